@@ -1,0 +1,70 @@
+import { writePmx, type PmxBodyDef, type PmxDef } from "../formats/index.js";
+import { times, TURN } from "../math/curves.js";
+import { addScaled, outward } from "../math/vector.js";
+import { loft } from "../modelling/shapes.js";
+import { describeFigure } from "./describeFigure.js";
+import { capsule, LOWER_COLLIDER } from "./rig/colliders.js";
+
+const BELL = loft([
+  [1.4, 5.5, 5.4, 0],
+  [4.5, 4.85, 4.7, 0],
+  [7.5, 3.9, 3.7, 0],
+  [10, 2.65, 2.4, 0],
+  [11.3, 1.7, 1.45, 0],
+  [12.05, 0.98, 0.8, 0],
+]);
+
+/** The lattice at size 1. */
+const COLUMNS = 36;
+const ROWS = 12;
+const CROWDED_ROWS = 2;
+
+/** Ribs under the cloth that hold out the top of the bell. */
+const CRINOLINE = { ribs: 12, radius: 0.9, topY: 9.8, bottomY: 7, clearance: 0.1 };
+
+function crinoline(): PmxBodyDef[] {
+  const { ribs, radius, topY, bottomY, clearance } = CRINOLINE;
+  return times(ribs, (rib) => {
+    const azimuth = (rib / ribs) * TURN;
+    const [top, bottom] = [topY, bottomY].map((y) =>
+      addScaled(BELL(azimuth, y), outward(azimuth), -radius - clearance),
+    );
+    return { ...LOWER_COLLIDER, name: `パニエ${rib + 1}`, bone: "下半身", ...capsule(top!, bottom!, radius) };
+  });
+}
+
+/** The gown as a description, for a test to alter before `writePmx`. */
+export function gownDef(size: number = 1): PmxDef {
+  if (!(size >= 0.1 && size <= 20)) throw new RangeError(`A gown's size runs from 0.1 to 20, not ${size}`);
+  const fineness = Math.sqrt(size);
+  return describeFigure({
+    name: "ゆれ（ドレス）",
+    englishName: "Yure in a gown",
+    hairDetail: 2,
+    extraColliders: crinoline(),
+    skirt: {
+      solid: BELL,
+      foldDepth: 0.4,
+      lattice: {
+        columns: Math.round(COLUMNS * fineness),
+        rows: Math.round(ROWS * fineness),
+        top: 11.3,
+        bottom: 1.4,
+        fill: 0.85,
+        halfThickness: 0.08 / fineness,
+        mass: [1.5, 0.2],
+        damping: 0.97,
+        spring: 40,
+        selfCollidingFrom: Math.round(CROWDED_ROWS * fineness),
+      },
+    },
+  });
+}
+
+/**
+ * The character in a floor-length gown, rigged like today's heaviest models: a closed lattice of thin boxes that
+ * collide with each other. `size` multiplies the number of boxes, and leaves the gown's shape as it is.
+ */
+export function gownPmx(size: number = 1): Uint8Array<ArrayBuffer> {
+  return writePmx(gownDef(size));
+}

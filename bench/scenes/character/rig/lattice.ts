@@ -1,0 +1,106 @@
+import type { Vec3 } from "../../formats/index.js";
+import { lerp, radians, times, TURN } from "../../math/curves.js";
+import { eulerAlong } from "../../math/rotation.js";
+import { distance, mix, scale, subtract } from "../../math/vector.js";
+import type { Solid } from "../../modelling/shapes.js";
+import { chainWeights, mixWeights, type Weights } from "../../modelling/skinning.js";
+import type { Figure } from "../Figure.js";
+import { Group, maskOf } from "./groups.js";
+
+const ROOT = "下半身";
+
+/** A joint's X runs round the skirt, Y up the cloth and Z inwards. A negative X angle lifts the cloth. */
+const DOWN_MIN: Vec3 = [radians(-70), radians(-8), radians(-20)];
+const DOWN_MAX: Vec3 = [radians(25), radians(8), radians(20)];
+const ACROSS_LIMIT: Vec3 = [radians(45), radians(60), radians(45)];
+/** How far neighbours may slide, in cell widths. */
+const ACROSS_SLACK: Vec3 = [0.3, 0.25, 0.3];
+
+/** A skirt's rig: thin boxes in rings, each joined to the one above and the one beside it. */
+export interface LatticeDef {
+  columns: number;
+  rows: number;
+  /** The heights it spans. */
+  top: number;
+  bottom: number;
+  /** The share of its cell's width and height that a box fills. */
+  fill: number;
+  halfThickness: number;
+  /** A box's mass in the first and last rows. */
+  mass: readonly [number, number];
+  damping: number;
+  spring: number;
+  /** The boxes from this row down collide with each other. Default: none do. */
+  selfCollidingFrom?: number;
+}
+
+/** Adds the lattice over a solid. Returns the skin weights at an azimuth, from 0 to 2π, and a height. */
+export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): (azimuth: number, y: number) => Weights {
+  const { columns, rows, top, bottom, fill, damping, selfCollidingFrom } = lattice;
+  const rowHeight = (top - bottom) / rows;
+  const azimuthOf = (column: number): number => (column / columns) * TURN;
+  const nameOf = (row: number, column: number): string => (row < 0 ? ROOT : `スカート_${row}_${column % columns}`);
+  const node = (row: number, column: number): Vec3 => solid(azimuthOf(column), top - row * rowHeight);
+  const middle = (row: number, column: number): Vec3 => mix(node(row, column), node(row + 1, column), 0.5);
+  const frame = (row: number, column: number): Vec3 =>
+    eulerAlong(subtract(node(row, column), node(row + 1, column)), azimuthOf(column));
+  const skirtMask =
+    maskOf(Group.lowerBody, Group.longHair) | (selfCollidingFrom === undefined ? 0 : maskOf(Group.skirt));
+
+  for (let row = 0; row < rows; row++) {
+    const isTop = row < (selfCollidingFrom ?? 1);
+    for (let column = 0; column < columns; column++) {
+      const [name, parent] = [nameOf(row, column), nameOf(row - 1, column)];
+      const width = distance(middle(row, column - 0.5), middle(row, column + 0.5));
+      const height = distance(node(row, column), node(row + 1, column));
+      figure.bones.push({ name, englishName: `skirt_${row}_${column}`, parent, position: node(row, column) });
+      figure.bodies.push({
+        bone: name,
+        shape: "box",
+        size: [(fill * width) / 2, (fill * height) / 2, lattice.halfThickness],
+        position: middle(row, column),
+        rotation: frame(row, column),
+        mode: row === 0 ? 2 : 1,
+        group: isTop ? Group.skirtTop : Group.skirt,
+        mask: isTop ? maskOf(Group.lowerBody) : skirtMask,
+        mass: lerp(...lattice.mass, row / (rows - 1)),
+        linearDamping: damping,
+        angularDamping: damping,
+        friction: 0.2,
+      });
+      figure.joints.push(
+        {
+          name,
+          bodyA: parent,
+          bodyB: name,
+          rotation: frame(row, column),
+          angularMin: DOWN_MIN,
+          angularMax: DOWN_MAX,
+          angularSpring: scale([1, 1, 1], lattice.spring),
+        },
+        {
+          name: `${name}_横`,
+          bodyA: name,
+          bodyB: nameOf(row, column + 1),
+          position: middle(row, column + 0.5),
+          rotation: frame(row, column + 0.5),
+          linearMin: scale(ACROSS_SLACK, -width),
+          linearMax: scale(ACROSS_SLACK, width),
+          angularMin: scale(ACROSS_LIMIT, -1),
+          angularMax: ACROSS_LIMIT,
+        },
+      );
+    }
+  }
+
+  const columnWeights = times(columns, (column) => {
+    const chain = times(rows, (row) => [nameOf(row, column), row] as const);
+    return chainWeights(ROOT, chain, 0.5);
+  });
+  return (azimuth, y) => {
+    const across = (azimuth / TURN) * columns;
+    const column = Math.floor(across);
+    const down = (index: number): Weights => columnWeights[index % columns]!((top - y) / rowHeight);
+    return mixWeights(down(column), down(column + 1), across - column);
+  };
+}

@@ -1,0 +1,37 @@
+import type { Vec3, Vec4 } from "../formats/index.js";
+import { add, addScaled, cross, dot, normalize, outward, scale, UP, X_AXIS } from "./vector.js";
+
+const vectorPart = (q: Vec4): Vec3 => [q[0], q[1], q[2]];
+
+export function aboutAxis(unitAxis: Vec3, angle: number): Vec4 {
+  return [...scale(unitAxis, Math.sin(angle / 2)), Math.cos(angle / 2)];
+}
+
+/** The rotation `second` applied after `first`. */
+export function compose(second: Vec4, first: Vec4): Vec4 {
+  const [a, b] = [vectorPart(second), vectorPart(first)];
+  return [...addScaled(addScaled(cross(a, b), a, first[3]), b, second[3]), second[3] * first[3] - dot(a, b)];
+}
+
+export function rotate(q: Vec4, v: Vec3): Vec3 {
+  const twice = scale(cross(vectorPart(q), v), 2);
+  return add(addScaled(v, twice, q[3]), cross(vectorPart(q), twice));
+}
+
+/** Ry Rx Rz, the order of MMD's files. */
+export function fromEuler([x, y, z]: Vec3): Vec4 {
+  return compose(aboutAxis(UP, y), compose(aboutAxis(X_AXIS, x), aboutAxis([0, 0, 1], z)));
+}
+
+/** The shortest turn from one unit vector to another. */
+export function between(from: Vec3, to: Vec3): Vec4 {
+  const axis = cross(from, to);
+  return aboutAxis(normalize(axis), Math.atan2(Math.hypot(...axis), dot(from, to)));
+}
+
+/** The Euler angles that turn +Y to `up` and leave -Z as near to `outward(azimuth)` as that allows. */
+export function eulerAlong(up: Vec3, azimuth: number = 0): Vec3 {
+  const unit = normalize(up);
+  const sideways = dot(unit, outward(azimuth + Math.PI / 2));
+  return [Math.atan2(-dot(unit, outward(azimuth)), unit[1]), -azimuth, -Math.asin(sideways)];
+}
