@@ -1,0 +1,77 @@
+// Everything that a client asks of its worlds travels as one stream of these records, in order. The stream is
+// written by the kernel on the main thread and read by the kernel that hosts the worlds, so no script knows its layout.
+import { BodyDef } from "../bodies/Body";
+import { ColliderDef } from "../collision/Collider";
+import { JointDef } from "../dynamics/Joint";
+import { StepSettings } from "../dynamics/StepSettings";
+import { Transform, Velocity } from "../math/Transform";
+
+export enum Action {
+  /** Creates the world if it is new. */
+  ConfigureWorld,
+  DestroyWorld,
+  AddBody,
+  AddCollider,
+  AddJoint,
+  RemoveBody,
+  RemoveCollider,
+  RemoveJoint,
+  MakeDynamic,
+  MakeKinematic,
+  PlaceBody,
+  CarryBody,
+  SetVelocity,
+  /** A step is BeginStep, a MoveBody for each kinematic body that moves in it, and FinishStep. */
+  BeginStep,
+  MoveBody,
+  FinishStep,
+}
+
+@unmanaged
+export class Command {
+  action: Action;
+  /** The length of the whole record, in vectors. */
+  vectors: i32;
+  world: i32;
+  /** The body, collider or joint concerned. */
+  id: i32;
+}
+
+@unmanaged
+export class SettingsCommand extends Command {
+  settings: StepSettings;
+}
+
+@unmanaged
+export class BodyCommand extends Command {
+  def: BodyDef;
+}
+
+@unmanaged
+export class ColliderCommand extends Command {
+  def: ColliderDef;
+  body: i32;
+}
+
+@unmanaged
+export class JointCommand extends Command {
+  def: JointDef;
+  bodyA: i32;
+  bodyB: i32;
+}
+
+@unmanaged
+export class TransformCommand extends Command {
+  transform: Transform;
+}
+
+@unmanaged
+export class VelocityCommand extends Command {
+  velocity: Velocity;
+}
+
+@unmanaged
+export class FinishStepCommand extends Command {
+  /** The client's time at the end of the step, which the results repeat. */
+  time: f64;
+}

@@ -1,0 +1,14 @@
+import { collideBoxPairs } from "./boxBox";
+import { collideBoxRoundPairs } from "./boxRound";
+import { BroadPhase } from "./BroadPhase";
+import { ContactSet } from "./ContactSet";
+import { collideRoundPairs } from "./roundRound";
+
+/** Brings the contacts up to date with the bodies' present poses. */
+export function findContacts(broadPhase: BroadPhase, contacts: ContactSet): void {
+  broadPhase.update();
+  contacts.beginStep();
+  collideRoundPairs(broadPhase.pairsWithBoxes(0), contacts);
+  collideBoxRoundPairs(broadPhase.pairsWithBoxes(1), contacts);
+  collideBoxPairs(broadPhase.pairsWithBoxes(2), contacts);
+}

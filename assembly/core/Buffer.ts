@@ -1,0 +1,126 @@
+import { Memory } from "./memory";
+
+/** Growable storage that counts its elements. Growth moves the data, so hold indices into it, not addresses. */
+@unmanaged
+export class Buffer {
+  data: usize;
+  length: i32;
+  private capacityBytes: usize;
+
+  clear(): void {
+    this.length = 0;
+  }
+
+  release(): void {
+    heap.free(this.data);
+    Memory.release(this);
+  }
+
+  /** New elements hold whatever the memory held before. */
+  @inline protected setLength(length: i32, elementBytes: usize): void {
+    const bytes = <usize>length * elementBytes;
+    if (bytes > this.capacityBytes) this.grow(bytes);
+    this.length = length;
+  }
+
+  private grow(bytes: usize): void {
+    this.capacityBytes = max(bytes, this.capacityBytes * 2);
+    this.data = heap.realloc(this.data, this.capacityBytes);
+  }
+}
+
+/** A list of numbers, vectors or pointers. */
+@unmanaged
+export class List<T> extends Buffer {
+  @inline @operator("[]") get(index: i32): T {
+    return load<T>(this.data + <usize>index * sizeof<T>());
+  }
+
+  @inline @operator("[]=") set(index: i32, value: T): void {
+    store<T>(this.data + <usize>index * sizeof<T>(), value);
+  }
+
+  @inline resize(length: i32): void {
+    this.setLength(length, sizeof<T>());
+  }
+
+  @inline push(value: T): void {
+    const index = this.length;
+    this.resize(index + 1);
+    this[index] = value;
+  }
+
+  /** Resizes the list and sets all its bits to zero. */
+  zero(length: i32): void {
+    this.resize(length);
+    memory.fill(this.data, 0, <usize>length * sizeof<T>());
+  }
+
+  copyFrom(source: List<T>): void {
+    this.resize(source.length);
+    memory.copy(this.data, source.data, <usize>source.length * sizeof<T>());
+  }
+
+  /** Sets an element that may lie past the end; the gap is filled with zeros. */
+  put(index: i32, value: T): void {
+    const known = this.length;
+    if (index >= known) {
+      this.resize(index + 1);
+      memory.fill(this.data + <usize>known * sizeof<T>(), 0, <usize>(index - known) * sizeof<T>());
+    }
+    this[index] = value;
+  }
+
+  /** The four 32-bit elements from `index` on, as the lanes of a vector. */
+  @inline lanes(index: i32): v128 {
+    return load<v128>(this.data + <usize>index * sizeof<T>());
+  }
+
+  /** The four pointers from `index` on, seen as a record that holds four. */
+  @inline quad<Quad>(index: i32): Quad {
+    return changetype<Quad>(this.data + <usize>index * sizeof<T>());
+  }
+
+  /** Repeats `filler` until the length is a multiple of four. */
+  padToQuads(filler: T): void {
+    while (this.length & 3) this.push(filler);
+  }
+}
+
+/** A list of records that lie side by side. */
+@unmanaged
+export class Records<T> extends Buffer {
+  @inline @operator("[]") get(index: i32): T {
+    return Memory.after(changetype<T>(this.data), index);
+  }
+
+  @inline resize(length: i32): void {
+    this.setLength(length, Memory.stride<T>());
+  }
+
+  /** Adds a record whose fields the caller must all set. */
+  @inline append(): T {
+    const index = this.length;
+    this.resize(index + 1);
+    return this[index];
+  }
+
+  appendZeroed(): T {
+    const record = this.append();
+    memory.fill(changetype<usize>(record), 0, Memory.stride<T>());
+    return record;
+  }
+
+  copyFrom(source: Records<T>): void {
+    this.resize(source.length);
+    memory.copy(this.data, source.data, <usize>source.length * Memory.stride<T>());
+  }
+}
+
+export function newList<T>(): List<T> {
+  return Memory.allocate<List<T>>();
+}
+
+export function newRecords<T>(): Records<T> {
+  return Memory.allocate<Records<T>>();
+}

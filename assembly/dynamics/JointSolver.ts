@@ -1,0 +1,56 @@
+import { Body } from "../bodies/Body";
+import { List, Records, newList, newRecords } from "../core/Buffer";
+import { Memory } from "../core/memory";
+import { Batcher } from "./Batcher";
+import { Joint, JointQuad } from "./Joint";
+import { JointBatch, JointLanes } from "./JointBatch";
+import { StepSettings } from "./StepSettings";
+
+/** A world's joints in batches, which are formed again only when joints or bodies come, go or change kind. */
+@unmanaged
+export class JointSolver {
+  private batches: Records<JointBatch>;
+  private lanes: Records<JointLanes>;
+  private filler: Joint;
+
+  static create(placeholder: Body): JointSolver {
+    const solver = Memory.allocate<JointSolver>();
+    solver.batches = newRecords<JointBatch>();
+    solver.lanes = newRecords<JointLanes>();
+    solver.filler = Joint.placeholder(placeholder);
+    return solver;
+  }
+
+  release(): void {
+    this.batches.release();
+    this.lanes.release();
+    Memory.release(this.filler);
+    Memory.release(this);
+  }
+
+  /** Free slots hold null. */
+  track(joints: List<Joint | null>, batcher: Batcher): void {
+    const ordered = newList<Joint>();
+    for (let usesFrameOffset = 0; usesFrameOffset <= 1; usesFrameOffset++) {
+      for (let i = 0; i < joints.length; i++) {
+        const joint = joints[i];
+        if (!joint || i32(joint.def.usesFrameOffset) != usesFrameOffset) continue;
+        if (joint.bodyA.isDynamic || joint.bodyB.isDynamic) batcher.add(joint, joint.bodyA, joint.bodyB);
+      }
+      batcher.flush(ordered, this.filler);
+    }
+    const count = ordered.length >> 2;
+    this.batches.resize(count);
+    this.lanes.resize(count);
+    for (let i = 0; i < count; i++) this.batches[i].assign(ordered.quad<JointQuad>(i << 2), this.lanes[i]);
+    ordered.release();
+  }
+
+  prepare(settings: StepSettings): void {
+    for (let i = 0; i < this.batches.length; i++) this.batches[i].prepare(this.lanes[i], settings);
+  }
+
+  solve(): void {
+    for (let i = 0; i < this.batches.length; i++) this.batches[i].solve();
+  }
+}

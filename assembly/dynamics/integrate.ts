@@ -1,0 +1,72 @@
+// Semi-implicit Euler for four dynamic bodies at a time, with Bullet's damping and gyroscopic term.
+import { BodyQuad, Velocityx4 } from "../bodies/BodyQuad";
+import { EPSILON, Floats, one, splat, zero } from "../math/floats";
+import { Mat3x4 } from "../math/Mat3x4";
+import { Vec3x4 } from "../math/Vec3x4";
+import { StepSettings } from "./StepSettings";
+
+/** A body whose squared speeds are both below this is all but stopped, by `STANDSTILL_FACTOR`. */
+const STANDSTILL_SPEED_SQUARED = <f32>0.01;
+const STANDSTILL_FACTOR = <f32>0.005;
+
+/** A speed below the body's damping value also loses this much in each step. */
+const CREEP_LOSS = <f32>0.005;
+
+/** The share of the angular push velocity that turns a body. */
+const PUSH_TURN_SHARE = <f32>0.1;
+
+/** Applies damping, gravity and the gyroscopic term, and brings the bodies' response up to date. */
+export function accelerate(bodies: BodyQuad, settings: StepSettings): void {
+  const step = splat(settings.timeStep);
+  const axes = bodies.rotation.toMatrix();
+  bodies.updateResponse(axes);
+  const damped = damp(bodies);
+  const gyroscopic = axes * gyroscopicChange(axes.transposedTimes(damped.angular), bodies.inertia, step);
+  bodies.velocity = Velocityx4.of(damped.linear + Vec3x4.repeat(settings.gravity * step), damped.angular + gyroscopic);
+}
+
+function damp(bodies: BodyQuad): Velocityx4 {
+  const velocity = bodies.velocity;
+  const damping = bodies.damping;
+  const linear = velocity.linear * damping.x;
+  const angular = velocity.angular * damping.y;
+  const isStill = linear.lengthSquared().max(angular.lengthSquared()) < splat(STANDSTILL_SPEED_SQUARED);
+  const factor = isStill.choose(splat(STANDSTILL_FACTOR), one());
+  return Velocityx4.of(withoutCreep(linear * factor, damping.z), withoutCreep(angular * factor, damping.w));
+}
+
+function withoutCreep(velocity: Vec3x4, threshold: Floats): Vec3x4 {
+  const speed = velocity.lengthSquared().sqrt();
+  return velocity * (speed < threshold).choose((one() - splat(CREEP_LOSS) / speed).max(zero()), one());
+}
+
+/**
+ * One Newton step of the implicit gyroscopic equation in body axes (Catto, Numerical Methods, GDC 2015):
+ * Δω = −h J⁻¹ (ω × Iω), with J = I + h ([ω] I − [Iω]). It is zero where J is nearly singular, as for light bodies.
+ */
+function gyroscopicChange(spin: Vec3x4, inertia: Vec3x4, step: Floats): Vec3x4 {
+  const differences = Vec3x4.of(inertia.z - inertia.y, inertia.x - inertia.z, inertia.y - inertia.x) * step;
+  const jacobian = Mat3x4.of(
+    Vec3x4.of(inertia.x, differences.y * spin.z, differences.z * spin.y),
+    Vec3x4.of(differences.x * spin.z, inertia.y, differences.z * spin.x),
+    Vec3x4.of(differences.x * spin.y, differences.y * spin.x, inertia.z),
+  );
+  const residual = differences.times(Vec3x4.of(spin.y * spin.z, spin.z * spin.x, spin.x * spin.y));
+  const adjugateRows = Mat3x4.of(jacobian.y.cross(jacobian.z), jacobian.z.cross(jacobian.x), jacobian.x.cross(jacobian.y));
+  const determinant = jacobian.x.dot(adjugateRows.x);
+  return adjugateRows.transposedTimes(residual) * ((-one() / determinant) & (determinant.abs() > splat(EPSILON)));
+}
+
+/** Moves the bodies by their push velocities, which are then spent, and by their own. */
+export function advance(bodies: BodyQuad, timeStep: f32): void {
+  const step = splat(timeStep);
+  const velocity = bodies.velocity;
+  const push = bodies.push;
+  const rotation = bodies.rotation;
+  if ((push.linear.lengthSquared() + push.angular.lengthSquared() > zero()).any()) {
+    rotation.set(rotation.spun(push.angular, step * splat(PUSH_TURN_SHARE)));
+    bodies.push = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
+  }
+  bodies.position += (velocity.linear + push.linear) * step;
+  bodies.rotation = rotation.spun(velocity.angular, step);
+}

@@ -1,0 +1,12 @@
+// The kernel's exports. One instance poses skeletons and queues commands; another hosts the worlds.
+export * from "./channel/client";
+export { execute } from "./channel/host";
+export { createPacket, packetAddress, packetBytes, releasePacket, resizePacket } from "./channel/Packet";
+export { resultAddress } from "./channel/results";
+export { releaseBytes, zeroedBytes } from "./core/memory";
+export { addPositionTrack, addRotationTrack, addWeightTrack, createPlayer, currentKey, releasePlayer, sampleMotion, sampledWeightsAddress } from "./motion/Player";
+export * from "./pose/define";
+export * from "./pose/frame";
+export { composeRig } from "./rig/compose";
+export { clearRoles, createRig, defineRigBody, makeAnchor, makeSimulated, releaseRig, setRigRoot } from "./rig/Rig";
+export * from "./rig/submit";

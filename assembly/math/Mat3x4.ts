@@ -1,0 +1,40 @@
+import { Memory } from "../core/memory";
+import { Vec3x4 } from "./Vec3x4";
+
+/** Four 3 × 3 matrices, one to a lane, by columns. */
+@value
+export class Mat3x4 {
+  x: Vec3x4;
+  y: Vec3x4;
+  z: Vec3x4;
+
+  static of(x: Vec3x4, y: Vec3x4, z: Vec3x4): Mat3x4 {
+    const result = Memory.temporary<Mat3x4>();
+    result.x = x;
+    result.y = y;
+    result.z = z;
+    return result;
+  }
+
+  /** From the diagonal (xx, yy, zz) and the entries opposite to it (yz, zx, xy). */
+  static symmetric(diagonal: Vec3x4, opposite: Vec3x4): Mat3x4 {
+    return Mat3x4.of(
+      Vec3x4.of(diagonal.x, opposite.z, opposite.y),
+      Vec3x4.of(opposite.z, diagonal.y, opposite.x),
+      Vec3x4.of(opposite.y, opposite.x, diagonal.z),
+    );
+  }
+
+  @operator("*") times(v: Vec3x4): Vec3x4 {
+    return this.x * v.x + this.y * v.y + this.z * v.z;
+  }
+
+  /** For a rotation, takes a world vector into its frame. */
+  transposedTimes(v: Vec3x4): Vec3x4 {
+    return Vec3x4.of(this.x.dot(v), this.y.dot(v), this.z.dot(v));
+  }
+
+  abs(): Mat3x4 {
+    return Mat3x4.of(this.x.abs(), this.y.abs(), this.z.abs());
+  }
+}

@@ -1,0 +1,87 @@
+import { Memory } from "../core/memory";
+import { one, zero } from "./floats";
+import { Quat, fromAxes } from "./quat";
+import { Vec3, Vec4, dot, normalize, vec3, vec4 } from "./vec3";
+
+/** An affine map, laid out as Babylon's `Matrix` is: the images of the three axes, then of the origin. */
+@value
+export class Mat4 {
+  x: Vec4;
+  y: Vec4;
+  z: Vec4;
+  origin: Vec4;
+
+  static of(x: Vec4, y: Vec4, z: Vec4, origin: Vec4): Mat4 {
+    const result = Memory.temporary<Mat4>();
+    result.x = x;
+    result.y = y;
+    result.z = z;
+    result.origin = origin;
+    return result;
+  }
+
+  static identity(): Mat4 {
+    return Mat4.of(vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1), vec4(0, 0, 0, 1));
+  }
+
+  static compose(q: Quat, position: Vec3): Mat4 {
+    const twice = q + q;
+    const squares = q * twice;
+    const diagonal = (one() - squares.yzx() - squares.zxy()).xyz();
+    const products = q.yzx() * twice.zxy();
+    const turns = q * twice.wwww();
+    const sums = products + turns; // (yz + xw, zx + yw, xy + zw)
+    const differences = products - turns;
+    const forXZ = f32x4.shuffle(sums, differences, 2, 5, 1, 4);
+    const forY = f32x4.shuffle(sums, differences, 6, 0, 6, 0);
+    return Mat4.of(
+      f32x4.shuffle(diagonal, forXZ, 0, 4, 5, 3),
+      f32x4.shuffle(diagonal, forY, 4, 1, 5, 3),
+      f32x4.shuffle(diagonal, forXZ, 6, 7, 2, 3),
+      position.withW(one()),
+    );
+  }
+
+  set(other: Mat4): void {
+    this.x = other.x;
+    this.y = other.y;
+    this.z = other.z;
+    this.origin = other.origin;
+  }
+
+  /** Applies `inner` first. */
+  @operator("*") times(inner: Mat4): Mat4 {
+    const m = Mat4.of(this.x, this.y, this.z, this.origin);
+    return Mat4.of(m.direction(inner.x), m.direction(inner.y), m.direction(inner.z), m.point(inner.origin));
+  }
+
+  direction(v: Vec3): Vec3 {
+    return this.x * v.xxxx() + this.y * v.yyyy() + this.z * v.zzzz();
+  }
+
+  point(p: Vec3): Vec3 {
+    return this.direction(p) + this.origin;
+  }
+
+  /** The inverse of `direction`, if the axes are orthonormal. */
+  transposedDirection(v: Vec3): Vec3 {
+    const xy = f32x4.shuffle(dot(this.x, v), dot(this.y, v), 0, 4, 1, 5);
+    return f32x4.shuffle(xy, dot(this.z, v).withW(zero()), 0, 1, 6, 7);
+  }
+
+  /** Column 0, 1 or 2 of a matrix that lies in memory. */
+  axis(index: i32): Vec3 {
+    return load<v128>(changetype<usize>(this) + <usize>index * sizeof<v128>());
+  }
+
+  scale(factors: Vec3): void {
+    this.x *= factors.xxxx();
+    this.y *= factors.yyyy();
+    this.z *= factors.zzzz();
+  }
+
+  /** The rotation, whatever the scale. */
+  rotation(): Quat {
+    return fromAxes(normalize(this.x), normalize(this.y), normalize(this.z));
+  }
+}

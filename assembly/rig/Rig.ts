@@ -1,0 +1,119 @@
+// A rig ties a skeleton's bones to bodies of one world, from the main thread's side of the channel.
+import { List, Records, newList, newRecords } from "../core/Buffer";
+import { Memory } from "../core/memory";
+import { splat } from "../math/floats";
+import { Transform, Velocity } from "../math/Transform";
+import { vec3, vec4 } from "../math/vec3";
+import { NO_BONE, Skeleton } from "../pose/Skeleton";
+
+export const NO_CARRIER = -1;
+
+@unmanaged
+export class RigBody {
+  /** The bone's pose in the body's frame, and the reverse. */
+  boneInBody: Transform;
+  bodyInBone: Transform;
+  id: i32;
+  /** NO_BONE ties it to the model's root. */
+  bone: i32;
+  /** The anchor that it hangs from, by its index among the anchors. */
+  carrier: i32;
+  writesBone: bool;
+  /** MMD's mode 2: the bone takes only the body's rotation. */
+  keepsBonePosition: bool;
+  /** Switched off under a simulated body: it stays dynamic, and is steered to its animated pose. */
+  isSteered: bool;
+}
+
+/** A kinematic body that follows its bone. */
+@unmanaged
+export class Anchor {
+  /** Its pose in the last frame and in this one, and the velocity between them. */
+  previous: Transform;
+  current: Transform;
+  velocity: Velocity;
+  /** The rigid motion that the bodies which hang from it need, if `needsCarry`. */
+  carry: Transform;
+  body: RigBody;
+  needsCarry: bool;
+  carriesBodies: bool;
+}
+
+@unmanaged
+export class Rig {
+  /** The model's root in the world. */
+  root: Transform;
+  skeleton: Skeleton;
+  world: i32;
+  /** World units to a model unit. It differs from 1 only where models of different sizes share a world. */
+  scale: f32;
+  bodies: Records<RigBody>;
+  /** Each body is in one of these two. */
+  anchors: Records<Anchor>;
+  simulated: List<RigBody>;
+
+  /** Where the animation, without physics, puts a body. */
+  animatedPose(body: RigBody): Transform {
+    const bone = Transform.identity();
+    if (body.bone != NO_BONE) {
+      const matrix = this.skeleton.animated.matrices[body.bone];
+      bone.set(Transform.of(matrix.origin * splat(this.scale), matrix.rotation()));
+    }
+    return this.root * bone * body.bodyInBone;
+  }
+}
+
+export function createRig(skeleton: Skeleton, world: i32, scale: f32): Rig {
+  const rig = Memory.allocate<Rig>();
+  rig.root = Transform.identity();
+  rig.skeleton = skeleton;
+  rig.world = world;
+  rig.scale = scale;
+  rig.bodies = newRecords<RigBody>();
+  rig.anchors = newRecords<Anchor>();
+  rig.simulated = newList<RigBody>();
+  return rig;
+}
+
+export function releaseRig(rig: Rig): void {
+  rig.bodies.release();
+  rig.anchors.release();
+  rig.simulated.release();
+  Memory.release(rig);
+}
+
+/** Takes the body's pose in its bone's frame, in world units. Define all bodies before giving any a role. */
+export function defineRigBody(rig: Rig, id: i32, bone: i32, writesBone: bool, keepsBonePosition: bool, x: f32, y: f32, z: f32, qx: f32, qy: f32, qz: f32, qw: f32): void {
+  const body = rig.bodies.appendZeroed();
+  body.id = id;
+  body.bone = bone;
+  body.writesBone = writesBone;
+  body.keepsBonePosition = keepsBonePosition;
+  body.bodyInBone = Transform.of(vec3(x, y, z), vec4(qx, qy, qz, qw));
+  body.boneInBody = body.bodyInBone.inverse();
+}
+
+export function setRigRoot(rig: Rig, x: f32, y: f32, z: f32, qx: f32, qy: f32, qz: f32, qw: f32): void {
+  rig.root = Transform.of(vec3(x, y, z), vec4(qx, qy, qz, qw));
+}
+
+/** Keeps the first `anchorCount` anchors, with their history, and takes the roles of all other bodies away. */
+export function clearRoles(rig: Rig, anchorCount: i32): void {
+  rig.anchors.resize(anchorCount);
+  rig.simulated.clear();
+}
+
+export function makeAnchor(rig: Rig, body: i32): void {
+  const anchor = rig.anchors.appendZeroed();
+  anchor.body = rig.bodies[body];
+  anchor.current = rig.animatedPose(anchor.body);
+}
+
+/** Make its carrier an anchor first. */
+export function makeSimulated(rig: Rig, index: i32, carrier: i32, isSteered: bool): void {
+  const body = rig.bodies[index];
+  body.carrier = carrier;
+  body.isSteered = isSteered;
+  rig.simulated.push(body);
+  if (carrier != NO_CARRIER) rig.anchors[carrier].carriesBodies = true;
+}

@@ -1,0 +1,32 @@
+// An anchor that strays from its expected path drags its chain along through the joints: that is the sway. Past a
+// dead zone the excess is no motion that hair could follow, but a seek, a teleport, a sudden override or a late result.
+// The chain is then carried rigidly by that excess, and feels only the rest.
+import { conjugate, dotQuat, multiply, toRotationVector } from "../math/quat";
+import { Transform } from "../math/Transform";
+import { lengthSquared } from "../math/vec3";
+import { Anchor } from "./Rig";
+
+/** How far an anchor may stray within one step (units, rad). Dances stay inside both in nearly every frame. */
+const DEAD_DISTANCE = <f32>0.5;
+const DEAD_ANGLE = <f32>0.35;
+
+/** This many dead zones away, the anchor has simply been put elsewhere, and its chain should feel nothing. */
+const TELEPORT_ZONES = <f32>8;
+
+/**
+ * Sets the anchor's `carry` and `needsCarry`.
+ *
+ * @param zone The size of the dead zone, relative to that of one step.
+ */
+export function measureCarry(anchor: Anchor, expected: Transform, actual: Transform, zone: f32): void {
+  const distance = DEAD_DISTANCE * zone;
+  const halfAngle = (DEAD_ANGLE * zone) / 2;
+  const cosine = dotQuat(actual.rotation, expected.rotation).x();
+  anchor.needsCarry = lengthSquared(actual.position - expected.position) > distance * distance || 1 - cosine * cosine > halfAngle * halfAngle;
+  if (!anchor.needsCarry) return;
+
+  const turn = toRotationVector(multiply(actual.rotation, conjugate(expected.rotation)));
+  const stray = max(sqrt(lengthSquared(actual.position - expected.position)) / DEAD_DISTANCE, sqrt(lengthSquared(turn)) / DEAD_ANGLE);
+  const share = stray > TELEPORT_ZONES * zone || stray == 0 ? <f32>1 : max<f32>(0, 1 - zone / stray);
+  anchor.carry = expected.towards(actual, share) * expected.inverse();
+}

@@ -1,0 +1,78 @@
+// From bones to bodies: the commands that make a world follow the final pose of a frame.
+import { Action, VelocityCommand } from "../channel/commands";
+import { enqueue, enqueueTransform } from "../channel/enqueue";
+import { Packet } from "../channel/Packet";
+import { resultState } from "../channel/results";
+import { Transform, Velocity } from "../math/Transform";
+import { measureCarry } from "./carry";
+import { NO_CARRIER, Rig } from "./Rig";
+
+/** A steered body aims to reach its animated pose in this time (s): babylon-mmd's gain of 30 per second. */
+const STEERING_TIME = <f32>(1.0 / 30);
+
+/** Puts every body at its animated pose, at rest. */
+export function resetRig(rig: Rig, queue: Packet): void {
+  for (let i = 0; i < rig.anchors.length; i++) {
+    const anchor = rig.anchors[i];
+    anchor.current = rig.animatedPose(anchor.body);
+    anchor.previous = anchor.current;
+    anchor.velocity = Velocity.rest();
+  }
+  for (let i = 0; i < rig.bodies.length; i++) placeRigBody(rig, queue, i);
+}
+
+export function placeRigBody(rig: Rig, queue: Packet, index: i32): void {
+  const body = rig.bodies[index];
+  enqueueTransform(queue, Action.PlaceBody, rig.world, body.id, rig.animatedPose(body));
+}
+
+/**
+ * Reads the anchors' poses in this frame, and carries the chains of those that jumped.
+ *
+ * @param elapsed Seconds since the last frame.
+ */
+export function sampleAnchors(rig: Rig, queue: Packet, elapsed: f32, timeStep: f32): void {
+  // Smooth motion strays from a straight line by the square of the time; a change of speed, in proportion to it.
+  const steps = elapsed / timeStep;
+  const zone = steps * max<f32>(1, min<f32>(steps, 2));
+  let needsCarry = false;
+  for (let i = 0; i < rig.anchors.length; i++) {
+    const anchor = rig.anchors[i];
+    const pose = rig.animatedPose(anchor.body);
+    measureCarry(anchor, anchor.current.advanced(anchor.velocity, elapsed), pose, zone);
+    if (anchor.needsCarry) {
+      anchor.current = anchor.carry * anchor.current;
+      enqueueTransform(queue, Action.CarryBody, rig.world, anchor.body.id, anchor.carry);
+      needsCarry = true;
+    }
+    if (elapsed > 0) anchor.velocity = anchor.current.velocityTo(pose, elapsed);
+    anchor.previous = anchor.current;
+    anchor.current = pose;
+  }
+  if (!needsCarry) return;
+  for (let i = 0; i < rig.simulated.length; i++) {
+    const body = rig.simulated[i];
+    if (body.carrier == NO_CARRIER || !rig.anchors[body.carrier].needsCarry) continue;
+    enqueueTransform(queue, Action.CarryBody, rig.world, body.id, rig.anchors[body.carrier].carry);
+  }
+}
+
+/** Within a step, moves the anchors to where they were this far between the last frame and this one. */
+export function moveAnchors(rig: Rig, queue: Packet, fraction: f32): void {
+  for (let i = 0; i < rig.anchors.length; i++) {
+    const anchor = rig.anchors[i];
+    const target = Transform.of(anchor.current.position, anchor.current.rotation);
+    if (fraction < 1) target.set(anchor.previous.towards(target, fraction));
+    enqueueTransform(queue, Action.MoveBody, rig.world, anchor.body.id, target);
+  }
+}
+
+/** Gives the steered bodies the velocity that leads from their place in the front buffer to their animated pose. */
+export function steerBodies(rig: Rig, queue: Packet, front: Packet): void {
+  for (let i = 0; i < rig.simulated.length; i++) {
+    const body = rig.simulated[i];
+    if (!body.isSteered) continue;
+    const velocity = resultState(front, rig.world, body.id).pose.velocityTo(rig.animatedPose(body), STEERING_TIME);
+    enqueue<VelocityCommand>(queue, Action.SetVelocity, rig.world, body.id).velocity = velocity;
+  }
+}

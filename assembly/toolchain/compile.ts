@@ -1,0 +1,65 @@
+import type * as as from "assemblyscript";
+import asc from "assemblyscript/asc";
+import binaryen from "binaryen";
+import { declareExports } from "./exportTypes.js";
+import { installLaneOperators } from "./laneOperators.js";
+import { checkNoTemporaries, promoteTemporaries } from "./promoteTemporaries.js";
+import { expandValueTypes } from "./valueTypes.js";
+
+export interface Compilation {
+  readonly binary: Uint8Array;
+  /** TypeScript declarations of the exports. */
+  readonly declarations: string;
+}
+
+const { Features } = binaryen;
+const FEATURES = [
+  Features.SIMD128,
+  Features.BulkMemory,
+  Features.BulkMemoryOpt,
+  Features.SignExt,
+  Features.NontrappingFPToInt,
+  Features.MutableGlobals,
+].reduce((all, feature) => all | feature);
+
+/** Passes after which the address of every temporary is a constant, at the load or store itself. */
+const FOLD_ADDRESSES = ["inlining", "flatten", "precompute-propagate"];
+
+/**
+ * Compiles the project that asconfig.json describes.
+ *
+ * @param keepNames Keep function names, for profilers.
+ */
+export async function compile(keepNames: boolean): Promise<Compilation> {
+  let plain: Uint8Array = new Uint8Array();
+  let declarations = "";
+  const transform = {
+    afterParse(parser: as.Parser): void {
+      installLaneOperators(parser);
+      expandValueTypes(parser);
+    },
+    afterInitialize(program: as.Program): void {
+      declarations = declareExports(program);
+    },
+  };
+  const { error, stderr } = await asc.main(["--outFile", "kernel.wasm", "--debug"], {
+    transforms: [transform as never],
+    writeFile: (_name, contents) => void (plain = contents as Uint8Array),
+  });
+  if (error) throw new Error(`${stderr.toString()}${error.message}`);
+
+  binaryen.setDebugInfo(true);
+  const folded = binaryen.readBinary(plain);
+  folded.setFeatures(FEATURES);
+  folded.runPasses(FOLD_ADDRESSES);
+
+  const module = binaryen.parseText(promoteTemporaries(folded.emitText()));
+  module.setFeatures(FEATURES);
+  binaryen.setOptimizeLevel(3);
+  binaryen.setShrinkLevel(0);
+  module.optimize();
+  checkNoTemporaries(module.emitText());
+  binaryen.setDebugInfo(keepNames);
+  if (!module.validate()) throw new Error("The optimised module is not valid.");
+  return { binary: module.emitBinary(), declarations };
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.{ts,js}"],
+    // babylon-mmd imports without file extensions, which only a bundler resolves.
+    server: { deps: { inline: ["babylon-mmd"] } },
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+  },
+});
