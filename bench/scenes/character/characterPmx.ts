@@ -21,7 +21,9 @@ const KNEE_LENGTH_SKIRT: SkirtDef = {
     halfThickness: 0.1,
     mass: [1.2, 0.4],
     damping: 0.95,
-    spring: 60,
+    droopDegrees: 0,
+    downSpring: 60,
+    acrossSpring: 0,
   },
 };
 

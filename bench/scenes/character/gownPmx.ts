@@ -5,8 +5,11 @@ import { loft } from "../modelling/shapes.js";
 import { describeFigure } from "./describeFigure.js";
 import { capsule, LOWER_COLLIDER } from "./rig/colliders.js";
 
+/** High enough to clear the floor, which MMD's physics does not have. */
+const HEM_Y = 1.9;
+
 const BELL = loft([
-  [1.4, 5.5, 5.4, 0],
+  [HEM_Y, 5.5, 5.4, 0],
   [4.5, 4.85, 4.7, 0],
   [7.5, 3.9, 3.7, 0],
   [10, 2.65, 2.4, 0],
@@ -17,7 +20,7 @@ const BELL = loft([
 /** The lattice at size 1. */
 const COLUMNS = 36;
 const ROWS = 12;
-const CROWDED_ROWS = 2;
+const CROWDED_ROWS = 1;
 
 /** Ribs under the cloth that hold out the top of the bell. */
 const CRINOLINE = { ribs: 12, radius: 0.9, topY: 9.8, bottomY: 7, clearance: 0.1 };
@@ -49,12 +52,14 @@ export function gownDef(size: number = 1): PmxDef {
         columns: Math.round(COLUMNS * fineness),
         rows: Math.round(ROWS * fineness),
         top: 11.3,
-        bottom: 1.4,
+        bottom: HEM_Y,
         fill: 0.85,
         halfThickness: 0.08 / fineness,
         mass: [1.5, 0.2],
         damping: 0.97,
-        spring: 40,
+        droopDegrees: 30,
+        downSpring: 10,
+        acrossSpring: 20,
         selfCollidingFrom: Math.round(CROWDED_ROWS * fineness),
       },
     },
@@ -62,7 +67,7 @@ export function gownDef(size: number = 1): PmxDef {
 }
 
 /**
- * The character in a floor-length gown, rigged like today's heaviest models: a closed lattice of thin boxes that
+ * The character in an ankle-length gown, rigged like today's heaviest models: a closed lattice of thin boxes that
  * collide with each other. `size` multiplies the number of boxes, and leaves the gown's shape as it is.
  */
 export function gownPmx(size: number = 1): Uint8Array<ArrayBuffer> {

@@ -72,12 +72,12 @@ function spineKeys(trailing: (lag: number) => number, { lean, face = 0, bow = 0 
     return { bone, frame: trailing(lag), rotation, curve: EASE };
   };
   return [
-    key("下半身", 0, attitude(0.3 * bow, 0.6 * face, 0.7 * lean)),
-    key("上半身", 0, attitude(0.6 * bow, 0.6 * face, 0.4 * lean)),
-    key("上半身2", 0, attitude(0.4 * bow - 2, 0.4 * face, 0.5 * lean)),
+    key("下半身", 0, attitude(0.3 * bow, 0.6 * face, 0.9 * lean)),
+    key("上半身", 0, attitude(0.6 * bow, 0.6 * face, 0.55 * lean)),
+    key("上半身2", 0, attitude(0.4 * bow - 2, 0.4 * face, 0.6 * lean)),
     key("首", LAG.head, attitude(0, -0.25 * face, 0.2 * lean)),
     key("頭", LAG.head, attitude(0.2 * bow, -0.3 * face, 0.5 * lean)),
-    key("両目", 0, attitude(0, -0.4 * face, 0)),
+    key("両目", 0, attitude(0, -0.3 * face, 0)),
   ];
 }
 

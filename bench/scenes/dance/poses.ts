@@ -12,12 +12,12 @@ export interface ArmPose {
 
 export const ARMS = {
   /** Held clear of the skirt, with the hand turned out. */
-  low: { upper: [0.6, -0.8, 0.08], fore: [0.68, -0.68, -0.25], roll: 0, flex: 40 },
-  open: { upper: [0.88, -0.42, 0], fore: [0.9, -0.05, -0.42], roll: -20, flex: 20 },
+  low: { upper: [0.6, -0.8, 0.08], fore: [0.68, -0.68, -0.25], roll: 0, flex: 28 },
+  open: { upper: [0.78, -0.6, -0.05], fore: [0.85, -0.1, -0.5], roll: 25, flex: 25 },
   wing: { upper: [1, -0.05, 0.05], fore: [0.92, 0.25, -0.25], roll: 30, flex: -20 },
   high: { upper: [0.8, 0.5, -0.3], fore: [0.58, 0.78, -0.35], roll: 0, flex: 15 },
   offer: { upper: [0.4, -0.45, -0.8], fore: [0.35, 0.1, -0.92], roll: -80, flex: 15 },
-  heart: { upper: [0.35, -0.82, -0.45], fore: [-0.62, 0.6, -0.5], roll: 0, flex: 25 },
+  heart: { upper: [0.35, -0.82, -0.45], fore: [-0.4, 0.66, -0.62], roll: 20, flex: 10 },
   cheek: { upper: [0.45, -0.6, -0.66], fore: [-0.12, 0.93, -0.35], roll: 30, flex: 45 },
   waveIn: { upper: [0.85, -0.3, -0.42], fore: [0.02, 0.92, -0.38], roll: 70, flex: 10 },
   waveOut: { upper: [0.88, -0.25, -0.36], fore: [0.6, 0.75, -0.3], roll: 50, flex: 10 },

@@ -1,9 +1,9 @@
 import type { PmxMaterialDef, Vec3 } from "../../formats/index.js";
 import { writeBmp } from "../../formats/writeBmp.js";
-import { COLLAR, EYE_WHITE, FACE, HAIR, IRIS, MOUTH, SKIRT, toonRamp, type Painting } from "./paintings.js";
+import { COLLAR, EYE_WHITE, FACE, FRILL, HAIR, IRIS, MOUTH, SKIRT, toonRamp, type Painting } from "./paintings.js";
 import { PALETTE, SHADES } from "./palette.js";
 
-const OUTLINE_SIZE = 0.6;
+const OUTLINE_SIZE = 0.7;
 
 interface Look {
   fill: Vec3 | Painting;
@@ -25,9 +25,9 @@ const LOOKS = {
   neck: { fill: PALETTE.skinShadow, outline: PALETTE.skinLine },
   skin: { fill: PALETTE.skin, shade: "warm", outline: PALETTE.skinLine },
   hair: { fill: HAIR, shade: "rose", outline: PALETTE.hairLine },
-  underHair: { fill: PALETTE.hairRoot, shade: "rose", doubleSided: true },
+  underHair: { fill: PALETTE.hairShadow, shade: "rose", doubleSided: true },
   linen: { fill: PALETTE.linen, shade: "cool", outline: PALETTE.linenLine },
-  frill: { fill: PALETTE.linen, shade: "cool", outline: PALETTE.linenLine, doubleSided: true },
+  frill: { fill: FRILL, shade: "cool", outline: PALETTE.linenLine, doubleSided: true },
   navy: { fill: PALETTE.navy, shade: "cool", outline: PALETTE.navyLine },
   collar: { fill: COLLAR, shade: "cool", outline: PALETTE.navyLine, doubleSided: true },
   skirt: { fill: SKIRT, shade: "cool", outline: PALETTE.navyLine, doubleSided: true },

@@ -41,12 +41,12 @@ const FACE_FRAME = { top: 19.6, side: 4.2 };
 export const faceUv = ([x, y]: Vec3): Vec2 => [0.5 + x / FACE_FRAME.side, (FACE_FRAME.top - y) / FACE_FRAME.side];
 
 export const FACE: Painting = {
-  size: [192, 192],
+  size: [160, 160],
   paint(u, v) {
     const at: Vec2 = [Math.abs(u - 0.5) * FACE_FRAME.side, FACE_FRAME.top - v * FACE_FRAME.side];
     return layered(
       PALETTE.skin,
-      [PALETTE.blush, 0.75 * spot(at, [1.02, 16.5], [0.52, 0.3], 0.9)],
+      [PALETTE.blush, 0.75 * spot(at, [1.02, 16.44], [0.5, 0.26], 0.9)],
       [PALETTE.skinShadow, smoothstep(17.62, 17.8, at[1])],
       [PALETTE.skinLine, 0.6 * spot(at, [0, 16.6], [0.04, 0.04], 0.7)],
     );
@@ -81,14 +81,17 @@ export const hairUv = ([, y]: Vec3, u: number): Vec2 => [
 ];
 
 export const HAIR: Painting = {
-  size: [64, 512],
+  size: [64, 256],
   paint(u, v) {
     const y = lerp(HAIR_FRAME.top, HAIR_FRAME.bottom, v);
-    const ringHalfWidth = 0.09 + 0.05 * Math.cos(7 * TURN * (u - 0.5));
+    const ringHalfWidth = 0.17 * Math.abs(Math.cos(2 * TURN * u)) * (0.7 + 0.3 * Math.cos(10 * TURN * u)) + 0.01;
+    // A lock's two edges lie a quarter and three quarters of the way round it.
+    const edge = smoothstep(0.12, 0.2, Math.abs(u - 0.5));
     return layered(
       PALETTE.hair,
       [PALETTE.hairRoot, smoothstep(18.3, 19.9, y)],
       [PALETTE.hairTip, smoothstep(15.5, 10.5, y)],
+      [PALETTE.hairShadow, 0.55 * edge],
       [PALETTE.hairShine, 0.85 * stripe(y, 18.85, ringHalfWidth)],
     );
   },
@@ -96,10 +99,17 @@ export const HAIR: Painting = {
 
 export const COLLAR = gradient((v) => layered(PALETTE.navy, [PALETTE.linen, stripe(v, 0.78, 0.055)]));
 
-export const SKIRT = gradient((v) =>
-  layered(
-    mix(PALETTE.navy, PALETTE.navyLight, smoothstep(0.1, 1, v)),
-    [PALETTE.linen, stripe(v, 0.84, 0.007)],
-    [PALETTE.linen, stripe(v, 0.9, 0.018)],
-  ),
-);
+/** One fold of the skirt, with its crease down the middle. */
+export const SKIRT: Painting = {
+  size: [32, 256],
+  paint: (u, v) =>
+    layered(
+      mix(PALETTE.navy, PALETTE.navyLight, smoothstep(0.1, 1, v)),
+      [PALETTE.linen, stripe(v, 0.84, 0.007)],
+      [PALETTE.linen, stripe(v, 0.9, 0.018)],
+      [PALETTE.navyLine, 0.3 * smoothstep(0.02, 0.3, v) * smoothstep(0.16, 0, Math.abs(u - 0.5))],
+    ),
+};
+
+/** An open edge gets no outline, so the frill's is painted on. */
+export const FRILL = gradient((v) => layered(PALETTE.linen, [PALETTE.linenLine, 0.7 * smoothstep(0.9, 0.96, v)]));

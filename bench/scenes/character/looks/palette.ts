@@ -18,10 +18,11 @@ export const PALETTE = {
   irisDark: rgb(0x1c2560),
   iris: rgb(0x2f7fd0),
   irisGlow: rgb(0x9cf4ee),
-  hair: rgb(0xffb9c8),
-  hairRoot: rgb(0xf9a4bb),
+  hair: rgb(0xffc2cf),
+  hairRoot: rgb(0xfbadc2),
+  hairShadow: rgb(0xe283ab),
   hairTip: rgb(0xd9b8f7),
-  hairShine: rgb(0xffe9ec),
+  hairShine: rgb(0xfff2f2),
   hairLine: rgb(0xa8507a),
   linen: rgb(0xfffcf8),
   linenLine: rgb(0x77709c),
@@ -39,6 +40,6 @@ export const PALETTE = {
 export const SHADES = {
   none: PALETTE.white,
   warm: rgb(0xfadad4),
-  rose: rgb(0xe8cce0),
+  rose: rgb(0xeed6e8),
   cool: rgb(0xd2d2ee),
 } as const;

@@ -100,7 +100,7 @@ const FINGERS: readonly Finger[] = [
 
 export function addArms(figure: Figure): void {
   for (const side of SIDES) {
-    addArmPiece(figure, side, "linen", SLEEVE, 40);
+    addArmPiece(figure, side, "linen", SLEEVE, 32);
     addArmPiece(figure, side, "collar", CUFF, 12);
     addArmPiece(figure, side, "skin", PALM, 16);
     for (const finger of FINGERS) addFinger(figure, side, finger);
@@ -119,7 +119,7 @@ function addArmPiece(figure: Figure, side: Side, material: MaterialName, profile
   const weights = chainWeights(`${side.name}肩`, links, material === "linen" ? 0.35 : 0.12);
   figure.mesh.add({
     material,
-    grid: [16, rows],
+    grid: [14, rows],
     mirrored: side.mirrored,
     shape: sweep((t) => alongArm(reach(t)), radii, BACK_OF_HAND),
     skin: (_, __, v) => weights(reach(v)),
@@ -146,7 +146,7 @@ function addFinger(figure: Figure, side: Side, { name, englishName, numerals, ba
   };
   figure.mesh.add({
     material: "skin",
-    grid: [8, 16],
+    grid: [6, 14],
     mirrored: side.mirrored,
     shape: sweep(path, radii, BACK_OF_HAND),
     skin: (_, __, v) => weights(v),

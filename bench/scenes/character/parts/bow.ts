@@ -29,7 +29,7 @@ export function addBow(figure: Figure, { bone, center, rotation, size, ends }: B
     const place = (local: Vec3): Vec3 => addScaled(center, rotate(orientation, onSide(side, local)), size);
     const loop = pathThrough(center, place([0.5, 0.08, -0.02]), place([1, 0.14, 0.1]));
     const loopShape = sweep(loop, tapering(widths(0.08, 0.29, 0.42, 0.32, 0), 0.4), facing);
-    figure.mesh.add({ material: "ribbon", grid: [12, 16], skin: bone, shape: loopShape });
+    figure.mesh.add({ material: "ribbon", grid: [10, 16], skin: bone, shape: loopShape });
     if (!ends) continue;
     const path = pathThrough(center, place([0.25, -0.6, -0.08]), place([0.5, -1.25, -0.02]));
     const weights = addStrand(figure, {

@@ -19,7 +19,7 @@ export const NEUTRAL: Expression = {
   lidArch: 0,
   browLift: 0,
   browWorry: 0,
-  mouthWidth: 0.16,
+  mouthWidth: 0.14,
   mouthOpen: 0,
   mouthCurl: 0.06,
 };

@@ -32,6 +32,8 @@ interface LockSet {
   freeBelowY: number;
   /** How far its tips curl in towards the neck. */
   tuck: number;
+  /** A lock's thickness over its width. */
+  plumpness: number;
   locks: readonly Lock[];
 }
 
@@ -42,6 +44,7 @@ const BANGS: LockSet = {
   links: 1,
   freeBelowY: 18.9,
   tuck: 0.16,
+  plumpness: 0.3,
   locks: [
     { azimuth: -0.86, drift: -0.06, tipY: 17.05, halfWidth: 0.36 },
     { azimuth: -0.55, drift: -0.14, tipY: 17.62, halfWidth: 0.38 },
@@ -59,8 +62,9 @@ const SIDE_LOCKS: LockSet = {
   feel: HANGING,
   links: 3,
   freeBelowY: 17.6,
-  tuck: 0.5,
-  locks: SIDES.map(({ sign }) => ({ azimuth: 1.2 * sign, drift: -0.28 * sign, tipY: 14.9, halfWidth: 0.44 })),
+  tuck: 0.55,
+  plumpness: 0.55,
+  locks: SIDES.map(({ sign }) => ({ azimuth: 1.18 * sign, drift: -0.36 * sign, tipY: 15.1, halfWidth: 0.46 })),
 };
 
 const BACK_HAIR: LockSet = {
@@ -69,7 +73,8 @@ const BACK_HAIR: LockSet = {
   feel: HANGING,
   links: 2,
   freeBelowY: 17.3,
-  tuck: 0.45,
+  tuck: 0.6,
+  plumpness: 0.33,
   locks: times(7, (index) => {
     const offCenter = (index - 3) / 3;
     return { azimuth: Math.PI + 1.48 * offCenter, drift: 0, tipY: 14.6 + 0.75 * offCenter ** 2, halfWidth: 0.72 };
@@ -79,12 +84,12 @@ const BACK_HAIR: LockSet = {
 const TAIL_LINKS = 7;
 const TAIL_PATH = pathThrough(
   [1.4, 18.9, 0.55],
-  [2.65, 19.15, 0.8],
-  [3.3, 17.7, 1.05],
-  [3.4, 15.8, 1.25],
-  [3.2, 13.9, 1.45],
-  [3.25, 12.1, 1.55],
-  [3.5, 10.4, 1.6],
+  [2.65, 19.1, 0.8],
+  [3.35, 17.7, 1.05],
+  [3.4, 15.9, 1.25],
+  [3.05, 14.1, 1.45],
+  [3.15, 12.4, 1.55],
+  [3.8, 11, 1.6],
 );
 /** How far along its path each of a tail's outer locks reaches. */
 const TAIL_LOCK_ENDS = [0.97, 0.8, 0.92, 0.74, 0.87];
@@ -113,13 +118,13 @@ export function addHair(figure: Figure, detail: number): void {
 }
 
 function addHairSurface(figure: Figure, shape: Shape, rows: number, weights: (v: number) => Weights): void {
-  figure.mesh.add({ material: "hair", grid: [10, rows], shape, uv: hairUv, skin: (_, __, v) => weights(v) });
+  figure.mesh.add({ material: "hair", grid: [8, rows], shape, uv: hairUv, skin: (_, __, v) => weights(v) });
 }
 
 /** Fills the gaps between locks. */
 function addCap(figure: Figure): void {
   const shape: Shape = (u, v) => {
-    const hairlineY = lerp(18.5, 16, smoothstep(0.85, 1.45, Math.PI - Math.abs(Math.PI - u * TURN)));
+    const hairlineY = lerp(18.5, 15.7, smoothstep(0.85, 1.45, Math.PI - Math.abs(Math.PI - u * TURN)));
     const arc = v * arcAtHeight(hairlineY);
     return onDome(u * TURN, arc, -0.04 - 0.25 * smoothstep(3, 5.5, arc));
   };
@@ -133,7 +138,7 @@ function addLock(figure: Figure, set: LockSet, lock: Lock, index: number): void 
   const radii = (t: number): Vec2 => {
     const spread = Math.sin(Math.min((t * lockLength) / DOME_RADIUS + 0.1, Math.PI / 2));
     const halfWidth = lock.halfWidth * spread * (1 - t ** 7);
-    return [halfWidth, 0.3 * halfWidth];
+    return [halfWidth, set.plumpness * halfWidth];
   };
   const weights = addStrand(figure, {
     ...set,
@@ -144,7 +149,7 @@ function addLock(figure: Figure, set: LockSet, lock: Lock, index: number): void 
     freeFrom: arcAtHeight(set.freeBelowY) / lockLength,
   });
   const shape = sweep(path, radii, (t) => subtract(path(t), SKULL_CENTER));
-  addHairSurface(figure, shape, 28, weights);
+  addHairSurface(figure, shape, 22, weights);
 }
 
 /** A core with locks wound loosely round it, tied with a bow. */
@@ -161,10 +166,10 @@ function addTail(figure: Figure, side: Side, links: number): void {
   });
   const girthTable: Vec2[] = [
     [0, 0.25],
-    [0.08, 0.28],
-    [0.25, 0.62],
-    [0.48, 0.76],
-    [0.75, 0.52],
+    [0.1, 0.24],
+    [0.25, 0.52],
+    [0.46, 0.66],
+    [0.75, 0.46],
     [1, 0],
   ];
   const girth = spline(girthTable);

@@ -1,7 +1,7 @@
 // The head is an upper and a lower shell whose seam parts at the eyes, so that the lids really cover the irises.
 // Features are placed by azimuth and height, for the left half, and mirrored.
 import type { Vec2, Vec3 } from "../../formats/index.js";
-import { lerp, spline, times, TURN } from "../../math/curves.js";
+import { lerp, smoothstep, spline, times, TURN } from "../../math/curves.js";
 import { addScaled, FORWARD } from "../../math/vector.js";
 import { loft, rounded } from "../../modelling/shapes.js";
 import { normalAt, type Shape, type Surface } from "../../modelling/Surface.js";
@@ -14,9 +14,9 @@ import { EXPRESSION_MORPHS, NEUTRAL, WIDE_PUPILS, type Expression } from "./expr
 
 const SKULL = loft([
   [CHIN_Y, 0, 0, -1],
-  [15.73, 0.36, 0.42, -0.85],
-  [15.93, 0.92, 0.92, -0.52],
-  [16.25, 1.42, 1.32, -0.25],
+  [15.73, 0.3, 0.42, -0.85],
+  [15.93, 0.82, 0.92, -0.52],
+  [16.25, 1.36, 1.32, -0.25],
   [16.65, 1.69, 1.56, -0.08],
   [17.2, 1.78, 1.65, 0],
   [17.9, 1.82, 1.72, 0.05],
@@ -26,11 +26,11 @@ const SKULL = loft([
 ]);
 
 /** Azimuths are in radians and heights in MMD units. `y` is the height of the eye's corners. */
-const EYE = { azimuth: 0.51, halfWidth: 0.275, y: 17.02, above: 0.5, below: 0.38, columns: 20 };
-const IRIS = { azimuth: 0.495, halfWidth: 0.2, y: 17.09, halfHeight: 0.46, depth: 0.07 };
+const EYE = { azimuth: 0.51, halfWidth: 0.285, y: 17.05, above: 0.41, below: 0.39, columns: 20 };
+const IRIS = { azimuth: 0.495, halfWidth: 0.215, y: 17.08, halfHeight: 0.46, depth: 0.08 };
 const NOSE = { y: 16.6, halfWidth: 0.1, halfHeight: 0.16, height: 0.09 };
-const MOUTH_Y = 16.25;
-const BROW_Y = 17.86;
+const MOUTH_Y = 16.24;
+const BROW_Y = 17.8;
 /** How far drawn features float above the skin, so as not to flicker against it. */
 const DECAL_LIFT = 0.018;
 
@@ -65,9 +65,11 @@ const COLUMNS = [
 function shell(which: "upper" | "lower"): Feature {
   return (expression, u, v) => {
     const azimuth = COLUMNS[Math.round(u * (COLUMNS.length - 1))]!;
-    const seam = lid(which, expression, (azimuth - EYE.azimuth) / EYE.halfWidth);
-    const y = which === "upper" ? lerp(CROWN_Y, seam, v) : lerp(seam, CHIN_Y, Math.sin((v * Math.PI) / 2));
-    return [azimuth, y, 0];
+    const t = (azimuth - EYE.azimuth) / EYE.halfWidth;
+    const [fromSeam, pole] = which === "upper" ? [1 - v, CROWN_Y] : [v, CHIN_Y];
+    // Only the row on the seam moves, so that a blink does not drag the cheek's colour along.
+    const seam = lid(which, fromSeam === 0 ? expression : NEUTRAL, t);
+    return [azimuth, lerp(seam, pole, smoothstep(0, 1, fromSeam)), 0];
   };
 }
 
@@ -78,9 +80,10 @@ const eyeWhite: Feature = (_, u, v) => {
 };
 
 const lashWeight = spline([
-  [-1, 0.01],
-  [-0.6, 0.085],
-  [0.3, 0.125],
+  [-1, 0],
+  [-0.85, 0.035],
+  [-0.5, 0.095],
+  [0.3, 0.135],
   [0.85, 0.15],
   [1, 0.06],
 ]);
@@ -88,7 +91,11 @@ const lashWeight = spline([
 const upperLash: Feature = (expression, u, v) => {
   const t = crowded(u);
   const weight = lashWeight(t) * (1 - 0.3 * expression.eyesShut);
-  return [eyeAzimuth(t * lerp(1.14, 0.98, v)), lid("upper", expression, t) + lerp(weight, -0.015, v)];
+  return [
+    eyeAzimuth(t * lerp(1.08 + 0.08 * t, 0.99, v)),
+    lid("upper", expression, t) + lerp(weight, -0.02, v),
+    2 * DECAL_LIFT,
+  ];
 };
 
 /** A single lash that flicks out from the lid at t. */
@@ -119,7 +126,7 @@ const brow = stroke(0.05, ({ browLift, browWorry }, u) => [
 ]);
 
 const flushLine = (index: number): Feature =>
-  stroke(0.07, (_, u) => [0.5 + 0.085 * index + 0.06 * u, 16.42 + 0.16 * u]);
+  stroke(0.07, (_, u) => [0.5 + 0.085 * index + 0.06 * u, 16.36 + 0.16 * u]);
 
 /** The left half of the mouth, grown all round by `margin`. */
 function mouth(margin: number, lift: number): Feature {

@@ -77,8 +77,8 @@ export function addLegs(figure: Figure): void {
     const weightsByDepth = chainWeights("下半身", links, 0.45);
     const skin = ([, y]: Vec3): Weights => weightsByDepth(-y);
     const piece = (material: MaterialName, rows: number, shape: Shape): void =>
-      figure.mesh.add({ material, grid: [20, rows], shape, skin, mirrored });
-    piece("linen", 44, band(TIGHTS, 10.4, 2));
+      figure.mesh.add({ material, grid: [16, rows], shape, skin, mirrored });
+    piece("linen", 32, band(TIGHTS, 10.4, 2));
     piece("leather", 12, band(BOOT_SHAFT, 2.5, 0.1));
     piece("navy", 10, band(BOOT_CUFF, 2.8, 2.25));
     piece("leather", 20, foot());

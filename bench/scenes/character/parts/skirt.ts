@@ -7,7 +7,7 @@ import { addLattice, type LatticeDef } from "../rig/lattice.js";
 
 const WAISTBAND_Y = 12.05;
 const FOLDS = 16;
-const FRILL = { waves: 40, depth: 0.07, drop: 0.42 };
+const FRILL = { waves: 32, depth: 0.08, drop: 0.42 };
 /** How far the cloth lies outside the boxes that carry it. */
 const CLOTH_OFFSET = 0.1;
 
@@ -34,6 +34,7 @@ export function addSkirt(figure: Figure, { solid, lattice, foldDepth }: SkirtDef
       material,
       grid: [columns, rows],
       shape: band(cloth, top, bottom),
+      uv: (_, u, v) => [u * FOLDS, 0.99 * v + 0.005],
       skin: ([, y], u) => weights(u * TURN, y),
     });
 
@@ -43,13 +44,13 @@ export function addSkirt(figure: Figure, { solid, lattice, foldDepth }: SkirtDef
     const gathered = smoothstep(WAISTBAND_Y, lattice.top, y);
     return addScaled(solid(azimuth, y), outward(azimuth), gathered * (CLOTH_OFFSET + fold));
   };
-  layer("skirt", folded, WAISTBAND_Y, hemY, 8 * FOLDS, Math.max(18, lattice.rows));
+  layer("skirt", folded, WAISTBAND_Y, hemY, 6 * FOLDS, Math.max(18, lattice.rows));
 
   const frilled: Solid = (azimuth, y) => {
     const shown = smoothstep(hemY + FRILL.drop, lattice.bottom, y);
     const wave = Math.cos(FRILL.waves * azimuth);
-    const [x, , z] = addScaled(solid(azimuth, y), outward(azimuth), shown * (2 * CLOTH_OFFSET + FRILL.depth * wave));
+    const [x, , z] = addScaled(solid(azimuth, y), outward(azimuth), shown * (1.5 * CLOTH_OFFSET + FRILL.depth * wave));
     return [x, y - 0.05 * shown * wave, z];
   };
-  layer("frill", frilled, hemY + FRILL.drop, lattice.bottom, 6 * FRILL.waves, 4);
+  layer("frill", frilled, hemY + FRILL.drop, lattice.bottom, 6 * FRILL.waves, 3);
 }

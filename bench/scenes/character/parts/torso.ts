@@ -20,12 +20,12 @@ const TRUNK = loft([
   [14.3, 1.2, 0.82, 0.02],
   [14.75, 1.1, 0.62, 0.08],
   [15, 0.7, 0.48, 0.1],
-  [15.2, 0.3, 0.3, 0.1],
+  [15.2, 0.36, 0.36, 0.1],
 ]);
 
 const THROAT = loft([
-  [14.9, 0.48, 0.44, 0.1],
-  [15.3, 0.37, 0.37, 0.1],
+  [14.9, 0.36, 0.36, 0.1],
+  [15.3, 0.35, 0.35, 0.1],
   [16.3, 0.4, 0.4, 0.1],
 ]);
 
@@ -71,7 +71,7 @@ export function addTorso(figure: Figure): void {
   const skin = ([, y]: Vec3): Weights => spineWeights(y);
   mesh.add({ material: "neck", grid: [16, 8], shape: band(THROAT, 16.3, 14.9), skin: ([, y]) => neckWeights(y) });
   mesh.add({ material: "linen", grid: [32, 20], shape: band(TRUNK, 15.2, BODICE_TOP_Y - 0.2), skin });
-  mesh.add({ material: "navy", grid: [32, 22], shape: band(clothed(0.04), BODICE_TOP_Y, 9.3), skin });
+  mesh.add({ material: "navy", grid: [24, 16], shape: band(clothed(0.04), BODICE_TOP_Y, 9.3), skin });
 
   const [neckline, hem] = [spline(COLLAR_EDGES, 1), spline(COLLAR_EDGES, 2)];
   const collar: Shape = (u, v) => {

@@ -30,7 +30,7 @@ export function colliders(): PmxBodyDef[] {
     { ...UPPER, bone: "首", ...capsule(at.HEAD, at.NECK, 0.45) },
     { ...UPPER, bone: "上半身2", shape: "box", size: [1.05, 0.8, 0.85], position: [0, 13.9, 0] },
     { ...UPPER, bone: "上半身", ...capsule(at.CHEST, at.WAIST, 1) },
-    { ...LOWER_COLLIDER, bone: "下半身", ...capsule([0.35, 10.6, 0], [-0.35, 10.6, 0], 1.35) },
+    { ...LOWER_COLLIDER, bone: "下半身", ...capsule([0.35, 10.35, 0], [-0.35, 10.35, 0], 1.4) },
     ...SIDES.flatMap(limbColliders),
   ];
 }

@@ -11,7 +11,7 @@ const ROOT = "下半身";
 
 /** A joint's X runs round the skirt, Y up the cloth and Z inwards. A negative X angle lifts the cloth. */
 const DOWN_MIN: Vec3 = [radians(-70), radians(-8), radians(-20)];
-const DOWN_MAX: Vec3 = [radians(25), radians(8), radians(20)];
+
 const ACROSS_LIMIT: Vec3 = [radians(45), radians(60), radians(45)];
 /** How far neighbours may slide, in cell widths. */
 const ACROSS_SLACK: Vec3 = [0.3, 0.25, 0.3];
@@ -29,7 +29,11 @@ export interface LatticeDef {
   /** A box's mass in the first and last rows. */
   mass: readonly [number, number];
   damping: number;
-  spring: number;
+  /** How far a box may fold inwards from the one above. 0 holds the flare; a few degrees chatter on the limit. */
+  droopDegrees: number;
+  /** Against bending down a column, and against sliding between columns. */
+  downSpring: number;
+  acrossSpring: number;
   /** The boxes from this row down collide with each other. Default: none do. */
   selfCollidingFrom?: number;
 }
@@ -75,8 +79,8 @@ export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): (
           bodyB: name,
           rotation: frame(row, column),
           angularMin: DOWN_MIN,
-          angularMax: DOWN_MAX,
-          angularSpring: scale([1, 1, 1], lattice.spring),
+          angularMax: [radians(lattice.droopDegrees), -DOWN_MIN[1], -DOWN_MIN[2]],
+          angularSpring: scale([1, 1, 1], lattice.downSpring),
         },
         {
           name: `${name}_横`,
@@ -88,6 +92,7 @@ export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): (
           linearMax: scale(ACROSS_SLACK, width),
           angularMin: scale(ACROSS_LIMIT, -1),
           angularMax: ACROSS_LIMIT,
+          linearSpring: scale([1, 1, 1], lattice.acrossSpring),
         },
       );
     }

@@ -10,6 +10,8 @@ import { Group, maskOf } from "./groups.js";
 /** How a strand moves. Pairs run from its root to its tip. */
 export interface StrandFeel {
   body: Pick<PmxBodyDef, "group" | "mask" | "mode">;
+  /** The mask of its lower half, where that differs. */
+  tipMask?: number;
   radius: number;
   mass: readonly [number, number];
   damping: number;
@@ -20,11 +22,11 @@ export interface StrandFeel {
 /** Keeps its sculpted shape and only quivers: bangs, ribbon ends. */
 export const SPRINGY: StrandFeel = {
   body: { group: Group.trim, mask: 0, mode: 2 },
-  radius: 0.2,
-  mass: [0.3, 0.2],
+  radius: 0.3,
+  mass: [0.4, 0.3],
   damping: 0.99,
-  swingDegrees: [6, 6],
-  spring: [120, 80],
+  swingDegrees: [12, 12],
+  spring: [70, 50],
 };
 
 /** Hangs by the head and shoulders. */
@@ -39,10 +41,11 @@ export const HANGING: StrandFeel = {
 
 /** Swings wide and trails behind. */
 export const FLOWING: StrandFeel = {
-  body: { group: Group.longHair, mask: maskOf(Group.upperBody, Group.lowerBody, Group.skirt) },
+  body: { group: Group.longHair, mask: maskOf(Group.upperBody) },
+  tipMask: maskOf(Group.upperBody, Group.lowerBody, Group.skirt),
   radius: 0.5,
   mass: [3, 0.4],
-  damping: 0.93,
+  damping: 0.96,
   swingDegrees: [35, 30],
   spring: [60, 8],
 };
@@ -77,6 +80,7 @@ export function addStrand(figure: Figure, strand: StrandDef): (t: number) => Wei
       bone: name,
       ...capsule(top, bottom, feel.radius),
       ...feel.body,
+      ...(feel.tipMask !== undefined && link + 1 >= links / 2 && { mask: feel.tipMask }),
       mass: graded(feel.mass),
       linearDamping: feel.damping,
       angularDamping: feel.damping,
