@@ -18,6 +18,7 @@ const KNEE_LENGTH_SKIRT: SkirtDef = {
     top: 11.3,
     bottom: 6.6,
     fill: 1,
+    selfColliding: false,
     halfThickness: 0.1,
     mass: [1.2, 0.4],
     damping: 0.95,

@@ -20,7 +20,8 @@ const BELL = loft([
 /** The lattice at size 1. */
 const COLUMNS = 36;
 const ROWS = 12;
-const CROWDED_ROWS = 1;
+/** The size above which the rows are doubled. Below it only the columns grow. */
+const DOUBLE_ROWS_ABOVE = 5;
 
 /** Ribs under the cloth that hold out the top of the bell. */
 const CRINOLINE = { ribs: 12, radius: 0.9, topY: 9.8, bottomY: 7, clearance: 0.1 };
@@ -38,8 +39,10 @@ function crinoline(): PmxBodyDef[] {
 
 /** The gown as a description, for a test to alter before `writePmx`. */
 export function gownDef(size: number = 1): PmxDef {
-  if (!(size >= 0.1 && size <= 20)) throw new RangeError(`A gown's size runs from 0.1 to 20, not ${size}`);
-  const fineness = Math.sqrt(size);
+  if (!(size >= 0.5 && size <= 10)) throw new RangeError(`A gown's size runs from 0.5 to 10, not ${size}`);
+  // A finer lattice overlaps its boxes and does not shrink them: slivers under load shake themselves apart in Bullet.
+  const rowSpan = size > DOUBLE_ROWS_ABOVE ? 2 : 1;
+  const columnSpan = Math.ceil(size / rowSpan);
   return describeFigure({
     name: "ゆれ（ドレス）",
     englishName: "Yure in a gown",
@@ -49,18 +52,19 @@ export function gownDef(size: number = 1): PmxDef {
       solid: BELL,
       foldDepth: 0.4,
       lattice: {
-        columns: Math.round(COLUMNS * fineness),
-        rows: Math.round(ROWS * fineness),
+        columns: columnSpan * Math.round((COLUMNS * size) / (rowSpan * columnSpan)),
+        rows: ROWS * rowSpan,
+        span: [columnSpan, rowSpan],
         top: 11.3,
         bottom: HEM_Y,
         fill: 0.85,
-        halfThickness: 0.08 / fineness,
-        mass: [1.5, 0.2],
+        halfThickness: 0.08,
+        mass: [2, 0.15],
         damping: 0.97,
         droopDegrees: 30,
         downSpring: 10,
         acrossSpring: 20,
-        selfCollidingFrom: Math.round(CROWDED_ROWS * fineness),
+        selfColliding: true,
       },
     },
   });

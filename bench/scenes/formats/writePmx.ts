@@ -82,7 +82,7 @@ class PmxWriter {
 
   write(): Uint8Array<ArrayBuffer> {
     const { def, out } = this;
-    const indices = def.materials?.flatMap((material) => material.indices);
+    const indices = ([] as number[]).concat(...(def.materials ?? []).map((material) => material.indices));
     out.bytes(new TextEncoder().encode("PMX ")).f32(VERSION).u8(GLOBALS.length).bytes(GLOBALS);
     this.names(def);
     this.text(def.comment); // Japanese

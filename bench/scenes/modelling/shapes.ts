@@ -1,6 +1,6 @@
 import type { Vec2, Vec3 } from "../formats/index.js";
 import { clamp, spline, TURN, type Path } from "../math/curves.js";
-import { add, addScaled, cross, normalize, outward, subtract } from "../math/vector.js";
+import { add, addScaled, cross, normalize, outward, scale, subtract } from "../math/vector.js";
 import type { Shape } from "./Surface.js";
 
 const TANGENT_STEP = 0.01;
@@ -10,6 +10,15 @@ export type Solid = (azimuth: number, y: number) => Vec3;
 
 /** A level ellipse. */
 export type Section = readonly [y: number, halfWidth: number, halfDepth: number, centerZ: number];
+
+/** A grid asks for the same ring once for each of its columns. */
+function memoized<T>(compute: (key: number) => T): (key: number) => T {
+  const known = new Map<number, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key)!;
+  };
+}
 
 /** The smooth solid through sections listed from the bottom up. */
 export function loft(sections: readonly Section[]): Solid {
@@ -38,13 +47,17 @@ export function ellipsoid(center: Vec3, radii: Vec3): Shape {
  * `facing`. That side is at u = 0.5.
  */
 export function sweep(path: Path, radii: (t: number) => Vec2, facing: Vec3 | Path): Shape {
-  return (u, v) => {
+  const ringAt = memoized((v) => {
     const tangent = subtract(path(Math.min(1, v + TANGENT_STEP)), path(Math.max(0, v - TANGENT_STEP)));
     const across = normalize(cross(tangent, typeof facing === "function" ? facing(v) : facing));
     const out = normalize(cross(across, tangent));
     const [halfWidth, halfThickness] = radii(v);
+    return { center: path(v), across: scale(across, halfWidth), out: scale(out, halfThickness) };
+  });
+  return (u, v) => {
+    const { center, across, out } = ringAt(v);
     const angle = (u - 0.5) * TURN;
-    return addScaled(addScaled(path(v), across, halfWidth * Math.sin(angle)), out, halfThickness * Math.cos(angle));
+    return addScaled(addScaled(center, across, Math.sin(angle)), out, Math.cos(angle));
   };
 }
 

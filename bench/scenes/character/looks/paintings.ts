@@ -69,7 +69,7 @@ export const IRIS: Painting = {
   },
 };
 
-export const EYE_WHITE = gradient((v) => mix(PALETTE.eyeShadow, PALETTE.white, smoothstep(0.36, 0.46, v)));
+export const EYE_WHITE = gradient((v) => mix(PALETTE.eyeShadow, PALETTE.white, smoothstep(0.3, 0.42, v)));
 export const MOUTH = gradient((v) => mix(PALETTE.mouth, PALETTE.tongue, smoothstep(0.4, 0.55, v)));
 
 /** Hair is painted by height, so that the ring of light lines up from lock to lock. */

@@ -111,7 +111,10 @@ function arcAtHeight(y: number): number {
 export function addHair(figure: Figure, detail: number): void {
   addCap(figure);
   for (const set of [BANGS, SIDE_LOCKS, BACK_HAIR]) {
-    set.locks.forEach((lock, index) => addLock(figure, { ...set, links: set.links * detail }, lock, index));
+    // More links share the same total bend, which keeps the locks out of the face.
+    const swingDegrees = [set.feel.swingDegrees[0] / detail, set.feel.swingDegrees[1] / detail] as const;
+    const detailed = { ...set, links: set.links * detail, feel: { ...set.feel, swingDegrees } };
+    set.locks.forEach((lock, index) => addLock(figure, detailed, lock, index));
   }
   for (const side of SIDES) addTail(figure, side, TAIL_LINKS * detail);
   addCowlick(figure);
@@ -193,7 +196,8 @@ function addTail(figure: Figure, side: Side, links: number): void {
 
 function addCowlick(figure: Figure): void {
   const path = pathThrough([0, 19.75, -0.3], [0.02, 20.35, -0.4], [0.45, 20.7, -0.5], [0.95, 20.45, -0.55]);
-  const strand = { name: "アホ毛", englishName: "cowlick", root: "頭", path, freeFrom: 0.1, links: 1, feel: SPRINGY };
+  const feel: StrandFeel = { ...SPRINGY, swingDegrees: [20, 20] };
+  const strand = { name: "アホ毛", englishName: "cowlick", root: "頭", path, freeFrom: 0.1, links: 1, feel };
   const radii = (t: number): Vec2 => [0.11 * Math.sin(Math.PI * lerp(0.15, 1, t)), 0.06 * (1 - t ** 3)];
   addHairSurface(figure, sweep(path, radii, FORWARD), 16, addStrand(figure, strand));
 }

@@ -14,10 +14,10 @@ import { EXPRESSION_MORPHS, NEUTRAL, WIDE_PUPILS, type Expression } from "./expr
 
 const SKULL = loft([
   [CHIN_Y, 0, 0, -1],
-  [15.73, 0.3, 0.42, -0.85],
-  [15.93, 0.82, 0.92, -0.52],
-  [16.25, 1.36, 1.32, -0.25],
-  [16.65, 1.69, 1.56, -0.08],
+  [15.73, 0.34, 0.42, -0.85],
+  [15.93, 0.9, 0.92, -0.52],
+  [16.25, 1.42, 1.32, -0.25],
+  [16.65, 1.68, 1.56, -0.08],
   [17.2, 1.78, 1.65, 0],
   [17.9, 1.82, 1.72, 0.05],
   [18.6, 1.62, 1.55, 0.05],
@@ -27,7 +27,7 @@ const SKULL = loft([
 
 /** Azimuths are in radians and heights in MMD units. `y` is the height of the eye's corners. */
 const EYE = { azimuth: 0.51, halfWidth: 0.285, y: 17.05, above: 0.41, below: 0.39, columns: 20 };
-const IRIS = { azimuth: 0.495, halfWidth: 0.215, y: 17.08, halfHeight: 0.46, depth: 0.08 };
+const IRIS = { azimuth: 0.495, halfWidth: 0.215, y: 17.08, halfHeight: 0.46, depth: 0.09 };
 const NOSE = { y: 16.6, halfWidth: 0.1, halfHeight: 0.16, height: 0.09 };
 const MOUTH_Y = 16.24;
 const BROW_Y = 17.8;
@@ -66,17 +66,17 @@ function shell(which: "upper" | "lower"): Feature {
   return (expression, u, v) => {
     const azimuth = COLUMNS[Math.round(u * (COLUMNS.length - 1))]!;
     const t = (azimuth - EYE.azimuth) / EYE.halfWidth;
-    const [fromSeam, pole] = which === "upper" ? [1 - v, CROWN_Y] : [v, CHIN_Y];
-    // Only the row on the seam moves, so that a blink does not drag the cheek's colour along.
-    const seam = lid(which, fromSeam === 0 ? expression : NEUTRAL, t);
-    return [azimuth, lerp(seam, pole, smoothstep(0, 1, fromSeam)), 0];
+    const [fromSeam, socket, pole] =
+      which === "upper" ? [1 - v, EYE.y + EYE.above, CROWN_Y] : [v, EYE.y - EYE.below, CHIN_Y];
+    // Only the row on the seam follows the lid, so that a blink does not drag the cheek's colour along.
+    return [azimuth, fromSeam === 0 ? lid(which, expression, t) : lerp(socket, pole, smoothstep(0, 1, fromSeam)), 0];
   };
 }
 
 /** A bowl behind the eye's opening, deep enough for the iris to turn in. */
 const eyeWhite: Feature = (_, u, v) => {
-  const depth = 0.02 + 0.36 * rounded(Math.sin(u * Math.PI)) * rounded(Math.sin(v * Math.PI));
-  return [eyeAzimuth(1.3 * crowded(u)), lerp(EYE.y + 0.85, EYE.y - 0.55, v), -depth];
+  const depth = 0.06 + 0.32 * rounded(Math.sin(u * Math.PI)) * rounded(Math.sin(v * Math.PI));
+  return [eyeAzimuth(1.3 * crowded(u)), lerp(EYE.y + 0.7, EYE.y - 0.55, v), -depth];
 };
 
 const lashWeight = spline([

@@ -3,14 +3,14 @@ import { eulerAlong } from "../../math/rotation.js";
 import { distance, mix, subtract } from "../../math/vector.js";
 import * as at from "../landmarks.js";
 import { onSide, SIDES, type Side } from "../sides.js";
-import { Group, maskOf } from "./groups.js";
+import { Group, maskOf, SKIRT_MASK } from "./groups.js";
 
 const UPPER: PmxBodyDef = { mode: 0, friction: 0, group: Group.upperBody, mask: maskOf(Group.hair, Group.longHair) };
 
 export const LOWER_COLLIDER: PmxBodyDef = {
   ...UPPER,
   group: Group.lowerBody,
-  mask: maskOf(Group.longHair, Group.skirtTop, Group.skirt),
+  mask: maskOf(Group.longHair, Group.skirtTop) | SKIRT_MASK,
 };
 
 /** The capsule whose caps are centred on two points. */
@@ -23,10 +23,11 @@ export function capsule(top: Vec3, bottom: Vec3, radius: number): PmxBodyDef {
   };
 }
 
-/** The bodies that follow the skeleton. Each bears its bone's name. */
+/** The bodies that follow the skeleton. A bone's first body bears its name. */
 export function colliders(): PmxBodyDef[] {
   return [
     { ...UPPER, bone: "頭", size: [1.7], position: at.SKULL_CENTER },
+    { ...UPPER, name: "頬", bone: "頭", size: [1.4], position: [0, 16.75, -0.15] },
     { ...UPPER, bone: "首", ...capsule(at.HEAD, at.NECK, 0.45) },
     { ...UPPER, bone: "上半身2", shape: "box", size: [1.05, 0.8, 0.85], position: [0, 13.9, 0] },
     { ...UPPER, bone: "上半身", ...capsule(at.CHEST, at.WAIST, 1) },

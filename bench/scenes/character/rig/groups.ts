@@ -11,7 +11,11 @@ export const Group = {
   trim: 4,
   /** The rows next to the waist, which are too crowded to collide with each other. */
   skirtTop: 5,
+  /** The first of the groups that the rest of the skirt is dealt into. */
   skirt: 6,
 } as const;
+
+/** Every group from `Group.skirt` up. */
+export const SKIRT_MASK = 0xffff & (0xffff << Group.skirt);
 
 export const maskOf = (...groups: number[]): number => groups.reduce((mask, group) => mask | (1 << group), 0);

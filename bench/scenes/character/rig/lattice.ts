@@ -1,5 +1,5 @@
-import type { Vec3 } from "../../formats/index.js";
-import { lerp, radians, times, TURN } from "../../math/curves.js";
+import type { Vec2, Vec3 } from "../../formats/index.js";
+import { radians, times, TURN } from "../../math/curves.js";
 import { eulerAlong } from "../../math/rotation.js";
 import { distance, mix, scale, subtract } from "../../math/vector.js";
 import type { Solid } from "../../modelling/shapes.js";
@@ -13,7 +13,7 @@ const ROOT = "下半身";
 const DOWN_MIN: Vec3 = [radians(-70), radians(-8), radians(-20)];
 
 const ACROSS_LIMIT: Vec3 = [radians(45), radians(60), radians(45)];
-/** How far neighbours may slide, in cell widths. */
+/** How far neighbours may slide, as a share of a box's span. */
 const ACROSS_SLACK: Vec3 = [0.3, 0.25, 0.3];
 
 /** A skirt's rig: thin boxes in rings, each joined to the one above and the one beside it. */
@@ -23,10 +23,15 @@ export interface LatticeDef {
   /** The heights it spans. */
   top: number;
   bottom: number;
-  /** The share of its cell's width and height that a box fills. */
+  /**
+   * The columns and rows that a box spans. Boxes that overlap in this way are in different collision groups, of which
+   * there are ten. Default: one cell.
+   */
+  span?: Vec2;
+  /** The share of that span's width and height that a box fills. */
   fill: number;
   halfThickness: number;
-  /** A box's mass in the first and last rows. */
+  /** A box's mass in the first and last rows. It falls by a constant ratio, which eases the load on the top joints. */
   mass: readonly [number, number];
   damping: number;
   /** How far a box may fold inwards from the one above. 0 holds the flare; a few degrees chatter on the limit. */
@@ -34,13 +39,14 @@ export interface LatticeDef {
   /** Against bending down a column, and against sliding between columns. */
   downSpring: number;
   acrossSpring: number;
-  /** The boxes from this row down collide with each other. Default: none do. */
-  selfCollidingFrom?: number;
+  selfColliding: boolean;
 }
 
 /** Adds the lattice over a solid. Returns the skin weights at an azimuth, from 0 to 2π, and a height. */
 export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): (azimuth: number, y: number) => Weights {
-  const { columns, rows, top, bottom, fill, damping, selfCollidingFrom } = lattice;
+  const { columns, rows, top, bottom, fill, damping, selfColliding } = lattice;
+  const [topMass, hemMass] = lattice.mass;
+  const [columnSpan, rowSpan] = lattice.span ?? [1, 1];
   const rowHeight = (top - bottom) / rows;
   const azimuthOf = (column: number): number => (column / columns) * TURN;
   const nameOf = (row: number, column: number): string => (row < 0 ? ROOT : `スカート_${row}_${column % columns}`);
@@ -48,15 +54,15 @@ export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): (
   const middle = (row: number, column: number): Vec3 => mix(node(row, column), node(row + 1, column), 0.5);
   const frame = (row: number, column: number): Vec3 =>
     eulerAlong(subtract(node(row, column), node(row + 1, column)), azimuthOf(column));
-  const skirtMask =
-    maskOf(Group.lowerBody, Group.longHair) | (selfCollidingFrom === undefined ? 0 : maskOf(Group.skirt));
 
   for (let row = 0; row < rows; row++) {
-    const isTop = row < (selfCollidingFrom ?? 1);
+    const isTop = row < rowSpan;
     for (let column = 0; column < columns; column++) {
       const [name, parent] = [nameOf(row, column), nameOf(row - 1, column)];
-      const width = distance(middle(row, column - 0.5), middle(row, column + 0.5));
-      const height = distance(node(row, column), node(row + 1, column));
+      const group = Group.skirt + (column % columnSpan) + columnSpan * (row % rowSpan);
+      const mask = maskOf(Group.lowerBody, Group.longHair) | (selfColliding ? maskOf(group) : 0);
+      const width = columnSpan * distance(middle(row, column - 0.5), middle(row, column + 0.5));
+      const height = rowSpan * distance(node(row, column), node(row + 1, column));
       figure.bones.push({ name, englishName: `skirt_${row}_${column}`, parent, position: node(row, column) });
       figure.bodies.push({
         bone: name,
@@ -65,9 +71,9 @@ export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): (
         position: middle(row, column),
         rotation: frame(row, column),
         mode: row === 0 ? 2 : 1,
-        group: isTop ? Group.skirtTop : Group.skirt,
-        mask: isTop ? maskOf(Group.lowerBody) : skirtMask,
-        mass: lerp(...lattice.mass, row / (rows - 1)),
+        group: isTop ? Group.skirtTop : group,
+        mask: isTop ? maskOf(Group.lowerBody) : mask,
+        mass: topMass * (hemMass / topMass) ** (row / (rows - 1)),
         linearDamping: damping,
         angularDamping: damping,
         friction: 0.2,

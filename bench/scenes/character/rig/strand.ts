@@ -5,7 +5,7 @@ import { scale, subtract } from "../../math/vector.js";
 import { chainWeights, type Weights } from "../../modelling/skinning.js";
 import type { Figure } from "../Figure.js";
 import { capsule } from "./colliders.js";
-import { Group, maskOf } from "./groups.js";
+import { Group, maskOf, SKIRT_MASK } from "./groups.js";
 
 /** How a strand moves. Pairs run from its root to its tip. */
 export interface StrandFeel {
@@ -25,7 +25,7 @@ export const SPRINGY: StrandFeel = {
   radius: 0.3,
   mass: [0.4, 0.3],
   damping: 0.99,
-  swingDegrees: [12, 12],
+  swingDegrees: [8, 8],
   spring: [70, 50],
 };
 
@@ -42,7 +42,7 @@ export const HANGING: StrandFeel = {
 /** Swings wide and trails behind. */
 export const FLOWING: StrandFeel = {
   body: { group: Group.longHair, mask: maskOf(Group.upperBody) },
-  tipMask: maskOf(Group.upperBody, Group.lowerBody, Group.skirt),
+  tipMask: maskOf(Group.upperBody, Group.lowerBody) | SKIRT_MASK,
   radius: 0.5,
   mass: [3, 0.4],
   damping: 0.96,
