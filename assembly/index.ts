@@ -2,9 +2,18 @@
 export * from "./channel/client";
 export { execute } from "./channel/host";
 export { createPacket, packetAddress, packetBytes, releasePacket, resizePacket } from "./channel/Packet";
-export { resultAddress } from "./channel/results";
+export { resultAddress, resultBytes } from "./channel/results";
 export { releaseBytes, zeroedBytes } from "./core/memory";
-export { addPositionTrack, addRotationTrack, addWeightTrack, createPlayer, currentKey, releasePlayer, sampleMotion, sampledWeightsAddress } from "./motion/Player";
+export {
+  addPositionTrack,
+  addRotationTrack,
+  addWeightTrack,
+  createPlayer,
+  currentKey,
+  releasePlayer,
+  sampleMotion,
+  sampledWeightsAddress,
+} from "./motion/Player";
 export * from "./pose/define";
 export * from "./pose/frame";
 export { composeRig } from "./rig/compose";

@@ -67,7 +67,12 @@ export class BodyQuad {
   }
 
   get position(): Vec3x4 {
-    return Vec3x4.gather(this.a.state.pose.position, this.b.state.pose.position, this.c.state.pose.position, this.d.state.pose.position);
+    return Vec3x4.gather(
+      this.a.state.pose.position,
+      this.b.state.pose.position,
+      this.c.state.pose.position,
+      this.d.state.pose.position,
+    );
   }
 
   set position(value: Vec3x4) {
@@ -79,7 +84,12 @@ export class BodyQuad {
   }
 
   get rotation(): Quatx4 {
-    return Quatx4.gather(this.a.state.pose.rotation, this.b.state.pose.rotation, this.c.state.pose.rotation, this.d.state.pose.rotation);
+    return Quatx4.gather(
+      this.a.state.pose.rotation,
+      this.b.state.pose.rotation,
+      this.c.state.pose.rotation,
+      this.d.state.pose.rotation,
+    );
   }
 
   set rotation(value: Quatx4) {
@@ -91,7 +101,12 @@ export class BodyQuad {
   }
 
   get velocity(): Velocityx4 {
-    return Velocityx4.gather(this.a.state.velocity, this.b.state.velocity, this.c.state.velocity, this.d.state.velocity);
+    return Velocityx4.gather(
+      this.a.state.velocity,
+      this.b.state.velocity,
+      this.c.state.velocity,
+      this.d.state.velocity,
+    );
   }
 
   set velocity(value: Velocityx4) {
@@ -107,8 +122,18 @@ export class BodyQuad {
   }
 
   get response(): Responsex4 {
-    const diagonal = Vec4x4.transpose(this.a.responseDiagonal, this.b.responseDiagonal, this.c.responseDiagonal, this.d.responseDiagonal);
-    const opposite = Vec3x4.gather(this.a.responseOpposite, this.b.responseOpposite, this.c.responseOpposite, this.d.responseOpposite);
+    const diagonal = Vec4x4.transpose(
+      this.a.responseDiagonal,
+      this.b.responseDiagonal,
+      this.c.responseDiagonal,
+      this.d.responseDiagonal,
+    );
+    const opposite = Vec3x4.gather(
+      this.a.responseOpposite,
+      this.b.responseOpposite,
+      this.c.responseOpposite,
+      this.d.responseOpposite,
+    );
     const result = Memory.temporary<Responsex4>();
     result.linear = diagonal.w;
     result.angular = Mat3x4.symmetric(diagonal.xyz(), opposite);

@@ -1,11 +1,28 @@
 // The commands that scripts can queue, with their fields spelled out as numbers.
 import { Transform, Velocity } from "../math/Transform";
 import { vec3, vec4 } from "../math/vec3";
-import { Action, BodyCommand, ColliderCommand, Command, FinishStepCommand, JointCommand, SettingsCommand, VelocityCommand } from "./commands";
+import {
+  Action,
+  BodyCommand,
+  ColliderCommand,
+  Command,
+  FinishStepCommand,
+  JointCommand,
+  SettingsCommand,
+  VelocityCommand,
+} from "./commands";
 import { enqueue, enqueueTransform } from "./enqueue";
 import { Packet } from "./Packet";
 
-export function queueConfigureWorld(queue: Packet, world: i32, timeStep: f32, iterations: i32, gravityX: f32, gravityY: f32, gravityZ: f32): void {
+export function queueConfigureWorld(
+  queue: Packet,
+  world: i32,
+  timeStep: f32,
+  iterations: i32,
+  gravityX: f32,
+  gravityY: f32,
+  gravityZ: f32,
+): void {
   const settings = enqueue<SettingsCommand>(queue, Action.ConfigureWorld, world, 0).settings;
   settings.timeStep = timeStep;
   settings.iterations = iterations;
@@ -17,7 +34,17 @@ export function queueDestroyWorld(queue: Packet, world: i32): void {
 }
 
 /** The body starts at the origin. */
-export function queueAddBody(queue: Packet, world: i32, id: i32, mass: f32, linearDamping: f32, angularDamping: f32, inertiaX: f32, inertiaY: f32, inertiaZ: f32): void {
+export function queueAddBody(
+  queue: Packet,
+  world: i32,
+  id: i32,
+  mass: f32,
+  linearDamping: f32,
+  angularDamping: f32,
+  inertiaX: f32,
+  inertiaY: f32,
+  inertiaZ: f32,
+): void {
   const def = enqueue<BodyCommand>(queue, Action.AddBody, world, id).def;
   def.mass = mass;
   def.linearDamping = linearDamping;
@@ -25,7 +52,20 @@ export function queueAddBody(queue: Packet, world: i32, id: i32, mass: f32, line
   def.inertia = vec3(inertiaX, inertiaY, inertiaZ);
 }
 
-export function queueAddCollider(queue: Packet, world: i32, id: i32, body: i32, friction: f32, restitution: f32, groups: u32, mask: u32, radius: f32, halfX: f32, halfY: f32, halfZ: f32): void {
+export function queueAddCollider(
+  queue: Packet,
+  world: i32,
+  id: i32,
+  body: i32,
+  friction: f32,
+  restitution: f32,
+  groups: u32,
+  mask: u32,
+  radius: f32,
+  halfX: f32,
+  halfY: f32,
+  halfZ: f32,
+): void {
   const command = enqueue<ColliderCommand>(queue, Action.AddCollider, world, id);
   command.body = body;
   command.def.friction = friction;
@@ -37,7 +77,14 @@ export function queueAddCollider(queue: Packet, world: i32, id: i32, body: i32, 
 }
 
 /** Give the result both its frames and both its sets of axes before queueing anything else. */
-export function queueAddJoint(queue: Packet, world: i32, id: i32, bodyA: i32, bodyB: i32, usesFrameOffset: bool): JointCommand {
+export function queueAddJoint(
+  queue: Packet,
+  world: i32,
+  id: i32,
+  bodyA: i32,
+  bodyB: i32,
+  usesFrameOffset: bool,
+): JointCommand {
   const command = enqueue<JointCommand>(queue, Action.AddJoint, world, id);
   command.bodyA = bodyA;
   command.bodyB = bodyB;
@@ -45,11 +92,33 @@ export function queueAddJoint(queue: Packet, world: i32, id: i32, bodyA: i32, bo
   return command;
 }
 
-export function setJointFrame(joint: JointCommand, onB: bool, x: f32, y: f32, z: f32, qx: f32, qy: f32, qz: f32, qw: f32): void {
+export function setJointFrame(
+  joint: JointCommand,
+  onB: bool,
+  x: f32,
+  y: f32,
+  z: f32,
+  qx: f32,
+  qy: f32,
+  qz: f32,
+  qw: f32,
+): void {
   (onB ? joint.def.frameB : joint.def.frameA).set(Transform.of(vec3(x, y, z), vec4(qx, qy, qz, qw)));
 }
 
-export function setJointAxes(joint: JointCommand, angular: bool, lowerX: f32, lowerY: f32, lowerZ: f32, upperX: f32, upperY: f32, upperZ: f32, stiffnessX: f32, stiffnessY: f32, stiffnessZ: f32): void {
+export function setJointAxes(
+  joint: JointCommand,
+  angular: bool,
+  lowerX: f32,
+  lowerY: f32,
+  lowerZ: f32,
+  upperX: f32,
+  upperY: f32,
+  upperZ: f32,
+  stiffnessX: f32,
+  stiffnessY: f32,
+  stiffnessZ: f32,
+): void {
   const axes = angular ? joint.def.angular : joint.def.linear;
   axes.lower = vec3(lowerX, lowerY, lowerZ);
   axes.upper = vec3(upperX, upperY, upperZ);
@@ -73,13 +142,38 @@ export function queueSetDynamic(queue: Packet, world: i32, id: i32, dynamic: boo
 }
 
 /** Puts a body somewhere at rest or, within a step, moves a kinematic body there. */
-export function queuePose(queue: Packet, world: i32, id: i32, isMove: bool, x: f32, y: f32, z: f32, qx: f32, qy: f32, qz: f32, qw: f32): void {
+export function queuePose(
+  queue: Packet,
+  world: i32,
+  id: i32,
+  isMove: bool,
+  x: f32,
+  y: f32,
+  z: f32,
+  qx: f32,
+  qy: f32,
+  qz: f32,
+  qw: f32,
+): void {
   const pose = Transform.of(vec3(x, y, z), vec4(qx, qy, qz, qw));
   enqueueTransform(queue, isMove ? Action.MoveBody : Action.PlaceBody, world, id, pose);
 }
 
-export function queueSetVelocity(queue: Packet, world: i32, id: i32, x: f32, y: f32, z: f32, spinX: f32, spinY: f32, spinZ: f32): void {
-  enqueue<VelocityCommand>(queue, Action.SetVelocity, world, id).velocity = Velocity.of(vec3(x, y, z), vec3(spinX, spinY, spinZ));
+export function queueSetVelocity(
+  queue: Packet,
+  world: i32,
+  id: i32,
+  x: f32,
+  y: f32,
+  z: f32,
+  spinX: f32,
+  spinY: f32,
+  spinZ: f32,
+): void {
+  enqueue<VelocityCommand>(queue, Action.SetVelocity, world, id).velocity = Velocity.of(
+    vec3(x, y, z),
+    vec3(spinX, spinY, spinZ),
+  );
 }
 
 export function queueBeginStep(queue: Packet, world: i32): void {

@@ -1,7 +1,17 @@
 // The side of the channel that owns the worlds.
 import { newList } from "../core/Buffer";
 import { World } from "../dynamics/World";
-import { Action, BodyCommand, ColliderCommand, Command, FinishStepCommand, JointCommand, SettingsCommand, TransformCommand, VelocityCommand } from "./commands";
+import {
+  Action,
+  BodyCommand,
+  ColliderCommand,
+  Command,
+  FinishStepCommand,
+  JointCommand,
+  SettingsCommand,
+  TransformCommand,
+  VelocityCommand,
+} from "./commands";
 import { Packet } from "./Packet";
 import { writeResults } from "./results";
 
@@ -9,7 +19,7 @@ const worlds = newList<World | null>();
 
 /** Carries out the commands in order, then writes the state of every world. */
 export function execute(commands: Packet, results: Packet): void {
-  for (let at = 0; at < commands.length; ) {
+  for (let at = 0; at < commands.length;) {
     const command = commands.at<Command>(at);
     if (command.world >= worlds.length || !worlds[command.world]) worlds.put(command.world, World.create());
     carryOut(command, changetype<World>(worlds[command.world]));

@@ -29,6 +29,11 @@ export function writeResults(worlds: List<World | null>, results: Packet): void 
   }
 }
 
+/** The size of the results for this many world ids and, over all worlds, body ids. */
+export function resultBytes(worlds: i32, bodies: i32): i32 {
+  return worlds * <i32>Memory.stride<WorldResult>() + bodies * <i32>Memory.stride<BodyState>();
+}
+
 function worldResult(results: Packet, world: i32): WorldResult {
   return results.at<WorldResult>(world * vectorsIn<WorldResult>());
 }

@@ -155,7 +155,12 @@ export class BroadPhase {
       let first = i & ~3;
       for (let block = this.blocks[i >> 2]; ; block = Memory.after(block, 1)) {
         const begun = block.lower.x <= upper.x;
-        const overlaps = begun & (block.lower.y <= upper.y) & (block.upper.y >= lower.y) & (block.lower.z <= upper.z) & (block.upper.z >= lower.z);
+        const overlaps =
+          begun &
+          (block.lower.y <= upper.y) &
+          (block.upper.y >= lower.y) &
+          (block.lower.z <= upper.z) &
+          (block.upper.z >= lower.z);
         const filtered = i32x4.eq(block.groups & mask, zero()) | i32x4.eq(block.masks & groups, zero());
         let lanes = (overlaps & (block.isDynamic | isDynamic)).unless(filtered).bits() & laterLanes;
         for (; lanes; lanes &= lanes - 1) this.addPair(collider, this.sorted[first + ctz(lanes)]);

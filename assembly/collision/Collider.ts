@@ -101,7 +101,12 @@ export class ColliderQuad {
 
   /** Column `index` of the frames. A capsule lies along column 1. */
   axis(index: i32): Vec3x4 {
-    return Vec3x4.gather(this.a.frame.axis(index), this.b.frame.axis(index), this.c.frame.axis(index), this.d.frame.axis(index));
+    return Vec3x4.gather(
+      this.a.frame.axis(index),
+      this.b.frame.axis(index),
+      this.c.frame.axis(index),
+      this.d.frame.axis(index),
+    );
   }
 
   get axes(): Mat3x4 {

@@ -112,7 +112,8 @@ export class ContactSet {
     const localA = a.body.state.pose.localPoint(onA);
     let index = this.nearestWithinReach(localA);
     const impulse = index < 0 ? <f32>0 : this.points[index].impulse;
-    if (index < 0 && this.points.length - this.firstPoint == POINTS_PER_PAIR) index = this.leastUseful(localA, distance);
+    if (index < 0 && this.points.length - this.firstPoint == POINTS_PER_PAIR)
+      index = this.leastUseful(localA, distance);
 
     const point = index < 0 ? this.points.append() : this.points[index];
     point.localA = localA;
@@ -149,7 +150,7 @@ export class ContactSet {
   @inline private slotOf(pair: u64): i32 {
     const table = this.table;
     const wrap = table.length - 1;
-    let slot = <i32>((pair * 0x9e3779b97f4a7c15) >> 40) & wrap;
+    let slot = (<i32>((pair * 0x9e3779b97f4a7c15) >> 40)) & wrap;
     while (table[slot] && this.previous[table[slot] - 1].pair != pair) slot = (slot + 1) & wrap;
     return slot;
   }

@@ -47,7 +47,11 @@ function edgeSeparations(edge: Vec3x4, between: Vec3x4, halfA: Vec3x4, widthB: V
   const widthA = Vec3x4.of(halfA.y * e.z + halfA.z * e.y, halfA.z * e.x + halfA.x * e.z, halfA.x * e.y + halfA.y * e.x);
   const gaps = edge.cross(between).abs() - widthA - widthB;
   const squares = e.times(e);
-  return Vec3x4.of(perUnit(gaps.x, squares.y + squares.z), perUnit(gaps.y, squares.z + squares.x), perUnit(gaps.z, squares.x + squares.y));
+  return Vec3x4.of(
+    perUnit(gaps.x, squares.y + squares.z),
+    perUnit(gaps.y, squares.z + squares.x),
+    perUnit(gaps.z, squares.x + squares.y),
+  );
 }
 
 /** Parallel edges give no axis. */
@@ -60,7 +64,11 @@ export function collideBoxPairs(pairs: PairList, contacts: ContactSet): void {
     const a = pairs.first.quad<ColliderQuad>(i);
     const b = pairs.second.quad<ColliderQuad>(i);
     const axesA = a.axes;
-    const axesB = Mat3x4.of(axesA.transposedTimes(b.axis(0)), axesA.transposedTimes(b.axis(1)), axesA.transposedTimes(b.axis(2)));
+    const axesB = Mat3x4.of(
+      axesA.transposedTimes(b.axis(0)),
+      axesA.transposedTimes(b.axis(1)),
+      axesA.transposedTimes(b.axis(2)),
+    );
     const between = axesA.transposedTimes(b.center - a.center);
     const halfA = a.halfExtents;
     const halfB = b.halfExtents;
@@ -76,9 +84,21 @@ export function collideBoxPairs(pairs: PairList, contacts: ContactSet): void {
     best.index = zero();
     best.consider(0, facesOfA, 1);
     best.consider(FIRST_FACE_OF_B, facesOfB, 1);
-    best.consider(FIRST_EDGE_PAIR, edgeSeparations(axesB.x, between, halfA, spans.y * halfB.z + spans.z * halfB.y), EDGE_HANDICAP);
-    best.consider(FIRST_EDGE_PAIR + 3, edgeSeparations(axesB.y, between, halfA, spans.z * halfB.x + spans.x * halfB.z), EDGE_HANDICAP);
-    best.consider(FIRST_EDGE_PAIR + 6, edgeSeparations(axesB.z, between, halfA, spans.x * halfB.y + spans.y * halfB.x), EDGE_HANDICAP);
+    best.consider(
+      FIRST_EDGE_PAIR,
+      edgeSeparations(axesB.x, between, halfA, spans.y * halfB.z + spans.z * halfB.y),
+      EDGE_HANDICAP,
+    );
+    best.consider(
+      FIRST_EDGE_PAIR + 3,
+      edgeSeparations(axesB.y, between, halfA, spans.z * halfB.x + spans.x * halfB.z),
+      EDGE_HANDICAP,
+    );
+    best.consider(
+      FIRST_EDGE_PAIR + 6,
+      edgeSeparations(axesB.z, between, halfA, spans.x * halfB.y + spans.y * halfB.x),
+      EDGE_HANDICAP,
+    );
 
     for (let lanes = (best.separation < reach).bits() & pairs.realLanes(i); lanes; lanes &= lanes - 1) {
       const lane = ctz(lanes);

@@ -30,7 +30,14 @@ const polygon = changetype<Polygon>(memory.data(POLYGON_BYTES, 16));
 const spare = changetype<Polygon>(memory.data(POLYGON_BYTES, 16));
 
 /** One point, where an edge of A passes an edge of B. */
-export function addEdgeContact(contacts: ContactSet, a: Collider, edgeA: i32, b: Collider, edgeB: i32, distance: f32): void {
+export function addEdgeContact(
+  contacts: ContactSet,
+  a: Collider,
+  edgeA: i32,
+  b: Collider,
+  edgeB: i32,
+  distance: f32,
+): void {
   const alongA = a.frame.axis(edgeA);
   const alongB = b.frame.axis(edgeB);
   const across = normalize(cross(alongA, alongB));
@@ -47,18 +54,31 @@ function farthestCorner(box: Collider, direction: Vec3): Vec3 {
 }
 
 /** Up to four points, where the most opposed face of `incident` lies under a face of `reference`. */
-export function addFaceContacts(contacts: ContactSet, reference: Collider, face: i32, incident: Collider, referenceIsA: bool): void {
+export function addFaceContacts(
+  contacts: ContactSet,
+  reference: Collider,
+  face: i32,
+  incident: Collider,
+  referenceIsA: bool,
+): void {
   const outward = reference.frame.axis(face);
   const normal = outward.timesSign(dot(outward, incident.frame.origin - reference.frame.origin));
   const u = nextAxis(face);
   const v = nextAxis(u);
   const half = reference.halfExtents;
   // The face's frame: x and y run along it, and z is the height above it.
-  const frame = Mat4.of(reference.frame.axis(u), reference.frame.axis(v), normal, reference.frame.origin + normal * half.spread(face));
+  const frame = Mat4.of(
+    reference.frame.axis(u),
+    reference.frame.axis(v),
+    normal,
+    reference.frame.origin + normal * half.spread(face),
+  );
 
   const slant = incident.frame.transposedDirection(normal);
   const opposed = largestAxis(slant.abs());
-  const center = frame.transposedDirection(incident.frame.origin - halfEdge(incident, opposed).timesSign(slant.spread(opposed)) - frame.origin);
+  const center = frame.transposedDirection(
+    incident.frame.origin - halfEdge(incident, opposed).timesSign(slant.spread(opposed)) - frame.origin,
+  );
   const side = frame.transposedDirection(halfEdge(incident, nextAxis(opposed)));
   const otherSide = frame.transposedDirection(halfEdge(incident, nextAxis(nextAxis(opposed))));
   polygon.count = 4;

@@ -52,7 +52,11 @@ function gyroscopicChange(spin: Vec3x4, inertia: Vec3x4, step: Floats): Vec3x4 {
     Vec3x4.of(differences.x * spin.y, differences.y * spin.x, inertia.z),
   );
   const residual = differences.times(Vec3x4.of(spin.y * spin.z, spin.z * spin.x, spin.x * spin.y));
-  const adjugateRows = Mat3x4.of(jacobian.y.cross(jacobian.z), jacobian.z.cross(jacobian.x), jacobian.x.cross(jacobian.y));
+  const adjugateRows = Mat3x4.of(
+    jacobian.y.cross(jacobian.z),
+    jacobian.z.cross(jacobian.x),
+    jacobian.x.cross(jacobian.y),
+  );
   const determinant = jacobian.x.dot(adjugateRows.x);
   return adjugateRows.transposedTimes(residual) * ((-one() / determinant) & (determinant.abs() > splat(EPSILON)));
 }

@@ -1,7 +1,7 @@
 import { Memory } from "../core/memory";
-import { one, zero } from "./floats";
+import { TINY, one, splat, zero } from "./floats";
 import { Quat, fromAxes } from "./quat";
-import { Vec3, Vec4, dot, normalize, vec3, vec4 } from "./vec3";
+import { Vec3, Vec4, dot, lengthSquared, normalize, vec3, vec4 } from "./vec3";
 
 /** An affine map, laid out as Babylon's `Matrix` is: the images of the three axes, then of the origin. */
 @value
@@ -67,6 +67,12 @@ export class Mat4 {
   transposedDirection(v: Vec3): Vec3 {
     const xy = f32x4.shuffle(dot(this.x, v), dot(this.y, v), 0, 4, 1, 5);
     return f32x4.shuffle(xy, dot(this.z, v).withW(zero()), 0, 1, 6, 7);
+  }
+
+  /** The inverse of `direction`, if the axes are at right angles. An axis of no length gives zero. */
+  inverseDirection(v: Vec3): Vec3 {
+    const squares = vec3(lengthSquared(this.x), lengthSquared(this.y), lengthSquared(this.z));
+    return this.transposedDirection(v) / squares.max(splat(TINY));
   }
 
   /** Column 0, 1 or 2 of a matrix that lies in memory. */

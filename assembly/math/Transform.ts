@@ -1,6 +1,17 @@
 import { Memory } from "../core/memory";
 import { splat, zero } from "./floats";
-import { Quat, conjugate, identityQuat, multiply, normalizeQuat, rotate, slerp, spin, toRotationVector, unrotate } from "./quat";
+import {
+  Quat,
+  conjugate,
+  identityQuat,
+  multiply,
+  normalizeQuat,
+  rotate,
+  slerp,
+  spin,
+  toRotationVector,
+  unrotate,
+} from "./quat";
 import { Vec3, lerp } from "./vec3";
 
 /** A rigid motion: a rotation, then a shift. */

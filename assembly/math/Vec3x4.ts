@@ -28,11 +28,19 @@ export class Vec3x4 {
   static gather(a: Vec3, b: Vec3, c: Vec3, d: Vec3): Vec3x4 {
     const lowAB = interleaveLow(a, b);
     const lowCD = interleaveLow(c, d);
-    return Vec3x4.of(lowHalves(lowAB, lowCD), highHalves(lowAB, lowCD), lowHalves(interleaveHigh(a, b), interleaveHigh(c, d)));
+    return Vec3x4.of(
+      lowHalves(lowAB, lowCD),
+      highHalves(lowAB, lowCD),
+      lowHalves(interleaveHigh(a, b), interleaveHigh(c, d)),
+    );
   }
 
   static choose(mask: Mask, ifTrue: Vec3x4, ifFalse: Vec3x4): Vec3x4 {
-    return Vec3x4.of(mask.choose(ifTrue.x, ifFalse.x), mask.choose(ifTrue.y, ifFalse.y), mask.choose(ifTrue.z, ifFalse.z));
+    return Vec3x4.of(
+      mask.choose(ifTrue.x, ifFalse.x),
+      mask.choose(ifTrue.y, ifFalse.y),
+      mask.choose(ifTrue.z, ifFalse.z),
+    );
   }
 
   /** The vector in lane `index`. */

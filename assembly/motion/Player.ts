@@ -38,11 +38,25 @@ export function releasePlayer(player: Player): void {
 
 // A track has at least one key, and its arrays may be read up to a vector past their ends.
 
-export function addRotationTrack(player: Player, bone: i32, keyCount: i32, frames: usize, values: usize, curves: usize): void {
+export function addRotationTrack(
+  player: Player,
+  bone: i32,
+  keyCount: i32,
+  frames: usize,
+  values: usize,
+  curves: usize,
+): void {
   addTrack(player.rotations, bone, keyCount, frames, values, curves);
 }
 
-export function addPositionTrack(player: Player, bone: i32, keyCount: i32, frames: usize, values: usize, curves: usize): void {
+export function addPositionTrack(
+  player: Player,
+  bone: i32,
+  keyCount: i32,
+  frames: usize,
+  values: usize,
+  curves: usize,
+): void {
   addTrack(player.positions, bone, keyCount, frames, values, curves);
 }
 
@@ -51,7 +65,14 @@ export function addWeightTrack(player: Player, keyCount: i32, frames: usize, val
   player.sampledWeights.push(0);
 }
 
-function addTrack(tracks: Records<Track>, target: i32, keyCount: i32, frames: usize, values: usize, curves: usize): void {
+function addTrack(
+  tracks: Records<Track>,
+  target: i32,
+  keyCount: i32,
+  frames: usize,
+  values: usize,
+  curves: usize,
+): void {
   const track = tracks.appendZeroed();
   track.target = target;
   track.keyCount = keyCount;
@@ -76,12 +97,23 @@ export function sampleMotion(player: Player, time: f64): void {
   const rotations = player.rotations;
   const last = rotations.length - 1;
   for (let i = 0; i <= last; i += 4) {
-    sampleRotations(skeleton.linked.rotations, time, rotations[i], rotations[min(i + 1, last)], rotations[min(i + 2, last)], rotations[min(i + 3, last)]);
+    sampleRotations(
+      skeleton.linked.rotations,
+      time,
+      rotations[i],
+      rotations[min(i + 1, last)],
+      rotations[min(i + 2, last)],
+      rotations[min(i + 3, last)],
+    );
   }
   for (let i = 0; i < player.positions.length; i++) {
     const track = player.positions[i];
     const progress = splat(track.seek(time));
-    const shift = lerp(track.value(track.key, 3), track.value(track.nextKey, 3), ease(load<v128>(track.nextCurves(3)), progress.xyz()));
+    const shift = lerp(
+      track.value(track.key, 3),
+      track.value(track.nextKey, 3),
+      ease(load<v128>(track.nextCurves(3)), progress.xyz()),
+    );
     skeleton.linked.positions[track.target] = skeleton.bones[track.target].restOffset + shift.xyz();
   }
   for (let i = 0; i < player.weights.length; i++) {
@@ -93,14 +125,22 @@ export function sampleMotion(player: Player, time: f64): void {
 
 function sampleRotations(out: List<Quat>, time: f64, a: Track, b: Track, c: Track, d: Track): void {
   const progress = f32x4(a.seek(time), b.seek(time), c.seek(time), d.seek(time));
-  const curves = i32x4(load<u32>(a.nextCurves(1)), load<u32>(b.nextCurves(1)), load<u32>(c.nextCurves(1)), load<u32>(d.nextCurves(1)));
+  const curves = i32x4(
+    load<u32>(a.nextCurves(1)),
+    load<u32>(b.nextCurves(1)),
+    load<u32>(c.nextCurves(1)),
+    load<u32>(d.nextCurves(1)),
+  );
   const eased = ease(curves, progress);
   const from = Quatx4.gather(a.value(a.key, 4), b.value(b.key, 4), c.value(c.key, 4), d.value(d.key, 4));
   const to = Quatx4.gather(a.value(a.nextKey, 4), b.value(b.nextKey, 4), c.value(c.nextKey, 4), d.value(d.nextKey, 4));
   const cosine = from.dot(to);
   const fromWeight = slerpWeight(cosine.abs(), one() - eased);
   const toWeight = slerpWeight(cosine.abs(), eased).timesSign(cosine);
-  const each = Quatx4.of(from.vector * fromWeight + to.vector * toWeight, from.w * fromWeight + to.w * toWeight).scatter();
+  const each = Quatx4.of(
+    from.vector * fromWeight + to.vector * toWeight,
+    from.w * fromWeight + to.w * toWeight,
+  ).scatter();
   out[a.target] = each.x;
   out[b.target] = each.y;
   out[c.target] = each.z;

@@ -191,6 +191,10 @@ export class Skeleton {
     Memory.release(this);
   }
 
+  layer(shown: bool): Layer {
+    return shown ? this.shown : this.animated;
+  }
+
   setTrait(bone: i32, trait: Trait, present: bool): void {
     const traits = this.bones[bone].traits;
     this.bones[bone].traits = present ? traits | trait : traits & ~trait;

@@ -14,7 +14,17 @@ export function releaseSkeleton(skeleton: Skeleton): void {
 }
 
 /** Takes the rest position relative to the parent, then in model space. */
-export function defineBone(skeleton: Skeleton, bone: i32, parent: i32, offsetX: f32, offsetY: f32, offsetZ: f32, x: f32, y: f32, z: f32): void {
+export function defineBone(
+  skeleton: Skeleton,
+  bone: i32,
+  parent: i32,
+  offsetX: f32,
+  offsetY: f32,
+  offsetZ: f32,
+  x: f32,
+  y: f32,
+  z: f32,
+): void {
   const offset = vec3(offsetX, offsetY, offsetZ);
   skeleton.bones[bone].parent = parent;
   skeleton.bones[bone].restOffset = offset;
@@ -27,7 +37,15 @@ export function defineFixedAxis(skeleton: Skeleton, bone: i32, x: f32, y: f32, z
   skeleton.setTrait(bone, Trait.FixedAxis, true);
 }
 
-export function defineAppend(skeleton: Skeleton, bone: i32, source: i32, ratio: f32, rotation: bool, position: bool, inModelSpace: bool): void {
+export function defineAppend(
+  skeleton: Skeleton,
+  bone: i32,
+  source: i32,
+  ratio: f32,
+  rotation: bool,
+  position: bool,
+  inModelSpace: bool,
+): void {
   skeleton.extras[bone].appendSource = source;
   skeleton.extras[bone].appendRatio = ratio;
   skeleton.setTrait(bone, Trait.AppendsRotation, rotation);
@@ -35,7 +53,13 @@ export function defineAppend(skeleton: Skeleton, bone: i32, source: i32, ratio: 
   skeleton.setTrait(bone, Trait.AppendsInModelSpace, inModelSpace);
 }
 
-export function defineIkChain(skeleton: Skeleton, goal: i32, effector: i32, iterations: i32, isAllSimulated: bool): IkChain {
+export function defineIkChain(
+  skeleton: Skeleton,
+  goal: i32,
+  effector: i32,
+  iterations: i32,
+  isAllSimulated: bool,
+): IkChain {
   const chain = IkChain.create(goal, effector, iterations);
   chain.isAllSimulated = isAllSimulated;
   skeleton.bones[goal].chain = chain;
@@ -52,11 +76,31 @@ export function defineIkLink(skeleton: Skeleton, chain: IkChain, bone: i32, spin
 }
 
 /** Limits the link that was defined last. */
-export function limitIkLink(chain: IkChain, lowerX: f32, lowerY: f32, lowerZ: f32, upperX: f32, upperY: f32, upperZ: f32): void {
+export function limitIkLink(
+  chain: IkChain,
+  lowerX: f32,
+  lowerY: f32,
+  lowerZ: f32,
+  upperX: f32,
+  upperY: f32,
+  upperZ: f32,
+): void {
   chain.links[chain.links.length - 1].setLimits(vec3(lowerX, lowerY, lowerZ), vec3(upperX, upperY, upperZ));
 }
 
-export function defineBoneMorph(skeleton: Skeleton, morph: i32, ratio: f32, bone: i32, x: f32, y: f32, z: f32, qx: f32, qy: f32, qz: f32, qw: f32): void {
+export function defineBoneMorph(
+  skeleton: Skeleton,
+  morph: i32,
+  ratio: f32,
+  bone: i32,
+  x: f32,
+  y: f32,
+  z: f32,
+  qx: f32,
+  qy: f32,
+  qz: f32,
+  qw: f32,
+): void {
   const part = skeleton.boneMorphs.append();
   part.morph = morph;
   part.ratio = ratio;
@@ -121,5 +165,5 @@ export function positionsAddress(skeleton: Skeleton, posed: bool): usize {
 
 /** Sixteen floats for each bone. */
 export function matricesAddress(skeleton: Skeleton, shown: bool): usize {
-  return (shown ? skeleton.shown : skeleton.animated).matrices.data;
+  return skeleton.layer(shown).matrices.data;
 }

@@ -1,6 +1,6 @@
 // A skeleton through one frame: begin, override, solve, show, finish.
 import { splat, zero } from "../math/floats";
-import { conjugate, identityQuat, multiply, slerp } from "../math/quat";
+import { conjugate, identityQuat, multiply, normalizeQuat, slerp } from "../math/quat";
 import { vec3, vec4 } from "../math/vec3";
 import { Evaluate, evaluateBone, ownRotation, ownShift, resetBone } from "./evaluateBone";
 import { Layer, NO_BONE, Skeleton, Trait } from "./Skeleton";
@@ -20,6 +20,37 @@ export function overrideRotation(skeleton: Skeleton, bone: i32, x: f32, y: f32, 
 
 export function overridePosition(skeleton: Skeleton, bone: i32, x: f32, y: f32, z: f32): void {
   skeleton.posed.positions[bone] = vec3(x, y, z);
+  markStale(skeleton, bone);
+}
+
+/** Overrides the local rotation so that the bone, morphs and appends included, has this one in model space. */
+export function overrideModelRotation(
+  skeleton: Skeleton,
+  inShownLayer: bool,
+  bone: i32,
+  x: f32,
+  y: f32,
+  z: f32,
+  w: f32,
+): void {
+  const layer = skeleton.layer(inShownLayer);
+  const local = layer.locals[bone];
+  const parent = skeleton.bones[bone].parent;
+  let outer = multiply(local.ikRotation, skeleton.extras[bone].morphRotation);
+  if (parent != NO_BONE) outer = multiply(layer.matrices[parent].rotation(), outer);
+  const appended = multiply(conjugate(ownRotation(skeleton, bone)), skeleton.animated.locals[bone].rotation);
+  skeleton.posed.rotations[bone] = normalizeQuat(
+    multiply(conjugate(outer), multiply(vec4(x, y, z, w), conjugate(appended))),
+  );
+  markStale(skeleton, bone);
+}
+
+/** Overrides the local position so that the bone has this one in model space. */
+export function overrideModelPosition(skeleton: Skeleton, inShownLayer: bool, bone: i32, x: f32, y: f32, z: f32): void {
+  const matrices = skeleton.layer(inShownLayer).matrices;
+  const parent = skeleton.bones[bone].parent;
+  const move = vec3(x, y, z) - matrices[bone].origin;
+  skeleton.posed.positions[bone] += (parent == NO_BONE ? move : matrices[parent].inverseDirection(move)).xyz();
   markStale(skeleton, bone);
 }
 
@@ -100,12 +131,12 @@ function deriveLocal(skeleton: Skeleton, layer: Layer, index: i32): void {
   if (bone.parent == NO_BONE) return;
   const parent = layer.matrices[bone.parent];
   local.rotation = multiply(conjugate(parent.rotation()), local.rotation);
-  local.shift = parent.transposedDirection(matrix.origin - parent.origin) - bone.restOffset;
+  local.shift = parent.inverseDirection(matrix.origin - parent.origin) - bone.restOffset;
 }
 
 /** Evaluates one bone again from its linked values and its parent's matrix, as an app may ask between steps. */
 export function reevaluateBone(skeleton: Skeleton, inShownLayer: bool, bone: i32, solvesIk: bool): void {
-  const layer = inShownLayer ? skeleton.shown : skeleton.animated;
+  const layer = skeleton.layer(inShownLayer);
   skeleton.posed.rotations[bone] = skeleton.linked.rotations[bone];
   skeleton.posed.positions[bone] = skeleton.linked.positions[bone];
   layer.locals[bone].rotation = ownRotation(skeleton, bone);

@@ -83,7 +83,20 @@ export function releaseRig(rig: Rig): void {
 }
 
 /** Takes the body's pose in its bone's frame, in world units. Define all bodies before giving any a role. */
-export function defineRigBody(rig: Rig, id: i32, bone: i32, writesBone: bool, keepsBonePosition: bool, x: f32, y: f32, z: f32, qx: f32, qy: f32, qz: f32, qw: f32): void {
+export function defineRigBody(
+  rig: Rig,
+  id: i32,
+  bone: i32,
+  writesBone: bool,
+  keepsBonePosition: bool,
+  x: f32,
+  y: f32,
+  z: f32,
+  qx: f32,
+  qy: f32,
+  qz: f32,
+  qw: f32,
+): void {
   const body = rig.bodies.appendZeroed();
   body.id = id;
   body.bone = bone;

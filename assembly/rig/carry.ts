@@ -22,11 +22,16 @@ export function measureCarry(anchor: Anchor, expected: Transform, actual: Transf
   const distance = DEAD_DISTANCE * zone;
   const halfAngle = (DEAD_ANGLE * zone) / 2;
   const cosine = dotQuat(actual.rotation, expected.rotation).x();
-  anchor.needsCarry = lengthSquared(actual.position - expected.position) > distance * distance || 1 - cosine * cosine > halfAngle * halfAngle;
+  anchor.needsCarry =
+    lengthSquared(actual.position - expected.position) > distance * distance ||
+    1 - cosine * cosine > halfAngle * halfAngle;
   if (!anchor.needsCarry) return;
 
   const turn = toRotationVector(multiply(actual.rotation, conjugate(expected.rotation)));
-  const stray = max(sqrt(lengthSquared(actual.position - expected.position)) / DEAD_DISTANCE, sqrt(lengthSquared(turn)) / DEAD_ANGLE);
+  const stray = max(
+    sqrt(lengthSquared(actual.position - expected.position)) / DEAD_DISTANCE,
+    sqrt(lengthSquared(turn)) / DEAD_ANGLE,
+  );
   const share = stray > TELEPORT_ZONES * zone || stray == 0 ? <f32>1 : max<f32>(0, 1 - zone / stray);
   anchor.carry = expected.towards(actual, share) * expected.inverse();
 }

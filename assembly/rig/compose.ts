@@ -32,7 +32,8 @@ export function composeRig(rig: Rig, front: Packet, now: f64, timeStep: f32): vo
     const state = resultState(front, rig.world, body.id);
     const pose = Transform.of(state.pose.position, state.pose.rotation);
     if (lead != 0) pose.set(pose.advanced(state.velocity, lead));
-    if (body.carrier != NO_CARRIER && rig.anchors[body.carrier].needsCarry) pose.set(rig.anchors[body.carrier].carry * pose);
+    if (body.carrier != NO_CARRIER && rig.anchors[body.carrier].needsCarry)
+      pose.set(rig.anchors[body.carrier].carry * pose);
     const bone = toModel * pose * body.boneInBody;
     const position = body.keepsBonePosition ? rig.skeleton.animated.matrices[body.bone].origin : bone.position * shrink;
     // A body that has left the finite numbers leaves its bone as animated.

@@ -23,7 +23,19 @@ const FEATURES = [
 ].reduce((all, feature) => all | feature);
 
 /** Passes after which the address of every temporary is a constant, at the load or store itself. */
-const FOLD_ADDRESSES = ["inlining", "flatten", "precompute-propagate"];
+const FOLD_ADDRESSES = [
+  "inlining",
+  "remove-unused-names",
+  "remove-unused-brs",
+  "remove-unused-names",
+  "merge-blocks",
+  "precompute-propagate",
+  "vacuum",
+  "merge-blocks",
+  "precompute-propagate",
+  "vacuum",
+  "remove-unused-module-elements",
+];
 
 /**
  * Compiles the project that asconfig.json describes.

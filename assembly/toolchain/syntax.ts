@@ -10,7 +10,9 @@ export function classesIn(statements: readonly as.Statement[]): as.ClassDeclarat
 }
 
 export function hasDecorator(declaration: as.DeclarationStatement, name: string): boolean {
-  return declaration.decorators?.some((decorator) => (decorator.name as as.IdentifierExpression).text === name) ?? false;
+  return (
+    declaration.decorators?.some((decorator) => (decorator.name as as.IdentifierExpression).text === name) ?? false
+  );
 }
 
 export function addDecorator(declaration: as.DeclarationStatement, name: string): void {

@@ -1,0 +1,38 @@
+import type { PacketPointer } from "../wasm/exports.generated.js";
+import { type Kernel, WORD_BYTES } from "../wasm/Kernel.js";
+import { Span } from "../wasm/Span.js";
+
+/** Commands or results in a kernel's memory. Only kernels know what the words mean. */
+export class Packet {
+  readonly pointer: PacketPointer;
+  readonly #kernel: Kernel;
+  readonly #span = new Span<Int32Array>();
+
+  constructor(kernel: Kernel) {
+    this.#kernel = kernel;
+    this.pointer = kernel.exports.createPacket();
+  }
+
+  get isEmpty(): boolean {
+    return this.#kernel.exports.packetBytes(this.pointer) === 0;
+  }
+
+  /** A view that holds until the next call into the kernel. */
+  read(): Int32Array {
+    const { exports, words } = this.#kernel;
+    return this.#span.of(
+      words,
+      exports.packetAddress(this.pointer) / WORD_BYTES,
+      exports.packetBytes(this.pointer) / WORD_BYTES,
+    );
+  }
+
+  write(words: Int32Array): void {
+    const address = this.#kernel.exports.resizePacket(this.pointer, words.length * WORD_BYTES);
+    this.#kernel.words.set(words, address / WORD_BYTES);
+  }
+
+  clear(): void {
+    this.#kernel.exports.resizePacket(this.pointer, 0);
+  }
+}

@@ -1,0 +1,26 @@
+import { Kernel } from "../wasm/Kernel.js";
+import { Packet } from "./Packet.js";
+
+/** The kernel instance that owns the worlds. Every threading mode runs this, which is why they agree bit for bit. */
+export class SolverHost {
+  readonly #kernel: Kernel;
+  readonly #commands: Packet;
+  readonly #results: Packet;
+
+  private constructor(kernel: Kernel) {
+    this.#kernel = kernel;
+    this.#commands = new Packet(kernel);
+    this.#results = new Packet(kernel);
+  }
+
+  static async start(module: WebAssembly.Module): Promise<SolverHost> {
+    return new SolverHost(await Kernel.instantiate(module));
+  }
+
+  /** Returns the results, as a view that holds until the next call. */
+  execute(commands: Int32Array): Int32Array {
+    this.#commands.write(commands);
+    this.#kernel.exports.execute(this.#commands.pointer, this.#results.pointer);
+    return this.#results.read();
+  }
+}

@@ -1,0 +1,29 @@
+import type { SolverHost } from "../SolverHost.js";
+import type { Transport } from "./Transport.js";
+
+/** Solves at once. The results still wait in the back buffer for the next swap, as a worker's would. */
+export class InlineTransport implements Transport {
+  readonly threading = "inline";
+  readonly #host: SolverHost;
+  #back: Int32Array | undefined;
+
+  constructor(host: SolverHost) {
+    this.#host = host;
+  }
+
+  send(commands: Int32Array): void {
+    this.#back = this.#host.execute(commands);
+  }
+
+  receive(): Int32Array | undefined {
+    return this.#back;
+  }
+
+  finished(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  dispose(): void {
+    // The host is ordinary memory, which the garbage collector takes.
+  }
+}

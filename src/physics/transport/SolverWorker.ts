@@ -1,0 +1,91 @@
+import { type Remote, transfer, wrap } from "comlink";
+import { messageOf } from "../../support/text.js";
+import type { SolverService } from "./SolverService.js";
+import { type Thread, spawnWorker } from "./spawnWorker.js";
+
+/** A worker that has not answered by then (ms) is taken never to start. */
+const START_TIMEOUT = 15_000;
+
+interface Waiter {
+  resolve(): void;
+  reject(error: Error): void;
+}
+
+/** A running solver worker: comlink for control, and a raw port for frames. */
+export class SolverWorker {
+  /** Called with each message from the worker's frame port. */
+  onFrame: ((data: unknown) => void) | undefined;
+  /** Called once if the worker dies. */
+  onFailure: ((error: Error) => void) | undefined;
+
+  readonly #control = new MessageChannel();
+  readonly #frames = new MessageChannel();
+  readonly #service: Remote<SolverService>;
+  readonly #thread: Thread;
+  readonly #waiters: Waiter[] = [];
+  #end: Error | undefined;
+
+  private constructor() {
+    this.#thread = spawnWorker(this.#control.port2, (reason) => this.#fail(reason));
+    this.#service = wrap<SolverService>(this.#control.port1);
+    this.#frames.port1.onmessage = (event) => {
+      this.onFrame?.(event.data);
+      this.#wake();
+    };
+    // In Node a port that is listened to keeps the process alive. Only the thread may, and only while it is awaited.
+    for (const { port1 } of [this.#control, this.#frames]) (port1 as { unref?(): void }).unref?.();
+  }
+
+  static async start(module: WebAssembly.Module): Promise<SolverWorker> {
+    const worker = new SolverWorker();
+    const frames = worker.#frames.port2;
+    const timeout = setTimeout(() => worker.#fail(`it did not answer within ${START_TIMEOUT / 1000} s`), START_TIMEOUT);
+    worker.#service.start(module, transfer(frames, [frames])).then(
+      () => worker.#wake(),
+      (error: unknown) => worker.#fail(messageOf(error)),
+    );
+    await worker.nextMessage().finally(() => clearTimeout(timeout));
+    return worker;
+  }
+
+  post(envelope: ArrayBuffer): void {
+    this.#frames.port1.postMessage(envelope, [envelope]);
+  }
+
+  serve(envelope: SharedArrayBuffer): void {
+    if (!this.#end) this.#service.serve(envelope).catch((error: unknown) => this.#fail(messageOf(error)));
+  }
+
+  /** Rejects if the worker has ended, or ends first. */
+  nextMessage(): Promise<void> {
+    if (this.#end) return Promise.reject(this.#end);
+    this.#thread.hold(true);
+    return new Promise((resolve, reject) => this.#waiters.push({ resolve, reject }));
+  }
+
+  dispose(): void {
+    this.#stop(new Error("The physics worker was disposed."));
+  }
+
+  #wake(): void {
+    if (this.#waiters.length === 0) return;
+    this.#thread.hold(false);
+    for (const waiter of this.#waiters.splice(0)) waiter.resolve();
+  }
+
+  #fail(reason: string): void {
+    if (this.#end) return;
+    const error = new Error(`The physics worker failed: ${reason}`);
+    this.#stop(error);
+    this.onFailure?.(error);
+  }
+
+  #stop(reason: Error): void {
+    if (this.#end) return;
+    this.#end = reason;
+    this.#control.port1.close();
+    this.#frames.port1.close();
+    this.#thread.terminate();
+    for (const waiter of this.#waiters.splice(0)) waiter.reject(reason);
+  }
+}

@@ -1,0 +1,20 @@
+/**
+ * Where the solver runs. All three give the same results, bit for bit.
+ *
+ * - `shared`: in a worker, through a `SharedArrayBuffer`. A page must be cross-origin isolated.
+ * - `transfer`: in a worker, through a buffer that is handed back and forth. It needs no special headers.
+ * - `inline`: on the calling thread.
+ */
+export type Threading = "shared" | "transfer" | "inline";
+
+/** Takes one batch of commands at a time to a solver, and holds the back buffer that the solver writes. */
+export interface Transport {
+  readonly threading: Threading;
+  /** @param resultWords How long the results will be. */
+  send(commands: Int32Array, resultWords: number): void;
+  /** The results of the last batch if they are ready, as a view that holds until the next `send`. */
+  receive(): Int32Array | undefined;
+  /** Resolves when `receive` is ready. Rejects if the solver has failed or is disposed. */
+  finished(): Promise<void>;
+  dispose(): void;
+}

@@ -1,0 +1,33 @@
+import { nodeBuiltins } from "../../support/node.js";
+
+/** A worker thread, in a browser or in Node. */
+export interface Thread {
+  /** Whether Node should stay alive for it. */
+  hold(held: boolean): void;
+  terminate(): void;
+}
+
+/**
+ * Starts the worker and hands it the far end of a port, on which it then exposes its service.
+ * The paths are the same from src/ and from dist/.
+ */
+export function spawnWorker(control: MessagePort, onFailure: (reason: string) => void): Thread {
+  const node = nodeBuiltins();
+  if (node) {
+    const { Worker } = node.getBuiltinModule("node:worker_threads");
+    // Held in a variable, the path is not taken for an asset by bundlers.
+    const path = "../../../dist/worker.js";
+    // The parent's flags are about the parent's entry point, and some of them stop a worker from loading.
+    const worker = new Worker(new URL(path, import.meta.url), { execArgv: [] });
+    worker.on("error", (error) => onFailure(error.message));
+    worker.on("exit", (code) => onFailure(`it exited with code ${code}`));
+    worker.postMessage(control, [control as never]);
+    return { hold: (held) => (held ? worker.ref() : worker.unref()), terminate: () => void worker.terminate() };
+  }
+
+  if (typeof Worker === "undefined") throw new Error("there are no workers here");
+  const worker = new Worker(new URL("../../../dist/worker.js", import.meta.url), { type: "module", name: "yuremono" });
+  worker.addEventListener("error", (event) => onFailure(event.message || "its script could not be loaded"));
+  worker.postMessage(control, [control]);
+  return { hold: () => undefined, terminate: () => worker.terminate() };
+}

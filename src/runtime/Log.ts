@@ -1,0 +1,27 @@
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
+
+/** Remarks on files stay quiet until logging is enabled, as in babylon-mmd. Faults are always reported. */
+export class Log implements ILogger {
+  enabled = false;
+  readonly onFault = new Observable<Error>();
+
+  log(message: string): void {
+    if (this.enabled) Logger.Log(message);
+  }
+
+  warn(message: string): void {
+    if (this.enabled) Logger.Warn(message);
+  }
+
+  error(message: string): void {
+    if (this.enabled) Logger.Error(message);
+  }
+
+  /** @param isRepeat Observers hear of a fault each time; the console only once. */
+  fault(error: Error, isRepeat = false): void {
+    if (!isRepeat) Logger.Error(error.message);
+    this.onFault.notifyObservers(error);
+  }
+}

@@ -1,0 +1,331 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
+import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
+import type { IMmdRuntimeAnimatable } from "babylon-mmd/esm/Runtime/IMmdRuntimeAnimatable.js";
+import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
+import type { MmdSkinnedMesh } from "babylon-mmd/esm/Runtime/mmdMesh.js";
+import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
+import type { Threading } from "../physics/transport/Transport.js";
+import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
+import type { PhysicsSettings } from "./PhysicsSettings.js";
+import { Cast } from "./playback/Cast.js";
+import { Playback } from "./playback/Playback.js";
+import { FRAME_RATE, Timeline } from "./playback/Timeline.js";
+import { type Services, startServices } from "./startServices.js";
+
+export interface MmdWorkerRuntimeOptions {
+  /** Where physics runs. The default, `auto`, takes the best mode that works here. */
+  readonly threading?: Threading | "auto";
+}
+
+/** An MMD runtime with the interface of babylon-mmd's, whose physics runs in a worker and whose pose can be hooked. */
+export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
+  /** The mode in use. */
+  readonly threading: Threading;
+  /** Why `auto` did not get `shared`; null if it did, or if a mode was asked for by name. */
+  readonly fallbackReason: string | null;
+  readonly physics: PhysicsSettings;
+  /** Tells of faults that the frame survives, such as a hook that throws. Each is also logged, once. */
+  readonly onErrorObservable: Observable<Error>;
+  readonly onAnimationDurationChangedObservable: Observable<void>;
+  readonly onPlayAnimationObservable: Observable<void>;
+  readonly onPauseAnimationObservable: Observable<void>;
+  readonly onSeekAnimationObservable: Observable<void>;
+  readonly onAnimationTickObservable: Observable<void>;
+
+  readonly #services: Services;
+  readonly #cast = new Cast(() => this.#playback.audioDuration);
+  readonly #timeline = new Timeline(this.#cast);
+  readonly #playback: Playback;
+  readonly #refreshDuration = (): void => this.#timeline.refreshDuration();
+  readonly #sceneDisposal: { remove(): void } | undefined;
+  #frameObservers: { remove(): void }[] = [];
+  /** Time that has passed and that physics has yet to be told of (s). */
+  #elapsed = 0;
+  #lastStep: Promise<unknown> = Promise.resolve();
+  #isDisposed = false;
+
+  private constructor(scene: Scene | null, services: Services) {
+    this.#services = services;
+    this.#playback = new Playback(this.#timeline, services.log);
+    this.#sceneDisposal = scene?.onDisposeObservable.add(() => this.dispose());
+    this.threading = services.channel.transport.threading;
+    this.fallbackReason = services.fallbackReason;
+    this.physics = services.stages.physics;
+    this.onErrorObservable = services.log.onFault;
+    this.onAnimationDurationChangedObservable = this.#timeline.onDurationChanged;
+    this.onPlayAnimationObservable = this.#timeline.onPlay;
+    this.onPauseAnimationObservable = this.#timeline.onPause;
+    this.onSeekAnimationObservable = this.#timeline.onSeek;
+    this.onAnimationTickObservable = this.#timeline.onTick;
+  }
+
+  /** @param scene The runtime is disposed with it. */
+  static async create(scene: Scene | null = null, options: MmdWorkerRuntimeOptions = {}): Promise<MmdWorkerRuntime> {
+    const runtime = new MmdWorkerRuntime(scene, await startServices(options.threading ?? "auto"));
+    if (!scene?.isDisposed) return runtime;
+    runtime.dispose();
+    throw new Error("The scene was disposed before its MMD runtime could start.");
+  }
+
+  /** Destroys the models and ends the worker. Calling it again does nothing. */
+  dispose(_scene?: Scene): void {
+    if (this.#isDisposed) return;
+    this.#timeline.dispose();
+    for (const model of this.#cast.onStage) this.destroyMmdModel(model);
+    for (const animatable of [...this.#cast.animatables]) this.removeAnimatable(animatable);
+    void this.#playback.setAudio(null);
+    this.unregister();
+    this.#sceneDisposal?.remove();
+    this.#isDisposed = true;
+    this.#services.channel.transport.dispose();
+    this.onErrorObservable.clear();
+  }
+
+  /** Runs a frame each time the scene renders. */
+  register(scene: Scene): void {
+    this.#checkAlive();
+    if (this.#frameObservers.length > 0) return;
+    this.#frameObservers = [
+      scene.onBeforeAnimationsObservable.add(() => this.beforePhysics(scene.getEngine().getDeltaTime())),
+      scene.onBeforeRenderObservable.add(() => this.afterPhysics()),
+    ];
+  }
+
+  unregister(_scene?: Scene): void {
+    for (const observer of this.#frameObservers.splice(0)) observer.remove();
+  }
+
+  /**
+   * The first half of a frame: advances the clock, poses the models from their animations and pose hooks, and then
+   * moves the animatables.
+   *
+   * @param deltaTime Milliseconds since the last frame. Physics uses it also while the animation is paused.
+   */
+  beforePhysics(deltaTime: number): void {
+    this.#checkAlive();
+    const milliseconds = deltaTime > 0 && deltaTime < Infinity ? deltaTime : 0;
+    this.#elapsed += milliseconds / 1000;
+    const frameTime = this.#timeline.isPlaying ? this.#playback.advance(milliseconds) : null;
+    const models = this.#cast.onStage;
+    for (let i = 0; i < models.length; i++)
+      if (!models[i]._isDisposed) models[i].beforePhysics(frameTime, milliseconds);
+    if (frameTime === null) return;
+    this.#cast.animateOthers(frameTime);
+    this.#timeline.onTick.notifyObservers();
+  }
+
+  /** The second half of a frame: swap, compose, post-swap hooks, submit, finish. It never waits for the worker. */
+  afterPhysics(): void {
+    this.#checkAlive();
+    const { channel, stages } = this.#services;
+    const models = this.#cast.onStage;
+    channel.swap();
+    for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i]._frame.resume();
+    stages.advance(this.#elapsed);
+    this.#elapsed = 0;
+    for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i]._frame.compose();
+    for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i]._frame.runPostSwapHooks();
+    if (this.#isDisposed) return;
+    stages.submit();
+    for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i].afterPhysics();
+  }
+
+  /**
+   * Runs one whole frame once the worker has caught up: the same as a live frame whose result is on time, in every
+   * threading mode. For export and tests, in place of `register`. Calls that overlap run one after another.
+   *
+   * @param deltaTime The frame's length in milliseconds.
+   */
+  stepAsync(deltaTime: number): Promise<void> {
+    const step = this.#lastStep.then(async () => {
+      if (!(deltaTime >= 0 && deltaTime < Infinity))
+        throw new RangeError(`stepAsync takes a time of 0 ms or more, not ${deltaTime}.`);
+      this.#checkAlive();
+      await this.#services.channel.catchUp();
+      this.beforePhysics(deltaTime);
+      this.afterPhysics();
+    });
+    this.#lastStep = step.catch(() => undefined);
+    return step;
+  }
+
+  get models(): readonly MmdWorkerModel[] {
+    return this.#cast.models;
+  }
+
+  /** Physics is on unless `options.buildPhysics` is false. */
+  createMmdModel<TMaterial extends Material>(
+    mesh: Mesh,
+    options: IMmdModelCreationOptions<TMaterial> = {},
+  ): MmdWorkerModel {
+    return this.#addModel(mesh, undefined, options as IMmdModelCreationOptions);
+  }
+
+  createMmdModelFromSkeleton<TMaterial extends Material>(
+    mesh: MmdSkinnedMesh,
+    skeleton: IMmdLinkedBoneContainer,
+    options: IMmdModelCreationOptions<TMaterial> = {},
+  ): MmdWorkerModel {
+    return this.#addModel(mesh, skeleton, options as IMmdModelCreationOptions);
+  }
+
+  destroyMmdModel(model: MmdWorkerModel): void {
+    this.#checkOwns(model);
+    this.#cast.remove(model);
+    model._dispose();
+  }
+
+  /** Whether playing from frame 0, or a leap of over two seconds, resets physics. */
+  get autoPhysicsInitialization(): boolean {
+    return this.#cast.resetsPhysics;
+  }
+
+  set autoPhysicsInitialization(enabled: boolean) {
+    this.#cast.resetsPhysics = enabled;
+  }
+
+  initializeMmdModelPhysics(model: MmdWorkerModel): void {
+    this.#checkOwns(model);
+    model.initializePhysics();
+  }
+
+  initializeAllMmdModelsPhysics(onlyAnimated: boolean): void {
+    this.#checkAlive();
+    this.#cast.initializePhysics(onlyAnimated);
+  }
+
+  get animatables(): readonly IMmdRuntimeAnimatable[] {
+    return this.#cast.animatables;
+  }
+
+  /** Returns false if it was there already. */
+  addAnimatable(animatable: IMmdRuntimeAnimatable): boolean {
+    this.#checkAlive();
+    if (this.#cast.animatables.includes(animatable)) return false;
+    animatable.onAnimationDurationChangedObservable?.add(this.#refreshDuration);
+    this.#cast.animatables.push(animatable);
+    this.#refreshDuration();
+    return true;
+  }
+
+  /** Returns false if it was not there. */
+  removeAnimatable(animatable: IMmdRuntimeAnimatable): boolean {
+    const index = this.#cast.animatables.indexOf(animatable);
+    if (index < 0) return false;
+    animatable.onAnimationDurationChangedObservable?.removeCallback(this.#refreshDuration);
+    this.#cast.animatables.splice(index, 1);
+    this.#refreshDuration();
+    return true;
+  }
+
+  get audioPlayer(): IPlayer | null {
+    return this.#playback.audio;
+  }
+
+  async setAudioPlayer(audioPlayer: IPlayer | null): Promise<void> {
+    this.#checkAlive();
+    await this.#playback.setAudio(audioPlayer);
+  }
+
+  async playAnimation(): Promise<void> {
+    this.#checkAlive();
+    await this.#playback.play();
+  }
+
+  pauseAnimation(): void {
+    this.#checkAlive();
+    this.#playback.pause();
+  }
+
+  /** @param forceEvaluate Sample the animations now, which shows the new frame also while paused. */
+  async seekAnimation(frameTime: number, forceEvaluate = false): Promise<void> {
+    this.#checkAlive();
+    if (Number.isNaN(frameTime + 0)) throw new RangeError(`seekAnimation takes a frame number, not ${frameTime}.`);
+    await this.#playback.seek(frameTime, forceEvaluate);
+  }
+
+  get isAnimationPlaying(): boolean {
+    return this.#timeline.isPlaying;
+  }
+
+  /** The speed of the animation and the audio. Physics keeps to real time. */
+  get timeScale(): number {
+    return this.#timeline.timeScale;
+  }
+
+  set timeScale(timeScale: number) {
+    if (!Number.isFinite(timeScale)) throw new RangeError(`timeScale must be finite, not ${timeScale}.`);
+    this.#playback.setTimeScale(timeScale);
+  }
+
+  /** In MMD's frames, of which there are 30 to a second. */
+  get currentFrameTime(): number {
+    return this.#timeline.frameTime;
+  }
+
+  /** In seconds. */
+  get currentTime(): number {
+    return this.#timeline.frameTime / FRAME_RATE;
+  }
+
+  get animationFrameTimeDuration(): number {
+    return this.#timeline.duration;
+  }
+
+  get animationDuration(): number {
+    return this.#timeline.duration / FRAME_RATE;
+  }
+
+  /** Null goes back to the length of the longest animation or audio. */
+  setManualAnimationDuration(frameTimeDuration: number | null): void {
+    this.#checkAlive();
+    this.#timeline.setManualDuration(frameTimeDuration);
+  }
+
+  /** Whether remarks on files and bindings reach Babylon's `Logger`. */
+  get loggingEnabled(): boolean {
+    return this.#services.log.enabled;
+  }
+
+  set loggingEnabled(enabled: boolean) {
+    this.#services.log.enabled = enabled;
+  }
+
+  log(message: string): void {
+    this.#services.log.log(message);
+  }
+
+  warn(message: string): void {
+    this.#services.log.warn(message);
+  }
+
+  error(message: string): void {
+    this.#services.log.error(message);
+  }
+
+  #addModel(
+    mesh: Mesh,
+    skeleton: IMmdLinkedBoneContainer | undefined,
+    options: IMmdModelCreationOptions,
+  ): MmdWorkerModel {
+    this.#checkAlive();
+    const model = new this.#services.Model(mesh, skeleton, options, this.#services);
+    model.onAnimationDurationChangedObservable.add(this.#refreshDuration);
+    this.#cast.add(model);
+    return model;
+  }
+
+  #checkAlive(): void {
+    if (this.#isDisposed) throw new Error("This MmdWorkerRuntime has been disposed.");
+  }
+
+  #checkOwns(model: MmdWorkerModel): void {
+    this.#checkAlive();
+    if (!this.#cast.models.includes(model))
+      throw new Error("Model not found: it is not one of this runtime's, or has been destroyed.");
+  }
+}

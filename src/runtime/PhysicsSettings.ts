@@ -1,0 +1,49 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { DeepImmutable } from "@babylonjs/core/types.js";
+import type { WorldSettings } from "../physics/definitions.js";
+
+/** `runtime.physics`: what all of a runtime's worlds share. Names, units and defaults are babylon-mmd's. */
+export class PhysicsSettings {
+  /** The `worldId` of the next model that is created without one. */
+  nextWorldId = 0;
+  #maxSubSteps = 5;
+  /** MMD's step, passes and gravity. Authors tune their models to these. */
+  #world: WorldSettings = { timeStep: 1 / 60, iterations: 10, gravity: [0, -98, 0] };
+
+  /** @internal A new object whenever a setting changes. */
+  get world(): WorldSettings {
+    return this.#world;
+  }
+
+  /** The most steps that a frame may take, or that may wait for a busy worker. Time beyond them is dropped. */
+  get maxSubSteps(): number {
+    return this.#maxSubSteps;
+  }
+
+  set maxSubSteps(steps: number) {
+    if (!Number.isInteger(steps) || steps < 1)
+      throw new RangeError(`maxSubSteps must be a whole number from 1 up, not ${steps}.`);
+    this.#maxSubSteps = steps;
+  }
+
+  /** The length of a step, in seconds. */
+  get fixedTimeStep(): number {
+    return this.#world.timeStep;
+  }
+
+  set fixedTimeStep(timeStep: number) {
+    if (!(timeStep > 0 && timeStep <= 1))
+      throw new RangeError(`fixedTimeStep must be above 0 and at most 1 second, not ${timeStep}.`);
+    this.#world = { ...this.#world, timeStep };
+  }
+
+  /** In model units per second squared, whatever the scale of a model's root. */
+  setGravity({ x, y, z }: DeepImmutable<Vector3>): void {
+    if (!Number.isFinite(x + y + z)) throw new RangeError(`gravity must be finite, not (${x}, ${y}, ${z}).`);
+    this.#world = { ...this.#world, gravity: [x, y, z] };
+  }
+
+  getGravity(result = new Vector3()): Vector3 {
+    return result.set(...this.#world.gravity);
+  }
+}

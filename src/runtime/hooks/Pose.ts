@@ -1,0 +1,61 @@
+import type { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { DeepImmutable } from "@babylonjs/core/types.js";
+import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
+
+type Bone = IMmdRuntimeBone;
+type Point = DeepImmutable<Vector3>;
+type Rotation = DeepImmutable<Quaternion>;
+
+/**
+ * One model's pose in one frame, as a hook sees it. What a hook sets lasts for that frame only, and what it reads
+ * includes everything set before: children, append bones and IK have followed.
+ *
+ * - Local space is the parent bone's: these are the values of `linkedBone.rotationQuaternion` and `.position`.
+ * - Model space is the root mesh's, in which `runtimeBone.worldMatrix` is given. Models face −Z.
+ * - World space is the scene's.
+ *
+ * A `weight` blends from the present value (0) to the given one (1). Getters fill `result` if it is given.
+ * Setting a simulated bone changes its animated pose, which shows only while its body is switched off.
+ */
+export interface Pose {
+  /** The length of this frame in milliseconds, also while the animation is paused. */
+  readonly deltaTime: number;
+
+  getLocalRotation(bone: Bone, result?: Quaternion): Quaternion;
+  setLocalRotation(bone: Bone, rotation: Rotation, weight?: number): void;
+  getLocalPosition(bone: Bone, result?: Vector3): Vector3;
+  setLocalPosition(bone: Bone, position: Point, weight?: number): void;
+
+  getModelRotation(bone: Bone, result?: Quaternion): Quaternion;
+  setModelRotation(bone: Bone, rotation: Rotation, weight?: number): void;
+  getModelPosition(bone: Bone, result?: Vector3): Vector3;
+  setModelPosition(bone: Bone, position: Point, weight?: number): void;
+
+  getWorldRotation(bone: Bone, result?: Quaternion): Quaternion;
+  setWorldRotation(bone: Bone, rotation: Rotation, weight?: number): void;
+  getWorldPosition(bone: Bone, result?: Vector3): Vector3;
+  setWorldPosition(bone: Bone, position: Point, weight?: number): void;
+
+  /** Where a point of the scene is in model space, in this frame. */
+  worldToModel(point: Point, result?: Vector3): Vector3;
+
+  /**
+   * Turns a bone the shortest way so that one of its axes points at a place in the scene.
+   *
+   * @param axis In the bone's own frame, which at rest is the model's: (0, 0, −1) is the way the face looks.
+   */
+  aim(bone: Bone, axis: Point, worldPoint: Point, weight?: number): void;
+
+  /** Zero for a morph that the model lacks. */
+  getMorphWeight(name: string): number;
+  /** Does nothing for a morph that the model lacks. */
+  setMorphWeight(name: string, weight: number): void;
+}
+
+/** The `pose` is valid only during the call. */
+export type PoseHook = (pose: Pose) => void;
+
+export interface HookOptions {
+  /** Hooks run by rising order, and those of equal order as they were added. The default is 0. */
+  readonly order?: number;
+}

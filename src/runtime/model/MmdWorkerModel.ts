@@ -1,0 +1,265 @@
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
+import type { IMmdModel } from "babylon-mmd/esm/Runtime/IMmdModel.js";
+import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
+import type { MmdSkinnedMesh, TrimmedMmdSkinnedMesh } from "babylon-mmd/esm/Runtime/mmdMesh.js";
+import type { MmdMorphControllerBase } from "babylon-mmd/esm/Runtime/mmdMorphControllerBase.js";
+import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
+import {
+  CreateMmdRuntimeAnimationHandle,
+  type MmdRuntimeAnimationHandle,
+} from "babylon-mmd/esm/Runtime/mmdRuntimeAnimationHandle.js";
+import { quote } from "../../support/text.js";
+import type { Kernel } from "../../wasm/Kernel.js";
+import { HookList } from "../hooks/HookList.js";
+import type { HookOptions, PoseHook } from "../hooks/Pose.js";
+import type { Log } from "../Log.js";
+import {
+  type BindableAnimation,
+  type BindingTarget,
+  type RetargetingMap,
+  type RuntimeAnimationOptions,
+  bindAnimation,
+} from "../motion/bindAnimation.js";
+import type { KeyStore } from "../motion/KeyStore.js";
+import { boneOfBody, isSimulated } from "../rig/describeRig.js";
+import { ModelPhysics } from "../rig/ModelPhysics.js";
+import type { Stages } from "../rig/Stages.js";
+import { describeSkeleton } from "../skeleton/describeSkeleton.js";
+import { LinkedBones } from "../skeleton/LinkedBones.js";
+import { Root } from "../skeleton/Root.js";
+import { MATRIX_WORDS, Skeleton } from "../skeleton/Skeleton.js";
+import { repairBindPose, takeOverSkinning } from "../skeleton/skinning.js";
+import { createRuntimeBones } from "./createRuntimeBones.js";
+import { planModel } from "./creationOptions.js";
+import { type FrameParts, ModelFrame } from "./ModelFrame.js";
+import { MorphController } from "./MorphController.js";
+import type { RuntimeBone } from "./RuntimeBone.js";
+
+/** @internal What a runtime's models share. */
+export interface ModelServices {
+  readonly kernel: Kernel;
+  readonly stages: Stages;
+  readonly keys: KeyStore;
+  readonly log: Log;
+}
+
+/** A model of an `MmdWorkerRuntime`: babylon-mmd's `MmdModel`, with hooks. */
+export class MmdWorkerModel implements IMmdModel {
+  readonly mesh: MmdSkinnedMesh | TrimmedMmdSkinnedMesh;
+  readonly skeleton: IMmdLinkedBoneContainer;
+  /** Sixteen floats for each bone, in model space. The array keeps its identity for the model's life. */
+  readonly worldTransformMatrices: Float32Array;
+  /** One for each IK chain; 0 switches it off. */
+  readonly ikSolverStates: Uint8Array;
+  /** One for each rigid body; 0 makes it follow its bone. Empty without physics. */
+  readonly rigidBodyStates: Uint8Array;
+  readonly runtimeBones: readonly RuntimeBone[];
+  /** By transform order. */
+  readonly sortedRuntimeBones: readonly RuntimeBone[];
+  readonly morph: MmdMorphControllerBase;
+  readonly onAnimationDurationChangedObservable = new Observable<number>();
+  /** @internal */
+  readonly _frame: ModelFrame;
+
+  readonly #name: string;
+  readonly #parts: FrameParts;
+  readonly #bindingTarget: BindingTarget;
+  readonly #restoreSkinning: () => void;
+  readonly #markSkinDirty: () => void;
+  readonly #animations = new Map<MmdRuntimeAnimationHandle, IMmdRuntimeModelAnimation>();
+  #currentAnimation: IMmdRuntimeModelAnimation | null = null;
+  /** One animation has replaced another, whose morphs and switches must not linger. */
+  #needsStateReset = false;
+  #isDisposed = false;
+
+  /** @internal */
+  constructor(
+    mesh: Mesh,
+    bones: IMmdLinkedBoneContainer | undefined,
+    options: IMmdModelCreationOptions,
+    { kernel, stages, keys, log }: ModelServices,
+  ) {
+    const {
+      metadata,
+      container,
+      materialProxy,
+      physics: physicsOptions,
+      trimsMetadata,
+    } = planModel(mesh, bones, options);
+    const simulatedBones = new Set(
+      metadata.rigidBodies.filter(isSimulated).map((body) => boneOfBody(body, metadata.bones)),
+    );
+    repairBindPose(container);
+    container.prepare();
+    const skeleton = new Skeleton(kernel, describeSkeleton(metadata, container.bones, log), simulatedBones);
+    const root = new Root(mesh);
+    const linkedBones = new LinkedBones(skeleton, container.bones);
+    const morph = new MorphController(metadata, materialProxy, skeleton);
+
+    this.#name = quote(metadata.header.modelName || mesh.name);
+    this.mesh = mesh as MmdSkinnedMesh;
+    this.skeleton = container;
+    this.morph = morph;
+    this.worldTransformMatrices = new Float32Array(container.bones.length * MATRIX_WORDS);
+    this.ikSolverStates = new Uint8Array(metadata.bones.filter(({ ik }) => ik).length).fill(1);
+    this.rigidBodyStates = new Uint8Array(physicsOptions ? metadata.rigidBodies.length : 0).fill(1);
+    this.runtimeBones = createRuntimeBones(
+      metadata,
+      container.bones,
+      skeleton,
+      this.worldTransformMatrices,
+      !!physicsOptions,
+      (bone, solvesIk) => {
+        this.#checkAlive();
+        this._frame.reevaluate(bone, solvesIk);
+      },
+    );
+    this.sortedRuntimeBones = skeleton.hierarchy.sorted.map((bone) => this.runtimeBones[bone]);
+    this.#bindingTarget = { model: this, skeleton, linkedBones, simulatedBones, keys, log };
+    this.#parts = {
+      skeleton,
+      root,
+      linkedBones,
+      morph,
+      physics: physicsOptions && new ModelPhysics(metadata, physicsOptions, skeleton, root, stages, log),
+      poseHooks: new HookList(`A pose hook of ${this.#name}`, log),
+      postSwapHooks: new HookList(`A post-swap hook of ${this.#name}`, log),
+      runtimeBones: this.runtimeBones,
+      matrices: this.worldTransformMatrices.subarray(0, this.runtimeBones.length * MATRIX_WORDS),
+      ikSolverStates: this.ikSolverStates,
+      rigidBodyStates: this.rigidBodyStates,
+    };
+    this._frame = new ModelFrame(this.#parts);
+    this._frame.animate(0);
+
+    const { header, meshes, materials, skeleton: skinned } = metadata;
+    this.#restoreSkinning = takeOverSkinning(container, this.worldTransformMatrices);
+    this.#markSkinDirty = () => skinned?._markAsDirty();
+    if (trimsMetadata) mesh.metadata = { isTrimmedMmdSkinedModel: true, header, meshes, materials, skeleton: skinned };
+  }
+
+  get runtimeAnimations(): ReadonlyMap<MmdRuntimeAnimationHandle, IMmdRuntimeModelAnimation> {
+    return this.#animations;
+  }
+
+  get currentAnimation(): IMmdRuntimeModelAnimation | null {
+    return this.#currentAnimation;
+  }
+
+  /**
+   * Runs a hook in every frame after the motion is sampled, and before append and IK are solved.
+   *
+   * @returns The function that removes it.
+   */
+  addPoseHook(hook: PoseHook, options: HookOptions = {}): () => void {
+    this.#checkAlive();
+    return this.#parts.poseHooks.add(hook, options);
+  }
+
+  /**
+   * Runs a hook in every frame after the physics results are swapped in. What it sets is on screen in that frame,
+   * and is the pose that physics follows next.
+   *
+   * @returns The function that removes it.
+   */
+  addPostSwapHook(hook: PoseHook, options: HookOptions = {}): () => void {
+    this.#checkAlive();
+    return this.#parts.postSwapHooks.add(hook, options);
+  }
+
+  /** @param retargetingMap The names in the animation, by the names of this model's bones. */
+  createRuntimeAnimation(
+    animation: BindableAnimation,
+    retargetingMap?: RetargetingMap,
+    options: RuntimeAnimationOptions = {},
+  ): MmdRuntimeAnimationHandle {
+    this.#checkAlive();
+    const bound = bindAnimation(this.#bindingTarget, animation, retargetingMap, options);
+    const handle = CreateMmdRuntimeAnimationHandle();
+    this.#animations.set(handle, bound);
+    return handle;
+  }
+
+  /** Returns false if the model has no such animation. */
+  destroyRuntimeAnimation(handle: MmdRuntimeAnimationHandle): boolean {
+    const animation = this.#animations.get(handle);
+    if (!animation) return false;
+    if (animation === this.#currentAnimation) this.setRuntimeAnimation(null);
+    this.#animations.delete(handle);
+    animation.dispose?.();
+    return true;
+  }
+
+  /** @param updateMorphTarget Size the morph target managers for this animation now, to spare shader compiles later. */
+  setRuntimeAnimation(handle: MmdRuntimeAnimationHandle | null, updateMorphTarget = true): void {
+    this.#checkAlive();
+    const previous = this.#currentAnimation;
+    const next = handle === null ? null : this.#animations.get(handle);
+    if (next === undefined) throw new Error(`The model ${this.#name} has no animation with the handle ${handle}.`);
+    if (previous) this.#parts.linkedBones.returnToRest();
+    if (previous && next) this.#needsStateReset = true;
+    this.#currentAnimation = next;
+    next?.induceMaterialRecompile(updateMorphTarget, this.#bindingTarget.log);
+    const duration = next?.animation.endFrame ?? 0;
+    if (duration !== (previous?.animation.endFrame ?? 0))
+      this.onAnimationDurationChangedObservable.notifyObservers(duration);
+  }
+
+  /** Puts the rigid bodies at their animated poses, at rest, in the next frame. */
+  initializePhysics(): void {
+    this.#checkAlive();
+    this.#parts.physics?.requestReset();
+  }
+
+  /**
+   * Step 1 of a frame. The runtime calls it.
+   *
+   * @param frameTime The frame of the animation to sample, or null while it is paused.
+   * @param deltaTime Milliseconds since the last frame.
+   */
+  beforePhysics(frameTime: number | null, deltaTime = 0): void {
+    this.#checkAlive();
+    if (frameTime !== null) {
+      if (this.#needsStateReset) this.#resetState();
+      this.#currentAnimation?.animate(frameTime);
+    }
+    this._frame.animate(deltaTime);
+  }
+
+  /** Step 6 of a frame: hands the final pose and morphs to Babylon. The runtime calls it. */
+  afterPhysics(): void {
+    this.#checkAlive();
+    this.morph.update();
+    this.#markSkinDirty();
+  }
+
+  /** @internal */
+  get _isDisposed(): boolean {
+    return this.#isDisposed;
+  }
+
+  /** @internal */
+  _dispose(): void {
+    this.onAnimationDurationChangedObservable.clear();
+    for (const handle of [...this.#animations.keys()]) this.destroyRuntimeAnimation(handle);
+    this.#isDisposed = true;
+    this._frame.dispose();
+    this.#restoreSkinning();
+    this.#markSkinDirty();
+    if ((this.mesh.metadata as object | null) && "isTrimmedMmdSkinedModel" in this.mesh.metadata)
+      (this.mesh as Mesh).metadata = null;
+  }
+
+  #resetState(): void {
+    this.#needsStateReset = false;
+    this.morph.resetMorphWeights();
+    this.ikSolverStates.fill(1);
+    this.rigidBodyStates.fill(1);
+  }
+
+  #checkAlive(): void {
+    if (this.#isDisposed) throw new Error(`The model ${this.#name} has been destroyed, or its runtime disposed.`);
+  }
+}

@@ -1,0 +1,151 @@
+import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
+import { quote } from "../../support/text.js";
+import type { HookList } from "../hooks/HookList.js";
+import { type EditedFrame, PoseEditor } from "../hooks/PoseEditor.js";
+import type { ModelPhysics } from "../rig/ModelPhysics.js";
+import type { LinkedBones } from "../skeleton/LinkedBones.js";
+import type { Root } from "../skeleton/Root.js";
+import type { Layer, Skeleton } from "../skeleton/Skeleton.js";
+import type { MorphController } from "./MorphController.js";
+
+export interface FrameParts {
+  readonly skeleton: Skeleton;
+  readonly root: Root;
+  readonly linkedBones: LinkedBones;
+  readonly morph: MorphController;
+  readonly physics: ModelPhysics | undefined;
+  readonly poseHooks: HookList;
+  readonly postSwapHooks: HookList;
+  readonly runtimeBones: readonly IMmdRuntimeBone[];
+  /** The arrays that the app sees. They are copies, because growing the kernel's memory detaches its own. */
+  readonly matrices: Float32Array;
+  readonly ikSolverStates: Uint8Array;
+  readonly rigidBodyStates: Uint8Array;
+}
+
+/** One model's part in the steps of a frame, which the runtime calls in order. */
+export class ModelFrame implements EditedFrame {
+  readonly skeleton: Skeleton;
+  readonly root: Root;
+  deltaTime = 0;
+  isRunningHooks = false;
+  readonly #parts: FrameParts;
+  readonly #indices: ReadonlyMap<IMmdRuntimeBone, number>;
+  readonly #pose = new PoseEditor(this);
+  /** The layer that the app's matrices mirror: `animated` after step 1, and `shown` from step 3 on. */
+  #layer: Layer = "animated";
+  /** An override has been set since that layer was solved. */
+  #isStale = false;
+  #isDisposed = false;
+
+  constructor(parts: FrameParts) {
+    this.skeleton = parts.skeleton;
+    this.root = parts.root;
+    this.#parts = parts;
+    this.#indices = new Map(parts.runtimeBones.map((bone, index) => [bone, index]));
+  }
+
+  /** Step 1, after sampling: takes the app's writes, runs the pose hooks, and solves hierarchy, append and IK. */
+  animate(deltaTime: number): void {
+    const { skeleton, linkedBones, morph, physics, poseHooks, postSwapHooks, ikSolverStates } = this.#parts;
+    const { exports } = skeleton.kernel;
+    this.deltaTime = deltaTime;
+    morph.endOverrides();
+    linkedBones.pullChanged();
+    physics?.takeSwitches(this.#parts.rigidBodyStates);
+    for (let i = 0; i < skeleton.chains.length; i++) exports.enableIkChain(skeleton.chains[i], ikSolverStates[i]);
+    exports.beginPose(skeleton.pointer);
+    this.#layer = "animated";
+    this.#isStale = true;
+
+    if (!poseHooks.isEmpty) this.root.update();
+    this.#run(poseHooks);
+    if (this.#isDisposed) return;
+    this.refresh();
+    // A later hook may change a weight again, and a target that passes through zero is dear to Babylon.
+    if (postSwapHooks.isEmpty) morph.update();
+  }
+
+  /** Between steps 1 and 3: reads what the app has changed meanwhile. */
+  resume(): void {
+    const { skeleton, matrices, physics, postSwapHooks } = this.#parts;
+    if (this.#layer === "shown") this.animate(0);
+    if (this.#isDisposed) return;
+    skeleton.matrices("animated").set(matrices);
+    if (physics || !postSwapHooks.isEmpty) this.root.update();
+  }
+
+  /** Step 3: places the simulated bones from the front buffer, and the bones that hang on them. */
+  compose(): void {
+    this.#layer = "shown";
+    this.#isStale = true;
+    this.refresh();
+  }
+
+  /** Step 4: runs the post-swap hooks, and solves again what depends on their overrides. */
+  runPostSwapHooks(): void {
+    this.#run(this.#parts.postSwapHooks);
+    if (!this.#isDisposed) this.refresh();
+  }
+
+  refresh(): Layer {
+    const { skeleton, morph, physics, matrices } = this.#parts;
+    const { exports } = skeleton.kernel;
+    if (!morph.updateBones() && !this.#isStale) return this.#layer;
+    this.#isStale = false;
+    exports.solvePose(skeleton.pointer);
+    if (this.#layer === "shown") {
+      exports.showPose(skeleton.pointer);
+      physics?.compose();
+      exports.finishPose(skeleton.pointer);
+    }
+    matrices.set(skeleton.matrices(this.#layer));
+    return this.#layer;
+  }
+
+  noteOverride(): void {
+    this.#isStale = true;
+  }
+
+  indexOf(bone: IMmdRuntimeBone): number {
+    const index = this.#indices.get(bone);
+    if (index !== undefined) return index;
+    const given = typeof bone?.name === "string" ? `The bone ${quote(bone.name)}` : String(bone);
+    throw new TypeError(`${given} is not one of this model's runtimeBones.`);
+  }
+
+  getMorphWeight(name: string): number {
+    return this.#parts.morph.getMorphWeight(name);
+  }
+
+  overrideMorphWeight(name: string, weight: number): void {
+    this.#parts.morph.overrideWeight(name, weight);
+  }
+
+  /** `RuntimeBone.updateWorldMatrix`. */
+  reevaluate(bone: number, solvesIk: boolean): void {
+    const { skeleton, linkedBones, matrices } = this.#parts;
+    linkedBones.pull(bone);
+    skeleton.matrices(this.#layer).set(matrices);
+    skeleton.kernel.exports.reevaluateBone(skeleton.pointer, this.#layer === "shown", bone, solvesIk);
+    matrices.set(skeleton.matrices(this.#layer));
+  }
+
+  dispose(): void {
+    const { skeleton, morph, physics, poseHooks, postSwapHooks } = this.#parts;
+    this.#isDisposed = true;
+    this.isRunningHooks = false;
+    poseHooks.clear();
+    postSwapHooks.clear();
+    morph.dispose();
+    physics?.dispose();
+    skeleton.dispose();
+  }
+
+  #run(hooks: HookList): void {
+    if (hooks.isEmpty) return;
+    this.isRunningHooks = true;
+    hooks.run(this.#pose);
+    this.isRunningHooks = false;
+  }
+}

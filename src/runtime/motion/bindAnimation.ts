@@ -1,0 +1,91 @@
+import { MmdAnimationBase } from "babylon-mmd/esm/Loader/Animation/mmdAnimationBase.js";
+import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
+import type { IMmdBindableModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdBindableAnimation.js";
+import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
+import { MmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdRuntimeModelAnimation.pure.js";
+import type { IMmdModel } from "babylon-mmd/esm/Runtime/IMmdModel.js";
+import type { LinkedBones } from "../skeleton/LinkedBones.js";
+import type { Skeleton } from "../skeleton/Skeleton.js";
+import type { KeyStore } from "./KeyStore.js";
+import { predatesPhysicsSwitches } from "./physicsSwitches.js";
+import { Player } from "./Player.js";
+import { SampledAnimation } from "./SampledAnimation.js";
+
+export type BindableAnimation = IMmdBindableModelAnimation | MmdAnimationBase;
+
+export type RetargetingMap = Record<string, string>;
+
+export interface RuntimeAnimationOptions {
+  /**
+   * Whether the motion's keys switch rigid bodies on and off. By default they do, unless the motion looks older than
+   * that feature of MMD, in which case all its keys load as "off".
+   */
+  readonly physicsSwitches?: boolean;
+}
+
+/** What an animation is bound to. */
+export interface BindingTarget {
+  readonly model: IMmdModel;
+  readonly skeleton: Skeleton;
+  readonly linkedBones: LinkedBones;
+  readonly simulatedBones: ReadonlySet<number>;
+  readonly keys: KeyStore;
+  readonly log: ILogger;
+}
+
+/** An `MmdAnimation` is sampled by the kernel. Any other kind binds itself, and writes the linked bones from script. */
+export function bindAnimation(
+  target: BindingTarget,
+  animation: BindableAnimation,
+  retargetingMap: RetargetingMap | undefined,
+  options: RuntimeAnimationOptions,
+): IMmdRuntimeModelAnimation {
+  const { log } = target;
+  const isSampled = animation instanceof MmdAnimationBase;
+  if (
+    !isSampled &&
+    typeof (animation as Partial<IMmdBindableModelAnimation> | undefined)?.createRuntimeModelAnimation !== "function"
+  ) {
+    throw new TypeError(
+      "This is no animation that a model can play. A composite animation needs " +
+        'import "babylon-mmd/esm/Runtime/Animation/mmdCompositeRuntimeModelAnimation", and a container ' +
+        'import "babylon-mmd/esm/Runtime/Animation/mmdRuntimeModelAnimationContainer".',
+    );
+  }
+
+  const hasSwitches =
+    options.physicsSwitches ?? !predatesPhysicsSwitches(animation, plainBoneNames(target, retargetingMap));
+  const model = hasSwitches ? target.model : withDummySwitches(target.model);
+  if (!isSampled) return animation.createRuntimeModelAnimation(model, retargetingMap, log);
+  const binding = MmdRuntimeModelAnimation.Create(animation, model, retargetingMap, log);
+  return new SampledAnimation(binding, model, target.linkedBones, new Player(target.skeleton, target.keys));
+}
+
+function plainBoneNames(
+  { model, simulatedBones }: BindingTarget,
+  retargetingMap: RetargetingMap | undefined,
+): Set<string> {
+  const plain = model.runtimeBones.filter((_, bone) => !simulatedBones.has(bone));
+  return new Set(plain.map(({ linkedBone: { name } }) => retargetingMap?.[name] ?? name));
+}
+
+/** The same model, but with physics switches that are connected to nothing. */
+function withDummySwitches({
+  mesh,
+  skeleton,
+  worldTransformMatrices,
+  ikSolverStates,
+  rigidBodyStates,
+  runtimeBones,
+  morph,
+}: IMmdModel): IMmdModel {
+  return {
+    mesh,
+    skeleton,
+    worldTransformMatrices,
+    ikSolverStates,
+    rigidBodyStates: rigidBodyStates.slice(),
+    runtimeBones,
+    morph,
+  };
+}

@@ -1,0 +1,60 @@
+import type { IMmdRuntimeAnimatable } from "babylon-mmd/esm/Runtime/IMmdRuntimeAnimatable.js";
+import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
+import { type Content, FRAME_RATE } from "./Timeline.js";
+
+/** After a leap of more frames than this, the old sway has nothing to do with the new pose. */
+const FAR_JUMP = 2 * FRAME_RATE;
+
+/** The models and animatables that a runtime plays. */
+export class Cast implements Content {
+  readonly models: MmdWorkerModel[] = [];
+  readonly animatables: IMmdRuntimeAnimatable[] = [];
+  /** A copy of `models` that is replaced and never changed, so that a hook may add or destroy one in mid-frame. */
+  onStage: readonly MmdWorkerModel[] = [];
+  resetsPhysics = true;
+  readonly #audioDuration: () => number;
+
+  constructor(audioDuration: () => number) {
+    this.#audioDuration = audioDuration;
+  }
+
+  add(model: MmdWorkerModel): void {
+    this.models.push(model);
+    this.onStage = [...this.models];
+  }
+
+  remove(model: MmdWorkerModel): void {
+    this.models.splice(this.models.indexOf(model), 1);
+    this.onStage = [...this.models];
+  }
+
+  duration(): number {
+    const motions = this.models.map(({ currentAnimation }) => currentAnimation?.animation.endFrame ?? 0);
+    return Math.max(
+      this.#audioDuration(),
+      ...motions,
+      ...this.animatables.map((animatable) => animatable.animationFrameTimeDuration),
+    );
+  }
+
+  sample(frameTime: number): void {
+    for (const model of this.onStage) model.currentAnimation?.animate(frameTime);
+    this.animateOthers(frameTime);
+  }
+
+  animateOthers(frameTime: number): void {
+    for (let i = 0; i < this.animatables.length; i++) this.animatables[i].animate(frameTime);
+  }
+
+  restart(): void {
+    if (this.resetsPhysics) this.initializePhysics(false);
+  }
+
+  jump(distance: number): void {
+    if (this.resetsPhysics && distance > FAR_JUMP) this.initializePhysics(true);
+  }
+
+  initializePhysics(onlyAnimated: boolean): void {
+    for (const model of this.models) if (!onlyAnimated || model.currentAnimation) model.initializePhysics();
+  }
+}

@@ -1,0 +1,88 @@
+import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
+import type { IMmdModelPhysicsCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
+import type { Root } from "../skeleton/Root.js";
+import type { Skeleton } from "../skeleton/Skeleton.js";
+import { describeRig, isSimulated } from "./describeRig.js";
+import { Rig } from "./Rig.js";
+import type { RigDef } from "./RigDef.js";
+import type { Stage } from "./Stage.js";
+import type { Stages } from "./Stages.js";
+
+const LARGEST_WORLD_ID = 0xffff_ffff;
+
+export function checkPhysicsOptions({ worldId, kinematicSharedWorldIds = [] }: IMmdModelPhysicsCreationOptions): void {
+  for (const id of worldId === undefined ? kinematicSharedWorldIds : [worldId, ...kinematicSharedWorldIds]) {
+    if (Number.isInteger(id) && id >= 0 && id <= LARGEST_WORLD_ID) continue;
+    throw new RangeError(`A world id must be a whole number from 0 to ${LARGEST_WORLD_ID}, not ${id}.`);
+  }
+}
+
+/** One model's physics: its rig in its own world, and copies of its anchors in the worlds that it shares them with. */
+export class ModelPhysics {
+  readonly #stages: Stages;
+  readonly #skeleton: Skeleton;
+  readonly #stage: Stage;
+  readonly #rig: Rig;
+  readonly #copies: readonly Rig[];
+  readonly #dynamicBodies: Int32Array;
+  /** `rigidBodyStates` as the rig last took them. */
+  readonly #states: Uint8Array;
+
+  constructor(
+    metadata: MmdModelMetadata,
+    options: IMmdModelPhysicsCreationOptions,
+    skeleton: Skeleton,
+    root: Root,
+    stages: Stages,
+    log: ILogger,
+  ) {
+    const worldId = options.worldId ?? stages.physics.nextWorldId++;
+    const describe = (stage: Stage): RigDef =>
+      describeRig(metadata, root.scale / stage.scale, !options.disableOffsetForConstraintFrame, log);
+    const own = stages.enter(worldId, root, (stage) => new Rig(describe(stage), skeleton, root, stage.world));
+    this.#copies = [...new Set(options.kinematicSharedWorldIds)]
+      .filter((id) => id !== worldId)
+      .map(
+        (id) => stages.enter(id, root, (stage) => new Rig(anchorsOf(describe(stage)), skeleton, root, stage.world)).rig,
+      );
+    this.#stages = stages;
+    this.#skeleton = skeleton;
+    this.#stage = own.stage;
+    this.#rig = own.rig;
+    this.#dynamicBodies = Int32Array.from(metadata.rigidBodies.flatMap((body, i) => (isSimulated(body) ? [i] : [])));
+    this.#states = new Uint8Array(metadata.rigidBodies.length).fill(1);
+    skeleton.kernel.exports.skipSimulatedChains(skeleton.pointer, true);
+  }
+
+  /** Follows changes of `rigidBodyStates`. */
+  takeSwitches(states: Uint8Array): void {
+    const dynamic = this.#dynamicBodies;
+    let isSame = true;
+    for (let i = 0; i < dynamic.length && isSame; i++) isSame = states[dynamic[i]] === this.#states[dynamic[i]];
+    if (isSame) return;
+    this.#states.set(states);
+    this.#rig.switchBodies(states);
+    // A body that is switched off follows its bone, so IK over it matters again.
+    this.#skeleton.kernel.exports.skipSimulatedChains(
+      this.#skeleton.pointer,
+      dynamic.every((body) => states[body] !== 0),
+    );
+  }
+
+  compose(): void {
+    this.#stage.compose(this.#rig);
+  }
+
+  requestReset(): void {
+    for (const rig of [this.#rig, ...this.#copies]) rig.requestReset();
+  }
+
+  dispose(): void {
+    for (const rig of [this.#rig, ...this.#copies]) this.#stages.leave(rig);
+  }
+}
+
+function anchorsOf({ bodies, scale }: RigDef): RigDef {
+  return { bodies: bodies.filter(({ isAnchor }) => isAnchor), joints: [], scale };
+}

@@ -1,0 +1,31 @@
+// A model's physics as plain data. Every number is finite and every index is in range.
+import type { BodyDef, ColliderDef, JointDef } from "../../physics/definitions.js";
+import type { Transform } from "../../support/tuples.js";
+
+export interface RigBodyDef {
+  /** MMD's mode 0: the body follows its bone. */
+  readonly isAnchor: boolean;
+  /** NO_BONE if it has none. */
+  readonly bone: number;
+  /** MMD's mode 2: the bone takes only the body's rotation. */
+  readonly keepsBonePosition: boolean;
+  /** In model space, at rest. */
+  readonly pose: Transform;
+  readonly body: BodyDef;
+  /** A body with a size of zero touches nothing. */
+  readonly collider: ColliderDef | undefined;
+}
+
+export interface RigJointDef {
+  readonly a: number;
+  readonly b: number;
+  readonly joint: JointDef;
+}
+
+export interface RigDef {
+  /** In the file's order. */
+  readonly bodies: readonly RigBodyDef[];
+  readonly joints: readonly RigJointDef[];
+  /** The size of a model unit in these lengths. */
+  readonly scale: number;
+}

@@ -1,0 +1,93 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Channel } from "../../physics/Channel.js";
+import type { WorldSettings } from "../../physics/definitions.js";
+import { World } from "../../physics/World.js";
+import type { PhysicsSettings } from "../PhysicsSettings.js";
+import type { Root } from "../skeleton/Root.js";
+import type { Rig } from "./Rig.js";
+import { StepClock } from "./StepClock.js";
+
+/** The origin moves to the first model once that is this far (units) from it, where f32 still resolves 0.00006. */
+const FARTHEST_FROM_ORIGIN = 512;
+
+const position = new Vector3();
+
+/**
+ * The world of one `worldId`, with its clock and the rigs in it. It runs in the units of its first model, about an
+ * origin near that model, so that neither the root's scale nor its distance changes the sway.
+ */
+export class Stage {
+  readonly world: World;
+  readonly rigs: Rig[] = [];
+  /** Scene units to a world unit. */
+  scale: number;
+  readonly #origin: Vector3;
+  readonly #physics: PhysicsSettings;
+  readonly #clock: StepClock;
+  #settings: WorldSettings;
+  /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
+  #waitingSteps = 0;
+  #waitingBatch = 0;
+
+  constructor(channel: Channel, physics: PhysicsSettings, first: Root) {
+    this.#physics = physics;
+    this.#settings = physics.world;
+    this.#clock = new StepClock(physics.fixedTimeStep);
+    this.#origin = first.position.clone();
+    this.scale = first.scale;
+    this.world = new World(channel, this.#settings);
+  }
+
+  /** Opens a frame. The roots must be up to date. */
+  advance(seconds: number): void {
+    const { maxSubSteps, world: settings } = this.#physics;
+    if (settings !== this.#settings) this.world.configure((this.#settings = settings));
+    const { openBatch } = this.world.channel;
+    if (openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
+    this.#waitingBatch = openBatch;
+    this.#clock.advance(
+      Math.min(seconds, maxSubSteps * settings.timeStep),
+      settings.timeStep,
+      maxSubSteps - this.#waitingSteps,
+    );
+    this.#placeRoots();
+  }
+
+  compose(rig: Rig): void {
+    rig.compose(this.#clock.now, this.#settings.timeStep);
+  }
+
+  /** Queues the steps that are due, with the anchors resampled to each one's own time. */
+  submit(): void {
+    const { rigs, world } = this;
+    const clock = this.#clock;
+    const { timeStep } = this.#settings;
+    for (let i = 0; i < rigs.length; i++) {
+      // Before the steps, so that they start from a sound pose; and after them, so that this frame's pose is the result.
+      if (rigs[i].awaitsReset) rigs[i].placeBodies();
+      rigs[i].sample(clock.now - clock.before, timeStep);
+    }
+    while (clock.isStepDue) {
+      world.beginStep();
+      for (let i = 0; i < rigs.length; i++) rigs[i].moveAnchors(clock.stepFraction);
+      clock.nextStep += timeStep;
+      world.finishStep(clock.nextStep);
+      this.#waitingSteps++;
+    }
+    for (let i = 0; i < rigs.length; i++) if (rigs[i].awaitsReset) rigs[i].reset();
+  }
+
+  #placeRoots(): void {
+    const first = this.rigs[0].root;
+    first.position.subtractToRef(this.#origin, position).scaleInPlace(1 / this.scale);
+    // The rigs take a move of the origin as they take any teleport, and feel nothing.
+    if (position.length() > FARTHEST_FROM_ORIGIN) this.#origin.copyFrom(first.position);
+    else if (first.scale !== this.scale) first.position.subtractToRef(position.scaleInPlace(first.scale), this.#origin);
+    this.scale = first.scale;
+
+    for (let i = 0; i < this.rigs.length; i++) {
+      this.rigs[i].root.position.subtractToRef(this.#origin, position).scaleInPlace(1 / this.scale);
+      this.rigs[i].placeRoot(position.x, position.y, position.z);
+    }
+  }
+}

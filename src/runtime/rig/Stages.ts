@@ -1,0 +1,49 @@
+import type { Channel } from "../../physics/Channel.js";
+import type { PhysicsSettings } from "../PhysicsSettings.js";
+import type { Root } from "../skeleton/Root.js";
+import type { Rig } from "./Rig.js";
+import { Stage } from "./Stage.js";
+
+/** A runtime's stages by `worldId`. One lasts for as long as a rig is in it. */
+export class Stages {
+  readonly physics: PhysicsSettings;
+  readonly #channel: Channel;
+  readonly #byId = new Map<number, Stage>();
+  #all: readonly Stage[] = [];
+
+  constructor(channel: Channel, physics: PhysicsSettings) {
+    this.physics = physics;
+    this.#channel = channel;
+  }
+
+  /** Builds a rig in the stage with this id, which is created if there is none. */
+  enter(worldId: number, root: Root, build: (stage: Stage) => Rig): { readonly stage: Stage; readonly rig: Rig } {
+    const stage = this.#byId.get(worldId) ?? new Stage(this.#channel, this.physics, root);
+    const rig = build(stage);
+    stage.rigs.push(rig);
+    this.#byId.set(worldId, stage);
+    this.#all = [...this.#byId.values()];
+    return { stage, rig };
+  }
+
+  leave(rig: Rig): void {
+    rig.dispose();
+    for (const [worldId, stage] of this.#byId) {
+      if (!stage.rigs.includes(rig)) continue;
+      stage.rigs.splice(stage.rigs.indexOf(rig), 1);
+      if (stage.rigs.length > 0) return;
+      stage.world.dispose();
+      this.#byId.delete(worldId);
+    }
+    this.#all = [...this.#byId.values()];
+  }
+
+  advance(seconds: number): void {
+    for (let i = 0; i < this.#all.length; i++) this.#all[i].advance(seconds);
+  }
+
+  submit(): void {
+    for (let i = 0; i < this.#all.length; i++) this.#all[i].submit();
+    this.#channel.submit();
+  }
+}

@@ -1,0 +1,67 @@
+import type { Hierarchy } from "../skeleton/Hierarchy.js";
+import { NO_BONE } from "../skeleton/SkeletonDef.js";
+import type { RigDef } from "./RigDef.js";
+
+/**
+ * - `anchor`: follows its bone, as its file says.
+ * - `held`: switched off, and follows its bone.
+ * - `steered`: switched off below a body that still swings. It stays dynamic and is steered to its animated pose.
+ */
+export type Role = "anchor" | "held" | "steered" | "free";
+
+export const NO_BODY = -1;
+
+export function followsBone(role: Role): boolean {
+  return role === "anchor" || role === "held";
+}
+
+/** @param states One for each body; 0 switches it off. */
+export function assignRoles({ bodies }: RigDef, hierarchy: Hierarchy, states: Uint8Array): Role[] {
+  const firstBodyOn = new Map(bodies.map(({ bone }, i) => [bone, i] as const).reverse());
+  const isOff = (body: number | undefined): boolean =>
+    body !== undefined && !bodies[body].isAnchor && states[body] === 0;
+  return bodies.map(({ isAnchor, bone }, body) => {
+    if (isAnchor) return "anchor";
+    if (!isOff(body)) return "free";
+    const above = hierarchy
+      .lineage(bone)
+      .slice(1)
+      .map((ancestor) => firstBodyOn.get(ancestor));
+    const support = above.find((other) => !isOff(other));
+    return support === undefined || bodies[support].isAnchor ? "held" : "steered";
+  });
+}
+
+/**
+ * For each body, the one that follows a bone and is fewest joints away: the body that it is carried with. Without
+ * such a path it is the nearest one up the skeleton, or any, or NO_BODY.
+ */
+export function findCarriers({ bodies, joints }: RigDef, hierarchy: Hierarchy, roles: readonly Role[]): number[] {
+  const neighbours = bodies.map((): number[] => []);
+  for (const { a, b } of joints) {
+    neighbours[a].push(b);
+    neighbours[b].push(a);
+  }
+  const carriers = roles.map((role, body) => (followsBone(role) ? body : NO_BODY));
+  const anchors = carriers.filter((body) => body !== NO_BODY);
+  const spreadFrom = (reached: number[]): void => {
+    for (const body of reached) {
+      for (const next of neighbours[body]) {
+        if (carriers[next] !== NO_BODY) continue;
+        carriers[next] = carriers[body];
+        reached.push(next);
+      }
+    }
+  };
+  spreadFrom([...anchors]);
+  if (anchors.length === 0) return carriers;
+
+  const anchorOn = new Map(anchors.map((body) => [bodies[body].bone, body]));
+  bodies.forEach(({ bone }, body) => {
+    if (carriers[body] !== NO_BODY) return;
+    carriers[body] =
+      anchorOn.get(hierarchy.lineage(bone).find((ancestor) => anchorOn.has(ancestor)) ?? NO_BONE) ?? anchors[0];
+    spreadFrom([body]);
+  });
+  return carriers;
+}

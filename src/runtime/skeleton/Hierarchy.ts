@@ -1,0 +1,99 @@
+import { type BoneDef, type IkDef, NO_BONE } from "./SkeletonDef.js";
+
+/** Which bones an IK chain must update. See IkChain in the kernel. */
+export interface ChainPlan {
+  readonly spine: number[];
+  readonly branches: number[];
+  /** For each link, the first bone of the spine that its turn can move. */
+  readonly spineStarts: number[];
+}
+
+/** Works out, once, the orders in which the kernel visits bones. */
+export class Hierarchy {
+  readonly children: readonly (readonly number[])[];
+  /** By transform order, then by index. */
+  readonly sorted: readonly number[];
+  readonly #bones: readonly BoneDef[];
+
+  constructor(bones: readonly BoneDef[]) {
+    const children = bones.map((): number[] => []);
+    bones.forEach(({ parent }, bone) => children[parent]?.push(bone));
+    this.children = children;
+    this.sorted = [...bones.keys()].sort((a, b) => bones[a].transformOrder - bones[b].transformOrder);
+    this.#bones = bones;
+  }
+
+  order(afterPhysics: boolean): number[] {
+    return this.sorted.filter((bone) => this.#bones[bone].afterPhysics === afterPhysics);
+  }
+
+  /** The bone, its parent, and so on up to a root. */
+  lineage(bone: number): number[] {
+    const line = [];
+    for (; bone !== NO_BONE; bone = this.#bones[bone].parent) line.push(bone);
+    return line;
+  }
+
+  planChain({ links, effector }: IkDef): ChainPlan {
+    const linkBones = new Set(links.map(({ bone }) => bone));
+    const moved = [...linkBones].filter(
+      (link) =>
+        !this.lineage(link)
+          .slice(1)
+          .some((bone) => linkBones.has(bone)),
+    );
+    // The list grows as it is read, which puts parents before their children.
+    for (const bone of moved) moved.push(...this.children[bone]);
+
+    const needed = new Set([...linkBones, effector].flatMap((bone) => this.lineage(bone)));
+    const spine = moved.filter((bone) => needed.has(bone));
+    if (!spine.includes(effector)) spine.push(effector);
+    return {
+      spine,
+      branches: moved.filter((bone) => !needed.has(bone)),
+      spineStarts: links.map(({ bone }) => spine.indexOf(bone)),
+    };
+  }
+
+  /** For each bone, the bones that must be solved again when it changes. */
+  dependents(): number[][] {
+    const dependents = this.children.map((children) => [...children]);
+    const turn: number[] = [];
+    [...this.order(false), ...this.order(true)].forEach((bone, position) => (turn[bone] = position));
+
+    this.#bones.forEach(({ parent, append, ik }, bone) => {
+      if (append) dependents[append.source].push(bone);
+      // A bone that reads one solved later must find it as a frame starts it, so that one is solved again too.
+      for (const source of [parent, append?.source ?? NO_BONE])
+        if (turn[source] > turn[bone]) dependents[bone].push(source);
+      if (!ik) return;
+      // A chain is solved as a whole, when its goal's turn comes.
+      dependents[ik.effector].push(bone);
+      for (const link of ik.links) {
+        dependents[link.bone].push(bone);
+        dependents[bone].push(link.bone);
+      }
+    });
+    return dependents;
+  }
+
+  /**
+   * The bones that follow simulated ones on screen, through their parent or their append source, in order.
+   * A simulated bone that another appends from is listed as `~bone`.
+   *
+   * @param pinned Bones that stay where the animation puts them.
+   */
+  followers(simulated: ReadonlySet<number>, pinned: ReadonlySet<number>): number[] {
+    const moved = new Set(simulated);
+    const followers = [];
+    for (const bone of this.sorted) {
+      const { parent, append, afterPhysics } = this.#bones[bone];
+      if (append && simulated.has(append.source)) followers.push(~append.source);
+      if (afterPhysics || simulated.has(bone) || pinned.has(bone)) continue;
+      if (!moved.has(parent) && !moved.has(append?.source ?? NO_BONE)) continue;
+      moved.add(bone);
+      followers.push(bone);
+    }
+    return followers;
+  }
+}

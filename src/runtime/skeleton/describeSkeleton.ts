@@ -1,0 +1,128 @@
+import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
+import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
+import { quote } from "../../support/text.js";
+import { BoneFlag, MorphType } from "../pmx.js";
+import { finite, finiteVec3, usableQuat } from "../repair.js";
+import {
+  type AppendDef,
+  type BoneDef,
+  type BoneMorphDef,
+  type IkDef,
+  NO_BONE,
+  type SkeletonDef,
+} from "./SkeletonDef.js";
+
+/** MMD runs no more IK iterations than this. */
+const MOST_IK_ITERATIONS = 256;
+
+/** Where a Babylon matrix keeps its translation. */
+const TRANSLATION = 12;
+
+/** Turns the loader's metadata into a skeleton that is safe to solve. What cannot be used is left out, and logged. */
+export function describeSkeleton(
+  metadata: MmdModelMetadata,
+  linkedBones: readonly IMmdRuntimeLinkedBone[],
+  log: ILogger,
+): SkeletonDef {
+  const { bones, morphs } = metadata;
+  const parents = acyclicParents(bones, log);
+  const isBone = (index: number): boolean => bones[index] !== undefined;
+
+  const described = bones.map((bone, index): BoneDef => {
+    const exists = (other: number, role: string): boolean => {
+      if (!isBone(other)) log.error(`Bone ${quote(bone.name)} names bone ${other} as its ${role}, and there is none.`);
+      return isBone(other);
+    };
+    const [x, y, z] = finiteVec3(linkedBones[index].getAbsoluteInverseBindMatrix().m, TRANSLATION);
+    return {
+      parent: parents[index],
+      offset: finiteVec3(linkedBones[index].getRestMatrix().m, TRANSLATION),
+      position: [-x, -y, -z],
+      transformOrder: bone.transformOrder,
+      afterPhysics: (bone.flag & BoneFlag.afterPhysics) !== 0,
+      fixedAxis: bone.axisLimit && finiteVec3(bone.axisLimit),
+      append: describeAppend(bone, exists),
+      ik: describeIk(bone, exists),
+    };
+  });
+  return {
+    bones: described,
+    morphCount: morphs.length,
+    boneMorphs: describeBoneMorphs(morphs).filter(({ bone }) => isBone(bone)),
+  };
+}
+
+type IndexCheck = (index: number, role: string) => boolean;
+
+/** Like the loader, this makes a root of every bone that lies on a cycle. */
+function acyclicParents(bones: readonly MmdModelMetadata.Bone[], log: ILogger): number[] {
+  const parents = bones.map(({ parentBoneIndex }) => (bones[parentBoneIndex] ? parentBoneIndex : NO_BONE));
+  const reachedFrom = bones.map(() => NO_BONE);
+  for (let start = 0; start < bones.length; start++) {
+    let bone = start;
+    for (; bone !== NO_BONE && reachedFrom[bone] === NO_BONE; bone = parents[bone]) reachedFrom[bone] = start;
+    if (bone === NO_BONE || reachedFrom[bone] !== start) continue;
+    log.error(`Bone ${quote(bones[bone].name)} is its own ancestor, so the bones on that cycle have no parents.`);
+    while (parents[bone] !== NO_BONE) {
+      const next = parents[bone];
+      parents[bone] = NO_BONE;
+      bone = next;
+    }
+  }
+  return parents;
+}
+
+function describeAppend({ appendTransform, flag }: MmdModelMetadata.Bone, exists: IndexCheck): AppendDef | undefined {
+  if (!appendTransform || !exists(appendTransform.parentIndex, "append source")) return undefined;
+  return {
+    source: appendTransform.parentIndex,
+    ratio: finite(appendTransform.ratio),
+    rotation: (flag & BoneFlag.appendsRotation) !== 0,
+    position: (flag & BoneFlag.appendsPosition) !== 0,
+    inModelSpace: (flag & BoneFlag.appendsInModelSpace) !== 0,
+  };
+}
+
+function describeIk({ ik }: MmdModelMetadata.Bone, exists: IndexCheck): IkDef | undefined {
+  if (!ik || !exists(ik.target, "IK target")) return undefined;
+  return {
+    effector: ik.target,
+    iterations: Math.min(ik.iteration, MOST_IK_ITERATIONS),
+    stepAngle: finite(ik.rotationConstraint, Math.PI),
+    links: ik.links
+      .filter(({ target }) => exists(target, "IK link"))
+      .map(({ target, limitation }) => ({
+        bone: target,
+        limits: limitation && [finiteVec3(limitation.minimumAngle), finiteVec3(limitation.maximumAngle)],
+      })),
+  };
+}
+
+function describeBoneMorphs(morphs: readonly MmdModelMetadata.Morph[]): BoneMorphDef[] {
+  return morphs.flatMap((_, morph) =>
+    membersOf(morphs, morph).flatMap(({ index, ratio }) => {
+      if (morphs[index].type !== MorphType.bone) return [];
+      const { indices, positions, rotations } = morphs[index] as MmdModelMetadata.BoneMorph;
+      return Array.from(indices, (bone, i) => ({
+        morph,
+        ratio,
+        bone,
+        position: finiteVec3(positions, 3 * i),
+        rotation: usableQuat(rotations, 4 * i),
+      }));
+    }),
+  );
+}
+
+/** The morphs that a morph's weight drives: itself, or a group's members. As in MMD, groups do not nest. */
+export function membersOf(
+  morphs: readonly MmdModelMetadata.Morph[],
+  morph: number,
+): { index: number; ratio: number }[] {
+  if (morphs[morph].type !== MorphType.group) return [{ index: morph, ratio: 1 }];
+  const { indices, ratios } = morphs[morph] as MmdModelMetadata.GroupMorph;
+  return Array.from(indices, (index, i) => ({ index, ratio: finite(ratios[i]) })).filter(
+    ({ index }) => morphs[index] !== undefined && morphs[index].type !== MorphType.group,
+  );
+}

@@ -1,0 +1,46 @@
+import { Channel } from "../physics/Channel.js";
+import { openTransport } from "../physics/transport/openTransport.js";
+import type { Threading } from "../physics/transport/Transport.js";
+import { nodeBuiltins } from "../support/node.js";
+import { messageOf } from "../support/text.js";
+import { compileKernel } from "../wasm/compileKernel.js";
+import { Kernel } from "../wasm/Kernel.js";
+import { Log } from "./Log.js";
+import type { MmdWorkerModel, ModelServices } from "./model/MmdWorkerModel.js";
+import { KeyStore } from "./motion/KeyStore.js";
+import { PhysicsSettings } from "./PhysicsSettings.js";
+import { Stages } from "./rig/Stages.js";
+
+export interface Services extends ModelServices {
+  readonly Model: typeof MmdWorkerModel;
+  readonly channel: Channel;
+  readonly fallbackReason: string | null;
+}
+
+/** Loads and starts all that a runtime needs and cannot have at once. */
+export async function startServices(threading: Threading | "auto"): Promise<Services> {
+  const log = new Log();
+  const [module, Model] = await Promise.all([compileKernel(), loadModelClass()]);
+  const kernel = await Kernel.instantiate(module);
+  const { transport, fallbackReason } = await openTransport(module, threading, (error) => log.fault(error));
+  const channel = new Channel(kernel, transport);
+  return {
+    Model,
+    kernel,
+    channel,
+    fallbackReason,
+    log,
+    keys: new KeyStore(kernel),
+    stages: new Stages(channel, new PhysicsSettings()),
+  };
+}
+
+/** Models need babylon-mmd, which plain Node cannot load. Importing it only here keeps the package itself importable. */
+async function loadModelClass(): Promise<typeof MmdWorkerModel> {
+  try {
+    return (await import("./model/MmdWorkerModel.js")).MmdWorkerModel;
+  } catch (cause) {
+    const hint = nodeBuiltins() ? " Install it, and start Node with --import yuremono/register." : "";
+    throw new Error(`yuremono could not load babylon-mmd.${hint} (${messageOf(cause)})`, { cause });
+  }
+}

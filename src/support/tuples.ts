@@ -1,0 +1,9 @@
+export type Vec3 = readonly [x: number, y: number, z: number];
+
+export type Quat = readonly [x: number, y: number, z: number, w: number];
+
+/** A rotation, then a shift. */
+export interface Transform {
+  readonly position: Vec3;
+  readonly rotation: Quat;
+}
