@@ -25,7 +25,7 @@ export class Buffer {
 
   private grow(bytes: usize): void {
     this.capacityBytes = max(bytes, this.capacityBytes * 2);
-    this.data = heap.realloc(this.data, this.capacityBytes);
+    this.data = this.data ? heap.realloc(this.data, this.capacityBytes) : heap.alloc(this.capacityBytes);
   }
 }
 
