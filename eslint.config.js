@@ -1,0 +1,33 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import ts from "typescript-eslint";
+
+/** Keeps imports running one way: the files matched may not import from these folders. */
+const forbid = (files, folders) => ({
+  files,
+  rules: { "no-restricted-imports": ["error", { patterns: folders.map((folder) => `**/${folder}/**`) }] },
+});
+
+export default defineConfig(
+  globalIgnores(["**/dist/", ".cache/", "**/*.generated.ts"]),
+  js.configs.recommended,
+  ts.configs.recommended,
+  { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }] } },
+  {
+    files: ["{src,worker,bench,demo,assembly/toolchain}/**/*.ts"],
+    ignores: ["**/vite.config.ts"],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
+      // babylon-mmd's enums cannot be imported in plain Node, so the format's codes are compared as numbers.
+      "@typescript-eslint/no-unsafe-enum-comparison": "off",
+    },
+  },
+  // AssemblyScript has 64-bit integer literals.
+  { files: ["assembly/**/*.ts"], rules: { "no-loss-of-precision": "off" } },
+  forbid(["src/{physics,wasm,support}/**", "worker/**"], ["runtime", "gaze", "babylon-mmd", "@babylonjs"]),
+  forbid(["src/runtime/**"], ["gaze"]),
+  forbid(["assembly/{core,math,bodies,collision,dynamics,channel}/**"], ["pose", "motion", "rig"]),
+);
