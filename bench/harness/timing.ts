@@ -1,0 +1,33 @@
+export interface Schedule {
+  readonly warmUpBlocks: number;
+  readonly blocks: number;
+  readonly callsPerBlock: number;
+  /** Awaited after each call, outside the timing: the idle part of a frame. */
+  readonly rest?: () => Promise<unknown>;
+}
+
+export interface Timing {
+  /** Microseconds per call. */
+  readonly median: number;
+  readonly p99: number;
+}
+
+/** Times several tasks in alternating blocks, so that all meet the same noise. */
+export async function timeInTurns(tasks: readonly (() => void)[], schedule: Schedule): Promise<Timing[]> {
+  const samples = tasks.map((): number[] => []);
+  for (let block = -schedule.warmUpBlocks; block < schedule.blocks; block++) {
+    for (const [index, task] of tasks.entries()) {
+      for (let call = 0; call < schedule.callsPerBlock; call++) {
+        const start = performance.now();
+        task();
+        if (block >= 0) samples[index].push(1000 * (performance.now() - start));
+        if (schedule.rest) await schedule.rest();
+      }
+    }
+  }
+  return samples.map((times) => ({ median: quantile(times, 0.5), p99: quantile(times, 0.99) }));
+}
+
+export function quantile(values: readonly number[], share: number): number {
+  return Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(values.length * share))];
+}
