@@ -1,0 +1,14 @@
+import { Gaze } from "yuremono";
+import type { Feature } from "./Feature.js";
+
+export const gaze: Feature = {
+  name: "Gaze",
+  description: "Drag the view: head and eyes follow",
+  attach(model, { camera }) {
+    const gaze = new Gaze(model, { target: camera });
+    return {
+      setEnabled: (enabled) => (gaze.weight = enabled ? 1 : 0),
+      dispose: () => gaze.dispose(),
+    };
+  },
+};

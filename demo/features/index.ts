@@ -1,0 +1,6 @@
+import type { Feature } from "./Feature.js";
+import { gaze } from "./gaze.js";
+import { physics } from "./physics.js";
+
+/** The panel has a switch for each, in this order. */
+export const FEATURES: readonly Feature[] = [physics, gaze];

@@ -1,0 +1,6 @@
+import { characterPmx, characterTextures, danceVmd } from "../../bench/scenes/index.js";
+
+/** The project's own character and dance, generated as the files that someone might have dropped. */
+export function builtInFiles(): File[] {
+  return [new File([characterPmx()], "Yure.pmx"), new File([danceVmd()], "Yure's dance.vmd"), ...characterTextures()];
+}

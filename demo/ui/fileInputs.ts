@@ -1,0 +1,30 @@
+import { droppedFiles } from "../files/droppedFiles.js";
+import { withPath } from "../files/paths.js";
+import { element } from "./element.js";
+import { showError } from "./notice.js";
+
+/** Calls `open` with the files that are dropped on the page or picked on the panel, and shows its failures. */
+export function onFilesChosen(open: (files: File[]) => Promise<void>): void {
+  const { classList } = document.body;
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    classList.add("dropping");
+  });
+  addEventListener("dragleave", ({ relatedTarget }) => relatedTarget ?? classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    classList.remove("dropping");
+    if (event.dataTransfer) droppedFiles(event.dataTransfer).then(open).catch(showError);
+  });
+
+  for (const selector of ["#pick-folder", "#pick-files"]) {
+    const picker = element(selector, HTMLInputElement);
+    picker.addEventListener("change", () => {
+      const files = [...(picker.files ?? [])].map((file) => withPath(file, file.webkitRelativePath || file.name));
+      // Picking the same file again is then a change too.
+      picker.value = "";
+      if (files.length > 0) open(files).catch(showError);
+    });
+  }
+}
