@@ -71,6 +71,7 @@ export class ModelFrame implements EditedFrame {
     const { skeleton, matrices, physics, postSwapHooks } = this.#parts;
     if (this.#layer === "shown") this.animate(0);
     if (this.#isDisposed) return;
+    this.#parts.linkedBones.pullAfterPhysics();
     skeleton.matrices("animated").set(matrices);
     if (physics || !postSwapHooks.isEmpty) this.root.update();
   }

@@ -15,21 +15,38 @@ export class LinkedBones {
   readonly #bones: readonly IMmdRuntimeLinkedBone[];
   /** Stand-ins for bones may share their vectors with something that needs the flags, and are always copied. */
   readonly #ownsFlags: boolean;
+  readonly #afterPhysics: readonly number[];
 
   constructor(skeleton: Skeleton, bones: readonly IMmdRuntimeLinkedBone[]) {
     this.#skeleton = skeleton;
     this.#bones = bones.slice(0, skeleton.def.bones.length);
+    this.#afterPhysics = skeleton.hierarchy.order(true);
     this.#ownsFlags = bones.every((bone) => (bone as { getClassName?(): string }).getClassName?.() === "Bone");
     for (let index = 0; index < this.#bones.length; index++) this.pull(index);
   }
 
   pullChanged(): void {
-    const bones = this.#bones;
-    for (let index = 0; index < bones.length; index++) {
-      const bone = bones[index];
-      if (!this.#ownsFlags || bone.rotationQuaternion._isDirty || bone.position._isDirty || bone.scaling._isDirty)
-        this.pull(index);
+    for (let index = 0; index < this.#bones.length; index++) if (this.hasChanged(index)) this.pull(index);
+  }
+
+  /** After-physics bones are solved in the second half of a frame, so writes made since the first still count. */
+  pullAfterPhysics(): void {
+    const { kernel, linkedRotations, linkedPositions, posedRotations, posedPositions } = this.#skeleton;
+    for (let i = 0; i < this.#afterPhysics.length; i++) {
+      const index = this.#afterPhysics[i];
+      if (!this.#ownsFlags || !this.hasChanged(index)) continue;
+      this.pull(index);
+      const start = index * VECTOR_WORDS;
+      const end = start + VECTOR_WORDS;
+      kernel.floats.copyWithin(posedRotations + start, linkedRotations + start, linkedRotations + end);
+      kernel.floats.copyWithin(posedPositions + start, linkedPositions + start, linkedPositions + end);
     }
+  }
+
+  /** Whether a bone may have been written since it was last copied. */
+  hasChanged(index: number): boolean {
+    const bone = this.#bones[index];
+    return !this.#ownsFlags || bone.rotationQuaternion._isDirty || bone.position._isDirty || bone.scaling._isDirty;
   }
 
   /** A value that is not finite is passed over, and the last good one stays. */
