@@ -1,3 +1,4 @@
+export { Gaze, type GazeOptions, type GazeTarget } from "./gaze/index.js";
 export type { Threading } from "./physics/transport/Transport.js";
 export type { HookOptions, Pose, PoseHook } from "./runtime/hooks/Pose.js";
 export { MmdWorkerRuntime, type MmdWorkerRuntimeOptions } from "./runtime/MmdWorkerRuntime.js";

@@ -1,0 +1,2 @@
+export { Gaze } from "./Gaze.js";
+export type { GazeOptions, GazeTarget } from "./GazeOptions.js";
