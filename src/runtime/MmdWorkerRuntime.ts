@@ -13,6 +13,7 @@ import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
 import type { PhysicsSettings } from "./PhysicsSettings.js";
 import { Cast } from "./playback/Cast.js";
 import { Playback } from "./playback/Playback.js";
+import { type Subscription, unsubscribe } from "./playback/Subscription.js";
 import { FRAME_RATE, Timeline } from "./playback/Timeline.js";
 import { type Services, startServices } from "./startServices.js";
 
@@ -41,8 +42,8 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   readonly #timeline = new Timeline(this.#cast);
   readonly #playback: Playback;
   readonly #refreshDuration = (): void => this.#timeline.refreshDuration();
-  readonly #sceneDisposal: { remove(): void } | undefined;
-  #frameObservers: { remove(): void }[] = [];
+  readonly #sceneDisposal: Subscription | undefined;
+  #frameObservers: Subscription[] = [];
   /** Time that has passed and that physics has yet to be told of (s). */
   #elapsed = 0;
   #lastStep: Promise<unknown> = Promise.resolve();
@@ -79,7 +80,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     for (const animatable of [...this.#cast.animatables]) this.removeAnimatable(animatable);
     void this.#playback.setAudio(null);
     this.unregister();
-    this.#sceneDisposal?.remove();
+    unsubscribe(this.#sceneDisposal);
     this.#isDisposed = true;
     this.#services.channel.transport.dispose();
     this.onErrorObservable.clear();
@@ -96,7 +97,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   }
 
   unregister(_scene?: Scene): void {
-    for (const observer of this.#frameObservers.splice(0)) observer.remove();
+    this.#frameObservers.splice(0).forEach(unsubscribe);
   }
 
   /**
@@ -283,6 +284,8 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   /** Null goes back to the length of the longest animation or audio. */
   setManualAnimationDuration(frameTimeDuration: number | null): void {
     this.#checkAlive();
+    if (frameTimeDuration !== null && !(frameTimeDuration >= 0))
+      throw new RangeError(`setManualAnimationDuration takes null, or 0 frames or more, not ${frameTimeDuration}.`);
     this.#timeline.setManualDuration(frameTimeDuration);
   }
 

@@ -23,6 +23,7 @@ import {
   bindAnimation,
 } from "../motion/bindAnimation.js";
 import type { KeyStore } from "../motion/KeyStore.js";
+import { plainTextLog } from "../motion/plainTextLog.js";
 import { boneOfBody, isSimulated } from "../rig/describeRig.js";
 import { ModelPhysics } from "../rig/ModelPhysics.js";
 import type { Stages } from "../rig/Stages.js";
@@ -36,6 +37,8 @@ import { planModel } from "./creationOptions.js";
 import { type FrameParts, ModelFrame } from "./ModelFrame.js";
 import { MorphController } from "./MorphController.js";
 import type { RuntimeBone } from "./RuntimeBone.js";
+
+const keptMatrix = new Float32Array(MATRIX_WORDS);
 
 /** @internal What a runtime's models share. */
 export interface ModelServices {
@@ -94,9 +97,17 @@ export class MmdWorkerModel implements IMmdModel {
     repairBindPose(container);
     container.prepare();
     const skeleton = new Skeleton(kernel, describeSkeleton(metadata, container.bones, log), simulatedBones);
-    const root = new Root(mesh);
-    const linkedBones = new LinkedBones(skeleton, container.bones);
-    const morph = new MorphController(metadata, materialProxy, skeleton);
+    let morph: MorphController, root: Root, linkedBones: LinkedBones, physics: ModelPhysics | undefined;
+    try {
+      // These run the app's own code: its material proxies, its nodes and its bones. Physics comes last.
+      morph = new MorphController(metadata, materialProxy, skeleton);
+      root = new Root(mesh);
+      linkedBones = new LinkedBones(skeleton, container.bones);
+      physics = physicsOptions && new ModelPhysics(metadata, physicsOptions, skeleton, root, stages, log);
+    } catch (error) {
+      skeleton.dispose();
+      throw error;
+    }
 
     this.#name = quote(metadata.header.modelName || mesh.name);
     this.mesh = mesh as MmdSkinnedMesh;
@@ -111,19 +122,16 @@ export class MmdWorkerModel implements IMmdModel {
       skeleton,
       this.worldTransformMatrices,
       !!physicsOptions,
-      (bone, solvesIk) => {
-        this.#checkAlive();
-        this._frame.reevaluate(bone, solvesIk);
-      },
+      (bone, solvesIk) => this.#reevaluate(bone, solvesIk),
     );
     this.sortedRuntimeBones = skeleton.hierarchy.sorted.map((bone) => this.runtimeBones[bone]);
-    this.#bindingTarget = { model: this, skeleton, linkedBones, simulatedBones, keys, log };
+    this.#bindingTarget = { model: this, skeleton, linkedBones, simulatedBones, keys, log: plainTextLog(log) };
     this.#parts = {
       skeleton,
       root,
       linkedBones,
       morph,
-      physics: physicsOptions && new ModelPhysics(metadata, physicsOptions, skeleton, root, stages, log),
+      physics,
       poseHooks: new HookList(`A pose hook of ${this.#name}`, log),
       postSwapHooks: new HookList(`A post-swap hook of ${this.#name}`, log),
       runtimeBones: this.runtimeBones,
@@ -250,6 +258,20 @@ export class MmdWorkerModel implements IMmdModel {
     this.#markSkinDirty();
     if ((this.mesh.metadata as object | null) && "isTrimmedMmdSkinedModel" in this.mesh.metadata)
       (this.mesh as Mesh).metadata = null;
+  }
+
+  #reevaluate(bone: number, solvesIk: boolean): void {
+    this.#checkAlive();
+    const { skeleton, linkedBones } = this.#parts;
+    const { append } = skeleton.def.bones[bone];
+    // A write to the append source counts at once, though the source's own matrix stays until that is updated too.
+    if (append && !skeleton.def.bones[append.source].append && linkedBones.hasChanged(append.source)) {
+      const { worldMatrix } = this.runtimeBones[append.source];
+      keptMatrix.set(worldMatrix);
+      this._frame.reevaluate(append.source, false);
+      worldMatrix.set(keptMatrix);
+    }
+    this._frame.reevaluate(bone, solvesIk);
   }
 
   #resetState(): void {

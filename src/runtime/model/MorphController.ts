@@ -66,6 +66,8 @@ export class MorphController extends MmdMorphControllerBase {
     if (this._morphWeights[morphIndex] === value || !this.#wiring[morphIndex]) return;
     this._morphWeights[morphIndex] = value;
     this.#hasChanges = true;
+    // Material morphs apply in the order in which they became active, which shows where one adds and one multiplies.
+    if (this.#wiring[morphIndex].drivesMaterials) this._activeMorphs.add(this._morphs[morphIndex].name);
     if (!this.#wiring[morphIndex].drivesBones || this.#isDisposed) return;
     this.#skeleton.kernel.exports.setMorphWeight(this.#skeleton.pointer, morphIndex, value);
     this.#hasBoneChanges = true;
@@ -86,7 +88,6 @@ export class MorphController extends MmdMorphControllerBase {
       this.#applied[morph] = weights[morph];
       const { meshMorphs, drivesMaterials } = this.#wiring[morph];
       for (let i = 0; i < meshMorphs.length; i++) this.#applyToMesh(meshMorphs[i]);
-      if (drivesMaterials) this._activeMorphs.add(this._morphs[morph].name);
       hasMaterialChanges ||= drivesMaterials;
     }
     if (!hasMaterialChanges) return;

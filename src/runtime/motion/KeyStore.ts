@@ -22,14 +22,14 @@ export class KeyStore {
     let entry = this.#entries.get(keys);
     if (!entry) {
       // The kernel reads whole vectors, so up to one may follow the last key.
-      const address = this.#kernel.exports.zeroedBytes(keys.byteLength + VECTOR_WORDS * WORD_BYTES);
-      const { buffer } = this.#kernel.exports.memory;
-      new Uint8Array(buffer, address).set(new Uint8Array(keys.buffer, keys.byteOffset, keys.byteLength));
-      if (keys instanceof Float32Array)
-        (holdsQuaternions ? repairQuaternions : repairNumbers)(new Float32Array(buffer, address, keys.length));
-      entry = { address, users: 0 };
+      entry = { address: this.#kernel.exports.zeroedBytes(keys.byteLength + VECTOR_WORDS * WORD_BYTES), users: 0 };
       this.#entries.set(keys, entry);
     }
+    // A copy that exists is made anew, since an editor may have changed the keys in place.
+    const { buffer } = this.#kernel.exports.memory;
+    new Uint8Array(buffer, entry.address).set(new Uint8Array(keys.buffer, keys.byteOffset, keys.byteLength));
+    if (keys instanceof Float32Array)
+      (holdsQuaternions ? repairQuaternions : repairNumbers)(new Float32Array(buffer, entry.address, keys.length));
     entry.users++;
     return entry.address;
   }

@@ -1,3 +1,4 @@
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { IMmdBoneAnimationTrack } from "babylon-mmd/esm/Loader/Animation/IMmdAnimationTrack.js";
 import type { MmdAnimationBase } from "babylon-mmd/esm/Loader/Animation/mmdAnimationBase.js";
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
@@ -11,7 +12,8 @@ import type { Player } from "./Player.js";
 interface BoneTrack {
   readonly track: IMmdBoneAnimationTrack;
   readonly bone: number;
-  readonly bodies: readonly number[];
+  /** Its place in `boneToBodyBindIndexMap`. */
+  readonly slot: number;
 }
 
 /** An `MmdAnimation` that the kernel samples. babylon-mmd's own binding says which track drives what. */
@@ -25,6 +27,7 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
 
   readonly #binding: MmdRuntimeModelAnimation;
   readonly #model: IMmdModel;
+  readonly #meshes: readonly Mesh[];
   readonly #linkedBones: LinkedBones;
   readonly #player: Player;
   /** In the player's order. */
@@ -44,6 +47,7 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
     this.boneToBodyBindIndexMap = binding.boneToBodyBindIndexMap;
     this.#binding = binding;
     this.#model = model;
+    this.#meshes = model.mesh.metadata.meshes;
     this.#linkedBones = linkedBones;
     this.#player = player;
 
@@ -53,20 +57,17 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
     const bindRotations = (
       track: IMmdBoneAnimationTrack,
       linkedBone: IMmdRuntimeLinkedBone | null,
+      slot: number,
     ): number | undefined => {
       const bone = indices.get(linkedBone);
       if (bone === undefined) return undefined;
       player.addRotations(bone, track);
-      this.#boneTracks.push({
-        track,
-        bone,
-        bodies: track.frameNumbers.length ? model.runtimeBones[bone].rigidBodyIndices : [],
-      });
+      this.#boneTracks.push({ track, bone, slot });
       return bone;
     };
-    animation.boneTracks.forEach((track, i) => bindRotations(track, binding.boneBindIndexMap[i]));
+    animation.boneTracks.forEach((track, i) => bindRotations(track, binding.boneBindIndexMap[i], i));
     const moved = animation.movableBoneTracks.flatMap((track, i) => {
-      const bone = bindRotations(track, binding.movableBoneBindIndexMap[i]);
+      const bone = bindRotations(track, binding.movableBoneBindIndexMap[i], animation.boneTracks.length + i);
       if (bone !== undefined) player.addPositions(bone, track);
       return bone ?? [];
     });
@@ -111,8 +112,11 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
   #applyPhysicsSwitches(): void {
     const states = this.#model.rigidBodyStates;
     for (let index = 0; index < this.#boneTracks.length; index++) {
-      const { track, bodies } = this.#boneTracks[index];
-      for (let i = 0; i < bodies.length; i++) states[bodies[i]] = track.physicsToggles[this.#player.currentKey(index)];
+      const { track, slot } = this.#boneTracks[index];
+      const bodies = this.boneToBodyBindIndexMap[slot];
+      if (!bodies?.length || track.physicsToggles.length === 0) continue;
+      const state = track.physicsToggles[this.#player.currentKey(index)];
+      for (let i = 0; i < bodies.length; i++) states[bodies[i]] = state;
     }
   }
 
@@ -121,7 +125,7 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
     const track = this.animation.propertyTrack;
     if (track.frameNumbers.length === 0) return;
     const key = lastKeyAt(track.frameNumbers, frameTime);
-    const { meshes } = this.#model.mesh.metadata;
+    const meshes = this.#meshes;
     for (let i = 0; i < meshes.length; i++) meshes[i].visibility = track.visibles[key];
     const chains = this.ikSolverBindIndexMap;
     for (let i = 0; i < chains.length; i++)

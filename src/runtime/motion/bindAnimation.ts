@@ -7,7 +7,7 @@ import type { IMmdModel } from "babylon-mmd/esm/Runtime/IMmdModel.js";
 import type { LinkedBones } from "../skeleton/LinkedBones.js";
 import type { Skeleton } from "../skeleton/Skeleton.js";
 import type { KeyStore } from "./KeyStore.js";
-import { predatesPhysicsSwitches } from "./physicsSwitches.js";
+import { disconnectSwitches, predatesPhysicsSwitches } from "./physicsSwitches.js";
 import { Player } from "./Player.js";
 import { SampledAnimation } from "./SampledAnimation.js";
 
@@ -18,7 +18,7 @@ export type RetargetingMap = Record<string, string>;
 export interface RuntimeAnimationOptions {
   /**
    * Whether the motion's keys switch rigid bodies on and off. By default they do, unless the motion looks older than
-   * that feature of MMD, in which case all its keys load as "off".
+   * that feature of MMD, in which case all its keys load as "off". The spans of a composite are judged one by one.
    */
   readonly physicsSwitches?: boolean;
 }
@@ -38,9 +38,9 @@ export function bindAnimation(
   target: BindingTarget,
   animation: BindableAnimation,
   retargetingMap: RetargetingMap | undefined,
-  options: RuntimeAnimationOptions,
+  { physicsSwitches }: RuntimeAnimationOptions,
 ): IMmdRuntimeModelAnimation {
-  const { log } = target;
+  const { model, log } = target;
   const isSampled = animation instanceof MmdAnimationBase;
   if (
     !isSampled &&
@@ -53,12 +53,17 @@ export function bindAnimation(
     );
   }
 
-  const hasSwitches =
-    options.physicsSwitches ?? !predatesPhysicsSwitches(animation, plainBoneNames(target, retargetingMap));
-  const model = hasSwitches ? target.model : withDummySwitches(target.model);
-  if (!isSampled) return animation.createRuntimeModelAnimation(model, retargetingMap, log);
-  const binding = MmdRuntimeModelAnimation.Create(animation, model, retargetingMap, log);
-  return new SampledAnimation(binding, model, target.linkedBones, new Player(target.skeleton, target.keys));
+  const bound = isSampled
+    ? new SampledAnimation(
+        MmdRuntimeModelAnimation.Create(animation, model, retargetingMap, log),
+        model,
+        target.linkedBones,
+        new Player(target.skeleton, target.keys),
+      )
+    : animation.createRuntimeModelAnimation(model, retargetingMap, log);
+  const plainBones = plainBoneNames(target, retargetingMap);
+  disconnectSwitches(bound, (motion) => !(physicsSwitches ?? !predatesPhysicsSwitches(motion, plainBones)));
+  return bound;
 }
 
 function plainBoneNames(
@@ -67,25 +72,4 @@ function plainBoneNames(
 ): Set<string> {
   const plain = model.runtimeBones.filter((_, bone) => !simulatedBones.has(bone));
   return new Set(plain.map(({ linkedBone: { name } }) => retargetingMap?.[name] ?? name));
-}
-
-/** The same model, but with physics switches that are connected to nothing. */
-function withDummySwitches({
-  mesh,
-  skeleton,
-  worldTransformMatrices,
-  ikSolverStates,
-  rigidBodyStates,
-  runtimeBones,
-  morph,
-}: IMmdModel): IMmdModel {
-  return {
-    mesh,
-    skeleton,
-    worldTransformMatrices,
-    ikSolverStates,
-    rigidBodyStates: rigidBodyStates.slice(),
-    runtimeBones,
-    morph,
-  };
 }

@@ -1,5 +1,6 @@
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
+import { type Subscription, unsubscribe } from "./Subscription.js";
 import { FRAME_RATE, type Timeline } from "./Timeline.js";
 
 /** Within this (s) of the audio, the animation is in step with it. */
@@ -18,7 +19,7 @@ export class Playback {
   #audio: IPlayer | null = null;
   /** The player last asked for, which `#audio` may still be waiting to become. */
   #wantedAudio: IPlayer | null = null;
-  #subscriptions: { remove(): void }[] = [];
+  #subscriptions: Subscription[] = [];
 
   constructor(timeline: Timeline, log: ILogger) {
     this.#timeline = timeline;
@@ -29,9 +30,9 @@ export class Playback {
     return this.#audio;
   }
 
-  /** In frames. */
+  /** In frames. A media element says NaN until it knows. */
   get audioDuration(): number {
-    return (this.#audio?.duration ?? 0) * FRAME_RATE;
+    return (this.#audio?.duration || 0) * FRAME_RATE;
   }
 
   get #playingAudio(): IPlayer | null {
@@ -107,7 +108,7 @@ export class Playback {
     if (audio === this.#audio) return;
     const timeline = this.#timeline;
     this.#wantedAudio = audio;
-    for (const subscription of this.#subscriptions.splice(0)) subscription.remove();
+    this.#subscriptions.splice(0).forEach(unsubscribe);
     this.#audio?.pause();
     this.#audio = null;
     if (!audio) return timeline.refreshDuration();

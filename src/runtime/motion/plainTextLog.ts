@@ -1,0 +1,12 @@
+import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
+import { quote } from "../../support/text.js";
+
+/** For babylon-mmd's binders, whose messages hold names just as the files have them. */
+export function plainTextLog(log: ILogger): ILogger {
+  const escape = (message: string): string => quote(message).slice(1, -1);
+  return {
+    log: (message) => log.log(escape(message)),
+    warn: (message) => log.warn(escape(message)),
+    error: (message) => log.error(escape(message)),
+  };
+}

@@ -1,0 +1,200 @@
+import "@babylonjs/core/Animations/animatable.js";
+import {
+  MmdModelAnimationContainer,
+  MmdModelAnimationContainerBezierBuilder,
+  MmdModelAnimationContainerHermiteBuilder,
+  MmdModelAnimationContainerSampleBuilder,
+} from "babylon-mmd/esm/Loader/Animation/mmdModelAnimationContainer.js";
+import { BvmdConverter } from "babylon-mmd/esm/Loader/Optimized/bvmdConverter.js";
+import { BvmdLoader } from "babylon-mmd/esm/Loader/Optimized/bvmdLoader.js";
+import { VpdLoader } from "babylon-mmd/esm/Loader/vpdLoader.js";
+import "babylon-mmd/esm/Runtime/Animation/bezierAnimation.js";
+import { MmdAnimationSpan, MmdCompositeAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdCompositeAnimation.js";
+import "babylon-mmd/esm/Runtime/Animation/mmdCompositeRuntimeModelAnimation.js";
+import "babylon-mmd/esm/Runtime/Animation/mmdRuntimeModelAnimationContainer.js";
+import { MmdWasmAnimation } from "babylon-mmd/esm/Runtime/Optimized/Animation/mmdWasmAnimation.js";
+import { describe, expect, it } from "vitest";
+import { PIGTAIL, PUPPET, nod, turn, wave, wriggle } from "./rigs.js";
+import { RUNTIMES, boneOf, bulletWasm, expectSame, openApp, positionOf } from "./scenario.js";
+
+const contain = (motion, Builder = MmdModelAnimationContainerBezierBuilder) =>
+  new MmdModelAnimationContainer(motion, new Builder());
+
+function compose(...spans) {
+  const composite = new MmdCompositeAnimation("composite");
+  for (const span of spans) composite.addSpan(span instanceof MmdAnimationSpan ? span : new MmdAnimationSpan(span));
+  return composite;
+}
+
+function loadPose(scene, bones) {
+  const entries = bones.map((bone, i) => `Bone${i}{${bone}\n0,0.5,0;\n${turn(0.1, 0.2, 0.3)};\n}\n`);
+  const text = `Vocaloid Pose Data file\n\nmodel.osm;\n${bones.length};\n\n${entries.join("\n")}\nMorph0{smile\n0.5;\n}\n`;
+  return new VpdLoader(scene).loadFromBuffer("pose", new TextEncoder().encode(text).buffer);
+}
+
+function watch(app, model, frames) {
+  app.render(frames, () => {
+    app.notePose(model);
+    app.note("weights", model.morph.getMorphWeights(), model.ikSolverStates, app.runtime.animationFrameTimeDuration);
+  });
+}
+
+describe("every kind of animation plays as under MmdRuntime", () => {
+  const KINDS = {
+    VMD: (motion) => motion,
+    BVMD: (motion, app) => new BvmdLoader(app.scene).loadFromBuffer("bvmd", BvmdConverter.Convert(motion)),
+    VPD: (_, app) => loadPose(app.scene, ["arm", "legIk"]),
+    MmdWasmAnimation: async (motion, app) => new MmdWasmAnimation(motion, await bulletWasm(), app.scene),
+    "a Bézier container": (motion) => contain(motion),
+    "a Hermite container": (motion) => contain(motion, MmdModelAnimationContainerHermiteBuilder),
+    "a sampled container": (motion) => contain(motion, MmdModelAnimationContainerSampleBuilder),
+    "a composite that blends, fades and leaves a gap": async (motion, app) => {
+      const fading = new MmdAnimationSpan(await app.motion(wave(2)), 0, 10, 3, 0.7);
+      fading.easeInFrameTime = fading.easeOutFrameTime = 3;
+      return compose(new MmdAnimationSpan(motion, 0, 8), fading, new MmdAnimationSpan(contain(motion), 0, 5, 16));
+    },
+  };
+
+  it.each(Object.keys(KINDS))("%s", async (kind) => {
+    const notes = await expectSame(async (app) => {
+      const model = await app.model(PUPPET);
+      await app.play(model, await KINDS[kind](await app.motion(wave()), app));
+      app.clock.deltaTime = 45;
+      watch(app, model, 17);
+    });
+    expect(notes.find(({ label }) => label === "arm").values[0]).toBeLessThan(0.999);
+  });
+
+  it("Babylon animation groups, two at once", async () => {
+    const notes = await expectSame(async (app) => {
+      const model = await app.model(PUPPET);
+      const { boneKeys, morphKeys } = wave();
+      // A bone morph would show a frame sooner here: see morphs.test.ts.
+      const smile = morphKeys.filter(({ morph }) => morph === "smile");
+      for (const def of [{ boneKeys, morphKeys: smile }, { boneKeys: wriggle(["hand", "late"]) }])
+        contain(await app.motion(def))
+          .createAnimationGroup(model)
+          .play(true);
+      watch(app, model, 10);
+    });
+    expect(notes.at(-1).values[0]).toBeGreaterThan(0.1);
+  });
+
+  it("a retargeted motion", () =>
+    expectSame(async (app) => {
+      const model = await app.model(PUPPET);
+      await app.play(model, await app.motion(wave()), { hand: "arm", arm: "nothing", shrug: "smile" });
+      watch(app, model, 3);
+    }));
+
+  it("several on one model, switched, removed and destroyed", () =>
+    expectSame(async (app) => {
+      const model = await app.model(PUPPET);
+      app.noteEvents();
+      model.onAnimationDurationChangedObservable.add((frames) => app.note("model duration", frames));
+      const first = await app.motion({ ...wave(), propertyKeys: [{ frame: 0, ik: { legIk: false } }] });
+      const second = await app.motion({ boneKeys: wriggle(["hand"], { frames: 30 }) });
+      const handles = [first, second, contain(first)].map((motion) => model.createRuntimeAnimation(motion));
+      await app.runtime.playAnimation();
+      for (const handle of [...handles, handles[0], handles[0], null, handles[1]]) {
+        model.setRuntimeAnimation(handle);
+        watch(app, model, 2);
+      }
+      for (const handle of [...handles, handles[0]]) {
+        app.note(
+          "destroyed",
+          model.destroyRuntimeAnimation(handle),
+          model.runtimeAnimations.size,
+          !model.currentAnimation,
+        );
+        watch(app, model, 1);
+      }
+      expect(() => model.setRuntimeAnimation(handles[0])).toThrow(/handle/);
+    }));
+
+  it("one motion on two models, of which one leaves", () =>
+    expectSame(async (app) => {
+      const motion = await app.motion(wave());
+      const models = [await app.model(PUPPET), await app.model(PUPPET)];
+      for (const model of models) await app.play(model, motion);
+      app.runtime.destroyMmdModel(models[0]);
+      await app.dancer(PUPPET, wave(3));
+      watch(app, models[1], 3);
+    }));
+
+  it("keys edited in place and bound again while the first binding lives", () =>
+    expectSame(async (app) => {
+      const model = await app.dancer(PUPPET, wave());
+      const { animation } = model.currentAnimation;
+      animation.movableBoneTracks[0].positions.fill(2);
+      await app.play(model, animation);
+      watch(app, model, 2);
+    }));
+});
+
+describe("a motion from before MMD had physics switches", () => {
+  const WRAPPERS = { "on its own": (motion) => motion, "in a container": contain, "in a composite": compose };
+
+  async function swings(app, animation, options) {
+    const model = await app.model(PIGTAIL);
+    await app.play(model, animation, undefined, options);
+    app.render(40);
+    return positionOf(model, "end").y < 9;
+  }
+
+  describe.each(Object.entries(WRAPPERS))("%s", (_, wrap) => {
+    it("keeps its physics, which it loses under MmdRuntime", async () => {
+      const results = [];
+      for (const name of RUNTIMES) {
+        const app = await openApp(name, { physics: true });
+        results.push(await swings(app, wrap(await app.motion(nod("legacy")))));
+      }
+      expect(results).toEqual([false, true]);
+    });
+
+    it("obeys physicsSwitches over the guess, both ways", async () => {
+      const app = await openApp(undefined, { physics: true });
+      const old = wrap(await app.motion(nod("legacy")));
+      const deliberate = wrap(await app.motion(hairOff()));
+      expect(await swings(app, old, { physicsSwitches: true })).toBe(false);
+      expect(await swings(app, deliberate)).toBe(false);
+      expect(await swings(app, deliberate, { physicsSwitches: false })).toBe(true);
+    });
+  });
+
+  const hairOff = () => ({ boneKeys: nod().boneKeys.map((key) => ({ ...key, physics: key.bone === "head" })) });
+
+  it("is judged apart from a composite's other spans, also when added later", async () => {
+    const app = await openApp(undefined, { physics: true });
+    const composite = compose(new MmdAnimationSpan(await app.motion(hairOff()), 0, 2));
+    const model = await app.model(PIGTAIL);
+    app.runtime.setManualAnimationDuration(100);
+    await app.play(model, composite);
+    composite.addSpan(new MmdAnimationSpan(await app.motion(nod("legacy")), 0, 50, 3));
+    app.render(2);
+    expect([...model.rigidBodyStates]).toEqual([1, 0, 0]);
+    app.render(10);
+    expect([...model.rigidBodyStates]).toEqual([1, 1, 1]);
+    app.runtime.destroyMmdModel(model);
+    expect(composite.onSpanAddedObservable.hasObservers()).toBe(false);
+  });
+
+  it("keeps its physics in an animation group once the app has switched its keys on", async () => {
+    const app = await openApp(undefined, { physics: true });
+    const model = await app.model(PIGTAIL);
+    const motion = await app.motion(nod("legacy"));
+    for (const track of [...motion.boneTracks, ...motion.movableBoneTracks]) track.physicsToggles.fill(1);
+    contain(motion).createAnimationGroup(model).play();
+    app.render(40);
+    expect(positionOf(model, "end").y).toBeLessThan(9);
+  });
+
+  it("includes a VPD pose, whose keys all load as off", async () => {
+    const app = await openApp(undefined, { physics: true });
+    const model = await app.model(PIGTAIL);
+    await app.play(model, loadPose(app.scene, ["head", "hair"]));
+    app.render(1);
+    expect(boneOf(model, "hair").linkedBone.position.y).toBe(0.5);
+    expect([...model.rigidBodyStates]).toEqual([1, 1, 1]);
+  });
+});
