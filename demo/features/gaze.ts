@@ -3,7 +3,7 @@ import type { Feature } from "./Feature.js";
 
 export const gaze: Feature = {
   name: "Gaze",
-  description: "Drag the view: head and eyes follow",
+  description: "Eyes follow the camera",
   attach(model, { camera }) {
     const gaze = new Gaze(model, { target: camera });
     return {

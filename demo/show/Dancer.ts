@@ -4,7 +4,7 @@ import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
 import type { MmdWorkerModel, MmdWorkerRuntime } from "yuremono";
 import type { LoadedModel } from "../files/loadModel.js";
-import type { Stage } from "../stage/createStage.js";
+import { MODEL_RENDERING_GROUP, type Stage } from "../stage/createStage.js";
 
 /** A model on the stage. It owns the assets that it is made from. */
 export class Dancer {
@@ -28,8 +28,11 @@ export class Dancer {
     this.#assets = assets;
 
     assets.addAllToScene();
-    // A mesh's bounds stay where it was loaded, wherever the dance takes it.
-    for (const mesh of assets.meshes) mesh.alwaysSelectAsActiveMesh = true;
+    for (const mesh of assets.meshes) {
+      mesh.renderingGroupId = MODEL_RENDERING_GROUP;
+      // A mesh's bounds stay where it was loaded, wherever the dance takes it.
+      mesh.alwaysSelectAsActiveMesh = true;
+    }
     stage.shadows.addShadowCaster(root);
   }
 

@@ -67,5 +67,5 @@ export class Show {
 function warningAbout({ name, missingTextures: [first, ...others] }: LoadedModel): string | undefined {
   if (first === undefined) return undefined;
   const more = others.length > 0 ? ` and ${others.length} more` : "";
-  return `“${name}” came without its texture “${first}”${more}. Open the whole folder that it is in.`;
+  return `“${name}” came without its texture “${first}”${more}. Textures are read from the folder opened with it.`;
 }

@@ -22,8 +22,6 @@ export function createGround(scene: Scene): void {
   const ground = CreateGround("ground", { width: 2 * RADIUS, height: 2 * RADIUS }, scene);
   ground.material = material;
   ground.receiveShadows = true;
-  // Drawn before a model's translucent parts.
-  ground.alphaIndex = -1;
 }
 
 function paintGround(scene: Scene): DynamicTexture {

@@ -13,6 +13,9 @@ import { createShadows } from "./createShadows.js";
 /** Device pixels to a CSS pixel. More than this costs a phone dearly, and cannot be seen. */
 const MOST_PIXEL_RATIO = 2;
 
+/** Models are drawn in this group, after the ground, which would otherwise eat into the outlines of their feet. */
+export const MODEL_RENDERING_GROUP = 1;
+
 /** All that is there before a model is. Lengths are MMD units, of which a person is about 20 tall. */
 export interface Stage {
   readonly engine: Engine;
@@ -31,6 +34,7 @@ export function createStage(canvas: HTMLCanvasElement): Stage {
   scene.clearColor = new Color4(0, 0, 0, 0);
   // MMD's materials are made for this much.
   scene.ambientColor = new Color3(0.5, 0.5, 0.5);
+  scene.setRenderingAutoClearDepthStencil(MODEL_RENDERING_GROUP, false);
 
   const light = new DirectionalLight("sun", new Vector3(0.45, -0.6, 1), scene);
   createGround(scene);

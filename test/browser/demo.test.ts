@@ -50,7 +50,7 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
 
   beforeAll(async () => {
     scratch = mkdtempSync(join(tmpdir(), "yuremono-demo-"));
-    files = writePuppetFiles(scratch);
+    files = await writePuppetFiles(scratch);
     browser = await launchChromium();
   });
 
@@ -164,9 +164,10 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
     });
 
     it.each([
-      ["dropped", () => tab.drop(files.folder)],
-      ["picked", () => tab.pick("Open folder", files.folder)],
-    ])("replaces the model with a %s folder's, which has its texture and dances without a head", async (_, open) => {
+      ["a dropped folder", () => tab.drop(files.folder)],
+      ["a picked folder", () => tab.pick("Open folder", files.folder)],
+      ["a dropped BPMX file", () => tab.drop(files.bpmx)],
+    ])("replaces the model with that of %s, which has its texture and dances without a head", async (_, open) => {
       const before = await contents(tab);
       await open();
       expect(await tab.text("#notice")).toBe("");

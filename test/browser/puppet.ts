@@ -1,17 +1,26 @@
 // A tiny model and motion as files on disk, named the way that Japanese downloads are.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { LoadAssetContainerAsync } from "@babylonjs/core/Loading/sceneLoader.js";
+import { MmdMaterialRenderMethod } from "babylon-mmd/esm/Loader/materialBuilderBase.js";
+import { MmdStandardMaterialBuilder } from "babylon-mmd/esm/Loader/mmdStandardMaterialBuilder.js";
+import { BpmxConverter } from "babylon-mmd/esm/Loader/Optimized/bpmxConverter.js";
+import { createHeadless } from "../../bench/harness/headless.js";
 import { writeBmp } from "../../bench/scenes/formats/writeBmp.js";
 import { writePmx, writeVmd } from "../../bench/scenes/index.js";
 
 export const TEXTURE_SIZE = [4, 2];
 export const SLIDE = { frames: 30, distance: 6 };
 
-/** One textured triangle on one bone. It has no head. */
+const TEXTURE_PATH = "Tex\\からだ.bmp";
+const texture = writeBmp(TEXTURE_SIZE, () => [0, 1, 0]);
+
+/** A textured triangle, front and back, on one bone. It has no head. */
 const model = writePmx({
   bones: [{ name: "センター" }],
   vertices: [{ position: [-5, 0, 0] }, { position: [0, 15, 0] }, { position: [5, 0, 0] }],
-  materials: [{ indices: [0, 1, 2], texture: "Tex\\からだ.bmp" }],
+  // With only one material, babylon-mmd's BPMX converter writes a file that its reader cannot read.
+  materials: [{ indices: [0, 1, 2], texture: TEXTURE_PATH }, { indices: [2, 1, 0] }],
 });
 
 /** Slides along +X at an even speed. */
@@ -22,8 +31,25 @@ const motion = writeVmd({
   ],
 });
 
+/** The model and its texture in one file, by babylon-mmd's converter. */
+async function toBpmx() {
+  const { scene } = createHeadless();
+  const materialBuilder = new MmdStandardMaterialBuilder();
+  materialBuilder.deleteTextureBufferAfterLoad = false;
+  // The other methods draw the texture to look at its alpha.
+  materialBuilder.renderMethod = MmdMaterialRenderMethod.DepthWriteAlphaBlending;
+  const referenceFiles = [{ relativePath: TEXTURE_PATH, mimeType: "image/bmp", data: texture.buffer }];
+  const { meshes } = await LoadAssetContainerAsync(model, scene, {
+    pluginExtension: ".pmx",
+    pluginOptions: { mmdmodel: { materialBuilder, referenceFiles, preserveSerializationData: true } },
+  });
+  const bytes = new Uint8Array(new BpmxConverter().convert(meshes[0]));
+  scene.getEngine().dispose();
+  return bytes;
+}
+
 /** Returns the paths. */
-export function writePuppetFiles(scratch) {
+export async function writePuppetFiles(scratch) {
   const write = (name, bytes) => {
     const path = join(scratch, name);
     mkdirSync(dirname(path), { recursive: true });
@@ -31,11 +57,11 @@ export function writePuppetFiles(scratch) {
     return path;
   };
   // Neither the letter case nor, as on macOS, the Unicode form is that of the path in the model.
-  const texture = writeBmp(TEXTURE_SIZE, () => [0, 1, 0]);
   write("人形/tex/からだ.BMP".normalize("NFD"), texture);
   return {
     folder: join(scratch, "人形"),
     model: write("人形/人形.PMX", model),
+    bpmx: write("人形.BPMX", await toBpmx()),
     motion: write("横歩き.VMD", motion),
     cutModel: write("cut.pmx", model.subarray(0, model.length - 40)),
     cutMotion: write("cut &amp; run.vmd", motion.subarray(0, 100)),
