@@ -61,18 +61,24 @@ export class Hierarchy {
     const turn: number[] = [];
     [...this.order(false), ...this.order(true)].forEach((bone, position) => (turn[bone] = position));
 
-    this.#bones.forEach(({ parent, append, ik }, bone) => {
+    // A chain is solved as a whole when its goal's turn comes, which evaluates all that it moves once more.
+    const [firstTurn, lastTurn] = [[...turn], [...turn]];
+    this.#bones.forEach(({ ik }, goal) => {
+      if (!ik) return;
+      const { spine, branches } = this.planChain(ik);
+      for (const bone of [...spine, ...branches]) {
+        dependents[bone].push(goal);
+        dependents[goal].push(bone);
+        firstTurn[bone] = Math.min(firstTurn[bone], turn[goal]);
+        lastTurn[bone] = Math.max(lastTurn[bone], turn[goal]);
+      }
+    });
+
+    this.#bones.forEach(({ parent, append }, bone) => {
       if (append) dependents[append.source].push(bone);
       // A bone that reads one solved later must find it as a frame starts it, so that one is solved again too.
       for (const source of [parent, append?.source ?? NO_BONE])
-        if (turn[source] > turn[bone]) dependents[bone].push(source);
-      if (!ik) return;
-      // A chain is solved as a whole, when its goal's turn comes.
-      dependents[ik.effector].push(bone);
-      for (const link of ik.links) {
-        dependents[link.bone].push(bone);
-        dependents[bone].push(link.bone);
-      }
+        if (lastTurn[source] > firstTurn[bone]) dependents[bone].push(source);
     });
     return dependents;
   }
