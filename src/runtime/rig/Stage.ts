@@ -10,6 +10,12 @@ import { StepClock } from "./StepClock.js";
 /** The origin moves to the first model once that is this far (units) from it, where f32 still resolves 0.00006. */
 const FARTHEST_FROM_ORIGIN = 512;
 
+/**
+ * The model then lands this far (units) along X from the origin, on the side where it was not. Landing near its old
+ * place would hide a teleport from the rigs, and they would feel the turn that came with it.
+ */
+const LANDING_DISTANCE = 16;
+
 const position = new Vector3();
 
 /**
@@ -28,6 +34,8 @@ export class Stage {
   /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
   #waitingSteps = 0;
   #waitingBatch = 0;
+  /** Where along X the first model was in the last frame. */
+  #firstX = 0;
 
   constructor(channel: Channel, physics: PhysicsSettings, first: Root) {
     this.#physics = physics;
@@ -36,6 +44,12 @@ export class Stage {
     this.#origin = first.position.clone();
     this.scale = first.scale;
     this.world = new World(channel, this.#settings);
+  }
+
+  /** A rig may join in the middle of a frame, after the roots were placed. */
+  add(rig: Rig): void {
+    this.rigs.push(rig);
+    this.#placeRoot(rig);
   }
 
   /** Opens a frame. The roots must be up to date. */
@@ -62,6 +76,8 @@ export class Stage {
     const { rigs, world } = this;
     const clock = this.#clock;
     const { timeStep } = this.#settings;
+    // While time waits for the solver, following the pose would only lengthen the queue. One carry makes up for it.
+    if (clock.now === clock.before && world.channel.frontBatch < world.channel.openBatch - 1) return;
     for (let i = 0; i < rigs.length; i++) {
       // Before the steps, so that they start from a sound pose; and after them, so that this frame's pose is the result.
       if (rigs[i].awaitsReset) rigs[i].placeBodies();
@@ -81,13 +97,17 @@ export class Stage {
     const first = this.rigs[0].root;
     first.position.subtractToRef(this.#origin, position).scaleInPlace(1 / this.scale);
     // The rigs take a move of the origin as they take any teleport, and feel nothing.
-    if (position.length() > FARTHEST_FROM_ORIGIN) this.#origin.copyFrom(first.position);
-    else if (first.scale !== this.scale) first.position.subtractToRef(position.scaleInPlace(first.scale), this.#origin);
+    const isFar = position.length() > FARTHEST_FROM_ORIGIN;
+    if (isFar) position.set(this.#firstX > 0 ? -LANDING_DISTANCE : LANDING_DISTANCE, 0, 0);
+    this.#firstX = position.x;
+    if (isFar || first.scale !== this.scale)
+      first.position.subtractToRef(position.scaleInPlace(first.scale), this.#origin);
     this.scale = first.scale;
+    for (let i = 0; i < this.rigs.length; i++) this.#placeRoot(this.rigs[i]);
+  }
 
-    for (let i = 0; i < this.rigs.length; i++) {
-      this.rigs[i].root.position.subtractToRef(this.#origin, position).scaleInPlace(1 / this.scale);
-      this.rigs[i].placeRoot(position.x, position.y, position.z);
-    }
+  #placeRoot(rig: Rig): void {
+    rig.root.position.subtractToRef(this.#origin, position).scaleInPlace(1 / this.scale);
+    rig.placeRoot(position.x, position.y, position.z);
   }
 }

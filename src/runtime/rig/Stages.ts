@@ -20,7 +20,7 @@ export class Stages {
   enter(worldId: number, root: Root, build: (stage: Stage) => Rig): { readonly stage: Stage; readonly rig: Rig } {
     const stage = this.#byId.get(worldId) ?? new Stage(this.#channel, this.physics, root);
     const rig = build(stage);
-    stage.rigs.push(rig);
+    stage.add(rig);
     this.#byId.set(worldId, stage);
     this.#all = [...this.#byId.values()];
     return { stage, rig };
