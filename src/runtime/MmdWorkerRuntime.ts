@@ -148,7 +148,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
       this.#checkAlive();
       await this.#services.channel.catchUp();
       this.beforePhysics(deltaTime);
-      this.afterPhysics();
+      if (!this.#isDisposed) this.afterPhysics();
     });
     this.#lastStep = step.catch(() => undefined);
     return step;

@@ -119,6 +119,8 @@ export class PoseEditor implements Pose {
   aim(bone: Bone, axis: Point, worldPoint: Point, weight = 1): void {
     const { from, to, rotation, turn } = aiming;
     if (!(axis.lengthSquared() > 0)) throw new RangeError("The axis to aim must have a length.");
+    if (!Number.isFinite(worldPoint.lengthSquared()))
+      throw new RangeError(`The point to aim at must be finite: got ${worldPoint.toString()}.`);
     from.copyFrom(axis).applyRotationQuaternionInPlace(this.getModelRotation(bone, rotation)).normalize();
     this.worldToModel(worldPoint, to).subtractInPlace(this.getModelPosition(bone, present.position));
     // A point at the bone itself lies in no direction.
@@ -168,7 +170,8 @@ function blendRotation(from: Rotation, to: Rotation, weight: number): Quaternion
 }
 
 function blendPosition(from: Point, to: Point, weight: number): Vector3 {
-  if (!Number.isFinite(to.lengthSquared() + weight))
+  // The kernel holds f32, which overflows sooner.
+  if (!Number.isFinite(Math.fround(to.lengthSquared() + weight)))
     throw new RangeError(`A position and its weight must be finite: got ${to.toString()} and ${weight}.`);
   return Vector3.LerpToRef(from, to, weight, wanted.position);
 }
