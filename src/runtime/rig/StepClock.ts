@@ -34,6 +34,8 @@ export class StepClock {
     for (let step = 0; step < Math.min(steps, mostSteps); step++) onStep += timeStep;
     const isOnStep = steps >= 0 && Math.abs(wanted - onStep) < SLACK;
     const limit = this.nextStep + mostSteps * timeStep - SLACK;
-    this.now = Math.max(this.before, Math.min(isOnStep ? onStep : wanted, limit));
+    const reached = Math.min(isOnStep ? onStep : wanted, limit);
+    // Velocities are divided by a frame's length, so one that is only rounding or slack must be no frame at all.
+    if (reached - this.before > 2 * SLACK) this.now = reached;
   }
 }
