@@ -110,7 +110,7 @@ export class MmdWorkerModel implements IMmdModel {
     }
 
     this.#name = quote(metadata.header.modelName || mesh.name);
-    this.mesh = mesh as MmdSkinnedMesh;
+    this.mesh = mesh;
     this.skeleton = container;
     this.morph = morph;
     this.worldTransformMatrices = new Float32Array(container.bones.length * MATRIX_WORDS);
@@ -256,8 +256,8 @@ export class MmdWorkerModel implements IMmdModel {
     this._frame.dispose();
     this.#restoreSkinning();
     this.#markSkinDirty();
-    if ((this.mesh.metadata as object | null) && "isTrimmedMmdSkinedModel" in this.mesh.metadata)
-      (this.mesh as Mesh).metadata = null;
+    const mesh: Mesh = this.mesh;
+    if (mesh.metadata && "isTrimmedMmdSkinedModel" in mesh.metadata) mesh.metadata = null;
   }
 
   #reevaluate(bone: number, solvesIk: boolean): void {

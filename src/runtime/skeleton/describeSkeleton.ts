@@ -103,7 +103,7 @@ function describeBoneMorphs(morphs: readonly MmdModelMetadata.Morph[]): BoneMorp
   return morphs.flatMap((_, morph) =>
     membersOf(morphs, morph).flatMap(({ index, ratio }) => {
       if (morphs[index].type !== MorphType.bone) return [];
-      const { indices, positions, rotations } = morphs[index] as MmdModelMetadata.BoneMorph;
+      const { indices, positions, rotations } = morphs[index];
       return Array.from(indices, (bone, i) => ({
         morph,
         ratio,
@@ -121,7 +121,7 @@ export function membersOf(
   morph: number,
 ): { index: number; ratio: number }[] {
   if (morphs[morph].type !== MorphType.group) return [{ index: morph, ratio: 1 }];
-  const { indices, ratios } = morphs[morph] as MmdModelMetadata.GroupMorph;
+  const { indices, ratios } = morphs[morph];
   return Array.from(indices, (index, i) => ({ index, ratio: finite(ratios[i]) })).filter(
     ({ index }) => morphs[index] !== undefined && morphs[index].type !== MorphType.group,
   );
