@@ -172,6 +172,7 @@ export class BroadPhase {
   }
 
   @inline private addPair(a: Collider, b: Collider): void {
+    if (a.body == b.body) return;
     const inOrder = a.rank < b.rank;
     const pairs = this.pairsByBoxes[i32(a.shape == Shape.Box) + i32(b.shape == Shape.Box)];
     pairs.add(select(a, b, inOrder), select(b, a, inOrder));

@@ -13,6 +13,9 @@ const CONTACT_REACH = <f32>0.02;
 /** Against round shapes, Bullet rounds a box's edges by this radius (units), or a tenth of its least half extent. */
 const BOX_ROUNDING = <f32>0.04;
 
+/** Cores nearer than this (units) count as crossed: rounding would decide the direction between them. */
+export const CROSSED_DISTANCE = <f32>1e-4;
+
 const SQRT_3 = <f32>1.7320508;
 
 export enum Shape {

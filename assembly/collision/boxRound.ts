@@ -3,12 +3,9 @@
 import { Memory } from "../core/memory";
 import { Floats, TINY, one, splat, zero } from "../math/floats";
 import { Vec3x4 } from "../math/Vec3x4";
-import { ColliderQuad } from "./Collider";
+import { CROSSED_DISTANCE, ColliderQuad } from "./Collider";
 import { ContactSet } from "./ContactSet";
 import { PairList } from "./PairList";
-
-/** Cores nearer than this (units) count as crossed: rounding would decide the direction between them. */
-const CROSSED_DISTANCE = <f32>1e-4;
 
 /** How far (units) crossed cores are moved clear of each other to find their closest points. */
 const CLEARANCE = <f32>0.01;

@@ -1,8 +1,8 @@
 // Capsules and spheres against each other, from the closest points of their core segments
 // (Ericson, Real-Time Collision Detection, 5.1.9). A sphere is a segment of no length.
-import { EPSILON, TINY, one, splat } from "../math/floats";
+import { EPSILON, one, splat } from "../math/floats";
 import { Vec3x4 } from "../math/Vec3x4";
-import { ColliderQuad, Shape } from "./Collider";
+import { CROSSED_DISTANCE, ColliderQuad, Shape } from "./Collider";
 import { ContactSet } from "./ContactSet";
 import { PairList } from "./PairList";
 
@@ -31,8 +31,13 @@ export function collideRoundPairs(pairs: PairList, contacts: ContactSet): void {
     let lanes = (distance < a.reach.min(b.reach)).bits() & pairs.realLanes(i);
     if (!lanes) continue;
 
-    // Cores that cross have no direction between them; any that leaves A's core will do.
-    const normal = Vec3x4.choose(length > splat(EPSILON), gap * (one() / length.max(splat(TINY))), a.axis(0));
+    const normal = gap * (one() / length);
+    const crossed = length < splat(CROSSED_DISTANCE);
+    if (crossed.any()) {
+      // Cores that cross part at right angles to both.
+      const across = Vec3x4.choose(sineSquared > splat(CROSSED_DISTANCE), axisA.cross(axisB).normalized(), a.axis(0));
+      normal.set(Vec3x4.choose(crossed, across, normal));
+    }
     const surfaceA = centerA + axisA * onA + normal * sizeA.w;
     for (; lanes; lanes &= lanes - 1) {
       const lane = ctz(lanes);
