@@ -1,9 +1,13 @@
 // The kernel's exports. One instance poses skeletons and queues commands; another hosts the worlds.
 export * from "./channel/client";
+export * from "./channel/clothClient";
 export { execute } from "./channel/host";
 export { createPacket, packetAddress, packetBytes, releasePacket, resizePacket } from "./channel/Packet";
 export { resultAddress, resultBytes } from "./channel/results";
 export { releaseBytes, zeroedBytes } from "./core/memory";
+export * from "./garment/define";
+export * from "./garment/show";
+export * from "./garment/submit";
 export {
   addPositionTrack,
   addRotationTrack,

@@ -76,6 +76,12 @@ export class Body {
     this.responseOpposite = zero();
   }
 
+  /** A row writes back what it read from a kinematic body, which is NaN if its other body was. This clears that too. */
+  stop(): void {
+    this.state.velocity = Velocity.rest();
+    this.push = Velocity.rest();
+  }
+
   setTimeStep(timeStep: f32): void {
     const linear = this.damping.z();
     const angular = this.damping.w();

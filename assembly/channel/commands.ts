@@ -1,6 +1,8 @@
 // Everything that a client asks of its worlds travels as one stream of these records, in order. The stream is
 // written by the kernel on the main thread and read by the kernel that hosts the worlds, so no script knows its layout.
 import { BodyDef } from "../bodies/Body";
+import { ClothDef } from "../cloth/Cloth";
+import { ClothSettings } from "../cloth/definitions";
 import { ColliderDef } from "../collision/Collider";
 import { JointDef } from "../dynamics/Joint";
 import { StepSettings } from "../dynamics/StepSettings";
@@ -21,9 +23,16 @@ export enum Action {
   PlaceBody,
   CarryBody,
   SetVelocity,
-  /** A step is BeginStep, a MoveBody for each kinematic body that moves in it, and FinishStep. */
+  AddCloth,
+  RemoveCloth,
+  ConfigureCloth,
+  SetObstacles,
+  PlaceCloth,
+  CarryCloth,
+  /** A step is BeginStep, a move for each kinematic body and cloth target that moves in it, and FinishStep. */
   BeginStep,
   MoveBody,
+  MoveCloth,
   FinishStep,
 }
 
@@ -33,7 +42,7 @@ export class Command {
   /** The length of the whole record, in vectors. */
   vectors: i32;
   world: i32;
-  /** The body, collider or joint concerned. */
+  /** The body, collider, joint or cloth concerned. */
   id: i32;
 }
 
@@ -74,4 +83,20 @@ export class VelocityCommand extends Command {
 export class FinishStepCommand extends Command {
   /** The client's time at the end of the step, which the results repeat. */
   time: f64;
+}
+
+@unmanaged
+export class ClothCommand extends Command {
+  def: ClothDef;
+}
+
+@unmanaged
+export class ClothSettingsCommand extends Command {
+  settings: ClothSettings;
+}
+
+/** Followed by that many ObstacleDefs. */
+@unmanaged
+export class ObstaclesCommand extends Command {
+  count: i32;
 }

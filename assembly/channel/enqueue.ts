@@ -1,3 +1,4 @@
+import { TargetBlock } from "../cloth/definitions";
 import { Transform } from "../math/Transform";
 import { Action, Command, TransformCommand } from "./commands";
 import { Packet, vectorsIn } from "./Packet";
@@ -14,4 +15,11 @@ export function enqueue<T extends Command>(queue: Packet, action: Action, world:
 
 export function enqueueTransform(queue: Packet, action: Action, world: i32, id: i32, transform: Transform): void {
   enqueue<TransformCommand>(queue, action, world, id).transform = transform;
+}
+
+/** Appends a command with room for a cloth's targets, and returns the first of them. */
+export function enqueueTargets(queue: Packet, action: Action, world: i32, id: i32, blocks: i32): TargetBlock {
+  const command = enqueue<Command>(queue, action, world, id);
+  command.vectors += blocks * vectorsIn<TargetBlock>();
+  return queue.append<TargetBlock>(blocks);
 }

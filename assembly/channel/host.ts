@@ -1,13 +1,19 @@
 // The side of the channel that owns the worlds.
+import { Cloth } from "../cloth/Cloth";
+import { ObstacleDef, TargetBlock } from "../cloth/definitions";
 import { newList } from "../core/Buffer";
+import { Memory } from "../core/memory";
 import { World } from "../dynamics/World";
 import {
   Action,
   BodyCommand,
+  ClothCommand,
+  ClothSettingsCommand,
   ColliderCommand,
   Command,
   FinishStepCommand,
   JointCommand,
+  ObstaclesCommand,
   SettingsCommand,
   TransformCommand,
   VelocityCommand,
@@ -72,6 +78,33 @@ function carryOut(command: Command, world: World): void {
       break;
     case Action.SetVelocity:
       world.body(id).state.velocity = changetype<VelocityCommand>(command).velocity;
+      break;
+    case Action.AddCloth:
+      world.cloths.put(id, Cloth.create(changetype<ClothCommand>(command).def));
+      break;
+    case Action.RemoveCloth:
+      world.cloth(id).release();
+      world.cloths[id] = null;
+      break;
+    case Action.ConfigureCloth:
+      world.cloth(id).settings = changetype<ClothSettingsCommand>(command).settings;
+      break;
+    case Action.SetObstacles: {
+      const obstacles = changetype<ObstaclesCommand>(command);
+      world
+        .cloth(id)
+        .setObstacles(changetype<ObstacleDef>(Memory.after(obstacles, 1)), obstacles.count, world.liveBodies);
+      break;
+    }
+    case Action.MoveCloth:
+    case Action.PlaceCloth:
+      world.cloth(id).setTargets(changetype<TargetBlock>(Memory.after(command, 1)));
+      if (command.action == Action.MoveCloth) break;
+      world.cloth(id).snapToTargets();
+      world.cloth(id).restartObstacles(world.liveBodies);
+      break;
+    case Action.CarryCloth:
+      world.cloth(id).carry(changetype<TransformCommand>(command).transform);
       break;
     case Action.BeginStep:
       world.beginStep();

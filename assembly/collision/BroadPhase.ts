@@ -3,7 +3,6 @@ import { List, Records, newList, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { Mask, splat, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
-import { Vec3 } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Collider, ColliderQuad, Shape } from "./Collider";
 import { PairList } from "./PairList";
@@ -26,7 +25,7 @@ export class BroadPhase {
   private sorted: List<Collider>;
   private count: i32;
   private blocks: Records<Block>;
-  /** Lies past every real collider and meets none. */
+  /** Its bounds are NaN, so it ends a sweep even from a collider whose own reach infinity. */
   private beyond: Collider;
   /** Indexed by the number of boxes in a pair. */
   private pairsByBoxes: List<PairList>;
@@ -36,7 +35,7 @@ export class BroadPhase {
     broadPhase.sorted = newList<Collider>();
     broadPhase.blocks = newRecords<Block>();
     broadPhase.beyond = Memory.allocate<Collider>();
-    broadPhase.beyond.lower = splat(Infinity);
+    broadPhase.beyond.lower = splat(NaN);
     broadPhase.pairsByBoxes = newList<PairList>();
     for (let boxes = 0; boxes <= 2; boxes++) broadPhase.pairsByBoxes.push(PairList.create());
     return broadPhase;
@@ -105,9 +104,7 @@ export class BroadPhase {
   @inline private place(collider: Collider): void {
     const pose = collider.body.state.pose;
     const frame = Mat4.compose(pose.rotation, pose.position);
-    const core = collider.size;
-    const half: Vec3 =
-      frame.x.abs() * core.xxxx() + frame.y.abs() * core.yyyy() + frame.z.abs() * core.zzzz() + splat(collider.padding);
+    const half = frame.extents(collider.size) + splat(collider.padding);
     collider.frame = frame;
     collider.lower = i8x16.swizzle(frame.origin - half, this.sweepFirst);
     collider.upper = i8x16.swizzle(frame.origin + half, this.sweepFirst);

@@ -76,6 +76,10 @@ export class List<T> extends Buffer {
     return load<v128>(this.data + <usize>index * sizeof<T>());
   }
 
+  @inline setLanes(index: i32, lanes: v128): void {
+    store<v128>(this.data + <usize>index * sizeof<T>(), lanes);
+  }
+
   /** The four pointers from `index` on, seen as a record that holds four. */
   @inline quad<Quad>(index: i32): Quad {
     return changetype<Quad>(this.data + <usize>index * sizeof<T>());

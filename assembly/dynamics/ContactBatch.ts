@@ -131,7 +131,7 @@ export class ContactBatch {
   }
 
   saveImpulses(points: ContactQuad): void {
-    const total = this.parting.total;
+    const total = this.parting.total & (this.parting.total < splat(Infinity));
     points.a.impulse = total.x();
     points.b.impulse = total.y();
     points.c.impulse = total.z();

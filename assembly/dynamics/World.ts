@@ -1,12 +1,12 @@
 import { Body, BodyDef } from "../bodies/Body";
 import { BodyQuad } from "../bodies/BodyQuad";
+import { Cloth } from "../cloth/Cloth";
 import { BroadPhase } from "../collision/BroadPhase";
 import { Collider, ColliderDef } from "../collision/Collider";
 import { ContactSet } from "../collision/ContactSet";
 import { findContacts } from "../collision/findContacts";
 import { List, newList } from "../core/Buffer";
 import { Memory } from "../core/memory";
-import { Velocity } from "../math/Transform";
 import { Batcher } from "./Batcher";
 import { ContactSolver } from "./ContactSolver";
 import { accelerate, advance } from "./integrate";
@@ -15,7 +15,7 @@ import { JointSolver } from "./JointSolver";
 import { StepSettings } from "./StepSettings";
 
 /**
- * Bodies, colliders and joints, which may come and go between any two steps. The client chooses their ids, which
+ * Bodies, colliders, joints and cloths, which may come and go between any two steps. The client chooses their ids, which
  * index the lists here, and removes a body's colliders and joints before the body.
  */
 @unmanaged
@@ -24,6 +24,7 @@ export class World {
   /** The time, on the client's clock, at which the dynamic bodies have their present poses. */
   time: f64;
   bodies: List<Body | null>;
+  cloths: List<Cloth | null>;
   private colliders: List<Collider | null>;
   private joints: List<Joint | null>;
 
@@ -44,6 +45,7 @@ export class World {
   static create(): World {
     const world = Memory.allocate<World>();
     world.bodies = newList<Body | null>();
+    world.cloths = newList<Cloth | null>();
     world.colliders = newList<Collider | null>();
     world.joints = newList<Joint | null>();
     world.dynamicBodies = newList<Body>();
@@ -59,6 +61,8 @@ export class World {
   }
 
   release(): void {
+    for (let id = 0; id < this.cloths.length; id++) if (this.cloths[id]) this.cloth(id).release();
+    this.cloths.release();
     releaseAll(this.bodies);
     releaseAll(this.colliders);
     releaseAll(this.joints);
@@ -76,6 +80,15 @@ export class World {
 
   @inline body(id: i32): Body {
     return changetype<Body>(this.bodies[id]);
+  }
+
+  @inline cloth(id: i32): Cloth {
+    return changetype<Cloth>(this.cloths[id]);
+  }
+
+  /** The bodies, for a reader that uses only ids that it knows to be taken. */
+  @inline get liveBodies(): List<Body> {
+    return changetype<List<Body>>(this.bodies);
   }
 
   configure(settings: StepSettings): void {
@@ -117,12 +130,18 @@ export class World {
   /** Stops the kinematic bodies. Those that move in the coming step are given their targets after this. */
   beginStep(): void {
     if (this.isStale) this.refresh();
-    for (let i = 0; i < this.kinematicBodies.length; i++) this.kinematicBodies[i].state.velocity = Velocity.rest();
+    for (let i = 0; i < this.kinematicBodies.length; i++) this.kinematicBodies[i].stop();
+    this.placeholder.stop();
   }
 
   step(): void {
     const settings = this.settings;
     const dynamic = this.dynamicBodies;
+
+    // Now, and only now, kinematic and dynamic bodies are at the same moment. Cloth follows them and pushes on none.
+    for (let id = 0; id < this.cloths.length; id++) {
+      if (this.cloths[id]) this.cloth(id).step(settings.timeStep, settings.gravity, this.liveBodies);
+    }
 
     findContacts(this.broadPhase, this.contacts);
     this.contactSolver.track(this.contacts.points, this.batcher);

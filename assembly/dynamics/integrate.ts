@@ -2,6 +2,7 @@
 import { BodyQuad, Velocityx4 } from "../bodies/BodyQuad";
 import { EPSILON, Floats, one, splat, zero } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
+import { Quatx4 } from "../math/Quatx4";
 import { Vec3x4 } from "../math/Vec3x4";
 import { StepSettings } from "./StepSettings";
 
@@ -71,6 +72,18 @@ export function advance(bodies: BodyQuad, timeStep: f32): void {
     rotation.set(rotation.spun(push.angular, step * splat(PUSH_TURN_SHARE)));
     bodies.push = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
   }
-  bodies.position += (velocity.linear + push.linear) * step;
-  bodies.rotation = rotation.spun(velocity.angular, step);
+  const position = bodies.position + (velocity.linear + push.linear) * step;
+  const turned = rotation.spun(velocity.angular, step);
+
+  // A body that has left the finite numbers stays where it was, and stops.
+  const isSound = position.lengthSquared() + velocity.angular.lengthSquared() + turned.dot(turned) < splat(Infinity);
+  if (isSound.bits() != 0b1111) {
+    const before = bodies.rotation;
+    position.set(Vec3x4.choose(isSound, position, bodies.position));
+    turned.set(Quatx4.of(Vec3x4.choose(isSound, turned.vector, before.vector), isSound.choose(turned.w, before.w)));
+    bodies.velocity = Velocityx4.of(velocity.linear & isSound, velocity.angular & isSound);
+    bodies.push = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
+  }
+  bodies.position = position;
+  bodies.rotation = turned;
 }

@@ -1,4 +1,5 @@
 import { Memory } from "../core/memory";
+import { Mat4 } from "./Mat4";
 import { Vec3x4 } from "./Vec3x4";
 
 /** Four 3 × 3 matrices, one to a lane, by columns. */
@@ -14,6 +15,11 @@ export class Mat3x4 {
     result.y = y;
     result.z = z;
     return result;
+  }
+
+  /** The same axes in every lane. */
+  static repeat(m: Mat4): Mat3x4 {
+    return Mat3x4.of(Vec3x4.repeat(m.x), Vec3x4.repeat(m.y), Vec3x4.repeat(m.z));
   }
 
   /** From the diagonal (xx, yy, zz) and the entries opposite to it (yz, zx, xy). */

@@ -1,5 +1,5 @@
 import { Memory } from "../core/memory";
-import { TINY, one, splat, zero } from "./floats";
+import { Floats, TINY, one, splat, zero } from "./floats";
 import { Quat, fromAxes } from "./quat";
 import { Vec3, Vec4, dot, lengthSquared, normalize, vec3, vec4 } from "./vec3";
 
@@ -53,6 +53,27 @@ export class Mat4 {
   @operator("*") times(inner: Mat4): Mat4 {
     const m = Mat4.of(this.x, this.y, this.z, this.origin);
     return Mat4.of(m.direction(inner.x), m.direction(inner.y), m.direction(inner.z), m.point(inner.origin));
+  }
+
+  @operator("+") plus(other: Mat4): Mat4 {
+    return Mat4.of(this.x + other.x, this.y + other.y, this.z + other.z, this.origin + other.origin);
+  }
+
+  weighted(weight: Floats): Mat4 {
+    return Mat4.of(this.x * weight, this.y * weight, this.z * weight, this.origin * weight);
+  }
+
+  /** The inverse, if the axes are orthonormal. */
+  rigidInverse(): Mat4 {
+    const x = this.transposedDirection(vec3(1, 0, 0));
+    const y = this.transposedDirection(vec3(0, 1, 0));
+    const z = this.transposedDirection(vec3(0, 0, 1));
+    return Mat4.of(x, y, z, this.transposedDirection(-this.origin).withW(one()));
+  }
+
+  /** The half extents, along the outer axes, of a box with these half extents along the matrix's own. */
+  extents(half: Vec3): Vec3 {
+    return this.x.abs() * half.xxxx() + this.y.abs() * half.yyyy() + this.z.abs() * half.zzzz();
   }
 
   direction(v: Vec3): Vec3 {

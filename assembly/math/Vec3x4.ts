@@ -70,6 +70,11 @@ export class Vec3x4 {
     return Vec3x4.of(this.x * factor, this.y * factor, this.z * factor);
   }
 
+  /** Zero in the lanes where the mask does not hold. */
+  @operator("&") where(mask: Mask): Vec3x4 {
+    return Vec3x4.of(this.x & mask, this.y & mask, this.z & mask);
+  }
+
   /** Component by component. */
   times(other: Vec3x4): Vec3x4 {
     return Vec3x4.of(this.x * other.x, this.y * other.y, this.z * other.z);
@@ -96,6 +101,14 @@ export class Vec3x4 {
 
   abs(): Vec3x4 {
     return Vec3x4.of(this.x.abs(), this.y.abs(), this.z.abs());
+  }
+
+  min(other: Vec3x4): Vec3x4 {
+    return Vec3x4.of(this.x.min(other.x), this.y.min(other.y), this.z.min(other.z));
+  }
+
+  max(other: Vec3x4): Vec3x4 {
+    return Vec3x4.of(this.x.max(other.x), this.y.max(other.y), this.z.max(other.z));
   }
 
   largest(): Floats {

@@ -125,6 +125,10 @@ export class Lanes {
     return this.spread(index).x();
   }
 
+  withLane(this: v128, index: i32, value: f32): v128 {
+    return i32x4.eq(i32x4.splat(index), i32x4(0, 1, 2, 3)).choose(f32x4.splat(value), this);
+  }
+
   xxxx(this: v128): v128 {
     return f32x4.shuffle(this, this, 0, 0, 0, 0);
   }

@@ -35,3 +35,18 @@ export function normalize(v: Vec3): Vec3 {
 export function lerp(from: Vec3, to: Vec3, fraction: Floats): Vec3 {
   return from + (to - from) * fraction;
 }
+
+/** The squared lengths of four vectors, one to a lane. */
+export function lengthsSquared(a: Vec3, b: Vec3, c: Vec3, d: Vec3): Floats {
+  const lowAB = f32x4.shuffle(a * a, b * b, 0, 4, 1, 5);
+  const lowCD = f32x4.shuffle(c * c, d * d, 0, 4, 1, 5);
+  const highs = f32x4.shuffle(
+    f32x4.shuffle(a * a, b * b, 2, 6, 3, 7),
+    f32x4.shuffle(c * c, d * d, 2, 6, 3, 7),
+    0,
+    1,
+    4,
+    5,
+  );
+  return f32x4.shuffle(lowAB, lowCD, 0, 1, 4, 5) + f32x4.shuffle(lowAB, lowCD, 2, 3, 6, 7) + highs;
+}

@@ -113,7 +113,12 @@ export function finishPose(skeleton: Skeleton): void {
     else deriveLocal(skeleton, layer, ~entry);
   }
   const order = skeleton.afterPhysics;
-  for (let i = 0; i < order.length; i++) resetBone(skeleton, layer, order[i]);
+  for (let i = 0; i < order.length; i++) {
+    // A chain that was solved before physics may have turned this bone.
+    const ikRotation = layer.locals[order[i]].ikRotation;
+    resetBone(skeleton, layer, order[i]);
+    layer.locals[order[i]].ikRotation = ikRotation;
+  }
   for (let i = 0; i < order.length; i++) {
     evaluateBone(skeleton, layer, order[i]);
     solveIkOf(skeleton, layer, order[i]);

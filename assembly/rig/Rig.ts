@@ -4,7 +4,7 @@ import { Memory } from "../core/memory";
 import { splat } from "../math/floats";
 import { Transform, Velocity } from "../math/Transform";
 import { vec3, vec4 } from "../math/vec3";
-import { NO_BONE, Skeleton } from "../pose/Skeleton";
+import { Layer, NO_BONE, Skeleton } from "../pose/Skeleton";
 
 export const NO_CARRIER = -1;
 
@@ -52,14 +52,19 @@ export class Rig {
   anchors: Records<Anchor>;
   simulated: List<RigBody>;
 
+  /** A bone of a layer in the world. NO_BONE gives the root. */
+  bonePose(bone: i32, layer: Layer): Transform {
+    const inModel = Transform.identity();
+    if (bone != NO_BONE) {
+      const matrix = layer.matrices[bone];
+      inModel.set(Transform.of(matrix.origin * splat(this.scale), matrix.rotation()));
+    }
+    return this.root * inModel;
+  }
+
   /** Where the animation, without physics, puts a body. */
   animatedPose(body: RigBody): Transform {
-    const bone = Transform.identity();
-    if (body.bone != NO_BONE) {
-      const matrix = this.skeleton.animated.matrices[body.bone];
-      bone.set(Transform.of(matrix.origin * splat(this.scale), matrix.rotation()));
-    }
-    return this.root * bone * body.bodyInBone;
+    return this.bonePose(body.bone, this.skeleton.animated) * body.bodyInBone;
   }
 }
 

@@ -35,3 +35,19 @@ export function measureCarry(anchor: Anchor, expected: Transform, actual: Transf
   const share = stray > TELEPORT_ZONES * zone || stray == 0 ? <f32>1 : max<f32>(0, 1 - zone / stray);
   anchor.carry = expected.towards(actual, share) * expected.inverse();
 }
+
+/** Takes an anchor's pose in a new frame. If it has jumped, its last pose is carried along, as its chain must be. */
+export function followAnchor(anchor: Anchor, pose: Transform, elapsed: f32, timeStep: f32): void {
+  // Smooth motion strays from a straight line by the square of the time; a change of speed, in proportion to it.
+  const steps = elapsed / timeStep;
+  measureCarry(
+    anchor,
+    anchor.current.advanced(anchor.velocity, elapsed),
+    pose,
+    steps * max<f32>(1, min<f32>(steps, 2)),
+  );
+  if (anchor.needsCarry) anchor.current = anchor.carry * anchor.current;
+  if (elapsed > 0) anchor.velocity = anchor.current.velocityTo(pose, elapsed);
+  anchor.previous = anchor.current;
+  anchor.current = pose;
+}

@@ -4,7 +4,7 @@ import { enqueue, enqueueTransform } from "../channel/enqueue";
 import { Packet } from "../channel/Packet";
 import { resultState } from "../channel/results";
 import { Transform, Velocity } from "../math/Transform";
-import { measureCarry } from "./carry";
+import { followAnchor } from "./carry";
 import { NO_CARRIER, Rig } from "./Rig";
 
 /** A steered body aims to reach its animated pose in this time (s): babylon-mmd's gain of 30 per second. */
@@ -32,22 +32,13 @@ export function placeRigBody(rig: Rig, queue: Packet, index: i32): void {
  * @param elapsed Seconds since the last frame.
  */
 export function sampleAnchors(rig: Rig, queue: Packet, elapsed: f32, timeStep: f32): void {
-  // Smooth motion strays from a straight line by the square of the time; a change of speed, in proportion to it.
-  const steps = elapsed / timeStep;
-  const zone = steps * max<f32>(1, min<f32>(steps, 2));
   let needsCarry = false;
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
-    const pose = rig.animatedPose(anchor.body);
-    measureCarry(anchor, anchor.current.advanced(anchor.velocity, elapsed), pose, zone);
-    if (anchor.needsCarry) {
-      anchor.current = anchor.carry * anchor.current;
-      enqueueTransform(queue, Action.CarryBody, rig.world, anchor.body.id, anchor.carry);
-      needsCarry = true;
-    }
-    if (elapsed > 0) anchor.velocity = anchor.current.velocityTo(pose, elapsed);
-    anchor.previous = anchor.current;
-    anchor.current = pose;
+    followAnchor(anchor, rig.animatedPose(anchor.body), elapsed, timeStep);
+    if (!anchor.needsCarry) continue;
+    enqueueTransform(queue, Action.CarryBody, rig.world, anchor.body.id, anchor.carry);
+    needsCarry = true;
   }
   if (!needsCarry) return;
   for (let i = 0; i < rig.simulated.length; i++) {

@@ -3,6 +3,10 @@ import { IdPool } from "./IdPool.js";
 import { Packet } from "./Packet.js";
 import type { Transport } from "./transport/Transport.js";
 
+interface ResultSource {
+  readonly resultBytes: number;
+}
+
 /**
  * The main thread's end of the way to one solver. Commands gather in `queue` and leave in numbered batches, one at a
  * time. The solver writes each batch's results to the transport's back buffer, and `swap` makes them the `front`.
@@ -13,8 +17,7 @@ export class Channel {
   readonly queue: Packet;
   readonly front: Packet;
   readonly #worldIds = new IdPool();
-  /** The body ids of each world, which decide how large the results are. */
-  readonly #bodyIds: (IdPool | undefined)[] = [];
+  readonly #worlds: (ResultSource | undefined)[] = [];
   #sentBatch = 0;
   #frontBatch = 0;
   /** The last `submit` found the solver busy. */
@@ -37,14 +40,14 @@ export class Channel {
     return this.#frontBatch;
   }
 
-  openWorld(bodyIds: IdPool): number {
+  openWorld(world: ResultSource): number {
     const id = this.#worldIds.take();
-    this.#bodyIds[id] = bodyIds;
+    this.#worlds[id] = world;
     return id;
   }
 
   closeWorld(id: number): void {
-    this.#bodyIds[id] = undefined;
+    this.#worlds[id] = undefined;
     this.#worldIds.giveBack([id]);
   }
 
@@ -61,10 +64,10 @@ export class Channel {
     if (this.queue.isEmpty) return;
     this.#isHeldBack = this.#frontBatch < this.#sentBatch;
     if (this.#isHeldBack) return;
-    let bodies = 0;
-    for (let id = 0; id < this.#bodyIds.length; id++) bodies += this.#bodyIds[id]?.size ?? 0;
-    const resultWords = this.kernel.exports.resultBytes(this.#worldIds.size, bodies) / WORD_BYTES;
-    this.transport.send(this.queue.read(), resultWords);
+    let bytes = 0;
+    for (let id = 0; id < this.#worlds.length; id++)
+      bytes += this.#worlds[id]?.resultBytes ?? this.kernel.exports.resultBytes(0, 0, 0);
+    this.transport.send(this.queue.read(), bytes / WORD_BYTES);
     this.queue.clear();
     this.#sentBatch++;
   }

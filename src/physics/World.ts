@@ -2,8 +2,9 @@ import type { Quat, Transform, Vec3 } from "../support/tuples.js";
 import type { KernelExports, PacketPointer } from "../wasm/exports.generated.js";
 import { VECTOR_WORDS, WORD_BYTES } from "../wasm/Kernel.js";
 import type { Channel } from "./Channel.js";
-import type { BodyDef, BodyState, ColliderDef, JointDef, Shape, WorldSettings } from "./definitions.js";
+import type { BodyDef, BodyState, ColliderDef, JointDef, WorldSettings } from "./definitions.js";
 import { IdPool } from "./IdPool.js";
+import { roundedBoxOf } from "./shapes.js";
 
 /** Ids of things in one world. */
 export interface Contents {
@@ -16,6 +17,8 @@ export interface Contents {
 export class World {
   readonly channel: Channel;
   readonly id: number;
+  /** Kept by each `SimulatedCloth`. */
+  readonly cloths = { ids: new IdPool(), particles: 0 };
   readonly #kernel: KernelExports;
   readonly #queue: PacketPointer;
   readonly #bodies = new IdPool();
@@ -24,10 +27,15 @@ export class World {
 
   constructor(channel: Channel, settings: WorldSettings) {
     this.channel = channel;
-    this.id = channel.openWorld(this.#bodies);
+    this.id = channel.openWorld(this);
     this.#kernel = channel.kernel.exports;
     this.#queue = channel.queue.pointer;
     this.configure(settings);
+  }
+
+  /** Room enough for this world's part of the results. */
+  get resultBytes(): number {
+    return this.#kernel.resultBytes(this.#bodies.size, this.cloths.ids.size, this.cloths.particles);
   }
 
   configure({ timeStep, iterations, gravity }: WorldSettings): void {
@@ -48,19 +56,8 @@ export class World {
 
   addCollider(body: number, { shape, friction, restitution, groups, mask }: ColliderDef): number {
     const id = this.#colliders.take();
-    const radius = shape.kind === "box" ? 0 : shape.radius;
-    this.#kernel.queueAddCollider(
-      this.#queue,
-      this.id,
-      id,
-      body,
-      friction,
-      restitution,
-      groups,
-      mask,
-      radius,
-      ...coreOf(shape),
-    );
+    const { core, radius } = roundedBoxOf(shape);
+    this.#kernel.queueAddCollider(this.#queue, this.id, id, body, friction, restitution, groups, mask, radius, ...core);
     return id;
   }
 
@@ -128,10 +125,4 @@ export class World {
       angularVelocity: field(3, 3) as Vec3,
     };
   }
-}
-
-/** The half extents of what is left of a shape without its radius. */
-function coreOf(shape: Shape): Vec3 {
-  if (shape.kind === "box") return shape.halfExtents;
-  return [0, shape.kind === "capsule" ? shape.length / 2 : 0, 0];
 }

@@ -1,6 +1,7 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
+import { messageOf } from "../support/text.js";
 
 /** Remarks on files stay quiet until logging is enabled, as in babylon-mmd. Faults are always reported. */
 export class Log implements ILogger {
@@ -22,6 +23,10 @@ export class Log implements ILogger {
   /** @param isRepeat Observers hear of a fault each time; the console only once. */
   fault(error: Error, isRepeat = false): void {
     if (!isRepeat) Logger.Error(error.message);
-    this.onFault.notifyObservers(error);
+    try {
+      this.onFault.notifyObservers(error);
+    } catch (second) {
+      Logger.Error(`An observer of onErrorObservable threw: ${messageOf(second)}`);
+    }
   }
 }

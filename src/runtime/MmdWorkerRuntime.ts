@@ -133,6 +133,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     if (this.#isDisposed) return;
     stages.submit();
     for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i].afterPhysics();
+    stages.show();
   }
 
   /**

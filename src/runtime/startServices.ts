@@ -1,10 +1,9 @@
-import { Channel } from "../physics/Channel.js";
-import { openTransport } from "../physics/transport/openTransport.js";
+import type { Channel } from "../physics/Channel.js";
+import { openChannel } from "../physics/openChannel.js";
 import type { Threading } from "../physics/transport/Transport.js";
 import { nodeBuiltins } from "../support/node.js";
 import { messageOf } from "../support/text.js";
 import { compileKernel } from "../wasm/compileKernel.js";
-import { Kernel } from "../wasm/Kernel.js";
 import { Log } from "./Log.js";
 import type { MmdWorkerModel, ModelServices } from "./model/MmdWorkerModel.js";
 import { KeyStore } from "./motion/KeyStore.js";
@@ -20,10 +19,10 @@ export interface Services extends ModelServices {
 /** Loads and starts all that a runtime needs and cannot have at once. */
 export async function startServices(threading: Threading | "auto"): Promise<Services> {
   const log = new Log();
-  const [module, Model] = await Promise.all([compileKernel(), loadModelClass()]);
-  const kernel = await Kernel.instantiate(module);
-  const { transport, fallbackReason } = await openTransport(module, threading, (error) => log.fault(error));
-  const channel = new Channel(kernel, transport);
+  // The kernel compiles meanwhile, but no worker starts before the models are known to load.
+  const [Model] = await Promise.all([loadModelClass(), compileKernel()]);
+  const { channel, fallbackReason } = await openChannel(threading, (error) => log.fault(error));
+  const { kernel } = channel;
   return {
     Model,
     kernel,

@@ -2,6 +2,8 @@ export type Vec3 = readonly [x: number, y: number, z: number];
 
 export type Quat = readonly [x: number, y: number, z: number, w: number];
 
+export type Four = readonly [number, number, number, number];
+
 /** A rotation, then a shift. */
 export interface Transform {
   readonly position: Vec3;

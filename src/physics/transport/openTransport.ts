@@ -26,7 +26,7 @@ export interface OpenedTransport {
 export async function openTransport(
   module: WebAssembly.Module,
   choice: Threading | "auto",
-  onFailure: (error: Error) => void,
+  onFailure?: (error: Error) => void,
 ): Promise<OpenedTransport> {
   if (!CHOICES.includes(choice)) throw new RangeError(`threading must be one of ${CHOICES.join(", ")}, not ${choice}.`);
   const inline = async (): Promise<Transport> => new InlineTransport(await SolverHost.start(module));

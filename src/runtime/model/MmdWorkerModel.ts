@@ -141,6 +141,7 @@ export class MmdWorkerModel implements IMmdModel {
     };
     this._frame = new ModelFrame(this.#parts);
     this._frame.animate(0);
+    kernel.exports.showPose(skeleton.pointer);
 
     const { header, meshes, materials, skeleton: skinned } = metadata;
     this.#restoreSkinning = takeOverSkinning(container, this.worldTransformMatrices);
@@ -241,6 +242,14 @@ export class MmdWorkerModel implements IMmdModel {
     this.#checkAlive();
     this.morph.update();
     this.#markSkinDirty();
+  }
+
+  /** @internal For attachments. */
+  _requirePhysics(): ModelPhysics {
+    this.#checkAlive();
+    if (!this.#parts.physics)
+      throw new Error(`The model ${this.#name} has no physics: it was created with buildPhysics: false.`);
+    return this.#parts.physics;
   }
 
   /** @internal */

@@ -22,8 +22,8 @@ export function checkPhysicsOptions({ worldId, kinematicSharedWorldIds = [] }: I
 export class ModelPhysics {
   readonly #stages: Stages;
   readonly #skeleton: Skeleton;
-  readonly #stage: Stage;
-  readonly #rig: Rig;
+  readonly stage: Stage;
+  readonly rig: Rig;
   readonly #copies: readonly Rig[];
   readonly #dynamicBodies: Int32Array;
   /** `rigidBodyStates` as the rig last took them. */
@@ -48,8 +48,8 @@ export class ModelPhysics {
       );
     this.#stages = stages;
     this.#skeleton = skeleton;
-    this.#stage = own.stage;
-    this.#rig = own.rig;
+    this.stage = own.stage;
+    this.rig = own.rig;
     this.#dynamicBodies = Int32Array.from(metadata.rigidBodies.flatMap((body, i) => (isSimulated(body) ? [i] : [])));
     this.#states = new Uint8Array(metadata.rigidBodies.length).fill(1);
     skeleton.kernel.exports.skipSimulatedChains(skeleton.pointer, true);
@@ -62,7 +62,7 @@ export class ModelPhysics {
     for (let i = 0; i < dynamic.length && isSame; i++) isSame = states[dynamic[i]] === this.#states[dynamic[i]];
     if (isSame) return;
     this.#states.set(states);
-    this.#rig.switchBodies(states);
+    this.rig.switchBodies(states);
     // A body that is switched off follows its bone, so IK over it matters again.
     this.#skeleton.kernel.exports.skipSimulatedChains(
       this.#skeleton.pointer,
@@ -71,15 +71,15 @@ export class ModelPhysics {
   }
 
   compose(): void {
-    this.#stage.compose(this.#rig);
+    this.stage.compose(this.rig);
   }
 
   requestReset(): void {
-    for (const rig of [this.#rig, ...this.#copies]) rig.requestReset();
+    for (const rig of [this.rig, ...this.#copies]) rig.requestReset();
   }
 
   dispose(): void {
-    for (const rig of [this.#rig, ...this.#copies]) this.#stages.leave(rig);
+    for (const rig of [this.rig, ...this.#copies]) this.#stages.leave(rig);
   }
 }
 

@@ -3,6 +3,7 @@ import type { KernelExports, PacketPointer, RigPointer } from "../../wasm/export
 import type { Root } from "../skeleton/Root.js";
 import type { Skeleton } from "../skeleton/Skeleton.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
+import type { Attachment } from "./Attachment.js";
 import { scaled } from "./describeRig.js";
 import type { RigDef } from "./RigDef.js";
 import { NO_BODY, type Role, assignRoles, findCarriers, followsBone } from "./roles.js";
@@ -10,12 +11,14 @@ import { NO_BODY, type Role, assignRoles, findCarriers, followsBone } from "./ro
 /** A model's bodies and joints in one world, and the kernel's record of which bones they belong to. */
 export class Rig {
   readonly root: Root;
-  readonly #def: RigDef;
-  readonly #skeleton: Skeleton;
+  readonly def: RigDef;
+  readonly skeleton: Skeleton;
+  readonly pointer: RigPointer;
+  /** Replaced and never changed, since an app may add or remove one in the middle of a frame. */
+  attachments: readonly Attachment[] = [];
   readonly #world: World;
   readonly #kernel: KernelExports;
   readonly #queue: PacketPointer;
-  readonly #pointer: RigPointer;
   readonly #contents: Contents;
   /** The bodies that follow bones, in the kernel's order: those that always do come first. */
   readonly #permanentAnchors: readonly number[];
@@ -27,12 +30,12 @@ export class Rig {
 
   constructor(def: RigDef, skeleton: Skeleton, root: Root, world: World) {
     this.root = root;
-    this.#def = def;
-    this.#skeleton = skeleton;
+    this.def = def;
+    this.skeleton = skeleton;
     this.#world = world;
     this.#kernel = world.channel.kernel.exports;
     this.#queue = world.channel.queue.pointer;
-    this.#pointer = this.#kernel.createRig(skeleton.pointer, world.id, def.scale);
+    this.pointer = this.#kernel.createRig(skeleton.pointer, world.id, def.scale);
 
     const bodies = def.bodies.map(({ body }) => world.addBody(body));
     this.#contents = {
@@ -43,7 +46,7 @@ export class Rig {
     this.#roles = def.bodies.map(({ isAnchor }) => (isAnchor ? "anchor" : "free"));
     this.#permanentAnchors = this.#bodiesIn("anchor");
     this.#tieBodiesToBones();
-    for (const body of this.#permanentAnchors) this.#kernel.makeAnchor(this.#pointer, body);
+    for (const body of this.#permanentAnchors) this.#kernel.makeAnchor(this.pointer, body);
     this.#defineRoles();
   }
 
@@ -52,8 +55,24 @@ export class Rig {
     return this.#resetBatch === Infinity;
   }
 
+  /** The world's id for each of the rig's bodies. */
+  get bodyIds(): readonly number[] {
+    return this.#contents.bodies;
+  }
+
   get #isOnShow(): boolean {
     return this.#world.channel.frontBatch >= this.#resetBatch;
+  }
+
+  attach(attachment: Attachment): void {
+    this.attachments = [...this.attachments, attachment];
+  }
+
+  /** Disposes the attachment, if it is still attached. */
+  detach(attachment: Attachment): void {
+    if (!this.attachments.includes(attachment)) return;
+    this.attachments = this.attachments.filter((other) => other !== attachment);
+    attachment.dispose();
   }
 
   requestReset(): void {
@@ -62,48 +81,52 @@ export class Rig {
 
   /** Takes `rigidBodyStates`. The bodies change over at the next submit. */
   switchBodies(states: Uint8Array): void {
-    this.#nextRoles = assignRoles(this.#def, this.#skeleton.hierarchy, states);
+    this.#nextRoles = assignRoles(this.def, this.skeleton.hierarchy, states);
   }
 
   /** Sets where the model's root is in the world. */
   placeRoot(x: number, y: number, z: number): void {
     const { rotation } = this.root;
-    this.#kernel.setRigRoot(this.#pointer, x, y, z, rotation.x, rotation.y, rotation.z, rotation.w);
+    this.#kernel.setRigRoot(this.pointer, x, y, z, rotation.x, rotation.y, rotation.z, rotation.w);
   }
 
   /** Places the simulated bones in the skeleton's shown layer. */
   compose(now: number, timeStep: number): void {
-    if (this.#isOnShow) this.#kernel.composeRig(this.#pointer, this.#world.channel.front.pointer, now, timeStep);
+    if (this.#isOnShow) this.#kernel.composeRig(this.pointer, this.#world.channel.front.pointer, now, timeStep);
   }
 
   /** Reads the final pose of a frame, for the steps that follow. */
   sample(elapsed: number, timeStep: number): void {
     if (this.#nextRoles) this.#changeRoles(this.#nextRoles);
     this.#nextRoles = undefined;
-    this.#kernel.sampleAnchors(this.#pointer, this.#queue, elapsed, timeStep);
+    this.#kernel.sampleAnchors(this.pointer, this.#queue, elapsed, timeStep);
     if (this.#hasSteeredBodies && this.#isOnShow)
-      this.#kernel.steerBodies(this.#pointer, this.#queue, this.#world.channel.front.pointer);
+      this.#kernel.steerBodies(this.pointer, this.#queue, this.#world.channel.front.pointer);
+    for (let i = 0; i < this.attachments.length; i++) this.attachments[i].sample(elapsed, timeStep);
   }
 
   /** Within a step: moves the anchors to where they were this far between the last frame and this one. */
   moveAnchors(fraction: number): void {
-    this.#kernel.moveAnchors(this.#pointer, this.#queue, fraction);
+    this.#kernel.moveAnchors(this.pointer, this.#queue, fraction);
+    for (let i = 0; i < this.attachments.length; i++) this.attachments[i].move(fraction);
   }
 
   /** Puts every body at its animated pose, at rest. */
   placeBodies(): void {
-    this.#kernel.resetRig(this.#pointer, this.#queue);
+    this.#kernel.resetRig(this.pointer, this.#queue);
   }
 
   /** Places the bodies, and shows them from then on. */
   reset(): void {
     this.placeBodies();
+    for (const attachment of this.attachments) attachment.reset();
     this.#resetBatch = this.#world.channel.openBatch;
   }
 
   dispose(): void {
+    for (const attachment of this.attachments) this.detach(attachment);
     this.#world.remove(this.#contents);
-    this.#kernel.releaseRig(this.#pointer);
+    this.#kernel.releaseRig(this.pointer);
   }
 
   #bodiesIn(wanted: Role): number[] {
@@ -112,14 +135,14 @@ export class Rig {
 
   /** A dynamic body without a bone writes none, but is reset beside the body that it hangs from. */
   #tieBodiesToBones(): void {
-    const { bodies, scale } = this.#def;
-    const carriers = findCarriers(this.#def, this.#skeleton.hierarchy, this.#roles);
+    const { bodies, scale } = this.def;
+    const carriers = findCarriers(this.def, this.skeleton.hierarchy, this.#roles);
     bodies.forEach(({ bone: ownBone, keepsBonePosition, pose }, i) => {
       const bone = ownBone !== NO_BONE || carriers[i] === NO_BODY ? ownBone : bodies[carriers[i]].bone;
-      const [x, y, z] = scaled(this.#skeleton.def.bones[bone]?.position ?? [0, 0, 0], scale);
+      const [x, y, z] = scaled(this.skeleton.def.bones[bone]?.position ?? [0, 0, 0], scale);
       const offset = [pose.position[0] - x, pose.position[1] - y, pose.position[2] - z] as const;
       this.#kernel.defineRigBody(
-        this.#pointer,
+        this.pointer,
         this.#contents.bodies[i],
         bone,
         ownBone !== NO_BONE,
@@ -134,7 +157,7 @@ export class Rig {
     roles.forEach((role, body) => {
       if (followsBone(role) === followsBone(this.#roles[body])) return;
       this.#world.setDynamic(this.#contents.bodies[body], role !== "held");
-      if (role === "held") this.#kernel.placeRigBody(this.#pointer, this.#queue, body);
+      if (role === "held") this.#kernel.placeRigBody(this.pointer, this.#queue, body);
     });
     this.#roles = roles;
     this.#defineRoles();
@@ -142,14 +165,14 @@ export class Rig {
 
   #defineRoles(): void {
     const held = this.#bodiesIn("held");
-    this.#kernel.clearRoles(this.#pointer, this.#permanentAnchors.length);
-    for (const body of held) this.#kernel.makeAnchor(this.#pointer, body);
+    this.#kernel.clearRoles(this.pointer, this.#permanentAnchors.length);
+    for (const body of held) this.#kernel.makeAnchor(this.pointer, body);
 
     const anchorIndices = new Map([...this.#permanentAnchors, ...held].map((body, index) => [body, index]));
-    findCarriers(this.#def, this.#skeleton.hierarchy, this.#roles).forEach((carrier, body) => {
+    findCarriers(this.def, this.skeleton.hierarchy, this.#roles).forEach((carrier, body) => {
       const role = this.#roles[body];
       if (!followsBone(role))
-        this.#kernel.makeSimulated(this.#pointer, body, anchorIndices.get(carrier) ?? NO_BODY, role === "steered");
+        this.#kernel.makeSimulated(this.pointer, body, anchorIndices.get(carrier) ?? NO_BODY, role === "steered");
     });
     this.#hasSteeredBodies = this.#roles.includes("steered");
     // A rig of anchors alone is a copy for another world, and has no say in what follows physics on screen.
@@ -158,12 +181,12 @@ export class Rig {
 
   /** A bone whose anchor holds a joint is pinned: the chain hangs from its animated pose, and must not look torn off. */
   #defineFollowers(): void {
-    const { bodies, joints } = this.#def;
+    const { bodies, joints } = this.def;
     const bonesOf = (indices: readonly number[], followers: boolean): Set<number> =>
       new Set(indices.filter((body) => followsBone(this.#roles[body]) === followers).map((body) => bodies[body].bone));
     const simulated = bonesOf([...bodies.keys()], false);
     simulated.delete(NO_BONE);
-    this.#skeleton.setSimulatedBones(
+    this.skeleton.setSimulatedBones(
       simulated,
       bonesOf(
         joints.flatMap(({ a, b }) => [a, b]),

@@ -3,6 +3,7 @@ import type { BodyDef, ColliderDef, JointDef } from "../../physics/definitions.j
 import type { Transform } from "../../support/tuples.js";
 
 export interface RigBodyDef {
+  readonly name: string;
   /** MMD's mode 0: the body follows its bone. */
   readonly isAnchor: boolean;
   /** NO_BONE if it has none. */

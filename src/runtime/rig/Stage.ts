@@ -76,6 +76,9 @@ export class Stage {
     const { rigs, world } = this;
     const clock = this.#clock;
     const { timeStep } = this.#settings;
+    for (let i = 0; i < rigs.length; i++) {
+      for (let k = 0; k < rigs[i].attachments.length; k++) rigs[i].attachments[k].pose();
+    }
     // While time waits for the solver, following the pose would only lengthen the queue. One carry makes up for it.
     if (clock.now === clock.before && world.channel.frontBatch < world.channel.openBatch - 1) return;
     for (let i = 0; i < rigs.length; i++) {
@@ -91,6 +94,17 @@ export class Stage {
       this.#waitingSteps++;
     }
     for (let i = 0; i < rigs.length; i++) if (rigs[i].awaitsReset) rigs[i].reset();
+  }
+
+  show(): void {
+    for (let i = 0; i < this.rigs.length; i++) {
+      const { attachments } = this.rigs[i];
+      for (let k = 0; k < attachments.length; k++) attachments[k].show(this.#clock.now, this.#settings.timeStep);
+    }
+  }
+
+  toWorldHeight(sceneHeight: number): number {
+    return (sceneHeight - this.#origin.y) / this.scale;
   }
 
   #placeRoots(): void {

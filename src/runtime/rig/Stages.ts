@@ -46,4 +46,8 @@ export class Stages {
     for (let i = 0; i < this.#all.length; i++) this.#all[i].submit();
     this.#channel.submit();
   }
+
+  show(): void {
+    for (let i = 0; i < this.#all.length; i++) this.#all[i].show();
+  }
 }

@@ -44,6 +44,7 @@ export function describeRig(metadata: MmdModelMetadata, scale: number, usesFrame
       log.warn(`Rigid body ${quote(body.name)} holds numbers that are not finite; they count as 0.`);
     }
     return {
+      name: body.name,
       isAnchor: !isSimulated(body),
       bone: boneOf[i],
       keepsBonePosition: keepsPosition[i],

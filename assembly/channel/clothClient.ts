@@ -1,0 +1,165 @@
+// The cloth commands that scripts can queue. A command that ends in a list is followed at once by its items.
+import { EdgeDef, Face, HingeDef, ObstacleDef, ParticleDef } from "../cloth/definitions";
+import { Points, blocksFor } from "../cloth/Particles";
+import { Memory } from "../core/memory";
+import { vec3, vec4 } from "../math/vec3";
+import { Action, ClothCommand, ClothSettingsCommand, Command, ObstaclesCommand } from "./commands";
+import { enqueue, enqueueTargets } from "./enqueue";
+import { Packet, vectorsIn } from "./Packet";
+import { clothResults } from "./results";
+
+/** Follow it with exactly these numbers of particles, edges, hinges and faces, in that order. */
+export function queueAddCloth(
+  queue: Packet,
+  world: i32,
+  id: i32,
+  particles: i32,
+  edges: i32,
+  hinges: i32,
+  faces: i32,
+  massPerArea: f32,
+): void {
+  const command = enqueue<ClothCommand>(queue, Action.AddCloth, world, id);
+  command.vectors +=
+    particles * vectorsIn<ParticleDef>() +
+    edges * vectorsIn<EdgeDef>() +
+    hinges * vectorsIn<HingeDef>() +
+    faces * vectorsIn<Face>();
+  command.def.particleCount = particles;
+  command.def.edgeCount = edges;
+  command.def.hingeCount = hinges;
+  command.def.faceCount = faces;
+  command.def.massPerArea = massPerArea;
+}
+
+export function queueParticle(
+  queue: Packet,
+  x: f32,
+  y: f32,
+  z: f32,
+  inverseMass: f32,
+  tetherPin: i32,
+  tetherLength: f32,
+  maxDistance: f32,
+  backstop: f32,
+): void {
+  const particle = queue.append<ParticleDef>();
+  particle.position = vec3(x, y, z);
+  particle.inverseMass = inverseMass;
+  particle.tetherPin = tetherPin;
+  particle.tetherLength = tetherLength;
+  particle.maxDistance = maxDistance;
+  particle.backstop = backstop;
+}
+
+export function queueEdge(queue: Packet, a: i32, b: i32, compliance: f32): void {
+  const edge = queue.append<EdgeDef>();
+  edge.a = a;
+  edge.b = b;
+  edge.compliance = compliance;
+}
+
+export function queueHinge(
+  queue: Packet,
+  a: i32,
+  b: i32,
+  c: i32,
+  d: i32,
+  weightA: f32,
+  weightB: f32,
+  weightC: f32,
+  weightD: f32,
+  compliance: f32,
+): void {
+  const hinge = queue.append<HingeDef>();
+  hinge.particles = i32x4(a, b, c, d);
+  hinge.weights = vec4(weightA, weightB, weightC, weightD);
+  hinge.compliance = compliance;
+}
+
+export function queueFace(queue: Packet, a: i32, b: i32, c: i32): void {
+  const face = queue.append<Face>();
+  face.a = a;
+  face.b = b;
+  face.c = c;
+}
+
+export function queueRemoveCloth(queue: Packet, world: i32, id: i32): void {
+  enqueue<Command>(queue, Action.RemoveCloth, world, id);
+}
+
+export function queueConfigureCloth(
+  queue: Packet,
+  world: i32,
+  id: i32,
+  substeps: i32,
+  damping: f32,
+  thickness: f32,
+  friction: f32,
+  drag: f32,
+  lift: f32,
+  selfDistance: f32,
+  ground: f32,
+  windX: f32,
+  windY: f32,
+  windZ: f32,
+): void {
+  const settings = enqueue<ClothSettingsCommand>(queue, Action.ConfigureCloth, world, id).settings;
+  settings.substeps = substeps;
+  settings.damping = damping;
+  settings.thickness = thickness;
+  settings.friction = friction;
+  settings.drag = drag;
+  settings.lift = lift;
+  settings.selfDistance = selfDistance;
+  settings.ground = ground;
+  settings.wind = vec3(windX, windY, windZ);
+}
+
+/** Follow it with exactly `count` obstacles. */
+export function queueSetObstacles(queue: Packet, world: i32, id: i32, count: i32): void {
+  const command = enqueue<ObstaclesCommand>(queue, Action.SetObstacles, world, id);
+  command.vectors += count * vectorsIn<ObstacleDef>();
+  command.count = count;
+}
+
+export function queueObstacle(queue: Packet, body: i32, radius: f32, halfX: f32, halfY: f32, halfZ: f32): void {
+  const obstacle = queue.append<ObstacleDef>();
+  obstacle.body = body;
+  obstacle.size = vec4(halfX, halfY, halfZ, radius);
+}
+
+/** Four floats for each particle: how scripts hand over targets and take back results. */
+export function createPoints(particles: i32): Points {
+  return Points.create(blocksFor(particles));
+}
+
+export function releasePoints(points: Points): void {
+  points.release();
+}
+
+export function pointsAddress(points: Points): usize {
+  return points.data;
+}
+
+/** @param snaps Put the cloth there at rest, instead of leading its targets there in the next step. */
+export function queueClothTargets(
+  queue: Packet,
+  world: i32,
+  id: i32,
+  positions: Points,
+  normals: Points,
+  snaps: bool,
+): void {
+  const blocks = positions.length >> 2;
+  const first = enqueueTargets(queue, snaps ? Action.PlaceCloth : Action.MoveCloth, world, id, blocks);
+  for (let i = 0; i < blocks; i++) {
+    Memory.after(first, i).position = positions.block(i);
+    Memory.after(first, i).normal = normals.block(i);
+  }
+}
+
+export function readClothPositions(results: Packet, world: i32, id: i32, positions: Points): void {
+  const first = clothResults(results, world, id);
+  for (let i = 0; i < positions.length >> 2; i++) positions.setBlock(i, Memory.after(first, i).position);
+}

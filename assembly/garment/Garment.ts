@@ -1,0 +1,76 @@
+// A garment ties a cloth in a rig's world to the model's skin, from the main thread's side of the channel.
+import { TargetBlock } from "../cloth/definitions";
+import { ParticleBlock, Points, blocksFor, zeroedRecords } from "../cloth/Particles";
+import { Surroundings } from "../cloth/Surroundings";
+import { List, Records, newList, newRecords } from "../core/Buffer";
+import { Memory } from "../core/memory";
+import { Mat4 } from "../math/Mat4";
+import { Transform } from "../math/Transform";
+import { Anchor, Rig } from "../rig/Rig";
+import { SkinnedPoint } from "./Skin";
+import { Surface } from "./Surface";
+
+@unmanaged
+export class Garment {
+  /** The rig's root in the last frame. */
+  lastRoot: Transform;
+  rig: Rig;
+  cloth: i32;
+  /** The bone that the cloth mostly hangs from, and its track: a jump of that bone carries the cloth. */
+  carrierBone: i32;
+  carrier: Anchor;
+
+  particles: Records<SkinnedPoint>;
+  /** For each particle, how firmly it is drawn with the skin: 1 at a pin, and 0 far from any. */
+  grips: List<f32>;
+  /** The skinned pose in the world, in the last frame and in this one. */
+  previousTargets: Records<TargetBlock>;
+  targets: Records<TargetBlock>;
+  /** The solver has been told of `targets`, so they are what the next frame moves on from. */
+  isSampled: bool;
+  skinning: Records<Mat4>;
+
+  /** The particles on screen, and the obstacles there. An obstacle's `body` is its index in the rig. */
+  shown: Records<ParticleBlock>;
+  points: Points;
+  normals: Points;
+  surroundings: Surroundings;
+  surface: Surface;
+
+  static create(rig: Rig, cloth: i32, particleCount: i32, carrierBone: i32): Garment {
+    const garment = Memory.allocate<Garment>();
+    const blocks = blocksFor(particleCount);
+    garment.rig = rig;
+    garment.cloth = cloth;
+    garment.carrierBone = carrierBone;
+    garment.carrier = Memory.allocate<Anchor>();
+    garment.particles = zeroedRecords<SkinnedPoint>(particleCount);
+    garment.grips = newList<f32>();
+    garment.grips.zero(4 * blocks);
+    garment.previousTargets = zeroedRecords<TargetBlock>(blocks);
+    garment.targets = zeroedRecords<TargetBlock>(blocks);
+    garment.skinning = newRecords<Mat4>();
+    garment.skinning.resize(rig.skeleton.bones.length);
+    garment.shown = zeroedRecords<ParticleBlock>(blocks);
+    garment.points = Points.create(blocks);
+    garment.normals = Points.create(blocks);
+    garment.surroundings = Surroundings.create();
+    garment.surface = Surface.create();
+    return garment;
+  }
+
+  release(): void {
+    Memory.release(this.carrier);
+    this.particles.release();
+    this.grips.release();
+    this.previousTargets.release();
+    this.targets.release();
+    this.skinning.release();
+    this.shown.release();
+    this.points.release();
+    this.normals.release();
+    this.surroundings.release();
+    this.surface.release();
+    Memory.release(this);
+  }
+}

@@ -1,0 +1,125 @@
+// From particles to drawn vertices. Each particle gets a rigid frame from its neighbours, and vertices are skinned to
+// those frames as they would be to bones. That keeps a mesh's own normals, works for any winding, and lets a few
+// particles drive many vertices.
+import { Points } from "../cloth/Particles";
+import { List, Records, newList, newRecords } from "../core/Buffer";
+import { Memory } from "../core/memory";
+import { one, splat, zero } from "../math/floats";
+import { Mat4 } from "../math/Mat4";
+import { Vec3, cross, lengthSquared, lerp, normalize } from "../math/vec3";
+import { Influences, SkinnedPoint } from "./Skin";
+
+/** A neighbour's part in the two tangents of a particle: a least-squares fit of the deformation. */
+@unmanaged
+class Spoke {
+  neighbour: i32;
+  alongFirst: f32;
+  alongSecond: f32;
+}
+
+@unmanaged
+export class Vertex {
+  skin: SkinnedPoint;
+  particles: Influences;
+}
+
+@unmanaged
+export class Surface {
+  vertices: Records<Vertex>;
+  /** Three floats for each vertex, and one to spare. */
+  positions: List<f32>;
+  normals: List<f32>;
+  private spokes: Records<Spoke>;
+  /** Particle i's spokes end at `spokeEnds[i]`. */
+  private spokeEnds: List<i32>;
+  /** For each particle: from the rest pose into its frame, and from the rest pose to the present one. */
+  private inverseRestFrames: Records<Mat4>;
+  private motions: Records<Mat4>;
+
+  static create(): Surface {
+    const surface = Memory.allocate<Surface>();
+    surface.vertices = newRecords<Vertex>();
+    surface.positions = newList<f32>();
+    surface.normals = newList<f32>();
+    surface.spokes = newRecords<Spoke>();
+    surface.spokeEnds = newList<i32>();
+    surface.inverseRestFrames = newRecords<Mat4>();
+    surface.motions = newRecords<Mat4>();
+    return surface;
+  }
+
+  release(): void {
+    this.vertices.release();
+    this.positions.release();
+    this.normals.release();
+    this.spokes.release();
+    this.spokeEnds.release();
+    this.inverseRestFrames.release();
+    this.motions.release();
+    Memory.release(this);
+  }
+
+  /** Give the particles their spokes in order. */
+  addSpoke(particle: i32, neighbour: i32, alongFirst: f32, alongSecond: f32): void {
+    while (this.spokeEnds.length <= particle) this.spokeEnds.push(this.spokes.length);
+    const spoke = this.spokes.append();
+    spoke.neighbour = neighbour;
+    spoke.alongFirst = alongFirst;
+    spoke.alongSecond = alongSecond;
+    this.spokeEnds[particle] = this.spokes.length;
+  }
+
+  /** Takes the particles' rest pose, once all spokes and vertices are there. */
+  bind(rest: Points, count: i32): void {
+    while (this.spokeEnds.length < count) this.spokeEnds.push(this.spokes.length);
+    this.inverseRestFrames.resize(count);
+    this.motions.resize(count);
+    for (let i = 0; i < count; i++) this.inverseRestFrames[i].set(this.frame(rest, i).rigidInverse());
+    this.positions.zero(3 * this.vertices.length + 1);
+    this.normals.zero(3 * this.vertices.length + 1);
+  }
+
+  /**
+   * @param skinning The bones' skinning matrices, which are needed only if `weight` is below 1.
+   * @param weight From the skinned pose (0) to the particles' (1).
+   */
+  deform(particles: Points, skinning: Records<Mat4>, weight: f32): void {
+    for (let i = 0; i < this.motions.length; i++)
+      this.motions[i].set(this.frame(particles, i) * this.inverseRestFrames[i]);
+    for (let i = 0; i < this.vertices.length; i++) {
+      const vertex = this.vertices[i];
+      const motion = vertex.particles.blend(this.motions);
+      let position = motion.point(vertex.skin.position);
+      let normal = motion.direction(vertex.skin.normal);
+      if (weight < 1) {
+        const skin = vertex.skin.bones.blend(skinning);
+        position = lerp(skin.point(vertex.skin.position), position, splat(weight));
+        normal = lerp(skin.direction(vertex.skin.normal), normal, splat(weight));
+      }
+      this.positions.setLanes(3 * i, position);
+      this.normals.setLanes(3 * i, normalize(normal));
+    }
+  }
+
+  /** A particle whose neighbours span no plane is only moved, not turned. */
+  private frame(points: Points, particle: i32): Mat4 {
+    const origin = points[particle];
+    let first: Vec3 = zero();
+    let second: Vec3 = zero();
+    for (let i = particle ? this.spokeEnds[particle - 1] : 0, end = this.spokeEnds[particle]; i < end; i++) {
+      const spoke = this.spokes[i];
+      const edge = points[spoke.neighbour] - origin;
+      first += edge * splat(spoke.alongFirst);
+      second += edge * splat(spoke.alongSecond);
+    }
+    const frame = Mat4.identity();
+    const normal = cross(first, second);
+    if (lengthSquared(normal) > 1e-12) {
+      frame.x = normalize(first).xyz();
+      frame.z = normalize(normal).xyz();
+      frame.y = cross(frame.z, frame.x).xyz();
+    }
+    frame.origin = origin.withW(one());
+    return frame;
+  }
+}

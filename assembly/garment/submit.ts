@@ -1,0 +1,90 @@
+// From skin to cloth: the commands that make a cloth follow the final pose of a frame.
+import { Action } from "../channel/commands";
+import { enqueueTargets, enqueueTransform } from "../channel/enqueue";
+import { Packet } from "../channel/Packet";
+import { Memory } from "../core/memory";
+import { splat } from "../math/floats";
+import { Mat3x4 } from "../math/Mat3x4";
+import { Mat4 } from "../math/Mat4";
+import { Transform, Velocity } from "../math/Transform";
+import { normalize } from "../math/vec3";
+import { Vec3x4 } from "../math/Vec3x4";
+import { followAnchor } from "../rig/carry";
+import { Garment } from "./Garment";
+
+/** Skins the particles' targets to the pose on screen. Call it once in each frame, first. */
+export function skinGarment(garment: Garment): void {
+  const rig = garment.rig;
+  const skeleton = rig.skeleton;
+  for (let bone = 0; bone < garment.skinning.length; bone++) {
+    const matrix = garment.skinning[bone];
+    matrix.set(skeleton.shown.matrices[bone]);
+    matrix.origin = matrix.point(-skeleton.extras[bone].restPosition);
+  }
+  const toWorld = Mat4.compose(rig.root.rotation, rig.root.position);
+  for (let i = 0; i < garment.particles.length; i++) {
+    const particle = garment.particles[i];
+    const skin = particle.bones.blend(garment.skinning);
+    garment.points[i] = toWorld.point(skin.point(particle.position) * splat(rig.scale));
+    garment.normals[i] = toWorld.direction(normalize(skin.direction(particle.normal)));
+  }
+
+  const targets = garment.isSampled ? garment.previousTargets : garment.targets;
+  if (garment.isSampled) garment.previousTargets = garment.targets;
+  garment.targets = targets;
+  garment.isSampled = false;
+  for (let i = 0; i < targets.length; i++) {
+    targets[i].position = garment.points.block(i);
+    targets[i].normal = garment.normals.block(i);
+  }
+}
+
+/** Puts the cloth on the skin, at rest. */
+export function resetGarment(garment: Garment, queue: Packet): void {
+  const rig = garment.rig;
+  garment.lastRoot = rig.root;
+  garment.carrier.current = rig.bonePose(garment.carrierBone, rig.skeleton.animated);
+  garment.carrier.velocity = Velocity.rest();
+  garment.previousTargets.copyFrom(garment.targets);
+  queueTargets(garment, queue, Action.PlaceCloth, 1);
+}
+
+/**
+ * Carries the cloth through the motion of this frame that it should not feel.
+ *
+ * @param rootShare How much of the root's motion it feels, from 0 to 1.
+ */
+export function carryGarment(garment: Garment, queue: Packet, elapsed: f32, timeStep: f32, rootShare: f32): void {
+  const rig = garment.rig;
+  const carrier = garment.carrier;
+  const motion = Transform.identity();
+  if (rootShare < 1) motion.set(garment.lastRoot.towards(rig.root, 1 - rootShare) * garment.lastRoot.inverse());
+  garment.lastRoot = rig.root;
+  garment.isSampled = true;
+  carrier.current = motion * carrier.current;
+  followAnchor(carrier, rig.bonePose(garment.carrierBone, rig.skeleton.animated), elapsed, timeStep);
+  if (carrier.needsCarry) motion.set(carrier.carry * motion);
+  else if (rootShare >= 1) return;
+
+  enqueueTransform(queue, Action.CarryCloth, rig.world, garment.cloth, motion);
+  const turn = Mat3x4.repeat(Mat4.compose(motion.rotation, motion.position));
+  for (let i = 0; i < garment.previousTargets.length; i++) {
+    const target = garment.previousTargets[i];
+    target.position = turn * target.position + Vec3x4.repeat(motion.position);
+  }
+}
+
+/** Within a step, moves the targets to where they were this far between the last frame and this one. */
+export function moveGarment(garment: Garment, queue: Packet, fraction: f32): void {
+  queueTargets(garment, queue, Action.MoveCloth, fraction);
+}
+
+function queueTargets(garment: Garment, queue: Packet, action: Action, fraction: f32): void {
+  const first = enqueueTargets(queue, action, garment.rig.world, garment.cloth, garment.targets.length);
+  for (let i = 0; i < garment.targets.length; i++) {
+    const now = garment.targets[i];
+    const target = Memory.after(first, i);
+    target.position = now.position + (garment.previousTargets[i].position - now.position) * splat(1 - fraction);
+    target.normal = now.normal;
+  }
+}

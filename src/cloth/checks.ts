@@ -1,0 +1,59 @@
+// Checks of what apps pass in. Each error names the field.
+
+/** Anything with these three numbers, such as Babylon's `Vector3`. */
+export interface Vector {
+  x: number;
+  y: number;
+  z: number;
+}
+
+/** A cloth, or the part of a model that becomes one, may have this many vertices and twice as many triangles. */
+export const MOST_VERTICES = 250_000;
+
+export function checkRange(name: string, value: number, least: number, most: number): number {
+  if (typeof value === "number" && value >= least && value <= most) return value;
+  const upper = most >= Number.MAX_VALUE ? " up" : ` to ${most}`;
+  throw new RangeError(
+    `${name} must be a ${most === Number.MAX_VALUE ? "finite " : ""}number from ${least}${upper}, not ${value}.`,
+  );
+}
+
+export function checkNotNegative(name: string, value: number): number {
+  return checkRange(name, value, 0, Number.MAX_VALUE);
+}
+
+export function checkPositive(name: string, value: number): number {
+  if (typeof value === "number" && value > 0 && value < Infinity) return value;
+  throw new RangeError(`${name} must be a finite number above 0, not ${value}.`);
+}
+
+export function checkVector(name: string, vector: Readonly<Vector>): void {
+  if (isFiniteVector(vector)) return;
+  throw new RangeError(`${name} must have a finite x, y and z, not (${vector?.x}, ${vector?.y}, ${vector?.z}).`);
+}
+
+export function isFiniteVector(vector: Readonly<Vector> | undefined): boolean {
+  return Number.isFinite(vector?.x) && Number.isFinite(vector?.y) && Number.isFinite(vector?.z);
+}
+
+export function checkPositions(name: string, positions: ArrayLike<number>): void {
+  if (!(positions?.length % 3 === 0)) throw new RangeError(`${name} must hold three numbers for each vertex.`);
+  for (let i = 0; i < positions.length; i++) {
+    if (!Number.isFinite(Math.fround(positions[i])))
+      throw new RangeError(`${name} has ${positions[i]} in vertex ${Math.floor(i / 3)}.`);
+  }
+}
+
+export function checkIndices(name: string, indices: ArrayLike<number>, vertexCount: number): void {
+  for (let i = 0; i < indices.length; i++) {
+    if (Number.isInteger(indices[i]) && indices[i] >= 0 && indices[i] < vertexCount) continue;
+    throw new RangeError(`${name}[${i}] is ${indices[i]}, and the vertices are numbered from 0 to ${vertexCount - 1}.`);
+  }
+}
+
+export function checkSize(vertices: number, triangles: number): void {
+  if (vertices > MOST_VERTICES)
+    throw new RangeError(`A cloth may have ${MOST_VERTICES} vertices, and this has ${vertices}.`);
+  if (triangles > 2 * MOST_VERTICES)
+    throw new RangeError(`A cloth may have ${2 * MOST_VERTICES} triangles, and this has ${triangles}.`);
+}

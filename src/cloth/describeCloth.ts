@@ -1,0 +1,111 @@
+import type { ClothDef, ClothSettings } from "../physics/definitions.js";
+import { checkNotNegative, checkRange } from "./checks.js";
+import { type FabricChoice, resolveFabric } from "./fabrics.js";
+import { describeEdge, describeHinges, meanEdgeLength, pointAreas } from "./mesh/constraints.js";
+import { Geodesics } from "./mesh/Geodesics.js";
+import type { Sheet } from "./mesh/Sheet.js";
+
+/** kg/m³ */
+const AIR_DENSITY = 1.2;
+
+/** Metres. */
+const DEFAULT_THICKNESS = 0.005;
+
+const MOST_SUBSTEPS = 200;
+
+/** How a cloth behaves, alone or on a model. */
+export interface ClothBehaviour {
+  /** The default is cotton. */
+  readonly fabric?: FabricChoice;
+  /** Solver substeps in each step. More make fine, stiff cloth stretch less, at a cost in proportion. The default is 10. */
+  readonly substeps?: number;
+  /** How far the cloth keeps from what it touches. The default is 5 mm. */
+  readonly thickness?: number;
+  /** Tethers keep each vertex within its rest distance of the nearest pin, plus this share. `Infinity` removes them. The default is 0.03. */
+  readonly maxStretch?: number;
+  /** Whether the cloth keeps out of itself. The default is false. */
+  readonly selfCollision?: boolean;
+}
+
+export interface ClothPlan {
+  readonly sheet: Sheet;
+  /** One for each point of the sheet. */
+  readonly isPinned: Uint8Array;
+  readonly maxDistances: Float32Array;
+  readonly backstops: Float32Array;
+  /** The sheet's units in a metre. */
+  readonly unitsPerMeter: number;
+  /** The world's units in one of the sheet's. */
+  readonly scale: number;
+}
+
+export interface DescribedCloth {
+  readonly def: ClothDef;
+  readonly settings: ClothSettings;
+  /** From each point to the nearest pin, along the sheet and in its units. */
+  readonly pinDistances: Float64Array;
+}
+
+/** Turns a sheet and a fabric into the solver's terms. A point that no triangle holds stays on its target. */
+export function describeCloth(
+  { sheet, isPinned, maxDistances, backstops, unitsPerMeter, scale }: ClothPlan,
+  behaviour: ClothBehaviour,
+): DescribedCloth {
+  const fabric = resolveFabric(behaviour.fabric ?? "cotton");
+  const substeps = Math.round(checkRange("substeps", behaviour.substeps ?? 10, 1, MOST_SUBSTEPS));
+  const thickness = checkNotNegative("thickness", behaviour.thickness ?? DEFAULT_THICKNESS * unitsPerMeter);
+  const maxStretch = checkRange("maxStretch", behaviour.maxStretch ?? 0.03, 0, Infinity);
+  if (sheet.triangles.length === 0)
+    throw new RangeError("A cloth needs at least one triangle with three distinct corners.");
+
+  const isHeld = (point: number): boolean => isPinned[point] !== 0 || sheet.neighbours[point].length === 0;
+  const tethers = new Geodesics(sheet, [...isPinned.keys()].filter(isHeld));
+  const massPerArea = fabric.density / unitsPerMeter ** 2;
+  const airPerCoefficient = AIR_DENSITY / 2 / (unitsPerMeter * scale) ** 3;
+  const inWorld = (length: number): number => length * scale;
+  const def: ClothDef = {
+    positions: sheet.positions.map(inWorld),
+    inverseMasses: Float32Array.from(pointAreas(sheet), (area, point) =>
+      isHeld(point) ? 0 : 1 / (area * massPerArea),
+    ),
+    tetherPins: tethers.sources.map((pin) => Math.max(pin, 0)),
+    tetherLengths: Float32Array.from(tethers.distances, (far) =>
+      far > 0 ? inWorld(far * (1 + maxStretch)) : Infinity,
+    ),
+    maxDistances: maxDistances.map(inWorld),
+    backstops: backstops.map(inWorld),
+    edges: sheet.edges
+      .filter(({ a, b }) => !(isHeld(a) && isHeld(b)))
+      .map((edge) => describeEdge(sheet, edge, fabric.stretchCompliance, fabric.shearCompliance)),
+    hinges: sheet.edges
+      .flatMap((edge) => describeHinges(sheet, edge, fabric.bendCompliance / unitsPerMeter ** 2))
+      .filter(({ particles }) => !particles.every(isHeld)),
+    faces: sheet.triangles,
+    massPerArea: massPerArea / scale ** 2,
+  };
+  const settings: ClothSettings = {
+    substeps,
+    damping: fabric.damping,
+    thickness: inWorld(thickness),
+    friction: fabric.friction,
+    drag: fabric.drag * airPerCoefficient,
+    lift: fabric.lift * airPerCoefficient,
+    // Spheres as wide as the mesh's own spacing leave no gap for another to slip through.
+    selfDistance: behaviour.selfCollision ? inWorld(Math.max(thickness, meanEdgeLength(sheet) * 0.8)) : 0,
+  };
+  return { def, settings, pinDistances: tethers.distances };
+}
+
+/** Where several vertices are one point, the tightest of their limits holds. */
+export function limitsOfPoints(
+  name: string,
+  pointCount: number,
+  pointOf: ArrayLike<number>,
+  limitOf: (vertex: number) => number,
+): Float32Array {
+  const limits = new Float32Array(pointCount).fill(Infinity);
+  for (let vertex = 0; vertex < pointOf.length; vertex++) {
+    limits[pointOf[vertex]] = Math.min(limits[pointOf[vertex]], checkRange(name, limitOf(vertex), 0, Infinity));
+  }
+  return limits;
+}

@@ -1,0 +1,79 @@
+import { quote } from "../support/text.js";
+import { checkNotNegative, checkPositive } from "./checks.js";
+
+/** What a cloth is made of, in SI units. It behaves the same on a fine mesh and a coarse one, and at any step. */
+export interface Fabric {
+  /** kg/m². */
+  readonly density: number;
+  /** Strain per tension (m/N). Zero is as stiff as the substeps allow. */
+  readonly stretchCompliance: number;
+  /** The same for shear. It acts on the diagonals of a mesh of quads. */
+  readonly shearCompliance: number;
+  /** Curvature per bending moment (1/(N·m)). */
+  readonly bendCompliance: number;
+  /** The rate (1/s) at which motion dies down, apart from the air's drag. */
+  readonly damping: number;
+  readonly friction: number;
+  /** Aerodynamic coefficients of a face. A flat plate has a drag of about 1.2. */
+  readonly drag: number;
+  readonly lift: number;
+}
+
+const AIR = { drag: 1.2, lift: 0.6 };
+
+export const fabrics = {
+  silk: {
+    density: 0.07,
+    stretchCompliance: 2e-3,
+    shearCompliance: 3e-2,
+    bendCompliance: 2e5,
+    damping: 0.5,
+    friction: 0.15,
+    ...AIR,
+  },
+  cotton: {
+    density: 0.2,
+    stretchCompliance: 1e-3,
+    shearCompliance: 1e-2,
+    bendCompliance: 3e4,
+    damping: 1,
+    friction: 0.35,
+    ...AIR,
+  },
+  denim: {
+    density: 0.45,
+    stretchCompliance: 3e-4,
+    shearCompliance: 3e-3,
+    bendCompliance: 4e3,
+    damping: 1.5,
+    friction: 0.45,
+    ...AIR,
+  },
+  leather: {
+    density: 0.9,
+    stretchCompliance: 1e-4,
+    shearCompliance: 3e-4,
+    bendCompliance: 600,
+    damping: 2,
+    friction: 0.55,
+    ...AIR,
+  },
+} as const satisfies Record<string, Fabric>;
+
+/** A preset's name, or the properties in which a fabric differs from cotton. */
+export type FabricChoice = keyof typeof fabrics | Partial<Fabric>;
+
+export function resolveFabric(choice: FabricChoice): Fabric {
+  if (typeof choice === "string") {
+    if (Object.hasOwn(fabrics, choice)) return fabrics[choice];
+    throw new RangeError(`There is no fabric ${quote(choice)}. The presets are ${Object.keys(fabrics).join(", ")}.`);
+  }
+  const fabric: Record<string, number> = { ...fabrics.cotton };
+  for (const [name, value] of Object.entries(choice)) {
+    if (!Object.hasOwn(fabric, name))
+      throw new RangeError(`A fabric has no ${quote(name)}. It has ${Object.keys(fabric).join(", ")}.`);
+    if (value !== undefined)
+      fabric[name] = (name === "density" ? checkPositive : checkNotNegative)(`fabric.${name}`, value);
+  }
+  return fabric as unknown as Fabric;
+}

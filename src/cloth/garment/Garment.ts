@@ -1,0 +1,98 @@
+import type { MmdWorkerModel } from "../../runtime/model/MmdWorkerModel.js";
+import type { Rig } from "../../runtime/rig/Rig.js";
+import { type Vector, checkRange, checkVector } from "../checks.js";
+import { type GarmentShape, planGarment } from "./planGarment.js";
+import { type ParsedPmx, describeSoftBodies } from "./softBodies.js";
+import { WornCloth } from "./WornCloth.js";
+
+export interface GarmentOptions
+  extends GarmentShape, Partial<Pick<Garment, "weight" | "rootMotion" | "wind" | "groundHeight">> {}
+
+/** Part of a model, simulated as cloth in the model's own physics world. It goes when the model does. */
+export class Garment {
+  /** The number of simulated points, pins included. */
+  readonly particleCount: number;
+  readonly #rig: Rig;
+  readonly #worn: WornCloth;
+  #weight = 1;
+  #rootMotion = 1;
+  #wind: Vector = { x: 0, y: 0, z: 0 };
+  #groundHeight: number | null = null;
+
+  /** If it throws, the model is as it was. */
+  constructor(model: MmdWorkerModel, options: GarmentOptions) {
+    if (typeof model?._requirePhysics !== "function")
+      throw new TypeError("A garment needs a model of an MmdWorkerRuntime.");
+    const { stage, rig } = model._requirePhysics();
+    this.weight = options.weight ?? this.#weight;
+    this.rootMotion = options.rootMotion ?? this.#rootMotion;
+    this.wind = options.wind ?? this.#wind;
+    this.groundHeight = options.groundHeight ?? null;
+    const plan = planGarment(model.mesh.metadata.meshes, rig.skeleton.def.bones, rig.def, options);
+    this.particleCount = plan.particles.length;
+    this.#rig = rig;
+    this.#worn = new WornCloth(plan, stage, rig, this);
+    rig.attach(this.#worn);
+  }
+
+  /**
+   * Makes a garment of each soft body in a PMX 2.1 file. If one cannot be made, none is.
+   *
+   * @param pmx The model's file, from babylon-mmd's `PmxReader.ParseAsync`: a loaded mesh does not keep its soft bodies.
+   * @param options Overrides what the file says, for all of them.
+   */
+  static fromSoftBodies(model: MmdWorkerModel, pmx: ParsedPmx, options: GarmentOptions = {}): Garment[] {
+    const garments: Garment[] = [];
+    try {
+      for (const shape of describeSoftBodies(pmx)) garments.push(new Garment(model, { ...shape, ...options }));
+    } catch (error) {
+      for (const garment of garments) garment.dispose();
+      throw error;
+    }
+    return garments;
+  }
+
+  /** Fades what is drawn from the skinned pose (0) to the cloth (1). The simulation goes on either way. */
+  get weight(): number {
+    return this.#weight;
+  }
+
+  set weight(weight: number) {
+    this.#weight = checkRange("weight", weight, 0, 1);
+  }
+
+  /** How much of the root mesh's motion the cloth feels, from 0 to 1. It always feels the bones'. */
+  get rootMotion(): number {
+    return this.#rootMotion;
+  }
+
+  set rootMotion(share: number) {
+    this.#rootMotion = checkRange("rootMotion", share, 0, 1);
+  }
+
+  /** The velocity of the air in scene units per second. The object is read in every frame, so it may be changed in place. */
+  get wind(): Vector {
+    return this.#wind;
+  }
+
+  set wind(wind: Vector) {
+    checkVector("wind", wind);
+    this.#wind = wind;
+  }
+
+  /** The height in the scene of a level floor, or null for none. */
+  get groundHeight(): number | null {
+    return this.#groundHeight;
+  }
+
+  set groundHeight(height: number | null) {
+    if (height !== null && !Number.isFinite(height))
+      throw new RangeError(`groundHeight must be finite or null, not ${height}.`);
+    this.#groundHeight = height;
+  }
+
+  /** Restores the mesh exactly. Calling it again does nothing. */
+  dispose(): void {
+    this.#rig.detach(this.#worn);
+  }
+}

@@ -1,0 +1,189 @@
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { SimulatedCloth } from "../../physics/SimulatedCloth.js";
+import type { Attachment } from "../../runtime/rig/Attachment.js";
+import type { Rig } from "../../runtime/rig/Rig.js";
+import type { Stage } from "../../runtime/rig/Stage.js";
+import type {
+  GarmentPointer,
+  KernelExports,
+  PacketPointer,
+  SkinnedPointPointer,
+} from "../../wasm/exports.generated.js";
+import { WORD_BYTES } from "../../wasm/Kernel.js";
+import { type Vector, isFiniteVector } from "../checks.js";
+import { spokesOf } from "../mesh/spokes.js";
+import { MeshPatch } from "./MeshPatch.js";
+import type { GarmentPlan, PlannedVertex } from "./planGarment.js";
+import type { Skin } from "./skin.js";
+
+/** Within this distance of a pin (model units), cloth is drawn partly with the skin, so that it never lags a seam. */
+const GRIP_DISTANCE = 3;
+
+/** What an app may change from frame to frame. */
+export interface Controls {
+  readonly weight: number;
+  readonly rootMotion: number;
+  readonly wind: Readonly<Vector>;
+  readonly groundHeight: number | null;
+}
+
+/** The drawn vertices of one mesh, which lie together in the kernel's output. */
+interface Run {
+  readonly mesh: Mesh;
+  readonly patch: MeshPatch;
+  readonly vertices: Int32Array;
+  readonly start: number;
+  morphVersion: number;
+}
+
+/** A garment's part in each frame of its model's rig. */
+export class WornCloth implements Attachment {
+  readonly #stage: Stage;
+  readonly #rig: Rig;
+  readonly #controls: Controls;
+  readonly #kernel: KernelExports;
+  readonly #queue: PacketPointer;
+  readonly #cloth: SimulatedCloth;
+  readonly #pointer: GarmentPointer;
+  readonly #particles: readonly PlannedVertex[];
+  readonly #runs: readonly Run[];
+  /** The batch that holds the last reset. Until the front buffer has it, the cloth is drawn on the skin. */
+  #resetBatch = Infinity;
+  #ground = -Infinity;
+
+  constructor(plan: GarmentPlan, stage: Stage, rig: Rig, controls: Controls) {
+    const { channel } = stage.world;
+    this.#stage = stage;
+    this.#rig = rig;
+    this.#controls = controls;
+    this.#kernel = channel.kernel.exports;
+    this.#queue = channel.queue.pointer;
+    this.#particles = plan.particles;
+    this.#cloth = new SimulatedCloth(stage.world, plan.def, plan.settings);
+    this.#cloth.setObstacles(plan.obstacles.map((obstacle) => ({ ...obstacle, body: rig.bodyIds[obstacle.body] })));
+    this.#pointer = this.#kernel.createGarment(rig.pointer, this.#cloth.id, plan.particles.length, plan.carrierBone);
+    this.#define(plan);
+
+    const meshes = new Set(plan.drawn.map(({ vertex }) => vertex.mesh));
+    this.#runs = [...meshes].map((mesh) => {
+      const vertices = Int32Array.from(
+        plan.drawn.filter(({ vertex }) => vertex.mesh === mesh),
+        ({ vertex }) => vertex.index,
+      );
+      const patch = MeshPatch.claim(mesh, vertices, mesh.skeleton?.bones.length ?? 0);
+      return {
+        mesh,
+        patch,
+        vertices,
+        start: plan.drawn.findIndex(({ vertex }) => vertex.mesh === mesh),
+        morphVersion: 0,
+      };
+    });
+    // The mesh may be drawn before the next frame is posed.
+    this.pose();
+    this.#draw(0);
+  }
+
+  pose(): void {
+    this.#kernel.skinGarment(this.#pointer);
+  }
+
+  sample(elapsed: number, timeStep: number): void {
+    const { rootMotion, wind, groundHeight } = this.#controls;
+    const stage = this.#stage;
+    this.#ground = groundHeight === null ? -Infinity : stage.toWorldHeight(groundHeight);
+    const perUnit = isFiniteVector(wind) ? 1 / stage.scale : 0;
+    const mirror = this.#rig.root.isMirrored ? -1 : 1;
+    this.#cloth.setWeather(mirror * wind.x * perUnit || 0, wind.y * perUnit || 0, wind.z * perUnit || 0, this.#ground);
+
+    if (this.#resetBatch === Infinity) this.reset();
+    this.#kernel.carryGarment(this.#pointer, this.#queue, elapsed, timeStep, rootMotion);
+  }
+
+  move(fraction: number): void {
+    this.#kernel.moveGarment(this.#pointer, this.#queue, fraction);
+  }
+
+  reset(): void {
+    this.#kernel.resetGarment(this.#pointer, this.#queue);
+    this.#resetBatch = this.#stage.world.channel.openBatch;
+  }
+
+  show(now: number, timeStep: number): void {
+    const { front, frontBatch } = this.#stage.world.channel;
+    const weight = frontBatch >= this.#resetBatch ? this.#controls.weight : 0;
+    if (weight > 0)
+      this.#kernel.composeGarment(
+        this.#pointer,
+        front.pointer,
+        now,
+        timeStep,
+        this.#cloth.settings.thickness,
+        this.#ground,
+      );
+    this.#draw(weight);
+  }
+
+  dispose(): void {
+    for (const { patch, vertices } of this.#runs) patch.release(vertices);
+    this.#cloth.dispose();
+    this.#kernel.releaseGarment(this.#pointer);
+  }
+
+  #define({ sheet, particles, drawn, obstacles, def, pinDistances }: GarmentPlan): void {
+    const kernel = this.#kernel;
+    const garment = this.#pointer;
+    const defineSkin = (point: SkinnedPointPointer, { position, normal, bones }: Skin): void => {
+      kernel.setRestPosition(point, ...position);
+      kernel.setRestNormal(point, ...normal);
+      kernel.setInfluences(kernel.bonesOf(point), ...bones.indices, ...bones.weights);
+    };
+    particles.forEach(({ skin }, i) => {
+      kernel.defineGarmentParticle(
+        garment,
+        i,
+        def.inverseMasses[i] === 0,
+        Math.max(0, 1 - pinDistances[i] / GRIP_DISTANCE),
+      );
+      defineSkin(kernel.garmentParticle(garment, i), skin);
+      for (const { neighbour, alongFirst, alongSecond } of spokesOf(sheet, i))
+        kernel.addGarmentSpoke(garment, i, neighbour, alongFirst, alongSecond);
+    });
+    drawn.forEach(({ skin, particles: { indices, weights } }, i) => {
+      kernel.setInfluences(kernel.addGarmentVertex(garment), ...indices, ...weights);
+      defineSkin(kernel.garmentVertex(garment, i), skin);
+    });
+    for (const { body, core, radius } of obstacles) kernel.addGarmentObstacle(garment, body, radius, ...core);
+    kernel.bindGarment(garment);
+  }
+
+  #draw(weight: number): void {
+    const runs = this.#runs;
+    for (let i = 0; i < runs.length; i++) this.#followMorphs(runs[i]);
+    this.#kernel.deformGarment(this.#pointer, weight);
+    const positions = this.#kernel.garmentOutputAddress(this.#pointer, false) / WORD_BYTES;
+    const normals = this.#kernel.garmentOutputAddress(this.#pointer, true) / WORD_BYTES;
+    const { floats } = this.#stage.world.channel.kernel;
+    for (let i = 0; i < runs.length; i++) {
+      const { patch, vertices, start } = runs[i];
+      patch.write("position", vertices, floats, positions + 3 * start);
+      patch.write("normal", vertices, floats, normals + 3 * start);
+    }
+  }
+
+  /** A vertex morph moves the skinned pose, and with it the pins and limits. The cloth keeps its own rest lengths. */
+  #followMorphs(run: Run): void {
+    run.patch.updateMorphs();
+    const { positions, version } = run.patch.morphs;
+    if (version === run.morphVersion) return;
+    run.morphVersion = version;
+    const kernel = this.#kernel;
+    const moveTo = (point: SkinnedPointPointer, index: number): void =>
+      kernel.setRestPosition(point, positions[3 * index], positions[3 * index + 1], positions[3 * index + 2]);
+    run.vertices.forEach((index, i) => moveTo(kernel.garmentVertex(this.#pointer, run.start + i), index));
+    this.#particles.forEach(
+      ({ vertex }, i) => vertex.mesh === run.mesh && moveTo(kernel.garmentParticle(this.#pointer, i), vertex.index),
+    );
+    kernel.bindGarment(this.#pointer);
+  }
+}

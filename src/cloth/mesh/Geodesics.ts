@@ -1,0 +1,42 @@
+import TinyQueue from "tinyqueue";
+import { distance } from "./points.js";
+import type { Sheet } from "./Sheet.js";
+
+/** For each point of a sheet, the nearest of a growing set of sources along the edges, by Dijkstra's method. */
+export class Geodesics {
+  /** Infinite, and −1, where no source can be reached. */
+  readonly distances: Float64Array;
+  readonly sources: Int32Array;
+  readonly #sheet: Sheet;
+
+  constructor(sheet: Sheet, sources: readonly number[] = []) {
+    this.#sheet = sheet;
+    this.distances = new Float64Array(sheet.pointCount).fill(Infinity);
+    this.sources = new Int32Array(sheet.pointCount).fill(-1);
+    this.add(sources);
+  }
+
+  /** @param reach Points farther than this from the new sources are left as they are. */
+  add(sources: readonly number[], reach = Infinity): void {
+    const { distances } = this;
+    const { neighbours, positions } = this.#sheet;
+    for (const source of sources) {
+      distances[source] = 0;
+      this.sources[source] = source;
+    }
+    const open = new TinyQueue(
+      sources.map((point) => ({ point, far: 0 })),
+      (a, b) => a.far - b.far,
+    );
+    for (let entry = open.pop(); entry; entry = open.pop()) {
+      if (entry.far > distances[entry.point]) continue;
+      for (const point of neighbours[entry.point]) {
+        const far = entry.far + distance(positions, entry.point, point);
+        if (far >= distances[point] || far > reach) continue;
+        distances[point] = far;
+        this.sources[point] = this.sources[entry.point];
+        open.push({ point, far });
+      }
+    }
+  }
+}

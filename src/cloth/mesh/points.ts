@@ -1,0 +1,88 @@
+// Geometry on flat arrays of three numbers to a point.
+import type { Vec3 } from "../../support/tuples.js";
+
+export type Points = ArrayLike<number>;
+
+export function pointAt(points: Points, index: number): Vec3 {
+  return [points[3 * index], points[3 * index + 1], points[3 * index + 2]];
+}
+
+/** From point `from` to point `to`. */
+export function between(points: Points, from: number, to: number): Vec3 {
+  return [
+    points[3 * to] - points[3 * from],
+    points[3 * to + 1] - points[3 * from + 1],
+    points[3 * to + 2] - points[3 * from + 2],
+  ];
+}
+
+export function subtract(a: Vec3, b: Vec3): Vec3 {
+  return [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+}
+
+export function scale(v: Vec3, factor: number): Vec3 {
+  return [v[0] * factor, v[1] * factor, v[2] * factor];
+}
+
+export function dot(a: Vec3, b: Vec3): number {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+export function cross(a: Vec3, b: Vec3): Vec3 {
+  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+}
+
+export function length(v: Vec3): number {
+  return Math.sqrt(dot(v, v));
+}
+
+export function distance(points: Points, a: number, b: number): number {
+  return length(between(points, a, b));
+}
+
+/** The lowest corner of the points' bounding box, and its longest side. */
+export function boundsOf(points: Points): { readonly lower: Vec3; readonly size: number } {
+  const lower: [number, number, number] = [Infinity, Infinity, Infinity];
+  const upper: [number, number, number] = [-Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < points.length; i++) {
+    lower[i % 3] = Math.min(lower[i % 3], points[i]);
+    upper[i % 3] = Math.max(upper[i % 3], points[i]);
+  }
+  return { lower, size: Math.max(0, ...subtract(upper, lower)) };
+}
+
+/** The points with these indices, in that order. */
+export function pick(points: Points, indices: ArrayLike<number>): Float32Array {
+  return Float32Array.from({ length: 3 * indices.length }, (_, i) => points[3 * indices[Math.floor(i / 3)] + (i % 3)]);
+}
+
+/** Unit normals, weighted by area, that point to the side from which the triangles run anticlockwise. */
+export function computeNormals(points: Points, triangles: ArrayLike<number>, normals: Float32Array): void {
+  normals.fill(0);
+  for (let i = 0; i < triangles.length; i += 3) {
+    const a = 3 * triangles[i];
+    const b = 3 * triangles[i + 1];
+    const c = 3 * triangles[i + 2];
+    for (let axis = 0; axis < 3; axis++) {
+      const u = (axis + 1) % 3;
+      const v = (axis + 2) % 3;
+      const part =
+        (points[b + u] - points[a + u]) * (points[c + v] - points[a + v]) -
+        (points[b + v] - points[a + v]) * (points[c + u] - points[a + u]);
+      normals[a + axis] += part;
+      normals[b + axis] += part;
+      normals[c + axis] += part;
+    }
+  }
+  for (let i = 0; i < normals.length; i += 3) {
+    const size = Math.sqrt(normals[i] ** 2 + normals[i + 1] ** 2 + normals[i + 2] ** 2) || 1;
+    for (let axis = 0; axis < 3; axis++) normals[i + axis] /= size;
+  }
+}
+
+/** Copies three numbers. The places count numbers, not points. */
+export function copyPoint(source: Points, from: number, target: Float32Array, to: number): void {
+  target[to] = source[from];
+  target[to + 1] = source[from + 1];
+  target[to + 2] = source[from + 2];
+}

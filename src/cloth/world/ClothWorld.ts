@@ -1,0 +1,109 @@
+import { openChannel } from "../../physics/openChannel.js";
+import type { Threading } from "../../physics/transport/Transport.js";
+import { World } from "../../physics/World.js";
+import { type Vector, checkPositive, checkVector } from "../checks.js";
+import { Cloth, type ClothOptions } from "./Cloth.js";
+import { ClothCollider, type ClothColliderOptions } from "./ClothCollider.js";
+
+/** m/s² */
+const EARTH_GRAVITY = 9.81;
+
+export interface ClothWorldOptions {
+  /** Where the solver runs. The default, `auto`, takes the best mode that works here. */
+  readonly threading?: Threading | "auto";
+  /** The unit of all lengths, which fabrics are converted to. The default is 1: metres. */
+  readonly unitsPerMeter?: number;
+  /** Units per second squared. The default is the Earth's, along −Y. */
+  readonly gravity?: Readonly<Vector>;
+  /** The length of a step in seconds. The default is 1/60. */
+  readonly timeStep?: number;
+}
+
+/** Cloth on any triangle mesh, without a model and without Babylon. */
+export class ClothWorld {
+  /** The mode in use. */
+  readonly threading: Threading;
+  /** Why `auto` did not get `shared`, or null. */
+  readonly fallbackReason: string | null;
+  /** The velocity of the air, in units per second. */
+  wind: Vector = { x: 0, y: 0, z: 0 };
+  /** The height of a level floor, or null for none. */
+  groundHeight: number | null = null;
+
+  readonly #world: World;
+  readonly #unitsPerMeter: number;
+  #cloths: readonly Cloth[] = [];
+  #colliders: readonly ClothCollider[] = [];
+  #isDisposed = false;
+
+  private constructor(world: World, fallbackReason: string | null, unitsPerMeter: number) {
+    this.#world = world;
+    this.#unitsPerMeter = unitsPerMeter;
+    this.threading = world.channel.transport.threading;
+    this.fallbackReason = fallbackReason;
+  }
+
+  static async create(options: ClothWorldOptions = {}): Promise<ClothWorld> {
+    const unitsPerMeter = checkPositive("unitsPerMeter", options.unitsPerMeter ?? 1);
+    const timeStep = checkPositive("timeStep", options.timeStep ?? 1 / 60);
+    const { gravity = { x: 0, y: -EARTH_GRAVITY * unitsPerMeter, z: 0 } } = options;
+    checkVector("gravity", gravity);
+    const { channel, fallbackReason } = await openChannel(options.threading ?? "auto");
+    const world = new World(channel, { timeStep, iterations: 1, gravity: [gravity.x, gravity.y, gravity.z] });
+    return new ClothWorld(world, fallbackReason, unitsPerMeter);
+  }
+
+  addCloth(options: ClothOptions): Cloth {
+    this.#checkAlive();
+    const cloth: Cloth = new Cloth(
+      this.#world,
+      options,
+      this.#unitsPerMeter,
+      () => (this.#cloths = this.#cloths.filter((other) => other !== cloth)),
+    );
+    this.#cloths = [...this.#cloths, cloth];
+    cloth._setObstacles(this.#colliders.map(({ _obstacle }) => _obstacle));
+    return cloth;
+  }
+
+  addCollider(options: ClothColliderOptions): ClothCollider {
+    this.#checkAlive();
+    const collider: ClothCollider = new ClothCollider(this.#world, options, () =>
+      this.#setColliders(this.#colliders.filter((other) => other !== collider)),
+    );
+    this.#setColliders([...this.#colliders, collider]);
+    return collider;
+  }
+
+  /** Runs one step, and resolves when the cloths' `positions` show it. Steps that overlap run in the order asked. */
+  async step(): Promise<void> {
+    this.#checkAlive();
+    checkVector("wind", this.wind);
+    if (this.groundHeight !== null && !Number.isFinite(this.groundHeight))
+      throw new RangeError(`groundHeight must be finite or null, not ${this.groundHeight}.`);
+    const world = this.#world;
+    for (const cloth of this.#cloths) cloth._setWeather(this.wind, this.groundHeight ?? -Infinity);
+    world.beginStep();
+    for (const collider of this.#colliders) collider._move();
+    world.finishStep(0);
+    world.channel.submit();
+    await world.channel.catchUp();
+  }
+
+  /** Ends the worker. Calling it again does nothing. */
+  dispose(): void {
+    if (this.#isDisposed) return;
+    for (const part of [...this.#cloths, ...this.#colliders]) part.dispose();
+    this.#isDisposed = true;
+    this.#world.channel.transport.dispose();
+  }
+
+  #setColliders(colliders: readonly ClothCollider[]): void {
+    this.#colliders = colliders;
+    for (const cloth of this.#cloths) cloth._setObstacles(colliders.map(({ _obstacle }) => _obstacle));
+  }
+
+  #checkAlive(): void {
+    if (this.#isDisposed) throw new Error("This ClothWorld has been disposed.");
+  }
+}

@@ -1,0 +1,87 @@
+import type { KernelExports, PacketPointer } from "../wasm/exports.generated.js";
+import type { ClothDef, ClothSettings, ObstacleDef } from "./definitions.js";
+import type { World } from "./World.js";
+
+/** A cloth in a world, seen from the main thread. It starts at rest, with its rest pose for a target. */
+export class SimulatedCloth {
+  readonly world: World;
+  readonly id: number;
+  readonly particleCount: number;
+  readonly settings: ClothSettings;
+  readonly #kernel: KernelExports;
+  readonly #queue: PacketPointer;
+  /** The wind and the ground as the solver last heard of them. */
+  readonly #weather = new Float64Array(4).fill(NaN);
+
+  constructor(world: World, def: ClothDef, settings: ClothSettings) {
+    const kernel = world.channel.kernel.exports;
+    const queue = world.channel.queue.pointer;
+    this.world = world;
+    this.id = world.cloths.ids.take();
+    this.particleCount = def.inverseMasses.length;
+    this.settings = settings;
+    this.#kernel = kernel;
+    this.#queue = queue;
+    world.cloths.particles += this.particleCount;
+
+    const { positions: x, edges, hinges, faces } = def;
+    kernel.queueAddCloth(
+      queue,
+      world.id,
+      this.id,
+      this.particleCount,
+      edges.length,
+      hinges.length,
+      faces.length / 3,
+      def.massPerArea,
+    );
+    def.inverseMasses.forEach((inverseMass, i) => {
+      const limits = [def.tetherPins[i], def.tetherLengths[i], def.maxDistances[i], def.backstops[i]] as const;
+      kernel.queueParticle(queue, x[3 * i], x[3 * i + 1], x[3 * i + 2], inverseMass, ...limits);
+    });
+    for (const { a, b, compliance } of edges) kernel.queueEdge(queue, a, b, compliance);
+    for (const { particles, weights, compliance } of hinges)
+      kernel.queueHinge(queue, ...particles, ...weights, compliance);
+    for (let i = 0; i < faces.length; i += 3) kernel.queueFace(queue, faces[i], faces[i + 1], faces[i + 2]);
+    this.setWeather(0, 0, 0, -Infinity);
+  }
+
+  /** Takes the velocity of the air and the height of the ground. It costs nothing while they stay the same. */
+  setWeather(windX: number, windY: number, windZ: number, ground: number): void {
+    const known = this.#weather;
+    if (known[0] === windX && known[1] === windY && known[2] === windZ && known[3] === ground) return;
+    known[0] = windX;
+    known[1] = windY;
+    known[2] = windZ;
+    known[3] = ground;
+    const { substeps, damping, thickness, friction, drag, lift, selfDistance } = this.settings;
+    this.#kernel.queueConfigureCloth(
+      this.#queue,
+      this.world.id,
+      this.id,
+      substeps,
+      damping,
+      thickness,
+      friction,
+      drag,
+      lift,
+      selfDistance,
+      ground,
+      windX,
+      windY,
+      windZ,
+    );
+  }
+
+  /** Their bodies must stay in the world until the cloth has other obstacles, or is disposed. */
+  setObstacles(obstacles: readonly ObstacleDef[]): void {
+    this.#kernel.queueSetObstacles(this.#queue, this.world.id, this.id, obstacles.length);
+    for (const { body, core, radius } of obstacles) this.#kernel.queueObstacle(this.#queue, body, radius, ...core);
+  }
+
+  dispose(): void {
+    this.#kernel.queueRemoveCloth(this.#queue, this.world.id, this.id);
+    this.world.cloths.ids.giveBack([this.id]);
+    this.world.cloths.particles -= this.particleCount;
+  }
+}

@@ -1,0 +1,14 @@
+/** Something that lives in a rig's world and follows its model, such as a garment. A frame calls these in order. */
+export interface Attachment {
+  /** Reads the model's final pose. Every frame calls it; one that the solver has no time for calls only `show` after. */
+  pose(): void;
+  /** Queues what must come before this frame's steps. Times are in seconds. */
+  sample(elapsed: number, timeStep: number): void;
+  /** Within a step that starts this far between the last frame and this one. */
+  move(fraction: number): void;
+  /** After the steps, if the rig's bodies were put back at their animated poses. */
+  reset(): void;
+  /** Draws from the front buffer, once the solver is at work. */
+  show(now: number, timeStep: number): void;
+  dispose(): void;
+}
