@@ -26,6 +26,9 @@ import { ParticleBlock, Points, blocksFor, zeroedRecords } from "./Particles";
 import { SelfCollision } from "./SelfCollision";
 import { Surroundings } from "./Surroundings";
 
+/** Bending is soft beside stretching and costs twice as much, so one pass does the work of this many substeps. */
+const SUBSTEPS_PER_BEND = 2;
+
 /** Self-collision looks for new pairs after this many substeps. */
 const SUBSTEPS_PER_SEARCH = 4;
 
@@ -174,7 +177,9 @@ export class Cloth {
     for (let done = 0; done < settings.substeps; done++) {
       const fraction = <f32>(done + 1) / <f32>settings.substeps;
       this.predict(substep, fraction);
-      solveHinges(this.hinges, this.points.view, substep);
+      if (done % SUBSTEPS_PER_BEND == 0) {
+        solveHinges(this.hinges, this.points.view, substep, min(SUBSTEPS_PER_BEND, settings.substeps - done));
+      }
       solveEdges(this.edges, this.points.view, substep);
       if (settings.selfDistance > 0) {
         if (done % SUBSTEPS_PER_SEARCH == 0) this.selfCollision.findPairs(this.points.view, settings.selfDistance);

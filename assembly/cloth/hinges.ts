@@ -93,8 +93,9 @@ function inverseMassOf(particles: ParticleDef, index: i32): f32 {
   return Memory.after(particles, index).inverseMass;
 }
 
-export function solveHinges(batches: Records<HingeBatch>, x: PointsView, substep: f32): void {
-  const perSubstepSquared = splat(1 / (substep * substep));
+/** @param span The number of substeps whose impulse this pass gives. */
+export function solveHinges(batches: Records<HingeBatch>, x: PointsView, substep: f32, span: i32): void {
+  const perSubstepSquared = splat(1 / (<f32>span * substep * substep));
   const tiny = splat(TINY);
   for (let batch = batches[0], end = batches[batches.length]; batch != end; batch = Memory.after(batch, 1)) {
     const first = batch.first.bend(x);
