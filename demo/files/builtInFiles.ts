@@ -2,5 +2,9 @@ import { characterPmx, characterTextures, danceVmd } from "../../bench/scenes/in
 
 /** The project's own character and dance, generated as the files that someone might have dropped. */
 export function builtInFiles(): File[] {
-  return [new File([characterPmx()], "Yure.pmx"), new File([danceVmd()], "Yure's dance.vmd"), ...characterTextures()];
+  return [
+    new File([characterPmx({ cape: true })], "Yure.pmx"),
+    new File([danceVmd()], "Yure's dance.vmd"),
+    ...characterTextures(),
+  ];
 }

@@ -3,13 +3,14 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
-import { DANCE_FRAMES } from "../../bench/scenes/index.js";
+import { DANCE_FRAMES, characterDef } from "../../bench/scenes/index.js";
 import { chromiumPath, launchChromium } from "./chromium.js";
 import { DemoPage } from "./DemoPage.js";
 import { SLIDE, TEXTURE_SIZE, writePuppetFiles } from "./puppet.js";
 import { serveBuild, serveSource } from "./servers.js";
 
 const DEGREES = 180 / Math.PI;
+const CHARACTER = characterDef({ cape: true });
 const SLOWLY = { timeout: 40_000 };
 
 const HOSTS = [
@@ -30,6 +31,24 @@ async function headYawWithCameraAt(tab, degrees) {
   await tab.step(90);
   const face = Vector3.TransformNormal(new Vector3(0, 0, -1), Matrix.FromArray(await tab.boneMatrix("頭")));
   return Math.atan2(face.x, -face.z) * DEGREES;
+}
+
+/** How far the cape is drawn from where the chest alone would hold it, which is where the file has it. */
+async function capeSwing(tab) {
+  const drawn = await tab.page.evaluate(() => {
+    const cape = demo.scene.getMeshByName("cape");
+    cape.skeleton.prepare(true);
+    return [...cape.getPositionData(true)];
+  });
+  const chest = Matrix.FromArray(await tab.boneMatrix("上半身2"));
+  const { vertices, materials, bones } = CHARACTER;
+  const origin = Vector3.FromArray(bones.find(({ name }) => name === "上半身2").position);
+  // The loader numbers a material's vertices in the order that its triangles use them.
+  const used = [...new Set(materials.find(({ name }) => name === "cape").indices)];
+  const held = used.map((i) =>
+    Vector3.TransformCoordinates(Vector3.FromArray(vertices[i].position).subtract(origin), chest),
+  );
+  return Math.max(...held.map((point, i) => Vector3.Distance(point, Vector3.FromArray(drawn, 3 * i))));
 }
 
 const frameTime = (tab) => tab.page.evaluate(() => demo.runtime.currentFrameTime);
@@ -101,6 +120,19 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       await tab.switch("Physics").check();
       const swinging = await bends();
       expect(Math.max(...swinging) - Math.min(...swinging)).toBeGreaterThan(5);
+    });
+
+    it("swings the cape, and fades it to its skinned pose when cloth is switched off", async () => {
+      expect(await tab.switch("Cloth").isChecked()).toBe(true);
+      expect(await capeSwing(tab)).toBeGreaterThan(0.5);
+      await tab.switch("Cloth").uncheck();
+      await tab.step(5);
+      expect(await capeSwing(tab)).toBeGreaterThan(0.2);
+      await tab.step(30);
+      expect(await capeSwing(tab)).toBeLessThan(0.001);
+      await tab.switch("Cloth").check();
+      await tab.step(30);
+      expect(await capeSwing(tab)).toBeGreaterThan(0.5);
     });
 
     it("starts the dance again when it ends", async () => {
@@ -182,6 +214,7 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       await tab.render();
       expect((await tab.boneMatrix("センター"))[12]).toBeCloseTo(SLIDE.distance / 2);
       expect(await tab.switch("Gaze").isDisabled()).toBe(true);
+      expect(await tab.switch("Cloth").isDisabled()).toBe(true);
     });
 
     it("takes the mode from ?threading=, and says so if it cannot be had", async () => {

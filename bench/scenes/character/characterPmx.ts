@@ -28,12 +28,17 @@ const KNEE_LENGTH_SKIRT: SkirtDef = {
   },
 };
 
+export interface CharacterOptions {
+  /** Adds the material "cape", which has no bones of its own and is meant to become cloth. */
+  cape?: boolean;
+}
+
 /** The character as a description, for a test to alter before `writePmx`. */
-export function characterDef(): PmxDef {
-  return describeFigure({ name: "ゆれ", englishName: "Yure", skirt: KNEE_LENGTH_SKIRT, hairDetail: 1 });
+export function characterDef({ cape = false }: CharacterOptions = {}): PmxDef {
+  return describeFigure({ name: "ゆれ", englishName: "Yure", skirt: KNEE_LENGTH_SKIRT, hairDetail: 1, cape });
 }
 
 /** The project's own character, with a rig of the size and style of a typical MMD model's. */
-export function characterPmx(): Uint8Array<ArrayBuffer> {
-  return writePmx(characterDef());
+export function characterPmx(options?: CharacterOptions): Uint8Array<ArrayBuffer> {
+  return writePmx(characterDef(options));
 }

@@ -4,6 +4,7 @@ import type { Figure } from "./Figure.js";
 import { materials } from "./looks/materials.js";
 import { morphs } from "./morphs.js";
 import { addArms } from "./parts/arms.js";
+import { addCape } from "./parts/cape.js";
 import { addHair } from "./parts/hair.js";
 import { addHead } from "./parts/head.js";
 import { addLegs } from "./parts/legs.js";
@@ -20,9 +21,10 @@ export interface Outfit {
   /** Multiplies the number of bodies in each strand of hair. */
   hairDetail: number;
   extraColliders?: readonly PmxBodyDef[];
+  cape?: boolean;
 }
 
-export function describeFigure({ name, englishName, skirt, hairDetail, extraColliders = [] }: Outfit): PmxDef {
+export function describeFigure({ name, englishName, skirt, hairDetail, extraColliders = [], cape }: Outfit): PmxDef {
   const figure: Figure = {
     mesh: new MeshBuilder(),
     bones: skeleton(),
@@ -35,6 +37,7 @@ export function describeFigure({ name, englishName, skirt, hairDetail, extraColl
   addArms(figure);
   addLegs(figure);
   addSkirt(figure, skirt);
+  if (cape) addCape(figure);
   const { mesh, ...rig } = figure;
   return {
     name,

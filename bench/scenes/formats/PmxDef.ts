@@ -15,6 +15,8 @@ export interface PmxDef {
   morphs?: readonly PmxMorphDef[];
   bodies?: readonly PmxBodyDef[];
   joints?: readonly PmxJointDef[];
+  /** With these, the file is PMX 2.1. */
+  softBodies?: readonly PmxSoftBodyDef[];
 }
 
 export interface PmxNamed {
@@ -149,4 +151,21 @@ export interface PmxJointDef extends PmxNamed {
   angularMax?: Vec3;
   linearSpring?: Vec3;
   angularSpring?: Vec3;
+}
+
+export interface PmxSoftBodyDef extends PmxNamed {
+  material: Ref;
+  /** Default: a triangle mesh. */
+  rope?: boolean;
+  /** As for a body. */
+  group?: number;
+  mask?: number;
+  bendingLinks?: boolean;
+  margin?: number;
+  damping?: number;
+  friction?: number;
+  /** From 0 to 1, the default. */
+  stiffness?: number;
+  anchors?: readonly { body: Ref; vertex: number }[];
+  pins?: readonly number[];
 }

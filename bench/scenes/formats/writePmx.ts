@@ -9,12 +9,13 @@ import type {
   PmxMorphDef,
   PmxNamed,
   PmxSkinDef,
+  PmxSoftBodyDef,
   PmxVertexDef,
   Ref,
 } from "./PmxDef.js";
 import { IDENTITY, ZERO, type Vec3 } from "./tuples.js";
 
-const VERSION = 2;
+const VERSION = { plain: 2, withSoftBodies: 2.1 };
 /** UTF-16 text, no extra UV sets, and four bytes for each of the six kinds of index. */
 const GLOBALS = [0, 0, 4, 4, 4, 4, 4, 4];
 const NONE = -1;
@@ -39,7 +40,7 @@ const PLACEHOLDER_MESH: Pick<PmxDef, "vertices" | "materials"> = {
   materials: [{ name: "placeholder", indices: [0, 1, 2] }],
 };
 
-/** Turns a description into the bytes of a PMX 2.0 file. */
+/** Turns a description into the bytes of a PMX file. */
 export function writePmx(def: PmxDef): Uint8Array<ArrayBuffer> {
   return new PmxWriter(def.vertices || def.materials ? def : { ...def, ...PLACEHOLDER_MESH }).write();
 }
@@ -83,7 +84,8 @@ class PmxWriter {
   write(): Uint8Array<ArrayBuffer> {
     const { def, out } = this;
     const indices = ([] as number[]).concat(...(def.materials ?? []).map((material) => material.indices));
-    out.bytes(new TextEncoder().encode("PMX ")).f32(VERSION).u8(GLOBALS.length).bytes(GLOBALS);
+    const version = def.softBodies ? VERSION.withSoftBodies : VERSION.plain;
+    out.bytes(new TextEncoder().encode("PMX ")).f32(version).u8(GLOBALS.length).bytes(GLOBALS);
     this.names(def);
     this.text(def.comment); // Japanese
     this.text(def.comment); // English
@@ -96,6 +98,7 @@ class PmxWriter {
     out.i32(0); // Display frames
     out.list(def.bodies, (body) => this.body(body));
     out.list(def.joints, (joint) => this.joint(joint));
+    if (def.softBodies) out.list(def.softBodies, (softBody) => this.softBody(softBody));
     return out.finish();
   }
 
@@ -245,5 +248,19 @@ class PmxWriter {
     for (const vector of [rotation, linearMin, linearMax, angularMin, angularMax, linearSpring, angularSpring]) {
       this.out.floats(vector ?? ZERO);
     }
+  }
+
+  private softBody(softBody: PmxSoftBodyDef): void {
+    const { out } = this;
+    const { rope = false, group = 0, mask = 0xffff, bendingLinks = false, margin = 0 } = softBody;
+    const { damping = 0, friction = 0.2, stiffness = 1 } = softBody;
+    this.names(softBody);
+    out.u8(rope).i32(this.materialIndex(softBody.material)).u8(group).u16(mask).u8(bendingLinks);
+    out.i32(2).i32(0).f32(1).f32(margin).i32(0); // Link distance, clusters, mass, margin, air model
+    out.floats([1, damping, 0, 0, 0, 0, friction, 0, 1, 0.1, 1, 0.7]); // Bullet's coefficients, in its order
+    out.floats([0.1, 1, 0.5, 0.5, 0.5, 0.5]).i32(0).i32(1).i32(0).i32(4); // Those of clusters, then iterations
+    out.floats([stiffness, stiffness, stiffness]);
+    out.list(softBody.anchors, ({ body, vertex }) => out.i32(this.bodyIndex(body)).i32(vertex).u8(false));
+    out.list(softBody.pins, (vertex) => out.i32(vertex));
   }
 }

@@ -1,6 +1,18 @@
 import type { PmxMaterialDef, Vec3 } from "../../formats/index.js";
 import { writeBmp } from "../../formats/writeBmp.js";
-import { COLLAR, EYE_WHITE, FACE, FRILL, HAIR, IRIS, MOUTH, SKIRT, toonRamp, type Painting } from "./paintings.js";
+import {
+  CAPE,
+  COLLAR,
+  EYE_WHITE,
+  FACE,
+  FRILL,
+  HAIR,
+  IRIS,
+  MOUTH,
+  SKIRT,
+  toonRamp,
+  type Painting,
+} from "./paintings.js";
 import { PALETTE, SHADES } from "./palette.js";
 
 const OUTLINE_SIZE = 0.7;
@@ -34,6 +46,7 @@ const LOOKS = {
   ribbon: { fill: PALETTE.red, shade: "rose", outline: PALETTE.redLine },
   gold: { fill: PALETTE.gold, shade: "warm" },
   leather: { fill: PALETTE.leather, shade: "cool", outline: PALETTE.leatherLine },
+  cape: { fill: CAPE, shade: "rose", outline: PALETTE.linenLine },
   flush: { fill: PALETTE.flush, opacity: 0 },
 } satisfies Record<string, Look>;
 
@@ -44,7 +57,8 @@ const texturePath = (material: string): string => `${material}.bmp`;
 const toonPath = (shade: string): string => `toon-${shade}.bmp`;
 
 export function materials(indices: ReadonlyMap<MaterialName, readonly number[]>): PmxMaterialDef[] {
-  return looks().map(([name, { fill, shade = "none", outline, opacity = 1, doubleSided = false }]) => ({
+  const worn = looks().filter(([name]) => indices.has(name));
+  return worn.map(([name, { fill, shade = "none", outline, opacity = 1, doubleSided = false }]) => ({
     name,
     englishName: name,
     indices: indices.get(name) ?? [],

@@ -113,3 +113,37 @@ export const SKIRT: Painting = {
 
 /** An open edge gets no outline, so the frill's is painted on. */
 export const FRILL = gradient((v) => layered(PALETTE.linen, [PALETTE.linenLine, 0.7 * smoothstep(0.9, 0.96, v)]));
+
+/** A four-pointed star. */
+function sparkle([x, y]: Vec2, center: Vec2, size: number): number {
+  return smoothstep(1.06, 0.94, Math.sqrt(Math.abs(x - center[0]) / size) + Math.sqrt(Math.abs(y - center[1]) / size));
+}
+
+const CAPE_SCALLOPS = 10;
+
+/** The outside is on the picture's left and the lining on its right, each from the cape's edge to its middle. */
+export const capeUv = (fromEdge: number, v: number, isLining: boolean): Vec2 => [
+  isLining ? 0.995 - 0.49 * fromEdge : 0.005 + 0.49 * fromEdge,
+  0.005 + 0.99 * v,
+];
+
+export const CAPE: Painting = {
+  size: [384, 320],
+  paint(u, v) {
+    const fromEdge = (Math.min(u, 1 - u) - 0.005) / 0.49;
+    // Across one scallop and down the cape, both in scallops' widths.
+    const at: Vec2 = [((fromEdge * CAPE_SCALLOPS) / 2 + 1) % 1, 6.5 * v];
+    const trim = Math.max(smoothstep(0.965, 0.97, v), smoothstep(0.035, 0.03, fromEdge));
+    if (u > 0.5) return layered(mix(PALETTE.red, PALETTE.capeLining, smoothstep(0.2, 1, v)), [PALETTE.gold, trim]);
+    const scallop = 5.25 + 0.32 * Math.sin(Math.PI * at[0]);
+    return layered(
+      mix(PALETTE.capeDawn, PALETTE.capeDusk, smoothstep(0.1, 0.85, v)),
+      [PALETTE.navy, smoothstep(-0.015, 0.015, at[1] - scallop)],
+      [PALETTE.gold, stripe(at[1], scallop, 0.035)],
+      [PALETTE.gold, sparkle(at, [0.5, 5.93], 0.26)],
+      [PALETTE.linen, sparkle([Math.min(at[0], 1 - at[0]), at[1]], [0, 5.75], 0.15)],
+      [PALETTE.white, sparkle(at, [0.5, 4.85], 0.24)],
+      [PALETTE.gold, trim],
+    );
+  },
+};

@@ -32,6 +32,9 @@ export const PALETTE = {
   red: rgb(0xf0506e),
   redLine: rgb(0x8a2244),
   gold: rgb(0xffd680),
+  capeDawn: rgb(0xf3e2ff),
+  capeDusk: rgb(0xb0a8f8),
+  capeLining: rgb(0xff9db4),
   leather: rgb(0x7a4650),
   leatherLine: rgb(0x3a2030),
 } as const;

@@ -66,6 +66,16 @@ function clothed(thickness: number): Solid {
   return (azimuth, y) => addScaled(TRUNK(azimuth, y), outward(azimuth), thickness);
 }
 
+const [neckline, hem] = [spline(COLLAR_EDGES, 1), spline(COLLAR_EDGES, 2)];
+
+export const COLLAR_COLUMNS = 32;
+
+/** The collar's left half, from the front to the back. */
+export const collar: Shape = (u, v) => {
+  const azimuth = (u * TURN) / 2;
+  return add(clothed(0.05 + 0.05 * v)(azimuth, lerp(neckline(azimuth), hem(azimuth), v)), [0, 0.05, 0]);
+};
+
 export function addTorso(figure: Figure): void {
   const { mesh } = figure;
   const skin = ([, y]: Vec3): Weights => spineWeights(y);
@@ -73,13 +83,8 @@ export function addTorso(figure: Figure): void {
   mesh.add({ material: "linen", grid: [32, 20], shape: band(TRUNK, 15.2, BODICE_TOP_Y - 0.2), skin });
   mesh.add({ material: "navy", grid: [24, 16], shape: band(clothed(0.04), BODICE_TOP_Y, 9.3), skin });
 
-  const [neckline, hem] = [spline(COLLAR_EDGES, 1), spline(COLLAR_EDGES, 2)];
-  const collar: Shape = (u, v) => {
-    const azimuth = (u * TURN) / 2;
-    return add(clothed(0.05 + 0.05 * v)(azimuth, lerp(neckline(azimuth), hem(azimuth), v)), [0, 0.05, 0]);
-  };
   for (const { mirrored, sign } of SIDES) {
-    mesh.add({ material: "collar", grid: [32, 10], shape: collar, skin, mirrored });
+    mesh.add({ material: "collar", grid: [COLLAR_COLUMNS, 10], shape: collar, skin, mirrored });
     for (const y of [12.65, 12.25]) {
       const button = ellipsoid(clothed(0.05)(0.36 * sign, y), [0.085, 0.085, 0.05]);
       mesh.add({ material: "gold", grid: [10, 6], shape: button, skin });
