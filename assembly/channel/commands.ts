@@ -1,8 +1,7 @@
 // Everything that a client asks of its worlds travels as one stream of these records, in order. The stream is
 // written by the kernel on the main thread and read by the kernel that hosts the worlds, so no script knows its layout.
 import { BodyDef } from "../bodies/Body";
-import { ClothDef } from "../cloth/Cloth";
-import { ClothSettings } from "../cloth/definitions";
+import { ClothDef, ClothSettings } from "../cloth/definitions";
 import { ColliderDef } from "../collision/Collider";
 import { JointDef } from "../dynamics/Joint";
 import { StepSettings } from "../dynamics/StepSettings";

@@ -2,68 +2,41 @@
 import { Body } from "../bodies/Body";
 import { List, Records, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
-import { one, splat } from "../math/floats";
+import { splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Mat4 } from "../math/Mat4";
+import { identityQuat } from "../math/quat";
 import { Transform } from "../math/Transform";
-import { Vec3 } from "../math/vec3";
+import { Vec3, lengthSquared } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 import { addAirForces } from "./air";
-import {
-  ClothSettings,
-  EdgeDef,
-  Face,
-  HingeDef,
-  ObstacleDef,
-  ParticleDef,
-  ResultBlock,
-  TargetBlock,
-} from "./definitions";
+import { ClothDef, ClothSettings, Face, ObstacleDef, ParticleDef, ResultBlock, TargetBlock } from "./definitions";
 import { EdgeBatch, batchEdges, solveEdges } from "./edges";
 import { Guide } from "./Guide";
 import { HingeBatch, batchHinges, solveHinges } from "./hinges";
+import { Origin } from "./Origin";
 import { ParticleBlock, Points, blocksFor, zeroedRecords } from "./Particles";
 import { SelfCollision } from "./SelfCollision";
 import { Surroundings } from "./Surroundings";
+import { TetherBlock, keepWithin } from "./tethers";
 
-/** Bending is soft beside stretching and costs twice as much, so one pass does the work of this many substeps. */
-const SUBSTEPS_PER_BEND = 2;
+/** Bending is soft beside stretching and costs twice as much, so one pass does the work of up to this many substeps. */
+const SUBSTEPS_PER_BEND = 4;
 
 /** Self-collision looks for new pairs after this many substeps. */
 const SUBSTEPS_PER_SEARCH = 4;
 
-/** The head of a cloth's description. Its particles, edges, hinges and faces follow it, in that order. */
-@value
-export class ClothDef {
-  particleCount: i32;
-  edgeCount: i32;
-  hingeCount: i32;
-  faceCount: i32;
-  massPerArea: f32;
-
-  get particles(): ParticleDef {
-    return changetype<ParticleDef>(Memory.after<ClothDef>(this, 1));
-  }
-
-  get edges(): EdgeDef {
-    return changetype<EdgeDef>(Memory.after(this.particles, this.particleCount));
-  }
-
-  get hinges(): HingeDef {
-    return changetype<HingeDef>(Memory.after(this.edges, this.edgeCount));
-  }
-
-  get faces(): Face {
-    return changetype<Face>(Memory.after(this.hinges, this.hingeCount));
-  }
-}
-
 @unmanaged
 export class Cloth {
   settings: ClothSettings;
+  /** Every position in here is relative to it. */
+  private origin: Origin;
   /** The particles in lanes. Constraints pick them by index, so each substep copies them to `points` and back. */
   blocks: Records<ParticleBlock>;
   private guides: Records<Guide>;
+  private tethers: Records<TetherBlock>;
+  /** Of gravity and the air, for this step. */
+  private accelerations: Records<Vec3x4>;
   private points: Points;
   private velocities: Points;
   private forces: Points;
@@ -73,6 +46,8 @@ export class Cloth {
   private surroundings: Surroundings;
   private selfCollision: SelfCollision;
   private massPerArea: f32;
+  /** Velocities are kept as the move from `previous` to `position`, which took this long. */
+  private substep: f32;
   private hasTethers: bool;
   private hasLimits: bool;
 
@@ -85,12 +60,16 @@ export class Cloth {
     const rest = Points.create(count + 1);
     cloth.blocks = zeroedRecords<ParticleBlock>(count);
     cloth.guides = zeroedRecords<Guide>(count);
+    cloth.tethers = zeroedRecords<TetherBlock>(count);
+    cloth.accelerations = zeroedRecords<Vec3x4>(count);
     cloth.points = Points.create(count + 1);
     cloth.velocities = Points.create(count);
     cloth.forces = Points.create(count);
     for (let i = 0; i < def.particleCount; i++) cloth.defineParticle(i, Memory.after(def.particles, i), rest);
     for (let i = 0; i < count; i++) cloth.guides[i].target.position = rest.block(i);
     cloth.snapToTargets();
+    cloth.origin.suit(rest, def.particleCount);
+    cloth.substep = 1;
 
     cloth.edges = batchEdges(def.edges, def.edgeCount, def.particles, spare);
     cloth.hinges = batchHinges(def.hinges, def.hingeCount, def.particles, rest, spare);
@@ -105,6 +84,8 @@ export class Cloth {
   release(): void {
     this.blocks.release();
     this.guides.release();
+    this.tethers.release();
+    this.accelerations.release();
     this.points.release();
     this.velocities.release();
     this.forces.release();
@@ -129,9 +110,13 @@ export class Cloth {
 
   /** The targets reach these poses at the end of the next step. */
   setTargets(first: TargetBlock): void {
+    const shift = this.origin.follow(first.position.lane(0));
+    if (lengthSquared(shift) > 0) this.move(Transform.of(-shift, identityQuat()));
+    const origin = Vec3x4.repeat(this.origin.position);
     for (let i = 0; i < this.guides.length; i++) {
       const target = Memory.after(first, i);
-      this.guides[i].target = target;
+      this.guides[i].target.position = target.position - origin;
+      this.guides[i].target.normal = target.normal;
     }
   }
 
@@ -140,30 +125,21 @@ export class Cloth {
     for (let i = 0; i < this.blocks.length; i++) {
       const guide = this.guides[i];
       guide.start = guide.target.position;
-      guide.velocity = Vec3x4.zero();
       this.blocks[i].position = guide.start;
+      this.blocks[i].previous = guide.start;
     }
   }
 
   /** Forgets where the obstacles were, so that the next step sweeps them from where their bodies are now. */
   restartObstacles(bodies: List<Body>): void {
     const obstacles = this.surroundings.obstacles;
-    for (let i = 0; i < obstacles.length; i++) obstacles[i].start = bodies[obstacles[i].body].state.pose;
+    for (let i = 0; i < obstacles.length; i++) obstacles[i].start = this.poseOf(bodies[obstacles[i].body]);
   }
 
   /** Moves the cloth rigidly, with its memory of targets and obstacles, so that it feels nothing of that motion. */
   carry(motion: Transform): void {
-    const turn = Mat3x4.repeat(Mat4.compose(motion.rotation, motion.position));
-    const shift = Vec3x4.repeat(motion.position);
-    for (let i = 0; i < this.blocks.length; i++) {
-      const guide = this.guides[i];
-      this.blocks[i].position = turn * this.blocks[i].position + shift;
-      guide.velocity = turn * guide.velocity;
-      guide.start = turn * guide.start + shift;
-      guide.target.position = turn * guide.target.position + shift;
-    }
-    const obstacles = this.surroundings.obstacles;
-    for (let i = 0; i < obstacles.length; i++) obstacles[i].start = motion * obstacles[i].start;
+    const origin = this.origin.position;
+    this.move(Transform.of(motion.point(origin) - origin, motion.rotation));
   }
 
   /** Brings the cloth up to the moment at which the bodies have their present poses. */
@@ -171,15 +147,18 @@ export class Cloth {
     const settings = this.settings;
     const substep = timeStep / <f32>settings.substeps;
     const obstacles = this.surroundings.obstacles;
+    const bends = (settings.substeps + SUBSTEPS_PER_BEND - 1) / SUBSTEPS_PER_BEND;
+    const ground = settings.ground - this.origin.position.y();
+    if (substep != this.substep) this.changeSubstep(substep);
     this.accelerate(gravity, timeStep);
     for (let i = 0; i < obstacles.length; i++) obstacles[i].placeAt(obstacles[i].start);
 
     for (let done = 0; done < settings.substeps; done++) {
       const fraction = <f32>(done + 1) / <f32>settings.substeps;
-      this.predict(substep, fraction);
-      if (done % SUBSTEPS_PER_BEND == 0) {
-        solveHinges(this.hinges, this.points.view, substep, min(SUBSTEPS_PER_BEND, settings.substeps - done));
-      }
+      // Damping acts once, halfway. A substep's share of it would be lost to rounding, and slow swings would never end.
+      this.predict(done == settings.substeps >> 1 ? settings.damping * timeStep : 0, fraction);
+      if ((done * bends) % settings.substeps < bends)
+        solveHinges(this.hinges, this.points.view, substep, <f32>settings.substeps / <f32>bends);
       solveEdges(this.edges, this.points.view, substep);
       if (settings.selfDistance > 0) {
         if (done % SUBSTEPS_PER_SEARCH == 0) this.selfCollision.findPairs(this.points.view, settings.selfDistance);
@@ -189,10 +168,9 @@ export class Cloth {
       // Obstacles come last, so that whatever else is violated, no particle ends inside one.
       for (let i = 0; i < obstacles.length; i++) {
         const obstacle = obstacles[i];
-        obstacle.sweepTo(obstacle.start.towards(bodies[obstacle.body].state.pose, fraction), settings.thickness);
+        obstacle.sweepTo(obstacle.start.towards(this.poseOf(bodies[obstacle.body]), fraction), settings.thickness);
       }
-      this.surroundings.collide(this.blocks, settings.thickness, settings.friction, settings.ground);
-      this.deriveVelocities(substep);
+      this.surroundings.collide(this.blocks, settings.thickness, settings.friction, ground);
     }
 
     for (let i = 0; i < this.guides.length; i++) this.guides[i].start = this.guides[i].target.position;
@@ -200,22 +178,24 @@ export class Cloth {
   }
 
   writeResults(first: ResultBlock): void {
+    const origin = Vec3x4.repeat(this.origin.position);
     for (let i = 0; i < this.blocks.length; i++) {
       const result = Memory.after(first, i);
-      result.position = this.blocks[i].position;
-      result.velocity = this.guides[i].velocity;
-      result.target = this.guides[i].start;
+      result.position = this.blocks[i].position + origin;
+      result.velocity = this.velocityOf(this.blocks[i]);
+      result.target = this.guides[i].start + origin;
     }
   }
 
   private defineParticle(index: i32, def: ParticleDef, rest: Points): void {
     const block = this.blocks[index >> 2];
     const guide = this.guides[index >> 2];
+    const tether = this.tethers[index >> 2];
     const lane = index & 3;
     rest[index] = def.position.withW(splat(def.inverseMass));
     block.inverseMass = block.inverseMass.withLane(lane, def.inverseMass);
-    guide.tetherPins.setLane(lane, def.tetherPin);
-    guide.tetherLength = guide.tetherLength.withLane(lane, def.tetherLength);
+    tether.pins.setLane(lane, def.tetherPin);
+    tether.length = tether.length.withLane(lane, def.tetherLength);
     guide.maxDistance = guide.maxDistance.withLane(lane, def.maxDistance);
     guide.backstop = guide.backstop.withLane(lane, def.backstop);
     if (def.inverseMass == 0) return;
@@ -229,7 +209,7 @@ export class Cloth {
     if (settings.drag > 0 || settings.lift > 0) {
       for (let i = 0; i < this.blocks.length; i++) {
         this.points.setBlock(i, this.blocks[i].position);
-        this.velocities.setBlock(i, this.guides[i].velocity);
+        this.velocities.setBlock(i, this.velocityOf(this.blocks[i]));
       }
       addAirForces(
         this.faces,
@@ -242,19 +222,22 @@ export class Cloth {
       );
     }
     for (let i = 0; i < this.blocks.length; i++) {
-      this.guides[i].acceleration = Vec3x4.repeat(gravity) + this.forces.block(i) * this.blocks[i].inverseMass;
+      this.accelerations[i].set(Vec3x4.repeat(gravity) + this.forces.block(i) * this.blocks[i].inverseMass);
     }
   }
 
-  private predict(substep: f32, fraction: f32): void {
-    const time = splat(substep);
-    const kept = one() / splat(1 + this.settings.damping * substep);
+  /** @param decay Velocities shrink by about e to this power. */
+  private predict(decay: f32, fraction: f32): void {
+    const kept = splat(1 / (1 + decay * (1 + decay / 2)));
+    // Half of the substep's acceleration comes before the damping, and half after.
+    const timeSquared = splat((this.substep * this.substep * (1 + kept.x())) / 2);
     for (let i = 0; i < this.blocks.length; i++) {
       const block = this.blocks[i];
-      const guide = this.guides[i];
-      const coasted = block.position + (guide.velocity + guide.acceleration * time) * (kept * time);
+      const next = block.position + ((block.position - block.previous) * kept + this.accelerations[i] * timeSquared);
+      if (block.isFree.bits() != 0b1111)
+        next.set(Vec3x4.choose(block.isFree, next, this.guides[i].targetAt(splat(fraction))));
       block.previous = block.position;
-      this.points.setBlock(i, Vec3x4.choose(block.isFree, coasted, guide.targetAt(splat(fraction))));
+      this.points.setBlock(i, next);
     }
   }
 
@@ -262,15 +245,40 @@ export class Cloth {
     for (let i = 0; i < this.blocks.length; i++) {
       const block = this.blocks[i];
       const position = this.points.block(i);
-      if (this.hasTethers) this.guides[i].tether(position, this.points, block.isFree);
+      if (this.hasTethers)
+        keepWithin(position, this.points.pick(this.tethers[i].pins), this.tethers[i].length, block.isFree);
       if (this.hasLimits) this.guides[i].limit(position, splat(fraction), block.isFree);
       block.position = position;
     }
   }
 
-  private deriveVelocities(substep: f32): void {
-    const rate = splat(1 / substep);
-    for (let i = 0; i < this.blocks.length; i++)
-      this.guides[i].velocity = (this.blocks[i].position - this.blocks[i].previous) * rate;
+  private move(motion: Transform): void {
+    const turn = Mat3x4.repeat(Mat4.compose(motion.rotation, motion.position));
+    const shift = Vec3x4.repeat(motion.position);
+    for (let i = 0; i < this.blocks.length; i++) {
+      const guide = this.guides[i];
+      this.blocks[i].position = turn * this.blocks[i].position + shift;
+      this.blocks[i].previous = turn * this.blocks[i].previous + shift;
+      guide.start = turn * guide.start + shift;
+      guide.target.position = turn * guide.target.position + shift;
+    }
+    const obstacles = this.surroundings.obstacles;
+    for (let i = 0; i < obstacles.length; i++) obstacles[i].start = motion * obstacles[i].start;
+  }
+
+  private changeSubstep(substep: f32): void {
+    for (let i = 0; i < this.blocks.length; i++) {
+      const block = this.blocks[i];
+      block.previous = block.position - this.velocityOf(block) * splat(substep);
+    }
+    this.substep = substep;
+  }
+
+  private velocityOf(block: ParticleBlock): Vec3x4 {
+    return (block.position - block.previous) * splat(1 / this.substep);
+  }
+
+  private poseOf(body: Body): Transform {
+    return Transform.of(body.state.pose.position - this.origin.position, body.state.pose.rotation);
   }
 }

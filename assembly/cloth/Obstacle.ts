@@ -89,7 +89,7 @@ export class Obstacle {
 
       let hits: Mask = block.isFree;
       let progress = zero();
-      let depth = zero();
+      let depth: Floats;
       let oldDepth = zero();
       for (let advance = 0; ; advance++) {
         nearest.find(from + move * progress, core);

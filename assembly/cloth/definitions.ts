@@ -1,4 +1,5 @@
 // What a cloth is made from. Lengths are in the world's units, and compliances are inverse stiffnesses.
+import { Memory } from "../core/memory";
 import { Vec3, Vec4 } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 
@@ -37,6 +38,32 @@ export class Face {
   a: i32;
   b: i32;
   c: i32;
+}
+
+/** The head of a cloth's description. Its particles, edges, hinges and faces follow it, in that order. */
+@value
+export class ClothDef {
+  particleCount: i32;
+  edgeCount: i32;
+  hingeCount: i32;
+  faceCount: i32;
+  massPerArea: f32;
+
+  get particles(): ParticleDef {
+    return changetype<ParticleDef>(Memory.after<ClothDef>(this, 1));
+  }
+
+  get edges(): EdgeDef {
+    return changetype<EdgeDef>(Memory.after(this.particles, this.particleCount));
+  }
+
+  get hinges(): HingeDef {
+    return changetype<HingeDef>(Memory.after(this.edges, this.edgeCount));
+  }
+
+  get faces(): Face {
+    return changetype<Face>(Memory.after(this.hinges, this.hingeCount));
+  }
 }
 
 @value

@@ -93,9 +93,12 @@ function inverseMassOf(particles: ParticleDef, index: i32): f32 {
   return Memory.after(particles, index).inverseMass;
 }
 
-/** @param span The number of substeps whose impulse this pass gives. */
-export function solveHinges(batches: Records<HingeBatch>, x: PointsView, substep: f32, span: i32): void {
-  const perSubstepSquared = splat(1 / (<f32>span * substep * substep));
+/**
+ * @param span The number of substeps whose impulse this pass gives. A correction becomes a speed that lasts for all of
+ * them, so a stiff hinge takes back no more than one share of its bend: more would overshoot and grow.
+ */
+export function solveHinges(batches: Records<HingeBatch>, x: PointsView, substep: f32, span: f32): void {
+  const perSubstepSquared = splat(1 / (span * substep * substep));
   const tiny = splat(TINY);
   for (let batch = batches[0], end = batches[batches.length]; batch != end; batch = Memory.after(batch, 1)) {
     const first = batch.first.bend(x);
@@ -103,7 +106,7 @@ export function solveHinges(batches: Records<HingeBatch>, x: PointsView, substep
     const third = batch.third.bend(x);
     const fourth = batch.fourth.bend(x);
     const length = lengthsSquared(first, second, third, fourth).sqrt();
-    const resistance = batch.inverseMass + batch.compliance * perSubstepSquared;
+    const resistance = (batch.inverseMass + batch.compliance * perSubstepSquared).max(batch.inverseMass * splat(span));
     const push = (length - batch.rest) / (length * resistance).max(tiny);
     batch.first.relax(x, first * push.xxxx());
     batch.second.relax(x, second * push.yyyy());
