@@ -10,41 +10,52 @@ export interface Vector {
 /** A cloth, or the part of a model that becomes one, may have this many vertices and twice as many triangles. */
 export const MOST_VERTICES = 250_000;
 
+/** The solver multiplies lengths four at a time in 32-bit floats, which this keeps finite. */
+const LARGEST_LENGTH = 1e9;
+
+/** Bounds on settings, far outside any use, that keep them and their inverses within 32-bit floats. */
+const LARGEST_SETTING = 1e12;
+const SMALLEST_SETTING = 1e-12;
+
 export function checkRange(name: string, value: number, least: number, most: number): number {
   if (typeof value === "number" && value >= least && value <= most) return value;
-  const upper = most >= Number.MAX_VALUE ? " up" : ` to ${most}`;
-  throw new RangeError(
-    `${name} must be a ${most === Number.MAX_VALUE ? "finite " : ""}number from ${least}${upper}, not ${value}.`,
-  );
+  const upper = most === Infinity ? "up" : `to ${most >= LARGEST_LENGTH ? most.toExponential() : most}`;
+  throw new RangeError(`${name} must be a number from ${least} ${upper}, not ${value}.`);
 }
 
 export function checkNotNegative(name: string, value: number): number {
-  return checkRange(name, value, 0, Number.MAX_VALUE);
+  return checkRange(name, value, 0, LARGEST_SETTING);
 }
 
 export function checkPositive(name: string, value: number): number {
-  if (typeof value === "number" && value > 0 && value < Infinity) return value;
-  throw new RangeError(`${name} must be a finite number above 0, not ${value}.`);
+  return checkRange(name, value, SMALLEST_SETTING, LARGEST_SETTING);
 }
 
 export function checkVector(name: string, vector: Readonly<Vector>): void {
   if (isFiniteVector(vector)) return;
-  throw new RangeError(`${name} must have a finite x, y and z, not (${vector?.x}, ${vector?.y}, ${vector?.z}).`);
+  throw new RangeError(
+    `${name} must have a finite x, y and z within ±1e9, not (${vector?.x}, ${vector?.y}, ${vector?.z}).`,
+  );
 }
 
 export function isFiniteVector(vector: Readonly<Vector> | undefined): boolean {
-  return Number.isFinite(vector?.x) && Number.isFinite(vector?.y) && Number.isFinite(vector?.z);
+  return isCoordinate(vector?.x) && isCoordinate(vector?.y) && isCoordinate(vector?.z);
+}
+
+export function isCoordinate(value: unknown): boolean {
+  return typeof value === "number" && Math.abs(value) <= LARGEST_LENGTH;
 }
 
 export function checkPositions(name: string, positions: ArrayLike<number>): void {
   if (!(positions?.length % 3 === 0)) throw new RangeError(`${name} must hold three numbers for each vertex.`);
   for (let i = 0; i < positions.length; i++) {
-    if (!Number.isFinite(Math.fround(positions[i])))
+    if (!isCoordinate(positions[i]))
       throw new RangeError(`${name} has ${positions[i]} in vertex ${Math.floor(i / 3)}.`);
   }
 }
 
 export function checkIndices(name: string, indices: ArrayLike<number>, vertexCount: number): void {
+  if (typeof indices?.length !== "number") throw new RangeError(`${name} must be a list of vertex numbers.`);
   for (let i = 0; i < indices.length; i++) {
     if (Number.isInteger(indices[i]) && indices[i] >= 0 && indices[i] < vertexCount) continue;
     throw new RangeError(`${name}[${i}] is ${indices[i]}, and the vertices are numbered from 0 to ${vertexCount - 1}.`);

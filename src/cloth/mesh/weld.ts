@@ -1,5 +1,5 @@
 import type { Vec3 } from "../../support/tuples.js";
-import { type Points, boundsOf, pointAt } from "./points.js";
+import { type Points, boundsOf, pick, pointAt } from "./points.js";
 import { PointSet } from "./PointSet.js";
 import { Sheet } from "./Sheet.js";
 
@@ -16,7 +16,8 @@ export interface Welded {
 
 /** Joins a mesh's seams and doubled faces. The points come out along a Z-curve, so near indices lie near each other. */
 export function weld(positions: Points, indices: ArrayLike<number>): Welded {
-  const { lower, size } = boundsOf(positions);
+  // A stray vertex that no triangle uses has no say in the size.
+  const { lower, size } = boundsOf(pick(positions, [...new Set(Array.from(indices))]));
   const set = new PointSet(size * WELD_SHARE || 1);
   const found = Int32Array.from({ length: positions.length / 3 }, (_, vertex) =>
     set.include(pointAt(positions, vertex)),

@@ -6,7 +6,7 @@ import { type Kernel, VECTOR_WORDS, WORD_BYTES } from "../../wasm/Kernel.js";
 import { type Vector, checkIndices, checkPositions, checkSize } from "../checks.js";
 import { type ClothBehaviour, describeCloth, limitsOfPoints } from "../describeCloth.js";
 import { computeNormals, copyPoint, dot, pointAt } from "../mesh/points.js";
-import { type Welded, weld } from "../mesh/weld.js";
+import { weld } from "../mesh/weld.js";
 
 export interface ClothOptions extends ClothBehaviour {
   /** Three numbers for each vertex, at rest. Vertices in one place are joined. */
@@ -25,7 +25,9 @@ export interface ClothOptions extends ClothBehaviour {
 export class Cloth {
   readonly #kernel: Kernel;
   readonly #simulated: SimulatedCloth;
-  readonly #welded: Welded;
+  /** The welded mesh: its point for each vertex, and its triangles. */
+  readonly #pointOf: Int32Array;
+  readonly #triangles: Uint32Array;
   readonly #onDispose: () => void;
   readonly #positions: Float32Array;
   readonly #normals: Float32Array;
@@ -51,7 +53,9 @@ export class Cloth {
     checkIndices("indices", indices, vertexCount);
     checkIndices("pins", pins, vertexCount);
 
-    const { sheet, pointOf } = (this.#welded = weld(positions, indices));
+    const { sheet, pointOf } = weld(positions, indices);
+    this.#pointOf = pointOf;
+    this.#triangles = sheet.triangles;
     const isPinned = new Uint8Array(sheet.pointCount);
     for (let i = 0; i < pins.length; i++) isPinned[pointOf[pins[i]]] = 1;
     const limits = (name: "maxDistance" | "backstop"): Float32Array => {
@@ -99,7 +103,7 @@ export class Cloth {
     this.#kernel.exports.readClothPositions(front.pointer, world.id, id, this.#kernelPoints);
     const start = this.#kernel.exports.pointsAddress(this.#kernelPoints) / WORD_BYTES;
     const { floats } = this.#kernel;
-    const { pointOf } = this.#welded;
+    const pointOf = this.#pointOf;
     for (let vertex = 0; vertex < pointOf.length; vertex++)
       copyPoint(floats, start + VECTOR_WORDS * pointOf[vertex], this.#positions, 3 * vertex);
     return this.#positions;
@@ -111,7 +115,7 @@ export class Cloth {
     if (this.#normalsBatch === this.#positionsBatch) return this.#normals;
     this.#normalsBatch = this.#positionsBatch;
     this.#takePoints(positions);
-    const { pointOf } = this.#welded;
+    const pointOf = this.#pointOf;
     for (let vertex = 0; vertex < pointOf.length; vertex++) {
       for (let axis = 0; axis < 3; axis++)
         this.#normals[3 * vertex + axis] = this.#sides[vertex] * this.#pointNormals[3 * pointOf[vertex] + axis];
@@ -151,10 +155,10 @@ export class Cloth {
   }
 
   #takePoints(positions: ArrayLike<number>): void {
-    const { sheet, pointOf } = this.#welded;
+    const pointOf = this.#pointOf;
     for (let vertex = 0; vertex < pointOf.length; vertex++)
       copyPoint(positions, 3 * vertex, this.#points, 3 * pointOf[vertex]);
-    computeNormals(this.#points, sheet.triangles, this.#pointNormals);
+    computeNormals(this.#points, this.#triangles, this.#pointNormals);
   }
 
   #queueTargets(positions: ArrayLike<number>, snaps: boolean): void {

@@ -1,7 +1,7 @@
 import { openChannel } from "../../physics/openChannel.js";
 import type { Threading } from "../../physics/transport/Transport.js";
 import { World } from "../../physics/World.js";
-import { type Vector, checkPositive, checkVector } from "../checks.js";
+import { type Vector, checkPositive, checkVector, isCoordinate } from "../checks.js";
 import { Cloth, type ClothOptions } from "./Cloth.js";
 import { ClothCollider, type ClothColliderOptions } from "./ClothCollider.js";
 
@@ -79,7 +79,7 @@ export class ClothWorld {
   async step(): Promise<void> {
     this.#checkAlive();
     checkVector("wind", this.wind);
-    if (this.groundHeight !== null && !Number.isFinite(this.groundHeight))
+    if (this.groundHeight !== null && !isCoordinate(this.groundHeight))
       throw new RangeError(`groundHeight must be finite or null, not ${this.groundHeight}.`);
     const world = this.#world;
     for (const cloth of this.#cloths) cloth._setWeather(this.wind, this.groundHeight ?? -Infinity);
@@ -87,10 +87,14 @@ export class ClothWorld {
     for (const collider of this.#colliders) collider._move();
     world.finishStep(0);
     world.channel.submit();
-    await world.channel.catchUp();
+    try {
+      await world.channel.catchUp();
+    } catch (error) {
+      if (!this.#isDisposed) throw error;
+    }
   }
 
-  /** Ends the worker. Calling it again does nothing. */
+  /** Ends the worker. Steps in flight resolve without showing. Calling it again does nothing. */
   dispose(): void {
     if (this.#isDisposed) return;
     for (const part of [...this.#cloths, ...this.#colliders]) part.dispose();
