@@ -7,11 +7,12 @@ import { benchFrames } from "./frames.js";
 import { type Row, formatTable } from "./harness/report.js";
 import { characterPmx, danceVmd, gownPmx } from "./scenes/index.js";
 
-const USAGE = `Usage: npm run bench -- [gown] [MODEL...] [MOTION] [--json]
+const USAGE = `Usage: npm run bench -- [gown] [cloth] [MODEL...] [MOTION] [--json]
 
 Times whole frames beside babylon-mmd's MmdWasmRuntime. A ratio is the peer's time over ours.
   (nothing)  the built-in character and dance
   gown       the same character with a heavy rig
+  cloth      a curtain at three sizes, beside jolt-physics
   MODEL      a .pmx, .pmd or .bpmx file
   MOTION     a .vmd file
   --json     print the rows as JSON`;
@@ -32,6 +33,7 @@ async function run(names: readonly string[]): Promise<Row[]> {
   const jobs = (subjects.length ? subjects : ["character"]).map((name): (() => Promise<Row[]>) => {
     if (name === "character") return () => benchFrames(name, { model: characterPmx(), motion });
     if (name === "gown") return () => benchFrames(name, { model: gownPmx(), motion });
+    if (name === "cloth") return async () => (await import("./cloth.js")).benchCloth();
     const extension = extensionOf(name);
     if (!MODEL_EXTENSIONS.includes(extension))
       throw new Error(`${quote(name)} is neither a model nor a motion.\n\n${USAGE}`);

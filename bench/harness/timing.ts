@@ -4,6 +4,8 @@ export interface Schedule {
   readonly callsPerBlock: number;
   /** Awaited after each call, outside the timing: the idle part of a frame. */
   readonly rest?: () => Promise<unknown>;
+  /** Called outside the timing, once every task has run a block that counts. */
+  readonly afterBlock?: () => void;
 }
 
 export interface Timing {
@@ -12,18 +14,20 @@ export interface Timing {
   readonly p99: number;
 }
 
-/** Times several tasks in alternating blocks, so that all meet the same noise. */
-export async function timeInTurns(tasks: readonly (() => void)[], schedule: Schedule): Promise<Timing[]> {
+/** Times several tasks in alternating blocks, so that all meet the same noise. A promise is timed until it settles. */
+export async function timeInTurns(tasks: readonly (() => unknown)[], schedule: Schedule): Promise<Timing[]> {
   const samples = tasks.map((): number[] => []);
   for (let block = -schedule.warmUpBlocks; block < schedule.blocks; block++) {
     for (const [index, task] of tasks.entries()) {
       for (let call = 0; call < schedule.callsPerBlock; call++) {
         const start = performance.now();
-        task();
+        const result = task();
+        if (result instanceof Promise) await result;
         if (block >= 0) samples[index].push(1000 * (performance.now() - start));
         if (schedule.rest) await schedule.rest();
       }
     }
+    if (block >= 0) schedule.afterBlock?.();
   }
   return samples.map((times) => ({ median: quantile(times, 0.5), p99: quantile(times, 0.99) }));
 }

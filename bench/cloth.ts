@@ -1,0 +1,135 @@
+// A curtain and eight capsules, beside jolt-physics. Both engines get the same mesh, pins, masses, motion, thickness,
+// friction and damping, edges as stiff as they can make them, and one thread. Neither has air or tethers, which would
+// bear the weight and hide how well the edges hold. Neither is timed while its positions are read.
+import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import initJolt from "jolt-physics";
+import { ClothWorld, fabrics } from "../src/cloth/index.js";
+import { type Curtain, type CurtainPlan, JOLT_SUBSTEPS, joltCurtain } from "./clothJolt.js";
+import type { Row } from "./harness/report.js";
+import { type Schedule, timeInTurns } from "./harness/timing.js";
+import { type CapsulePose, type Grid, curtain, stretchOf } from "./scenes/cloth.js";
+
+/** Particles along a side. */
+const SIDES = [32, 64, 200];
+
+/** Enough to stretch less than Jolt at every size. Jolt has twice the edges, and its bend edges bear load too. */
+const SUBSTEPS = 9;
+
+/** One second to warm up, and five that count. */
+const SCHEDULE: Schedule = { warmUpBlocks: 12, blocks: 60, callsPerBlock: 5 };
+const STEPS = (SCHEDULE.warmUpBlocks + SCHEDULE.blocks) * SCHEDULE.callsPerBlock;
+
+export async function benchCloth(): Promise<Row[]> {
+  const jolt = await initJolt();
+  const motion = Array.from({ length: STEPS + 1 }, (_, step) =>
+    Array.from({ length: curtain.capsuleCount }, (_, capsule) => curtain.poseAt(capsule, step * curtain.timeStep)),
+  );
+  const rows = [];
+  for (const side of SIDES) {
+    const sheet = curtain.sheet(side);
+    const plan = { sheet, inverseMasses: inverseMassesOf(sheet), poses: motion[0] };
+    const peer = joltCurtain(jolt, plan);
+    const [ours, theirs] = await race([await ourCurtain(plan), peer], sheet, motion);
+    const particles = side * side;
+    rows.push({
+      scene: `curtain, ${particles} particles, ${curtain.capsuleCount} capsules`,
+      peer: "jolt-physics soft body",
+      ratio: theirs.median / ours.median,
+      medianUs: ours.median,
+      peerMedianUs: theirs.median,
+      stretch: ours.stretch,
+      peerStretch: theirs.stretch,
+      worstStretch: ours.worstStretch,
+      peerWorstStretch: theirs.worstStretch,
+      substeps: SUBSTEPS,
+      peerSubsteps: JOLT_SUBSTEPS,
+      peerEdges: peer.edges,
+      nsPerParticle: (1000 * ours.median) / particles,
+      bytesPerParticle: (await bytesOf(plan)) / particles,
+    });
+  }
+  return rows;
+}
+
+interface Result {
+  readonly median: number;
+  /** The mean thread's and the worst thread's, each averaged over the run. */
+  readonly stretch: number;
+  readonly worstStretch: number;
+}
+
+async function race(curtains: readonly Curtain[], sheet: Grid, motion: readonly CapsulePose[][]): Promise<Result[]> {
+  const runs = curtains.map((engine) => ({ engine, steps: 0, stretch: 0, worstStretch: 0 }));
+  const timings = await timeInTurns(
+    runs.map((run) => () => run.engine.step(motion[++run.steps])),
+    {
+      ...SCHEDULE,
+      afterBlock(): void {
+        for (const run of runs) {
+          const { mean, worst } = stretchOf(sheet, run.engine.positions());
+          run.stretch += mean / SCHEDULE.blocks;
+          run.worstStretch += worst / SCHEDULE.blocks;
+        }
+      },
+    },
+  );
+  for (const engine of curtains) engine.dispose();
+  return runs.map(({ stretch, worstStretch }, i) => ({ median: timings[i].median, stretch, worstStretch }));
+}
+
+async function ourCurtain({ sheet, poses }: CurtainPlan, onEmpty?: () => Promise<void>): Promise<Curtain> {
+  const { timeStep, gravity, thickness, friction, damping } = curtain;
+  const world = await ClothWorld.create({ threading: "inline", timeStep, gravity: { x: 0, y: -gravity, z: 0 } });
+  const capsules = poses.map((pose) => world.addCollider({ shape: { kind: "capsule", ...curtain.capsule }, ...pose }));
+  await onEmpty?.();
+  const cloth = world.addCloth({
+    positions: sheet.positions,
+    indices: sheet.indices,
+    pins: sheet.firstRow,
+    fabric: { stretchCompliance: 0, shearCompliance: 0, friction, damping, drag: 0, lift: 0 },
+    substeps: SUBSTEPS,
+    thickness,
+    maxStretch: Infinity,
+  });
+  return {
+    step(next): Promise<void> {
+      next.forEach(({ position, rotation }, i) => capsules[i].moveTo(position, rotation));
+      return world.step();
+    },
+    positions: () => cloth.positions,
+    dispose: () => world.dispose(),
+  };
+}
+
+/** Cotton, as `ClothWorld` spreads it: each corner of a triangle carries a third of it. */
+function inverseMassesOf({ positions, indices, firstRow }: Grid): Float64Array {
+  const cornerMass = (fabrics.cotton.density * (positions[3] - positions[0]) ** 2) / 6;
+  const masses = new Float64Array(positions.length / 3);
+  for (const vertex of indices) masses[vertex] += cornerMass;
+  for (const pin of firstRow) masses[pin] = Infinity;
+  return masses.map((mass) => 1 / mass);
+}
+
+/** What a running cloth adds to an empty world: script objects, arrays and WebAssembly memory. */
+async function bytesOf(plan: CurtainPlan): Promise<number> {
+  let before = 0;
+  const engine = await ourCurtain(plan, async () => void (before = await liveBytes()));
+  await engine.step(plan.poses);
+  const after = await liveBytes();
+  engine.dispose();
+  return after - before;
+}
+
+async function liveBytes(): Promise<number> {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc") as () => void;
+  // Array buffers are freed some time after the collection that finds them dead.
+  for (let round = 0; round < 3; round++) {
+    collect();
+    await sleep(20);
+  }
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
+}
