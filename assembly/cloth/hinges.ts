@@ -12,6 +12,9 @@ import { NO_CONSTRAINT, colourConstraints } from "./colouring";
 import { HingeDef, ParticleDef } from "./definitions";
 import { IndexQuad, Points, PointsView, zeroedRecords } from "./Particles";
 
+/** Many hinges pull on each particle, so a stiff one holds back by this factor. At 1, fine leather never settles. */
+const OVERLAP = <f32>2;
+
 @value
 class Hinge {
   particles: IndexQuad;
@@ -95,10 +98,11 @@ function inverseMassOf(particles: ParticleDef, index: i32): f32 {
 
 /**
  * @param span The number of substeps whose impulse this pass gives. A correction becomes a speed that lasts for all of
- * them, so a stiff hinge takes back no more than one share of its bend: more would overshoot and grow.
+ * them, so a stiff hinge takes back less than one share of its bend: more would overshoot and grow.
  */
 export function solveHinges(batches: Records<HingeBatch>, x: PointsView, substep: f32, span: f32): void {
   const perSubstepSquared = splat(1 / (span * substep * substep));
+  const leastResistance = splat(OVERLAP * span);
   const tiny = splat(TINY);
   for (let batch = batches[0], end = batches[batches.length]; batch != end; batch = Memory.after(batch, 1)) {
     const first = batch.first.bend(x);
@@ -106,7 +110,9 @@ export function solveHinges(batches: Records<HingeBatch>, x: PointsView, substep
     const third = batch.third.bend(x);
     const fourth = batch.fourth.bend(x);
     const length = lengthsSquared(first, second, third, fourth).sqrt();
-    const resistance = (batch.inverseMass + batch.compliance * perSubstepSquared).max(batch.inverseMass * splat(span));
+    const resistance = (batch.inverseMass + batch.compliance * perSubstepSquared).max(
+      batch.inverseMass * leastResistance,
+    );
     const push = (length - batch.rest) / (length * resistance).max(tiny);
     batch.first.relax(x, first * push.xxxx());
     batch.second.relax(x, second * push.yyyy());

@@ -154,3 +154,15 @@ describe("a sheet pinned along one edge and let go level", () => {
     expect(stretchOf(mesh, cloth.positions).worst).toBeLessThan(0.01);
   });
 });
+
+describe("a fine sheet that is stiffer than its substeps can hold", () => {
+  it.each([7, 10, 12])("comes to rest at %i substeps", async (substeps) => {
+    const world = await openWorld();
+    const mesh = level(26, 0.4);
+    const cloth = world.addCloth({ ...mesh, pins: mesh.firstRow, fabric: "leather", substeps });
+    await run(world, 600);
+    const before = cloth.positions.slice();
+    await world.step();
+    expect(Math.max(...movesOf(before, cloth.positions)) / STEP).toBeLessThan(0.002);
+  });
+});
