@@ -7,6 +7,7 @@ import { Memory } from "../core/memory";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
 import { Anchor, Rig } from "../rig/Rig";
+import { History } from "./History";
 import { SkinnedPoint } from "./Skin";
 import { Surface } from "./Surface";
 
@@ -23,17 +24,23 @@ export class Garment {
   particles: Records<SkinnedPoint>;
   /** For each particle, how firmly it is drawn with the skin: 1 at a pin, and 0 far from any. */
   grips: List<f32>;
+  /** Its limits against the skinned pose, in world units. */
+  maxDistances: List<f32>;
+  backstops: List<f32>;
   /** The skinned pose in the world, in the last frame and in this one. */
   previousTargets: Records<TargetBlock>;
   targets: Records<TargetBlock>;
   /** The solver has been told of `targets`, so they are what the next frame moves on from. */
   isSampled: bool;
   skinning: Records<Mat4>;
+  history: History;
 
   /** The particles on screen, and the obstacles there. An obstacle's `body` is its index in the rig. */
   shown: Records<ParticleBlock>;
   points: Points;
   normals: Points;
+  /** The particles as the solver left them. */
+  known: Points;
   surroundings: Surroundings;
   surface: Surface;
 
@@ -47,22 +54,39 @@ export class Garment {
     garment.particles = zeroedRecords<SkinnedPoint>(particleCount);
     garment.grips = newList<f32>();
     garment.grips.zero(4 * blocks);
+    garment.maxDistances = newList<f32>();
+    garment.maxDistances.zero(4 * blocks);
+    garment.backstops = newList<f32>();
+    garment.backstops.zero(4 * blocks);
     garment.previousTargets = zeroedRecords<TargetBlock>(blocks);
     garment.targets = zeroedRecords<TargetBlock>(blocks);
     garment.skinning = newRecords<Mat4>();
     garment.skinning.resize(rig.skeleton.bones.length);
+    garment.history = History.create();
     garment.shown = zeroedRecords<ParticleBlock>(blocks);
     garment.points = Points.create(blocks);
+    garment.known = Points.create(blocks);
     garment.normals = Points.create(blocks);
     garment.surroundings = Surroundings.create();
     garment.surface = Surface.create();
     return garment;
   }
 
+  /** Where an obstacle is on screen, in the world. */
+  obstaclePose(index: i32): Transform {
+    const rig = this.rig;
+    const body = rig.bodies[this.surroundings.obstacles[index].body];
+    return rig.bonePose(body.bone, rig.skeleton.shown) * body.bodyInBone;
+  }
+
   release(): void {
+    this.history.release();
     Memory.release(this.carrier);
     this.particles.release();
     this.grips.release();
+    this.maxDistances.release();
+    this.backstops.release();
+    this.known.release();
     this.previousTargets.release();
     this.targets.release();
     this.skinning.release();

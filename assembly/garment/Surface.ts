@@ -9,6 +9,9 @@ import { Mat4 } from "../math/Mat4";
 import { Vec3, cross, lengthSquared, lerp, normalize } from "../math/vec3";
 import { Influences, SkinnedPoint } from "./Skin";
 
+/** An edge that is too long by less than this share is not worth another pass. */
+const NOTABLE_EXCESS = <f32>0.1;
+
 /** A neighbour's part in the two tangents of a particle: a least-squares fit of the deformation. */
 @unmanaged
 class Spoke {
@@ -99,6 +102,32 @@ export class Surface {
       this.positions.setLanes(3 * i, position);
       this.normals.setLanes(3 * i, normalize(normal));
     }
+  }
+
+  /**
+   * Shortens the edges that are over `ratio` times as long as in `reference`, and says whether any was well over.
+   *
+   * @param grips A particle with a grip of 1 is not moved.
+   */
+  limitStretch(points: Points, reference: Points, grips: List<f32>, ratio: f32): bool {
+    let wasFarOff = false;
+    for (let a = 0, i = 0; a < this.spokeEnds.length; a++) {
+      for (const end = this.spokeEnds[a]; i < end; i++) {
+        const b = this.spokes[i].neighbour;
+        if (b < a) continue;
+        const edge = points[b] - points[a];
+        const longest = ratio * ratio * lengthSquared(reference[b] - reference[a]);
+        const freeA = <f32>1 - grips[a];
+        const freeB = <f32>1 - grips[b];
+        const freedom = freeA + freeB;
+        if (!(lengthSquared(edge) > longest && freedom > 0)) continue;
+        const excess = <f32>1 - sqrt(longest / lengthSquared(edge));
+        points[a] = points[a] + edge * splat((excess * freeA) / freedom);
+        points[b] = points[b] - edge * splat((excess * freeB) / freedom);
+        if (excess > NOTABLE_EXCESS) wasFarOff = true;
+      }
+    }
+    return wasFarOff;
   }
 
   /** A particle whose neighbours span no plane is only moved, not turned. */

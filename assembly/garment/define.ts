@@ -12,10 +12,19 @@ export function releaseGarment(garment: Garment): void {
   garment.release();
 }
 
-export function defineGarmentParticle(garment: Garment, index: i32, isPinned: bool, grip: f32): void {
+export function defineGarmentParticle(
+  garment: Garment,
+  index: i32,
+  isPinned: bool,
+  grip: f32,
+  maxDistance: f32,
+  backstop: f32,
+): void {
   const block = garment.shown[index >> 2];
   block.inverseMass = block.inverseMass.withLane(index & 3, isPinned ? 0 : 1);
   garment.grips[index] = grip;
+  garment.maxDistances[index] = maxDistance;
+  garment.backstops[index] = backstop;
 }
 
 export function garmentParticle(garment: Garment, index: i32): SkinnedPoint {

@@ -4,7 +4,7 @@
 //   coasting   along its own velocity: right for cloth that swings free
 //   riding     at its old offset from the skin: right at the pins, and after a jump or a late result
 //
-// Last, the particles are pushed out of the bodies as those are drawn.
+// Then the bodies sweep from where they were then to where they are drawn, and push the particles before them.
 import { Packet } from "../channel/Packet";
 import { clothResults, resultTime } from "../channel/results";
 import { Memory } from "../core/memory";
@@ -13,47 +13,59 @@ import { Mat3x4 } from "../math/Mat3x4";
 import { Mat4 } from "../math/Mat4";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Garment } from "./Garment";
+import { STRIKE_FRICTION, settle } from "./settle";
 
-/** A particle coasts for at most this many steps, which covers 30 Hz. */
+/** A particle coasts freely for this many steps, which covers 30 Hz. */
 const LONGEST_COAST = <f32>2.25;
+
+/** A result that is older still gives way to riding, wholly once it is this many steps older. */
+const COAST_FADE = <f32>3;
 
 /** It is never drawn farther than this (units) from where it would ride. */
 const LONGEST_SLIP = <f32>1;
 
-/** Works out the particles on screen from the front buffer. */
+/** Works out the particles on screen from the front buffer, which holds the results of `frontBatch`. */
 export function composeGarment(
   garment: Garment,
   front: Packet,
+  frontBatch: f64,
   now: f64,
   timeStep: f32,
   thickness: f32,
   ground: f32,
 ): void {
   const rig = garment.rig;
-  const age = <f32>(now - resultTime(front, rig.world)) + timeStep;
-  const coast = splat(min(age, LONGEST_COAST * timeStep));
+  const moment = garment.history.at(frontBatch);
+  const turn = Mat3x4.repeat(Mat4.compose(moment.carry.rotation, moment.carry.position));
+  const shift = Vec3x4.repeat(moment.carry.position);
+  const age = <f32>(now - resultTime(front, rig.world)) / timeStep + 1;
+  const coast = splat(min(age, LONGEST_COAST + COAST_FADE) * timeStep);
+  const trust = splat(max<f32>(0, 1 - max<f32>(0, age - LONGEST_COAST) / COAST_FADE));
   const results = clothResults(front, rig.world, garment.cloth);
   for (let i = 0; i < garment.shown.length; i++) {
     const result = Memory.after(results, i);
     const skin = garment.targets[i].position;
-    const riding = skin + (result.position - result.target);
-    const slip = result.position + result.velocity * coast - riding;
+    const known = turn * result.position + shift;
+    const riding = skin + turn * (result.position - result.target);
+    const slip = known + turn * result.velocity * coast - riding;
     const allowed = splat(LONGEST_SLIP * rig.scale) / slip.lengthSquared().max(splat(TINY)).sqrt();
-    const position = riding + slip * allowed.min(one() - garment.grips.lanes(4 * i));
+    const position = riding + slip * (allowed.min(one() - garment.grips.lanes(4 * i)) * trust);
     // A particle that has left the finite numbers is drawn on the skin.
-    const block = garment.shown[i];
-    block.position = Vec3x4.choose(position.lengthSquared() < splat(Infinity), position, skin);
-    block.previous = block.position;
+    const isFinite = position.lengthSquared() < splat(Infinity);
+    garment.shown[i].position = Vec3x4.choose(isFinite, position, skin);
+    garment.shown[i].previous = Vec3x4.choose(isFinite, known, skin);
+    garment.known.setBlock(i, garment.shown[i].previous);
   }
 
   const obstacles = garment.surroundings.obstacles;
   for (let i = 0; i < obstacles.length; i++) {
-    const body = rig.bodies[obstacles[i].body];
-    const pose = rig.bonePose(body.bone, rig.skeleton.shown) * body.bodyInBone;
-    obstacles[i].placeAt(pose);
-    obstacles[i].sweepTo(pose, thickness);
+    obstacles[i].start = garment.obstaclePose(i);
+    obstacles[i].placeAt(moment.carry * moment.obstacles[i]);
+    obstacles[i].sweepTo(obstacles[i].start, thickness);
   }
-  garment.surroundings.collide(garment.shown, thickness, 0, ground);
+  garment.surroundings.collide(garment.shown, thickness, STRIKE_FRICTION, -Infinity);
+  for (let i = 0; i < obstacles.length; i++) obstacles[i].sweepTo(obstacles[i].start, thickness);
+  settle(garment, thickness, ground);
 }
 
 /**

@@ -66,12 +66,20 @@ export function carryGarment(garment: Garment, queue: Packet, elapsed: f32, time
   if (carrier.needsCarry) motion.set(carrier.carry * motion);
   else if (rootShare >= 1) return;
 
+  garment.history.carry(motion);
   enqueueTransform(queue, Action.CarryCloth, rig.world, garment.cloth, motion);
   const turn = Mat3x4.repeat(Mat4.compose(motion.rotation, motion.position));
   for (let i = 0; i < garment.previousTargets.length; i++) {
     const target = garment.previousTargets[i];
     target.position = turn * target.position + Vec3x4.repeat(motion.position);
   }
+}
+
+/** Notes that this batch's results will be those of this frame. Call it after the frame's carry. */
+export function recordGarment(garment: Garment, batch: f64): void {
+  const poses = garment.history.record(batch).obstacles;
+  poses.resize(garment.surroundings.obstacles.length);
+  for (let i = 0; i < poses.length; i++) poses[i].set(garment.obstaclePose(i));
 }
 
 /** Within a step, moves the targets to where they were this far between the last frame and this one. */

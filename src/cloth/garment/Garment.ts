@@ -21,6 +21,7 @@ export class Garment {
 
   /** If it throws, the model is as it was. */
   constructor(model: MmdWorkerModel, options: GarmentOptions) {
+    options ??= {};
     if (typeof model?._requirePhysics !== "function")
       throw new TypeError("A garment needs a model of an MmdWorkerRuntime.");
     const { stage, rig } = model._requirePhysics();

@@ -19,6 +19,9 @@ export class MeshPatch {
   readonly #mesh: Mesh;
   readonly #originals = new Map<Kind, Float32Array>();
   readonly #claimed = new Set<number>();
+  #claimCount = 0;
+  /** Morphs have moved positions since they were last uploaded. */
+  #isStale = false;
 
   private constructor(mesh: Mesh) {
     this.#mesh = mesh;
@@ -42,6 +45,7 @@ export class MeshPatch {
   static claim(mesh: Mesh, vertices: Int32Array, identitySlot: number): MeshPatch {
     const patch = patches.get(mesh) ?? new MeshPatch(mesh);
     patches.set(mesh, patch);
+    patch.#claimCount++;
     for (const vertex of vertices) patch.#claimed.add(vertex);
     patch.#rewrite("matricesIndices", vertices, () => [identitySlot, 0, 0, 0]);
     patch.#rewrite("matricesWeights", vertices, () => [1, 0, 0, 0]);
@@ -55,19 +59,21 @@ export class MeshPatch {
     const { positions } = this.morphs;
     const live = liveData(this.#mesh, "position");
     for (let i = 0; i < live.length; i++) if (!this.#claimed.has(Math.floor(i / 3))) live[i] = positions[i];
+    this.#isStale = true;
   }
 
   /** Takes three floats for each of the vertices from `source`, beginning at `start`. */
   write(kind: "position" | "normal", vertices: Int32Array, source: Float32Array, start: number): void {
     const live = liveData(this.#mesh, kind);
-    if (live.length === 0) return;
+    if (live.length === 0 || (vertices.length === 0 && !this.#isStale)) return;
+    this.#isStale = false;
     for (let i = 0; i < vertices.length; i++) copyPoint(source, start + 3 * i, live, 3 * vertices[i]);
     this.#upload(kind);
   }
 
   release(vertices: Int32Array): void {
     for (const vertex of vertices) this.#claimed.delete(vertex);
-    const isLast = this.#claimed.size === 0;
+    const isLast = --this.#claimCount === 0;
     if (isLast) {
       patches.delete(this.#mesh);
       liveData(this.#mesh, "position").set(this.#mesh.isDisposed() ? [] : (this.#originals.get("position") ?? []));

@@ -19,6 +19,9 @@ import type { Skin } from "./skin.js";
 /** Within this distance of a pin (model units), cloth is drawn partly with the skin, so that it never lags a seam. */
 const GRIP_DISTANCE = 3;
 
+/** After so many frames that the solver had no time for, limbs leap so far that they can tangle the cloth for good. */
+const LONGEST_STALL = 10;
+
 /** What an app may change from frame to frame. */
 export interface Controls {
   readonly weight: number;
@@ -50,6 +53,8 @@ export class WornCloth implements Attachment {
   /** The batch that holds the last reset. Until the front buffer has it, the cloth is drawn on the skin. */
   #resetBatch = Infinity;
   #ground = -Infinity;
+  #framesSinceSample = 0;
+  #hasLeapt = false;
 
   constructor(plan: GarmentPlan, stage: Stage, rig: Rig, controls: Controls) {
     const { channel } = stage.world;
@@ -64,7 +69,8 @@ export class WornCloth implements Attachment {
     this.#pointer = this.#kernel.createGarment(rig.pointer, this.#cloth.id, plan.particles.length, plan.carrierBone);
     this.#define(plan);
 
-    const meshes = new Set(plan.drawn.map(({ vertex }) => vertex.mesh));
+    // A mesh that has only pins is here too, for its morphs.
+    const meshes = new Set([...plan.drawn, ...plan.particles].map(({ vertex }) => vertex.mesh));
     this.#runs = [...meshes].map((mesh) => {
       const vertices = Int32Array.from(
         plan.drawn.filter(({ vertex }) => vertex.mesh === mesh),
@@ -85,6 +91,7 @@ export class WornCloth implements Attachment {
   }
 
   pose(): void {
+    this.#framesSinceSample++;
     this.#kernel.skinGarment(this.#pointer);
   }
 
@@ -98,6 +105,11 @@ export class WornCloth implements Attachment {
 
     if (this.#resetBatch === Infinity) this.reset();
     this.#kernel.carryGarment(this.#pointer, this.#queue, elapsed, timeStep, rootMotion);
+    // The leap falls in this frame's steps, so it is the next frame that starts the cloth afresh.
+    if (this.#hasLeapt) this.#kernel.resetGarment(this.#pointer, this.#queue);
+    this.#hasLeapt = this.#framesSinceSample > LONGEST_STALL;
+    this.#framesSinceSample = 0;
+    this.#kernel.recordGarment(this.#pointer, stage.world.channel.openBatch);
   }
 
   move(fraction: number): void {
@@ -116,6 +128,7 @@ export class WornCloth implements Attachment {
       this.#kernel.composeGarment(
         this.#pointer,
         front.pointer,
+        frontBatch,
         now,
         timeStep,
         this.#cloth.settings.thickness,
@@ -144,6 +157,8 @@ export class WornCloth implements Attachment {
         i,
         def.inverseMasses[i] === 0,
         Math.max(0, 1 - pinDistances[i] / GRIP_DISTANCE),
+        def.maxDistances[i],
+        def.backstops[i],
       );
       defineSkin(kernel.garmentParticle(garment, i), skin);
       for (const { neighbour, alongFirst, alongSecond } of spokesOf(sheet, i))

@@ -1,4 +1,4 @@
-import type { ObstacleDef } from "../../physics/definitions.js";
+import type { ColliderDef, ObstacleDef } from "../../physics/definitions.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
 import type { RigDef } from "../../runtime/rig/RigDef.js";
 import { NO_BONE } from "../../runtime/skeleton/SkeletonDef.js";
@@ -9,12 +9,13 @@ import { cross, length, scale, subtract } from "../mesh/points.js";
 /** A body that would have to lose more than this share of its thickness is no part of the figure under the cloth. */
 const LARGEST_INSET_SHARE = 0.7;
 
-/** Rigid bodies by name, or by position in the model's file. */
-export type BodyChoice = readonly (string | number)[];
+/** Rigid bodies by name, or by position in the model's file; or a test that narrows the default choice. */
+export type BodyChoice = readonly (string | number)[] | ((name: string, index: number) => boolean);
 
 /**
  * The bodies that a garment keeps out of, by their index in the rig: those asked for, or all but the ones that used to
- * swing it. Authors make bodies fatter than the figure, so each is thinned until the cloth at rest lies outside it.
+ * swing it and the simulated ones that those passed through, such as a tie over a skirt.
+ * Authors make bodies fatter than the figure, so each is thinned until the cloth at rest lies outside it.
  *
  * @param freePoints The cloth's unpinned points at rest, in the rig's units.
  */
@@ -24,10 +25,16 @@ export function chooseObstacles(
   clothBones: ReadonlySet<number>,
   freePoints: readonly Vec3[],
 ): ObstacleDef[] {
-  const asked = choice && new Set(choice.flatMap((wanted) => findBodies(bodies, wanted)));
-  return bodies.flatMap(({ collider, bone, isAnchor, pose }, body) => {
-    const swingsCloth = !isAnchor && clothBones.has(bone);
-    if (!collider || (bone === NO_BONE && !isAnchor) || (asked ? !asked.has(body) : swingsCloth)) return [];
+  const asked = typeof choice === "object" && new Set(choice.flatMap((wanted) => findBodies(bodies, wanted)));
+  const swinging = bodies.flatMap(({ collider, bone, isAnchor }) =>
+    collider && !isAnchor && clothBones.has(bone) ? [collider] : [],
+  );
+  const usedToMeet = ({ groups, mask }: ColliderDef): boolean =>
+    swinging.length === 0 || swinging.some((other) => other.mask & groups && other.groups & mask);
+  const obstacles = bodies.flatMap(({ name, collider, bone, isAnchor, pose }, body): ObstacleDef[] => {
+    if (!collider || (bone === NO_BONE && !isAnchor)) return [];
+    if (!(asked ? asked.has(body) : isAnchor || (!clothBones.has(bone) && usedToMeet(collider)))) return [];
+    if (typeof choice === "function" && !choice(name, body)) return [];
     const { core, radius } = roundedBoxOf(collider.shape);
     const inset = freePoints.reduce(
       (deepest, point) => Math.max(deepest, radius - distanceFromBox(toLocal(pose, point), core)),
@@ -40,6 +47,8 @@ export function chooseObstacles(
         : { body, core: subtract(core, [inset, inset, inset]), radius },
     ];
   });
+  // The last has its way, so hair does not press cloth into the figure.
+  return obstacles.sort((a, b) => Number(bodies[a.body].isAnchor) - Number(bodies[b.body].isAnchor));
 }
 
 function findBodies(bodies: RigDef["bodies"], wanted: string | number): number[] {

@@ -25,7 +25,7 @@ export function findPins(sheet: Sheet, { rest }: Region, swing: readonly number[
   const placeOf = swing.map((_, point) => seams.include(pointAt(sheet.positions, point)));
   const sewn = new Set<number>();
   for (const { positions, corners } of rest)
-    for (const corner of corners) sewn.add(seams.find(pointAt(positions, corner)));
+    for (const corner of new Set(corners)) sewn.add(seams.find(pointAt(positions, corner)));
 
   for (const piece of sheet.pieces()) {
     const swings = piece.some((point) => swing[point] > SWINGING_WEIGHT);

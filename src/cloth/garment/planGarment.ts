@@ -5,14 +5,24 @@ import type { BoneDef } from "../../runtime/skeleton/SkeletonDef.js";
 import { quote } from "../../support/text.js";
 import { checkPositive } from "../checks.js";
 import { type ClothBehaviour, type DescribedCloth, describeCloth, limitsOfPoints } from "../describeCloth.js";
+import { Geodesics } from "../mesh/Geodesics.js";
 import { dot, scale, subtract } from "../mesh/points.js";
 import { type Influences, buildProxy, noProxy } from "../mesh/proxy.js";
 import type { Sheet } from "../mesh/Sheet.js";
 import { weld } from "../mesh/weld.js";
 import { type BodyChoice, chooseObstacles } from "./chooseObstacles.js";
+import { limitFinder } from "./findLimits.js";
 import { findPins } from "./findPins.js";
 import { MeshPatch } from "./MeshPatch.js";
-import { type MaterialChoice, type ModelVertex, type VertexSet, selectRegion, toTest } from "./region.js";
+import {
+  type MaterialChoice,
+  type ModelVertex,
+  type Region,
+  type Triangles,
+  type VertexSet,
+  selectRegion,
+  toTest,
+} from "./region.js";
 import { type Skin, bonesMoving, skinOf, weightOn } from "./skin.js";
 
 /** By MMD's convention a unit is 8 cm. */
@@ -29,13 +39,13 @@ export interface GarmentShape extends ClothBehaviour {
   readonly vertices?: VertexSet;
   /** The vertices that stay skinned. By default they are found: where the cloth is sewn on, or its author kept it still. */
   readonly pins?: VertexSet;
-  /** How far a vertex may leave its skinned position. */
+  /** How far a vertex may leave its skinned position. By default, cloth that fits closely or used to swing is held near it. */
   readonly maxDistance?: VertexLimit;
-  /** How far a vertex may sink behind its skinned position, against its normal. */
+  /** How far a vertex may sink behind its skinned position, against its normal. By default, not into the figure under it. */
   readonly backstop?: VertexLimit;
   /** Simulates a coarse proxy with points about this far apart, which drives the mesh. */
   readonly proxySpacing?: number;
-  /** The rigid bodies to keep out of. The default is all, except those that used to swing the cloth. */
+  /** The rigid bodies to keep out of. The default is all, except those that used to swing the cloth or pass through it. */
   readonly colliders?: BodyChoice;
 }
 
@@ -96,8 +106,18 @@ export function planGarment(
       : buildProxy(dense, isPinned, checkPositive("proxySpacing", shape.proxySpacing));
   if (shape.proxySpacing !== undefined && proxy.sheet.triangles.length === 0)
     throw new RangeError(`proxySpacing ${shape.proxySpacing} is too wide for this garment.`);
+  const skinned = [...region.rest, ...pinnedTriangles(region, (vertex) => isPinned[pointOf[vertex]] !== 0)];
+  const findLimits = limitFinder(skinned, dense.positions, bones, simulatedBones);
+  const { distances } = new Geodesics(
+    dense,
+    [...isPinned.keys()].filter((point) => isPinned[point]),
+  );
+  const found = proxy.origins.map((point) =>
+    isPinned[point] ? undefined : findLimits(points[point].skin, distances[point]),
+  );
   const limits = (name: "maxDistance" | "backstop"): Float32Array => {
-    const given = shape[name] ?? Infinity;
+    const given = shape[name];
+    if (given === undefined) return Float32Array.from(found, (limits) => limits?.[name] ?? Infinity);
     const all = limitsOfPoints(name, dense.pointCount, pointOf, (i) =>
       typeof given === "function" ? given(region.vertices[i]) : given,
     );
@@ -134,6 +154,17 @@ export function planGarment(
     ),
     carrierBone: bonesMoving(skinsWhere(true))[0] ?? bonesMoving(free)[0],
   };
+}
+
+function pinnedTriangles({ vertices, indices, rest }: Region, isPinned: (vertex: number) => boolean): Triangles[] {
+  const pinned = indices
+    .filter((_, i) => indices.slice(i - (i % 3), i - (i % 3) + 3).every(isPinned))
+    .map((i) => vertices[i]);
+  return rest.map(({ mesh, positions }) => ({
+    mesh,
+    positions,
+    corners: pinned.filter((vertex) => vertex.mesh === mesh).map(({ index }) => index),
+  }));
 }
 
 /** For each point, the vertex on it whose normal looks most away from its bone: the outside of a doubled face. */

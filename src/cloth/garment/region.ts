@@ -27,8 +27,15 @@ export interface Region {
   readonly positions: Float32Array;
   /** Three of `vertices` for each triangle. */
   readonly indices: readonly number[];
-  /** The corners of all the model's other triangles. */
-  readonly rest: readonly { readonly positions: Points; readonly corners: ReadonlySet<number> }[];
+  /** All the model's other triangles. */
+  readonly rest: readonly Triangles[];
+}
+
+export interface Triangles {
+  readonly mesh: Mesh;
+  readonly positions: Points;
+  /** Three of the mesh's vertices for each triangle. */
+  readonly corners: readonly number[];
 }
 
 /** The triangles of one material: a range of one mesh's indices. */
@@ -58,19 +65,21 @@ export function selectRegion(
     const positions = MeshPatch.original(mesh, "position");
     const triangles = mesh.getIndices() ?? [];
     const taken = new Map<number, number>();
-    const corners = new Set<number>();
+    const corners: number[] = [];
     for (const part of parts.filter((other) => other.mesh === mesh)) {
       for (let i = part.start; i < part.end; i += 3) {
         const triangle = [triangles[i], triangles[i + 1], triangles[i + 2]];
+        if (chosen.has(part) && !triangle.every((index) => 3 * index < positions.length))
+          checkIndices(`In the mesh ${quote(mesh.name)}, a triangle's corners`, triangle, positions.length / 3);
         const isTaken = chosen.has(part) && triangle.every((index) => isInSet(vertexOf(mesh, positions, index)));
         for (const index of triangle) {
           if (isTaken && !taken.has(index)) taken.set(index, vertices.push(vertexOf(mesh, positions, index)) - 1);
           if (isTaken) indices.push(taken.get(index) ?? 0);
-          else corners.add(index);
+          else corners.push(index);
         }
       }
     }
-    return { positions, corners };
+    return { mesh, positions, corners };
   });
 
   if (indices.length === 0)
@@ -91,7 +100,7 @@ export function toTest(name: string, set: VertexSet, meshes: readonly Mesh[]): (
   return ({ mesh, index }) => mesh === set.mesh && indices.has(index);
 }
 
-function vertexOf(mesh: Mesh, positions: Points, index: number): ModelVertex {
+export function vertexOf(mesh: Mesh, positions: Points, index: number): ModelVertex {
   const [x, y, z] = pointAt(positions, index);
   return { mesh, index, x, y, z };
 }
