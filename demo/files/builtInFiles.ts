@@ -5,6 +5,6 @@ export function builtInFiles(): File[] {
   return [
     new File([characterPmx({ cape: true })], "Yure.pmx"),
     new File([danceVmd()], "Yure's dance.vmd"),
-    ...characterTextures(),
+    ...characterTextures({ cape: true }),
   ];
 }

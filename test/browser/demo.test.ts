@@ -43,12 +43,13 @@ async function capeSwing(tab) {
   const chest = Matrix.FromArray(await tab.boneMatrix("上半身2"));
   const { vertices, materials, bones } = CHARACTER;
   const origin = Vector3.FromArray(bones.find(({ name }) => name === "上半身2").position);
-  // The loader numbers a material's vertices in the order that its triangles use them.
   const used = [...new Set(materials.find(({ name }) => name === "cape").indices)];
   const held = used.map((i) =>
     Vector3.TransformCoordinates(Vector3.FromArray(vertices[i].position).subtract(origin), chest),
   );
-  return Math.max(...held.map((point, i) => Vector3.Distance(point, Vector3.FromArray(drawn, 3 * i))));
+  // The loader numbers the vertices anew, so each is measured to the nearest.
+  const points = held.map((_, i) => Vector3.FromArray(drawn, 3 * i));
+  return Math.max(...points.map((point) => Math.min(...held.map((other) => Vector3.Distance(point, other)))));
 }
 
 const frameTime = (tab) => tab.page.evaluate(() => demo.runtime.currentFrameTime);

@@ -33,7 +33,7 @@ function crinoline(): PmxBodyDef[] {
     const [top, bottom] = [topY, bottomY].map((y) =>
       addScaled(BELL(azimuth, y), outward(azimuth), -radius - clearance),
     );
-    return { ...LOWER_COLLIDER, name: `パニエ${rib + 1}`, bone: "下半身", ...capsule(top!, bottom!, radius) };
+    return { ...LOWER_COLLIDER, name: `パニエ${rib + 1}`, bone: "下半身", ...capsule(top, bottom, radius) };
   });
 }
 

@@ -71,9 +71,10 @@ export function materials(indices: ReadonlyMap<MaterialName, readonly number[]>)
 }
 
 /** The textures and toon ramps of the character and the gown, for the PMX loader's `referenceFiles` option. */
-export function characterTextures(): File[] {
+export function characterTextures({ cape = false }: { cape?: boolean } = {}): File[] {
+  const worn = looks().filter(([name]) => cape || name !== "cape");
   return [
-    ...looks().flatMap(([name, { fill }]) => ("paint" in fill ? [imageFile(texturePath(name), fill)] : [])),
+    ...worn.flatMap(([name, { fill }]) => ("paint" in fill ? [imageFile(texturePath(name), fill)] : [])),
     ...Object.entries(SHADES).map(([name, shade]) => imageFile(toonPath(name), toonRamp(shade))),
   ];
 }

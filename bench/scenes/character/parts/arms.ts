@@ -108,7 +108,7 @@ export function addArms(figure: Figure): void {
 }
 
 function addArmPiece(figure: Figure, side: Side, material: MaterialName, profile: Profile, rows: number): void {
-  const reach = (t: number): number => lerp(profile[0]![0], profile.at(-1)![0], t);
+  const reach = (t: number): number => lerp(profile[0][0], profile.at(-1)![0], t);
   const [halfWidth, halfThickness] = [spline(profile, 1), spline(profile, 2)];
   const radii = (t: number): Vec2 => [halfWidth(reach(t)), halfThickness(reach(t))];
   const links = [

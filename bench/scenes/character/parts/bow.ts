@@ -22,7 +22,7 @@ export function addBow(figure: Figure, { bone, center, rotation, size, ends }: B
   const orientation = fromEuler(rotation);
   const facing = rotate(orientation, FORWARD);
   const widths = (...halfWidths: number[]): [number, number][] =>
-    [0, 0.4, 0.8, 0.94, 1].map((t, index) => [t, size * halfWidths[index]!]);
+    [0, 0.4, 0.8, 0.94, 1].map((t, index) => [t, size * halfWidths[index]]);
   const knot = ellipsoid(addScaled(center, facing, 0.05 * size), scale([0.2, 0.22, 0.2], size));
   figure.mesh.add({ material: "ribbon", grid: [10, 8], skin: bone, shape: knot });
   for (const side of SIDES) {

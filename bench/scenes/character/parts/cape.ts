@@ -9,7 +9,7 @@ import { SIDES } from "../sides.js";
 import { collar, COLLAR_COLUMNS } from "./torso.js";
 
 /** The cape is sewn to this many of the collar's columns on each side, from the shoulder to the spine. */
-const COLUMNS = 15;
+const COLUMNS = 12;
 const ROWS = 24;
 const HEM_Y = { edge: 8.6, middle: 7.5 };
 const FOLDS = { count: 5, depth: 0.3 };
@@ -28,8 +28,8 @@ const cape: Shape = (u, v) => {
   const alongCollar = lerp(1 - COLUMNS / COLLAR_COLUMNS, 1, u);
   const seam = collar(alongCollar, 1);
   const seamAzimuth = (alongCollar * TURN) / 2;
-  // Below the shoulders the edge draws back, behind the arms.
-  const azimuth = lerp(seamAzimuth, Math.PI, 0.1 * smoothstep(0, 0.15, v));
+  // Below the arms the edge comes forward, to show the lining.
+  const azimuth = lerp(seamAzimuth, Math.PI, -0.15 * smoothstep(0.15, 0.7, v));
   const y = lerp(seam[1], lerp(HEM_Y.edge, HEM_Y.middle, Math.sin((u * Math.PI) / 2)), v);
   const fold = FOLDS.depth * v * Math.cos(FOLDS.count * Math.PI * (1 - u));
   const flared = addScaled(FLARE(azimuth, y), outward(azimuth), fold);

@@ -64,7 +64,7 @@ const COLUMNS = [
 
 function shell(which: "upper" | "lower"): Feature {
   return (expression, u, v) => {
-    const azimuth = COLUMNS[Math.round(u * (COLUMNS.length - 1))]!;
+    const azimuth = COLUMNS[Math.round(u * (COLUMNS.length - 1))];
     const t = (azimuth - EYE.azimuth) / EYE.halfWidth;
     const [fromSeam, socket, pole] =
       which === "upper" ? [1 - v, EYE.y + EYE.above, CROWN_Y] : [v, EYE.y - EYE.below, CHIN_Y];

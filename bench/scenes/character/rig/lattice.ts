@@ -111,7 +111,7 @@ export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): (
   return (azimuth, y) => {
     const across = (azimuth / TURN) * columns;
     const column = Math.floor(across);
-    const down = (index: number): Weights => columnWeights[index % columns]!((top - y) / rowHeight);
+    const down = (index: number): Weights => columnWeights[index % columns]((top - y) / rowHeight);
     return mixWeights(down(column), down(column + 1), across - column);
   };
 }
