@@ -3,16 +3,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Gaze, type MmdWorkerModel } from "../src/index.js";
 import { type Act, type Dancer, stage, wasmRuntime, yuremono } from "./harness/contenders.js";
 import type { Row } from "./harness/report.js";
-import { type Track, recordSway, reverseJoints, swayDistance } from "./harness/sway.js";
+import { distanceBetween, recordSway, shuffleJoints } from "./harness/sway.js";
 import { type Schedule, type Timing, timeInTurns } from "./harness/timing.js";
 
-/** 1,200 frames, which is 20 s of the dance. */
-const BACK_TO_BACK: Schedule = { warmUpBlocks: 8, blocks: 16, callsPerBlock: 50 };
+/** 20 s of the dance, after 40 s in which scripts that run once a frame reach their optimised form. */
+const BACK_TO_BACK: Schedule = { warmUpBlocks: 48, blocks: 24, callsPerBlock: 50 };
 
 /** Frame by frame, with time for the worker to finish and for the caches to cool. */
 const PACED: Schedule = { warmUpBlocks: 400, blocks: 400, callsPerBlock: 1, rest: () => sleep(2) };
 
-const SWAY_FRAMES = 600;
+const SWAY = { seconds: 10 };
 
 export async function benchFrames(scene: string, act: Act): Promise<Row[]> {
   const gazing = await stage(yuremono(), act);
@@ -24,11 +24,11 @@ export async function benchFrames(scene: string, act: Act): Promise<Row[]> {
   const threaded = [await stage(yuremono("shared"), act), await stage(yuremono("transfer"), act)];
   const [poseOnly, shared, transfer] = await time([await stage(wasmRuntime(false), act), ...threaded], PACED);
 
-  const sway = async (dancer: Promise<Dancer>): Promise<Track> => recordSway(await dancer, SWAY_FRAMES);
-  const bulletSway = await sway(stage(wasmRuntime(true), act));
+  const bulletSway = await recordSway(wasmRuntime(true), act, SWAY);
+  const shuffledSway = await recordSway(wasmRuntime(true), { ...act, arrange: shuffleJoints }, SWAY);
   const quality = {
-    distance: swayDistance(await sway(stage(yuremono(), act)), bulletSway),
-    peerOwnDistance: swayDistance(await sway(stage(wasmRuntime(true), { ...act, arrange: reverseJoints })), bulletSway),
+    distance: distanceBetween(await recordSway(yuremono(), act, SWAY), bulletSway),
+    peerOwnDistance: distanceBetween(shuffledSway, bulletSway),
   };
   return [
     { ...compare(`${scene}, whole frame`, ours, "MmdWasmRuntime with Bullet", bullet), ...quality },
@@ -49,10 +49,14 @@ function addGaze({ model, scene }: Dancer<MmdWorkerModel>): boolean {
 }
 
 async function time(dancers: readonly Dancer[], schedule: Schedule): Promise<Timing[]> {
-  const timings = await timeInTurns(
-    dancers.map(({ frame }) => frame),
-    schedule,
-  );
+  const tasks = dancers.map(({ runtime, frame }) => (): void => {
+    if (!runtime.isAnimationPlaying) {
+      void runtime.seekAnimation(0, false);
+      void runtime.playAnimation();
+    }
+    frame();
+  });
+  const timings = await timeInTurns(tasks, schedule);
   for (const { scene } of dancers) scene.dispose();
   return timings;
 }

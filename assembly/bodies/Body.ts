@@ -47,8 +47,7 @@ export class Body {
   /** The body has jumped since the last step, so its cached contacts are void. */
   hasJumped: bool;
   /** Scratch for the Batcher. */
-  colours: u32;
-  lastBatch: i32;
+  nextBatch: i64;
 
   static create(def: BodyDef): Body {
     const body = Memory.allocate<Body>();

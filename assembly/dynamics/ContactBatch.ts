@@ -114,18 +114,26 @@ export class ContactBatch {
     return impulse.abs() / this.normal.mass;
   }
 
-  /** One pass over the normal and friction rows, between one gather and one scatter. */
-  @inline solve(): void {
+  /** One pass over the normal rows. */
+  @inline press(): void {
     const a = this.bodiesA.velocity;
     const b = this.bodiesB.velocity;
-    const pressing = this.parting.next(this.normal.speed(a, b), this.normal.mass, zero(), splat(Infinity));
-    this.normal.apply(pressing, a, this.inverseMassA, b, this.inverseMassB);
+    const impulse = this.parting.next(this.normal.speed(a, b), this.normal.mass, zero(), splat(Infinity));
+    this.normal.apply(impulse, a, this.inverseMassA, b, this.inverseMassB);
+    this.bodiesA.velocity = a;
+    this.bodiesB.velocity = b;
+  }
 
-    // As in Bullet, a point that no longer presses keeps the friction that it has applied.
-    const grip = (this.parting.total > zero()).choose(this.friction * this.parting.total, this.sticking.total.abs());
-    const mass = this.tangent.mass & (this.parting.total > zero());
-    const rubbing = this.sticking.next(this.tangent.speed(a, b), mass, -grip, grip);
-    this.tangent.apply(rubbing, a, this.inverseMassA, b, this.inverseMassB);
+  /** One pass over the friction rows. As in Bullet, a point that does not press keeps the friction that it has applied. */
+  @inline rub(): void {
+    const grip = this.friction * this.parting.total;
+    const isPressing = grip > zero();
+    if (!isPressing.any()) return;
+    const a = this.bodiesA.velocity;
+    const b = this.bodiesB.velocity;
+    const bound = isPressing.choose(grip, splat(Infinity));
+    const impulse = this.sticking.next(this.tangent.speed(a, b), this.tangent.mass & isPressing, -bound, bound);
+    this.tangent.apply(impulse, a, this.inverseMassA, b, this.inverseMassB);
     this.bodiesA.velocity = a;
     this.bodiesB.velocity = b;
   }

@@ -38,13 +38,13 @@ export class ContactSolver {
 
   /** Takes the step's points. Call it before forces change the velocities, since bounces depend on those. */
   track(points: Records<ContactPoint>, batcher: Batcher): void {
+    this.lanes.clear();
+    batcher.begin();
     for (let i = 0; i < points.length; i++) {
       const point = points[i];
       point.bounce = point.restitution > 0 ? bounceSpeed(point) : 0;
-      batcher.add(point, point.bodyA, point.bodyB);
+      batcher.place(point, point.bodyA, point.bodyB, this.lanes, this.filler);
     }
-    this.lanes.clear();
-    batcher.flush(this.lanes, this.filler);
     this.batches.resize(this.lanes.length >> 2);
   }
 
@@ -66,8 +66,10 @@ export class ContactSolver {
     }
   }
 
+  /** Friction waits for all the normal rows. Taken point by point with them, it would make a stack creep. */
   solve(): void {
-    for (let i = 0; i < this.batches.length; i++) this.batches[i].solve();
+    for (let i = 0; i < this.batches.length; i++) this.batches[i].press();
+    for (let i = 0; i < this.batches.length; i++) this.batches[i].rub();
   }
 
   saveImpulses(): void {

@@ -6,7 +6,10 @@ import { Joint, JointQuad } from "./Joint";
 import { JointBatch, JointLanes } from "./JointBatch";
 import { StepSettings } from "./StepSettings";
 
-/** A world's joints in batches, which are formed again only when joints or bodies come, go or change kind. */
+/**
+ * A world's joints in batches, which are formed again only when joints or bodies come, go or change kind.
+ * A pass gives the result of solving the joints one by one in the order of their ids.
+ */
 @unmanaged
 export class JointSolver {
   private batches: Records<JointBatch>;
@@ -32,12 +35,13 @@ export class JointSolver {
   track(joints: List<Joint | null>, batcher: Batcher): void {
     const ordered = newList<Joint>();
     for (let usesFrameOffset = 0; usesFrameOffset <= 1; usesFrameOffset++) {
+      batcher.begin();
       for (let i = 0; i < joints.length; i++) {
         const joint = joints[i];
         if (!joint || i32(joint.def.usesFrameOffset) != usesFrameOffset) continue;
-        if (joint.bodyA.isDynamic || joint.bodyB.isDynamic) batcher.add(joint, joint.bodyA, joint.bodyB);
+        if (joint.bodyA.isDynamic || joint.bodyB.isDynamic)
+          batcher.place<Joint>(joint, joint.bodyA, joint.bodyB, ordered, this.filler);
       }
-      batcher.flush(ordered, this.filler);
     }
     const count = ordered.length >> 2;
     this.batches.resize(count);

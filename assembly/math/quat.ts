@@ -1,4 +1,4 @@
-import { Floats, PI, TINY, one, splat, zero } from "./floats";
+import { Floats, PI, TINY, one, splat } from "./floats";
 import { atan2, complement, cos, cosOfRoot, sin, sinc } from "./trig";
 import { Vec3, cross, dot, vec4 } from "./vec3";
 
@@ -78,7 +78,7 @@ export function fromAxes(x: Vec3, y: Vec3, z: Vec3): Quat {
   const xx = x.x();
   const yy = y.y();
   const zz = z.z();
-  let q = zero();
+  let q: Quat;
   if (xx + yy + zz >= 0) q = vec4(y.z() - z.y(), z.x() - x.z(), x.y() - y.x(), 1 + xx + yy + zz);
   else if (xx > yy && xx > zz) q = vec4(1 + xx - yy - zz, y.x() + x.y(), z.x() + x.z(), y.z() - z.y());
   else if (yy > zz) q = vec4(y.x() + x.y(), 1 + yy - xx - zz, z.y() + y.z(), z.x() - x.z());

@@ -36,6 +36,8 @@ export class Anchor {
   carry: Transform;
   body: RigBody;
   needsCarry: bool;
+  /** It left the dead zone in the last frame. */
+  hasStrayed: bool;
   carriesBodies: bool;
 }
 

@@ -1,6 +1,6 @@
 // An anchor that strays from its expected path drags its chain along through the joints: that is the sway. Past a
-// dead zone the excess is no motion that hair could follow, but a seek, a teleport, a sudden override or a late result.
-// The chain is then carried rigidly by that excess, and feels only the rest.
+// dead zone it is no motion that hair could follow, but a seek, a teleport, a sudden override or a late result.
+// The chain is then carried rigidly, and feels only a nudge.
 import { conjugate, dotQuat, multiply, toRotationVector } from "../math/quat";
 import { Transform } from "../math/Transform";
 import { lengthSquared } from "../math/vec3";
@@ -10,44 +10,45 @@ import { Anchor } from "./Rig";
 const DEAD_DISTANCE = <f32>0.5;
 const DEAD_ANGLE = <f32>0.35;
 
-/** This many dead zones away, the anchor has simply been put elsewhere, and its chain should feel nothing. */
-const TELEPORT_ZONES = <f32>8;
+/** The part of a jump, in dead zones, that a chain feels: enough to sway, too little to pull its root loose. */
+const NUDGE_ZONES = <f32>0.12;
+
+/** This many dead zones away, the anchor has simply been put elsewhere, and its chain feels nothing. */
+const TELEPORT_ZONES = <f32>5;
 
 /**
  * Sets the anchor's `carry` and `needsCarry`.
  *
  * @param zone The size of the dead zone, relative to that of one step.
+ * @param isLasting The anchor strayed in the last frame too, so its speed has really changed. The chain then feels a
+ *   whole dead zone in each frame, until it has caught up.
  */
-export function measureCarry(anchor: Anchor, expected: Transform, actual: Transform, zone: f32): void {
+export function measureCarry(anchor: Anchor, expected: Transform, actual: Transform, zone: f32, isLasting: bool): void {
+  const squared = lengthSquared(actual.position - expected.position);
   const distance = DEAD_DISTANCE * zone;
   const halfAngle = (DEAD_ANGLE * zone) / 2;
   const cosine = dotQuat(actual.rotation, expected.rotation).x();
-  anchor.needsCarry =
-    lengthSquared(actual.position - expected.position) > distance * distance ||
-    1 - cosine * cosine > halfAngle * halfAngle;
+  anchor.needsCarry = squared > distance * distance || 1 - cosine * cosine > halfAngle * halfAngle;
   if (!anchor.needsCarry) return;
 
   const turn = toRotationVector(multiply(actual.rotation, conjugate(expected.rotation)));
-  const stray = max(
-    sqrt(lengthSquared(actual.position - expected.position)) / DEAD_DISTANCE,
-    sqrt(lengthSquared(turn)) / DEAD_ANGLE,
-  );
-  const share = stray > TELEPORT_ZONES * zone || stray == 0 ? <f32>1 : max<f32>(0, 1 - zone / stray);
-  anchor.carry = expected.towards(actual, share) * expected.inverse();
+  const stray = max(sqrt(squared) / DEAD_DISTANCE, sqrt(lengthSquared(turn)) / DEAD_ANGLE);
+  let felt = zone;
+  if (!isLasting) felt *= stray > TELEPORT_ZONES * zone ? 0 : NUDGE_ZONES;
+  anchor.carry = expected.towards(actual, stray > felt ? 1 - felt / stray : 0) * expected.inverse();
 }
 
 /** Takes an anchor's pose in a new frame. If it has jumped, its last pose is carried along, as its chain must be. */
 export function followAnchor(anchor: Anchor, pose: Transform, elapsed: f32, timeStep: f32): void {
   // Smooth motion strays from a straight line by the square of the time; a change of speed, in proportion to it.
   const steps = elapsed / timeStep;
-  measureCarry(
-    anchor,
-    anchor.current.advanced(anchor.velocity, elapsed),
-    pose,
-    steps * max<f32>(1, min<f32>(steps, 2)),
-  );
+  const zone = steps * max<f32>(1, min<f32>(steps, 2));
+  measureCarry(anchor, anchor.current.advanced(anchor.velocity, elapsed), pose, zone, anchor.hasStrayed);
   if (anchor.needsCarry) anchor.current = anchor.carry * anchor.current;
-  if (elapsed > 0) anchor.velocity = anchor.current.velocityTo(pose, elapsed);
+  if (elapsed > 0) {
+    anchor.velocity = anchor.current.velocityTo(pose, elapsed);
+    anchor.hasStrayed = anchor.needsCarry;
+  }
   anchor.previous = anchor.current;
   anchor.current = pose;
 }

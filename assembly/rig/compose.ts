@@ -14,13 +14,19 @@ const LONGEST_LEAD = <f32>1.25;
 export function composeRig(rig: Rig, front: Packet, now: f64, timeStep: f32): void {
   const steps = <f32>(now - resultTime(front, rig.world)) / timeStep;
   const lead = min(steps, LONGEST_LEAD) * timeStep;
-  // The later a result is, the less of its anchor's error is left on show.
-  const zone = max<f32>(0, min<f32>(1, 1 + LONGEST_LEAD - steps));
+  // A late result has missed some of its anchor's motion, and none of that is left on show.
+  const zone = steps > LONGEST_LEAD ? <f32>0 : <f32>1;
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
     if (!anchor.carriesBodies) continue;
     const state = resultState(front, rig.world, anchor.body.id);
-    measureCarry(anchor, state.pose.advanced(state.velocity, lead + timeStep), rig.animatedPose(anchor.body), zone);
+    measureCarry(
+      anchor,
+      state.pose.advanced(state.velocity, lead + timeStep),
+      rig.animatedPose(anchor.body),
+      zone,
+      false,
+    );
   }
 
   const toModel = rig.root.inverse();

@@ -54,7 +54,9 @@ export async function compile(keepNames: boolean): Promise<Compilation> {
       declarations = declareExports(program);
     },
   };
-  const { error, stderr } = await asc.main(["--outFile", "kernel.wasm", "--debug"], {
+  const stderr = asc.createMemoryStream();
+  const { error } = await asc.main(["--outFile", "kernel.wasm", "--debug"], {
+    stderr,
     transforms: [transform as never],
     writeFile: (_name, contents) => void (plain = contents as Uint8Array),
   });

@@ -103,3 +103,10 @@ export class Eyes {
 function rotationOf({ yaw, pitch }: Angles): Quaternion {
   return Quaternion.RotationYawPitchRollToRef(yaw, pitch, 0, rotation);
 }
+
+/** The part of 両目's turn that reaches an eye, or 1 where the eyes are turned directly. */
+export function eyeRatioOf({ bothEyes, leftEye, rightEye }: GazeBones): number {
+  const eye = leftEye ?? rightEye;
+  const ratio = bothEyes && eye ? influence(bothEyes, eye) : 0;
+  return Math.abs(ratio) < LEAST_RATIO ? 1 : ratio;
+}

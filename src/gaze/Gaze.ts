@@ -6,7 +6,7 @@ import { Attention } from "./Attention.js";
 import { Blinks } from "./Blinks.js";
 import { checkNumber, describe } from "./checks.js";
 import { createSegments } from "./createSegments.js";
-import { Eyes } from "./Eyes.js";
+import { Eyes, eyeRatioOf } from "./Eyes.js";
 import { findBones } from "./findBones.js";
 import type { GazeOptions, GazeTarget } from "./GazeOptions.js";
 import { type Locator, createLocator } from "./locators.js";
@@ -44,8 +44,8 @@ export class Gaze {
   constructor(model: MmdWorkerModel, options: GazeOptions = {}) {
     if (typeof model?.addPostSwapHook !== "function")
       throw new TypeError(`Gaze needs a model from MmdWorkerRuntime's createMmdModel, not ${describe(model)}.`);
-    const settings = readSettings(options, model.mesh.uniqueId);
-    const bones = findBones(model.runtimeBones, options.bones);
+    const bones = findBones(model.runtimeBones, options?.bones);
+    const settings = readSettings(options, model.mesh.uniqueId, eyeRatioOf(bones));
     const { target = null, weight = 1 } = options;
     this.#model = model;
     this.#head = bones.head;

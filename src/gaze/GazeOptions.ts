@@ -26,7 +26,7 @@ export interface GazeOptions {
     readonly upperBody?: Limit;
     /** Head and neck together, from the chest. The default is 75° and 35°. */
     readonly head?: Limit;
-    /** Before the model's own eye ratio. The default is 10° and 8°. */
+    /** Before the model's own eye ratio. The default is 10° and 8°, and up to three times that for a low ratio. */
     readonly eyes?: Limit;
   };
   /**

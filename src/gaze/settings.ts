@@ -21,6 +21,8 @@ const LIMITS = {
   head: { yaw: 75 * DEGREE, pitch: 35 * DEGREE },
   eyes: { yaw: 10 * DEGREE, pitch: 8 * DEGREE },
 };
+/** Eyes that take little of 両目 barely move within those limits, so theirs widen by 1 / √ratio, up to this factor. */
+const WIDEST_EYES = 3;
 const SHARES = { upperBody: 0, neck: 0.4, head: 0.6 };
 
 type Part = keyof typeof LIMITS;
@@ -39,7 +41,7 @@ export interface Settings {
   readonly seed: number;
 }
 
-export function readSettings(options: GazeOptions, defaultSeed: number): Settings {
+export function readSettings(options: GazeOptions, defaultSeed: number, eyeRatio: number): Settings {
   checkKeys("options", options, OPTIONS);
   const { limits = {}, shares = {}, smoothing = 60, fadeTime = 500, releaseAngle = 100 * DEGREE } = options;
   const { saccades = true, blinks = false, seed = defaultSeed } = options;
@@ -53,7 +55,7 @@ export function readSettings(options: GazeOptions, defaultSeed: number): Setting
     limits: {
       upperBody: readLimit("upperBody", limits.upperBody),
       head: readLimit("head", limits.head),
-      eyes: readLimit("eyes", limits.eyes),
+      eyes: readLimit("eyes", limits.eyes, Math.min(Math.max(1, Math.abs(eyeRatio) ** -0.5), WIDEST_EYES)),
     },
     shares: readShares(shares),
     smoothing: checkNumber("smoothing", smoothing, Infinity, "milliseconds"),
@@ -65,9 +67,9 @@ export function readSettings(options: GazeOptions, defaultSeed: number): Setting
   };
 }
 
-function readLimit(part: Part, given: Partial<Angles> = {}): Angles {
+function readLimit(part: Part, given: Partial<Angles> = {}, widening = 1): Angles {
   checkKeys(`limits.${part}`, given, ["yaw", "pitch"]);
-  const { yaw = LIMITS[part].yaw, pitch = LIMITS[part].pitch } = given;
+  const { yaw = LIMITS[part].yaw * widening, pitch = LIMITS[part].pitch * widening } = given;
   return {
     yaw: checkNumber(`limits.${part}.yaw`, yaw, Math.PI / 2, "radians"),
     pitch: checkNumber(`limits.${part}.pitch`, pitch, Math.PI / 2, "radians"),

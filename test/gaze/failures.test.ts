@@ -94,10 +94,10 @@ describe("when gaze turns a head with long hair", () => {
     expect(Math.max(...(await turnHead(corpusModel(name))).slips)).toBeLessThan(0.15);
   });
 
-  it("a turn within one frame takes the roots most of the way at once, and the rest in three frames", async () => {
-    const { slips } = await turnHead(character, { smoothing: 0 });
-    expect(slips[0]).toBeLessThan(0.4);
-    expect(Math.max(...slips.slice(3))).toBeLessThan(0.1);
+  it("a turn within one frame leaves them there too, and still sways the hair", async () => {
+    const { slips, lags } = await turnHead(character, { smoothing: 0 });
+    expect(Math.max(...slips)).toBeLessThan(0.1);
+    expect(Math.max(...lags)).toBeGreaterThan(0.1);
   });
 
   it("the hair swings behind the head, and then comes round with it", async () => {

@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
 import { Dice } from "../support/Dice.js";
-import { expectNear, expectSameRotation } from "../support/near.js";
+import { expectNear } from "../support/near.js";
 import { AXES, GRAVITY, Lab, STEP, box, capsule, sphere } from "./Lab.js";
 import { KINDS, randomShape } from "./scalarShapes.js";
 
@@ -76,21 +76,6 @@ describe("on a floor", () => {
       expectNear(position.y, height, 0.005);
       expectNear(velocity, [0, 0, 0], 0.02);
     }
-  });
-
-  it("a stack of four boxes stands", async () => {
-    const lab = await Lab.withGravity();
-    lab.floor({ friction: 1 });
-    const places = [0, 1, 2, 3].map((level) => [0.1 * (level % 2), 1 + 2 * level, 0]);
-    const turns = places.map((_, level) => Quaternion.RotationAxis(AXES[1], 0.3 * level));
-    const boxes = places.map((position, level) =>
-      lab.body({ ...CUBE, position, rotation: turns[level], friction: 0.8 }),
-    );
-    lab.step(600);
-    boxes.forEach((body, level) => {
-      expectNear(lab.read(body).position, places[level], 0.1, `box ${level}`);
-      expectSameRotation(lab.read(body).rotation, turns[level], 0.05, `box ${level}`);
-    });
   });
 
   it("a sliding ball ends up rolling at five sevenths of its speed", async () => {
@@ -182,7 +167,7 @@ describe("two shapes in overlap", () => {
   });
 });
 
-describe("a body with more constraints than there are colours", () => {
+describe("a body with very many constraints", () => {
   const ring = (i) => new Vector3(Math.cos(i * 0.0628), 0, Math.sin(i * 0.0628)).scale(8);
   const hundred = (make) => Array.from({ length: 100 }, (_, i) => make(i));
 

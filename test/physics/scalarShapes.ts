@@ -46,7 +46,7 @@ export function signedDistance(a, b) {
 
   // The cores are apart: shorten the vector between them along one edge at a time.
   const shares = edges.map(() => 0);
-  for (let round = 0, change = 1; round < 5000 && change > 1e-10; round++) {
+  for (let round = 0, change = 1; round < 1e6 && change > 1e-10; round++) {
     change = 0;
     edges.forEach((edge, i) => {
       const share = Math.min(1, Math.max(-1, shares[i] + between.dot(edge) / edge.lengthSquared()));

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { wasmRuntime, yuremono } from "../../bench/harness/contenders.js";
 import { characterPmx, danceVmd, gownPmx } from "../../bench/scenes/index.js";
 import { CORPUS_MODELS, corpusModel, corpusMotion, hasCorpus } from "../support/corpus.js";
-import { allowance, distanceBetween, recordSway, shakeOf, shuffleJoints } from "../support/sway.js";
+import { allowance, distanceBetween, recordSway, shakeOf, shuffleJoints } from "../../bench/harness/sway.js";
 
 const character = characterPmx();
 const dance = danceVmd();

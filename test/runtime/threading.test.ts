@@ -132,11 +132,11 @@ describe("when results are late", () => {
       });
     gapsOver(60);
     const usual = Math.max(...gapsOver(120));
+    const resume = stall();
+    expect(Math.max(...gapsOver(40))).toBeLessThan(usual + 0.05);
+    resume();
     // The scalp moves by up to this much in a frame.
     const travel = 0.2;
-    const resume = stall();
-    expect(Math.max(...gapsOver(40))).toBeLessThan(usual + travel);
-    resume();
     // The hair resumes with the speed that it had, which may by now be the opposite of the scalp's.
     expect(Math.max(...gapsOver(15))).toBeLessThan(usual + 2 * travel);
     expect(Math.max(...gapsOver(120))).toBeLessThan(1.5 * usual);

@@ -15,7 +15,9 @@ type Rotation = DeepImmutable<Quaternion>;
  * - World space is the scene's.
  *
  * A `weight` blends from the present value (0) to the given one (1). Getters fill `result` if it is given.
- * Setting a simulated bone changes its animated pose, which shows only while its body is switched off.
+ *
+ * A setter changes what the animation says, and later stages still apply. IK turns its links from there. Physics
+ * overwrites a simulated bone unless its body is switched off, except for the position of a mode 2 bone.
  */
 export interface Pose {
   /** The length of this frame in milliseconds, also while the animation is paused. */

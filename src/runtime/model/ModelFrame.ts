@@ -111,7 +111,7 @@ export class ModelFrame implements EditedFrame {
   indexOf(bone: IMmdRuntimeBone): number {
     const index = this.#indices.get(bone);
     if (index !== undefined) return index;
-    const given = typeof bone?.name === "string" ? `The bone ${quote(bone.name)}` : String(bone);
+    const given = typeof bone?.name === "string" ? `The bone ${quote(bone.name)}` : `A value of type ${typeof bone}`;
     throw new TypeError(`${given} is not one of this model's runtimeBones.`);
   }
 

@@ -9,6 +9,7 @@ import type { Transform, Vec3 } from "../../support/tuples.js";
 import { BodyMode, JointType, ShapeType } from "../pmx.js";
 import { finite, finiteVec3 } from "../repair.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
+import { inBulletOrder } from "./bulletOrder.js";
 import type { RigBodyDef, RigDef, RigJointDef } from "./RigDef.js";
 
 /** A body with a bad bone index goes to the bone with its name, if there is one. */
@@ -60,7 +61,8 @@ export function describeRig(metadata: MmdModelMetadata, scale: number, usesFrame
         : undefined,
     };
   });
-  return { bodies, joints: joints.map((joint) => describeJoint(joint, bodies, scale, usesFrameOffset)), scale };
+  const described = joints.map((joint) => describeJoint(joint, bodies, scale, usesFrameOffset));
+  return { bodies, joints: inBulletOrder(described, bodies), scale };
 }
 
 function isUsable(joint: PmxObject.Joint, bodies: readonly PmxObject.RigidBody[], log: ILogger): boolean {
