@@ -25,10 +25,6 @@ export function createPacket(): Packet {
   return Memory.allocate<Packet>();
 }
 
-export function releasePacket(packet: Packet): void {
-  packet.release();
-}
-
 export function packetAddress(packet: Packet): usize {
   return packet.data;
 }

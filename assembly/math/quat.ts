@@ -1,5 +1,5 @@
 import { Floats, PI, TINY, one, splat } from "./floats";
-import { atan2, complement, cos, cosOfRoot, sin, sinc } from "./trig";
+import { atan2, complement, cosOfRoot, sin, sinc } from "./trig";
 import { Vec3, cross, dot, vec4 } from "./vec3";
 
 /** A rotation as (x, y, z, w). `multiply(a, b)` turns by b, then by a. */
@@ -38,11 +38,6 @@ export function dotQuat(a: Quat, b: Quat): Floats {
 
 export function normalizeQuat(q: Quat): Quat {
   return q / dotQuat(q, q).sqrt();
-}
-
-export function fromAxisAngle(unitAxis: Vec3, angle: Floats): Quat {
-  const half = angle * splat(0.5);
-  return (unitAxis * sin(half)).withW(cos(half));
 }
 
 /** Axis times angle, the short way round. */

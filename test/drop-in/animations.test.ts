@@ -179,14 +179,18 @@ describe("a motion from before MMD had physics switches", () => {
     expect(composite.onSpanAddedObservable.hasObservers()).toBe(false);
   });
 
-  it("keeps its physics in an animation group once the app has switched its keys on", async () => {
-    const app = await openApp(undefined, { physics: true });
-    const model = await app.model(PIGTAIL);
-    const motion = await app.motion(nod("legacy"));
-    for (const track of [...motion.boneTracks, ...motion.movableBoneTracks]) track.physicsToggles.fill(1);
-    contain(motion).createAnimationGroup(model).play();
-    app.render(40);
-    expect(positionOf(model, "end").y).toBeLessThan(9);
+  it("keeps its physics in an animation group, while a newer motion's switches are obeyed there", async () => {
+    const heightAfter = async (keys) => {
+      const app = await openApp(undefined, { physics: true });
+      const model = await app.model(PIGTAIL);
+      contain(await app.motion(keys))
+        .createAnimationGroup(model)
+        .play();
+      app.render(15);
+      expect(model.rigidBodyStates[1]).toBe(0);
+      return positionOf(model, "end").y;
+    };
+    expect(await heightAfter(nod("legacy"))).toBeLessThan((await heightAfter(hairOff())) - 1);
   });
 
   it("includes a VPD pose, whose keys all load as off", async () => {

@@ -1,6 +1,7 @@
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import type { IMmdModelPhysicsCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
+import { bodiesOfOldGroups } from "../motion/physicsSwitches.js";
 import type { Root } from "../skeleton/Root.js";
 import type { Skeleton } from "../skeleton/Skeleton.js";
 import { describeRig, isSimulated } from "./describeRig.js";
@@ -62,11 +63,15 @@ export class ModelPhysics {
     for (let i = 0; i < dynamic.length && isSame; i++) isSame = states[dynamic[i]] === this.#states[dynamic[i]];
     if (isSame) return;
     this.#states.set(states);
-    this.rig.switchBodies(states);
+    const { animationGroups } = this.rig.root.node.getScene();
+    const obeyed = states.slice();
+    const playing = animationGroups.filter(({ isStarted }) => isStarted);
+    for (const body of bodiesOfOldGroups(playing, states, (other) => dynamic.includes(other))) obeyed[body] = 1;
+    this.rig.switchBodies(obeyed);
     // A body that is switched off follows its bone, so IK over it matters again.
     this.#skeleton.kernel.exports.skipSimulatedChains(
       this.#skeleton.pointer,
-      dynamic.every((body) => states[body] !== 0),
+      dynamic.every((body) => obeyed[body] !== 0),
     );
   }
 

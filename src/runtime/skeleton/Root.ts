@@ -18,16 +18,16 @@ export class Root {
   scale = 1;
   /** A mirrored root has no rigid pose. `position` and `rotation` are then those in a scene mirrored along X. */
   isMirrored = false;
-  readonly #node: TransformNode;
+  readonly node: TransformNode;
 
   constructor(node: TransformNode) {
-    this.#node = node;
+    this.node = node;
     this.update();
   }
 
   /** Babylon computes world matrices only as it draws, so this one is asked for afresh. An unusable one is ignored. */
   update(): void {
-    const matrix = this.#node.computeWorldMatrix(true);
+    const matrix = this.node.computeWorldMatrix(true);
     if (matrix.equals(this.matrix)) return;
     const isMirrored = matrix.determinant() < 0;
     const isRigid = (isMirrored ? matrix.multiplyToRef(MIRROR_X, upright) : matrix).decompose(
