@@ -88,7 +88,7 @@ async function ourCurtain({ sheet, poses }: CurtainPlan, onEmpty?: () => Promise
     positions: sheet.positions,
     indices: sheet.indices,
     pins: sheet.firstRow,
-    fabric: { stretchCompliance: 0, shearCompliance: 0, friction, damping, drag: 0, lift: 0 },
+    fabric: { stretchCompliance: 0, shearCompliance: 0, friction, damping, viscosity: 0, drag: 0, lift: 0 },
     substeps: SUBSTEPS,
     thickness,
     maxStretch: Infinity,

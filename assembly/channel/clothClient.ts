@@ -94,6 +94,7 @@ export function queueConfigureCloth(
   id: i32,
   substeps: i32,
   damping: f32,
+  viscosity: f32,
   thickness: f32,
   friction: f32,
   drag: f32,
@@ -107,6 +108,7 @@ export function queueConfigureCloth(
   const settings = enqueue<ClothSettingsCommand>(queue, Action.ConfigureCloth, world, id).settings;
   settings.substeps = substeps;
   settings.damping = damping;
+  settings.viscosity = viscosity;
   settings.thickness = thickness;
   settings.friction = friction;
   settings.drag = drag;

@@ -11,14 +11,14 @@ import { Vec3, lengthSquared } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 import { addAirForces } from "./air";
 import { ClothDef, ClothSettings, Face, ObstacleDef, ParticleDef, ResultBlock, TargetBlock } from "./definitions";
-import { EdgeBatch, batchEdges, solveEdges } from "./edges";
+import { EdgeBatch, batchEdges, smoothVelocities, solveEdges } from "./edges";
 import { Guide } from "./Guide";
 import { HingeBatch, batchHinges, solveHinges } from "./hinges";
 import { Origin } from "./Origin";
 import { ParticleBlock, Points, blocksFor, zeroedRecords } from "./Particles";
 import { SelfCollision } from "./SelfCollision";
 import { Surroundings } from "./Surroundings";
-import { TetherBlock, keepWithin } from "./tethers";
+import { TetherBlock, tether } from "./tethers";
 
 /** Bending is soft beside stretching and costs twice as much, so one pass does the work of up to this many substeps. */
 const SUBSTEPS_PER_BEND = 4;
@@ -63,7 +63,7 @@ export class Cloth {
     cloth.tethers = zeroedRecords<TetherBlock>(count);
     cloth.accelerations = zeroedRecords<Vec3x4>(count);
     cloth.points = Points.create(count + 1);
-    cloth.velocities = Points.create(count);
+    cloth.velocities = Points.create(count + 1);
     cloth.forces = Points.create(count);
     for (let i = 0; i < def.particleCount; i++) cloth.defineParticle(i, Memory.after(def.particles, i), rest);
     for (let i = 0; i < count; i++) cloth.guides[i].target.position = rest.block(i);
@@ -150,6 +150,7 @@ export class Cloth {
     const bends = (settings.substeps + SUBSTEPS_PER_BEND - 1) / SUBSTEPS_PER_BEND;
     const ground = settings.ground - this.origin.position.y();
     if (substep != this.substep) this.changeSubstep(substep);
+    if (settings.viscosity > 0) this.smooth(timeStep);
     this.accelerate(gravity, timeStep);
     for (let i = 0; i < obstacles.length; i++) obstacles[i].placeAt(obstacles[i].start);
 
@@ -190,17 +191,25 @@ export class Cloth {
   private defineParticle(index: i32, def: ParticleDef, rest: Points): void {
     const block = this.blocks[index >> 2];
     const guide = this.guides[index >> 2];
-    const tether = this.tethers[index >> 2];
+    const tethers = this.tethers[index >> 2];
     const lane = index & 3;
     rest[index] = def.position.withW(splat(def.inverseMass));
     block.inverseMass = block.inverseMass.withLane(lane, def.inverseMass);
-    tether.pins.setLane(lane, def.tetherPin);
-    tether.length = tether.length.withLane(lane, def.tetherLength);
+    tethers.pins.setLane(lane, def.tetherPin);
+    tethers.length = tethers.length.withLane(lane, def.tetherLength);
     guide.maxDistance = guide.maxDistance.withLane(lane, def.maxDistance);
     guide.backstop = guide.backstop.withLane(lane, def.backstop);
     if (def.inverseMass == 0) return;
     if (def.tetherLength < Infinity) this.hasTethers = true;
     if (min(def.maxDistance, def.backstop) < Infinity) this.hasLimits = true;
+  }
+
+  private smooth(timeStep: f32): void {
+    for (let i = 0; i < this.blocks.length; i++) this.velocities.setBlock(i, this.velocityOf(this.blocks[i]));
+    smoothVelocities(this.edges, this.velocities.view, min<f32>(1, this.settings.viscosity * timeStep));
+    for (let i = 0; i < this.blocks.length; i++) {
+      this.blocks[i].previous = this.blocks[i].position - this.velocities.block(i) * splat(this.substep);
+    }
   }
 
   private accelerate(gravity: Vec3, timeStep: f32): void {
@@ -245,8 +254,7 @@ export class Cloth {
     for (let i = 0; i < this.blocks.length; i++) {
       const block = this.blocks[i];
       const position = this.points.block(i);
-      if (this.hasTethers)
-        keepWithin(position, this.points.pick(this.tethers[i].pins), this.tethers[i].length, block.isFree);
+      if (this.hasTethers) tether(position, block, this.points.pick(this.tethers[i].pins), this.tethers[i].length);
       if (this.hasLimits) this.guides[i].limit(position, splat(fraction), block.isFree);
       block.position = position;
     }

@@ -73,6 +73,8 @@ export class ClothSettings {
   substeps: i32;
   /** The rate (1/s) at which velocities decay. */
   damping: f32;
+  /** The rate (1/s) at which the two ends of an edge take on one velocity. */
+  viscosity: f32;
   /** How far particles keep from obstacles. */
   thickness: f32;
   friction: f32;

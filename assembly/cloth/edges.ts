@@ -5,7 +5,7 @@
 import { Records, newList } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { Floats, TINY, splat } from "../math/floats";
-import { lengthSquared, lengthsSquared } from "../math/vec3";
+import { Vec3, lengthSquared, lengthsSquared } from "../math/vec3";
 import { NO_CONSTRAINT, colourConstraints } from "./colouring";
 import { EdgeDef, ParticleDef } from "./definitions";
 import { IndexQuad, PointsView, zeroedRecords } from "./Particles";
@@ -63,15 +63,52 @@ export function solveEdges(batches: Records<EdgeBatch>, x: PointsView, substep: 
     const length = lengthsSquared(first, second, third, fourth).sqrt();
     const resistance = batch.inverseMassA + batch.inverseMassB + batch.compliance * perSubstepSquared;
     const pull = (length - batch.rest) / (length * resistance).max(tiny);
-    const onA = pull * batch.inverseMassA;
-    const onB = pull * batch.inverseMassB;
-    x[a.a] += first * onA.xxxx();
-    x[b.a] -= first * onB.xxxx();
-    x[a.b] += second * onA.yyyy();
-    x[b.b] -= second * onB.yyyy();
-    x[a.c] += third * onA.zzzz();
-    x[b.c] -= third * onB.zzzz();
-    x[a.d] += fourth * onA.wwww();
-    x[b.d] -= fourth * onB.wwww();
+    drawTogether(a, b, x, first, second, third, fourth, pull * batch.inverseMassA, pull * batch.inverseMassB);
   }
+}
+
+/**
+ * Takes a share of the difference in velocity out of each edge, keeping momentum. In a single pass an edge affects later
+ * ones more than they affect it. Such forces do work round a loop, and would keep a curved cloth fluttering at the scale
+ * of its mesh; this drains that scale and barely touches a sway.
+ */
+export function smoothVelocities(batches: Records<EdgeBatch>, v: PointsView, share: f32): void {
+  for (let batch = batches[0], end = batches[batches.length]; batch != end; batch = Memory.after(batch, 1)) {
+    const a = batch.a;
+    const b = batch.b;
+    const impulse = splat(share) / (batch.inverseMassA + batch.inverseMassB).max(splat(TINY));
+    drawTogether(
+      a,
+      b,
+      v,
+      v[b.a] - v[a.a],
+      v[b.b] - v[a.b],
+      v[b.c] - v[a.c],
+      v[b.d] - v[a.d],
+      impulse * batch.inverseMassA,
+      impulse * batch.inverseMassB,
+    );
+  }
+}
+
+/** Moves the two ends of four edges towards each other, by these shares of their differences. */
+function drawTogether(
+  a: IndexQuad,
+  b: IndexQuad,
+  x: PointsView,
+  first: Vec3,
+  second: Vec3,
+  third: Vec3,
+  fourth: Vec3,
+  onA: Floats,
+  onB: Floats,
+): void {
+  x[a.a] += first * onA.xxxx();
+  x[b.a] -= first * onB.xxxx();
+  x[a.b] += second * onA.yyyy();
+  x[b.b] -= second * onB.yyyy();
+  x[a.c] += third * onA.zzzz();
+  x[b.c] -= third * onB.zzzz();
+  x[a.d] += fourth * onA.wwww();
+  x[b.d] -= fourth * onB.wwww();
 }

@@ -11,6 +11,9 @@ const AIR_DENSITY = 1.2;
 /** Metres. */
 const DEFAULT_THICKNESS = 0.005;
 
+/** On a coarse mesh neighbours are far apart, and viscosity would brake the whole sway; nor does such a mesh flutter. */
+const MOST_VISCOSITY_PER_POINT = 0.06;
+
 const MOST_SUBSTEPS = 200;
 
 /** How a cloth behaves, alone or on a model. */
@@ -86,6 +89,7 @@ export function describeCloth(
   const settings: ClothSettings = {
     substeps,
     damping: fabric.damping,
+    viscosity: Math.min(fabric.viscosity, MOST_VISCOSITY_PER_POINT * sheet.pointCount),
     thickness: inWorld(thickness),
     friction: fabric.friction,
     drag: fabric.drag * airPerCoefficient,

@@ -13,13 +13,15 @@ export interface Fabric {
   readonly bendCompliance: number;
   /** The rate (1/s) at which motion dies down, apart from the air's drag. */
   readonly damping: number;
+  /** The rate (1/s) at which neighbouring points take on one velocity. It stills fine flutter, and leaves sway alone. */
+  readonly viscosity: number;
   readonly friction: number;
   /** Aerodynamic coefficients of a face. A flat plate has a drag of about 1.2. */
   readonly drag: number;
   readonly lift: number;
 }
 
-const AIR = { drag: 1.2, lift: 0.6 };
+const COMMON = { viscosity: 45, drag: 1.2, lift: 0.6 };
 
 export const fabrics = {
   silk: {
@@ -29,7 +31,7 @@ export const fabrics = {
     bendCompliance: 2e5,
     damping: 0.5,
     friction: 0.15,
-    ...AIR,
+    ...COMMON,
   },
   cotton: {
     density: 0.2,
@@ -38,7 +40,7 @@ export const fabrics = {
     bendCompliance: 3e4,
     damping: 1,
     friction: 0.35,
-    ...AIR,
+    ...COMMON,
   },
   denim: {
     density: 0.45,
@@ -47,7 +49,7 @@ export const fabrics = {
     bendCompliance: 4e3,
     damping: 1.5,
     friction: 0.45,
-    ...AIR,
+    ...COMMON,
   },
   leather: {
     density: 0.9,
@@ -56,7 +58,7 @@ export const fabrics = {
     bendCompliance: 600,
     damping: 2,
     friction: 0.55,
-    ...AIR,
+    ...COMMON,
   },
 } as const satisfies Record<string, Fabric>;
 

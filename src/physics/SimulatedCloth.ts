@@ -54,13 +54,14 @@ export class SimulatedCloth {
     known[1] = windY;
     known[2] = windZ;
     known[3] = ground;
-    const { substeps, damping, thickness, friction, drag, lift, selfDistance } = this.settings;
+    const { substeps, damping, viscosity, thickness, friction, drag, lift, selfDistance } = this.settings;
     this.#kernel.queueConfigureCloth(
       this.#queue,
       this.world.id,
       this.id,
       substeps,
       damping,
+      viscosity,
       thickness,
       friction,
       drag,

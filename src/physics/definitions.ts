@@ -94,6 +94,8 @@ export interface ClothSettings {
   readonly substeps: number;
   /** The rate (1/s) at which velocities decay. */
   readonly damping: number;
+  /** The rate (1/s) at which the two ends of an edge take on one velocity. */
+  readonly viscosity: number;
   readonly thickness: number;
   readonly friction: number;
   /** Half the density of the air, times the fabric's coefficients. */

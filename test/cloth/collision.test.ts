@@ -162,12 +162,13 @@ describe("a kick", () => {
     });
   }
 
-  // Only vertices collide, so a leg that moves by more than its radius in a substep can part them.
+  // Only vertices collide, so a leg that moves by nearly its radius in a substep can part them.
   it.each([
     { frames: 8, substeps: 10 },
     { frames: 3, substeps: 10 },
-    { frames: 6, substeps: 4 },
-  ])("to the level does not pass through a skirt, with %o", async ({ frames, substeps }) => {
+    { frames: 6, substeps: 6 },
+    { frames: 6, substeps: 4, fabric: { viscosity: 0 } },
+  ])("to the level does not pass through a skirt, with %o", async ({ frames, ...behaviour }) => {
     const world = await openWorld();
     const skirt = grid(41, 15, (around, down) => {
       const radius = 0.14 + 0.3 * down;
@@ -175,7 +176,7 @@ describe("a kick", () => {
     });
     const along = (angle, far) => new Vector3(far * Math.sin(angle), -far * Math.cos(angle), 0.003);
     const leg = world.addCollider({ shape: { kind: "capsule", radius: 0.06, length: 0.8 }, position: along(0, 0.4) });
-    const cloth = world.addCloth({ ...skirt, pins: skirt.firstRow, substeps });
+    const cloth = world.addCloth({ ...skirt, pins: skirt.firstRow, ...behaviour });
     await run(world, 40);
     for (let step = 1; step <= 40; step++) {
       const angle = (Math.PI / 2) * Math.min(1, step / frames);
@@ -218,5 +219,25 @@ describe("a sheet dropped on another piece of the same cloth", () => {
 
   it("falls through without", async () => {
     expect(Math.max(...(await drop(false, 0.1)))).toBeLessThan(-1);
+  });
+});
+
+describe("a cloth that a collider has caught", () => {
+  it("comes off it instead of stretching without end", async () => {
+    const world = await openWorld();
+    const mesh = grid(8, 8, (across, down) => [across - 0.5, -down, 0]);
+    const cloth = world.addCloth({ ...mesh, pins: mesh.firstRow, fabric: { friction: 10 } });
+    const wall = world.addCollider({
+      shape: { kind: "box", halfExtents: { x: 5, y: 0.4, z: 0.1 } },
+      position: { x: 0, y: -0.7, z: -0.2 },
+    });
+    let farthest = 0;
+    for (let step = 0; step < 120; step++) {
+      wall.moveTo({ x: 0, y: -0.7, z: -0.2 + 0.05 * step });
+      await world.step();
+      farthest = Math.max(farthest, ...cloth.positions.filter((_, i) => i % 3 === 2));
+    }
+    expect(farthest).toBeGreaterThan(0.5);
+    expect(farthest).toBeLessThan(1.7);
   });
 });

@@ -166,3 +166,19 @@ describe("a fine sheet that is stiffer than its substeps can hold", () => {
     expect(Math.max(...movesOf(before, cloth.positions)) / STEP).toBeLessThan(0.002);
   });
 });
+
+describe("a flared skirt", () => {
+  it.each(["silk", "cotton", "leather"])("of %s does not flutter in still air", async (fabric) => {
+    const world = await openWorld();
+    const mesh = grid(41, 20, (around, down) => {
+      const radius = 0.1 + 0.2 * down;
+      return [radius * Math.cos(2 * Math.PI * around), -0.4 * down, radius * Math.sin(2 * Math.PI * around)];
+    });
+    const cloth = world.addCloth({ ...mesh, pins: mesh.firstRow, fabric });
+    await run(world, 900);
+    const before = cloth.positions.slice();
+    await world.step();
+    // Half a millimetre in a step is less than a pixel of a full-length figure.
+    expect(Math.max(...movesOf(before, cloth.positions))).toBeLessThan(0.0005);
+  });
+});
