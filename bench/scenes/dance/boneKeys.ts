@@ -32,7 +32,7 @@ const turnOnSide = ({ sign }: Side, [x, y, z, w]: Vec4): Vec4 => [x, sign * y, s
 
 /** The keys that carry her through the poses and back to the first. */
 export function boneKeys(poses: readonly Pose[]): VmdBoneKeyDef[] {
-  return [...poses, poses[0]!].flatMap((pose, beat) => {
+  return [...poses, poses[0]].flatMap((pose, beat) => {
     const frame = beat * FRAMES_PER_BEAT;
     const previous = poses[beat - 1];
     // Every track has a key on the first and last frames, so that the loop closes.
@@ -42,8 +42,8 @@ export function boneKeys(poses: readonly Pose[]): VmdBoneKeyDef[] {
       ...weightKeys(frame, pose, previous),
       ...spineKeys(trailing, pose),
       ...SIDES.flatMap((side, index) => [
-        ...armKeys(trailing, side, pose.arms[index]!),
-        ...footKeys(frame, side, pose.feet[index]!, previous?.feet[index]),
+        ...armKeys(trailing, side, pose.arms[index]),
+        ...footKeys(frame, side, pose.feet[index], previous?.feet[index]),
       ]),
     ];
   });

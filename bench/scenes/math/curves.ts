@@ -23,15 +23,15 @@ export function smoothstep(from: number, to: number, value: number): number {
  */
 export function spline(table: readonly (readonly number[])[], column: number = 1): (at: number) => number {
   const last = table.length - 1;
-  const x = (row: number): number => table[clamp(row, 0, last)]![0]!;
-  const y = (row: number): number => table[clamp(row, 0, last)]![column]!;
+  const x = (row: number): number => table[clamp(row, 0, last)][0];
+  const y = (row: number): number => table[clamp(row, 0, last)][column];
   const slopes = table.map((_, row) => (y(row + 1) - y(row - 1)) / (x(row + 1) - x(row - 1)));
   return (at) => {
     let row = 0;
     while (row < last - 1 && at > x(row + 1)) row++;
     const span = x(row + 1) - x(row);
     const t = clamp((at - x(row)) / span, 0, 1);
-    const bow = span * t * (1 - t) * (slopes[row]! * (1 - t) - slopes[row + 1]! * t);
+    const bow = span * t * (1 - t) * (slopes[row] * (1 - t) - slopes[row + 1] * t);
     return lerp(y(row), y(row + 1), smoothstep(0, 1, t)) + bow;
   };
 }
