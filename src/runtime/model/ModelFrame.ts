@@ -138,6 +138,7 @@ export class ModelFrame implements EditedFrame {
     this.isRunningHooks = false;
     poseHooks.clear();
     postSwapHooks.clear();
+    this.#parts.linkedBones.dispose();
     morph.dispose();
     physics?.dispose();
     skeleton.dispose();

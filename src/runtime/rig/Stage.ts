@@ -36,6 +36,8 @@ export class Stage {
   #waitingBatch = 0;
   /** Where along X the first model was in the last frame. */
   #firstX = 0;
+  /** The sum of the roots' versions when they were last placed. */
+  #placedVersions = NaN;
 
   constructor(channel: Channel, physics: PhysicsSettings, first: Root) {
     this.#physics = physics;
@@ -50,6 +52,12 @@ export class Stage {
   add(rig: Rig): void {
     this.rigs.push(rig);
     this.#placeRoot(rig);
+    this.#placedVersions = NaN;
+  }
+
+  remove(rig: Rig): void {
+    this.rigs.splice(this.rigs.indexOf(rig), 1);
+    this.#placedVersions = NaN;
   }
 
   /** Opens a frame. The roots must be up to date. */
@@ -108,6 +116,11 @@ export class Stage {
   }
 
   #placeRoots(): void {
+    let versions = 0;
+    for (let i = 0; i < this.rigs.length; i++) versions += this.rigs[i].root.version;
+    if (versions === this.#placedVersions) return;
+    this.#placedVersions = versions;
+
     const first = this.rigs[0].root;
     first.position.subtractToRef(this.#origin, position).scaleInPlace(1 / this.scale);
     // The rigs take a move of the origin as they take any teleport, and feel nothing.

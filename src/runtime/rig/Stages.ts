@@ -30,7 +30,7 @@ export class Stages {
     rig.dispose();
     for (const [worldId, stage] of this.#byId) {
       if (!stage.rigs.includes(rig)) continue;
-      stage.rigs.splice(stage.rigs.indexOf(rig), 1);
+      stage.remove(rig);
       if (stage.rigs.length > 0) return;
       stage.world.dispose();
       this.#byId.delete(worldId);

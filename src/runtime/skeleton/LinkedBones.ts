@@ -2,6 +2,7 @@ import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { VECTOR_WORDS } from "../../wasm/Kernel.js";
 import type { Skeleton } from "./Skeleton.js";
+import { isUntouched, onNextTouch } from "./watchBones.js";
 
 const rotation = new Quaternion();
 const position = new Vector3();
@@ -16,17 +17,31 @@ export class LinkedBones {
   /** Stand-ins for bones may share their vectors with something that needs the flags, and are always copied. */
   readonly #ownsFlags: boolean;
   readonly #afterPhysics: readonly number[];
+  /** The bones that anything has touched. Most of a model's never are, and looking at each would miss the cache. */
+  readonly #watched: number[] = [];
+  readonly #waits: (() => void)[] = [];
 
   constructor(skeleton: Skeleton, bones: readonly IMmdRuntimeLinkedBone[]) {
     this.#skeleton = skeleton;
     this.#bones = bones.slice(0, skeleton.def.bones.length);
     this.#afterPhysics = skeleton.hierarchy.order(true);
     this.#ownsFlags = bones.every((bone) => (bone as { getClassName?(): string }).getClassName?.() === "Bone");
-    for (let index = 0; index < this.#bones.length; index++) this.pull(index);
+    this.#bones.forEach((bone, index) => {
+      const canWait = this.#ownsFlags && isUntouched(bone);
+      this.pull(index);
+      const watch = (): void => void this.#watched.push(index);
+      if (canWait) this.#waits.push(onNextTouch(bone, watch));
+      else watch();
+    });
+  }
+
+  dispose(): void {
+    for (const stop of this.#waits) stop();
   }
 
   pullChanged(): void {
-    for (let index = 0; index < this.#bones.length; index++) if (this.hasChanged(index)) this.pull(index);
+    const watched = this.#watched;
+    for (let i = 0; i < watched.length; i++) if (this.hasChanged(watched[i])) this.pull(watched[i]);
   }
 
   /** After-physics bones are solved in the second half of a frame, so writes made since the first still count. */

@@ -18,6 +18,8 @@ export class Root {
   scale = 1;
   /** A mirrored root has no rigid pose. `position` and `rotation` are then those in a scene mirrored along X. */
   isMirrored = false;
+  /** Rises with each change. */
+  version = 0;
   readonly node: TransformNode;
 
   constructor(node: TransformNode) {
@@ -42,5 +44,6 @@ export class Root {
     this.rotation.copyFrom(rotation).normalize();
     this.scale = Math.max(scaling.x, Math.abs(scaling.y), scaling.z);
     this.isMirrored = isMirrored;
+    this.version++;
   }
 }
