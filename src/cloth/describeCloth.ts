@@ -30,6 +30,14 @@ export interface ClothBehaviour {
   readonly selfCollision?: boolean;
 }
 
+export const BEHAVIOUR_OPTIONS = [
+  "fabric",
+  "substeps",
+  "thickness",
+  "maxStretch",
+  "selfCollision",
+] satisfies (keyof ClothBehaviour)[];
+
 export interface ClothPlan {
   readonly sheet: Sheet;
   /** One for each point of the sheet. */

@@ -1,6 +1,7 @@
 import type { RuntimeBone } from "../runtime/model/RuntimeBone.js";
 import { quote } from "../support/text.js";
-import { checkKeys, describe } from "./checks.js";
+import { describe } from "../support/options.js";
+import { checkKeys } from "./checks.js";
 import type { GazeOptions } from "./GazeOptions.js";
 
 /** The likeliest first. The Japanese lead, because files often carry wrong or repeated English names. */

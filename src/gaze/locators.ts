@@ -5,7 +5,7 @@ import type { Node } from "@babylonjs/core/node.js";
 import type { MmdWorkerModel } from "../runtime/model/MmdWorkerModel.js";
 import type { Pose } from "../runtime/hooks/Pose.js";
 import type { RuntimeBone } from "../runtime/model/RuntimeBone.js";
-import { describe } from "./checks.js";
+import { describe } from "../support/options.js";
 import { findUsualBone, usualNames } from "./findBones.js";
 import { positionOf } from "./frames.js";
 import type { GazeTarget } from "./GazeOptions.js";

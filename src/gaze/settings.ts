@@ -1,5 +1,6 @@
 import { type Angles, DEGREE } from "./Angles.js";
-import { checkKeys, checkNumber, describe } from "./checks.js";
+import { describe } from "../support/options.js";
+import { checkKeys, checkNumber } from "./checks.js";
 import type { GazeOptions } from "./GazeOptions.js";
 
 const OPTIONS: readonly (keyof GazeOptions)[] = [

@@ -1,12 +1,29 @@
 import type { MmdWorkerModel } from "../../runtime/model/MmdWorkerModel.js";
 import type { Rig } from "../../runtime/rig/Rig.js";
-import { type Vector, checkRange, checkVector } from "../checks.js";
+import { checkOptionNames } from "../../support/options.js";
+import { type Vector, checkRange, checkVector, isCoordinate } from "../checks.js";
+import { BEHAVIOUR_OPTIONS } from "../describeCloth.js";
 import { type GarmentShape, planGarment } from "./planGarment.js";
 import { type ParsedPmx, describeSoftBodies } from "./softBodies.js";
 import { WornCloth } from "./WornCloth.js";
 
 export interface GarmentOptions
   extends GarmentShape, Partial<Pick<Garment, "weight" | "rootMotion" | "wind" | "groundHeight">> {}
+
+const OPTIONS: (keyof GarmentOptions)[] = [
+  "material",
+  "vertices",
+  "pins",
+  "maxDistance",
+  "backstop",
+  "proxySpacing",
+  "colliders",
+  "weight",
+  "rootMotion",
+  "wind",
+  "groundHeight",
+  ...BEHAVIOUR_OPTIONS,
+];
 
 /** Part of a model, simulated as cloth in the model's own physics world. It goes when the model does. */
 export class Garment {
@@ -25,6 +42,8 @@ export class Garment {
     if (typeof model?._requirePhysics !== "function")
       throw new TypeError("A garment needs a model of an MmdWorkerRuntime.");
     const { stage, rig } = model._requirePhysics();
+    checkOptionNames("A garment's options", options, OPTIONS);
+    if (model.mesh.isDisposed()) throw new Error("A garment cannot be made from a mesh that has been disposed.");
     this.weight = options.weight ?? this.#weight;
     this.rootMotion = options.rootMotion ?? this.#rootMotion;
     this.wind = options.wind ?? this.#wind;
@@ -87,7 +106,7 @@ export class Garment {
   }
 
   set groundHeight(height: number | null) {
-    if (height !== null && !Number.isFinite(height))
+    if (height !== null && !isCoordinate(height))
       throw new RangeError(`groundHeight must be finite or null, not ${height}.`);
     this.#groundHeight = height;
   }

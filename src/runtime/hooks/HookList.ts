@@ -44,10 +44,11 @@ export class HookList {
     for (let i = 0; i < entries.length; i++) {
       const entry = entries[i];
       try {
-        if (!entry.isRemoved) entry.hook(pose);
+        const result: unknown = entry.isRemoved ? undefined : entry.hook(pose);
+        // Hooks are synchronous, but the type admits an async function, whose errors must not go unheard.
+        if (result instanceof Promise) this.#reportRejection(entry, result);
       } catch (cause) {
-        this.#log.fault(new Error(`${this.#description} threw: ${messageOf(cause)}`, { cause }), entry.hasThrown);
-        entry.hasThrown = true;
+        this.#report(entry, cause);
       }
     }
   }
@@ -55,5 +56,14 @@ export class HookList {
   clear(): void {
     for (const entry of this.#entries) entry.isRemoved = true;
     this.#entries = [];
+  }
+
+  #reportRejection(entry: Entry, result: Promise<unknown>): void {
+    result.catch((cause: unknown) => this.#report(entry, cause));
+  }
+
+  #report(entry: Entry, cause: unknown): void {
+    this.#log.fault(new Error(`${this.#description} threw: ${messageOf(cause)}`, { cause }), entry.hasThrown);
+    entry.hasThrown = true;
   }
 }

@@ -8,6 +8,7 @@ import { MmdRuntimeShared } from "babylon-mmd/esm/Runtime/mmdRuntimeShared.pure.
 import { MmdStandardMaterialProxy } from "babylon-mmd/esm/Runtime/mmdStandardMaterialProxy.js";
 import { quote } from "../../support/text.js";
 import { checkPhysicsOptions } from "../rig/ModelPhysics.js";
+import { isTakenOver } from "../skeleton/skinning.js";
 
 export interface ModelPlan {
   readonly metadata: MmdModelMetadata;
@@ -27,6 +28,8 @@ export function planModel(
   const metadata = mmdMetadataOf(mesh);
   const container = skeleton ?? metadata.skeleton;
   if (!container) throw new Error(`The MMD model ${quote(mesh.name)} has no skeleton. Load it with buildSkeleton on.`);
+  if (isTakenOver(container))
+    throw new Error(`The skeleton of ${quote(mesh.name)} already belongs to an MMD model. Destroy that one first.`);
   if (container.bones.length < metadata.bones.length) {
     throw new Error(
       `The skeleton has ${container.bones.length} bones, and the model ${quote(mesh.name)} needs ${metadata.bones.length}.`,
@@ -48,7 +51,7 @@ function mmdMetadataOf(mesh: Mesh | undefined): MmdModelMetadata {
   const subject = typeof mesh?.name === "string" ? `The mesh ${quote(mesh.name)}` : String(mesh);
   if (metadata?.isTrimmedMmdSkinedModel) {
     throw new Error(
-      `${subject} is already the mesh of an MMD model. To use it twice, create models with trimMetadata: false.`,
+      `${subject} is already the mesh of an MMD model. To use it again after destroying that model, create models with trimMetadata: false.`,
     );
   }
   throw new TypeError(

@@ -105,9 +105,9 @@ export class Playback {
   }
 
   async setAudio(audio: IPlayer | null): Promise<void> {
+    this.#wantedAudio = audio;
     if (audio === this.#audio) return;
     const timeline = this.#timeline;
-    this.#wantedAudio = audio;
     this.#subscriptions.splice(0).forEach(unsubscribe);
     this.#audio?.pause();
     this.#audio = null;

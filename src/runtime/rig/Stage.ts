@@ -127,9 +127,10 @@ export class Stage {
     const isFar = position.length() > FARTHEST_FROM_ORIGIN;
     if (isFar) position.set(this.#firstX > 0 ? -LANDING_DISTANCE : LANDING_DISTANCE, 0, 0);
     this.#firstX = position.x;
-    if (isFar || first.scale !== this.scale)
-      first.position.subtractToRef(position.scaleInPlace(first.scale), this.#origin);
-    this.scale = first.scale;
+    // The first rig may have joined a world that was measured in another model's units, and has kept them.
+    const scale = first.scale / this.rigs[0].def.scale;
+    if (isFar || scale !== this.scale) first.position.subtractToRef(position.scaleInPlace(scale), this.#origin);
+    this.scale = scale;
     for (let i = 0; i < this.rigs.length; i++) this.#placeRoot(this.rigs[i]);
   }
 

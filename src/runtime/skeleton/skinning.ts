@@ -12,6 +12,12 @@ interface Skinner {
 
 const IDENTITY = Matrix.Identity();
 
+const takenOver = new WeakSet<IMmdLinkedBoneContainer>();
+
+export function isTakenOver(container: IMmdLinkedBoneContainer): boolean {
+  return takenOver.has(container);
+}
+
 /** Makes a skeleton skin from these model-space matrices instead of its own bones. Returns the way to undo that. */
 export function takeOverSkinning(container: IMmdLinkedBoneContainer, matrices: Float32Array): () => void {
   const skinner = container as unknown as Skinner;
@@ -31,7 +37,9 @@ export function takeOverSkinning(container: IMmdLinkedBoneContainer, matrices: F
     // Vertices with no bone use the slot after the last.
     IDENTITY.copyToArray(target, bones.length * MATRIX_WORDS);
   };
+  takenOver.add(container);
   return () => {
+    takenOver.delete(container);
     skinner._computeTransformMatrices = original;
   };
 }
