@@ -11,11 +11,15 @@ import type { Row } from "./harness/report.js";
 import { type Schedule, timeInTurns } from "./harness/timing.js";
 import { type CapsulePose, type Grid, curtain, stretchOf } from "./scenes/cloth.js";
 
-/** Particles along a side. */
-const SIDES = [32, 64, 200];
-
-/** Enough to stretch less than Jolt at every size. Jolt has twice the edges, and its bend edges bear load too. */
-const SUBSTEPS = 9;
+/**
+ * Particles along a side, and substeps enough for our cloth to stretch less than Jolt's at that size.
+ * Jolt has twice the edges, and its bend edges bear load too.
+ */
+const SIZES = [
+  { side: 32, substeps: 5 },
+  { side: 64, substeps: 6 },
+  { side: 200, substeps: 9 },
+];
 
 /** One second to warm up, and five that count. */
 const SCHEDULE: Schedule = { warmUpBlocks: 12, blocks: 60, callsPerBlock: 5 };
@@ -27,11 +31,12 @@ export async function benchCloth(): Promise<Row[]> {
     Array.from({ length: curtain.capsuleCount }, (_, capsule) => curtain.poseAt(capsule, step * curtain.timeStep)),
   );
   const rows = [];
-  for (const side of SIDES) {
+  // The first race is not reported: V8 optimises both engines in the background meanwhile.
+  for (const { side, substeps } of [SIZES[1], ...SIZES]) {
     const sheet = curtain.sheet(side);
     const plan = { sheet, inverseMasses: inverseMassesOf(sheet), poses: motion[0] };
     const peer = joltCurtain(jolt, plan);
-    const [ours, theirs] = await race([await ourCurtain(plan), peer], sheet, motion);
+    const [ours, theirs] = await race([await ourCurtain(plan, substeps), peer], sheet, motion);
     const particles = side * side;
     rows.push({
       scene: `curtain, ${particles} particles, ${curtain.capsuleCount} capsules`,
@@ -43,14 +48,14 @@ export async function benchCloth(): Promise<Row[]> {
       peerStretch: theirs.stretch,
       worstStretch: ours.worstStretch,
       peerWorstStretch: theirs.worstStretch,
-      substeps: SUBSTEPS,
+      substeps,
       peerSubsteps: JOLT_SUBSTEPS,
       peerEdges: peer.edges,
-      nsPerParticle: (1000 * ours.median) / particles,
+      nsPerParticleSubstep: (1000 * ours.median) / particles / substeps,
       bytesPerParticle: (await bytesOf(plan)) / particles,
     });
   }
-  return rows;
+  return rows.slice(1);
 }
 
 interface Result {
@@ -79,7 +84,11 @@ async function race(curtains: readonly Curtain[], sheet: Grid, motion: readonly 
   return runs.map(({ stretch, worstStretch }, i) => ({ median: timings[i].median, stretch, worstStretch }));
 }
 
-async function ourCurtain({ sheet, poses }: CurtainPlan, onEmpty?: () => Promise<void>): Promise<Curtain> {
+async function ourCurtain(
+  { sheet, poses }: CurtainPlan,
+  substeps: number,
+  onEmpty?: () => Promise<void>,
+): Promise<Curtain> {
   const { timeStep, gravity, thickness, friction, damping } = curtain;
   const world = await ClothWorld.create({ threading: "inline", timeStep, gravity: { x: 0, y: -gravity, z: 0 } });
   const capsules = poses.map((pose) => world.addCollider({ shape: { kind: "capsule", ...curtain.capsule }, ...pose }));
@@ -89,7 +98,7 @@ async function ourCurtain({ sheet, poses }: CurtainPlan, onEmpty?: () => Promise
     indices: sheet.indices,
     pins: sheet.firstRow,
     fabric: { stretchCompliance: 0, shearCompliance: 0, friction, damping, viscosity: 0, drag: 0, lift: 0 },
-    substeps: SUBSTEPS,
+    substeps,
     thickness,
     maxStretch: Infinity,
   });
@@ -115,7 +124,7 @@ function inverseMassesOf({ positions, indices, firstRow }: Grid): Float64Array {
 /** What a running cloth adds to an empty world: script objects, arrays and WebAssembly memory. */
 async function bytesOf(plan: CurtainPlan): Promise<number> {
   let before = 0;
-  const engine = await ourCurtain(plan, async () => void (before = await liveBytes()));
+  const engine = await ourCurtain(plan, 1, async () => void (before = await liveBytes()));
   await engine.step(plan.poses);
   const after = await liveBytes();
   engine.dispose();

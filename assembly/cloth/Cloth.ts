@@ -20,7 +20,7 @@ import { SelfCollision } from "./SelfCollision";
 import { Surroundings } from "./Surroundings";
 import { TetherBlock, tether } from "./tethers";
 
-/** Bending is soft beside stretching and costs twice as much, so one pass does the work of up to this many substeps. */
+/** Bending is soft beside stretching and costs twice as much, so one pass does the work of about this many substeps. */
 const SUBSTEPS_PER_BEND = 4;
 
 /** Self-collision looks for new pairs after this many substeps. */
@@ -147,7 +147,7 @@ export class Cloth {
     const settings = this.settings;
     const substep = timeStep / <f32>settings.substeps;
     const obstacles = this.surroundings.obstacles;
-    const bends = (settings.substeps + SUBSTEPS_PER_BEND - 1) / SUBSTEPS_PER_BEND;
+    const bends = max(1, (settings.substeps + SUBSTEPS_PER_BEND / 2) / SUBSTEPS_PER_BEND);
     const ground = settings.ground - this.origin.position.y();
     if (substep != this.substep) this.changeSubstep(substep);
     if (settings.viscosity > 0) this.smooth(timeStep);
