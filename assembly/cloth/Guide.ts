@@ -19,10 +19,20 @@ export class Guide {
 
   /** The maximum distance and the backstop, against the targets this far through the step. */
   limit(position: Vec3x4, fraction: Floats, isFree: Mask): void {
-    const target = this.targetAt(fraction);
-    const normal = this.target.normal;
-    const behind = (target - position).dot(normal) - this.backstop;
-    position.set(position + normal * (behind.max(zero()) & isFree));
-    keepWithin(position, target, this.maxDistance, isFree);
+    keepNearTarget(position, this.targetAt(fraction), this.target.normal, this.backstop, this.maxDistance, isFree);
   }
+}
+
+/** At most `backstop` behind the target along its normal, and at most `maxDistance` from it. */
+export function keepNearTarget(
+  position: Vec3x4,
+  target: Vec3x4,
+  normal: Vec3x4,
+  backstop: Floats,
+  maxDistance: Floats,
+  isFree: Mask,
+): void {
+  const behind = (target - position).dot(normal) - backstop;
+  position.set(position + normal * (behind.max(zero()) & isFree));
+  keepWithin(position, target, maxDistance, isFree);
 }

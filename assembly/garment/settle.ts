@@ -1,5 +1,6 @@
 // Particles that are brought up to date one by one keep none of the solver's promises. This restores them on screen.
-import { TINY, one, splat, zero } from "../math/floats";
+import { keepNearTarget } from "../cloth/Guide";
+import { splat } from "../math/floats";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Garment } from "./Garment";
 
@@ -45,10 +46,16 @@ export function settle(garment: Garment, thickness: f32, ground: f32): void {
 /** The maximum distance and the backstop, against the skin of this frame. */
 function limited(garment: Garment, block: i32, position: Vec3x4): Vec3x4 {
   const target = garment.targets[block];
-  const behind = (target.position - position).dot(target.normal) - garment.backstops.lanes(4 * block);
-  const offset = position + target.normal * behind.max(zero()) - target.position;
-  const share = garment.maxDistances.lanes(4 * block) / offset.lengthSquared().max(splat(TINY)).sqrt();
-  return target.position + offset * share.min(one());
+  const everyLane = i32x4.splat(-1);
+  keepNearTarget(
+    position,
+    target.position,
+    target.normal,
+    garment.backstops.lanes(4 * block),
+    garment.maxDistances.lanes(4 * block),
+    everyLane,
+  );
+  return position;
 }
 
 /** Takes particles out of the bodies by the shortest way, and says whether any had to go far. */

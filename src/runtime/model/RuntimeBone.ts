@@ -4,9 +4,7 @@ import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.j
 import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { BoneFlag } from "../pmx.js";
-
-/** Where a Babylon matrix keeps its translation. */
-const TRANSLATION = 12;
+import { TRANSLATION } from "../skeleton/Skeleton.js";
 
 /** @internal */
 export interface BoneSetup {

@@ -6,6 +6,9 @@ import type { IkDef, SkeletonDef } from "./SkeletonDef.js";
 
 export const MATRIX_WORDS = 16;
 
+/** Where a matrix keeps its translation. */
+export const TRANSLATION = 12;
+
 /** A skeleton has two solved poses: `animated`, without physics, and `shown`. */
 export type Layer = "animated" | "shown";
 

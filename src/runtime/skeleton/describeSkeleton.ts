@@ -4,6 +4,7 @@ import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeL
 import { quote } from "../../support/text.js";
 import { BoneFlag, MorphType } from "../pmx.js";
 import { finite, finiteVec3, usableQuat } from "../repair.js";
+import { TRANSLATION } from "./Skeleton.js";
 import {
   type AppendDef,
   type BoneDef,
@@ -15,9 +16,6 @@ import {
 
 /** MMD runs no more IK iterations than this. */
 const MOST_IK_ITERATIONS = 256;
-
-/** Where a Babylon matrix keeps its translation. */
-const TRANSLATION = 12;
 
 /** Turns the loader's metadata into a skeleton that is safe to solve. What cannot be used is left out, and logged. */
 export function describeSkeleton(
