@@ -1,4 +1,5 @@
 export { Gaze, type GazeOptions, type GazeTarget } from "./gaze/index.js";
+export type { SolverOptions } from "./physics/openChannel.js";
 export type { Threading } from "./physics/transport/Transport.js";
 export type { HookOptions, Pose, PoseHook } from "./runtime/hooks/Pose.js";
 export { MmdWorkerRuntime, type MmdWorkerRuntimeOptions } from "./runtime/MmdWorkerRuntime.js";

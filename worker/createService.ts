@@ -1,6 +1,8 @@
 import { SolverHost } from "../src/physics/SolverHost.js";
 import { Envelope } from "../src/physics/transport/Envelope.js";
 import type { SolverService } from "../src/physics/transport/SolverService.js";
+import { KERNEL_VERSION } from "../src/wasm/exports.generated.js";
+import { versionOf } from "../src/wasm/versionOf.js";
 
 export function createService(): SolverService {
   let host: SolverHost;
@@ -9,6 +11,11 @@ export function createService(): SolverService {
 
   return {
     async start(module, frames) {
+      const version = versionOf(module);
+      if (version !== KERNEL_VERSION)
+        throw new Error(
+          `its script is from yuremono ${KERNEL_VERSION}. Serve the worker.js of this version, ${version}.`,
+        );
       host = await SolverHost.start(module);
       port = frames;
       port.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {

@@ -6,20 +6,31 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 
 const BINARY = "dist/yuremono.wasm";
 const DECLARATIONS = "src/wasm/exports.generated.ts";
 
+/** A custom section, which engines ignore. Its size is written in one byte, so it must stay under 128. */
+function customSection(name: string, text: string): Buffer {
+  const body = Buffer.concat([Buffer.of(name.length), Buffer.from(name + text)]);
+  return Buffer.concat([Buffer.of(0, body.length), body]);
+}
+
 const keepNames = process.argv.includes("--names");
 const sources = readdirSync("assembly", { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
-const hash = createHash("sha256").update(String(keepNames));
+const hash = createHash("sha256");
 for (const path of ["asconfig.json", "package-lock.json", ...sources.sort().map((name) => `assembly/${name}`)]) {
   if (existsSync(path)) hash.update(readFileSync(path));
 }
 
-const cached = `.cache/kernel-${hash.digest("hex").slice(0, 16)}`;
+const digest = hash.digest("hex").slice(0, 16);
+const cached = `.cache/kernel-${digest}${keepNames ? "-names" : ""}`;
 if (!existsSync(`${cached}.wasm`)) {
   const { compile } = await import("./compile.js");
   const { binary, declarations } = await compile(keepNames);
   writeFileSync(`${cached}.ts`, declarations);
   writeFileSync(`${cached}.wasm`, binary);
 }
+
+// The binary and the scripts carry the same stamp, by which a stale copy on a server is told from the right one.
+const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
+const stamp = `${version}+${digest}`;
 mkdirSync("dist", { recursive: true });
-writeFileSync(BINARY, readFileSync(`${cached}.wasm`));
-writeFileSync(DECLARATIONS, readFileSync(`${cached}.ts`));
+writeFileSync(BINARY, Buffer.concat([readFileSync(`${cached}.wasm`), customSection("yuremono", stamp)]));
+writeFileSync(DECLARATIONS, `${readFileSync(`${cached}.ts`, "utf8")}export const KERNEL_VERSION = "${stamp}";\n`);

@@ -1,4 +1,5 @@
 // `yuremono/cloth`. It uses Babylon's objects when it is given them, but imports only their types.
+export type { SolverOptions } from "../physics/openChannel.js";
 export type { Threading } from "../physics/transport/Transport.js";
 export type { Vector } from "./checks.js";
 export type { ClothBehaviour } from "./describeCloth.js";

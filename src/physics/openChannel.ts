@@ -1,16 +1,35 @@
+import { resolveUrl } from "../support/resolveUrl.js";
 import { compileKernel } from "../wasm/compileKernel.js";
 import { Kernel } from "../wasm/Kernel.js";
 import { Channel } from "./Channel.js";
 import { openTransport } from "./transport/openTransport.js";
 import type { Threading } from "./transport/Transport.js";
 
-/** Starts a kernel on this thread and a solver wherever `threading` says. See `openTransport`. */
+/** Where the solver runs, and where its files are. Relative URLs start from the page, or Node's working directory. */
+export interface SolverOptions {
+  /** The default, `auto`, takes the best mode that works here. */
+  readonly threading?: Threading | "auto";
+  /** A copy of `yuremono/yuremono.wasm`, to use in place of the one in the package. */
+  readonly wasmUrl?: string | URL;
+  /** A copy of `yuremono/worker.js`, to use in place of the one in the package. Another origin must allow CORS. */
+  readonly workerUrl?: string | URL;
+}
+
+/** For `checkOptionNames`, which is up to the caller: it may have options of its own. */
+export const SOLVER_OPTION_NAMES: readonly (keyof SolverOptions)[] = ["threading", "wasmUrl", "workerUrl"];
+
+/**
+ * Starts a kernel on this thread and a solver wherever `threading` says. See `openTransport`.
+ *
+ * @internal
+ */
 export async function openChannel(
-  threading: Threading | "auto",
+  options: SolverOptions,
   onFailure?: (error: Error) => void,
 ): Promise<{ readonly channel: Channel; readonly fallbackReason: string | null }> {
-  const module = await compileKernel();
+  const workerUrl = resolveUrl("workerUrl", options.workerUrl);
+  const module = await compileKernel(resolveUrl("wasmUrl", options.wasmUrl));
   const kernel = await Kernel.instantiate(module);
-  const { transport, fallbackReason } = await openTransport(module, threading, onFailure);
+  const { transport, fallbackReason } = await openTransport(module, options.threading ?? "auto", workerUrl, onFailure);
   return { channel: new Channel(kernel, transport), fallbackReason };
 }

@@ -8,6 +8,7 @@ import type { IMmdRuntimeAnimatable } from "babylon-mmd/esm/Runtime/IMmdRuntimeA
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import type { MmdSkinnedMesh } from "babylon-mmd/esm/Runtime/mmdMesh.js";
 import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
+import type { SolverOptions } from "../physics/openChannel.js";
 import type { Threading } from "../physics/transport/Transport.js";
 import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
 import type { PhysicsSettings } from "./PhysicsSettings.js";
@@ -17,10 +18,7 @@ import { type Subscription, unsubscribe } from "./playback/Subscription.js";
 import { FRAME_RATE, Timeline } from "./playback/Timeline.js";
 import { type Services, startServices } from "./startServices.js";
 
-export interface MmdWorkerRuntimeOptions {
-  /** Where physics runs. The default, `auto`, takes the best mode that works here. */
-  readonly threading?: Threading | "auto";
-}
+export type MmdWorkerRuntimeOptions = SolverOptions;
 
 /** An MMD runtime with the interface of babylon-mmd's, whose physics runs in a worker and whose pose can be hooked. */
 export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
@@ -66,7 +64,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
 
   /** @param scene The runtime is disposed with it. */
   static async create(scene: Scene | null = null, options: MmdWorkerRuntimeOptions = {}): Promise<MmdWorkerRuntime> {
-    const runtime = new MmdWorkerRuntime(scene, await startServices(options.threading ?? "auto"));
+    const runtime = new MmdWorkerRuntime(scene, await startServices(options));
     if (!scene?.isDisposed) return runtime;
     runtime.dispose();
     throw new Error("The scene was disposed before its MMD runtime could start.");

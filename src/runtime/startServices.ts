@@ -1,7 +1,8 @@
 import type { Channel } from "../physics/Channel.js";
-import { openChannel } from "../physics/openChannel.js";
-import type { Threading } from "../physics/transport/Transport.js";
+import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "../physics/openChannel.js";
 import { nodeBuiltins } from "../support/node.js";
+import { checkOptionNames } from "../support/options.js";
+import { resolveUrl } from "../support/resolveUrl.js";
 import { messageOf } from "../support/text.js";
 import { compileKernel } from "../wasm/compileKernel.js";
 import { Log } from "./Log.js";
@@ -17,11 +18,12 @@ export interface Services extends ModelServices {
 }
 
 /** Loads and starts all that a runtime needs and cannot have at once. */
-export async function startServices(threading: Threading | "auto"): Promise<Services> {
+export async function startServices(options: SolverOptions): Promise<Services> {
+  checkOptionNames("The runtime's options", options, SOLVER_OPTION_NAMES);
   const log = new Log();
   // The kernel compiles meanwhile, but no worker starts before the models are known to load.
-  const [Model] = await Promise.all([loadModelClass(), compileKernel()]);
-  const { channel, fallbackReason } = await openChannel(threading, (error) => log.fault(error));
+  const [, Model] = await Promise.all([compileKernel(resolveUrl("wasmUrl", options.wasmUrl)), loadModelClass()]);
+  const { channel, fallbackReason } = await openChannel(options, (error) => log.fault(error));
   const { kernel } = channel;
   return {
     Model,

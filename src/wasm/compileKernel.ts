@@ -1,22 +1,38 @@
 import { nodeBuiltins } from "../support/node.js";
-import { messageOf } from "../support/text.js";
+import { messageOf, quote } from "../support/text.js";
+import { KERNEL_VERSION } from "./exports.generated.js";
+import { versionOf } from "./versionOf.js";
 
 /** "\0asm", with which every WebAssembly file begins. */
 const MAGIC = [0x00, 0x61, 0x73, 0x6d];
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+/** `(module (type (func (param v128))))`, which is valid only where there is SIMD. */
+const SIMD_PROBE = [...MAGIC, 1, 0, 0, 0, 0x01, 5, 1, 0x60, 1, 0x7b, 0];
 
-/** Loads and compiles the kernel once; every runtime and worker then shares the code. A failure is not remembered. */
-export function compileKernel(): Promise<WebAssembly.Module> {
-  // The path is the same from src/ and from dist/, and bundlers recognise this form.
-  compiled ??= compileFrom(new URL("../../dist/yuremono.wasm", import.meta.url)).catch((error: unknown) => {
-    compiled = undefined;
-    throw error;
-  });
-  return compiled;
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
+
+/** Loads and compiles a kernel once; every runtime and worker then shares the code. A failure is not remembered. */
+export function compileKernel(url: URL = packagedUrl()): Promise<WebAssembly.Module> {
+  const { href } = url;
+  let module = compiled.get(href);
+  if (!module) {
+    module = compileFrom(url);
+    compiled.set(href, module);
+    module.catch(() => compiled.delete(href));
+  }
+  return module;
 }
 
-export async function compileFrom(url: URL): Promise<WebAssembly.Module> {
+function packagedUrl(): URL {
+  // The path is the same from src/ and from dist/, and bundlers recognise this form.
+  return new URL("../../dist/yuremono.wasm", import.meta.url);
+}
+
+async function compileFrom(url: URL): Promise<WebAssembly.Module> {
+  if (typeof WebAssembly === "undefined") throw new Error("yuremono needs WebAssembly, which is switched off here.");
+  if (!WebAssembly.validate(Uint8Array.from(SIMD_PROBE)))
+    throw new Error("yuremono needs WebAssembly SIMD, which this browser or engine does not have.");
+
   const bytes = await read(url).catch((cause: unknown) => {
     throw new Error(`yuremono could not load ${url.href}: ${messageOf(cause)}`, { cause });
   });
@@ -24,11 +40,15 @@ export async function compileFrom(url: URL): Promise<WebAssembly.Module> {
     const found = /^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 64))) ? "an HTML page" : "something else";
     throw new Error(`${url.href} should be WebAssembly, but the server sent ${found}. Is the file deployed there?`);
   }
-  return WebAssembly.compile(bytes).catch((cause: unknown) => {
-    throw new Error(`yuremono needs WebAssembly with SIMD, and could not compile it here: ${messageOf(cause)}`, {
-      cause,
-    });
+  const module = await WebAssembly.compile(bytes).catch((cause: unknown) => {
+    // A sound file can be refused too, by a content security policy.
+    const damage = WebAssembly.validate(bytes) ? "" : ", which is cut short or damaged";
+    throw new Error(`yuremono could not compile ${url.href}${damage}: ${messageOf(cause)}`, { cause });
   });
+  const version = versionOf(module);
+  if (version === KERNEL_VERSION) return module;
+  const found = version === undefined ? "is not yuremono's WebAssembly" : `is from yuremono ${quote(version)}`;
+  throw new Error(`${url.href} ${found}. Serve the yuremono.wasm of this version, ${quote(KERNEL_VERSION)}.`);
 }
 
 async function read(url: URL): Promise<Uint8Array<ArrayBuffer>> {

@@ -1,6 +1,7 @@
-import { openChannel } from "../../physics/openChannel.js";
+import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "../../physics/openChannel.js";
 import type { Threading } from "../../physics/transport/Transport.js";
 import { World } from "../../physics/World.js";
+import { checkOptionNames } from "../../support/options.js";
 import { type Vector, checkPositive, checkVector, isCoordinate } from "../checks.js";
 import { Cloth, type ClothOptions } from "./Cloth.js";
 import { ClothCollider, type ClothColliderOptions } from "./ClothCollider.js";
@@ -8,9 +9,9 @@ import { ClothCollider, type ClothColliderOptions } from "./ClothCollider.js";
 /** m/s² */
 const EARTH_GRAVITY = 9.81;
 
-export interface ClothWorldOptions {
-  /** Where the solver runs. The default, `auto`, takes the best mode that works here. */
-  readonly threading?: Threading | "auto";
+const OPTION_NAMES = [...SOLVER_OPTION_NAMES, "unitsPerMeter", "gravity", "timeStep"];
+
+export interface ClothWorldOptions extends SolverOptions {
   /** The unit of all lengths, which fabrics are converted to. The default is 1: metres. */
   readonly unitsPerMeter?: number;
   /** Units per second squared. The default is the Earth's, along −Y. */
@@ -44,11 +45,12 @@ export class ClothWorld {
   }
 
   static async create(options: ClothWorldOptions = {}): Promise<ClothWorld> {
+    checkOptionNames("The cloth world's options", options, OPTION_NAMES);
     const unitsPerMeter = checkPositive("unitsPerMeter", options.unitsPerMeter ?? 1);
     const timeStep = checkPositive("timeStep", options.timeStep ?? 1 / 60);
     const { gravity = { x: 0, y: -EARTH_GRAVITY * unitsPerMeter, z: 0 } } = options;
     checkVector("gravity", gravity);
-    const { channel, fallbackReason } = await openChannel(options.threading ?? "auto");
+    const { channel, fallbackReason } = await openChannel(options);
     const world = new World(channel, { timeStep, iterations: 1, gravity: [gravity.x, gravity.y, gravity.z] });
     return new ClothWorld(world, fallbackReason, unitsPerMeter);
   }

@@ -25,8 +25,8 @@ export class SolverWorker {
   readonly #waiters: Waiter[] = [];
   #end: Error | undefined;
 
-  private constructor() {
-    this.#thread = spawnWorker(this.#control.port2, (reason) => this.#fail(reason));
+  private constructor(url: URL | undefined) {
+    this.#thread = spawnWorker(url, this.#control.port2, (reason) => this.#fail(reason));
     this.#service = wrap<SolverService>(this.#control.port1);
     this.#frames.port1.onmessage = (event) => {
       this.onFrame?.(event.data);
@@ -36,8 +36,8 @@ export class SolverWorker {
     for (const { port1 } of [this.#control, this.#frames]) (port1 as { unref?(): void }).unref?.();
   }
 
-  static async start(module: WebAssembly.Module): Promise<SolverWorker> {
-    const worker = new SolverWorker();
+  static async start(module: WebAssembly.Module, url?: URL): Promise<SolverWorker> {
+    const worker = new SolverWorker(url);
     const frames = worker.#frames.port2;
     const timeout = setTimeout(() => worker.#fail(`it did not answer within ${START_TIMEOUT / 1000} s`), START_TIMEOUT);
     worker.#service.start(module, transfer(frames, [frames])).then(

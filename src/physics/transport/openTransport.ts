@@ -26,6 +26,7 @@ export interface OpenedTransport {
 export async function openTransport(
   module: WebAssembly.Module,
   choice: Threading | "auto",
+  workerUrl?: URL,
   onFailure?: (error: Error) => void,
 ): Promise<OpenedTransport> {
   if (!CHOICES.includes(choice)) throw new RangeError(`threading must be one of ${CHOICES.join(", ")}, not ${choice}.`);
@@ -37,7 +38,7 @@ export async function openTransport(
 
   let worker: SolverWorker;
   try {
-    worker = await SolverWorker.start(module);
+    worker = await SolverWorker.start(module, workerUrl);
   } catch (cause) {
     if (choice === "auto")
       return { transport: await inline(), fallbackReason: `No worker could start. ${messageOf(cause)}` };

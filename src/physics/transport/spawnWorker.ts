@@ -9,16 +9,16 @@ export interface Thread {
 
 /**
  * Starts the worker and hands it the far end of a port, on which it then exposes its service.
- * The paths are the same from src/ and from dist/.
+ * Without a `url` it is the package's own, whose path is the same from src/ and from dist/.
  */
-export function spawnWorker(control: MessagePort, onFailure: (reason: string) => void): Thread {
+export function spawnWorker(url: URL | undefined, control: MessagePort, onFailure: (reason: string) => void): Thread {
   const node = nodeBuiltins();
   if (node) {
     const { Worker } = node.getBuiltinModule("node:worker_threads");
     // Held in a variable, the path is not taken for an asset by bundlers.
     const path = "../../../dist/worker.js";
     // The parent's flags are about the parent's entry point, and some of them stop a worker from loading.
-    const worker = new Worker(new URL(path, import.meta.url), { execArgv: [] });
+    const worker = new Worker(url ?? new URL(path, import.meta.url), { execArgv: [] });
     worker.on("error", (error) => onFailure(error.message));
     worker.on("exit", (code) => onFailure(`it exited with code ${code}`));
     worker.postMessage(control, [control as never]);
@@ -26,8 +26,27 @@ export function spawnWorker(control: MessagePort, onFailure: (reason: string) =>
   }
 
   if (typeof Worker === "undefined") throw new Error("there are no workers here");
-  const worker = new Worker(new URL("../../../dist/worker.js", import.meta.url), { type: "module", name: "yuremono" });
-  worker.addEventListener("error", (event) => onFailure(event.message || "its script could not be loaded"));
+  // A worker's script must be of the page's origin, but it may import one that is not.
+  const relay = url && url.origin !== globalThis.origin ? scriptThatImports(url) : undefined;
+  // Bundlers recognise the second form only when it is written out whole.
+  const worker = url
+    ? new Worker(relay ?? url, { type: "module", name: "yuremono" })
+    : new Worker(new URL("../../../dist/worker.js", import.meta.url), { type: "module", name: "yuremono" });
+  const source = url ? ` from ${url.href}` : "";
+  const advice = relay ? ". Another origin must allow CORS, and a content security policy must allow it and blob:" : "";
+  worker.addEventListener("error", (event) =>
+    onFailure(event.message || `its script could not be loaded${source}${advice}`),
+  );
   worker.postMessage(control, [control]);
-  return { hold: () => undefined, terminate: () => worker.terminate() };
+  return {
+    hold: () => undefined,
+    terminate() {
+      worker.terminate();
+      if (relay) URL.revokeObjectURL(relay);
+    },
+  };
+}
+
+function scriptThatImports(url: URL): string {
+  return URL.createObjectURL(new Blob([`import ${JSON.stringify(url.href)};`], { type: "text/javascript" }));
 }
