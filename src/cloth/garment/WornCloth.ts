@@ -98,8 +98,8 @@ export class WornCloth implements Attachment {
   sample(elapsed: number, timeStep: number): void {
     const { rootMotion, wind, groundHeight } = this.#controls;
     const stage = this.#stage;
-    this.#ground = groundHeight === null ? -Infinity : stage.toWorldHeight(groundHeight);
-    const perUnit = isFiniteVector(wind) ? 1 / stage.scale : 0;
+    this.#ground = groundHeight === null ? -Infinity : stage.origin.toWorldHeight(groundHeight);
+    const perUnit = isFiniteVector(wind) ? 1 / stage.origin.scale : 0;
     const mirror = this.#rig.root.isMirrored ? -1 : 1;
     this.#cloth.setWeather(mirror * wind.x * perUnit || 0, wind.y * perUnit || 0, wind.z * perUnit || 0, this.#ground);
 

@@ -40,7 +40,7 @@ export class ModelPhysics {
   ) {
     const worldId = options.worldId ?? stages.physics.nextWorldId++;
     const describe = (stage: Stage): RigDef =>
-      describeRig(metadata, root.scale / stage.scale, !options.disableOffsetForConstraintFrame, log);
+      describeRig(metadata, root.scale / stage.origin.scale, !options.disableOffsetForConstraintFrame, log);
     const own = stages.enter(worldId, root, (stage) => new Rig(describe(stage), skeleton, root, stage.world));
     this.#copies = [...new Set(options.kinematicSharedWorldIds)]
       .filter((id) => id !== worldId)
