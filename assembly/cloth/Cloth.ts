@@ -1,6 +1,6 @@
 // Cloth by XPBD in small substeps, each with one pass over the constraints.
 import { Body } from "../bodies/Body";
-import { List, Records, newRecords } from "../core/Buffer";
+import { List, Records, newRecords, zeroedRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
@@ -15,7 +15,7 @@ import { EdgeBatch, batchEdges, smoothVelocities, solveEdges } from "./edges";
 import { Guide } from "./Guide";
 import { HingeBatch, batchHinges, solveHinges } from "./hinges";
 import { Origin } from "./Origin";
-import { ParticleBlock, Points, blocksFor, zeroedRecords } from "./Particles";
+import { ParticleBlock, Points, blocksFor } from "./Particles";
 import { SelfCollision } from "./SelfCollision";
 import { Surroundings } from "./Surroundings";
 import { TetherBlock, tether } from "./tethers";

@@ -1,5 +1,4 @@
-import { List, Records, newList, newRecords } from "../core/Buffer";
-import { Memory } from "../core/memory";
+import { List, newList } from "../core/Buffer";
 import { Floats, Mask, zero } from "../math/floats";
 import { Vec3 } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
@@ -80,11 +79,4 @@ export class PointsView {
 
 export function blocksFor(particles: i32): i32 {
   return (particles + 3) >> 2;
-}
-
-export function zeroedRecords<T>(count: i32): Records<T> {
-  const records = newRecords<T>();
-  records.resize(count);
-  memory.fill(records.data, 0, <usize>count * Memory.stride<T>());
-  return records;
 }

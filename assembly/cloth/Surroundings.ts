@@ -1,5 +1,6 @@
 import { List, Records, newList, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
+import { Bounds } from "../math/Bounds";
 import { splat, zero } from "../math/floats";
 import { Vec3 } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
@@ -12,12 +13,6 @@ const PATCH_BLOCKS = 4;
 
 /** Where shapes overlap, leaving one can mean entering another. A patch that met several goes round again. */
 const MOST_ROUNDS = 4;
-
-@unmanaged
-class Bounds {
-  lower: Vec3;
-  upper: Vec3;
-}
 
 /** What a cloth's particles keep out of: obstacles and the ground. */
 @unmanaged

@@ -2,13 +2,13 @@
 //
 // With one pass to a substep, XPBD's multiplier starts from zero and needs no storage (Macklin et al., Small Steps in
 // Physics Simulation, 2019):  Δx = ∓ w · C / (wa + wb + α / h²)  along the edge.
-import { Records, newList } from "../core/Buffer";
+import { Records, newList, zeroedRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { Floats, TINY, splat } from "../math/floats";
 import { Vec3, lengthSquared, lengthsSquared } from "../math/vec3";
 import { NO_CONSTRAINT, colourConstraints } from "./colouring";
 import { EdgeDef, ParticleDef } from "./definitions";
-import { IndexQuad, PointsView, zeroedRecords } from "./Particles";
+import { IndexQuad, PointsView } from "./Particles";
 
 @unmanaged
 export class EdgeBatch {

@@ -3,14 +3,14 @@
 // Simple Linear Bending Stiffness in Particle Systems, 2006).
 //
 //   C = |v| − rest,   ∂C/∂xᵢ = kᵢ v / |v|,   Δxᵢ = −wᵢ kᵢ (v / |v|) · C / (Σ wᵢ kᵢ² + α / h²)
-import { Records, newList } from "../core/Buffer";
+import { Records, newList, zeroedRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { Floats, TINY, splat } from "../math/floats";
 import { dotQuat } from "../math/quat";
 import { Vec3, Vec4, lengthSquared, lengthsSquared, vec4 } from "../math/vec3";
 import { NO_CONSTRAINT, colourConstraints } from "./colouring";
 import { HingeDef, ParticleDef } from "./definitions";
-import { IndexQuad, Points, PointsView, zeroedRecords } from "./Particles";
+import { IndexQuad, Points, PointsView } from "./Particles";
 
 /** Many hinges pull on each particle, so a stiff one holds back by this factor. At 1, fine leather never settles. */
 const OVERLAP = <f32>2;

@@ -4,7 +4,8 @@ import { Memory } from "../core/memory";
 import { Mask, splat, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Vec3x4 } from "../math/Vec3x4";
-import { Collider, ColliderQuad, Shape } from "./Collider";
+import { Shape } from "../shapes/Solid";
+import { Collider, ColliderQuad } from "./Collider";
 import { PairList } from "./PairList";
 
 /** The bounds and filters of four neighbours in the sweep. */

@@ -2,10 +2,10 @@ import { Body } from "../bodies/Body";
 import { Memory } from "../core/memory";
 import { Floats, splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
-import { Mat4 } from "../math/Mat4";
-import { Vec3, Vec4, lengthSquared } from "../math/vec3";
+import { Vec3, lengthSquared } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Vec4x4 } from "../math/Vec4x4";
+import { Shape, Solid } from "../shapes/Solid";
 
 /** Contacts are kept until the surfaces are this share of the smaller shape's bounding radius apart. */
 const CONTACT_REACH = <f32>0.02;
@@ -17,12 +17,6 @@ const BOX_ROUNDING = <f32>0.04;
 export const CROSSED_DISTANCE = <f32>1e-4;
 
 const SQRT_3 = <f32>1.7320508;
-
-export enum Shape {
-  Box,
-  Capsule,
-  Sphere,
-}
 
 /** What a collider is made from. */
 @value
@@ -38,20 +32,15 @@ export class ColliderDef {
   mask: u32;
 }
 
-/** A shape fixed to a body. Every shape is a core box, which may be a segment or a point, grown by a radius. */
+/** A shape fixed to a body. */
 @unmanaged
-export class Collider {
-  /** Axes and centre in the world. */
-  frame: Mat4;
-  /** The core's half extents, and the radius. */
-  size: Vec4;
+export class Collider extends Solid {
   /** World bounds, with the broad phase's sweep axis first. */
   lower: Vec3;
   upper: Vec3;
 
   body: Body;
   id: i32;
-  shape: Shape;
   /** How far from another surface a contact is still kept. A pair uses the smaller of its two. */
   reach: f32;
   /** How far the bounds stand off from the core. */
@@ -77,11 +66,6 @@ export class Collider {
     collider.groups = def.groups;
     collider.mask = def.mask;
     return collider;
-  }
-
-  /** Half extents of a box with its edges sharp. */
-  @inline get halfExtents(): Vec3 {
-    return this.size + this.size.wwww();
   }
 
   /** Lower ranks come first in a pair: boxes before round shapes, then by id. */

@@ -1,7 +1,7 @@
 // The contact points of two overlapping boxes, once the features that touch are known.
 import { one, splat } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
-import { Vec3, cross, dot, lerp, normalize, vec3 } from "../math/vec3";
+import { Vec3, cross, dot, largestAxis, lerp, normalize, vec3 } from "../math/vec3";
 import { Collider } from "./Collider";
 import { ContactSet } from "./ContactSet";
 
@@ -103,11 +103,6 @@ export function addFaceContacts(
 
 function nextAxis(axis: i32): i32 {
   return axis == 2 ? 0 : axis + 1;
-}
-
-function largestAxis(v: Vec3): i32 {
-  if (v.x() > max(v.y(), v.z())) return 0;
-  return v.y() > v.z() ? 1 : 2;
 }
 
 function halfEdge(box: Collider, axis: i32): Vec3 {

@@ -2,7 +2,8 @@
 // (Ericson, Real-Time Collision Detection, 5.1.9). A sphere is a segment of no length.
 import { EPSILON, one, splat } from "../math/floats";
 import { Vec3x4 } from "../math/Vec3x4";
-import { CROSSED_DISTANCE, ColliderQuad, Shape } from "./Collider";
+import { Shape } from "../shapes/Solid";
+import { CROSSED_DISTANCE, ColliderQuad } from "./Collider";
 import { ContactSet } from "./ContactSet";
 import { PairList } from "./PairList";
 

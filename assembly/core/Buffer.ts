@@ -128,3 +128,10 @@ export function newList<T>(): List<T> {
 export function newRecords<T>(): Records<T> {
   return Memory.allocate<Records<T>>();
 }
+
+export function zeroedRecords<T>(count: i32): Records<T> {
+  const records = newRecords<T>();
+  records.resize(count);
+  memory.fill(records.data, 0, <usize>count * Memory.stride<T>());
+  return records;
+}

@@ -1,8 +1,8 @@
 // A garment ties a cloth in a rig's world to the model's skin, from the main thread's side of the channel.
 import { TargetBlock } from "../cloth/definitions";
-import { ParticleBlock, Points, blocksFor, zeroedRecords } from "../cloth/Particles";
+import { ParticleBlock, Points, blocksFor } from "../cloth/Particles";
 import { Surroundings } from "../cloth/Surroundings";
-import { List, Records, newList, newRecords } from "../core/Buffer";
+import { List, Records, newList, newRecords, zeroedRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";

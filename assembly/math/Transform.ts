@@ -15,6 +15,7 @@ import {
 import { Vec3, lerp } from "./vec3";
 
 /** A rigid motion: a rotation, then a shift. */
+@shared
 @value
 export class Transform {
   position: Vec3;
@@ -72,6 +73,7 @@ export class Transform {
   }
 }
 
+@shared
 @value
 export class Velocity {
   linear: Vec3;

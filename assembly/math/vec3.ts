@@ -32,6 +32,11 @@ export function normalize(v: Vec3): Vec3 {
   return v / dot(v, v).max(splat(TINY)).sqrt();
 }
 
+export function largestAxis(v: Vec3): i32 {
+  if (v.x() > max(v.y(), v.z())) return 0;
+  return v.y() > v.z() ? 1 : 2;
+}
+
 export function lerp(from: Vec3, to: Vec3, fraction: Floats): Vec3 {
   return from + (to - from) * fraction;
 }

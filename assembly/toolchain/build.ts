@@ -1,10 +1,11 @@
-// Writes the kernel and the types of its exports, unless nothing has changed since they were last written.
+// Writes the kernel and the modules that describe it to scripts, unless nothing has changed since they were last written.
 // `--names` keeps function names, for a profiler.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 
 const BINARY = "dist/yuremono.wasm";
 const DECLARATIONS = "src/wasm/exports.generated.ts";
+const RECORDS = "src/wasm/records.generated.ts";
 
 /** A custom section, which engines ignore. Its size is written in one byte, so it must stay under 128. */
 function customSection(name: string, text: string): Buffer {
@@ -23,8 +24,9 @@ const digest = hash.digest("hex").slice(0, 16);
 const cached = `.cache/kernel-${digest}${keepNames ? "-names" : ""}`;
 if (!existsSync(`${cached}.wasm`)) {
   const { compile } = await import("./compile.js");
-  const { binary, declarations } = await compile(keepNames);
+  const { binary, declarations, records } = await compile(keepNames);
   writeFileSync(`${cached}.ts`, declarations);
+  writeFileSync(`${cached}.records.ts`, records);
   writeFileSync(`${cached}.wasm`, binary);
 }
 
@@ -34,3 +36,4 @@ const stamp = `${version}+${digest}`;
 mkdirSync("dist", { recursive: true });
 writeFileSync(BINARY, Buffer.concat([readFileSync(`${cached}.wasm`), customSection("yuremono", stamp)]));
 writeFileSync(DECLARATIONS, `${readFileSync(`${cached}.ts`, "utf8")}export const KERNEL_VERSION = "${stamp}";\n`);
+writeFileSync(RECORDS, readFileSync(`${cached}.records.ts`));

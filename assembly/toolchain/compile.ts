@@ -4,12 +4,15 @@ import binaryen from "binaryen";
 import { declareExports } from "./exportTypes.js";
 import { installLaneOperators } from "./laneOperators.js";
 import { checkNoTemporaries, promoteTemporaries } from "./promoteTemporaries.js";
+import { SharedRecords } from "./sharedRecords.js";
 import { expandValueTypes } from "./valueTypes.js";
 
 export interface Compilation {
   readonly binary: Uint8Array;
   /** TypeScript declarations of the exports. */
   readonly declarations: string;
+  /** A TypeScript module that reads and writes the shared records. */
+  readonly records: string;
 }
 
 const { Features } = binaryen;
@@ -45,13 +48,17 @@ const FOLD_ADDRESSES = [
 export async function compile(keepNames: boolean): Promise<Compilation> {
   let plain: Uint8Array = new Uint8Array();
   let declarations = "";
+  let records = "";
+  let shared: SharedRecords;
   const transform = {
     afterParse(parser: as.Parser): void {
+      shared = new SharedRecords(parser);
       installLaneOperators(parser);
       expandValueTypes(parser);
     },
     afterInitialize(program: as.Program): void {
       declarations = declareExports(program);
+      records = shared.declare(program);
     },
   };
   const stderr = asc.createMemoryStream();
@@ -75,5 +82,5 @@ export async function compile(keepNames: boolean): Promise<Compilation> {
   checkNoTemporaries(module.emitText());
   binaryen.setDebugInfo(keepNames);
   if (!module.validate()) throw new Error("The optimised module is not valid.");
-  return { binary: module.emitBinary(), declarations };
+  return { binary: module.emitBinary(), declarations, records };
 }

@@ -1,5 +1,5 @@
 import type { ClothDef, ClothSettings } from "../physics/definitions.js";
-import { checkNotNegative, checkRange } from "./checks.js";
+import { checkNotNegative, checkRange } from "../support/checks.js";
 import { type FabricChoice, resolveFabric } from "./fabrics.js";
 import { describeEdge, describeHinges, meanEdgeLength, pointAreas } from "./mesh/constraints.js";
 import { Geodesics } from "./mesh/Geodesics.js";

@@ -1,5 +1,5 @@
 import { quote } from "../support/text.js";
-import { checkNotNegative, checkPositive } from "./checks.js";
+import { checkNotNegative, checkPositive } from "../support/checks.js";
 
 /** What a cloth is made of, in SI units. It behaves the same on a fine mesh and a coarse one, and at any step. */
 export interface Fabric {

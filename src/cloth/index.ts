@@ -1,7 +1,7 @@
 // `yuremono/cloth`. It uses Babylon's objects when it is given them, but imports only their types.
 export type { SolverOptions } from "../physics/openChannel.js";
 export type { Threading } from "../physics/transport/Transport.js";
-export type { Vector } from "./checks.js";
+export type { Vector } from "../support/checks.js";
 export type { ClothBehaviour } from "./describeCloth.js";
 export { type Fabric, fabrics } from "./fabrics.js";
 export { Garment, type GarmentOptions } from "./garment/Garment.js";

@@ -11,6 +11,7 @@ export class Kernel {
   readonly exports: KernelExports;
   #floats = new Float32Array(0);
   #words = new Int32Array(0);
+  #view = new DataView(new ArrayBuffer(0));
 
   private constructor(instance: WebAssembly.Instance) {
     this.exports = instance.exports as unknown as KernelExports;
@@ -21,19 +22,32 @@ export class Kernel {
   }
 
   get floats(): Float32Array {
-    // Growth detaches the old buffer, which empties its views.
-    if (this.#floats.length === 0) this.#floats = new Float32Array(this.exports.memory.buffer);
+    this.#followGrowth();
     return this.#floats;
   }
 
   get words(): Int32Array {
-    if (this.#words.length === 0) this.#words = new Int32Array(this.exports.memory.buffer);
+    this.#followGrowth();
     return this.#words;
+  }
+
+  get view(): DataView {
+    this.#followGrowth();
+    return this.#view;
   }
 
   /** Fills a list of integers that `reserve` makes room for. */
   writeList(values: readonly number[], reserve: (count: number) => number): void {
     const address = reserve(values.length);
     this.words.set(values, address / WORD_BYTES);
+  }
+
+  /** Growth detaches the old buffer, which empties its views. */
+  #followGrowth(): void {
+    if (this.#words.length > 0) return;
+    const { buffer } = this.exports.memory;
+    this.#floats = new Float32Array(buffer);
+    this.#words = new Int32Array(buffer);
+    this.#view = new DataView(buffer);
   }
 }

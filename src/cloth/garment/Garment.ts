@@ -1,7 +1,7 @@
 import type { MmdWorkerModel } from "../../runtime/model/MmdWorkerModel.js";
 import type { Rig } from "../../runtime/rig/Rig.js";
 import { checkOptionNames } from "../../support/options.js";
-import { type Vector, checkRange, checkVector, isCoordinate } from "../checks.js";
+import { type Vector, checkRange, checkVector, isCoordinate } from "../../support/checks.js";
 import { BEHAVIOUR_OPTIONS } from "../describeCloth.js";
 import { type GarmentShape, planGarment } from "./planGarment.js";
 import { type ParsedPmx, describeSoftBodies } from "./softBodies.js";

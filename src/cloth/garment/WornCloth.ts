@@ -10,7 +10,7 @@ import type {
   SkinnedPointPointer,
 } from "../../wasm/exports.generated.js";
 import { WORD_BYTES } from "../../wasm/Kernel.js";
-import { type Vector, isFiniteVector } from "../checks.js";
+import { type Vector, isFiniteVector } from "../../support/checks.js";
 import { spokesOf } from "../mesh/spokes.js";
 import { MeshPatch } from "./MeshPatch.js";
 import type { GarmentPlan, PlannedVertex } from "./planGarment.js";

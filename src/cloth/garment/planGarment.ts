@@ -3,7 +3,7 @@ import type { ObstacleDef } from "../../physics/definitions.js";
 import type { RigDef } from "../../runtime/rig/RigDef.js";
 import type { BoneDef } from "../../runtime/skeleton/SkeletonDef.js";
 import { quote } from "../../support/text.js";
-import { checkPositive } from "../checks.js";
+import { checkPositive } from "../../support/checks.js";
 import { type ClothBehaviour, type DescribedCloth, describeCloth, limitsOfPoints } from "../describeCloth.js";
 import { Geodesics } from "../mesh/Geodesics.js";
 import { dot, scale, subtract } from "../mesh/points.js";

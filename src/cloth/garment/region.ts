@@ -1,7 +1,8 @@
 // The part of a model's meshes that becomes cloth.
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { quote } from "../../support/text.js";
-import { checkIndices, checkPositions, checkSize } from "../checks.js";
+import { checkIndices, checkPositions } from "../../support/checks.js";
+import { checkSize } from "../limits.js";
 import { type Points, copyPoint, pointAt } from "../mesh/points.js";
 import { MeshPatch } from "./MeshPatch.js";
 

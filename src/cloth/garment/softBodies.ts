@@ -1,5 +1,5 @@
 import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
-import { checkIndices } from "../checks.js";
+import { checkIndices } from "../../support/checks.js";
 import { fabrics } from "../fabrics.js";
 import type { GarmentShape } from "./planGarment.js";
 

@@ -1,7 +1,7 @@
 import type { ObstacleDef, Shape } from "../../physics/definitions.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
 import type { World } from "../../physics/World.js";
-import { type Vector, checkNotNegative, checkPositive, checkVector } from "../checks.js";
+import { type Vector, checkNotNegative, checkPositive, checkVector } from "../../support/checks.js";
 
 /** A quaternion, such as Babylon's. */
 export interface Rotation extends Vector {

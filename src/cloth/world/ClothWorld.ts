@@ -1,8 +1,8 @@
 import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "../../physics/openChannel.js";
 import type { Threading } from "../../physics/transport/Transport.js";
 import { World } from "../../physics/World.js";
+import { type Vector, checkPositive, checkVector, isCoordinate } from "../../support/checks.js";
 import { checkOptionNames } from "../../support/options.js";
-import { type Vector, checkPositive, checkVector, isCoordinate } from "../checks.js";
 import { Cloth, type ClothOptions } from "./Cloth.js";
 import { ClothCollider, type ClothColliderOptions } from "./ClothCollider.js";
 

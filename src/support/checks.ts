@@ -7,9 +7,6 @@ export interface Vector {
   z: number;
 }
 
-/** A cloth, or the part of a model that becomes one, may have this many vertices and twice as many triangles. */
-export const MOST_VERTICES = 250_000;
-
 /** The solver multiplies lengths four at a time in 32-bit floats, which this keeps finite. */
 const LARGEST_LENGTH = 1e9;
 
@@ -60,11 +57,4 @@ export function checkIndices(name: string, indices: ArrayLike<number>, vertexCou
     if (Number.isInteger(indices[i]) && indices[i] >= 0 && indices[i] < vertexCount) continue;
     throw new RangeError(`${name}[${i}] is ${indices[i]}, and the vertices are numbered from 0 to ${vertexCount - 1}.`);
   }
-}
-
-export function checkSize(vertices: number, triangles: number): void {
-  if (vertices > MOST_VERTICES)
-    throw new RangeError(`A cloth may have ${MOST_VERTICES} vertices, and this has ${vertices}.`);
-  if (triangles > 2 * MOST_VERTICES)
-    throw new RangeError(`A cloth may have ${2 * MOST_VERTICES} triangles, and this has ${triangles}.`);
 }

@@ -1,0 +1,54 @@
+import { Memory } from "../core/memory";
+import { Floats, splat } from "./floats";
+import { Vec3 } from "./vec3";
+
+const XYZ = 0b111;
+
+/** A box along the axes. */
+@value
+export class Bounds {
+  lower: Vec3;
+  upper: Vec3;
+
+  static of(lower: Vec3, upper: Vec3): Bounds {
+    const result = Memory.temporary<Bounds>();
+    result.lower = lower;
+    result.upper = upper;
+    return result;
+  }
+
+  /** Holds nothing and overlaps nothing. */
+  static empty(): Bounds {
+    return Bounds.of(splat(Infinity), splat(-Infinity));
+  }
+
+  set(other: Bounds): void {
+    this.lower = other.lower;
+    this.upper = other.upper;
+  }
+
+  center(): Vec3 {
+    return (this.lower + this.upper) * splat(0.5);
+  }
+
+  grown(margin: Floats): Bounds {
+    return Bounds.of(this.lower - margin, this.upper + margin);
+  }
+
+  /** All that the box passes through as it moves. */
+  swept(move: Vec3): Bounds {
+    return Bounds.of((this.lower + move).min(this.lower), (this.upper + move).max(this.upper));
+  }
+
+  union(other: Bounds): Bounds {
+    return Bounds.of(other.lower.min(this.lower), other.upper.max(this.upper));
+  }
+
+  overlaps(other: Bounds): bool {
+    return (((this.lower <= other.upper) & (this.upper >= other.lower)).bits() & XYZ) == XYZ;
+  }
+
+  contains(other: Bounds): bool {
+    return (((this.lower <= other.lower) & (this.upper >= other.upper)).bits() & XYZ) == XYZ;
+  }
+}

@@ -1,0 +1,28 @@
+import type { Four, Vec3 } from "../support/tuples.js";
+
+const FLOAT_BYTES = Float32Array.BYTES_PER_ELEMENT;
+
+/** How one of the kernel's records lies in its memory. The build makes these: see records.generated.ts. */
+export interface Layout<Record> {
+  /** From one record to the next. */
+  readonly bytes: number;
+  read(view: DataView, address: number): Record;
+  write(view: DataView, address: number, record: Record): void;
+}
+
+export function readVec3(view: DataView, address: number): Vec3 {
+  return [float(view, address, 0), float(view, address, 1), float(view, address, 2)];
+}
+
+export function readFour(view: DataView, address: number): Four {
+  return [float(view, address, 0), float(view, address, 1), float(view, address, 2), float(view, address, 3)];
+}
+
+/** Three numbers get a zero for their fourth. */
+export function writeVector(view: DataView, address: number, values: Vec3 | Four): void {
+  for (let i = 0; i < 4; i++) view.setFloat32(address + i * FLOAT_BYTES, i < values.length ? values[i] : 0, true);
+}
+
+function float(view: DataView, address: number, index: number): number {
+  return view.getFloat32(address + index * FLOAT_BYTES, true);
+}
