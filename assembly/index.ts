@@ -2,7 +2,7 @@
 export * from "./channel/client";
 export * from "./channel/clothClient";
 export { execute } from "./channel/host";
-export { createPacket, packetAddress, packetBytes, resizePacket } from "./channel/Packet";
+export { createPacket, packetAddress, packetBytes, resizePacket } from "./core/Packet";
 export { resultAddress, resultBytes } from "./channel/results";
 export { releaseBytes, zeroedBytes } from "./core/memory";
 export * from "./garment/define";

@@ -12,7 +12,7 @@ import {
   VelocityCommand,
 } from "./commands";
 import { enqueue, enqueueTransform } from "./enqueue";
-import { Packet } from "./Packet";
+import { Packet } from "../core/Packet";
 
 export function queueConfigureWorld(
   queue: Packet,

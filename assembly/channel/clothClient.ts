@@ -5,7 +5,7 @@ import { Memory } from "../core/memory";
 import { vec3, vec4 } from "../math/vec3";
 import { Action, ClothCommand, ClothSettingsCommand, Command, ObstaclesCommand } from "./commands";
 import { enqueue, enqueueTargets } from "./enqueue";
-import { Packet, vectorsIn } from "./Packet";
+import { Packet, vectorsIn } from "../core/Packet";
 import { clothResults } from "./results";
 
 /** Follow it with exactly these numbers of particles, edges, hinges and faces, in that order. */

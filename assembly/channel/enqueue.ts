@@ -1,7 +1,7 @@
 import { TargetBlock } from "../cloth/definitions";
 import { Transform } from "../math/Transform";
 import { Action, Command, TransformCommand } from "./commands";
-import { Packet, vectorsIn } from "./Packet";
+import { Packet, vectorsIn } from "../core/Packet";
 
 /** Appends a command, whose own fields the caller then sets. */
 export function enqueue<T extends Command>(queue: Packet, action: Action, world: i32, id: i32): T {

@@ -18,7 +18,7 @@ import {
   TransformCommand,
   VelocityCommand,
 } from "./commands";
-import { Packet } from "./Packet";
+import { Packet } from "../core/Packet";
 import { writeResults } from "./results";
 
 const worlds = newList<World | null>();

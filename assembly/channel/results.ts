@@ -5,7 +5,7 @@ import { ResultBlock } from "../cloth/definitions";
 import { List } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { World } from "../dynamics/World";
-import { Packet, vectorsIn } from "./Packet";
+import { Packet, vectorsIn } from "../core/Packet";
 
 /** Places in the packet count vectors. */
 @unmanaged

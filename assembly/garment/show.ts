@@ -5,7 +5,7 @@
 //   riding     at its old offset from the skin: right at the pins, and after a jump or a late result
 //
 // Then the bodies sweep from where they were then to where they are drawn, and push the particles before them.
-import { Packet } from "../channel/Packet";
+import { Packet } from "../core/Packet";
 import { clothResults, resultTime } from "../channel/results";
 import { Memory } from "../core/memory";
 import { TINY, one, splat } from "../math/floats";

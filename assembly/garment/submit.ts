@@ -1,7 +1,7 @@
 // From skin to cloth: the commands that make a cloth follow the final pose of a frame.
 import { Action } from "../channel/commands";
 import { enqueueTargets, enqueueTransform } from "../channel/enqueue";
-import { Packet } from "../channel/Packet";
+import { Packet } from "../core/Packet";
 import { Memory } from "../core/memory";
 import { splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";

@@ -1,5 +1,5 @@
 // From bodies to bones: places the simulated bones from the front buffer, at the time of display.
-import { Packet } from "../channel/Packet";
+import { Packet } from "../core/Packet";
 import { resultState, resultTime } from "../channel/results";
 import { splat } from "../math/floats";
 import { Mat4 } from "../math/Mat4";

@@ -1,7 +1,7 @@
 // From bones to bodies: the commands that make a world follow the final pose of a frame.
 import { Action, VelocityCommand } from "../channel/commands";
 import { enqueue, enqueueTransform } from "../channel/enqueue";
-import { Packet } from "../channel/Packet";
+import { Packet } from "../core/Packet";
 import { resultState } from "../channel/results";
 import { Transform, Velocity } from "../math/Transform";
 import { followAnchor } from "./carry";

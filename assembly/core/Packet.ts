@@ -1,5 +1,5 @@
-import { List } from "../core/Buffer";
-import { Memory } from "../core/memory";
+import { List } from "./Buffer";
+import { Memory } from "./memory";
 
 /** Bytes that cross between the two kernels: commands one way, results the other. */
 @unmanaged
