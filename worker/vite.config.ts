@@ -8,5 +8,7 @@ export default defineConfig({
     outDir: "../dist",
     emptyOutDir: false,
     minify: false,
+    // With no import or export left in it, tools would take the file for CommonJS.
+    rolldownOptions: { output: { postFooter: "export {};" } },
   },
 });
