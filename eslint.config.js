@@ -9,7 +9,7 @@ const forbid = (files, folders) => ({
 });
 
 export default defineConfig(
-  globalIgnores(["**/dist/", ".cache/", "**/*.generated.ts"]),
+  globalIgnores(["**/dist/", ".cache/", "docs/api/", "**/*.generated.ts"]),
   js.configs.recommended,
   ts.configs.recommended,
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }] } },
