@@ -14,16 +14,24 @@ const PACED: Schedule = { warmUpBlocks: 400, blocks: 400, callsPerBlock: 1, rest
 
 const SWAY = { seconds: 10 };
 
-export async function benchFrames(scene: string, act: Act): Promise<Row[]> {
+export async function benchFrames(
+  scene: string,
+  act: Act,
+  report?: (task: string, share?: number) => void,
+): Promise<Row[]> {
   const gazing = await stage(yuremono(), act);
   const canGaze = addGaze(gazing);
   const [bullet, ours, withGaze] = await time(
     [await stage(wasmRuntime(true), act), await stage(yuremono(), act), gazing],
-    BACK_TO_BACK,
+    { ...BACK_TO_BACK, onProgress: (share) => report?.("Timing whole frames", share) },
   );
   const threaded = [await stage(yuremono("shared"), act), await stage(yuremono("transfer"), act)];
-  const [poseOnly, shared, transfer] = await time([await stage(wasmRuntime(false), act), ...threaded], PACED);
+  const [poseOnly, shared, transfer] = await time([await stage(wasmRuntime(false), act), ...threaded], {
+    ...PACED,
+    onProgress: (share) => report?.("Timing the main thread", share),
+  });
 
+  report?.("Comparing the sway with Bullet's");
   const bulletSway = await recordSway(wasmRuntime(true), act, SWAY);
   const shuffledSway = await recordSway(wasmRuntime(true), { ...act, arrange: shuffleJoints }, SWAY);
   const quality = {

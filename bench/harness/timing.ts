@@ -6,6 +6,8 @@ export interface Schedule {
   readonly rest?: () => Promise<unknown>;
   /** Called outside the timing, once every task has run a block that counts. */
   readonly afterBlock?: () => void;
+  /** Called outside the timing before each block, with the share of them that is done. */
+  readonly onProgress?: (share: number) => void;
 }
 
 export interface Timing {
@@ -18,6 +20,7 @@ export interface Timing {
 export async function timeInTurns(tasks: readonly (() => unknown)[], schedule: Schedule): Promise<Timing[]> {
   const samples = tasks.map((): number[] => []);
   for (let block = -schedule.warmUpBlocks; block < schedule.blocks; block++) {
+    schedule.onProgress?.((schedule.warmUpBlocks + block) / (schedule.warmUpBlocks + schedule.blocks));
     for (const [index, task] of tasks.entries()) {
       for (let call = 0; call < schedule.callsPerBlock; call++) {
         const start = performance.now();

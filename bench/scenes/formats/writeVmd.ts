@@ -4,12 +4,15 @@ import { IDENTITY, ZERO } from "./tuples.js";
 import type { VmdBoneKeyDef, VmdCameraKeyDef, VmdCurve, VmdCurves, VmdDef, VmdPropertyKeyDef } from "./VmdDef.js";
 
 const SIGNATURE = "Vocaloid Motion Data 0002";
-const FIELD_BYTES = { signature: 30, modelName: 20, trackName: 15, ikName: 20, curveRow: 16 };
+export const FIELD_BYTES = { signature: 30, modelName: 20, trackName: 15, ikName: 20, curveRow: 16 };
 const CURVE_STEPS = 127;
 const LINEAR: VmdCurve = [20 / CURVE_STEPS, 20 / CURVE_STEPS, 107 / CURVE_STEPS, 107 / CURVE_STEPS];
 const BONE_CHANNELS = ["x", "y", "z", "rotation"] as const;
 const CAMERA_CHANNELS = [...BONE_CHANNELS, "distance", "fov"] as const;
-const PHYSICS_SWITCH = { offset: 2, on: [0x00, 0x00], off: [0x63, 0x0f] };
+export const PHYSICS_SWITCH = { offset: 2, on: [0x00, 0x00], off: [0x63, 0x0f] };
+
+/** The size of a bone key, and where its fields start. */
+export const BONE_KEY = { bytes: 111, frame: 15, position: 19, rotation: 31, curves: 47 };
 
 /** Turns a description into the bytes of a VMD file. */
 export function writeVmd(def: VmdDef): Uint8Array<ArrayBuffer> {

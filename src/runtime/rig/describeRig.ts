@@ -65,7 +65,7 @@ export function describeRig(metadata: MmdModelMetadata, scale: number, usesFrame
   return { bodies, joints: inBulletOrder(described, bodies), scale };
 }
 
-function isUsable(joint: PmxObject.Joint, bodies: readonly PmxObject.RigidBody[], log: ILogger): boolean {
+export function isUsable(joint: PmxObject.Joint, bodies: readonly PmxObject.RigidBody[], log: ILogger): boolean {
   const [a, b] = [bodies[joint.rigidbodyIndexA], bodies[joint.rigidbodyIndexB]];
   let problem: string;
   if (joint.type !== JointType.sixAxisSpring) problem = "MMD has only six-axis spring joints";

@@ -1,0 +1,48 @@
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { MmdWorkerModel, MmdWorkerRuntime } from "../../src/index.js";
+import { FRAME_RATE } from "../../src/runtime/playback/Timeline.js";
+import { messageOf, quote } from "../../src/support/text.js";
+import { type Act, type Dancer, stage, yuremono } from "../harness/contenders.js";
+import { FileError } from "./files/FileError.js";
+import type { ModelFile, MotionFile } from "./files/inputs.js";
+
+/** An hour. One damaged key can make a motion last for years. */
+const MOST_FRAMES = 3600 * FRAME_RATE;
+
+/** How the loaders fail when they read past the end of a file. */
+const PAST_THE_END = /outside the bounds|invalid typed array length|is not \w+ file/i;
+
+// The loaders' remarks on real files would mix with the results.
+Logger.LogLevels = Logger.NoneLogLevel;
+
+export interface Performer extends Dancer<MmdWorkerModel> {
+  readonly metadata: MmdModelMetadata;
+}
+
+/** Stages a model on this runtime as an app would, with no repairs. A fault of the runtime is thrown by `frame`. */
+export async function perform(file: ModelFile, act: Pick<Act, "motion" | "options"> = {}): Promise<Performer> {
+  const { path, bytes, extension } = file;
+  const dancer = await stage(yuremono(), { model: bytes, extension, unrepaired: true, ...act }).catch(
+    (cause: unknown) => {
+      const message = messageOf(cause);
+      if (PAST_THE_END.test(message)) throw new FileError(path, "is cut short: its data runs past its end", cause);
+      throw new FileError(path, `could not be loaded: ${quote(message)}`, cause);
+    },
+  );
+  let fault: Error | undefined;
+  (dancer.runtime as MmdWorkerRuntime).onErrorObservable.add((error) => (fault ??= error));
+  const frame = (): void => {
+    dancer.frame();
+    if (fault) throw new FileError(path, `could not be simulated: ${quote(fault.message)}`, fault);
+  };
+  return { ...dancer, frame, metadata: dancer.mesh.metadata as MmdModelMetadata };
+}
+
+/** The number of the motion's last frame. */
+export function lastFrameOf({ runtime }: Performer, motion: MotionFile | undefined): number {
+  const last = runtime.animationFrameTimeDuration;
+  if (motion && last > MOST_FRAMES)
+    throw new FileError(motion.path, `has a key at frame ${last}, and the limit is ${MOST_FRAMES}, an hour`);
+  return last;
+}
