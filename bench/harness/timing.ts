@@ -12,6 +12,7 @@ export interface Schedule {
 
 export interface Timing {
   /** Microseconds per call. */
+  readonly mean: number;
   readonly median: number;
   readonly p99: number;
 }
@@ -32,9 +33,14 @@ export async function timeInTurns(tasks: readonly (() => unknown)[], schedule: S
     }
     if (block >= 0) schedule.afterBlock?.();
   }
-  return samples.map((times) => ({ median: quantile(times, 0.5), p99: quantile(times, 0.99) }));
+  return samples.map((times) => ({ mean: mean(times), median: quantile(times, 0.5), p99: quantile(times, 0.99) }));
 }
 
 export function quantile(values: readonly number[], share: number): number {
   return Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(values.length * share))];
+}
+
+/** Zero, of no values. */
+export function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value / values.length, 0);
 }
