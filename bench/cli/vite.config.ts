@@ -1,3 +1,4 @@
+import { chmodSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { type Plugin, defineConfig } from "vite";
 
@@ -15,10 +16,16 @@ const builtLibrary: Plugin = {
   },
 };
 
+/** npm marks a program as executable when it links it, and a rebuild in a checkout would undo that. */
+const executable: Plugin = {
+  name: "executable",
+  writeBundle: ({ dir }) => chmodSync(resolve(dir!, "main.js"), 0o755),
+};
+
 // Commands stay in chunks of their own, so that the entry runs before Babylon is loaded, and without it.
 export default defineConfig({
   logLevel: "warn",
-  plugins: [builtLibrary],
+  plugins: [builtLibrary, executable],
   ssr: { external: true },
   build: {
     ssr: "main.ts",

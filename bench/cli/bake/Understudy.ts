@@ -66,10 +66,10 @@ export class Understudy {
   #follow(pose: Pose): void {
     const bones = this.#player.model.runtimeBones;
     for (let pass = 0; pass < MOST_PASSES; pass++) {
-      for (const { index } of this.#keyed) {
+      for (const { index, precedesParent } of this.#keyed) {
         this.#lead.runtimeBones[index].getWorldMatrixToRef(matrix).decompose(undefined, rotation, position);
-        pose.setModelRotation(bones[index], rotation);
-        pose.setModelPosition(bones[index], position);
+        pose[precedesParent ? "setLocalRotation" : "setModelRotation"](bones[index], rotation);
+        pose[precedesParent ? "setLocalPosition" : "setModelPosition"](bones[index], position);
       }
       // Reading the pose brings the bones' matrices up to date.
       pose.getModelPosition(bones[0], position);

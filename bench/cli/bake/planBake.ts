@@ -11,6 +11,8 @@ export interface KeyedBone {
   readonly index: number;
   readonly name: string;
   readonly isSimulated: boolean;
+  /** The file orders it before its parent, so a player solves it as if it had none. */
+  readonly precedesParent: boolean;
 }
 
 /** A bone that the file should name and cannot. */
@@ -61,11 +63,17 @@ export function planBake({ metadata, model, runtime }: Performer): BakePlan {
     if (reason) unnamed.push({ bone: names[bone], reason });
     return !reason;
   };
+  const order = [...hierarchy.order(false), ...hierarchy.order(true)];
   const keyed = [...needKeys]
     .sort((a, b) => a - b)
     .filter((bone) => canName(bone, FIELD_BYTES.trackName))
     .sort((a, b) => hierarchy.lineage(a).length - hierarchy.lineage(b).length)
-    .map((index) => ({ index, name: names[index], isSimulated: simulated.has(index) }));
+    .map((index) => ({
+      index,
+      name: names[index],
+      isSimulated: simulated.has(index),
+      precedesParent: order.indexOf(index) < order.indexOf(bones[index].parent),
+    }));
   const ikSwitchedOff = [...chains].filter((goal) => canName(goal, FIELD_BYTES.ikName)).map((goal) => names[goal]);
   return { keyed, ikSwitchedOff, unnamed };
 }

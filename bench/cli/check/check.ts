@@ -95,6 +95,8 @@ function describe(report: CheckReport): string {
     section("The bones that gaze will use", roles),
     section("The joints that stretch most: mean and most (units), and the frame of the most", stretch),
     section("The joints that shake most (degrees)", shake),
-    ...(unmeasured.length > 0 ? [`No bone shows where their bodies are, so stretch is unknown for: ${listNames(unmeasured)}`] : []),
+    ...(unmeasured.length > 0
+      ? [`No bone shows where their bodies are, so stretch is unknown for: ${listNames(unmeasured)}`]
+      : []),
   ].join("\n\n");
 }

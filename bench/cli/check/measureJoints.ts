@@ -44,7 +44,7 @@ export function measureJoints(
 
   const gauges = joints.filter(isVisible).map((joint) => new Gauge(joint, performer.model.runtimeBones));
   const framesPerStep = (performer.clock.deltaTime / 1000) * FRAME_RATE;
-  for (let frame = framesPerStep; frame <= frames && gauges.length > 0; frame += framesPerStep) {
+  for (let frame = framesPerStep; frame <= frames; frame += framesPerStep) {
     progress.report("Simulating", frame / frames);
     performer.frame();
     if (frame > SETTLING_FRAMES) for (const gauge of gauges) gauge.sample(frame);
