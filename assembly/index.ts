@@ -21,5 +21,14 @@ export {
 export * from "./pose/define";
 export * from "./pose/frame";
 export { composeRig } from "./rig/compose";
-export { clearRoles, createRig, defineRigBody, makeAnchor, makeSimulated, releaseRig, setRigRoot } from "./rig/Rig";
+export {
+  clearRoles,
+  createRig,
+  defineRigBody,
+  linkBodies,
+  makeAnchor,
+  makeSimulated,
+  releaseRig,
+  setRigRoot,
+} from "./rig/Rig";
 export * from "./rig/submit";

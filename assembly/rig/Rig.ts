@@ -3,7 +3,7 @@ import { List, Records, newList, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { splat } from "../math/floats";
 import { Transform, Velocity } from "../math/Transform";
-import { vec3, vec4 } from "../math/vec3";
+import { Vec3, vec3, vec4 } from "../math/vec3";
 import { Layer, NO_BONE, Skeleton } from "../pose/Skeleton";
 
 export const NO_CARRIER = -1;
@@ -13,6 +13,9 @@ export class RigBody {
   /** The bone's pose in the body's frame, and the reverse. */
   boneInBody: Transform;
   bodyInBone: Transform;
+  /** Scratch for `composeRig`: its pose on screen, and the small motion that `bendChains` adds to that. */
+  shown: Transform;
+  shift: Velocity;
   id: i32;
   /** NO_BONE ties it to the model's root. */
   bone: i32;
@@ -23,6 +26,16 @@ export class RigBody {
   keepsBonePosition: bool;
   /** Switched off under a simulated body: it stays dynamic, and is steered to its animated pose. */
   isSteered: bool;
+}
+
+/** How a simulated body hangs from the next one towards its anchor. */
+@unmanaged
+export class Link {
+  /** In the body's frame: the joint between them, and c / (|c|² + k²), as bend.ts explains. */
+  joint: Vec3;
+  lever: Vec3;
+  body: RigBody;
+  parent: RigBody;
 }
 
 /** A kinematic body that follows its bone. */
@@ -49,10 +62,16 @@ export class Rig {
   world: i32;
   /** World units to a model unit. It differs from 1 only where models of different sizes share a world. */
   scale: f32;
+  /** The length of the last frame that was sampled (s). */
+  lastElapsed: f32;
+  /** The last step started after its frame, so its anchors' poses were guesses. */
+  hasGuessed: bool;
   bodies: Records<RigBody>;
   /** Each body is in one of these two. */
   anchors: Records<Anchor>;
   simulated: List<RigBody>;
+  /** Parents come before their children. */
+  links: Records<Link>;
 
   /** A bone of a layer in the world. NO_BONE gives the root. */
   bonePose(bone: i32, layer: Layer): Transform {
@@ -79,6 +98,7 @@ export function createRig(skeleton: Skeleton, world: i32, scale: f32): Rig {
   rig.bodies = newRecords<RigBody>();
   rig.anchors = newRecords<Anchor>();
   rig.simulated = newList<RigBody>();
+  rig.links = newRecords<Link>();
   return rig;
 }
 
@@ -86,6 +106,7 @@ export function releaseRig(rig: Rig): void {
   rig.bodies.release();
   rig.anchors.release();
   rig.simulated.release();
+  rig.links.release();
   Memory.release(rig);
 }
 
@@ -121,6 +142,7 @@ export function setRigRoot(rig: Rig, x: f32, y: f32, z: f32, qx: f32, qy: f32, q
 export function clearRoles(rig: Rig, anchorCount: i32): void {
   rig.anchors.resize(anchorCount);
   rig.simulated.clear();
+  rig.links.clear();
 }
 
 export function makeAnchor(rig: Rig, body: i32): void {
@@ -136,4 +158,22 @@ export function makeSimulated(rig: Rig, index: i32, carrier: i32, isSteered: boo
   body.isSteered = isSteered;
   rig.simulated.push(body);
   if (carrier != NO_CARRIER) rig.anchors[carrier].carriesBodies = true;
+}
+
+export function linkBodies(
+  rig: Rig,
+  body: i32,
+  parent: i32,
+  jointX: f32,
+  jointY: f32,
+  jointZ: f32,
+  leverX: f32,
+  leverY: f32,
+  leverZ: f32,
+): void {
+  const link = rig.links.append();
+  link.body = rig.bodies[body];
+  link.parent = rig.bodies[parent];
+  link.joint = vec3(jointX, jointY, jointZ);
+  link.lever = vec3(leverX, leverY, leverZ);
 }

@@ -4,43 +4,69 @@ import { resultState, resultTime } from "../channel/results";
 import { splat } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
+import { bendChains, shiftAnchor } from "./bend";
 import { measureCarry } from "./carry";
 import { NO_CARRIER, Rig } from "./Rig";
 
-/** Bodies are extrapolated by at most this many steps, which covers 30 Hz. Their anchors carry them from there. */
-const LONGEST_LEAD = <f32>1.25;
+/** A result that ends more steps than this before the time of display is late. */
+const LONGEST_LEAD = <f32>0.75;
 
-/** @param now The time of display, on the clock of the world's steps. */
-export function composeRig(rig: Rig, front: Packet, now: f64, timeStep: f32): void {
-  const steps = <f32>(now - resultTime(front, rig.world)) / timeStep;
-  const lead = min(steps, LONGEST_LEAD) * timeStep;
-  // A late result has missed some of its anchor's motion, and none of that is left on show.
-  const zone = steps > LONGEST_LEAD ? <f32>0 : <f32>1;
+/** Frames longer than this many steps rest on a guess of the anchors that is worth mending. */
+const SHORTEST_GUESS = <f32>1.05;
+
+/** The share of a guess's error that is mended on screen. All of it closes the joints, but adds the anchors' shake. */
+const MENDED_SHARE = <f32>0.6;
+
+/** A frame that is this many times as long as the next, and as a step, was a stall. */
+const STALL_RATIO = <f32>2.5;
+
+/**
+ * @param now The time of display, on the clock of the world's steps.
+ * @param elapsed Seconds since the last frame.
+ */
+export function composeRig(rig: Rig, front: Packet, now: f64, elapsed: f32, timeStep: f32): void {
+  const behind = <f32>(now - resultTime(front, rig.world));
+  // Velocities would take the bodies of a late result apart. It is shown as it is, and carried with its anchors.
+  const isLate = behind > LONGEST_LEAD * timeStep;
+  const lead = isLate ? <f32>0 : behind;
+  // A stall tells nothing of how the anchors move after it, so nothing of what they did is left on show either.
+  const isBlind = isLate || rig.lastElapsed > STALL_RATIO * max(elapsed, timeStep);
+  const steps = max<f32>(1, min<f32>(elapsed / timeStep, 2));
+  const mended = isBlind ? <f32>0 : MENDED_SHARE * max<f32>(0, steps - SHORTEST_GUESS);
+  const zone = isBlind ? <f32>0 : mended > 0 ? steps * steps : <f32>1;
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
     if (!anchor.carriesBodies) continue;
     const state = resultState(front, rig.world, anchor.body.id);
-    measureCarry(
-      anchor,
-      state.pose.advanced(state.velocity, lead + timeStep),
-      rig.animatedPose(anchor.body),
-      zone,
-      false,
-    );
+    const expected = state.pose.advanced(state.velocity, lead + timeStep);
+    const actual = rig.animatedPose(anchor.body);
+    measureCarry(anchor, expected, actual, zone, false);
+    if (mended == 0) continue;
+    anchor.body.shown = expected;
+    if (anchor.needsCarry) anchor.body.shown = anchor.carry * expected;
+    shiftAnchor(anchor.body, actual, mended);
   }
 
+  for (let i = 0; i < rig.simulated.length; i++) {
+    const body = rig.simulated[i];
+    const state = resultState(front, rig.world, body.id);
+    body.shown = state.pose;
+    if (lead != 0) body.shown = body.shown.advanced(state.velocity, lead);
+    if (body.carrier != NO_CARRIER && rig.anchors[body.carrier].needsCarry)
+      body.shown = rig.anchors[body.carrier].carry * body.shown;
+  }
+  if (mended > 0) bendChains(rig);
+  writeBones(rig);
+}
+
+function writeBones(rig: Rig): void {
   const toModel = rig.root.inverse();
   const shrink = splat(1 / rig.scale);
   const matrices = rig.skeleton.shown.matrices;
   for (let i = 0; i < rig.simulated.length; i++) {
     const body = rig.simulated[i];
     if (!body.writesBone) continue;
-    const state = resultState(front, rig.world, body.id);
-    const pose = Transform.of(state.pose.position, state.pose.rotation);
-    if (lead != 0) pose.set(pose.advanced(state.velocity, lead));
-    if (body.carrier != NO_CARRIER && rig.anchors[body.carrier].needsCarry)
-      pose.set(rig.anchors[body.carrier].carry * pose);
-    const bone = toModel * pose * body.boneInBody;
+    const bone = toModel * body.shown * body.boneInBody;
     const position = body.keepsBonePosition ? rig.skeleton.animated.matrices[body.bone].origin : bone.position * shrink;
     // A body that has left the finite numbers leaves its bone as animated.
     if (isFinitePose(bone)) matrices[body.bone].set(Mat4.compose(bone.rotation, position));

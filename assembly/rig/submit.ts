@@ -32,6 +32,7 @@ export function placeRigBody(rig: Rig, queue: Packet, index: i32): void {
  * @param elapsed Seconds since the last frame.
  */
 export function sampleAnchors(rig: Rig, queue: Packet, elapsed: f32, timeStep: f32): void {
+  if (elapsed > 0) rig.lastElapsed = elapsed;
   let needsCarry = false;
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
@@ -48,13 +49,18 @@ export function sampleAnchors(rig: Rig, queue: Packet, elapsed: f32, timeStep: f
   }
 }
 
-/** Within a step, moves the anchors to where they were this far between the last frame and this one. */
+/** Within a step, moves the anchors to where they were this far between the last frame and this one, or will be. */
 export function moveAnchors(rig: Rig, queue: Packet, fraction: f32): void {
+  // The leap that mends a wrong guess is no real speed, and would shake the chains if they were given it.
+  const isGuessing = fraction > 1 || rig.hasGuessed;
+  rig.hasGuessed = fraction > 1;
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
     const target = Transform.of(anchor.current.position, anchor.current.rotation);
-    if (fraction < 1) target.set(anchor.previous.towards(target, fraction));
+    if (fraction != 1) target.set(anchor.previous.towards(target, fraction));
     enqueueTransform(queue, Action.MoveBody, rig.world, anchor.body.id, target);
+    if (isGuessing)
+      enqueue<VelocityCommand>(queue, Action.SetVelocity, rig.world, anchor.body.id).velocity = anchor.velocity;
   }
 }
 

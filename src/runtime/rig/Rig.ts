@@ -5,6 +5,7 @@ import type { Skeleton } from "../skeleton/Skeleton.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import type { Attachment } from "./Attachment.js";
 import { scaled } from "./describeRig.js";
+import { findLinks } from "./links.js";
 import type { RigDef } from "./RigDef.js";
 import { NO_BODY, type Role, assignRoles, findCarriers, followsBone } from "./roles.js";
 
@@ -91,8 +92,9 @@ export class Rig {
   }
 
   /** Places the simulated bones in the skeleton's shown layer. */
-  compose(now: number, timeStep: number): void {
-    if (this.#isOnShow) this.#kernel.composeRig(this.pointer, this.#world.channel.front.pointer, now, timeStep);
+  compose(now: number, elapsed: number, timeStep: number): void {
+    if (this.#isOnShow)
+      this.#kernel.composeRig(this.pointer, this.#world.channel.front.pointer, now, elapsed, timeStep);
   }
 
   /** Reads the final pose of a frame, for the steps that follow. */
@@ -174,6 +176,8 @@ export class Rig {
       if (!followsBone(role))
         this.#kernel.makeSimulated(this.pointer, body, anchorIndices.get(carrier) ?? NO_BODY, role === "steered");
     });
+    for (const { body, parent, joint, lever } of findLinks(this.def, this.#roles))
+      this.#kernel.linkBodies(this.pointer, body, parent, ...joint, ...lever);
     this.#hasSteeredBodies = this.#roles.includes("steered");
     // A rig of anchors alone is a copy for another world, and has no say in what follows physics on screen.
     if (this.#permanentAnchors.length < this.#roles.length) this.#defineFollowers();

@@ -55,7 +55,7 @@ export class Stage {
   }
 
   compose(rig: Rig): void {
-    rig.compose(this.#clock.now, this.#settings.timeStep);
+    rig.compose(this.#clock.now, this.#clock.now - this.#clock.before, this.#settings.timeStep);
   }
 
   /** Queues the steps that are due, with the anchors resampled to each one's own time. */

@@ -1,27 +1,38 @@
 /** Times this near (s) are the same. Without it, 1000 / 60 ms would now and then fall just short of a step. */
 const SLACK = 1e-6;
 
+/** A frame may be shown this share of a step past the last result, so that jitter alone takes no step early. */
+const OVERHANG = 0.05;
+
+/** Anchors are guessed at most this many steps past a frame, which covers 20 Hz. */
+const LONGEST_GUESS = 3;
+
 /**
- * Fixed steps under frames of any length. A step starts at `nextStep` and takes its anchors' poses at that time, so
- * it can run as soon as a frame has reached it; it leaves the dynamic bodies one step later, ready for the next frame.
+ * Fixed steps under frames of any length. A step starts at `nextStep`, takes its anchors' poses at that time, and
+ * leaves the dynamic bodies one step later. A frame shows the steps of the frames before it, so each frame takes all
+ * that the next one is expected to need. At one frame to a step, that is the step that starts with the frame itself.
  */
 export class StepClock {
   /** Seconds of simulation at this frame, and at the last. */
   now = 0;
   before = 0;
   nextStep: number;
+  /** Steps that start up to this time are due. */
+  horizon = 0;
+  /** The lengths of the last frames, the latest first. */
+  readonly lengths = new Float64Array(4);
 
   constructor(timeStep: number) {
     this.nextStep = timeStep;
   }
 
   get isStepDue(): boolean {
-    return this.nextStep <= this.now;
+    return this.nextStep <= this.horizon;
   }
 
-  /** How far between the last frame and this one the next step starts. */
+  /** How far between the last frame and this one the next step starts: above 1 if it starts after this one. */
   get stepFraction(): number {
-    return this.nextStep < this.now ? (this.nextStep - this.before) / (this.now - this.before) : 1;
+    return this.nextStep === this.now ? 1 : (this.nextStep - this.before) / (this.now - this.before);
   }
 
   /** Moves on by a frame. Time that would make more than `mostSteps` due is dropped. */
@@ -36,6 +47,22 @@ export class StepClock {
     const limit = this.nextStep + mostSteps * timeStep - SLACK;
     const reached = Math.min(isOnStep ? onStep : wanted, limit);
     // Velocities are divided by a frame's length, so one that is only rounding or slack must be no frame at all.
-    if (reached - this.before > 2 * SLACK) this.now = reached;
+    if (reached - this.before <= 2 * SLACK) return;
+    this.now = reached;
+    const ahead = Math.min(this.#expectAfter(seconds), LONGEST_GUESS * timeStep) - OVERHANG * timeStep;
+    this.horizon = Math.min(reached + Math.max(0, ahead), limit);
+  }
+
+  /** Notes a frame's length, and returns the next one's: the second longest of late, so that one stall is no trend. */
+  #expectAfter(seconds: number): number {
+    const { lengths } = this;
+    lengths.copyWithin(1, 0)[0] = seconds;
+    let longest = 0;
+    let second = 0;
+    for (let i = 0; i < lengths.length; i++) {
+      second = Math.max(second, Math.min(longest, lengths[i]));
+      longest = Math.max(longest, lengths[i]);
+    }
+    return second;
   }
 }
