@@ -1,6 +1,7 @@
 import { nodeBuiltins } from "../support/node.js";
 import { messageOf, quote } from "../support/text.js";
 import { KERNEL_VERSION } from "./exports.generated.js";
+import { packagedFiles } from "./packagedFiles.js";
 import { versionOf } from "./versionOf.js";
 
 /** "\0asm", with which every WebAssembly file begins. */
@@ -9,10 +10,12 @@ const MAGIC = [0x00, 0x61, 0x73, 0x6d];
 /** `(module (type (func (param v128))))`, which is valid only where there is SIMD. */
 const SIMD_PROBE = [...MAGIC, 1, 0, 0, 0, 0x01, 5, 1, 0x60, 1, 0x7b, 0];
 
+const ADVICE = "Deploy yuremono.wasm there, or set wasmUrl to where it is.";
+
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
 /** Loads and compiles a kernel once; every runtime and worker then shares the code. A failure is not remembered. */
-export function compileKernel(url: URL = packagedUrl()): Promise<WebAssembly.Module> {
+export function compileKernel(url: URL = packagedFiles().wasm): Promise<WebAssembly.Module> {
   const { href } = url;
   let module = compiled.get(href);
   if (!module) {
@@ -23,22 +26,17 @@ export function compileKernel(url: URL = packagedUrl()): Promise<WebAssembly.Mod
   return module;
 }
 
-function packagedUrl(): URL {
-  // The path is the same from src/ and from dist/, and bundlers recognise this form.
-  return new URL("../../dist/yuremono.wasm", import.meta.url);
-}
-
 async function compileFrom(url: URL): Promise<WebAssembly.Module> {
   if (typeof WebAssembly === "undefined") throw new Error("yuremono needs WebAssembly, which is switched off here.");
   if (!WebAssembly.validate(Uint8Array.from(SIMD_PROBE)))
     throw new Error("yuremono needs WebAssembly SIMD, which this browser or engine does not have.");
 
   const bytes = await read(url).catch((cause: unknown) => {
-    throw new Error(`yuremono could not load ${url.href}: ${messageOf(cause)}`, { cause });
+    throw new Error(`yuremono could not load ${url.href}: ${messageOf(cause)}. ${ADVICE}`, { cause });
   });
   if (!MAGIC.every((byte, i) => bytes[i] === byte)) {
     const found = /^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 64))) ? "an HTML page" : "something else";
-    throw new Error(`${url.href} should be WebAssembly, but the server sent ${found}. Is the file deployed there?`);
+    throw new Error(`${url.href} should be WebAssembly, but the server sent ${found}. ${ADVICE}`);
   }
   const module = await WebAssembly.compile(bytes).catch((cause: unknown) => {
     // A sound file can be refused too, by a content security policy.

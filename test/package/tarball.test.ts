@@ -47,6 +47,16 @@ describe("in Node", () => {
   });
 });
 
+describe("where Vite 7's dev server has moved the code without mending its paths", () => {
+  it("both files are still found", async () => {
+    app.write("node_modules/.vite/deps/moved.mjs", readFileSync(installed("dist/wasm/packagedFiles.js")));
+    const script = `const { wasm, worker } = (await import("./node_modules/.vite/deps/moved.mjs")).packagedFiles();
+      console.log(url.fileURLToPath(wasm), url.fileURLToPath(worker));`;
+    const found = await node(["--input-type=module", "--eval", `import url from "node:url"; ${script}`]);
+    expect(found).toBe(`${installed("dist/yuremono.wasm")} ${installed("dist/worker.js")}`);
+  });
+});
+
 describe("in server-side rendering", () => {
   const importAll = entries.map((entry) => `await import("${entry}");`).join("\n");
 

@@ -1,4 +1,5 @@
 import { nodeBuiltins } from "../../support/node.js";
+import { packagedFiles } from "../../wasm/packagedFiles.js";
 
 /** A worker thread, in a browser or in Node. */
 export interface Thread {
@@ -26,6 +27,7 @@ export function spawnWorker(url: URL | undefined, control: MessagePort, onFailur
   }
 
   if (typeof Worker === "undefined") throw new Error("there are no workers here");
+  url ??= packagedFiles().worker;
   // A worker's script must be of the page's origin, but it may import one that is not.
   const relay = url && url.origin !== globalThis.origin ? scriptThatImports(url) : undefined;
   // Bundlers recognise the second form only when it is written out whole.
