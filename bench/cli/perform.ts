@@ -26,8 +26,9 @@ export async function perform(file: ModelFile, act: Pick<Act, "motion" | "option
   const dancer = await stage(yuremono(), { model: bytes, extension, unrepaired: true, ...act }).catch(
     (cause: unknown) => {
       const message = messageOf(cause);
-      if (PAST_THE_END.test(message)) throw new FileError(path, "is cut short: its data runs past its end", cause);
-      throw new FileError(path, `could not be loaded: ${quote(message)}`, cause);
+      if (PAST_THE_END.test(message))
+        throw new FileError(path, "is cut short or damaged: its data runs past its end", cause);
+      throw new FileError(path, `is damaged, or of a kind that is not supported: ${quote(message)}`, cause);
     },
   );
   let fault: Error | undefined;

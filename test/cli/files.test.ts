@@ -53,7 +53,7 @@ describe("an input", () => {
   it("is cut short wherever a model ends too soon", async () => {
     for (let length = 1; length < pmx.length; length += 23) {
       const load = async () => perform(readModel(save(pmx.subarray(0, length), "cut.pmx")));
-      await expect(load()).rejects.toThrow(/cut\.pmx" is cut short: [a-z ]+\.$/);
+      await expect(load()).rejects.toThrow(/cut\.pmx" is cut short( or damaged)?: [a-z ]+\.$/);
     }
   });
 });
