@@ -1,16 +1,29 @@
-import type { MmdWorkerModel } from "yuremono";
+import type { MmdWorkerModel, MmdWorkerRuntime } from "yuremono";
+import type { Garment } from "yuremono/cloth";
+import type { Control } from "../controls/Control.js";
 import type { Stage } from "../stage/createStage.js";
 
-/** Something that a switch on the panel turns on and off. */
-export interface Feature {
+/** One row of the panel, and what it does on yuremono's runtime. Its control keeps its value from cast to cast. */
+export interface Feature<Value = unknown> {
   readonly name: string;
   readonly description: string;
-  /** Called for each new model. If it throws, the model dances without the feature, and the switch says why. */
-  attach(model: MmdWorkerModel, stage: Stage): Attachment;
+  readonly control: Control<Value>;
+  /** Called for each new cast. If it throws, they dance without the feature, and its row says why. */
+  attach(cast: Cast): Attachment<Value>;
 }
 
-/** A feature on one model. */
-export interface Attachment {
-  setEnabled(enabled: boolean): void;
+/** The dancers of the moment, who are all copies of one model. */
+export interface Cast {
+  readonly stage: Stage;
+  readonly runtime: MmdWorkerRuntime;
+  readonly models: readonly MmdWorkerModel[];
+  /** What they wear as cloth just now. */
+  readonly garments: Set<Garment>;
+}
+
+export interface Attachment<Value> {
+  /** Takes the control's value, at once and after each change. A button has none, and calls this only when pressed. */
+  set(value: Value): void;
+  /** Called while the models are still alive. */
   dispose?(): void;
 }

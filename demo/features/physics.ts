@@ -1,10 +1,12 @@
+import { toggle } from "../controls/inputs.js";
 import type { Feature } from "./Feature.js";
 
-export const physics: Feature = {
+export const physics: Feature<boolean> = {
   name: "Physics",
   description: "Hair and clothes swing",
-  attach: (model) => ({
+  control: toggle("Physics", true),
+  attach: ({ models }) => ({
     // A body that is switched off follows its bone.
-    setEnabled: (enabled) => model.rigidBodyStates.fill(enabled ? 1 : 0),
+    set: (enabled) => models.forEach((model) => model.rigidBodyStates.fill(enabled ? 1 : 0)),
   }),
 };

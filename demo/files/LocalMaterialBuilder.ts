@@ -1,25 +1,48 @@
 import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 import { MmdAsyncTextureLoader } from "babylon-mmd/esm/Loader/mmdAsyncTextureLoader.js";
 import { MmdStandardMaterialBuilder } from "babylon-mmd/esm/Loader/mmdStandardMaterialBuilder.js";
+import { ObjectUniqueIdProvider } from "babylon-mmd/esm/Loader/objectUniqueIdProvider.js";
+import type { Item } from "./findItems.js";
+import { findTexture } from "./findTexture.js";
+import { LARGEST_FILE } from "./limits.js";
 
 class LocalTextureLoader extends MmdAsyncTextureLoader {
   readonly missing = new Set<string>();
+  readonly #model: Item;
 
-  override loadTextureAsync(
+  constructor(model: Item) {
+    super();
+    this.#model = model;
+  }
+
+  override async loadTextureAsync(
     ...request: Parameters<MmdAsyncTextureLoader["loadTextureAsync"]>
   ): Promise<Texture | null> {
-    const [, , path] = request;
+    const [id, , path, ...rest] = request;
     // A number stands for one of MMD's own toon ramps, which babylon-mmd has built in.
     if (typeof path === "number") return super.loadTextureAsync(...request);
-    this.missing.add(path);
-    return Promise.resolve(null);
+    const image = findTexture(path, this.#model.file, this.#model.images);
+    let texture: Texture | null = null;
+    if (image && image.size <= LARGEST_FILE) {
+      // Babylon shares textures by name: among the copies of one model, but not with another's namesake.
+      const name = `${ObjectUniqueIdProvider.GetId(image)}/${image.name}`;
+      texture = await this.loadTextureFromBufferAsync(id, name, image, ...rest);
+    }
+    if (!texture) this.missing.add(path);
+    return texture;
   }
 }
 
-/** Builds the standard materials, but notes a texture that did not come with the model instead of fetching its path. */
+/** Builds the standard materials from the images that came with a model. It never fetches a path. */
 export class LocalMaterialBuilder extends MmdStandardMaterialBuilder {
-  protected override readonly _textureLoader = new LocalTextureLoader();
+  protected override readonly _textureLoader: LocalTextureLoader;
 
+  constructor(model: Item) {
+    super();
+    this._textureLoader = new LocalTextureLoader(model);
+  }
+
+  /** Those that are absent or cannot be decoded. */
   get missingTextures(): string[] {
     return [...this._textureLoader.missing];
   }

@@ -6,30 +6,33 @@ import "babylon-mmd/esm/Loader/Optimized/bpmxLoader.js";
 import "babylon-mmd/esm/Loader/pmdLoader.js";
 import "babylon-mmd/esm/Loader/pmxLoader.js";
 import { RegisterDxBmpTextureLoader } from "babylon-mmd/esm/Loader/registerDxBmpTextureLoader.js";
+import type { Item } from "./findItems.js";
+import { checkSize } from "./limits.js";
 import { LocalMaterialBuilder } from "./LocalMaterialBuilder.js";
-import { extensionOf, folderOf } from "./paths.js";
+import { extensionOf } from "./paths.js";
 import { unreadable } from "./unreadable.js";
 
 // Browsers ignore the alpha of a BMP file, and MMD does not.
 RegisterDxBmpTextureLoader();
 
 export interface LoadedModel {
-  readonly name: string;
   /** Not yet in the scene. Its first mesh is the model's root. */
   readonly assets: AssetContainer;
   readonly missingTextures: readonly string[];
 }
 
-/** @param referenceFiles What came with the model, its textures among them. */
-export async function loadModel(scene: Scene, file: File, referenceFiles: readonly File[]): Promise<LoadedModel> {
-  const materialBuilder = new LocalMaterialBuilder();
+/** @param onProgress Takes the share that is done. */
+export async function loadModel(scene: Scene, item: Item, onProgress: (share: number) => void): Promise<LoadedModel> {
+  const { file } = item;
+  checkSize(file);
+  const materialBuilder = new LocalMaterialBuilder(item);
   try {
     const assets = await LoadAssetContainerAsync(new Uint8Array(await file.arrayBuffer()), scene, {
-      rootUrl: folderOf(file),
-      pluginExtension: extensionOf(file),
-      pluginOptions: { mmdmodel: { materialBuilder, referenceFiles } },
+      pluginExtension: extensionOf(file.name),
+      pluginOptions: { mmdmodel: { materialBuilder } },
+      onProgress: ({ loaded, total }) => onProgress(loaded / (total || 1)),
     });
-    return { name: file.name, assets, missingTextures: materialBuilder.missingTextures };
+    return { assets, missingTextures: materialBuilder.missingTextures };
   } catch (cause) {
     throw unreadable(file, "model", cause);
   }

@@ -1,16 +1,22 @@
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
+import { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
 import { VmdLoader } from "babylon-mmd/esm/Loader/vmdLoader.js";
 import { unreadable } from "./unreadable.js";
 
-export async function loadMotion(scene: Scene, file: File): Promise<MmdAnimation> {
-  let motion: MmdAnimation;
+/** @param faceFile Its morphs take the place of the motion's own of the same names. */
+export async function loadMotion(scene: Scene, file: File, faceFile?: File): Promise<MmdAnimation> {
+  const motion = await loadVmd(scene, file);
+  if (!faceFile) return motion;
+  const face = await loadVmd(scene, faceFile);
+  const morphs = new Map([...motion.morphTracks, ...face.morphTracks].map((track) => [track.name, track]));
+  const { name, boneTracks, movableBoneTracks, propertyTrack, cameraTrack } = motion;
+  return new MmdAnimation(name, boneTracks, movableBoneTracks, [...morphs.values()], propertyTrack, cameraTrack);
+}
+
+async function loadVmd(scene: Scene, file: File): Promise<MmdAnimation> {
   try {
-    motion = await new VmdLoader(scene).loadFromBufferAsync(file.name, await file.arrayBuffer());
+    return await new VmdLoader(scene).loadFromBufferAsync(file.name, await file.arrayBuffer());
   } catch (cause) {
     throw unreadable(file, "motion", cause);
   }
-  if (motion.boneTracks.length + motion.movableBoneTracks.length + motion.morphTracks.length === 0)
-    throw new Error(`“${file.name}” moves no bone and no morph. Is it a camera's motion?`);
-  return motion;
 }

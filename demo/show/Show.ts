@@ -1,71 +1,159 @@
 import { Observable } from "@babylonjs/core/Misc/observable.js";
-import type { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
-import type { MmdWorkerRuntime } from "yuremono";
-import { chooseFiles } from "../files/chooseFiles.js";
-import { type LoadedModel, loadModel } from "../files/loadModel.js";
-import { loadMotion } from "../files/loadMotion.js";
+import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
+import { findItems, type Item } from "../files/findItems.js";
+import { pathOf } from "../files/paths.js";
+import type { Progress } from "../files/Progress.js";
+import type { Runner, RunnerName } from "../runtimes/Runner.js";
 import type { Stage } from "../stage/createStage.js";
-import { Dancer } from "./Dancer.js";
-import { loopPlayback } from "./loopPlayback.js";
+import { frameDancers } from "../stage/createCamera.js";
+import { MotionCamera } from "../stage/MotionCamera.js";
+import { PLACES } from "./formation.js";
+import { ignoreInterruption, loopPlayback } from "./loopPlayback.js";
+import { type Act, disposeAct, prepareAct } from "./prepareAct.js";
+import type { Programme } from "./Programme.js";
 
-/** Who is dancing, and to what. */
+const DEFAULTS = { dancers: 1, runner: "yuremono" } as const;
+
+/**
+ * Who is dancing, to what, and on which runtime. A change is made whole or not at all, and changes that overlap run
+ * one after another. Each resolves with a warning, if there is something to warn of.
+ */
 export class Show {
-  readonly onDancerChanged = new Observable<Dancer>();
-  readonly onMotionChanged = new Observable<MmdAnimation>();
+  /** Tells before the models are destroyed, which every change does. Their meshes may stay. */
+  readonly onStop = new Observable<void>();
+  /** Tells when the new models dance. */
+  readonly onStart = new Observable<Programme>();
   readonly #stage: Stage;
-  readonly #runtime: MmdWorkerRuntime;
-  #dancer: Dancer | undefined;
-  #motion: MmdAnimation | undefined;
-  #lastOpening: Promise<unknown> = Promise.resolve();
+  readonly #camera: MotionCamera;
+  readonly #runners: Partial<Record<RunnerName, Runner>>;
+  #runner: Runner;
+  #act: Act | undefined;
+  #library: readonly Item[] = [];
+  #lastChange: Promise<unknown> = Promise.resolve();
 
-  constructor(stage: Stage, runtime: MmdWorkerRuntime) {
+  constructor(stage: Stage, yuremono: Runner) {
     this.#stage = stage;
-    this.#runtime = runtime;
-    loopPlayback(runtime);
+    this.#camera = new MotionCamera(stage.camera);
+    this.#runners = { yuremono };
+    this.#runner = yuremono;
+    loopPlayback(yuremono.runtime);
   }
 
-  get dancer(): Dancer | undefined {
-    return this.#dancer;
+  get runner(): Runner {
+    return this.#runner;
   }
 
-  /**
-   * Plays the model or the motion among these files, or both, from the start. If either fails to load, nothing
-   * changes. Calls that overlap run one after another.
-   *
-   * @returns A warning, if there is something to warn of.
-   */
-  open(files: readonly File[]): Promise<string | undefined> {
-    const opening = this.#lastOpening.then(() => this.#open(files));
-    this.#lastOpening = opening.catch(() => undefined);
-    return opening;
+  get runtime(): IMmdRuntime {
+    return this.#runner.runtime;
   }
 
-  async #open(files: readonly File[]): Promise<string | undefined> {
-    const { scene } = this.#stage;
-    const { modelFile, motionFile } = chooseFiles(files);
-    const motion = motionFile && (await loadMotion(scene, motionFile));
-    const model = modelFile && (await loadModel(scene, modelFile, files));
+  get programme(): Programme | undefined {
+    return this.#act?.programme;
+  }
 
-    if (model) this.#replaceDancer(new Dancer(model, this.#stage, this.#runtime));
-    if (motion) {
-      this.#motion = motion;
-      this.onMotionChanged.notifyObservers(motion);
+  /** All that has been opened. */
+  get library(): readonly Item[] {
+    return this.#library;
+  }
+
+  /** Puts on the largest file of each kind: a model's folder often holds its props too. The first call needs a motion. */
+  open(files: readonly File[], progress: Progress): Promise<string | undefined> {
+    return this.#inTurn(async () => {
+      const items = await findItems(files, progress);
+      const largest = Object.fromEntries(items.toReversed().map((item) => [item.slot, item]));
+      const warning = await this.#change(largest, progress);
+      this.shelve(items);
+      return warning;
+    });
+  }
+
+  /** Adds to the library. A file that is opened again takes the place of its old self. */
+  shelve(items: readonly Item[]): void {
+    const isReplaced = (old: Item): boolean =>
+      old !== this.programme?.[old.slot] &&
+      items.some(({ slot, file }) => slot === old.slot && pathOf(file) === pathOf(old.file));
+    this.#library = [...this.#library.filter((old) => !isReplaced(old)), ...items];
+  }
+
+  change(wishes: Partial<Programme>, progress: Progress): Promise<string | undefined> {
+    return this.#inTurn(() => this.#change(wishes, progress));
+  }
+
+  async play(): Promise<void> {
+    await this.runtime.playAnimation().catch(ignoreInterruption);
+  }
+
+  #inTurn<T>(task: () => Promise<T>): Promise<T> {
+    const result = this.#lastChange.then(task);
+    this.#lastChange = result.catch(() => undefined);
+    return result;
+  }
+
+  async #change(wishes: Partial<Programme>, progress: Progress): Promise<string | undefined> {
+    const last = this.#act;
+    const programme = { ...DEFAULTS, ...last?.programme, ...wishes } as Programme;
+    const runner = await this.#loadRunner(programme.runner, progress);
+    const act = await prepareAct(this.#stage.scene, programme, last, progress);
+
+    const { currentFrameTime, isAnimationPlaying } = this.runtime;
+    const lastRunner = this.#runner;
+    this.#stop();
+    try {
+      this.#start(act, runner);
+    } catch (error) {
+      this.#stop();
+      disposeAct(act, last);
+      if (last) this.#start(last, lastRunner);
+      await this.#resume(currentFrameTime, isAnimationPlaying);
+      throw error;
     }
-    if (this.#motion) this.#dancer?.dance(this.#motion);
-    await this.#runtime.seekAnimation(0, true);
-    await this.#runtime.playAnimation();
-    return model && warningAbout(model);
+    if (last) disposeAct(last, act);
+    for (const dancer of act.dancers) if (!last?.dancers.includes(dancer)) dancer.enter(this.#stage);
+    if (programme.dancers !== last?.programme.dancers)
+      frameDancers(this.#stage.camera, PLACES.slice(0, programme.dancers));
+
+    const restarts = wishes.model ?? wishes.motion ?? wishes.music;
+    await (restarts ? this.#resume(0, true) : this.#resume(currentFrameTime, isAnimationPlaying));
+    return wishes.model && warningAbout(act);
   }
 
-  #replaceDancer(dancer: Dancer): void {
-    this.#dancer?.dispose();
-    this.#dancer = dancer;
-    this.onDancerChanged.notifyObservers(dancer);
+  async #loadRunner(name: RunnerName, progress: Progress): Promise<Runner> {
+    if (this.#runners[name]) return this.#runners[name];
+    progress(`Loading ${name}`);
+    const { bulletRunner } = await import("../runtimes/bulletRunner.js");
+    const runner = await bulletRunner(this.#stage.scene);
+    loopPlayback(runner.runtime);
+    return (this.#runners[name] = runner);
+  }
+
+  #stop(): void {
+    this.onStop.notifyObservers();
+    void this.runtime.setAudioPlayer(null);
+    this.runtime.pauseAnimation();
+    this.#camera.stop();
+    for (const dancer of this.#act?.dancers ?? []) dancer.stop();
+  }
+
+  #start(act: Act, runner: Runner): void {
+    this.#act = act;
+    this.#runner = runner;
+    for (const dancer of act.dancers) dancer.dance(runner, act.motion);
+    if (act.camera) this.#camera.play(runner.runtime, act.camera);
+    // A paused runtime takes a player at once.
+    void runner.runtime.setAudioPlayer(act.music?.player ?? null);
+  }
+
+  async #resume(frame: number, plays: boolean): Promise<void> {
+    const { runtime, programme } = this;
+    if (programme) this.onStart.notifyObservers(programme);
+    await runtime.seekAnimation(frame, true);
+    runtime.initializeAllMmdModelsPhysics(false);
+    if (plays) await this.play();
   }
 }
 
-function warningAbout({ name, missingTextures: [first, ...others] }: LoadedModel): string | undefined {
+function warningAbout({ programme, missingTextures: [first, ...others] }: Act): string | undefined {
   if (first === undefined) return undefined;
   const more = others.length > 0 ? ` and ${others.length} more` : "";
-  return `“${name}” came without its texture “${first}”${more}. Textures are read from the folder opened with it.`;
+  return `“${programme.model.file.name}” came without its texture “${first}”${more}. Open its whole folder or zip.`;
 }

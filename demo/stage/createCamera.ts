@@ -7,13 +7,20 @@ const FIELD_OF_VIEW = 0.5;
 /** In a view of less width than this to its height, the field widens to keep outstretched arms in. */
 const NARROWEST_ASPECT = 0.75;
 
+/** From the camera to a lone dancer. */
+const DISTANCE = 50;
+/** How far a dancer's arms reach to either side. */
+const REACH = 8;
+/** In a wider view than this, the sides are under the panels. */
+const WIDEST_ASPECT = 0.85;
+
 /** A camera that orbits the dancer, starting in front of her. */
 export function createCamera(scene: Scene): ArcRotateCamera {
-  const camera = new ArcRotateCamera("camera", 0, 0, 1, new Vector3(0, 10.4, 0), scene);
-  camera.setPosition(new Vector3(0, 12.6, -45));
+  const camera = new ArcRotateCamera("camera", 0, 0, 1, new Vector3(0, 9.6, 0), scene);
+  camera.setPosition(new Vector3(0, 12.6, -DISTANCE));
   camera.maxZ = 1000;
   camera.lowerRadiusLimit = 6;
-  camera.upperRadiusLimit = 150;
+  camera.upperRadiusLimit = 200;
   camera.upperBetaLimit = 0.53 * Math.PI;
   camera.wheelDeltaPercentage = 0.01;
   camera.useNaturalPinchZoom = true;
@@ -28,4 +35,10 @@ export function createCamera(scene: Scene): ArcRotateCamera {
   fit();
   engine.onResizeObservable.add(fit);
   return camera;
+}
+
+/** Draws back until dancers at these places are all in view from the front. */
+export function frameDancers(camera: ArcRotateCamera, places: readonly (readonly [x: number, z: number])[]): void {
+  const spread = Math.tan(camera.fov / 2) * Math.min(WIDEST_ASPECT, camera.getEngine().getAspectRatio(camera));
+  camera.radius = Math.max(DISTANCE, ...places.map(([x, z]) => (Math.abs(x) + REACH) / spread - z));
 }

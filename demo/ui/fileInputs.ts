@@ -1,5 +1,5 @@
 import { droppedFiles } from "../files/droppedFiles.js";
-import { withPath } from "../files/paths.js";
+import { pathOf, withPath } from "../files/paths.js";
 import { element } from "./element.js";
 import { showError } from "./notice.js";
 
@@ -15,13 +15,13 @@ export function onFilesChosen(open: (files: File[]) => Promise<void>): void {
   addEventListener("drop", (event) => {
     event.preventDefault();
     classList.remove("dropping");
-    if (event.dataTransfer) droppedFiles(event.dataTransfer).then(open).catch(showError);
+    if (event.dataTransfer?.types.includes("Files")) droppedFiles(event.dataTransfer).then(open).catch(showError);
   });
 
   for (const selector of ["#pick-folder", "#pick-files"]) {
     const picker = element(selector, HTMLInputElement);
     picker.addEventListener("change", () => {
-      const files = [...(picker.files ?? [])].map((file) => withPath(file, file.webkitRelativePath || file.name));
+      const files = [...(picker.files ?? [])].map((file) => withPath(file, pathOf(file)));
       // Picking the same file again is then a change too.
       picker.value = "";
       if (files.length > 0) open(files).catch(showError);

@@ -25,12 +25,39 @@ export class DemoPage {
     await this.#settled();
   }
 
-  text(selector) {
-    return this.page.locator(selector).textContent();
+  async text(selector) {
+    return (await this.page.locator(selector).textContent()).trim();
   }
 
-  switch(name) {
-    return this.page.getByRole("switch", { name });
+  /** A control, once the tab that holds it is in front. */
+  async control(role, name, group) {
+    const scope = group ? this.page.getByLabel(group, { exact: true }) : this.page;
+    const control = scope.getByRole(role, { name, exact: true, includeHidden: true });
+    await control.evaluate((element) => {
+      document.querySelector(`#tabs [value=${element.closest("section").id}]`).click();
+      element.closest("details")?.setAttribute("open", "");
+    });
+    return control;
+  }
+
+  async setSwitch(name, checked) {
+    await (await this.control("switch", name)).setChecked(checked);
+  }
+
+  async choose(group, name) {
+    await (await this.control("radio", name, group)).check();
+    await this.#settled();
+  }
+
+  /** Chooses a file in the menu of a model, motion, face, camera or music. */
+  async select(slot, label) {
+    await this.page.locator(`#${slot}-menu`).selectOption({ label }, { force: true });
+    await this.#settled();
+  }
+
+  async setDancers(count) {
+    await (await this.control("slider", "Dancers")).fill(`${count}`);
+    await this.#settled();
   }
 
   /** Drops files and folders from the disk, as a file manager does, and waits until they are dealt with. */
@@ -55,14 +82,18 @@ export class DemoPage {
   takeClock() {
     return this.page.evaluate(() => {
       demo.engine.stopRenderLoop();
-      demo.runtime.unregister(demo.scene);
+      // Bullet reads the time from here.
+      demo.engine.getDeltaTime = () => 1000 / 60;
     });
   }
 
   /** Runs frames of 60 Hz. */
   step(frames) {
     return this.page.evaluate(async (frames) => {
-      for (let frame = 0; frame < frames; frame++) await demo.runtime.stepAsync(1000 / 60);
+      for (let frame = 0; frame < frames; frame++) {
+        if (demo.show.runtime === demo.runtime) await demo.runtime.stepAsync(1000 / 60);
+        else await demo.meter.run(demo.show.runner, 1000 / 60);
+      }
     }, frames);
   }
 
@@ -85,10 +116,10 @@ export class DemoPage {
   }
 
   /** A bone's sixteen floats, in model space. */
-  boneMatrix(name) {
+  boneMatrix(name, dancer = 0) {
     return this.page.evaluate(
-      (name) => [...demo.show.dancer.model.runtimeBones.find((bone) => bone.name === name).worldMatrix],
-      name,
+      ([name, i]) => [...demo.show.runtime.models[i].runtimeBones.find((bone) => bone.name === name).worldMatrix],
+      [name, dancer],
     );
   }
 

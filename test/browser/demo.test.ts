@@ -6,7 +6,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { DANCE_FRAMES, characterDef } from "../../bench/scenes/index.js";
 import { chromiumPath, launchChromium } from "./chromium.js";
 import { DemoPage } from "./DemoPage.js";
-import { SLIDE, TEXTURE_SIZE, writePuppetFiles } from "./puppet.js";
+import { MUSIC_SECONDS, SLIDE, TEXTURE_SIZE, writePuppetFiles } from "./puppet.js";
 import { serveBuild, serveSource } from "./servers.js";
 
 const DEGREES = 180 / Math.PI;
@@ -52,17 +52,20 @@ async function capeSwing(tab) {
   return Math.max(...points.map((point) => Math.min(...held.map((other) => Vector3.Distance(point, other)))));
 }
 
-const frameTime = (tab) => tab.page.evaluate(() => demo.runtime.currentFrameTime);
-const seek = (tab, frame) => tab.page.evaluate((frame) => demo.runtime.seekAnimation(frame, true), frame);
+const frameTime = (tab) => tab.page.evaluate(() => demo.show.runtime.currentFrameTime);
+const seek = (tab, frame) => tab.page.evaluate((frame) => demo.show.runtime.seekAnimation(frame, true), frame);
+
+const textureSize = (tab) =>
+  tab.page.evaluate(() => demo.show.runtime.models[0].mesh.metadata.materials[0].diffuseTexture.getSize());
 
 const contents = (tab) =>
   tab.page.evaluate(() => ({
-    names: document.querySelector(".playing").innerText.trim().split(/\n+/),
-    models: demo.runtime.models.length,
+    names: ["model", "motion"].map((slot) => document.querySelector(`#${slot}-menu`).value),
+    models: demo.show.runtime.models.length,
     skeletons: demo.scene.skeletons.map(({ bones }) => bones.length),
     meshes: demo.scene.meshes.map(({ uniqueId }) => uniqueId),
-    duration: demo.runtime.animationFrameTimeDuration,
-    frame: demo.runtime.currentFrameTime,
+    duration: demo.show.runtime.animationFrameTimeDuration,
+    frame: demo.show.runtime.currentFrameTime,
   }));
 
 describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
@@ -106,6 +109,7 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
     it("dances by itself, with hair that the worker moves", async () => {
       await expect.poll(() => frameTime(tab), SLOWLY).toBeGreaterThan(0);
       await expect.poll(() => hairBend(tab), SLOWLY).toBeGreaterThan(5);
+      await expect.poll(async () => Number(await tab.text("#main-time")), SLOWLY).toBeGreaterThan(0);
       await tab.takeClock();
     });
 
@@ -116,22 +120,22 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
         for (let i = 0; i < 6; i++) samples.push(await tab.step(20).then(() => hairBend(tab)));
         return samples;
       };
-      await tab.switch("Physics").uncheck();
+      await tab.setSwitch("Physics", false);
       expect(Math.max(...(await bends()))).toBeLessThan(0.1);
-      await tab.switch("Physics").check();
+      await tab.setSwitch("Physics", true);
       const swinging = await bends();
       expect(Math.max(...swinging) - Math.min(...swinging)).toBeGreaterThan(5);
     });
 
     it("swings the cape, and fades it to its skinned pose when cloth is switched off", async () => {
-      expect(await tab.switch("Cloth").isChecked()).toBe(true);
+      expect(await (await tab.control("switch", "Cloth")).isChecked()).toBe(true);
       expect(await capeSwing(tab)).toBeGreaterThan(0.5);
-      await tab.switch("Cloth").uncheck();
+      await tab.setSwitch("Cloth", false);
       await tab.step(5);
       expect(await capeSwing(tab)).toBeGreaterThan(0.2);
       await tab.step(30);
       expect(await capeSwing(tab)).toBeLessThan(0.001);
-      await tab.switch("Cloth").check();
+      await tab.setSwitch("Cloth", true);
       await tab.step(30);
       expect(await capeSwing(tab)).toBeGreaterThan(0.5);
     });
@@ -157,15 +161,80 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       await seek(tab, 0);
       expect(Math.abs((await headYawWithCameraAt(tab, 45)) - 45)).toBeLessThan(20);
       expect(Math.abs((await headYawWithCameraAt(tab, -45)) + 45)).toBeLessThan(20);
-      await tab.switch("Gaze").uncheck();
+      await tab.choose("Gaze", "Off");
       expect(await headYawWithCameraAt(tab, 45)).toBeCloseTo(await headYawWithCameraAt(tab, -45), 1);
+    });
+
+    it("goes to where the timeline is set", async () => {
+      await tab.page.getByRole("slider", { name: "Timeline" }).fill("330");
+      expect(await frameTime(tab)).toBe(330);
+      expect(await tab.text("#elapsed")).toBe("0:11");
+    });
+
+    it("makes cloth of a material that is ticked", async () => {
+      const hem = () => tab.page.evaluate(() => [...demo.scene.getMeshByName("skirt").getVerticesData("position")]);
+      const skirt = await tab.control("checkbox", "skirt");
+      const rest = await hem();
+      await skirt.check();
+      await tab.step(10);
+      expect(await tab.text("[aria-label=Cloth] summary span")).toBe("skirt, cape");
+      expect(await hem()).not.toEqual(rest);
+      await skirt.uncheck();
+      expect(await hem()).toEqual(rest);
+    });
+
+    it("lays a motion of morphs alone over the dance", async () => {
+      const mouth = () => tab.page.evaluate(() => demo.runtime.models[0].morph.getMorphWeight("あ"));
+      const [before, own] = [await contents(tab), await mouth()];
+      await tab.drop(files.face);
+      expect(await mouth()).toBe(0.75);
+      expect(await contents(tab)).toEqual(before);
+      await tab.select("face", "The motion's own");
+      expect(await mouth()).toBe(own);
+    });
+
+    it("hands the same meshes to babylon-mmd at the same frame, plots its time, and takes them back", async () => {
+      await tab.step(1);
+      const [before, head] = [await contents(tab), await tab.boneMatrix("頭")];
+      const samePose = head.map((value) => expect.closeTo(value, 1));
+      await tab.choose("Runtime", "babylon-mmd");
+      expect(await tab.text("#notice")).toBe("");
+      expect(await tab.page.evaluate(() => [demo.runtime.models.length, "wasmInternal" in demo.show.runtime])).toEqual([
+        0,
+        true,
+      ]);
+      expect(await contents(tab)).toEqual(before);
+      await tab.step(30);
+      expect(await tab.boneMatrix("頭")).toEqual(samePose);
+      expect(await hairBend(tab)).toBeGreaterThan(1);
+      expect(await (await tab.control("switch", "Cloth")).isDisabled()).toBe(true);
+      await expect.poll(async () => Number(await tab.text("#bullet-time")), SLOWLY).toBeGreaterThan(0);
+
+      await tab.choose("Runtime", "yuremono");
+      await tab.step(30);
+      expect(await contents(tab)).toEqual(before);
+      expect(await tab.boneMatrix("頭")).toEqual(samePose);
+      expect(await capeSwing(tab)).toBeGreaterThan(0.5);
+    });
+
+    it("adds a dancer in step with the first, and leaves nothing of her behind", async () => {
+      const counts = () =>
+        tab.page.evaluate(() => ["meshes", "materials", "textures"].map((list) => demo.scene[list].length));
+      const [before, countsBefore] = [await contents(tab), await counts()];
+      await tab.setDancers(2);
+      await tab.step(2);
+      expect(await contents(tab)).toMatchObject({ models: 2, frame: before.frame });
+      expect(await tab.boneMatrix("左手首", 1)).toEqual(await tab.boneMatrix("左手首", 0));
+      await tab.setDancers(1);
+      expect(await contents(tab)).toEqual(before);
+      expect(await counts()).toEqual(countsBefore);
     });
 
     it.each([
       ["a model that is cut short", ["cutModel"], /^“cut\.pmx” cannot be read as a model/],
       ["a good model with a broken motion", ["folder", "cutMotion"], /^“cut &amp; run\.vmd” cannot be read/],
       ["a good motion with a broken model", ["motion", "cutModel"], /^“cut\.pmx” cannot be read/],
-      ["a camera's motion", ["cameraMotion"], /^“camera\.vmd” moves no bone/],
+      ["a good model with broken music", ["folder", "badMusic"], /^“noise\.mp3” cannot be played/],
       ["a text file", ["text"], /no model .* or motion/],
     ])("says what is wrong with %s, and leaves the scene as it was", async (_, dropped, message) => {
       await seek(tab, 100);
@@ -177,7 +246,7 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
 
     it("replaces the dance with a dropped motion, and leaves physics switched off", async () => {
       const before = await contents(tab);
-      await tab.switch("Physics").uncheck();
+      await tab.setSwitch("Physics", false);
       await tab.drop(files.motion);
       expect(await contents(tab)).toEqual({
         ...before,
@@ -192,13 +261,14 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
 
     it("warns of missing textures when a model is picked without its folder", async () => {
       await tab.pick("Open files", files.model);
-      expect(await tab.text("#model-name")).toBe(basename(files.model));
+      expect((await contents(tab)).names[0]).toBe(basename(files.model));
       expect(await tab.text("#notice")).toMatch(/came without its texture .*からだ\.bmp/);
     });
 
     it.each([
       ["a dropped folder", () => tab.drop(files.folder)],
       ["a picked folder", () => tab.pick("Open folder", files.folder)],
+      ["files picked without their folders", () => tab.pick("Open files", [files.model, files.texture])],
       ["a dropped BPMX file", () => tab.drop(files.bpmx)],
     ])("replaces the model with that of %s, which has its texture and dances without a head", async (_, open) => {
       const before = await contents(tab);
@@ -209,13 +279,43 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       expect(after.meshes).not.toEqual(before.meshes);
       expect(after.meshes).toHaveLength(before.meshes.length);
 
-      const material = () => demo.show.dancer.model.mesh.metadata.materials[0].diffuseTexture.getSize();
-      expect(await tab.page.evaluate(material)).toMatchObject({ width: TEXTURE_SIZE[0], height: TEXTURE_SIZE[1] });
+      expect(await textureSize(tab)).toMatchObject({ width: TEXTURE_SIZE[0], height: TEXTURE_SIZE[1] });
       await tab.step(SLIDE.frames);
       await tab.render();
       expect((await tab.boneMatrix("センター"))[12]).toBeCloseTo(SLIDE.distance / 2);
-      expect(await tab.switch("Gaze").isDisabled()).toBe(true);
-      expect(await tab.switch("Cloth").isDisabled()).toBe(true);
+      expect(await (await tab.control("radio", "Camera", "Gaze")).isDisabled()).toBe(true);
+      expect(await tab.text("[aria-label=Cloth] summary span")).toBe("Choose…");
+    });
+
+    it("opens a zip from Japanese Windows, and offers its other model in the menu", async () => {
+      await tab.drop(files.zip);
+      expect(await tab.text("#notice")).toBe("");
+      expect(await contents(tab)).toMatchObject({ names: ["人形.pmx", "横歩き.vmd"], skeletons: [1] });
+      expect(await textureSize(tab)).toMatchObject({ width: TEXTURE_SIZE[0], height: TEXTURE_SIZE[1] });
+      await tab.select("model", "小物.pmx");
+      expect(await contents(tab)).toMatchObject({ models: 1, skeletons: [2] });
+    });
+
+    it("looks through a dropped camera motion, until the free camera is chosen", async () => {
+      const camera = () => tab.page.evaluate(() => demo.scene.activeCamera.distance ?? demo.scene.activeCamera.name);
+      await tab.drop(files.cameraMotion);
+      await seek(tab, 30);
+      expect(await camera()).toBeCloseTo(-20);
+      await tab.select("camera", "Free");
+      expect(await camera()).toBe("camera");
+    });
+
+    it("plays dropped music on either runtime, for as long as it lasts", async () => {
+      const isSounding = () => tab.page.evaluate(() => demo.show.runtime.audioPlayer?.paused === false);
+      await tab.drop(files.music);
+      for (const runtime of ["babylon-mmd", "yuremono"]) {
+        expect(await contents(tab)).toMatchObject({ duration: 30 * MUSIC_SECONDS });
+        await tab.choose("Runtime", runtime);
+        expect(await tab.text("#notice")).toBe("");
+        expect(await isSounding()).toBe(true);
+      }
+      await tab.select("music", "None");
+      expect(await contents(tab)).toMatchObject({ duration: SLIDE.frames });
     });
 
     it("takes the mode from ?threading=, and says so if it cannot be had", async () => {

@@ -8,8 +8,10 @@ import { BpmxConverter } from "babylon-mmd/esm/Loader/Optimized/bpmxConverter.js
 import { createHeadless } from "../../bench/harness/headless.js";
 import { writeBmp } from "../../bench/scenes/formats/writeBmp.js";
 import { writePmx, writeVmd } from "../../bench/scenes/index.js";
+import { windowsZip } from "../demo/zips.js";
 
 export const TEXTURE_SIZE = [4, 2];
+export const MUSIC_SECONDS = 3;
 export const SLIDE = { frames: 30, distance: 6 };
 
 const TEXTURE_PATH = "Tex\\からだ.bmp";
@@ -30,6 +32,17 @@ const motion = writeVmd({
     { bone: "センター", frame: SLIDE.frames, position: [SLIDE.distance, 0, 0] },
   ],
 });
+
+/** Silence, as 8-bit mono PCM. */
+function wav(seconds) {
+  const rate = 8000;
+  const bytes = Buffer.alloc(44 + rate * seconds, 128);
+  bytes.write("RIFF....WAVEfmt ");
+  bytes.write("data", 36);
+  const words = { 4: bytes.length - 8, 16: 16, 20: 0x1_0001, 24: rate, 28: rate, 32: 0x8_0001, 40: rate * seconds };
+  for (const [at, word] of Object.entries(words)) bytes.writeUInt32LE(word, Number(at));
+  return bytes;
+}
 
 /** The model and its texture in one file, by babylon-mmd's converter. */
 async function toBpmx() {
@@ -57,8 +70,20 @@ export async function writePuppetFiles(scratch) {
     return path;
   };
   // Neither the letter case nor, as on macOS, the Unicode form is that of the path in the model.
-  write("人形/tex/からだ.BMP".normalize("NFD"), texture);
   return {
+    texture: write("人形/tex/からだ.BMP".normalize("NFD"), texture),
+    zip: write(
+      "配布.ZIP",
+      await windowsZip({
+        "表\\人形.pmx": model,
+        "表\\TEX\\からだ.bmp": texture,
+        "表\\小物.pmx": writePmx({ bones: [{ name: "根" }, { name: "先" }] }),
+        "横歩き.vmd": motion,
+      }),
+    ),
+    music: write("曲.WAV", wav(MUSIC_SECONDS)),
+    badMusic: write("noise.mp3", "Not music."),
+    face: write("lips.vmd", writeVmd({ morphKeys: [{ morph: "あ", frame: 0, weight: 0.75 }] })),
     folder: join(scratch, "人形"),
     model: write("人形/人形.PMX", model),
     bpmx: write("人形.BPMX", await toBpmx()),

@@ -1,0 +1,62 @@
+import type { MmdWorkerRuntime } from "yuremono";
+import { messageOf } from "../../src/support/text.js";
+import { Row } from "../controls/Row.js";
+import type { Attachment, Cast, Feature } from "../features/Feature.js";
+import type { Show } from "../show/Show.js";
+import type { Stage } from "../stage/createStage.js";
+import { element } from "./element.js";
+
+/** Gives each feature a row, and attaches it to every cast that dances on this runtime. */
+export function addFeatureRows(
+  features: readonly Feature[],
+  show: Show,
+  stage: Stage,
+  runtime: MmdWorkerRuntime,
+): void {
+  const rows = features.map((feature) => new FeatureRow(feature));
+  element("#features", HTMLElement).append(...rows.map((row) => row.element));
+  show.onStop.add(() => rows.toReversed().forEach((row) => row.detach()));
+  show.onStart.add(() => {
+    const isOurs = show.runtime === runtime;
+    element("#features-note", HTMLElement).hidden = isOurs;
+    const cast: Cast = { stage, runtime, models: [...runtime.models], garments: new Set() };
+    if (isOurs) for (const row of rows) row.attach(cast);
+  });
+}
+
+class FeatureRow extends Row {
+  readonly #feature: Feature;
+  #attachment: Attachment<unknown> | undefined;
+
+  constructor(feature: Feature) {
+    super(feature.name, feature.description, feature.control);
+    this.#feature = feature;
+    this.element.addEventListener("input", () => this.#apply());
+  }
+
+  attach(cast: Cast): void {
+    try {
+      this.#attachment = this.#feature.attach(cast);
+    } catch (error) {
+      return this.explain("Not with this model", messageOf(error));
+    }
+    this.element.disabled = false;
+    if (this.#feature.control.value !== undefined) this.#apply();
+  }
+
+  detach(): void {
+    this.#attachment?.dispose?.();
+    this.#attachment = undefined;
+    this.element.disabled = true;
+    this.explain();
+  }
+
+  #apply(): void {
+    try {
+      this.#attachment?.set(this.#feature.control.value);
+      this.explain();
+    } catch (error) {
+      this.explain(messageOf(error));
+    }
+  }
+}

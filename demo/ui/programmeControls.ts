@@ -1,0 +1,59 @@
+import { create } from "../controls/Control.js";
+import { choice, slider } from "../controls/inputs.js";
+import { Row } from "../controls/Row.js";
+import { type Item, type Slot, SLOTS } from "../files/findItems.js";
+import { pathOf } from "../files/paths.js";
+import { RUNNER_NAMES } from "../runtimes/Runner.js";
+import { PLACES } from "../show/formation.js";
+import type { Programme } from "../show/Programme.js";
+import type { Show } from "../show/Show.js";
+import { element } from "./element.js";
+
+/** `empty` is the choice of no file, where there is such a choice. */
+const MENUS: Record<Slot, { label: string; empty?: string }> = {
+  model: { label: "Model" },
+  motion: { label: "Motion" },
+  face: { label: "Face", empty: "The motion's own" },
+  camera: { label: "Camera", empty: "Free" },
+  music: { label: "Music", empty: "None" },
+};
+
+type Request = (wishes: Partial<Programme>) => void;
+
+/** Adds the controls for files, dancers and runtime. Returns a function that sets them to what is on stage. */
+export function addProgrammeControls(show: Show, request: Request): () => void {
+  const runner = choice("Runtime", RUNNER_NAMES, "yuremono");
+  runner.element.addEventListener("change", () => request({ runner: runner.value }));
+  const dancers = slider("Dancers", { min: 1, max: PLACES.length, value: 1 });
+  dancers.element.addEventListener("change", () => request({ dancers: dancers.value }));
+  element("#runner", HTMLElement).append(runner.element);
+  element("#dancers", HTMLElement).append(new Row("Dancers", "", dancers).element);
+  const menus = SLOTS.map((slot) => addMenu(slot, request));
+
+  return () => {
+    const { programme, library } = show;
+    if (!programme) return;
+    runner.value = programme.runner;
+    dancers.value = programme.dancers;
+    for (const refresh of menus) refresh(programme, library);
+  };
+}
+
+function addMenu(slot: Slot, request: Request): (programme: Programme, library: readonly Item[]) => void {
+  const { label, empty } = MENUS[slot];
+  const select = create("select", { id: `${slot}-menu`, ariaLabel: label });
+  const row = create("label", { className: "menu" }, create("small", {}, label), select);
+  element("#menus", HTMLElement).append(row);
+  let options: (Item | undefined)[] = [];
+  select.addEventListener("change", () => request({ [slot]: options[select.selectedIndex] }));
+
+  return (programme, library) => {
+    const items = library.filter((item) => item.slot === slot);
+    const nameOf = ({ file }: Item): string =>
+      items.some((other) => other.file !== file && other.file.name === file.name) ? pathOf(file) : file.name;
+    options = empty ? [undefined, ...items] : items;
+    select.replaceChildren(...options.map((item) => new Option(item ? nameOf(item) : empty)));
+    select.selectedIndex = options.indexOf(programme[slot]);
+    row.hidden = items.length === 0;
+  };
+}

@@ -1,0 +1,58 @@
+import { moveSlider } from "../controls/inputs.js";
+import { ignoreInterruption } from "../show/loopPlayback.js";
+import type { Show } from "../show/Show.js";
+import { element } from "./element.js";
+import { showError } from "./notice.js";
+
+const FRAME_RATE = 30;
+
+/** Wires up the play button and the slider. Returns a function that brings them up to date, cheaply if they are. */
+export function addTimeline(show: Show): () => void {
+  const button = element("#play", HTMLButtonElement);
+  const slider = element("#position", HTMLInputElement);
+  const elapsed = element("#elapsed", HTMLElement);
+  const length = element("#length", HTMLElement);
+  const shown = { frame: -1, duration: -1, isPlaying: false };
+  /** While the thumb is held the dance waits, and this says whether it will go on. */
+  let resumes = false;
+
+  const refresh = (): void => {
+    const { runtime } = show;
+    const isPlaying = runtime.isAnimationPlaying || resumes;
+    const frame = Math.round(runtime.currentFrameTime);
+    const duration = Math.round(runtime.animationFrameTimeDuration);
+    if (isPlaying !== shown.isPlaying) button.ariaLabel = (shown.isPlaying = isPlaying) ? "Pause" : "Play";
+    if (frame === shown.frame && duration === shown.duration) return;
+    shown.frame = frame;
+    shown.duration = duration;
+    slider.max = `${duration}`;
+    moveSlider(slider, frame);
+    slider.ariaValueText = elapsed.textContent = clockTime(frame);
+    length.textContent = clockTime(duration);
+  };
+  const play = (): void => void show.play().then(refresh, showError);
+
+  button.addEventListener("click", () => {
+    if (show.runtime.isAnimationPlaying) show.runtime.pauseAnimation();
+    else play();
+    refresh();
+  });
+  slider.addEventListener("pointerdown", () => {
+    resumes = show.runtime.isAnimationPlaying;
+    if (resumes) show.runtime.pauseAnimation();
+  });
+  for (const type of ["pointerup", "pointercancel"])
+    addEventListener(type, () => {
+      if (resumes) play();
+      resumes = false;
+    });
+  slider.addEventListener("input", () => {
+    show.runtime.seekAnimation(slider.valueAsNumber, true).catch(ignoreInterruption).then(refresh, showError);
+  });
+  return refresh;
+}
+
+function clockTime(frame: number): string {
+  const seconds = Math.floor(frame / FRAME_RATE);
+  return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+}
