@@ -128,8 +128,9 @@ export class Show {
 
   #stop(): void {
     this.onStop.notifyObservers();
+    // First, or the show would shorten to behind the present, and the pause be taken for its end.
+    if (this.runtime.isAnimationPlaying) this.runtime.pauseAnimation();
     void this.runtime.setAudioPlayer(null);
-    this.runtime.pauseAnimation();
     this.#camera.stop();
     for (const dancer of this.#act?.dancers ?? []) dancer.stop();
   }

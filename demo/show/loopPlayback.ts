@@ -2,18 +2,30 @@ import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
 
 /** Starts the animation again whenever it ends. */
 export function loopPlayback(runtime: IMmdRuntime): void {
-  runtime.onPauseAnimationObservable.add(() => {
+  let wasPlaying = false;
+  const check = (): void => {
+    if (!wasPlaying || runtime.isAnimationPlaying) return;
+    wasPlaying = false;
     const duration = runtime.animationFrameTimeDuration;
     // A motion of one frame is a pose, which has nothing to repeat.
-    if (duration === 0 || runtime.currentFrameTime < duration) return;
-    // The hair swings on through the seam, where a reset would stop it dead.
-    runtime.autoPhysicsInitialization = false;
-    void runtime
-      .seekAnimation(0, false)
-      .then(() => runtime.playAnimation())
-      .catch(ignoreInterruption)
-      .finally(() => (runtime.autoPhysicsInitialization = true));
-  });
+    if (duration > 0 && runtime.currentFrameTime >= duration) void restart(runtime);
+  };
+  runtime.onPlayAnimationObservable.add(() => (wasPlaying = true));
+  runtime.onPauseAnimationObservable.add(check);
+  // No pause is told of when the music ends in the same instant.
+  runtime.onAnimationTickObservable.add(check);
+}
+
+async function restart(runtime: IMmdRuntime): Promise<void> {
+  // The hair swings on through the seam, where a reset would stop it dead.
+  runtime.autoPhysicsInitialization = false;
+  try {
+    await runtime.seekAnimation(0, false);
+    // The dancers may have gone over to another runtime meanwhile.
+    if (runtime.models.length > 0) await runtime.playAnimation().catch(ignoreInterruption);
+  } finally {
+    runtime.autoPhysicsInitialization = true;
+  }
 }
 
 /** A browser rejects a request to play music that is paused before it has begun. */

@@ -85,6 +85,8 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
   // One visit to each host, since starting up is the slow part. Its tests follow on from one another.
   describe.each(HOSTS)("from $host", ({ serve, mode, reason }) => {
     let server, tab;
+    /** For what no host has a bearing on. */
+    const itOnce = serve === serveBuild ? it : () => {};
 
     beforeAll(async () => {
       server = await serve(scratch);
@@ -165,13 +167,13 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       expect(await headYawWithCameraAt(tab, 45)).toBeCloseTo(await headYawWithCameraAt(tab, -45), 1);
     });
 
-    it("goes to where the timeline is set", async () => {
+    itOnce("goes to where the timeline is set", async () => {
       await tab.page.getByRole("slider", { name: "Timeline" }).fill("330");
       expect(await frameTime(tab)).toBe(330);
       expect(await tab.text("#elapsed")).toBe("0:11");
     });
 
-    it("makes cloth of a material that is ticked", async () => {
+    itOnce("makes cloth of a material that is ticked", async () => {
       const hem = () => tab.page.evaluate(() => [...demo.scene.getMeshByName("skirt").getVerticesData("position")]);
       const skirt = await tab.control("checkbox", "skirt");
       const rest = await hem();
@@ -183,7 +185,7 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       expect(await hem()).toEqual(rest);
     });
 
-    it("lays a motion of morphs alone over the dance", async () => {
+    itOnce("lays a motion of morphs alone over the dance", async () => {
       const mouth = () => tab.page.evaluate(() => demo.runtime.models[0].morph.getMorphWeight("あ"));
       const [before, own] = [await contents(tab), await mouth()];
       await tab.drop(files.face);
@@ -217,7 +219,7 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       expect(await capeSwing(tab)).toBeGreaterThan(0.5);
     });
 
-    it("adds a dancer in step with the first, and leaves nothing of her behind", async () => {
+    itOnce("adds a dancer in step with the first, and leaves nothing of her behind", async () => {
       const counts = () =>
         tab.page.evaluate(() => ["meshes", "materials", "textures"].map((list) => demo.scene[list].length));
       const [before, countsBefore] = [await contents(tab), await counts()];
@@ -242,6 +244,21 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       await tab.drop(...dropped.map((name) => files[name]));
       expect(await tab.text("#notice")).toMatch(message);
       expect(await contents(tab)).toEqual(before);
+    });
+
+    itOnce("brings the last dancer back if the runtime refuses a model that has loaded", async () => {
+      const before = await contents(tab);
+      await tab.page.evaluate(() => {
+        demo.runtime.createMmdModel = () => {
+          delete demo.runtime.createMmdModel;
+          throw new Error("Refused.");
+        };
+      });
+      await tab.drop(files.folder, files.motion);
+      expect(await tab.text("#notice")).toBe("Refused.");
+      expect(await contents(tab)).toEqual(before);
+      await tab.step(30);
+      expect(await capeSwing(tab)).toBeGreaterThan(0.5);
     });
 
     it("replaces the dance with a dropped motion, and leaves physics switched off", async () => {
@@ -296,7 +313,7 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       expect(await contents(tab)).toMatchObject({ models: 1, skeletons: [2] });
     });
 
-    it("looks through a dropped camera motion, until the free camera is chosen", async () => {
+    itOnce("looks through a dropped camera motion, until the free camera is chosen", async () => {
       const camera = () => tab.page.evaluate(() => demo.scene.activeCamera.distance ?? demo.scene.activeCamera.name);
       await tab.drop(files.cameraMotion);
       await seek(tab, 30);
@@ -305,7 +322,7 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       expect(await camera()).toBe("camera");
     });
 
-    it("plays dropped music on either runtime, for as long as it lasts", async () => {
+    itOnce("plays dropped music on either runtime, for as long as it lasts", async () => {
       const isSounding = () => tab.page.evaluate(() => demo.show.runtime.audioPlayer?.paused === false);
       await tab.drop(files.music);
       for (const runtime of ["babylon-mmd", "yuremono"]) {

@@ -1,0 +1,65 @@
+import { Observable } from "@babylonjs/core/Misc/observable.js";
+import { describe, expect, it } from "vitest";
+import { stage, yuremono } from "../../bench/harness/contenders.js";
+import { writePmx, writeVmd } from "../../bench/scenes/index.js";
+import { loopPlayback } from "../../demo/show/loopPlayback.js";
+
+const FRAMES = 30;
+
+/** Like a media element, it tells of a pause later. */
+class Song {
+  duration = FRAMES / 30;
+  currentTime = 0;
+  paused = true;
+  onDurationChangedObservable = new Observable();
+  onPlaybackRateChangedObservable = new Observable();
+  onPlayObservable = new Observable();
+  onPauseObservable = new Observable();
+  onSeekObservable = new Observable();
+  _setPlaybackRateWithoutNotify() {}
+  _setCurrentTimeWithoutNotify(time) {
+    this.currentTime = time;
+  }
+  async play() {
+    this.paused = false;
+    this.onPlayObservable.notifyObservers();
+  }
+  pause() {
+    this.paused = true;
+    queueMicrotask(() => this.onPauseObservable.notifyObservers());
+  }
+}
+
+async function looping() {
+  const { runtime, frame } = await stage(yuremono(), {
+    model: writePmx({ bones: [{ name: "センター" }] }),
+    motion: writeVmd({ boneKeys: [{ bone: "センター", frame: FRAMES, position: [1, 0, 0] }] }),
+  });
+  runtime.pauseAnimation();
+  loopPlayback(runtime);
+  return { runtime, frame };
+}
+
+const aMoment = () => new Promise(setImmediate);
+
+describe("a looping show", () => {
+  it("starts again when its music ends in the same frame as its motion", async () => {
+    const { runtime, frame } = await looping();
+    const song = new Song();
+    await runtime.setAudioPlayer(song);
+    await runtime.playAnimation();
+    song.currentTime = song.duration;
+    frame();
+    await aMoment();
+    expect([runtime.isAnimationPlaying, runtime.currentFrameTime, song.paused]).toEqual([true, 0, false]);
+  });
+
+  it("stays paused when the timeline is dragged to the end", async () => {
+    const { runtime } = await looping();
+    await runtime.playAnimation();
+    runtime.pauseAnimation();
+    await runtime.seekAnimation(FRAMES, true);
+    await aMoment();
+    expect([runtime.isAnimationPlaying, runtime.currentFrameTime]).toEqual([false, FRAMES]);
+  });
+});
