@@ -21,7 +21,8 @@ export function addTimeline(show: Show): () => void {
     const isPlaying = runtime.isAnimationPlaying || resumes;
     const frame = Math.round(runtime.currentFrameTime);
     const duration = Math.round(runtime.animationFrameTimeDuration);
-    if (isPlaying !== shown.isPlaying) button.ariaLabel = (shown.isPlaying = isPlaying) ? "Pause" : "Play";
+    if (isPlaying !== shown.isPlaying) button.ariaLabel = isPlaying ? "Pause" : "Play";
+    shown.isPlaying = isPlaying;
     if (frame === shown.frame && duration === shown.duration) return;
     shown.frame = frame;
     shown.duration = duration;
