@@ -1,7 +1,8 @@
 // The contact points of two overlapping boxes, once the features that touch are known.
 import { one, splat } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
-import { Vec3, cross, dot, largestAxis, lerp, normalize, vec3 } from "../math/vec3";
+import { Vec3, cross, dot, largestAxis, normalize, vec3 } from "../math/vec3";
+import { Polygon } from "../shapes/Polygon";
 import { Collider } from "./Collider";
 import { ContactSet } from "./ContactSet";
 
@@ -9,25 +10,8 @@ import { ContactSet } from "./ContactSet";
 const MOST_CORNERS = 8;
 const MOST_POINTS = 4;
 
-/** Corners in order round a convex polygon. */
-@unmanaged
-class Polygon {
-  count: i32;
-  private firstCorner: Vec3;
-
-  @inline @operator("[]") corner(index: i32): Vec3 {
-    return load<v128>(changetype<usize>(this) + <usize>index * sizeof<v128>(), offsetof<Polygon>("firstCorner"));
-  }
-
-  @inline write(index: i32, corner: Vec3): void {
-    store<v128>(changetype<usize>(this) + <usize>index * sizeof<v128>(), corner, offsetof<Polygon>("firstCorner"));
-  }
-}
-
-/** Room for the count, the corners, and the one past them that `cut` may write. */
-const POLYGON_BYTES = 16 * (MOST_CORNERS + 2);
-const polygon = changetype<Polygon>(memory.data(POLYGON_BYTES, 16));
-const spare = changetype<Polygon>(memory.data(POLYGON_BYTES, 16));
+const polygon = Polygon.create(MOST_CORNERS);
+const spare = Polygon.create(MOST_CORNERS);
 
 /** One point, where an edge of A passes an edge of B. */
 export function addEdgeContact(
@@ -86,10 +70,10 @@ export function addFaceContacts(
   polygon.write(1, center - side + otherSide);
   polygon.write(2, center + side + otherSide);
   polygon.write(3, center + side - otherSide);
-  cut(polygon, spare, vec3(1, 0, 0), half.lane(u));
-  cut(spare, polygon, vec3(-1, 0, 0), half.lane(u));
-  cut(polygon, spare, vec3(0, 1, 0), half.lane(v));
-  cut(spare, polygon, vec3(0, -1, 0), half.lane(v));
+  spare.setToCut(polygon, vec3(1, 0, 0), half.lane(u));
+  polygon.setToCut(spare, vec3(-1, 0, 0), half.lane(u));
+  spare.setToCut(polygon, vec3(0, 1, 0), half.lane(v));
+  polygon.setToCut(spare, vec3(0, -1, 0), half.lane(v));
 
   const deepest = keepSunken(polygon);
   const count = min(polygon.count, MOST_POINTS);
@@ -107,26 +91,6 @@ function nextAxis(axis: i32): i32 {
 
 function halfEdge(box: Collider, axis: i32): Vec3 {
   return box.frame.axis(axis) * box.halfExtents.spread(axis);
-}
-
-/** Sutherland–Hodgman: keeps the part of a polygon where direction · point ≤ limit. It counts instead of branching. */
-function cut(source: Polygon, target: Polygon, direction: Vec3, limit: f32): void {
-  let count = 0;
-  if (source.count) {
-    let from = source[source.count - 1];
-    let fromBeyond = dot(from, direction).x() - limit;
-    for (let i = 0; i < source.count && count < MOST_CORNERS; i++) {
-      const to = source[i];
-      const toBeyond = dot(to, direction).x() - limit;
-      target.write(count, lerp(from, to, splat(fromBeyond / (fromBeyond - toBeyond))));
-      count += i32(fromBeyond <= 0 != toBeyond <= 0);
-      target.write(count, to);
-      count += i32(toBeyond <= 0);
-      from = to;
-      fromBeyond = toBeyond;
-    }
-  }
-  target.count = min(count, MOST_CORNERS);
 }
 
 /** Drops the corners above the face, and returns the index of the deepest. */

@@ -2,6 +2,7 @@ import { Memory } from "../core/memory";
 import { Floats, TINY, one, splat, zero } from "./floats";
 import { Quat, fromAxes } from "./quat";
 import { Vec3, Vec4, dot, lengthSquared, normalize, vec3, vec4 } from "./vec3";
+import { Vec3x4 } from "./Vec3x4";
 
 /** An affine map, laid out as Babylon's `Matrix` is: the images of the three axes, then of the origin. */
 @value
@@ -69,6 +70,19 @@ export class Mat4 {
     const y = this.transposedDirection(vec3(0, 1, 0));
     const z = this.transposedDirection(vec3(0, 0, 1));
     return Mat4.of(x, y, z, this.transposedDirection(-this.origin).withW(one()));
+  }
+
+  /** The axes of the inverse, if they are orthonormal, about the origin. */
+  transposedAxes(): Mat4 {
+    const rows = Vec3x4.gather(this.x, this.y, this.z, zero());
+    return Mat4.of(rows.x, rows.y, rows.z, zero());
+  }
+
+  /** This frame as an orthonormal one sees it. The origins are subtracted first, so distance costs no accuracy. */
+  seenFrom(viewer: Mat4): Mat4 {
+    const back = viewer.transposedAxes();
+    const origin = back.direction(this.origin - viewer.origin);
+    return Mat4.of(back.direction(this.x), back.direction(this.y), back.direction(this.z), origin);
   }
 
   /** The half extents, along the outer axes, of a box with these half extents along the matrix's own. */

@@ -48,6 +48,14 @@ export class Vec3x4 {
     return lowHalves(interleaveLow(this.x.spread(index), this.y.spread(index)), this.z.spread(index));
   }
 
+  /** Replaces one vector of four that lie in memory. */
+  setLane(index: i32, v: Vec3): void {
+    const address = changetype<usize>(this) + <usize>index * sizeof<f32>();
+    store<f32>(address, v.x(), offsetof<Vec3x4>("x"));
+    store<f32>(address, v.y(), offsetof<Vec3x4>("y"));
+    store<f32>(address, v.z(), offsetof<Vec3x4>("z"));
+  }
+
   set(other: Vec3x4): void {
     this.x = other.x;
     this.y = other.y;

@@ -24,6 +24,17 @@ export function one(): Floats {
   return f32x4.splat(1);
 }
 
+/** The largest of four numbers, in all four lanes. */
+export function highest(values: Floats): Floats {
+  const pairs = values.max(f32x4.shuffle(values, values, 1, 0, 3, 2));
+  return pairs.max(f32x4.shuffle(pairs, pairs, 2, 3, 0, 1));
+}
+
+/** The first lane that holds the largest number. Some lane, even among NaNs. */
+export function highestLane(values: Floats): i32 {
+  return ctz(values.equals(highest(values)).bits()) & 3;
+}
+
 /** What every `v128` can do, lane by lane. toolchain/laneOperators.ts moves these members onto the type itself. */
 export class Lanes {
   @operator("+") static add(a: v128, b: v128): v128 {

@@ -13,6 +13,16 @@ export function vec4(x: f32, y: f32, z: f32, w: f32): Vec4 {
   return f32x4(x, y, z, w);
 }
 
+/** Along axis 0, 1 or 2. */
+export function unit(axis: i32): Vec3 {
+  return splat(0).withLane(axis, 1);
+}
+
+/** With a fourth lane that is never the highest. */
+export function xyzOnly(v: Vec3): Floats {
+  return v.withW(splat(-Infinity));
+}
+
 /** The dot product in all four lanes, ready to scale a vector. */
 export function dot(a: Vec3, b: Vec3): Floats {
   const products = a * b;

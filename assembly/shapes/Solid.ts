@@ -24,6 +24,14 @@ export class Solid {
   /** Of a hull or a mesh. */
   geometry: Geometry | null;
 
+  @inline get isRound(): bool {
+    return this.shape == Shape.Capsule || this.shape == Shape.Sphere;
+  }
+
+  @inline get isConvex(): bool {
+    return this.shape < Shape.Plane;
+  }
+
   /** Half extents of a box with its edges sharp. */
   @inline get halfExtents(): Vec3 {
     return this.size + this.size.wwww();

@@ -41,11 +41,12 @@ const FOLD_ADDRESSES = [
 ];
 
 /**
- * Compiles the project that asconfig.json describes.
+ * Compiles the kernel with the options in asconfig.json.
  *
  * @param keepNames Keep function names, for profilers.
+ * @param entry A module to compile in place of the kernel, with the same options.
  */
-export async function compile(keepNames: boolean): Promise<Compilation> {
+export async function compile(keepNames: boolean, entry = "assembly/index.ts"): Promise<Compilation> {
   let plain: Uint8Array = new Uint8Array();
   let declarations = "";
   let records = "";
@@ -62,7 +63,7 @@ export async function compile(keepNames: boolean): Promise<Compilation> {
     },
   };
   const stderr = asc.createMemoryStream();
-  const { error } = await asc.main(["--outFile", "kernel.wasm", "--debug"], {
+  const { error } = await asc.main([entry, "--outFile", "kernel.wasm", "--debug"], {
     stderr,
     transforms: [transform as never],
     writeFile: (_name, contents) => void (plain = contents as Uint8Array),

@@ -1,0 +1,84 @@
+import { Bounds } from "../math/Bounds";
+import { highest, splat, zero } from "../math/floats";
+import { Mat3x4 } from "../math/Mat3x4";
+import { Mat4 } from "../math/Mat4";
+import { Vec3, lengthSquared } from "../math/vec3";
+import { Vec3x4 } from "../math/Vec3x4";
+import { Shape, Solid } from "./Solid";
+
+/** Stands for no end, and stays finite when it is squared. */
+const ENDLESS: f32 = 1e15;
+
+/** Where `measure` leaves its result, so that `boundsOf` stays small enough to inline. */
+const measured = changetype<Bounds>(memory.data(offsetof<Bounds>(), 16));
+
+export function boundsOf(solid: Solid): Bounds {
+  return boundsAt(solid, solid.frame);
+}
+
+/** The bounds that a solid would have in another frame, which must lie in memory. */
+export function boundsAt(solid: Solid, frame: Mat4): Bounds {
+  measure(solid, changetype<usize>(frame));
+  return Bounds.of(measured.lower, measured.upper);
+}
+
+function measure(solid: Solid, frameAddress: usize): void {
+  const frame = changetype<Mat4>(frameAddress);
+  let lower: Vec3;
+  let upper: Vec3;
+  if (solid.shape == Shape.Hull) {
+    const quads = solid.geometry!.hull.vertexQuads;
+    const axes = Mat3x4.repeat(frame);
+    const least = Vec3x4.repeat(splat(Infinity));
+    const most = Vec3x4.repeat(splat(-Infinity));
+    for (let i = 0; i < quads.length; i++) {
+      const turned = axes * quads[i];
+      least.set(least.min(turned));
+      most.set(most.max(turned));
+    }
+    lower = -highestOfEach(-least);
+    upper = highestOfEach(most);
+  } else if (solid.shape == Shape.Mesh) {
+    const bounds = solid.geometry!.bounds;
+    const center = frame.direction(bounds.center());
+    const half = frame.extents(bounds.upper - bounds.center());
+    lower = center - half;
+    upper = center + half;
+  } else if (solid.shape == Shape.Plane) {
+    // A quarter turn leaves this much on the other axes, through rounding.
+    const isAlong = frame.y.yzx().abs() + frame.y.zxy().abs() < splat(3e-7);
+    measured.lower = (isAlong & (frame.y < zero())).choose(frame.origin, splat(-ENDLESS));
+    measured.upper = (isAlong & (frame.y > zero())).choose(frame.origin, splat(ENDLESS));
+    return;
+  } else {
+    upper = solid.shape == Shape.Box ? frame.extents(solid.halfExtents) : frame.extents(solid.size) + solid.size.wwww();
+    lower = -upper;
+  }
+  measured.lower = frame.origin + lower;
+  measured.upper = frame.origin + upper;
+}
+
+function highestOfEach(v: Vec3x4): Vec3 {
+  const lanes = Vec3x4.gather(v.x, v.y, v.z, v.z);
+  return lanes.largest().max(f32x4(v.x.w(), v.y.w(), v.z.w(), 0));
+}
+
+/** Of a ball about the frame's origin that holds the solid. */
+export function outerRadius(solid: Solid): f32 {
+  if (solid.shape == Shape.Box) return sqrt(lengthSquared(solid.halfExtents));
+  if (solid.isRound) return solid.size.y() + solid.size.w();
+  return solid.shape == Shape.Plane ? Infinity : solid.geometry!.outerRadius;
+}
+
+/** Of a ball about the solid's centre that lies inside it. */
+export function innerRadius(solid: Solid): f32 {
+  if (solid.isRound) return solid.size.w();
+  if (solid.shape == Shape.Box) return -highest(-solid.halfExtents.withW(splat(Infinity))).x();
+  if (solid.shape == Shape.Hull) return solid.geometry!.hull.innerRadius;
+  return solid.shape == Shape.Plane ? Infinity : 0;
+}
+
+/** The centre of a convex solid's volume, in its own frame. */
+export function centerOf(solid: Solid): Vec3 {
+  return solid.shape == Shape.Hull ? solid.geometry!.hull.center : zero();
+}
