@@ -1,5 +1,5 @@
 // The contact points of two overlapping boxes, once the features that touch are known.
-import { one, splat } from "../math/floats";
+import { one } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Vec3, cross, dot, largestAxis, normalize, vec3 } from "../math/vec3";
 import { Polygon } from "../shapes/Polygon";

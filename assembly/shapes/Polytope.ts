@@ -108,6 +108,11 @@ export class Polytope {
     Memory.release(this);
   }
 
+  /** A triangle has one face, and no inside. */
+  @inline get isFlat(): bool {
+    return this.planes.length == 1;
+  }
+
   @inline cornerCount(face: i32): i32 {
     return this.loops[this.loopOfFace[face]];
   }

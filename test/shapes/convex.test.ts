@@ -5,7 +5,7 @@ import { expectNear } from "../support/near.js";
 import { collide, placed } from "./kernel.js";
 import * as shapes from "./reference.js";
 
-const { CONVEX, PLANE, box, capsule, distance, distanceToPoint, prism, randomSolid, sphere, turn } = shapes;
+const { CONVEX, PLANE, box, capsule, distance, distanceToPoint, prism, randomSolid, turn } = shapes;
 const LYING = turn([0, 0, 1], Math.PI / 2);
 const sorted = (points) =>
   points

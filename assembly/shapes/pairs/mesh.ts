@@ -1,5 +1,5 @@
 // A mesh against a convex solid, one triangle at a time. The patches are left in the mesh's frame.
-import { Records } from "../../core/Buffer";
+import { Records, newList } from "../../core/Buffer";
 import { Memory } from "../../core/memory";
 import { splat } from "../../math/floats";
 import { Vec3, dot, lengthSquared } from "../../math/vec3";
@@ -25,10 +25,13 @@ const SAME: f32 = 0.9999995;
 /** A contact with a face is in doubt if it is this many times deeper than the way out past an edge. */
 const DOUBTFUL: f32 = 3;
 
+const doubtful = newList<i32>();
+
 export function touchMesh(mesh: TriangleMesh, b: Solid, patches: Records<Patch>): void {
   const center = manifold.place.point(centerOf(b));
   const bounds = boundsAt(b, manifold.place).grown(splat(manifold.reach));
   const triangles = mesh.findInBox(bounds.lower, bounds.upper);
+  doubtful.clear();
   let isHeld = false;
   let lastResort = -1;
   let lastResortDistance: f32 = -Infinity;
@@ -43,6 +46,7 @@ export function touchMesh(mesh: TriangleMesh, b: Solid, patches: Records<Patch>)
       touchFace(triangle, b);
       const distance = manifold.nearest();
       if (distance < DOUBTFUL * min<f32>(separation, 0) - manifold.tolerance) {
+        doubtful.push(triangles[i]);
         if (separation < -manifold.slack && distance > lastResortDistance) {
           lastResort = triangles[i];
           lastResortDistance = distance;
@@ -54,6 +58,14 @@ export function touchMesh(mesh: TriangleMesh, b: Solid, patches: Records<Patch>)
   }
   if (!isHeld && lastResort >= 0) {
     touchFace(mesh.facing(lastResort, center), b);
+    merge(patches);
+  }
+  // The doubt is lifted from faces that agree with one that holds the body.
+  for (let i = 0; i < doubtful.length; i++) {
+    const triangle = mesh.facing(doubtful[i], center);
+    const index = findAgreeing(patches, triangle.planes[0]);
+    if (index == patches.length || distanceOf(patches[index]) >= 0) continue;
+    touchFace(triangle, b);
     merge(patches);
   }
   for (let i = patches.length - 1; i >= 0 && patches.length > 1; i--) {
@@ -72,12 +84,10 @@ function touchFace(triangle: Polytope, b: Solid): void {
 function merge(patches: Records<Patch>): f32 {
   const distance = manifold.nearest();
   if (!manifold.points.count) return distance;
-  let index = 0;
-  while (index < patches.length && !(dot(patches[index].normal, manifold.normal).x() > AGREEING)) index++;
+  let index = findAgreeing(patches, manifold.normal);
   if (index < patches.length) {
     const patch = patches[index];
     if (distanceOf(patch) < distance + manifold.slack) manifold.normal = patch.normal;
-    // A triangle's cut leaves room for these.
     for (let i = 0; i < patch.count; i++) manifold.points.push(patch.points.lane(i).withW(patch.distances.spread(i)));
   } else if (index < MOST_PATCHES) {
     patches.append();
@@ -89,6 +99,13 @@ function merge(patches: Records<Patch>): f32 {
   manifold.reduce();
   manifold.write(patches[index]);
   return distance;
+}
+
+/** The number of patches if none agrees. */
+function findAgreeing(patches: Records<Patch>, normal: Vec3): i32 {
+  let index = 0;
+  while (index < patches.length && !(dot(patches[index].normal, normal).x() > AGREEING)) index++;
+  return index;
 }
 
 /** That of the first point, which `reduce` makes the deepest. */

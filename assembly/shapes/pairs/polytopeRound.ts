@@ -109,10 +109,12 @@ function touchNearestEdge(a: Polytope, tail: Vec3, span: Vec3, size: Vec4): void
 
   // The capsule may be about to lie down on a face beside the edge. Of its points there, keep the far one.
   const normal = manifold.normal;
-  const face = a.planes.length > 1 ? a.faceAt(edgeTail + edgeSpan * splat(0.5), normal) : 0;
+  const face = a.faceAt(edgeTail + edgeSpan * splat(0.5), normal);
   if (!(dot(a.planes[face], normal).x() > LEANING)) return;
   const points = manifold.points;
+  manifold.normal = a.planes[face];
   clipCoreToFace(a, face, size);
+  manifold.normal = normal;
   const last = points[points.count - 1];
   const isLastFarther = points.count < 3 || lengthSquared(last - points[0]) > lengthSquared(points[1] - points[0]);
   const far = isLastFarther ? last : points[1];

@@ -33,10 +33,12 @@ export function touchPolytopes(a: Polytope, b: Polytope): void {
   if (!(manifold.separation <= manifold.reach) || faceOfA < 0) return;
   manifold.turnAround();
   const faceOfB = findFace(b, a, manifold.slack);
-  if (faceOfB >= 0 && manifold.separation <= manifold.reach) clipToFace(b, faceOfB, a);
+  const isNear = manifold.separation <= manifold.reach;
+  let isSettled = isNear && faceOfB >= 0 && touchFace(b, faceOfB, a);
   manifold.turnAround();
-  if (manifold.separation > manifold.reach) return;
-  if (faceOfB < 0) clipToFace(a, faceOfA, b);
+  if (!isNear) return;
+  if (faceOfB < 0) isSettled = touchFace(a, faceOfA, b);
+  if (isSettled) return;
 
   // A face whose points are as deep as its axis says is hard to beat; one that missed them gives way to any edges.
   const isWhole = manifold.nearest() <= manifold.separation + manifold.tolerance;
@@ -46,6 +48,22 @@ export function touchPolytopes(a: Polytope, b: Polytope): void {
   if (manifold.separation <= manifold.reach) {
     addCrossing(crossing.tailA, crossing.spanA, crossing.tailB, crossing.spanB, 0);
   }
+}
+
+/**
+ * Clips to a face, and tells whether no edges can beat it. The solids are no farther apart than any point says, and no
+ * less deep than any point of B lies inside A.
+ */
+function touchFace(a: Polytope, face: i32, b: Polytope): bool {
+  clipToFace(a, face, b);
+  const enough = manifold.separation + manifold.tolerance;
+  if (enough >= 0) return manifold.nearest() <= enough;
+  for (let i = 0; i < manifold.points.count && !a.isFlat; i++) {
+    const point = manifold.points[i];
+    const onB = point + manifold.normal * point.wwww() * splat(0.5);
+    if (point.w() <= enough && a.heightAbove(a.faceBelow(onB), onB).x() <= enough) return true;
+  }
+  return false;
 }
 
 /** Clips to a face of A the face of B that it meets. */
@@ -67,7 +85,7 @@ export function clipToFace(a: Polytope, face: i32, b: Polytope): void {
 /** Makes the manifold's points the corners of the face of B that looks back along the normal. */
 export function takeOpposedFace(b: Polytope): void {
   const down = -manifold.place.transposedDirection(manifold.normal);
-  const face = b.planes.length > 1 ? b.faceAt(b.support(down), down) : 0;
+  const face = b.faceAt(b.support(down), down);
   const corners = manifold.points;
   corners.count = b.cornerCount(face);
   for (let i = 0; i < corners.count; i++) corners.write(i, manifold.place.point(b.corner(face, i)));
