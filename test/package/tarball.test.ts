@@ -41,6 +41,11 @@ describe("in Node", () => {
     expectPlayed(JSON.parse(output.split("\n").at(-1)), "shared");
   });
 
+  it("the command line checks a model", async () => {
+    const model = app.write("ball.pmx", Uint8Array.from(scene.pmx));
+    expect(await node([installed(manifest.bin.yuremono), "check", model])).toContain("ball.pmx");
+  });
+
   it("the files to host can be found by name", async () => {
     const script = `["yuremono/worker.js", "yuremono/yuremono.wasm"].map((name) => require.resolve(name)).join()`;
     expect(await node(["--print", script])).toBe([installed("dist/worker.js"), installed("dist/yuremono.wasm")].join());
