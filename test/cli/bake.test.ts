@@ -145,6 +145,13 @@ describe("a baked file, played by babylon-mmd without physics", () => {
       },
       "an after-physics bone with a body": (_, bone) => (bone("hair4").afterPhysics = bone("tip").afterPhysics = true),
       "a simulated bone that is ordered before its parent": (_, bone) => (bone("hair1").transformOrder = 1),
+      "such a bone that IK above it solves again": (rig, bone) => {
+        bone("hair1").transformOrder = 1;
+        rig.bones.push(
+          { name: "nose", parent: "head", position: [0, 10, -1] },
+          { name: "look", parent: "root", position: [3, 12, -9], ik: { target: "nose", links: [{ bone: "head" }] } },
+        );
+      },
     }),
   )("gives the same poses for a rig with %s", async (_, change) => {
     const { differing, exitCode } = await baked(changed(change));

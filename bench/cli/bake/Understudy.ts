@@ -25,6 +25,7 @@ export interface Stray {
 const matrix = new Matrix();
 const position = new Vector3();
 const rotation = new Quaternion();
+const unused = new Vector3();
 
 /**
  * The model without physics, playing what is kept of the motion, as a player of the baked file will. A hook puts its
@@ -66,16 +67,26 @@ export class Understudy {
   #follow(pose: Pose): void {
     const bones = this.#player.model.runtimeBones;
     for (let pass = 0; pass < MOST_PASSES; pass++) {
-      for (const { index, precedesParent } of this.#keyed) {
-        this.#lead.runtimeBones[index].getWorldMatrixToRef(matrix).decompose(undefined, rotation, position);
-        pose[precedesParent ? "setLocalRotation" : "setModelRotation"](bones[index], rotation);
-        pose[precedesParent ? "setLocalPosition" : "setModelPosition"](bones[index], position);
-      }
-      // Reading the pose brings the bones' matrices up to date.
-      pose.getModelPosition(bones[0], position);
-      if (this.#keyed.every(({ index }) => this.#distance(index) < TOLERANCE / 10)) break;
+      for (const bone of this.#keyed) this.#place(pose, bone);
+      if (this.#keyed.every(({ index }) => this.#isPlaced(pose, index))) break;
     }
     this.#keyed.forEach(({ index }, key) => readLocalPose(pose, bones[index], this.#poses[key]));
+  }
+
+  #place(pose: Pose, { index, precedesParent }: KeyedBone): void {
+    const bone = this.#player.model.runtimeBones[index];
+    this.#lead.runtimeBones[index].getWorldMatrixToRef(matrix).decompose(undefined, rotation, position);
+    pose.setModelRotation(bone, rotation);
+    pose.setModelPosition(bone, position);
+    if (!precedesParent || this.#isPlaced(pose, index)) return;
+    pose.setLocalRotation(bone, rotation);
+    pose.setLocalPosition(bone, position);
+  }
+
+  #isPlaced(pose: Pose, bone: number): boolean {
+    // Reading the pose brings the bones' matrices up to date.
+    pose.getModelPosition(this.#player.model.runtimeBones[bone], unused);
+    return this.#distance(bone) < TOLERANCE / 10;
   }
 
   #distance(bone: number): number {

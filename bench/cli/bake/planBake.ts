@@ -11,7 +11,7 @@ export interface KeyedBone {
   readonly index: number;
   readonly name: string;
   readonly isSimulated: boolean;
-  /** The file orders it before its parent, so a player solves it as if it had none. */
+  /** The file orders it before its parent, so a player solves it as if it had none, unless IK solves it again. */
   readonly precedesParent: boolean;
 }
 
