@@ -1,11 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { add, dot, length, rotate, scale, subtract } from "../../src/support/algebra.js";
+import { add, dot, length, multiply, rotate, scale, subtract } from "../../src/support/algebra.js";
 import { Dice } from "../support/Dice.js";
 import { expectNear } from "../support/near.js";
 import { collide, placed } from "./kernel.js";
 import * as shapes from "./reference.js";
 
 const { CONVEX, PLANE, box, capsule, distance, distanceToPoint, prism, randomSolid, turn } = shapes;
+const TRIALS = Number(process.env.TRIALS ?? 120);
 const LYING = turn([0, 0, 1], Math.PI / 2);
 const sorted = (points) =>
   points
@@ -24,7 +25,7 @@ describe.each(CONVEX.flatMap((a) => CONVEX.map((b) => [a, b])))("a %s against a 
     const dice = new Dice(4 * CONVEX.indexOf(kindA) + CONVEX.indexOf(kindB));
     const isExact = [kindA, kindB].some((kind) => kind === "sphere" || kind === "capsule");
     let [near, found] = [0, 0];
-    for (let trial = 0; trial < Number(process.env.TRIALS ?? 120); trial++) {
+    for (let trial = 0; trial < TRIALS; trial++) {
       const size = dice.pick([0.02, 1, 30]);
       const [reach, tolerance] = [0.1 * size, 0.012 * size];
       const a = placed(randomSolid(dice, kindA, size), dice.triple(-size, size), dice.rotation().asArray());
@@ -150,5 +151,60 @@ describe.each(CONVEX)("a %s", (kind) => {
       expectNear(patch.normal, [0, -1, 0], 1e-5);
       expectNear(Math.min(...patch.distances), -1e-3, 1e-4);
     }
+  });
+});
+
+describe("solids that line up, exactly or nearly", () => {
+  const solids = [
+    box(0.5, 0.5, 0.5),
+    box(1, 0.25, 0.5),
+    capsule(0.25, 1),
+    shapes.sphere(0.5),
+    prism(4, 0.5, 0.5),
+    prism(6, 0.5, 0.25),
+  ];
+
+  it("have the depth and normal that brute force finds", () => {
+    const dice = new Dice(30);
+    const aligned = (position) => {
+      const rotation = turn(
+        dice.pick([
+          [1, 0, 0],
+          [0, 1, 0],
+          [0, 0, 1],
+        ]),
+        (dice.pick([0, 0, 1, 2, 2, 4]) * Math.PI) / 4,
+      );
+      const tremor = dice.rotation(dice.pick([0, 0, 1e-6, 1e-4, 3e-3, 0.03])).asArray();
+      return placed(dice.pick(solids), position, multiply(tremor, rotation));
+    };
+    for (let trial = 0; trial < 10 * TRIALS; trial++) {
+      const a = aligned([0, 0, 0]);
+      const b = aligned([0, 1, 2].map(() => 0.999 * dice.pick([0, 0, 0, 0.25, -0.5, 0.75, -1])));
+      const expected = distance(a, b);
+      if (expected > -1e-4) continue;
+      const [patch] = collide(a, b, 0.02);
+      const label = `trial ${trial}, ${a.kind} and ${b.kind} at ${expected}`;
+      expect(patch, label).toBeDefined();
+      expectNear(
+        [shapes.separationAlong(a, b, patch.normal), Math.min(...patch.distances)],
+        [expected, expected],
+        0.012,
+        label,
+      );
+    }
+  });
+});
+
+describe("hulls with the most vertices allowed", () => {
+  it("touch end to end at four points, when the faces cut each other everywhere", () => {
+    const drum = prism(128, 1, 0.5);
+    const [patch] = collide(placed(drum), placed(drum, [0, 0.99, 0], turn([0, 1, 0], Math.PI / 128)), 0.02);
+    expectNear(patch.distances, Array(4).fill(-0.01), 1e-5);
+    expectNear(
+      patch.points.map(([x, , z]) => Math.hypot(x, z)),
+      Array(4).fill(1),
+      1e-3,
+    );
   });
 });

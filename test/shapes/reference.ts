@@ -49,6 +49,7 @@ export function randomSolid(dice, kind, size = 1) {
   );
 }
 
+const SKEW = [0.3, 0.5, 0.7];
 const cores = new WeakMap();
 
 /** The vertices, edges and face normals of a convex solid in the world, before it is grown by its radius. */
@@ -85,7 +86,9 @@ export const separationAlong = (a, b, axis) => -extent(b, scale(axis, -1)) - ext
 /** Negative in overlap. It is the best separation along any axis that two features define. A mesh is one triangle. */
 export function distance(a, b) {
   const [first, second] = [coreOf(a), coreOf(b)];
-  const axes = [...first.normals, ...second.normals];
+  const axes = [...first.normals, ...second.normals, SKEW];
+  // Cores that lie in one line define no axis across it.
+  for (const [p, q] of [first.edges[0], second.edges[0]]) axes.push(cross(subtract(q, p), SKEW));
   for (const [p, q] of first.edges) for (const [r, s] of second.edges) axes.push(cross(subtract(q, p), subtract(s, r)));
   for (const p of first.vertices) for (const q of second.vertices) axes.push(subtract(q, p));
   for (const [one, other] of [
