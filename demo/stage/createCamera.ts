@@ -8,7 +8,9 @@ const FIELD_OF_VIEW = 0.5;
 const NARROWEST_ASPECT = 0.75;
 
 /** From the camera to a lone dancer. */
-const DISTANCE = 50;
+const DISTANCE = 52;
+/** How steeply (rad) the camera looks down on a lone dancer, and how much more for each unit of a crowd's depth. */
+const TILT = { lone: 0.06, perDepth: 0.009 };
 /** How far a dancer's arms reach to either side. */
 const REACH = 8;
 /** In a wider view than this, the sides are under the panels. */
@@ -16,8 +18,14 @@ const WIDEST_ASPECT = 0.85;
 
 /** A camera that orbits the dancer, starting in front of her. */
 export function createCamera(scene: Scene): ArcRotateCamera {
-  const camera = new ArcRotateCamera("camera", 0, 0, 1, new Vector3(0, 9.6, 0), scene);
-  camera.setPosition(new Vector3(0, 12.6, -DISTANCE));
+  const camera = new ArcRotateCamera(
+    "camera",
+    -Math.PI / 2,
+    Math.PI / 2 - TILT.lone,
+    DISTANCE,
+    new Vector3(0, 9.2, 0),
+    scene,
+  );
   camera.maxZ = 1000;
   camera.lowerRadiusLimit = 6;
   camera.upperRadiusLimit = 200;
@@ -37,8 +45,9 @@ export function createCamera(scene: Scene): ArcRotateCamera {
   return camera;
 }
 
-/** Draws back until dancers at these places are all in view from the front. */
+/** Draws back and up until dancers at these places are all in view from the front. */
 export function frameDancers(camera: ArcRotateCamera, places: readonly (readonly [x: number, z: number])[]): void {
   const spread = Math.tan(camera.fov / 2) * Math.min(WIDEST_ASPECT, camera.getEngine().getAspectRatio(camera));
+  camera.beta = Math.PI / 2 - TILT.lone - TILT.perDepth * Math.max(...places.map(([, z]) => z));
   camera.radius = Math.max(DISTANCE, ...places.map(([x, z]) => (Math.abs(x) + REACH) / spread - z));
 }
