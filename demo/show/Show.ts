@@ -28,6 +28,7 @@ export class Show {
   readonly #runners: Partial<Record<RunnerName, Runner>>;
   #runner: Runner;
   #act: Act | undefined;
+  #stopLooping: (() => void) | undefined;
   #library: readonly Item[] = [];
   #lastChange: Promise<unknown> = Promise.resolve();
 
@@ -36,7 +37,6 @@ export class Show {
     this.#camera = new MotionCamera(stage.camera);
     this.#runners = { yuremono };
     this.#runner = yuremono;
-    loopPlayback(yuremono.runtime);
   }
 
   get runner(): Runner {
@@ -121,15 +121,13 @@ export class Show {
     if (this.#runners[name]) return this.#runners[name];
     progress(`Loading ${name}`);
     const { bulletRunner } = await import("../runtimes/bulletRunner.js");
-    const runner = await bulletRunner(this.#stage.scene);
-    loopPlayback(runner.runtime);
-    return (this.#runners[name] = runner);
+    return (this.#runners[name] = await bulletRunner(this.#stage.scene));
   }
 
   #stop(): void {
     this.onStop.notifyObservers();
-    // First, or the show would shorten to behind the present, and the pause be taken for its end.
-    if (this.runtime.isAnimationPlaying) this.runtime.pauseAnimation();
+    this.#stopLooping?.();
+    this.runtime.pauseAnimation();
     void this.runtime.setAudioPlayer(null);
     this.#camera.stop();
     for (const dancer of this.#act?.dancers ?? []) dancer.stop();
@@ -138,6 +136,7 @@ export class Show {
   #start(act: Act, runner: Runner): void {
     this.#act = act;
     this.#runner = runner;
+    this.#stopLooping = loopPlayback(runner.runtime);
     for (const dancer of act.dancers) dancer.dance(runner, act.motion);
     if (act.camera) this.#camera.play(runner.runtime, act.camera);
     // A paused runtime takes a player at once.

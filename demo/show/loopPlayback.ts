@@ -1,7 +1,7 @@
 import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
 
-/** Starts the animation again whenever it ends. */
-export function loopPlayback(runtime: IMmdRuntime): void {
+/** Starts the animation again whenever it ends, until the function that it returns is called. */
+export function loopPlayback(runtime: IMmdRuntime): () => void {
   let wasPlaying = false;
   const check = (): void => {
     if (!wasPlaying || runtime.isAnimationPlaying) return;
@@ -10,10 +10,13 @@ export function loopPlayback(runtime: IMmdRuntime): void {
     // A motion of one frame is a pose, which has nothing to repeat.
     if (duration > 0 && runtime.currentFrameTime >= duration) void restart(runtime);
   };
-  runtime.onPlayAnimationObservable.add(() => (wasPlaying = true));
-  runtime.onPauseAnimationObservable.add(check);
-  // No pause is told of when the music ends in the same instant.
-  runtime.onAnimationTickObservable.add(check);
+  const observers = [
+    runtime.onPlayAnimationObservable.add(() => (wasPlaying = true)),
+    runtime.onPauseAnimationObservable.add(check),
+    // No pause is told of when the music ends in the same instant.
+    runtime.onAnimationTickObservable.add(check),
+  ];
+  return () => observers.forEach((observer) => observer.remove());
 }
 
 async function restart(runtime: IMmdRuntime): Promise<void> {
@@ -21,8 +24,7 @@ async function restart(runtime: IMmdRuntime): Promise<void> {
   runtime.autoPhysicsInitialization = false;
   try {
     await runtime.seekAnimation(0, false);
-    // The dancers may have gone over to another runtime meanwhile.
-    if (runtime.models.length > 0) await runtime.playAnimation().catch(ignoreInterruption);
+    await runtime.playAnimation().catch(ignoreInterruption);
   } finally {
     runtime.autoPhysicsInitialization = true;
   }
