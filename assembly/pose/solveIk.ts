@@ -10,24 +10,27 @@ import { Layer, NO_BONE, Skeleton } from "./Skeleton";
 /** The effector has arrived within 1e-4 units; a link is aligned within 1e-4 rad. */
 const CLOSE_ENOUGH_SQUARED = <f32>1e-8;
 
+/** A chain's effector may be the goal of another, which is then solved within it. That goes no deeper than this. */
+const DEEPEST_NESTING = 8;
+
 /** Solves the chain whose goal is this bone, if it has one that is switched on and will be seen. */
-export function solveIkOf(skeleton: Skeleton, layer: Layer, bone: i32): void {
+export function solveIkOf(skeleton: Skeleton, layer: Layer, bone: i32, depth: i32 = 0): void {
   const chain = skeleton.bones[bone].chain;
-  if (!chain || !chain.isEnabled || chain.isBeingSolved) return;
+  if (!chain || !chain.isEnabled || chain.isBeingSolved || depth > DEEPEST_NESTING) return;
   if (chain.isAllSimulated && skeleton.skipsSimulatedChains) return;
   chain.isBeingSolved = true;
-  solve(skeleton, layer, chain);
+  solve(skeleton, layer, chain, depth);
   chain.isBeingSolved = false;
 }
 
-function solve(skeleton: Skeleton, layer: Layer, chain: IkChain): void {
+function solve(skeleton: Skeleton, layer: Layer, chain: IkChain, depth: i32): void {
   const links = chain.links;
   for (let i = 0; i < links.length; i++) layer.locals[links[i].bone].ikRotation = identityQuat();
   const goal = layer.matrices[chain.goal].origin;
   const effector = layer.matrices[chain.effector];
 
   evaluateBone(skeleton, layer, chain.effector);
-  solveIkOf(skeleton, layer, chain.effector);
+  solveIkOf(skeleton, layer, chain.effector, depth + 1);
   if (hasArrived(effector.origin, goal)) return;
   for (let i = links.length - 1; i >= 0; i--) evaluateBone(skeleton, layer, links[i].bone);
   evaluateBone(skeleton, layer, chain.effector);

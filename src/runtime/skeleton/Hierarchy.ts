@@ -36,16 +36,17 @@ export class Hierarchy {
 
   planChain({ links, effector }: IkDef): ChainPlan {
     const linkBones = new Set(links.map(({ bone }) => bone));
-    const moved = [...linkBones].filter(
-      (link) =>
-        !this.lineage(link)
-          .slice(1)
-          .some((bone) => linkBones.has(bone)),
-    );
+    const moved = [...linkBones].filter((link) => {
+      let above = this.#bones[link].parent;
+      while (above !== NO_BONE && !linkBones.has(above)) above = this.#bones[above].parent;
+      return above === NO_BONE;
+    });
     // The list grows as it is read, which puts parents before their children.
     for (const bone of moved) moved.push(...this.children[bone]);
 
-    const needed = new Set([...linkBones, effector].flatMap((bone) => this.lineage(bone)));
+    // This set too grows as it is read, until it holds every ancestor.
+    const needed = new Set([...linkBones, effector]);
+    for (const bone of needed) if (bone !== NO_BONE) needed.add(this.#bones[bone].parent);
     const spine = moved.filter((bone) => needed.has(bone));
     if (!spine.includes(effector)) spine.push(effector);
     return {

@@ -4,6 +4,8 @@ import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeL
 import { quote } from "../../support/text.js";
 import { BoneFlag, MorphType } from "../pmx.js";
 import { finite, finiteVec3, usableQuat } from "../repair.js";
+import { withoutCycles } from "./cycles.js";
+import { MOST_IK_ITERATIONS, checkSize, withAffordableIk } from "./limits.js";
 import { TRANSLATION } from "./Skeleton.js";
 import {
   type AppendDef,
@@ -14,9 +16,6 @@ import {
   type SkeletonDef,
 } from "./SkeletonDef.js";
 
-/** MMD runs no more IK iterations than this. */
-const MOST_IK_ITERATIONS = 256;
-
 /** Turns the loader's metadata into a skeleton that is safe to solve. What cannot be used is left out, and logged. */
 export function describeSkeleton(
   metadata: MmdModelMetadata,
@@ -24,7 +23,7 @@ export function describeSkeleton(
   log: ILogger,
 ): SkeletonDef {
   const { bones, morphs } = metadata;
-  const parents = acyclicParents(bones, log);
+  checkSize(bones);
   const isBone = (index: number): boolean => bones[index] !== undefined;
 
   const described = bones.map((bone, index): BoneDef => {
@@ -34,7 +33,7 @@ export function describeSkeleton(
     };
     const [x, y, z] = finiteVec3(linkedBones[index].getAbsoluteInverseBindMatrix().m, TRANSLATION);
     return {
-      parent: parents[index],
+      parent: isBone(bone.parentBoneIndex) ? bone.parentBoneIndex : NO_BONE,
       offset: finiteVec3(linkedBones[index].getRestMatrix().m, TRANSLATION),
       position: [-x, -y, -z],
       transformOrder: bone.transformOrder,
@@ -44,32 +43,15 @@ export function describeSkeleton(
       ik: describeIk(bone, exists),
     };
   });
+  const names = bones.map(({ name }) => name);
   return {
-    bones: described,
+    bones: withAffordableIk(withoutCycles(described, names, log), log),
     morphCount: morphs.length,
     boneMorphs: describeBoneMorphs(morphs).filter(({ bone }) => isBone(bone)),
   };
 }
 
 type IndexCheck = (index: number, role: string) => boolean;
-
-/** Like the loader, this makes a root of every bone that lies on a cycle. */
-function acyclicParents(bones: readonly MmdModelMetadata.Bone[], log: ILogger): number[] {
-  const parents = bones.map(({ parentBoneIndex }) => (bones[parentBoneIndex] ? parentBoneIndex : NO_BONE));
-  const reachedFrom = bones.map(() => NO_BONE);
-  for (let start = 0; start < bones.length; start++) {
-    let bone = start;
-    for (; bone !== NO_BONE && reachedFrom[bone] === NO_BONE; bone = parents[bone]) reachedFrom[bone] = start;
-    if (bone === NO_BONE || reachedFrom[bone] !== start) continue;
-    log.error(`Bone ${quote(bones[bone].name)} is its own ancestor, so the bones on that cycle have no parents.`);
-    while (parents[bone] !== NO_BONE) {
-      const next = parents[bone];
-      parents[bone] = NO_BONE;
-      bone = next;
-    }
-  }
-  return parents;
-}
 
 function describeAppend({ appendTransform, flag }: MmdModelMetadata.Bone, exists: IndexCheck): AppendDef | undefined {
   if (!appendTransform || !exists(appendTransform.parentIndex, "append source")) return undefined;
@@ -86,7 +68,7 @@ function describeIk({ ik }: MmdModelMetadata.Bone, exists: IndexCheck): IkDef | 
   if (!ik || !exists(ik.target, "IK target")) return undefined;
   return {
     effector: ik.target,
-    iterations: Math.min(ik.iteration, MOST_IK_ITERATIONS),
+    iterations: Math.max(0, Math.min(finite(ik.iteration), MOST_IK_ITERATIONS)),
     stepAngle: finite(ik.rotationConstraint, Math.PI),
     links: ik.links
       .filter(({ target }) => exists(target, "IK link"))
