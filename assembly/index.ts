@@ -21,7 +21,9 @@ export {
 export * from "./pose/define";
 export * from "./pose/frame";
 export { composeRig } from "./rig/compose";
+export * from "./rig/doubles";
 export {
+  addSnag,
   clearRoles,
   createRig,
   defineRigBody,
@@ -32,3 +34,4 @@ export {
   setRigRoot,
 } from "./rig/Rig";
 export * from "./rig/submit";
+export { untangleRig } from "./rig/untangle";

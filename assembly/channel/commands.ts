@@ -21,6 +21,7 @@ export enum Action {
   MakeKinematic,
   PlaceBody,
   CarryBody,
+  CopyPose,
   SetVelocity,
   AddCloth,
   RemoveCloth,
@@ -71,6 +72,13 @@ export class JointCommand extends Command {
 @unmanaged
 export class TransformCommand extends Command {
   transform: Transform;
+}
+
+/** Puts a body, at rest, where a body of another world is. */
+@unmanaged
+export class CopyPoseCommand extends Command {
+  sourceWorld: i32;
+  sourceBody: i32;
 }
 
 @unmanaged

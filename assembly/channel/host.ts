@@ -11,6 +11,7 @@ import {
   ClothSettingsCommand,
   ColliderCommand,
   Command,
+  CopyPoseCommand,
   FinishStepCommand,
   JointCommand,
   ObstaclesCommand,
@@ -76,6 +77,11 @@ function carryOut(command: Command, world: World): void {
     case Action.CarryBody:
       world.body(id).carry(changetype<TransformCommand>(command).transform);
       break;
+    case Action.CopyPose: {
+      const copy = changetype<CopyPoseCommand>(command);
+      world.body(id).placeAt(changetype<World>(worlds[copy.sourceWorld]).body(copy.sourceBody).state.pose);
+      break;
+    }
     case Action.SetVelocity:
       world.body(id).state.velocity = changetype<VelocityCommand>(command).velocity;
       break;

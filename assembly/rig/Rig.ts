@@ -16,6 +16,11 @@ export class RigBody {
   /** Scratch for `composeRig`: its pose on screen, and the small motion that `bendChains` adds to that. */
   shown: Transform;
   shift: Velocity;
+  /** Its smoothed pose in its carrier's frame, in this frame and in the last. See calm.ts. */
+  smoothed: Transform;
+  lastSmoothed: Transform;
+  /** Where its last slip began, in the frame of its animated pose. See untangle.ts. */
+  slipStart: Transform;
   id: i32;
   /** NO_BONE ties it to the model's root. */
   bone: i32;
@@ -38,6 +43,19 @@ export class Link {
   parent: RigBody;
 }
 
+/** A body that a leg, which is a capsule, may catch on its wrong side. */
+@unmanaged
+export class Snag {
+  /** The direction from the leg's axis to the body in the bind pose, in the leg's frame. */
+  side: Vec3;
+  body: RigBody;
+  /** By its index among the anchors. */
+  leg: i32;
+  /** Half the leg's whole length, and how far from its axis the body's centre is at most while it lies on it. */
+  halfLength: f32;
+  reach: f32;
+}
+
 /** A kinematic body that follows its bone. */
 @unmanaged
 export class Anchor {
@@ -47,7 +65,17 @@ export class Anchor {
   velocity: Velocity;
   /** The rigid motion that the bodies which hang from it need, if `needsCarry`. */
   carry: Transform;
+  /** Scratch for `composeRig`: its pose on screen. */
+  shown: Transform;
   body: RigBody;
+  /** From 0 while it moves, to 1 once it has been nearly still for a while. */
+  calm: f32;
+  /** The share of a slip that its bodies have still to make. */
+  slipLeft: f32;
+  /** In how many looks on end its bodies were caught, or free, and how many slips have not freed them. */
+  caughtLooks: i32;
+  freeLooks: i32;
+  vainSlips: i32;
   needsCarry: bool;
   /** It left the dead zone in the last frame. */
   hasStrayed: bool;
@@ -66,12 +94,17 @@ export class Rig {
   lastElapsed: f32;
   /** The last step started after its frame, so its anchors' poses were guesses. */
   hasGuessed: bool;
+  /** Some anchor's `calm` is above 0. */
+  isCalm: bool;
+  /** Seconds since the last look at the snags. */
+  sinceCheck: f32;
   bodies: Records<RigBody>;
   /** Each body is in one of these two. */
   anchors: Records<Anchor>;
   simulated: List<RigBody>;
   /** Parents come before their children. */
   links: Records<Link>;
+  snags: Records<Snag>;
 
   /** A bone of a layer in the world. NO_BONE gives the root. */
   bonePose(bone: i32, layer: Layer): Transform {
@@ -99,6 +132,7 @@ export function createRig(skeleton: Skeleton, world: i32, scale: f32): Rig {
   rig.anchors = newRecords<Anchor>();
   rig.simulated = newList<RigBody>();
   rig.links = newRecords<Link>();
+  rig.snags = newRecords<Snag>();
   return rig;
 }
 
@@ -107,6 +141,7 @@ export function releaseRig(rig: Rig): void {
   rig.anchors.release();
   rig.simulated.release();
   rig.links.release();
+  rig.snags.release();
   Memory.release(rig);
 }
 
@@ -143,6 +178,7 @@ export function clearRoles(rig: Rig, anchorCount: i32): void {
   rig.anchors.resize(anchorCount);
   rig.simulated.clear();
   rig.links.clear();
+  rig.snags.clear();
 }
 
 export function makeAnchor(rig: Rig, body: i32): void {
@@ -176,4 +212,13 @@ export function linkBodies(
   link.parent = rig.bodies[parent];
   link.joint = vec3(jointX, jointY, jointZ);
   link.lever = vec3(leverX, leverY, leverZ);
+}
+
+export function addSnag(rig: Rig, body: i32, leg: i32, sideX: f32, sideZ: f32, halfLength: f32, reach: f32): void {
+  const snag = rig.snags.append();
+  snag.body = rig.bodies[body];
+  snag.leg = leg;
+  snag.side = vec3(sideX, 0, sideZ);
+  snag.halfLength = halfLength;
+  snag.reach = reach;
 }

@@ -16,6 +16,13 @@ const NUDGE_ZONES = <f32>0.12;
 /** This many dead zones away, the anchor has simply been put elsewhere, and its chain feels nothing. */
 const TELEPORT_ZONES = <f32>5;
 
+/** A frame that is this many times as long as its neighbour, and as a step, is a stall. */
+const STALL_RATIO = <f32>2.5;
+
+export function isStall(frame: f32, neighbour: f32, timeStep: f32): bool {
+  return frame > STALL_RATIO * max(neighbour, timeStep);
+}
+
 /**
  * Sets the anchor's `carry` and `needsCarry`.
  *

@@ -5,7 +5,8 @@ import { splat } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
 import { bendChains, shiftAnchor } from "./bend";
-import { measureCarry } from "./carry";
+import { smoothChains } from "./calm";
+import { isStall, measureCarry } from "./carry";
 import { NO_CARRIER, Rig } from "./Rig";
 
 /** A result that ends more steps than this before the time of display is late. */
@@ -17,9 +18,6 @@ const SHORTEST_GUESS = <f32>1.05;
 /** The share of a guess's error that is mended on screen. All of it closes the joints, but adds the anchors' shake. */
 const MENDED_SHARE = <f32>0.6;
 
-/** A frame that is this many times as long as the next, and as a step, was a stall. */
-const STALL_RATIO = <f32>2.5;
-
 /**
  * @param now The time of display, on the clock of the world's steps.
  * @param elapsed Seconds since the last frame.
@@ -30,7 +28,7 @@ export function composeRig(rig: Rig, front: Packet, now: f64, elapsed: f32, time
   const isLate = behind > LONGEST_LEAD * timeStep;
   const lead = isLate ? <f32>0 : behind;
   // A stall tells nothing of how the anchors move after it, so nothing of what they did is left on show either.
-  const isBlind = isLate || rig.lastElapsed > STALL_RATIO * max(elapsed, timeStep);
+  const isBlind = isLate || isStall(rig.lastElapsed, elapsed, timeStep);
   const steps = max<f32>(1, min<f32>(elapsed / timeStep, 2));
   const mended = isBlind ? <f32>0 : MENDED_SHARE * max<f32>(0, steps - SHORTEST_GUESS);
   const zone = isBlind ? <f32>0 : mended > 0 ? steps * steps : <f32>1;
@@ -39,12 +37,12 @@ export function composeRig(rig: Rig, front: Packet, now: f64, elapsed: f32, time
     if (!anchor.carriesBodies) continue;
     const state = resultState(front, rig.world, anchor.body.id);
     const expected = state.pose.advanced(state.velocity, lead + timeStep);
-    const actual = rig.animatedPose(anchor.body);
-    measureCarry(anchor, expected, actual, zone, false);
+    anchor.shown = rig.animatedPose(anchor.body);
+    measureCarry(anchor, expected, anchor.shown, zone, false);
     if (mended == 0) continue;
     anchor.body.shown = expected;
     if (anchor.needsCarry) anchor.body.shown = anchor.carry * expected;
-    shiftAnchor(anchor.body, actual, mended);
+    shiftAnchor(anchor.body, anchor.shown, mended);
   }
 
   for (let i = 0; i < rig.simulated.length; i++) {
@@ -56,6 +54,7 @@ export function composeRig(rig: Rig, front: Packet, now: f64, elapsed: f32, time
       body.shown = rig.anchors[body.carrier].carry * body.shown;
   }
   if (mended > 0) bendChains(rig);
+  if (rig.isCalm) smoothChains(rig, elapsed);
   writeBones(rig);
 }
 

@@ -4,8 +4,10 @@ import { enqueue, enqueueTransform } from "../channel/enqueue";
 import { Packet } from "../core/Packet";
 import { resultState } from "../channel/results";
 import { Transform, Velocity } from "../math/Transform";
-import { followAnchor } from "./carry";
+import { resetCalm, updateCalm } from "./calm";
+import { followAnchor, isStall } from "./carry";
 import { NO_CARRIER, Rig } from "./Rig";
+import { resetTangles } from "./untangle";
 
 /** A steered body aims to reach its animated pose in this time (s): babylon-mmd's gain of 30 per second. */
 const STEERING_TIME = <f32>(1.0 / 30);
@@ -19,6 +21,8 @@ export function resetRig(rig: Rig, queue: Packet): void {
     anchor.velocity = Velocity.rest();
   }
   for (let i = 0; i < rig.bodies.length; i++) placeRigBody(rig, queue, i);
+  resetCalm(rig);
+  resetTangles(rig);
 }
 
 export function placeRigBody(rig: Rig, queue: Packet, index: i32): void {
@@ -32,15 +36,18 @@ export function placeRigBody(rig: Rig, queue: Packet, index: i32): void {
  * @param elapsed Seconds since the last frame.
  */
 export function sampleAnchors(rig: Rig, queue: Packet, elapsed: f32, timeStep: f32): void {
+  // A stall may hide any amount of motion in its few steps, so it gets the dead zone of a single one.
+  const zoneTime = isStall(elapsed, rig.lastElapsed, timeStep) ? elapsed : timeStep;
   if (elapsed > 0) rig.lastElapsed = elapsed;
   let needsCarry = false;
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
-    followAnchor(anchor, rig.animatedPose(anchor.body), elapsed, timeStep);
+    followAnchor(anchor, rig.animatedPose(anchor.body), elapsed, zoneTime);
     if (!anchor.needsCarry) continue;
     enqueueTransform(queue, Action.CarryBody, rig.world, anchor.body.id, anchor.carry);
     needsCarry = true;
   }
+  updateCalm(rig, elapsed);
   if (!needsCarry) return;
   for (let i = 0; i < rig.simulated.length; i++) {
     const body = rig.simulated[i];

@@ -7,6 +7,7 @@ export class PhysicsSettings {
   /** The `worldId` of the next model that is created without one. */
   nextWorldId = 0;
   #maxSubSteps = 5;
+  #settlingTime = 1.5;
   /** MMD's step, passes and gravity. Authors tune their models to these. */
   #world: WorldSettings = { timeStep: 1 / 60, iterations: 10, gravity: [0, -98, 0] };
 
@@ -35,6 +36,17 @@ export class PhysicsSettings {
     if (!(timeStep > 0 && timeStep <= 1))
       throw new RangeError(`fixedTimeStep must be above 0 and at most 1 second, not ${timeStep}.`);
     this.#world = { ...this.#world, timeStep };
+  }
+
+  /** Seconds that hair is given, unseen, to fall into place after a reset. At 0 it starts from the animated pose. */
+  get settlingTime(): number {
+    return this.#settlingTime;
+  }
+
+  set settlingTime(seconds: number) {
+    if (!(seconds >= 0 && seconds < Infinity))
+      throw new RangeError(`settlingTime must be 0 seconds or more, not ${seconds}.`);
+    this.#settlingTime = seconds;
   }
 
   /** In model units per second squared, whatever the scale of a model's root. */

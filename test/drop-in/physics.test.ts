@@ -13,6 +13,11 @@ const FLOOR = { bones: [{ name: "floor" }], bodies: [{ bone: "floor", mode: 0, s
 
 const isFallen = (model) => positionOf(model, "end").y < 9;
 
+/** A reset then leaves the hair at its animated pose, as MmdRuntime's does, which tells it from no reset. */
+function withoutSettling({ runtime }) {
+  if ("threading" in runtime) runtime.physics.settlingTime = 0;
+}
+
 describe("physics behaves as under MmdRuntime with Bullet", () => {
   it.each([false, true])("with disableOffsetForConstraintFrame %s", (disableOffsetForConstraintFrame) =>
     expectSame(async (app) => {
@@ -99,6 +104,7 @@ describe("physics behaves as under MmdRuntime with Bullet", () => {
     ],
   ])("in that %s", async (_, act, staysFallen) => {
     const notes = await expectSame(async (app) => {
+      withoutSettling(app);
       const model = await app.dancer(PIGTAIL, nod());
       app.render(60);
       await act(app);
@@ -186,6 +192,7 @@ describe("unlike under MmdRuntime", () => {
 
   it("a frame of 0 ms moves nothing, and a reset in one is not lost", async () => {
     const app = await openApp(undefined, PHYSICS);
+    withoutSettling(app);
     const model = await app.model(PIGTAIL);
     app.render(20);
     const before = model.worldTransformMatrices.slice();

@@ -1,13 +1,17 @@
 import type { Contents, World } from "../../physics/World.js";
 import type { KernelExports, PacketPointer, RigPointer } from "../../wasm/exports.generated.js";
+import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
 import type { Skeleton } from "../skeleton/Skeleton.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import type { Attachment } from "./Attachment.js";
 import { scaled } from "./describeRig.js";
 import { findLinks } from "./links.js";
+import { populate } from "./populate.js";
 import type { RigDef } from "./RigDef.js";
 import { NO_BODY, type Role, assignRoles, findCarriers, followsBone } from "./roles.js";
+import { settle } from "./settle.js";
+import { findSnags } from "./snags.js";
 
 /** A model's bodies and joints in one world, and the kernel's record of which bones they belong to. */
 export class Rig {
@@ -28,6 +32,7 @@ export class Rig {
   #hasSteeredBodies = false;
   /** The batch that holds the last reset. Until the front buffer has it, the bones stay as animated. */
   #resetBatch = Infinity;
+  #settledBatch = 0;
 
   constructor(def: RigDef, skeleton: Skeleton, root: Root, world: World) {
     this.root = root;
@@ -38,12 +43,7 @@ export class Rig {
     this.#queue = world.channel.queue.pointer;
     this.pointer = this.#kernel.createRig(skeleton.pointer, world.id, def.scale);
 
-    const bodies = def.bodies.map(({ body }) => world.addBody(body));
-    this.#contents = {
-      bodies,
-      colliders: def.bodies.flatMap(({ collider }, i) => (collider ? [world.addCollider(bodies[i], collider)] : [])),
-      joints: def.joints.map(({ a, b, joint }) => world.addJoint(bodies[a], bodies[b], joint)),
-    };
+    this.#contents = populate(world, def);
     this.#roles = def.bodies.map(({ isAnchor }) => (isAnchor ? "anchor" : "free"));
     this.#permanentAnchors = this.#bodiesIn("anchor");
     this.#tieBodiesToBones();
@@ -102,6 +102,7 @@ export class Rig {
     if (this.#nextRoles) this.#changeRoles(this.#nextRoles);
     this.#nextRoles = undefined;
     this.#kernel.sampleAnchors(this.pointer, this.#queue, elapsed, timeStep);
+    if (this.#isOnShow) this.#kernel.untangleRig(this.pointer, this.#queue, elapsed);
     if (this.#hasSteeredBodies && this.#isOnShow)
       this.#kernel.steerBodies(this.pointer, this.#queue, this.#world.channel.front.pointer);
     for (let i = 0; i < this.attachments.length; i++) this.attachments[i].sample(elapsed, timeStep);
@@ -118,11 +119,16 @@ export class Rig {
     this.#kernel.resetRig(this.pointer, this.#queue);
   }
 
-  /** Places the bodies, and shows them from then on. */
-  reset(): void {
+  /** Places the bodies, lets them settle, and shows them from then on. */
+  reset(physics: PhysicsSettings): void {
+    const { channel } = this.#world;
     this.placeBodies();
+    // An app that resets in every frame must not pile up settling for a busy worker. It then waits for the next batch.
+    if (this.#settledBatch === channel.openBatch) return;
+    this.#settledBatch = channel.openBatch;
+    settle(this.pointer, this.def, this.#roles, channel, physics);
     for (const attachment of this.attachments) attachment.reset();
-    this.#resetBatch = this.#world.channel.openBatch;
+    this.#resetBatch = channel.openBatch;
   }
 
   dispose(): void {
@@ -171,16 +177,25 @@ export class Rig {
     for (const body of held) this.#kernel.makeAnchor(this.pointer, body);
 
     const anchorIndices = new Map([...this.#permanentAnchors, ...held].map((body, index) => [body, index]));
-    findCarriers(this.def, this.skeleton.hierarchy, this.#roles).forEach((carrier, body) => {
+    const carriers = findCarriers(this.def, this.skeleton.hierarchy, this.#roles);
+    carriers.forEach((carrier, body) => {
       const role = this.#roles[body];
       if (!followsBone(role))
         this.#kernel.makeSimulated(this.pointer, body, anchorIndices.get(carrier) ?? NO_BODY, role === "steered");
     });
-    for (const { body, parent, joint, lever } of findLinks(this.def, this.#roles))
-      this.#kernel.linkBodies(this.pointer, body, parent, ...joint, ...lever);
+    this.#defineChains(carriers, anchorIndices);
     this.#hasSteeredBodies = this.#roles.includes("steered");
     // A rig of anchors alone is a copy for another world, and has no say in what follows physics on screen.
     if (this.#permanentAnchors.length < this.#roles.length) this.#defineFollowers();
+  }
+
+  #defineChains(carriers: readonly number[], anchorIndices: ReadonlyMap<number, number>): void {
+    const links = findLinks(this.def, this.#roles);
+    for (const { body, parent, joint, lever } of links)
+      this.#kernel.linkBodies(this.pointer, body, parent, ...joint, ...lever);
+    const hanging = new Map(links.map(({ body }) => [body, carriers[body]]));
+    for (const { body, leg, side, halfLength, reach } of findSnags(this.def, this.skeleton.hierarchy, hanging))
+      this.#kernel.addSnag(this.pointer, body, anchorIndices.get(leg) ?? NO_BODY, ...side, halfLength, reach);
   }
 
   /** A bone whose anchor holds a joint is pinned: the chain hangs from its animated pose, and must not look torn off. */

@@ -80,7 +80,7 @@ export class Stage {
       world.finishStep(clock.nextStep);
       this.#waitingSteps++;
     }
-    for (let i = 0; i < rigs.length; i++) if (rigs[i].awaitsReset) rigs[i].reset();
+    for (let i = 0; i < rigs.length; i++) if (rigs[i].awaitsReset) rigs[i].reset(this.#physics);
   }
 
   show(): void {

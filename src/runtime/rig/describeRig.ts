@@ -11,6 +11,7 @@ import { finite, finiteVec3 } from "../repair.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import { inBulletOrder } from "./bulletOrder.js";
 import type { RigBodyDef, RigDef, RigJointDef } from "./RigDef.js";
+import { steadied } from "./steadied.js";
 
 /** A body with a bad bone index goes to the bone with its name, if there is one. */
 export function boneOfBody({ boneIndex, name }: PmxObject.RigidBody, bones: readonly MmdModelMetadata.Bone[]): number {
@@ -62,7 +63,7 @@ export function describeRig(metadata: MmdModelMetadata, scale: number, usesFrame
     };
   });
   const described = joints.map((joint) => describeJoint(joint, bodies, scale, usesFrameOffset));
-  return { bodies, joints: inBulletOrder(described, bodies), scale };
+  return steadied({ bodies, joints: inBulletOrder(described, bodies), scale });
 }
 
 export function isUsable(joint: PmxObject.Joint, bodies: readonly PmxObject.RigidBody[], log: ILogger): boolean {

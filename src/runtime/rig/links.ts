@@ -7,6 +7,7 @@ export interface Link {
   readonly body: number;
   readonly parent: number;
   readonly joint: Vec3;
+  readonly jointInParent: Vec3;
   readonly lever: Vec3;
 }
 
@@ -20,14 +21,21 @@ export function findLinks({ bodies, joints }: RigDef, roles: readonly Role[]): L
   for (const parent of reached) {
     for (const index of jointsOf[parent]) {
       const { a, b, joint } = joints[index];
-      const [body, { position }] = a === parent ? [b, joint.frameB] : [a, joint.frameA];
+      const [body, { position }, above] =
+        a === parent ? [b, joint.frameB, joint.frameA] : [a, joint.frameA, joint.frameB];
       const { mass, inertia } = bodies[body].body;
       if (reached.has(body) || mass === 0) continue;
       reached.add(body);
       const [x, y, z] = position;
       const reach = x * x + y * y + z * z + Math.max(...inertia) / mass;
       const share = reach > 0 ? -1 / reach : 0;
-      links.push({ body, parent, joint: position, lever: [x * share, y * share, z * share] });
+      links.push({
+        body,
+        parent,
+        joint: position,
+        jointInParent: above.position,
+        lever: [x * share, y * share, z * share],
+      });
     }
   }
   return links;

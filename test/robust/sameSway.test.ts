@@ -1,0 +1,73 @@
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { beforeAll, describe, expect, it } from "vitest";
+import { wasmRuntime, yuremono } from "../../bench/harness/contenders.js";
+import { allowance, distanceBetween, recordSway, shakeOf, shuffleJoints } from "../../bench/harness/sway.js";
+import { CHARACTER, distances, farthest, nearlyLargest, standing, subjects, watch } from "./support.js";
+
+describe("the sway is the same", () => {
+  async function dance(arrange = undefined, change = undefined) {
+    const dancer = await watch({ ...CHARACTER, arrange });
+    dancer.run(120, (frame) => frame === 30 && change?.(dancer.mesh));
+    return dancer.centres();
+  }
+
+  it.each([0.08, 10])("at a root scale of %d, set before or after creation", async (scale) => {
+    const rescale = (mesh) => mesh.scaling.setAll(scale);
+    const usual = await dance();
+    expect(farthest(await dance(rescale), usual)).toBeLessThan(1e-3);
+    expect(farthest(await dance(undefined, rescale), usual)).toBeLessThan(1e-3);
+  });
+
+  it("10,000 units from the origin", async () => {
+    expect(farthest(await dance((mesh) => (mesh.position.x = 10_000)), await dance())).toBeLessThan(1e-3);
+  });
+
+  it("under a moving parent as with a moving root", async () => {
+    const [alone, carried] = [await watch(standing(CHARACTER)), await watch(standing(CHARACTER))];
+    const parent = (carried.mesh.parent = new TransformNode("cart", carried.scene));
+    const drive = (node) => (frame) => (
+      (node.position.x = 3 * (1 - Math.cos(frame / 10))),
+      (node.rotation.y = frame / 40)
+    );
+    alone.run(3);
+    carried.run(3);
+    const rest = alone.centres();
+    alone.run(45, drive(alone.mesh));
+    carried.run(45, drive(parent));
+    expect(nearlyLargest(distances(alone.centres(), rest))).toBeGreaterThan(0.5);
+    expect(farthest(carried.centres(), alone.centres())).toBeLessThan(1e-3);
+  });
+});
+
+describe.each(subjects("lowpoly-miku"))("when %s dances", (_, act) => {
+  const seconds = 6;
+  const sampled = (hertz) => ({ seconds, hertz, every: hertz / 6 });
+  let usual, allowed;
+  beforeAll(async () => {
+    usual = await recordSway(yuremono(), act, sampled(60));
+    allowed = allowance(
+      await recordSway(wasmRuntime(true), act, sampled(60)),
+      await recordSway(wasmRuntime(true), { ...act, arrange: shuffleJoints }, sampled(60)),
+      await recordSway(wasmRuntime(false), act, sampled(60)),
+    );
+  });
+
+  it.each([30, 90, 144, 240])("it sways at %d Hz as at 60", async (hertz) => {
+    expect(distanceBetween(await recordSway(yuremono(), act, sampled(hertz)), usual)).toBeLessThan(allowed);
+  });
+
+  const uneven =
+    ({ clock }) =>
+    (time) =>
+      (clock.deltaTime = [14, 19, 17][Math.round(60 * time) % 3]);
+  it.each([
+    ["at 30 Hz", { hertz: 30 }],
+    ["at 144 Hz", { hertz: 144 }],
+    ["in uneven frames", { direct: uneven }],
+  ])("its shake and its joints' gaps %s are near those under Bullet", async (_, rhythm) => {
+    const ours = await recordSway(yuremono(), act, { seconds, ...rhythm });
+    const bullet = await recordSway(wasmRuntime(true), act, { seconds, ...rhythm });
+    expect(shakeOf(ours)).toBeLessThan(1.5 * shakeOf(bullet));
+    expect(ours.gap).toBeLessThan(1.25 * bullet.gap + 0.05);
+  });
+});
