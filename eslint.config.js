@@ -29,5 +29,5 @@ export default defineConfig(
   { files: ["assembly/**/*.ts"], rules: { "no-loss-of-precision": "off" } },
   forbid(["src/{physics,wasm,support}/**", "worker/**"], ["runtime", "gaze", "babylon-mmd", "@babylonjs"]),
   forbid(["src/runtime/**"], ["gaze"]),
-  forbid(["assembly/{core,math,bodies,collision,dynamics,channel}/**"], ["pose", "motion", "rig"]),
+  forbid(["assembly/{core,math,bodies,shapes,collision,dynamics,tuned,world,channel}/**"], ["pose", "motion", "rig"]),
 );

@@ -1,9 +1,17 @@
 // The kernel's exports. One instance poses skeletons and queues commands; another hosts the worlds.
-export * from "./channel/client";
 export * from "./channel/clothClient";
+export { queueCommand, queueFinishStep } from "./channel/enqueue";
 export { execute } from "./channel/host";
 export { createPacket, packetAddress, packetBytes, resizePacket } from "./core/Packet";
-export { resultAddress, resultBytes } from "./channel/results";
+export {
+  reportsAddress,
+  resultAddress,
+  resultBytes,
+  resultTime,
+  setSolverTime,
+  shownPose,
+  solverTime,
+} from "./channel/results";
 export { releaseBytes, zeroedBytes } from "./core/memory";
 export * from "./garment/define";
 export * from "./garment/show";

@@ -6,12 +6,13 @@ import { Progress } from "./cli/Progress.js";
 import { type Row, formatTable } from "./harness/report.js";
 import { gownPmx } from "./scenes/index.js";
 
-const USAGE = `Usage: npm run bench -- [gown] [cloth] [MODEL...] [MOTION] [--json]
+const USAGE = `Usage: npm run bench -- [gown] [cloth] [world] [MODEL...] [MOTION] [--json]
 
 Times whole frames beside babylon-mmd's MmdWasmRuntime. A ratio is the peer's time over ours.
   (nothing)  the built-in character and dance
   gown       the same character with a heavy rig
   cloth      a curtain at three sizes, beside jolt-physics
+  world      rigid bodies, beside Rapier, Jolt and Havok
   MODEL      a .pmx, .pmd or .bpmx file
   MOTION     a .vmd file
   --json     print the rows as JSON`;
@@ -28,6 +29,7 @@ async function run(names: readonly string[]): Promise<Row[]> {
     if (name === "character") return () => benchModel(undefined, motion, progress);
     if (name === "gown") return () => benchModel({ path: name, bytes: gownPmx(), extension: ".pmx" }, motion, progress);
     if (name === "cloth") return async () => (await import("./cloth.js")).benchCloth();
+    if (name === "world") return async () => (await import("./world/benchWorld.js")).benchWorld();
     const model = readModel(name);
     return () => benchModel(model, motion, progress);
   });

@@ -1,6 +1,7 @@
 export { Gaze, type GazeOptions, type GazeTarget } from "./gaze/index.js";
 export type { SolverOptions } from "./physics/openChannel.js";
 export type { Threading } from "./physics/transport/Transport.js";
+export { bindNode } from "./runtime/bindNode.js";
 export type { HookOptions, Pose, PoseHook } from "./runtime/hooks/Pose.js";
 export { MmdWorkerRuntime, type MmdWorkerRuntimeOptions } from "./runtime/MmdWorkerRuntime.js";
 export type { MmdWorkerModel } from "./runtime/model/MmdWorkerModel.js";

@@ -7,7 +7,6 @@ import { versionOf } from "../src/wasm/versionOf.js";
 export function createService(): SolverService {
   let host: SolverHost;
   let port: MessagePort;
-  const answer = (envelope: Envelope<ArrayBufferLike>): void => envelope.write(host.execute(envelope.read()));
 
   return {
     async start(module, frames) {
@@ -19,15 +18,19 @@ export function createService(): SolverService {
       host = await SolverHost.start(module);
       port = frames;
       port.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
-        answer(new Envelope(data));
-        port.postMessage(data, [data]);
+        let envelope = new Envelope(data);
+        const results = host.execute(envelope.read());
+        if (results.length > envelope.capacity)
+          envelope = new Envelope(new ArrayBuffer(Envelope.bytesFor(results.length)));
+        envelope.write(results);
+        port.postMessage(envelope.buffer, [envelope.buffer]);
       };
     },
 
     serve(buffer) {
       const envelope = new Envelope(buffer);
       while (envelope.awaitTurn()) {
-        answer(envelope);
+        envelope.write(envelope.length > 0 ? host.execute(envelope.read()) : host.results);
         if (envelope.handBack()) port.postMessage(null);
       }
     },

@@ -1,9 +1,14 @@
+import { Archive } from "../core/Archive";
 import { Memory } from "../core/memory";
+import { News, report } from "../core/reports";
 import { one, splat, zero } from "../math/floats";
+import { rotate, unrotate } from "../math/quat";
 import { Transform, Velocity } from "../math/Transform";
-import { Vec3, Vec4, cross, vec4 } from "../math/vec3";
+import { Vec3, Vec4, cross, dot, lengthSquared } from "../math/vec3";
+import { BodyDef, Motion } from "./BodyDef";
 
-/** Where a body is and how it moves: all that a client reads back. */
+/** Where a body's mass frame is, and how it moves. */
+@shared
 @value
 export class BodyState {
   pose: Transform;
@@ -15,76 +20,137 @@ export class BodyState {
   }
 }
 
-/** What a body is made from. */
+/** A force or an impulse through a point, and a torque or an angular impulse. All are in the world. */
+@shared
 @value
-export class BodyDef {
-  /** Principal moments about the body's own axes. A zero moment cannot be turned about. */
-  inertia: Vec3;
-  /** Zero makes the body kinematic for good. */
-  mass: f32;
-  /** The share of its speed that the body loses in a second, in [0, 1]. */
-  linearDamping: f32;
-  angularDamping: f32;
+export class Wrench {
+  linear: Vec3;
+  angular: Vec3;
+  point: Vec3;
+  /** Without one, the linear part goes through the centre of mass. */
+  hasPoint: bool;
 }
 
-/** A dynamic body is moved by the solver. A kinematic one is moved by its client, and the solver only reads it. */
+/** A position, a rotation or both, for the client's frame of a body. */
+@shared
+@value
+export class Placing {
+  pose: Transform;
+  hasPosition: bool;
+  hasRotation: bool;
+}
+
 @unmanaged
 export class Body {
   state: BodyState;
-  /** Velocities that push the body out of deep overlap for one step and are then forgotten. */
-  push: Velocity;
-  /** (Wxx, Wyy, Wzz, w): the diagonal of the inverse inertia in world axes, and inverse mass. Zero if kinematic. */
+  /** How far the substeps so far have moved it, and turned it about its centre. Between steps, the identity. */
+  progress: Transform;
+  /** (Wxx, Wyy, Wzz, w): the diagonal of the inverse inertia in world axes, and inverse mass. Zero unless dynamic. */
   responseDiagonal: Vec4;
   /** (Wyz, Wzx, Wxy) */
   responseOpposite: Vec3;
+  /** Tuned bodies: velocities that push the body out of deep overlap for one step and are then forgotten. */
+  push: Velocity;
   inertia: Vec3;
   /** The inverses of the principal moments, and of the mass. */
   inverses: Vec4;
-  /** The linear and angular factors of one step, then the two dampings as given. */
+  /** The linear and angular factors of one step or substep. A tuned body has its two dampings after them. */
   damping: Vec4;
 
-  isDynamic: bool;
-  /** The body has jumped since the last step, so its cached contacts are void. */
-  hasJumped: bool;
   /** Scratch for the Batcher. */
   nextBatch: i64;
+  id: i32;
+  isDynamic: bool;
+  isAsleep: bool;
+  /** A kinematic body that has a velocity in this step. */
+  isMoving: bool;
+  /** The body has jumped since the last step, so its cached contacts are void. */
+  hasJumped: bool;
 
-  static create(def: BodyDef): Body {
+  /** The inverse mass along each world axis. Zero unless dynamic. */
+  mobility: Vec3;
+  /** What gravity, fields and the load add to the velocity in one substep. */
+  kick: Velocity;
+  /** The force and the torque that the client has asked for in the next step. */
+  load: Velocity;
+  /** Where a kinematic body is going, if `hasTarget`. */
+  target: Transform;
+  /** Where it was before the last step, for drawing between steps. */
+  before: Transform;
+  /** A running mean of the velocity, for sleep. */
+  smoothed: Velocity;
+  def: BodyDef;
+  /** Seconds for which it stays awake even if it is slow. */
+  wakeCounter: f32;
+  /** The world's `round` in which it last moved. */
+  lastRound: i32;
+  hasTarget: bool;
+
+  /** A kinematic body at the origin. Undefined, it fills the unused lanes of a batch. */
+  static create(id: i32 = -1): Body {
     const body = Memory.allocate<Body>();
+    body.id = id;
+    body.state.pose = body.before = body.progress = body.def.massFrame = Transform.identity();
+    return body;
+  }
+
+  /** Whether its contacts and joints need looking at in this step. */
+  @inline get isStirring(): bool {
+    return this.hasJumped || (this.isDynamic ? !this.isAsleep : this.isMoving);
+  }
+
+  define(def: BodyDef): void {
+    const state = this.state;
+    if (
+      memory.compare(changetype<usize>(def.massFrame), changetype<usize>(this.def.massFrame), offsetof<Transform>())
+    ) {
+      const pose = this.clientPose(state.pose) * def.massFrame;
+      state.velocity.linear += cross(state.velocity.angular, pose.position - state.pose.position);
+      state.pose = this.before = pose;
+      this.target = this.clientPose(this.target) * def.massFrame;
+      this.hasJumped = true;
+    }
     const masses = def.inertia.withW(splat(def.mass));
-    body.state.pose = Transform.identity();
-    body.inertia = def.inertia;
-    body.inverses = (one() / masses) & (masses > zero());
-    body.damping = vec4(1, 1, def.linearDamping, def.angularDamping);
-    body.setDynamic(true);
-    return body;
+    const isDynamic = def.motion == Motion.Dynamic && def.mass > 0;
+    this.wake(0);
+    if (def.isTuned ? def.motion != this.def.motion : !isDynamic && this.isDynamic) this.stop();
+    if (isDynamic) this.hasTarget = this.isMoving = false;
+    else this.responseDiagonal = this.responseOpposite = this.kick.linear = zero();
+    this.def = def;
+    this.isDynamic = isDynamic;
+    this.inertia = def.inertia;
+    this.inverses = (one() / masses) & (masses > zero());
+    this.mobility = isDynamic ? def.freeMoves * this.inverses.wwww() : zero();
+    this.wakeCounter = def.sleep.delay;
   }
 
-  /** A kinematic body at the origin, which fills the unused lanes of a batch. */
-  static placeholder(): Body {
-    const body = Memory.allocate<Body>();
-    body.state.pose = Transform.identity();
-    return body;
-  }
-
-  /** Also stops the body. */
-  setDynamic(dynamic: bool): void {
-    this.isDynamic = dynamic && this.inverses.w() > 0;
-    this.state.velocity = Velocity.rest();
-    this.responseDiagonal = zero();
-    this.responseOpposite = zero();
-  }
-
-  /** A row writes back what it read from a kinematic body, which is NaN if its other body was. This clears that too. */
   stop(): void {
     this.state.velocity = Velocity.rest();
     this.push = Velocity.rest();
+    this.isMoving = false;
   }
 
-  setTimeStep(timeStep: f32): void {
-    const linear = this.damping.z();
-    const angular = this.damping.w();
-    this.damping = vec4(Mathf.pow(1 - linear, timeStep), Mathf.pow(1 - angular, timeStep), linear, angular);
+  /** Keeps it awake for at least this long, and for its own delay. */
+  wake(seconds: f32): void {
+    this.wakeCounter = max(this.wakeCounter, max(seconds, this.def.sleep.delay));
+    if (!this.isAsleep) return;
+    this.isAsleep = false;
+    report(News.Wake, this.def.tag);
+  }
+
+  /** Wakes it if it sleeps, and otherwise leaves its counter to run down. */
+  @inline disturb(): void {
+    if (this.isAsleep) this.wake(0);
+  }
+
+  sleep(): void {
+    if (this.isAsleep || !this.isDynamic || this.def.isTuned) return;
+    this.stop();
+    this.before = this.state.pose;
+    this.load = this.smoothed = Velocity.rest();
+    this.wakeCounter = 0;
+    this.isAsleep = true;
+    report(News.Sleep, this.def.tag);
   }
 
   /** The velocity of the point at `offset` from the centre, after the coming step's damping. */
@@ -94,16 +160,61 @@ export class Body {
     return velocity.linear * factors.xxxx() + cross(velocity.angular, offset) * factors.yyyy();
   }
 
-  /** Kinematic motion as in Bullet: the body is at `target` at once, with the velocity that took it there. */
-  moveTo(target: Transform, timeStep: f32): void {
-    this.state.velocity = this.state.pose.velocityTo(target, timeStep);
-    this.state.pose = target;
+  /** What an impulse through the centre, and an angular one, would add to the velocity. */
+  answerTo(impulse: Velocity): Velocity {
+    const rotation = this.state.pose.rotation;
+    const free = this.def.freeTurns;
+    const spin = rotate(rotation, unrotate(rotation, impulse.angular * free) * this.inverses);
+    return Velocity.of(impulse.linear * this.mobility, spin * free);
+  }
+
+  /** @param isImpulse Change the velocity now, instead of adding to the load of the next step. */
+  apply(wrench: Wrench, isImpulse: bool): void {
+    if (!this.isDynamic) return;
+    this.wake(0);
+    const lever = wrench.hasPoint ? wrench.point - this.state.pose.position : zero();
+    const central = Velocity.of(wrench.linear, wrench.angular + cross(lever, wrench.linear));
+    if (isImpulse) this.state.velocity += this.answerTo(central);
+    else this.load += central;
+  }
+
+  /** Twice its kinetic energy of rotation, at this angular velocity. */
+  spinEnergy(spin: Vec3): f32 {
+    const local = unrotate(this.state.pose.rotation, spin);
+    return dot(local, local * this.inertia).x();
+  }
+
+  /** Gives a kinematic body the velocity that takes it to `pose`. */
+  headFor(pose: Transform, timeStep: f32): void {
+    const velocity = this.state.pose.velocityTo(pose, timeStep);
+    this.state.velocity = velocity;
+    this.isMoving = lengthSquared(velocity.linear) + lengthSquared(velocity.angular) > 0;
+  }
+
+  /** Kinematic motion as in Bullet: the body is at `pose` at once, with the velocity that took it there. */
+  moveTo(pose: Transform, timeStep: f32): void {
+    this.headFor(pose, timeStep);
+    this.state.pose = pose;
+  }
+
+  /** The client's frame, when the mass frame has this pose. */
+  clientPose(pose: Transform): Transform {
+    return pose * this.def.massFrame.inverse();
+  }
+
+  /** The pose of the mass frame that a placing asks for. What it leaves out is taken from `present`. */
+  poseFor(placing: Placing, present: Transform): Transform {
+    const pose = this.clientPose(present);
+    if (placing.hasPosition) pose.position = placing.pose.position;
+    if (placing.hasRotation) pose.rotation = placing.pose.rotation;
+    return pose * this.def.massFrame;
   }
 
   placeAt(pose: Transform): void {
-    this.state.pose = pose;
-    this.state.velocity = Velocity.rest();
+    this.state.pose = this.before = pose;
+    this.hasTarget = false;
     this.hasJumped = true;
+    this.wake(0);
   }
 
   /** Moves the body and its velocity rigidly, so that it feels nothing. */
@@ -111,5 +222,18 @@ export class Body {
     this.state.pose = motion * this.state.pose;
     this.state.velocity = this.state.velocity.rotated(motion.rotation);
     this.hasJumped = true;
+  }
+
+  transcribe(archive: Archive): void {
+    archive.transform(this.state.pose);
+    archive.velocity(this.state.velocity);
+    if (archive.isLoading) this.before = this.state.pose;
+    archive.velocity(this.load);
+    archive.velocity(this.smoothed);
+    this.wakeCounter = archive.float(this.wakeCounter);
+    this.isAsleep = archive.flag(this.isAsleep) && this.isDynamic && !this.def.isTuned;
+    this.hasJumped = archive.flag(this.hasJumped);
+    this.hasTarget = archive.flag(this.hasTarget);
+    if (this.hasTarget) archive.transform(this.target);
   }
 }

@@ -1,8 +1,10 @@
 import { Memory } from "../core/memory";
-import { Floats } from "../math/floats";
+import { Floats, Mask, maskOf, splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Quatx4 } from "../math/Quatx4";
-import { Velocity } from "../math/Transform";
+import { Symmetricx4 } from "../math/Symmetricx4";
+import { Transform, Velocity } from "../math/Transform";
+import { Transformx4 } from "../math/Transformx4";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Vec4x4 } from "../math/Vec4x4";
 import { Body } from "./Body";
@@ -38,6 +40,14 @@ export class Velocityx4 {
     d.angular = angular.w;
   }
 
+  @operator("+") plus(other: Velocityx4): Velocityx4 {
+    return Velocityx4.of(this.linear + other.linear, this.angular + other.angular);
+  }
+
+  @operator("-") minus(other: Velocityx4): Velocityx4 {
+    return Velocityx4.of(this.linear - other.linear, this.angular - other.angular);
+  }
+
   /** The velocity of the point at `offset` from the centre of mass. */
   at(offset: Vec3x4): Vec3x4 {
     return this.linear + this.angular.cross(offset);
@@ -49,6 +59,12 @@ export class Velocityx4 {
 export class Responsex4 {
   linear: Floats;
   angular: Mat3x4;
+}
+
+const SINK = memory.data(offsetof<Body>(), 16);
+
+function sinkOf(body: Body): Body {
+  return body.isDynamic ? body : changetype<Body>(SINK);
 }
 
 /** Four bodies, whose fields are read and written a body to a lane. */
@@ -64,6 +80,18 @@ export class BodyQuad {
     this.b = b;
     this.c = c;
     this.d = d;
+  }
+
+  lane(index: i32): Body {
+    return load<Body>(changetype<usize>(this) + <usize>index * sizeof<Body>());
+  }
+
+  /**
+   * Becomes the bodies to which the velocities of these four are written back. A body that is not dynamic is replaced
+   * by a dummy, so that no other constraint on it waits for the write, or catches a NaN from it.
+   */
+  setSinksOf(bodies: BodyQuad): void {
+    this.setLanes(sinkOf(bodies.a), sinkOf(bodies.b), sinkOf(bodies.c), sinkOf(bodies.d));
   }
 
   get position(): Vec3x4 {
@@ -140,24 +168,69 @@ export class BodyQuad {
     return result;
   }
 
-  /** Computes the response of bodies whose principal axes are the columns of `axes`: W = R · diag(1/I) · Rᵀ. */
-  updateResponse(axes: Mat3x4): void {
-    const inverses = Vec4x4.transpose(this.a.inverses, this.b.inverses, this.c.inverses, this.d.inverses);
-    const scaled = Mat3x4.of(axes.x * inverses.x, axes.y * inverses.y, axes.z * inverses.z);
-    const first = scaled * Vec3x4.of(axes.x.x, axes.y.x, axes.z.x);
-    const second = scaled * Vec3x4.of(axes.x.y, axes.y.y, axes.z.y);
-    const third = scaled * Vec3x4.of(axes.x.z, axes.y.z, axes.z.z);
+  get turning(): Symmetricx4 {
+    const angular = this.response.angular;
+    return Symmetricx4.fromColumns(angular.x, angular.y, angular.z);
+  }
 
-    const diagonal = Vec4x4.transpose(first.x, second.y, third.z, inverses.w);
-    this.a.responseDiagonal = diagonal.x;
-    this.b.responseDiagonal = diagonal.y;
-    this.c.responseDiagonal = diagonal.z;
-    this.d.responseDiagonal = diagonal.w;
-    const opposite = Vec4x4.scatter(Vec3x4.of(second.z, first.z, first.y));
+  /** The inverse inertia of bodies whose principal axes are the columns of `axes`: W = R · diag(1/I) · Rᵀ. */
+  turningAt(axes: Mat3x4): Symmetricx4 {
+    const inverses = Vec3x4.gather(this.a.inverses, this.b.inverses, this.c.inverses, this.d.inverses);
+    const scaled = Mat3x4.of(axes.x * inverses.x, axes.y * inverses.y, axes.z * inverses.z);
+    const rows = axes.transposed();
+    const first = scaled * rows.x;
+    const second = scaled * rows.y;
+    const third = scaled * rows.z;
+    return Symmetricx4.of(Vec3x4.of(first.x, second.y, third.z), Vec3x4.of(second.z, first.z, first.y));
+  }
+
+  storeResponse(turning: Symmetricx4): void {
+    const diagonal = Vec4x4.scatter(turning.diagonal);
+    this.a.responseDiagonal = diagonal.x.withW(this.a.inverses);
+    this.b.responseDiagonal = diagonal.y.withW(this.b.inverses);
+    this.c.responseDiagonal = diagonal.z.withW(this.c.inverses);
+    this.d.responseDiagonal = diagonal.w.withW(this.d.inverses);
+    const opposite = Vec4x4.scatter(turning.opposite);
     this.a.responseOpposite = opposite.x;
     this.b.responseOpposite = opposite.y;
     this.c.responseOpposite = opposite.z;
     this.d.responseOpposite = opposite.w;
+  }
+
+  get progress(): Transformx4 {
+    return Transformx4.gather(this.a.progress, this.b.progress, this.c.progress, this.d.progress);
+  }
+
+  set progress(value: Transformx4) {
+    const positions = Vec4x4.scatter(value.position);
+    const rotations = value.rotation.scatter();
+    this.a.progress = Transform.of(positions.x, rotations.x);
+    this.b.progress = Transform.of(positions.y, rotations.y);
+    this.c.progress = Transform.of(positions.z, rotations.z);
+    this.d.progress = Transform.of(positions.w, rotations.w);
+  }
+
+  /** The progress as a shift and a rotation vector, which is right for small turns. */
+  get smallMove(): Velocityx4 {
+    const progress = this.progress;
+    return Velocityx4.of(progress.position, progress.rotation.vector * splat(2));
+  }
+
+  get linearKick(): Vec3x4 {
+    return Vec3x4.gather(this.a.kick.linear, this.b.kick.linear, this.c.kick.linear, this.d.kick.linear);
+  }
+
+  get freeTurns(): Vec3x4 {
+    return Vec3x4.gather(this.a.def.freeTurns, this.b.def.freeTurns, this.c.def.freeTurns, this.d.def.freeTurns);
+  }
+
+  get isDynamic(): Mask {
+    return maskOf(this.a.isDynamic, this.b.isDynamic, this.c.isDynamic, this.d.isDynamic);
+  }
+
+  /** Integers. */
+  get dominance(): v128 {
+    return i32x4(this.a.def.dominance, this.b.def.dominance, this.c.def.dominance, this.d.def.dominance);
   }
 
   get inertia(): Vec3x4 {

@@ -3,7 +3,7 @@ import { EdgeDef, Face, HingeDef, ObstacleDef, ParticleDef } from "../cloth/defi
 import { Points, blocksFor } from "../cloth/Particles";
 import { Memory } from "../core/memory";
 import { vec3, vec4 } from "../math/vec3";
-import { Action, ClothCommand, ClothSettingsCommand, Command, ObstaclesCommand } from "./commands";
+import { Action, ClothCommand, ClothSettingsCommand, ObstaclesCommand } from "./commands";
 import { enqueue, enqueueTargets } from "./enqueue";
 import { Packet, vectorsIn } from "../core/Packet";
 import { clothResults } from "./results";
@@ -82,10 +82,6 @@ export function queueFace(queue: Packet, a: i32, b: i32, c: i32): void {
   face.a = a;
   face.b = b;
   face.c = c;
-}
-
-export function queueRemoveCloth(queue: Packet, world: i32, id: i32): void {
-  enqueue<Command>(queue, Action.RemoveCloth, world, id);
 }
 
 export function queueConfigureCloth(

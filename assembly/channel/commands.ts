@@ -1,41 +1,70 @@
-// Everything that a client asks of its worlds travels as one stream of these records, in order. The stream is
-// written by the kernel on the main thread and read by the kernel that hosts the worlds, so no script knows its layout.
-import { BodyDef } from "../bodies/Body";
+// Everything that a client asks of its worlds travels as one stream of commands, in order. The stream is written on
+// the main thread, by scripts and by the kernel there, and read by the kernel that hosts the worlds.
 import { ClothDef, ClothSettings } from "../cloth/definitions";
-import { ColliderDef } from "../collision/Collider";
-import { JointDef } from "../dynamics/Joint";
-import { StepSettings } from "../dynamics/StepSettings";
+import { Memory } from "../core/memory";
 import { Transform, Velocity } from "../math/Transform";
 
+/** host.ts shows which record follows each. */
 export enum Action {
   /** Creates the world if it is new. */
   ConfigureWorld,
   DestroyWorld,
-  AddBody,
-  AddCollider,
-  AddJoint,
+  SetWind,
+  Rebase,
+
+  /** Each of these creates the thing with the command's id, or changes it. */
+  DefineBody,
+  DefineCollider,
+  DefineGeometry,
+  DefineJoint,
+  DefineSpringJoint,
+  DefineField,
   RemoveBody,
   RemoveCollider,
+  RemoveGeometry,
   RemoveJoint,
-  MakeDynamic,
-  MakeKinematic,
+  RemoveSpringJoint,
+  RemoveField,
+
+  /** Puts a body's mass frame somewhere, at rest. `SetPose` takes the client's frame, and leaves the velocity. */
   PlaceBody,
+  SetPose,
   CarryBody,
   CopyPose,
+  AimBody,
   SetVelocity,
+  SetLinearVelocity,
+  SetAngularVelocity,
+  ApplyForce,
+  ApplyImpulse,
+  WakeBody,
+  SleepBody,
+
   AddCloth,
   RemoveCloth,
   ConfigureCloth,
   SetObstacles,
   PlaceCloth,
   CarryCloth,
-  /** A step is BeginStep, a move for each kinematic body and cloth target that moves in it, and FinishStep. */
+
+  /** The id of each of these is the tag that its answer will have. */
+  CastRay,
+  FindOverlaps,
+  ListContacts,
+  SaveWorld,
+  LoadWorld,
+
+  /**
+   * A step is BeginStep, a move for each tuned kinematic body and cloth target that moves in it, and FinishStep.
+   * The id of BeginStep is the number of steps in which the bodies that were aimed reach their targets.
+   */
   BeginStep,
   MoveBody,
   MoveCloth,
   FinishStep,
 }
 
+@shared
 @unmanaged
 export class Command {
   action: Action;
@@ -44,29 +73,18 @@ export class Command {
   world: i32;
   /** The body, collider, joint or cloth concerned. */
   id: i32;
+
+  /** The record that follows. */
+  @inline payload<T>(): T {
+    return changetype<T>(Memory.after<Command>(this, 1));
+  }
 }
 
+/** A time in seconds. */
+@shared
 @unmanaged
-export class SettingsCommand extends Command {
-  settings: StepSettings;
-}
-
-@unmanaged
-export class BodyCommand extends Command {
-  def: BodyDef;
-}
-
-@unmanaged
-export class ColliderCommand extends Command {
-  def: ColliderDef;
-  body: i32;
-}
-
-@unmanaged
-export class JointCommand extends Command {
-  def: JointDef;
-  bodyA: i32;
-  bodyB: i32;
+export class Seconds {
+  value: f64;
 }
 
 @unmanaged
@@ -84,12 +102,6 @@ export class CopyPoseCommand extends Command {
 @unmanaged
 export class VelocityCommand extends Command {
   velocity: Velocity;
-}
-
-@unmanaged
-export class FinishStepCommand extends Command {
-  /** The client's time at the end of the step, which the results repeat. */
-  time: f64;
 }
 
 @unmanaged

@@ -1,6 +1,6 @@
 import { TargetBlock } from "../cloth/definitions";
 import { Transform } from "../math/Transform";
-import { Action, Command, TransformCommand } from "./commands";
+import { Action, Command, Seconds, TransformCommand } from "./commands";
 import { Packet, vectorsIn } from "../core/Packet";
 
 /** Appends a command, whose own fields the caller then sets. */
@@ -22,4 +22,18 @@ export function enqueueTargets(queue: Packet, action: Action, world: i32, id: i3
   const command = enqueue<Command>(queue, action, world, id);
   command.vectors += blocks * vectorsIn<TargetBlock>();
   return queue.append<TargetBlock>(blocks);
+}
+
+/** For scripts: appends a command with room for this many bytes after it, and returns their address. */
+export function queueCommand(queue: Packet, action: i32, world: i32, id: i32, bytes: i32): usize {
+  const vectors = (bytes + 15) >> 4;
+  const command = enqueue<Command>(queue, action, world, id);
+  command.vectors += vectors;
+  queue.resize(queue.length + vectors);
+  return queue.data + <usize>(queue.length - vectors) * sizeof<v128>();
+}
+
+/** @param time The client's clock at the end of the step, which the results repeat. */
+export function queueFinishStep(queue: Packet, world: i32, time: f64): void {
+  changetype<Seconds>(queueCommand(queue, Action.FinishStep, world, 0, offsetof<Seconds>())).value = time;
 }

@@ -1,34 +1,40 @@
 // The side of the channel that owns the worlds.
+import { Body, Placing, Wrench } from "../bodies/Body";
+import { BodyDef } from "../bodies/BodyDef";
+import { StepSettings } from "../bodies/StepSettings";
 import { Cloth } from "../cloth/Cloth";
 import { ObstacleDef, TargetBlock } from "../cloth/definitions";
+import { ColliderDef } from "../collision/Collider";
 import { newList } from "../core/Buffer";
 import { Memory } from "../core/memory";
-import { World } from "../dynamics/World";
+import { Packet } from "../core/Packet";
+import { FieldDef, WindDef } from "../dynamics/Forces";
+import { JointDef } from "../dynamics/Joint";
+import { Transform, Velocity } from "../math/Transform";
+import { Geometry, GeometryDef } from "../shapes/Geometry";
+import { SpringJointDef } from "../tuned/SpringJoint";
+import { RayQuery, answerContacts, answerOverlap, answerRay } from "../world/queries";
+import { Rebasing, rebase } from "../world/rebase";
+import { World } from "../world/World";
+import { SavedState, loadWorld, saveWorld } from "./archives";
 import {
   Action,
-  BodyCommand,
   ClothCommand,
   ClothSettingsCommand,
-  ColliderCommand,
   Command,
   CopyPoseCommand,
-  FinishStepCommand,
-  JointCommand,
   ObstaclesCommand,
-  SettingsCommand,
-  TransformCommand,
-  VelocityCommand,
+  Seconds,
 } from "./commands";
-import { Packet } from "../core/Packet";
 import { writeResults } from "./results";
 
 const worlds = newList<World | null>();
 
-/** Carries out the commands in order, then writes the state of every world. */
+/** Carries out the commands in order, then writes the state of every world and what they have to report. */
 export function execute(commands: Packet, results: Packet): void {
   for (let at = 0; at < commands.length;) {
     const command = commands.at<Command>(at);
-    if (command.world >= worlds.length || !worlds[command.world]) worlds.put(command.world, World.create());
+    if (!worlds.find(command.world)) worlds.put(command.world, World.create());
     carryOut(command, changetype<World>(worlds[command.world]));
     at += command.vectors;
   }
@@ -36,55 +42,101 @@ export function execute(commands: Packet, results: Packet): void {
 }
 
 function carryOut(command: Command, world: World): void {
+  const action = command.action;
+  if (action >= Action.BeginStep) return step(command, world);
+  if (action >= Action.CastRay) return answer(command, world);
+  world.actors.isQuiet = false;
+  if (action >= Action.AddCloth) changeCloth(command, world);
+  else if (action >= Action.PlaceBody) changeBody(command, world, world.body(command.id));
+  else changeWorld(command, world);
+}
+
+function changeWorld(command: Command, world: World): void {
   const id = command.id;
   switch (command.action) {
     case Action.ConfigureWorld:
-      world.configure(changetype<SettingsCommand>(command).settings);
-      break;
+      return world.configure(command.payload<StepSettings>());
     case Action.DestroyWorld:
-      world.release();
       worlds[command.world] = null;
-      break;
-    case Action.AddBody:
-      world.addBody(id, changetype<BodyCommand>(command).def);
-      break;
-    case Action.AddCollider: {
-      const collider = changetype<ColliderCommand>(command);
-      world.addCollider(id, collider.body, collider.def);
-      break;
-    }
-    case Action.AddJoint: {
-      const joint = changetype<JointCommand>(command);
-      world.addJoint(id, joint.bodyA, joint.bodyB, joint.def);
-      break;
-    }
+      return world.release();
+    case Action.SetWind:
+      world.forces.wind = command.payload<WindDef>();
+      return world.wakeAll();
+    case Action.Rebase:
+      return rebase(world, command.payload<Rebasing>());
+    case Action.DefineBody:
+      return world.defineBody(id, command.payload<BodyDef>());
+    case Action.DefineCollider:
+      return world.defineCollider(id, command.payload<ColliderDef>());
+    case Action.DefineGeometry:
+      return world.setGeometry(id, Geometry.create(command.payload<GeometryDef>()));
+    case Action.DefineJoint:
+      return world.defineJoint(id, command.payload<JointDef>());
+    case Action.DefineSpringJoint:
+      return world.addSpringJoint(id, command.payload<SpringJointDef>());
+    case Action.DefineField:
+      world.forces.setField(id, command.payload<FieldDef>());
+      return world.wakeAll();
     case Action.RemoveBody:
-      world.removeBody(id);
-      break;
+      return world.removeBody(id);
     case Action.RemoveCollider:
-      world.removeCollider(id);
-      break;
+      return world.removeCollider(id);
+    case Action.RemoveGeometry:
+      return world.setGeometry(id, null);
     case Action.RemoveJoint:
-      world.removeJoint(id);
-      break;
-    case Action.MakeDynamic:
-    case Action.MakeKinematic:
-      world.setDynamic(id, command.action == Action.MakeDynamic);
-      break;
+      return world.removeJoint(id);
+    case Action.RemoveSpringJoint:
+      return world.removeSpringJoint(id);
+    case Action.RemoveField:
+      world.forces.removeField(id);
+      return world.wakeAll();
+  }
+}
+
+function changeBody(command: Command, world: World, body: Body): void {
+  const action = command.action;
+  const velocity = body.state.velocity;
+  switch (action) {
     case Action.PlaceBody:
-      world.body(id).placeAt(changetype<TransformCommand>(command).transform);
-      break;
+      body.placeAt(command.payload<Transform>());
+      body.stop();
+      return world.noteJump(body);
+    case Action.SetPose:
+      body.placeAt(body.poseFor(command.payload<Placing>(), body.state.pose));
+      return world.noteJump(body);
     case Action.CarryBody:
-      world.body(id).carry(changetype<TransformCommand>(command).transform);
-      break;
+      body.carry(command.payload<Transform>());
+      return world.noteJump(body);
+    case Action.AimBody:
+      if (!body.hasTarget) body.target = body.state.pose;
+      body.target = body.poseFor(command.payload<Placing>(), body.target);
+      body.hasTarget = true;
+      return;
     case Action.CopyPose: {
       const copy = changetype<CopyPoseCommand>(command);
-      world.body(id).placeAt(changetype<World>(worlds[copy.sourceWorld]).body(copy.sourceBody).state.pose);
-      break;
+      body.placeAt(changetype<World>(worlds[copy.sourceWorld]).body(copy.sourceBody).state.pose);
+      return body.stop();
     }
     case Action.SetVelocity:
-      world.body(id).state.velocity = changetype<VelocityCommand>(command).velocity;
-      break;
+    case Action.SetLinearVelocity:
+    case Action.SetAngularVelocity:
+      if (action != Action.SetAngularVelocity) velocity.linear = command.payload<Velocity>().linear;
+      if (action != Action.SetLinearVelocity) velocity.angular = command.payload<Velocity>().angular;
+      return body.wake(0);
+    case Action.ApplyForce:
+    case Action.ApplyImpulse:
+      if (action == Action.ApplyForce && body.def.isTuned) world.tuned.hasLoads = true;
+      return body.apply(command.payload<Wrench>(), action == Action.ApplyImpulse);
+    case Action.WakeBody:
+      return body.wake(<f32>command.payload<Seconds>().value);
+    case Action.SleepBody:
+      return body.sleep();
+  }
+}
+
+function changeCloth(command: Command, world: World): void {
+  const id = command.id;
+  switch (command.action) {
     case Action.AddCloth:
       world.cloths.put(id, Cloth.create(changetype<ClothCommand>(command).def));
       break;
@@ -102,25 +154,43 @@ function carryOut(command: Command, world: World): void {
         .setObstacles(changetype<ObstacleDef>(Memory.after(obstacles, 1)), obstacles.count, world.liveBodies);
       break;
     }
-    case Action.MoveCloth:
     case Action.PlaceCloth:
-      world.cloth(id).setTargets(changetype<TargetBlock>(Memory.after(command, 1)));
-      if (command.action == Action.MoveCloth) break;
+      world.cloth(id).setTargets(command.payload<TargetBlock>());
       world.cloth(id).snapToTargets();
       world.cloth(id).restartObstacles(world.liveBodies);
       break;
     case Action.CarryCloth:
-      world.cloth(id).carry(changetype<TransformCommand>(command).transform);
+      world.cloth(id).carry(command.payload<Transform>());
       break;
+  }
+}
+
+function answer(command: Command, world: World): void {
+  const tag = command.id;
+  switch (command.action) {
+    case Action.CastRay:
+      return answerRay(world, tag, command.payload<RayQuery>());
+    case Action.FindOverlaps:
+      return answerOverlap(world, tag, command.payload<ColliderDef>());
+    case Action.ListContacts:
+      return answerContacts(world, tag);
+    case Action.SaveWorld:
+      return saveWorld(world, tag, command.payload<SavedState>().version);
+    case Action.LoadWorld:
+      return loadWorld(world, command.payload<SavedState>());
+  }
+}
+
+function step(command: Command, world: World): void {
+  switch (command.action) {
     case Action.BeginStep:
-      world.beginStep();
-      break;
+      return world.beginStep(command.id);
     case Action.MoveBody:
-      world.body(id).moveTo(changetype<TransformCommand>(command).transform, world.settings.timeStep);
-      break;
+      return world.body(command.id).moveTo(command.payload<Transform>(), world.settings.timeStep);
+    case Action.MoveCloth:
+      return world.cloth(command.id).setTargets(command.payload<TargetBlock>());
     case Action.FinishStep:
       world.step();
-      world.time = changetype<FinishStepCommand>(command).time;
-      break;
+      world.time = command.payload<Seconds>().value;
   }
 }

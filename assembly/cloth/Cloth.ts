@@ -142,8 +142,12 @@ export class Cloth {
     this.move(Transform.of(motion.point(origin) - origin, motion.rotation));
   }
 
-  /** Brings the cloth up to the moment at which the bodies have their present poses. */
-  step(timeStep: f32, gravity: Vec3, bodies: List<Body>): void {
+  /**
+   * Brings the cloth up to the moment at which the bodies have their present poses.
+   *
+   * @param air The world's wind, to which the cloth adds its own.
+   */
+  step(timeStep: f32, gravity: Vec3, air: Vec3, bodies: List<Body>): void {
     const settings = this.settings;
     const substep = timeStep / <f32>settings.substeps;
     const obstacles = this.surroundings.obstacles;
@@ -151,7 +155,7 @@ export class Cloth {
     const ground = settings.ground - this.origin.position.y();
     if (substep != this.substep) this.changeSubstep(substep);
     if (settings.viscosity > 0) this.smooth(timeStep);
-    this.accelerate(gravity, timeStep);
+    this.accelerate(gravity, settings.wind + air, timeStep);
     for (let i = 0; i < obstacles.length; i++) obstacles[i].placeAt(obstacles[i].start);
 
     for (let done = 0; done < settings.substeps; done++) {
@@ -212,7 +216,7 @@ export class Cloth {
     }
   }
 
-  private accelerate(gravity: Vec3, timeStep: f32): void {
+  private accelerate(gravity: Vec3, wind: Vec3, timeStep: f32): void {
     const settings = this.settings;
     this.forces.zero(this.forces.length);
     if (settings.drag > 0 || settings.lift > 0) {
@@ -225,6 +229,7 @@ export class Cloth {
         this.points.view,
         this.velocities.view,
         this.forces.view,
+        wind,
         settings,
         this.massPerArea,
         timeStep,

@@ -5,7 +5,7 @@
 // Drag lies along the flow and grows with the area that faces it. Lift lies across it, and peaks at 45°.
 import { Records } from "../core/Buffer";
 import { TINY, one, splat } from "../math/floats";
-import { cross, dot } from "../math/vec3";
+import { Vec3, cross, dot } from "../math/vec3";
 import { ClothSettings, Face } from "./definitions";
 import { PointsView } from "./Particles";
 
@@ -19,6 +19,7 @@ export function addAirForces(
   x: PointsView,
   v: PointsView,
   forces: PointsView,
+  wind: Vec3,
   settings: ClothSettings,
   massPerArea: f32,
   timeStep: f32,
@@ -29,7 +30,7 @@ export function addAirForces(
   const overtakingSpeed = splat(massPerArea / (timeStep * max(settings.drag, settings.lift)));
   for (let i = 0; i < faces.length; i++) {
     const face = faces[i];
-    const flow = settings.wind - (v[face.a] + v[face.b] + v[face.c]) * third;
+    const flow = wind - (v[face.a] + v[face.b] + v[face.c]) * third;
     const normal = cross(x[face.b] - x[face.a], x[face.c] - x[face.a]);
     const speed = dot(flow, flow).max(splat(TINY)).sqrt();
     const doubleArea = dot(normal, normal).max(splat(TINY)).sqrt();

@@ -1,114 +1,125 @@
 import { Body } from "../bodies/Body";
+import { Archive } from "../core/Archive";
 import { Memory } from "../core/memory";
-import { Floats, splat } from "../math/floats";
-import { Mat3x4 } from "../math/Mat3x4";
+import { Bounds } from "../math/Bounds";
+import { splat } from "../math/floats";
+import { Mat4 } from "../math/Mat4";
+import { Transform } from "../math/Transform";
 import { Vec3, lengthSquared } from "../math/vec3";
-import { Vec3x4 } from "../math/Vec3x4";
-import { Vec4x4 } from "../math/Vec4x4";
+import { Geometry } from "../shapes/Geometry";
+import { innerRadius, outerRadius } from "../shapes/measure";
 import { Shape, Solid } from "../shapes/Solid";
 
-/** Contacts are kept until the surfaces are this share of the smaller shape's bounding radius apart. */
+/** Tuned contacts are kept until the surfaces are this share of the smaller shape's bounding radius apart. */
 const CONTACT_REACH = <f32>0.02;
 
 /** Against round shapes, Bullet rounds a box's edges by this radius (units), or a tenth of its least half extent. */
 const BOX_ROUNDING = <f32>0.04;
 
-/** Cores nearer than this (units) count as crossed: rounding would decide the direction between them. */
-export const CROSSED_DISTANCE = <f32>1e-4;
-
 const SQRT_3 = <f32>1.7320508;
 
-/** What a collider is made from. */
+/** How two materials' values make a contact's. Where they ask for different rules, the later one here wins. */
+export enum Combine {
+  Average,
+  Min,
+  Multiply,
+  Max,
+}
+
+@shared
 @value
 export class ColliderDef {
-  /** Half extents of a box; (0, half the distance between the cap centres, 0) of a capsule; zero for a sphere. */
-  halfExtents: Vec3;
-  /** Zero for a box. */
+  /** In the body's mass frame. A tuned body's must be the identity. */
+  pose: Transform;
+  /** Half extents of a box; (0, half the distance between the cap centres, 0) of a capsule; otherwise zero. */
+  core: Vec3;
+  /** Of a sphere or a capsule. */
   radius: f32;
+  shape: Shape;
+  body: i32;
+  /** Of a hull or a mesh; otherwise negative. */
+  geometry: i32;
   friction: f32;
   restitution: f32;
+  /** Two tuned bodies always multiply. */
+  frictionCombine: Combine;
+  restitutionCombine: Combine;
   /** Two colliders meet if each one's mask shares a bit with the other's groups. */
   groups: u32;
   mask: u32;
+  tag: i32;
+  /** It reports what overlaps it, and pushes nothing. */
+  isTrigger: bool;
 }
 
 /** A shape fixed to a body. */
 @unmanaged
 export class Collider extends Solid {
-  /** World bounds, with the broad phase's sweep axis first. */
+  /** Tuned: world bounds, with the sweep axis first. */
   lower: Vec3;
   upper: Vec3;
 
   body: Body;
   id: i32;
-  /** How far from another surface a contact is still kept. A pair uses the smaller of its two. */
+  /** Tuned: how far from another surface a contact is still kept. A pair uses the smaller of its two. */
   reach: f32;
-  /** How far the bounds stand off from the core. */
+  /** Tuned: how far the bounds stand off from the core. */
   padding: f32;
-  friction: f32;
-  restitution: f32;
-  groups: u32;
-  mask: u32;
+  /** How far it reaches from its body's centre, and the radius of a ball inside it. */
+  extent: f32;
+  girth: f32;
+  /** Its index in its tree of proxies. */
+  item: i32;
+  pairCount: i32;
+  /** `bounds` differ from `pairedBounds`. */
+  hasNewBounds: bool;
+  /** It has been removed, and waits for its pairs to end. */
+  isGone: bool;
 
-  static create(id: i32, body: Body, def: ColliderDef): Collider {
+  def: ColliderDef;
+  /** Roomy world bounds, which change only when it is about to leave them. */
+  bounds: Bounds;
+  /** Those from which its pairs were found. */
+  pairedBounds: Bounds;
+
+  static create(id: i32, body: Body): Collider {
     const collider = Memory.allocate<Collider>();
-    const half = def.halfExtents;
-    const isBox = def.radius == 0;
-    const rounding = isBox ? min(BOX_ROUNDING, <f32>0.1 * min(half.x(), min(half.y(), half.z()))) : <f32>0;
     collider.id = id;
     collider.body = body;
-    collider.shape = isBox ? Shape.Box : half.y() > 0 ? Shape.Capsule : Shape.Sphere;
-    collider.size = (half - splat(rounding)).withW(splat(def.radius + rounding));
-    collider.reach = CONTACT_REACH * sqrt(lengthSquared(half + splat(def.radius)));
-    collider.padding = def.radius + rounding * SQRT_3 + collider.reach / 2;
-    collider.friction = def.friction;
-    collider.restitution = def.restitution;
-    collider.groups = def.groups;
-    collider.mask = def.mask;
+    collider.bounds = collider.pairedBounds = Bounds.empty();
     return collider;
   }
 
-  /** Lower ranks come first in a pair: boxes before round shapes, then by id. */
+  define(def: ColliderDef, geometry: Geometry | null): void {
+    const half = def.core;
+    const isRounded = def.shape == Shape.Box && this.body.def.isTuned;
+    const rounding = isRounded ? min(BOX_ROUNDING, <f32>0.1 * min(half.x(), min(half.y(), half.z()))) : <f32>0;
+    this.def = def;
+    this.shape = def.shape == Shape.Capsule && half.y() == 0 ? Shape.Sphere : def.shape;
+    this.geometry = geometry;
+    this.size = (half - splat(rounding)).withW(splat(def.radius + rounding));
+    this.reach = CONTACT_REACH * sqrt(lengthSquared(half + splat(def.radius)));
+    this.padding = def.radius + rounding * SQRT_3 + this.reach / 2;
+    this.extent = sqrt(lengthSquared(def.pose.position)) + outerRadius(this);
+    this.girth = innerRadius(this);
+  }
+
+  /** Lower ranks come first in a tuned pair: boxes before round shapes, then by id. */
   @inline get rank(): i32 {
     return this.id | (i32(this.shape != Shape.Box) << 30);
   }
-}
 
-/** Four colliders, whose fields are read a collider to a lane. */
-@value
-export class ColliderQuad {
-  a: Collider;
-  b: Collider;
-  c: Collider;
-  d: Collider;
-
-  get center(): Vec3x4 {
-    return Vec3x4.gather(this.a.frame.origin, this.b.frame.origin, this.c.frame.origin, this.d.frame.origin);
+  /** Brings `frame` to the body's pose. */
+  place(): void {
+    const pose = this.body.state.pose * this.def.pose;
+    this.frame = Mat4.compose(pose.rotation, pose.position);
   }
 
-  /** Column `index` of the frames. A capsule lies along column 1. */
-  axis(index: i32): Vec3x4 {
-    return Vec3x4.gather(
-      this.a.frame.axis(index),
-      this.b.frame.axis(index),
-      this.c.frame.axis(index),
-      this.d.frame.axis(index),
-    );
-  }
-
-  get axes(): Mat3x4 {
-    return Mat3x4.of(this.axis(0), this.axis(1), this.axis(2));
-  }
-
-  get size(): Vec4x4 {
-    return Vec4x4.transpose(this.a.size, this.b.size, this.c.size, this.d.size);
-  }
-
-  get halfExtents(): Vec3x4 {
-    return Vec3x4.gather(this.a.halfExtents, this.b.halfExtents, this.c.halfExtents, this.d.halfExtents);
-  }
-
-  get reach(): Floats {
-    return f32x4(this.a.reach, this.b.reach, this.c.reach, this.d.reach);
+  transcribe(archive: Archive): void {
+    this.bounds.lower = archive.three(this.bounds.lower);
+    this.bounds.upper = archive.three(this.bounds.upper);
+    this.pairedBounds.lower = archive.three(this.pairedBounds.lower);
+    this.pairedBounds.upper = archive.three(this.pairedBounds.upper);
+    this.hasNewBounds = archive.flag(this.hasNewBounds);
   }
 }

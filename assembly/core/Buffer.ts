@@ -40,6 +40,11 @@ export class List<T> extends Buffer {
     store<T>(this.data + <usize>index * sizeof<T>(), value);
   }
 
+  /** Zero, or null, outside the list. */
+  @inline find(index: i32): T {
+    return <u32>index < <u32>this.length ? this[index] : changetype<T>(0);
+  }
+
   @inline resize(length: i32): void {
     this.setLength(length, sizeof<T>());
   }

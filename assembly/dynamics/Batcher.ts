@@ -33,6 +33,14 @@ export class Batcher {
     this.skips.clear();
   }
 
+  /** Replaces `lanes` with a new set of batches. */
+  arrange<Constraint>(constraints: List<Constraint>, lanes: List<Constraint>, filler: Constraint): void {
+    lanes.clear();
+    this.begin();
+    for (let i = 0; i < constraints.length; i++)
+      this.place(constraints[i], constraints[i].bodyA, constraints[i].bodyB, lanes, filler);
+  }
+
   /** @param lanes Ends with this set's batches. Lanes left over hold `filler`. */
   place<Constraint>(constraint: Constraint, a: Body, b: Body, lanes: List<Constraint>, filler: Constraint): void {
     const filled = this.filled;

@@ -1,54 +1,99 @@
 import { Body } from "../bodies/Body";
+import { Archive } from "../core/Archive";
 import { Memory } from "../core/memory";
 import { splat } from "../math/floats";
 import { Transform } from "../math/Transform";
-import { wrapAngle } from "../math/trig";
 import { Vec3 } from "../math/vec3";
 
-/** Limits and springs for three axes. An axis is locked where lower = upper, and free where lower > upper. */
+/** Limits, springs and motors for three coordinates. One is locked where lower = upper, and free between infinities. */
+@shared
 @value
 export class AxesDef {
   lower: Vec3;
   upper: Vec3;
+  /** A spring pulls towards its target with stiffness · distance − damping · speed. */
   stiffness: Vec3;
+  damping: Vec3;
+  target: Vec3;
+  /** A motor aims for its speed, with at most its force. */
+  motorSpeed: Vec3;
+  motorForce: Vec3;
 }
 
-/** What a six-axis spring joint is made from. */
+/** A joint of six coordinates, which jointCoordinates.ts defines. */
+@shared
 @value
 export class JointDef {
-  /** The joint's frame in each body's. */
+  /** The joint's frame in each body's mass frame. */
   frameA: Transform;
   frameB: Transform;
   linear: AxesDef;
   angular: AxesDef;
-  /** Bullet's default. Without it, linear rows come first and always keep their lever arms. */
-  usesFrameOffset: bool;
+  /** A negative id is the world. */
+  bodyA: i32;
+  bodyB: i32;
+  breakForce: f32;
+  breakTorque: f32;
+  tag: i32;
+  /** The first linear coordinate is the distance between the frames. The other two must be free. */
+  isRadial: bool;
+  /** The second angular coordinate is the whole swing, in any direction. The third must be free. */
+  isCone: bool;
+  /** Its bodies still collide with each other. */
+  collides: bool;
+  isBroken: bool;
+}
+
+/** The forces that three coordinates had in the last substep, with which the next step starts. */
+@value
+export class AxesForces {
+  limit: Vec3;
+  spring: Vec3;
+  motor: Vec3;
+
+  transcribe(archive: Archive): void {
+    this.limit = archive.three(this.limit);
+    this.spring = archive.three(this.spring);
+    this.motor = archive.three(this.motor);
+  }
 }
 
 @unmanaged
 export class Joint {
   def: JointDef;
+  linear: AxesForces;
+  angular: AxesForces;
   bodyA: Body;
   bodyB: Body;
+  isBroken: bool;
 
-  static create(bodyA: Body, bodyB: Body, def: JointDef): Joint {
+  /** A joint that does nothing. Undefined, it fills the unused lanes of a batch. */
+  static create(bodyA: Body, bodyB: Body): Joint {
     const joint = Memory.allocate<Joint>();
+    const def = joint.def;
     joint.bodyA = bodyA;
     joint.bodyB = bodyB;
-    joint.def = def;
-    // Wrapping can leave lower above upper, which is why ±200° means a free axis.
-    joint.def.angular.lower = wrapAngle(def.angular.lower);
-    joint.def.angular.upper = wrapAngle(def.angular.upper);
+    def.frameA = def.frameB = Transform.identity();
+    def.linear.lower = def.angular.lower = splat(-Infinity);
+    def.linear.upper = def.angular.upper = splat(Infinity);
+    def.breakForce = def.breakTorque = Infinity;
     return joint;
   }
 
-  /** A joint that does nothing, which fills the unused lanes of a batch. */
-  static placeholder(body: Body): Joint {
-    const joint = Memory.allocate<Joint>();
-    joint.bodyA = joint.bodyB = body;
-    joint.def.frameA = joint.def.frameB = Transform.identity();
-    joint.def.linear.lower = joint.def.angular.lower = splat(1);
-    return joint;
+  wakeBodies(): void {
+    this.bodyA.wake(0);
+    this.bodyB.wake(0);
+  }
+
+  /** A static or kinematic body that has been put elsewhere pulls the other along. */
+  disturbAfterJump(): void {
+    if (!(this.bodyA.isDynamic && this.bodyB.isDynamic)) this.wakeBodies();
+  }
+
+  transcribe(archive: Archive): void {
+    this.linear.transcribe(archive);
+    this.angular.transcribe(archive);
+    this.isBroken = archive.flag(this.isBroken);
   }
 }
 

@@ -1,180 +1,144 @@
-// Four six-axis joints. With FA and FB the axes of the joint's two frames, and pA and pB their origins:
+// Four joints. Their coordinates and responses are measured afresh in every substep.
 //
-//   linear coordinates    q = FAᵀ (pB − pA)
-//   angular coordinates   θ = (atan2(−Q21, Q22), asin Q20, atan2(−Q10, Q00)),  Q = FAᵀ FB
-//
-// Turning B by +φ about an axis gives θ = −φ, as in Bullet; files give their limits in that sense.
-import { BodyQuad, Responsex4, Velocityx4 } from "../bodies/BodyQuad";
-import { EPSILON, Floats, Mask, TINY, one, splat } from "../math/floats";
-import { Quatx4 } from "../math/Quatx4";
-import { Transform } from "../math/Transform";
-import { atan2 } from "../math/trig";
+// A twist on a body that is held at a point must turn it about that point, not about its centre. The angular rows
+// therefore see the response that is left once the linear locks have had their say (the Schur complement), and one pass
+// solves a hinge or a weld exactly, however long its lever.
+import { Velocityx4 } from "../bodies/BodyQuad";
+import { News, report } from "../core/reports";
+import { Mask, maskOf, splat } from "../math/floats";
+import { Mat3x4 } from "../math/Mat3x4";
+import { Symmetricx4 } from "../math/Symmetricx4";
+import { Transformx4 } from "../math/Transformx4";
+import { lengthSquared } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
-import { AxesDef, JointQuad } from "./Joint";
-import { AxisLimits, JointAxis } from "./JointAxis";
-import { AngularRow, LinearRow } from "./rows";
-import { StepSettings } from "./StepSettings";
-
-@value
-class Frames {
-  position: Vec3x4;
-  rotation: Quatx4;
-
-  gather(a: Transform, b: Transform, c: Transform, d: Transform): void {
-    this.position = Vec3x4.gather(a.position, b.position, c.position, d.position);
-    this.rotation = Quatx4.gather(a.rotation, b.rotation, c.rotation, d.rotation);
-  }
-}
-
-@value
-class Limits {
-  x: AxisLimits;
-  y: AxisLimits;
-  z: AxisLimits;
-
-  gather(a: AxesDef, b: AxesDef, c: AxesDef, d: AxesDef): void {
-    const lower = Vec3x4.gather(a.lower, b.lower, c.lower, d.lower);
-    const upper = Vec3x4.gather(a.upper, b.upper, c.upper, d.upper);
-    const stiffness = Vec3x4.gather(a.stiffness, b.stiffness, c.stiffness, d.stiffness);
-    this.x.set(lower.x, upper.x, stiffness.x);
-    this.y.set(lower.y, upper.y, stiffness.y);
-    this.z.set(lower.z, upper.z, stiffness.z);
-  }
-}
-
-/** The definitions of four joints, in lanes. They are kept apart from the rows, which every pass reads. */
-@unmanaged
-export class JointLanes {
-  frameA: Frames;
-  frameB: Frames;
-  linear: Limits;
-  angular: Limits;
-}
-
-@value
-class Turning {
-  row: AngularRow;
-  axis: JointAxis;
-
-  solve(a: Velocityx4, b: Velocityx4): void {
-    this.row.apply(this.axis.next(this.row.speed(a, b), this.row.mass), a, b);
-  }
-}
-
-@value
-class Sliding {
-  row: LinearRow;
-  axis: JointAxis;
-
-  solve(a: Velocityx4, inverseMassA: Floats, b: Velocityx4, inverseMassB: Floats): void {
-    this.row.apply(this.axis.next(this.row.speed(a, b), this.row.mass), a, inverseMassA, b, inverseMassB);
-  }
-
-  /**
-   * Bullet's "offset for constraint frame": where `shared` holds, the arms are weighted by the other body's share of
-   * the inverse mass. Against a kinematic body that takes the dynamic one's arm away.
-   */
-  prepareRow(n: Vec3x4, offsetA: Vec3x4, offsetB: Vec3x4, a: Responsex4, b: Responsex4, shared: Mask): void {
-    const shareOfB = b.linear / (a.linear + b.linear).max(splat(TINY));
-    const armA = offsetA.cross(n) * shared.choose(shareOfB, one());
-    const armB = offsetB.cross(n) * shared.choose(one() - shareOfB, one());
-    this.row.prepare(n, armA, armB, a, b, EPSILON);
-  }
-}
+import { Coupling } from "./Coupling";
+import { Joint, JointQuad } from "./Joint";
+import { JointAxes } from "./JointAxes";
+import { angularCoordinates, linearCoordinates } from "./jointCoordinates";
+import { Substep } from "./Substep";
 
 @unmanaged
 export class JointBatch {
-  private bodiesA: BodyQuad;
-  private bodiesB: BodyQuad;
-  private inverseMassA: Floats;
-  private inverseMassB: Floats;
-  private turnX: Turning;
-  private turnY: Turning;
-  private turnZ: Turning;
-  private slideX: Sliding;
-  private slideY: Sliding;
-  private slideZ: Sliding;
-  private usesFrameOffset: bool;
+  private coupling: Coupling;
+  /** The frames on the bodies as they were turned when the step began, and the way from A's centre to B's. */
+  private frameA: Transformx4;
+  private frameB: Transformx4;
+  private between: Vec3x4;
+  private isRadial: Mask;
+  private isCone: Mask;
+  private slides: Mat3x4;
+  private turns: Mat3x4;
+  /** What each linear impulse adds to the three angular speeds. */
+  private turnBySlide: Mat3x4;
+  /** The impulse and the twist of the substeps so far, in the world. */
+  private spent: Velocityx4;
+  private linear: JointAxes;
+  private angular: JointAxes;
 
-  /** Takes four joints that agree on `usesFrameOffset`. */
-  assign(joints: JointQuad, lanes: JointLanes): void {
-    this.bodiesA.setLanes(joints.a.bodyA, joints.b.bodyA, joints.c.bodyA, joints.d.bodyA);
-    this.bodiesB.setLanes(joints.a.bodyB, joints.b.bodyB, joints.c.bodyB, joints.d.bodyB);
-    const a = joints.a.def;
-    const b = joints.b.def;
-    const c = joints.c.def;
-    const d = joints.d.def;
-    lanes.frameA.gather(a.frameA, b.frameA, c.frameA, d.frameA);
-    lanes.frameB.gather(a.frameB, b.frameB, c.frameB, d.frameB);
-    lanes.linear.gather(a.linear, b.linear, c.linear, d.linear);
-    lanes.angular.gather(a.angular, b.angular, c.angular, d.angular);
-    this.usesFrameOffset = a.usesFrameOffset;
+  prepare(joints: JointQuad, substep: Substep): void {
+    const j0 = joints.a;
+    const j1 = joints.b;
+    const j2 = joints.c;
+    const j3 = joints.d;
+    const a = this.coupling.a;
+    const b = this.coupling.b;
+    a.assign(j0.bodyA, j1.bodyA, j2.bodyA, j3.bodyA);
+    b.assign(j0.bodyB, j1.bodyB, j2.bodyB, j3.bodyB);
+    this.frameA = Transformx4.gather(j0.def.frameA, j1.def.frameA, j2.def.frameA, j3.def.frameA).turnedBy(
+      a.bodies.rotation,
+    );
+    this.frameB = Transformx4.gather(j0.def.frameB, j1.def.frameB, j2.def.frameB, j3.def.frameB).turnedBy(
+      b.bodies.rotation,
+    );
+    this.between = b.bodies.position - a.bodies.position;
+    this.isRadial = maskOf(j0.def.isRadial, j1.def.isRadial, j2.def.isRadial, j3.def.isRadial);
+    this.isCone = maskOf(j0.def.isCone, j1.def.isCone, j2.def.isCone, j3.def.isCone);
+    this.spent = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
+    this.linear.define(j0.def.linear, j1.def.linear, j2.def.linear, j3.def.linear);
+    this.angular.define(j0.def.angular, j1.def.angular, j2.def.angular, j3.def.angular);
+    this.linear.loadForces(j0.linear, j1.linear, j2.linear, j3.linear, splat(substep.time));
+    this.angular.loadForces(j0.angular, j1.angular, j2.angular, j3.angular, splat(substep.time));
+    this.measure();
   }
 
-  prepare(lanes: JointLanes, settings: StepSettings): void {
-    const rotationA = this.bodiesA.rotation;
-    const rotationB = this.bodiesB.rotation;
-    const offsetA = rotationA.rotate(lanes.frameA.position);
-    const offsetB = rotationB.rotate(lanes.frameB.position);
-    const axesA = (rotationA * lanes.frameA.rotation).toMatrix();
-    const axesB = (rotationB * lanes.frameB.rotation).toMatrix();
-
-    const shift = axesA.transposedTimes(this.bodiesB.position - this.bodiesA.position + (offsetB - offsetA));
-    lanes.linear.x.prepare(this.slideX.axis, shift.x, settings);
-    lanes.linear.y.prepare(this.slideY.axis, shift.y, settings);
-    lanes.linear.z.prepare(this.slideZ.axis, shift.z, settings);
-
-    const across = axesA.z.cross(axesB.x);
-    const cosineY = across.lengthSquared().sqrt();
-    const angleX = atan2(-axesA.z.dot(axesB.y), axesA.z.dot(axesB.z));
-    const angleY = atan2(axesA.z.dot(axesB.x), cosineY);
-    const angleZ = atan2(-axesA.y.dot(axesB.x), axesA.x.dot(axesB.x));
-    const limits = lanes.angular;
-    const heldX = limits.x.prepare(this.turnX.axis, limits.x.nearest(angleX), settings);
-    const heldY = limits.y.prepare(this.turnY.axis, limits.y.nearest(angleY), settings);
-    const heldZ = limits.z.prepare(this.turnZ.axis, limits.z.nearest(angleZ), settings);
-
-    const a = this.bodiesA.response;
-    const b = this.bodiesB.response;
-    this.inverseMassA = a.linear;
-    this.inverseMassB = b.linear;
-
-    // Each row is about the direction that changes its own angle alone, negated to match the sense of θ.
-    const aboutY = across * (-one() / cosineY.max(splat(EPSILON)));
-    this.turnX.row.prepare(aboutY.cross(axesA.z), a, b, EPSILON);
-    this.turnY.row.prepare(aboutY, a, b, EPSILON);
-    this.turnZ.row.prepare(axesB.x.cross(aboutY), a, b, EPSILON);
-
-    const isAnchored = (a.linear.min(b.linear) < splat(EPSILON)) & i32x4.splat(-i32(this.usesFrameOffset));
-    this.slideX.prepareRow(axesA.x, offsetA, offsetB, a, b, isAnchored & heldY & heldZ);
-    this.slideY.prepareRow(axesA.y, offsetA, offsetB, a, b, isAnchored & heldZ & heldX);
-    this.slideZ.prepareRow(axesA.z, offsetA, offsetB, a, b, isAnchored & heldX & heldY);
+  warmStart(): void {
+    this.coupling.apply(this.impulse, this.coupling.a.bodies.velocity, this.coupling.b.bodies.velocity);
   }
 
-  /** One pass over all six rows, between one gather and one scatter. */
-  @inline solve(): void {
-    const a = this.bodiesA.velocity;
-    const b = this.bodiesB.velocity;
-    if (this.usesFrameOffset) {
-      this.solveTurning(a, b);
-      this.solveSliding(a, b);
-    } else {
-      this.solveSliding(a, b);
-      this.solveTurning(a, b);
+  /** @param corrects The pass before the bodies move, which also takes back errors. */
+  solve(substep: Substep, corrects: bool): void {
+    const a = this.coupling.a.bodies.velocity;
+    const b = this.coupling.b.bodies.velocity;
+    const relative = this.coupling.relative(a, b);
+    const pushed = this.linear.solve(this.slides.transposedTimes(relative.linear), substep, corrects, false);
+    const spins = this.turns.transposedTimes(relative.angular) + this.turnBySlide * pushed;
+    const twisted = this.angular.solve(spins, substep, corrects, true);
+    const held = this.linear.hold(this.turnBySlide.transposedTimes(twisted));
+    this.coupling.apply(Velocityx4.of(this.slides * (pushed + held), this.turns * twisted), a, b);
+  }
+
+  /** The pass after the bodies have moved, which takes back the speed that the correction gave them. */
+  relax(substep: Substep): void {
+    this.measure();
+    this.solve(substep, false);
+    this.spent += this.impulse;
+  }
+
+  /** Keeps the forces for the next step, and breaks the joints whose mean load over this one was too great. */
+  finish(joints: JointQuad, substep: Substep, timeStep: f32): void {
+    for (let lane = 0; lane < 4; lane++) {
+      const joint = load<Joint>(changetype<usize>(joints) + lane * sizeof<Joint>());
+      this.linear.saveForces(joint.linear, lane, splat(substep.rate));
+      this.angular.saveForces(joint.angular, lane, splat(substep.rate));
+      const force = sqrt(lengthSquared(this.spent.linear.lane(lane))) / timeStep;
+      const torque = sqrt(lengthSquared(this.spent.angular.lane(lane))) / timeStep;
+      joint.isBroken = force > joint.def.breakForce || torque > joint.def.breakTorque;
+      if (joint.isBroken) report(News.Break, joint.def.tag);
     }
-    this.bodiesA.velocity = a;
-    this.bodiesB.velocity = b;
   }
 
-  private solveTurning(a: Velocityx4, b: Velocityx4): void {
-    this.turnX.solve(a, b);
-    this.turnY.solve(a, b);
-    this.turnZ.solve(a, b);
+  private get impulse(): Velocityx4 {
+    return Velocityx4.of(this.slides * this.linear.impulse, this.turns * this.angular.impulse);
   }
 
-  private solveSliding(a: Velocityx4, b: Velocityx4): void {
-    this.slideX.solve(a, this.inverseMassA, b, this.inverseMassB);
-    this.slideY.solve(a, this.inverseMassA, b, this.inverseMassB);
-    this.slideZ.solve(a, this.inverseMassA, b, this.inverseMassB);
+  private measure(): void {
+    const coupling = this.coupling;
+    const progressA = coupling.a.bodies.progress;
+    const progressB = coupling.b.bodies.progress;
+    const frameA = this.frameA.turnedBy(progressA.rotation);
+    const frameB = this.frameB.turnedBy(progressB.rotation);
+    const axesA = frameA.rotation.toMatrix();
+    // Both bodies are pushed at B's origin, so that a joint that has slid or stretched still keeps angular momentum.
+    coupling.a.offset = this.between + (progressB.position - progressA.position) + frameB.position;
+    coupling.b.offset = frameB.position;
+    const linear = linearCoordinates(axesA, coupling.a.offset - frameA.position, this.isRadial);
+    const angular = angularCoordinates(axesA, frameA.rotation.conjugate() * frameB.rotation, this.isCone);
+    this.slides = linear.directions;
+    this.turns = angular.directions;
+
+    const slides = this.slides;
+    const turns = this.turns;
+    const byX = coupling.answerToPush(slides.x);
+    const byY = coupling.answerToPush(slides.y);
+    const byZ = coupling.answerToPush(slides.z);
+    this.turnBySlide = Mat3x4.of(
+      turns.transposedTimes(byX.angular),
+      turns.transposedTimes(byY.angular),
+      turns.transposedTimes(byZ.angular),
+    );
+    this.linear.measure(linear.values, inBasis(slides, byX.linear, byY.linear, byZ.linear));
+
+    const turning = coupling.turning;
+    const free = inBasis(turns, turning * turns.x, turning * turns.y, turning * turns.z);
+    const slideByTurn = this.turnBySlide.transposed();
+    const mass = this.linear.lockMass;
+    const taken = inBasis(slideByTurn, mass * slideByTurn.x, mass * slideByTurn.y, mass * slideByTurn.z);
+    this.angular.measure(angular.values, free + taken.scaled(splat(-1)));
+    this.angular.unwind();
   }
+}
+
+/** Bᵀ M B, from the columns of M B. */
+function inBasis(basis: Mat3x4, x: Vec3x4, y: Vec3x4, z: Vec3x4): Symmetricx4 {
+  return Symmetricx4.fromColumns(basis.transposedTimes(x), basis.transposedTimes(y), basis.transposedTimes(z));
 }

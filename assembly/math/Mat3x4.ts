@@ -40,6 +40,13 @@ export class Mat3x4 {
     return Vec3x4.of(this.x.dot(v), this.y.dot(v), this.z.dot(v));
   }
 
+  transposed(): Mat3x4 {
+    const x = this.x;
+    const y = this.y;
+    const z = this.z;
+    return Mat3x4.of(Vec3x4.of(x.x, y.x, z.x), Vec3x4.of(x.y, y.y, z.y), Vec3x4.of(x.z, y.z, z.z));
+  }
+
   abs(): Mat3x4 {
     return Mat3x4.of(this.x.abs(), this.y.abs(), this.z.abs());
   }

@@ -40,6 +40,10 @@ export class Quatx4 {
     return Quatx4.of(vector, this.w * inner.w - this.vector.dot(inner.vector));
   }
 
+  conjugate(): Quatx4 {
+    return Quatx4.of(-this.vector, this.w);
+  }
+
   dot(other: Quatx4): Floats {
     return this.vector.dot(other.vector) + this.w * other.w;
   }

@@ -90,6 +90,10 @@ export class Velocity {
     return Velocity.of(zero(), zero());
   }
 
+  @operator("+") plus(other: Velocity): Velocity {
+    return Velocity.of(this.linear + other.linear, this.angular + other.angular);
+  }
+
   rotated(q: Quat): Velocity {
     return Velocity.of(rotate(q, this.linear), rotate(q, this.angular));
   }

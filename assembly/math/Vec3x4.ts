@@ -21,6 +21,11 @@ export class Vec3x4 {
     return Vec3x4.of(zero(), zero(), zero());
   }
 
+  /** Axis 0, 1 or 2 in every lane. */
+  static unit(axis: i32): Vec3x4 {
+    return Vec3x4.repeat(zero().withLane(axis, 1));
+  }
+
   static repeat(v: Vec3): Vec3x4 {
     return Vec3x4.of(v.xxxx(), v.yyyy(), v.zzzz());
   }

@@ -25,6 +25,11 @@ export class Vec4x4 {
     return result;
   }
 
+  /** Component `index` of each argument. */
+  static column(a: Vec4, b: Vec4, c: Vec4, d: Vec4, index: i32): Floats {
+    return lowHalves(interleaveLow(a.spread(index), b.spread(index)), interleaveLow(c.spread(index), d.spread(index)));
+  }
+
   /** The four vectors of `v`, as x, y, z and w. */
   static scatter(v: Vec3x4): Vec4x4 {
     return Vec4x4.transpose(v.x, v.y, v.z, v.z);

@@ -35,6 +35,15 @@ export function highestLane(values: Floats): i32 {
   return ctz(values.equals(highest(values)).bits()) & 3;
 }
 
+/** 1 / value, or zero where that is not above zero: the mass of a row that nothing can move. */
+export function inverseOrZero(value: Floats): Floats {
+  return (one() / value) & (value > splat(TINY));
+}
+
+export function maskOf(a: bool, b: bool, c: bool, d: bool): Mask {
+  return i32x4.neg(i32x4(i32(a), i32(b), i32(c), i32(d)));
+}
+
 /** What every `v128` can do, lane by lane. toolchain/laneOperators.ts moves these members onto the type itself. */
 export class Lanes {
   @operator("+") static add(a: v128, b: v128): v128 {
@@ -114,6 +123,12 @@ export class Lanes {
   /** Negated where `sign` is negative. */
   timesSign(this: v128, sign: v128): v128 {
     return v128.xor(this, v128.and(sign, f32x4.splat(-0.0)));
+  }
+
+  /** The sum of the lanes, in every lane. */
+  sum(this: v128): v128 {
+    const pairs = f32x4.add(this, f32x4.shuffle(this, this, 1, 0, 3, 2));
+    return f32x4.add(pairs, f32x4.shuffle(pairs, pairs, 2, 3, 0, 1));
   }
 
   x(this: v128): f32 {

@@ -40,6 +40,11 @@ export function normalizeQuat(q: Quat): Quat {
   return q / dotQuat(q, q).sqrt();
 }
 
+/** A rotation that takes +Z to this unit vector. */
+export function fromZTo(v: Vec3): Quat {
+  return normalizeQuat(v.z() < 0 ? vec4(1 - v.z(), 0, v.x(), -v.y()) : vec4(-v.y(), v.x(), 0, 1 + v.z()));
+}
+
 /** Axis times angle, the short way round. */
 export function toRotationVector(q: Quat): Vec3 {
   const sine = dot(q, q).sqrt();

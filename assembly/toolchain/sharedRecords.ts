@@ -83,12 +83,14 @@ export class SharedRecords {
       const isEnum = this.#enums.some((node) => node.name.text === type);
       const isNested = !isEnum && !(type in BASIC);
       const access = isNested ? nested(type) : (BASIC[type] ?? BASIC.i32);
-      return { name, access, at: `at + ${instance.offsetof(isNested ? `${name}$0` : name)}` };
+      const offset = instance.offsetof(isNested ? `${name}$0` : name);
+      return { name, access, offset, at: `at + ${offset}` };
     });
     return `
 export interface ${name} { ${parts.map(({ name, access }) => `readonly ${name}: ${access.type};`).join(" ")} }
 export const ${name}: Layout<${name}> = {
   bytes: ${Math.ceil(instance.nextMemoryOffset / 16) * 16},
+  offsets: { ${parts.map(({ name, offset }) => `${name}: ${offset}`).join(", ")} },
   read: (view, at) => ({ ${parts.map(({ name, access, at }) => `${name}: ${access.read(at)}`).join(", ")} }),
   write(view, at, record) { ${parts.map(({ name, access, at }) => access.write(at, `record.${name}`)).join(" ")} },
 };`;

@@ -9,6 +9,7 @@ const VECTOR_TYPES = new Set(["v128", "Floats", "Mask", "Vec3", "Vec4", "Quat"])
  * Makes classes marked `@value` behave like C structs, which AssemblyScript lacks:
  *
  * - A field of such a type lies inside its owner. Reading it gives a view, assigning to it copies.
+ *   Vectors must come before numbers, and no number may be wider than 32 bits.
  * - Their methods, functions that take or return one, and everything in math/ are inlined, so that
  *   `promoteTemporaries` can keep intermediate values in registers.
  */
@@ -19,10 +20,11 @@ export function expandValueTypes(parser: as.Parser): void {
 
   const byteSize = (name: string): number => {
     const fields = values.get(name)?.members.filter((member) => member instanceof as.FieldDeclaration);
-    if (fields) return fields.reduce((sum, field) => sum + byteSize(typeName(field.type)), 0);
-    return VECTOR_TYPES.has(name) ? VECTOR_BYTES : SCALAR_BYTES;
+    if (!fields) return VECTOR_TYPES.has(name) ? VECTOR_BYTES : SCALAR_BYTES;
+    const bytes = fields.reduce((sum, field) => sum + byteSize(typeName(field.type)), 0);
+    return Math.ceil(bytes / VECTOR_BYTES) * VECTOR_BYTES;
   };
-  const vectorCounts = new Map([...values.keys()].map((name) => [name, Math.ceil(byteSize(name) / VECTOR_BYTES)]));
+  const vectorCounts = new Map([...values.keys()].map((name) => [name, byteSize(name) / VECTOR_BYTES]));
 
   const inlineIfNeeded = (node: as.Statement, always: boolean): void => {
     if (!(node instanceof as.FunctionDeclaration)) return;

@@ -6,6 +6,7 @@ import { pile, pyramid, ragdolls, type SceneSize, type WorldScene } from "../sce
 import { type Engine, FLOATS_PER_POSE, type Simulation } from "./Engine.js";
 import { loadHavok } from "./havok.js";
 import { loadJolt } from "./jolt.js";
+import { ourEngine } from "./ours.js";
 import { type Measure, meanDrift, meanJointGap, meanPenetration } from "./quality.js";
 import { loadRapier } from "./rapier.js";
 
@@ -29,9 +30,9 @@ const SCHEDULE: Schedule = { warmUpBlocks: 0, blocks: 30, callsPerBlock: 10 };
 /** The error is averaged over the ends of this many blocks: the last second. */
 const JUDGED_BLOCKS = 6;
 
-export async function benchWorld(ours: Engine): Promise<Row[]> {
+export async function benchWorld(): Promise<Row[]> {
   const peers = [await loadRapier(), await loadJolt(), await loadHavok()];
-  const engines = [ours, ...peers];
+  const engines = [ourEngine(), ...peers];
   const rows: Row[] = [];
   for (const { sceneOf, measure, errorOf, warmUpCount } of CONTESTS) {
     await race(engines, sceneOf({ count: warmUpCount }), errorOf);

@@ -1,10 +1,20 @@
 import { type Kernel, WORD_BYTES } from "../wasm/Kernel.js";
-import { IdPool } from "./IdPool.js";
+import { News } from "../wasm/records.generated.js";
 import { Packet } from "./Packet.js";
+import { type Report, readReports } from "./reports.js";
 import type { Transport } from "./transport/Transport.js";
 
-interface ResultSource {
+/** What a channel needs of a world. */
+interface Client {
   readonly resultBytes: number;
+  /** Hears every event, and heeds those whose tags it knows. It must not throw. */
+  onReport: ((report: Report) => void) | undefined;
+}
+
+interface Question {
+  readonly hits: Report[];
+  answer(words: Int32Array): void;
+  reject(error: unknown): void;
 }
 
 /**
@@ -16,10 +26,14 @@ export class Channel {
   readonly transport: Transport;
   readonly queue: Packet;
   readonly front: Packet;
-  readonly #worldIds = new IdPool();
-  readonly #worlds: (ResultSource | undefined)[] = [];
+  readonly #worlds: (Client | undefined)[] = [];
+  readonly #questions = new Map<number, Question>();
+  /** Reports that have been swapped in and not yet passed on. A listener may itself cause a swap. */
+  readonly #unheard: (readonly Report[])[] = [];
+  #lastTag = 0;
   #sentBatch = 0;
   #frontBatch = 0;
+  #heardBatch = 0;
   /** The last `submit` found the solver busy. */
   #isHeldBack = false;
 
@@ -40,23 +54,41 @@ export class Channel {
     return this.#frontBatch;
   }
 
-  openWorld(world: ResultSource): number {
-    const id = this.#worldIds.take();
+  /** The last batch whose reports have all been passed on. */
+  get heardBatch(): number {
+    return this.#heardBatch;
+  }
+
+  /** The milliseconds that the solver spent on the batch in the front buffer. */
+  get solverTime(): number {
+    return this.#frontBatch > 0 ? this.kernel.exports.solverTime(this.front.pointer) : 0;
+  }
+
+  /** A number by which reports can name a thing. No other thing on this channel has it. */
+  takeTag(): number {
+    return (this.#lastTag = (this.#lastTag + 1) | 0);
+  }
+
+  openWorld(world: Client): number {
+    const free = this.#worlds.indexOf(undefined);
+    const id = free < 0 ? this.#worlds.length : free;
     this.#worlds[id] = world;
     return id;
   }
 
   closeWorld(id: number): void {
     this.#worlds[id] = undefined;
-    this.#worldIds.giveBack([id]);
   }
 
-  /** Makes the back buffer the front, if the solver has finished with it. Never waits. */
+  /** Makes the back buffer the front, if the solver has finished with it, and passes on its reports. Never waits. */
   swap(): void {
     const back = this.#frontBatch < this.#sentBatch ? this.transport.receive() : undefined;
     if (!back) return;
     this.front.write(back);
     this.#frontBatch = this.#sentBatch;
+    const reports = readReports(this.kernel, this.front);
+    if (reports.length > 0 && this.#unheard.push(reports) === 1) this.#passOnReports();
+    if (this.#unheard.length === 0) this.#heardBatch = this.#frontBatch;
   }
 
   /** Sends the queue, unless the last batch has yet to be swapped in: then it keeps for the next call. */
@@ -79,5 +111,62 @@ export class Channel {
       await this.transport.finished();
       this.swap();
     }
+  }
+
+  /**
+   * Puts a query to the solver. Those that are asked together leave together, without waiting for a frame.
+   *
+   * @param enqueue Queues the query's command, with this tag for its id.
+   * @param interpret Runs among the events, at the query's place in their order.
+   */
+  ask<Result>(
+    enqueue: (tag: number) => void,
+    interpret: (hits: readonly Report[], words: Int32Array) => Result,
+  ): Promise<Result> {
+    const tag = this.takeTag();
+    enqueue(tag);
+    return new Promise((resolve, reject) => {
+      const hits: Report[] = [];
+      this.#questions.set(tag, { hits, answer: (words) => resolve(interpret(hits, words)), reject });
+      if (this.#questions.size === 1) queueMicrotask(() => void this.#fetchAnswers());
+    });
+  }
+
+  /** Ends the solver. Queries that it has not answered reject. */
+  dispose(): void {
+    this.transport.dispose();
+    this.#rejectQuestions(new Error("The physics world was disposed before it could answer."));
+  }
+
+  async #fetchAnswers(): Promise<void> {
+    try {
+      while (this.#questions.size > 0) {
+        this.submit();
+        await this.catchUp();
+      }
+    } catch (error) {
+      this.#rejectQuestions(error);
+    }
+  }
+
+  #rejectQuestions(error: unknown): void {
+    for (const question of this.#questions.values()) question.reject(error);
+    this.#questions.clear();
+  }
+
+  #passOnReports(): void {
+    for (; this.#unheard.length > 0; this.#unheard.shift()) {
+      for (const report of this.#unheard[0]) {
+        if (report.news === News.Hit || report.news === News.Answer) this.#noteAnswer(report);
+        else for (const world of this.#worlds) world?.onReport?.(report);
+      }
+    }
+  }
+
+  #noteAnswer(report: Report): void {
+    const question = this.#questions.get(report.subject);
+    if (report.news === News.Hit) return void question?.hits.push(report);
+    this.#questions.delete(report.subject);
+    question?.answer(report.words);
   }
 }

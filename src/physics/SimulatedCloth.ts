@@ -10,24 +10,33 @@ export class SimulatedCloth {
   readonly settings: ClothSettings;
   readonly #kernel: KernelExports;
   readonly #queue: PacketPointer;
+  readonly #def: ClothDef;
+  #obstacles: readonly ObstacleDef[] = [];
   /** The wind and the ground as the solver last heard of them. */
-  readonly #weather = new Float64Array(4).fill(NaN);
+  readonly #weather = Float64Array.of(0, 0, 0, -Infinity);
 
   constructor(world: World, def: ClothDef, settings: ClothSettings) {
-    const kernel = world.channel.kernel.exports;
-    const queue = world.channel.queue.pointer;
+    world.cloths.checkRoom(1);
     this.world = world;
-    this.id = world.cloths.ids.take();
+    this.id = world.cloths.freeId;
     this.particleCount = def.inverseMasses.length;
     this.settings = settings;
-    this.#kernel = kernel;
-    this.#queue = queue;
-    world.cloths.particles += this.particleCount;
+    this.#kernel = world.channel.kernel.exports;
+    this.#queue = world.channel.queue.pointer;
+    this.#def = def;
+    world.particleCount += this.particleCount;
+    world.cloths.set(this.id, this);
+  }
 
+  /** Queues all that the solver needs to make it. Its world calls this. */
+  define(): void {
+    const kernel = this.#kernel;
+    const queue = this.#queue;
+    const def = this.#def;
     const { positions: x, edges, hinges, faces } = def;
     kernel.queueAddCloth(
       queue,
-      world.id,
+      this.world.id,
       this.id,
       this.particleCount,
       edges.length,
@@ -43,7 +52,8 @@ export class SimulatedCloth {
     for (const { particles, weights, compliance } of hinges)
       kernel.queueHinge(queue, ...particles, ...weights, compliance);
     for (let i = 0; i < faces.length; i += 3) kernel.queueFace(queue, faces[i], faces[i + 1], faces[i + 2]);
-    this.setWeather(0, 0, 0, -Infinity);
+    this.#configure();
+    this.setObstacles(this.#obstacles);
   }
 
   /** Takes the velocity of the air and the height of the ground. It costs nothing while they stay the same. */
@@ -54,6 +64,23 @@ export class SimulatedCloth {
     known[1] = windY;
     known[2] = windZ;
     known[3] = ground;
+    this.#configure();
+  }
+
+  /** Their bodies must stay in the world until the cloth has other obstacles, or is disposed. */
+  setObstacles(obstacles: readonly ObstacleDef[]): void {
+    this.#obstacles = obstacles;
+    this.#kernel.queueSetObstacles(this.#queue, this.world.id, this.id, obstacles.length);
+    for (const { body, core, radius } of obstacles) this.#kernel.queueObstacle(this.#queue, body, radius, ...core);
+  }
+
+  dispose(): void {
+    this.world.cloths.remove(this.id);
+    this.world.particleCount -= this.particleCount;
+  }
+
+  #configure(): void {
+    const weather = this.#weather;
     const { substeps, damping, viscosity, thickness, friction, drag, lift, selfDistance } = this.settings;
     this.#kernel.queueConfigureCloth(
       this.#queue,
@@ -67,22 +94,10 @@ export class SimulatedCloth {
       drag,
       lift,
       selfDistance,
-      ground,
-      windX,
-      windY,
-      windZ,
+      weather[3],
+      weather[0],
+      weather[1],
+      weather[2],
     );
-  }
-
-  /** Their bodies must stay in the world until the cloth has other obstacles, or is disposed. */
-  setObstacles(obstacles: readonly ObstacleDef[]): void {
-    this.#kernel.queueSetObstacles(this.#queue, this.world.id, this.id, obstacles.length);
-    for (const { body, core, radius } of obstacles) this.#kernel.queueObstacle(this.#queue, body, radius, ...core);
-  }
-
-  dispose(): void {
-    this.#kernel.queueRemoveCloth(this.#queue, this.world.id, this.id);
-    this.world.cloths.ids.giveBack([this.id]);
-    this.world.cloths.particles -= this.particleCount;
   }
 }

@@ -19,8 +19,16 @@ export class SolverHost {
 
   /** Returns the results, as a view that holds until the next call. */
   execute(commands: Int32Array): Int32Array {
+    const { exports } = this.#kernel;
+    const start = performance.now();
     this.#commands.write(commands);
-    this.#kernel.exports.execute(this.#commands.pointer, this.#results.pointer);
+    exports.execute(this.#commands.pointer, this.#results.pointer);
+    exports.setSolverTime(this.#results.pointer, performance.now() - start);
+    return this.results;
+  }
+
+  /** Those of the last batch. */
+  get results(): Int32Array {
     return this.#results.read();
   }
 }

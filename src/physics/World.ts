@@ -1,128 +1,159 @@
-import type { Quat, Transform, Vec3 } from "../support/tuples.js";
-import type { KernelExports, PacketPointer } from "../wasm/exports.generated.js";
-import { VECTOR_WORDS, WORD_BYTES } from "../wasm/Kernel.js";
+import type { Transform, Vec3 } from "../support/tuples.js";
+import { VECTOR_BYTES, WORD_BYTES } from "../wasm/Kernel.js";
+import type { Layout } from "../wasm/Layout.js";
+import * as records from "../wasm/records.generated.js";
+import { Action } from "../wasm/records.generated.js";
 import type { Channel } from "./Channel.js";
-import type { BodyDef, BodyState, ColliderDef, JointDef, WorldSettings } from "./definitions.js";
-import { IdPool } from "./IdPool.js";
-import { roundedBoxOf } from "./shapes.js";
+import type { GeometryData } from "./geometry/GeometryData.js";
+import { MOST_BODIES, MOST_CLOTHS, MOST_FIELDS, MOST_JOINTS, MOST_SHAPES } from "./limits.js";
+import type { Report } from "./reports.js";
+import type { SimulatedCloth } from "./SimulatedCloth.js";
+import { Slots } from "./Slots.js";
 
-/** Ids of things in one world. */
-export interface Contents {
-  readonly bodies: readonly number[];
-  readonly colliders: readonly number[];
-  readonly joints: readonly number[];
-}
+const STILL_AIR: records.WindDef = { velocity: [0, 0, 0], gust: 0, gustPeriod: 1 };
 
-/** A rigid-body world, seen from the main thread: writes join the channel's queue, and reads come from its front. */
+/**
+ * One of the solver's worlds, seen from the main thread: writes join the channel's queue, and reads come from its
+ * front. It checks nothing but its limits. Actors, rigs and cloth are its clients.
+ */
 export class World {
   readonly channel: Channel;
   readonly id: number;
-  /** Kept by each `SimulatedCloth`. */
-  readonly cloths = { ids: new IdPool(), particles: 0 };
-  readonly #kernel: KernelExports;
-  readonly #queue: PacketPointer;
-  readonly #bodies = new IdPool();
-  readonly #colliders = new IdPool();
-  readonly #joints = new IdPool();
+  /** The front buffer knows nothing of it before this batch. */
+  readonly firstBatch: number;
+  onReport: ((report: Report) => void) | undefined;
 
-  constructor(channel: Channel, settings: WorldSettings) {
+  // A thing must be removed after all that refers to it.
+  readonly geometries = new Slots<GeometryData>("hulls and meshes", MOST_SHAPES + 1, {
+    define: (id, data) => this.#defineGeometry(id, data),
+    remove: (id) => this.send(Action.RemoveGeometry, id),
+  });
+  readonly bodies = this.#slots("bodies", MOST_BODIES, records.BodyDef, Action.DefineBody, Action.RemoveBody);
+  readonly colliders = this.#slots(
+    "shapes",
+    MOST_SHAPES,
+    records.ColliderDef,
+    Action.DefineCollider,
+    Action.RemoveCollider,
+  );
+  readonly joints = this.#slots("joints", MOST_JOINTS, records.JointDef, Action.DefineJoint, Action.RemoveJoint);
+  readonly springJoints = this.#slots(
+    "joints of models",
+    MOST_JOINTS,
+    records.SpringJointDef,
+    Action.DefineSpringJoint,
+    Action.RemoveSpringJoint,
+  );
+  readonly fields = this.#slots("force fields", MOST_FIELDS, records.FieldDef, Action.DefineField, Action.RemoveField);
+  readonly cloths = new Slots<SimulatedCloth>("cloths", MOST_CLOTHS, {
+    define: (_id, cloth) => cloth.define(),
+    remove: (id) => this.send(Action.RemoveCloth, id),
+  });
+  /** In all its cloths, which keep the count. */
+  particleCount = 0;
+
+  #settings: records.StepSettings;
+  #wind = STILL_AIR;
+
+  constructor(channel: Channel, settings: records.StepSettings) {
     this.channel = channel;
+    this.firstBatch = channel.openBatch;
     this.id = channel.openWorld(this);
-    this.#kernel = channel.kernel.exports;
-    this.#queue = channel.queue.pointer;
-    this.configure(settings);
+    this.configure((this.#settings = settings));
   }
 
-  /** Room enough for this world's part of the results. */
+  get settings(): records.StepSettings {
+    return this.#settings;
+  }
+
+  /** Room for this world's part of the results, less its reports. */
   get resultBytes(): number {
-    return this.#kernel.resultBytes(this.#bodies.size, this.cloths.ids.size, this.cloths.particles);
+    return this.channel.kernel.exports.resultBytes(this.bodies.size, this.cloths.size, this.particleCount);
   }
 
-  configure({ timeStep, iterations, gravity }: WorldSettings): void {
-    this.#kernel.queueConfigureWorld(this.#queue, this.id, timeStep, iterations, ...gravity);
+  configure(settings: records.StepSettings): void {
+    this.write(Action.ConfigureWorld, 0, records.StepSettings, (this.#settings = settings));
+  }
+
+  setWind(wind: records.WindDef | null): void {
+    this.write(Action.SetWind, 0, records.WindDef, (this.#wind = wind ?? STILL_AIR));
+  }
+
+  /** Has the solver forget the world, and gives it every definition again. Bodies start at the origin. */
+  rebuild(): void {
+    this.send(Action.DestroyWorld, 0);
+    this.configure(this.#settings);
+    this.setWind(this.#wind);
+    const { geometries, bodies, colliders, joints, springJoints, fields, cloths } = this;
+    for (const slots of [geometries, bodies, colliders, joints, springJoints, fields, cloths]) slots.replay();
   }
 
   dispose(): void {
-    this.#kernel.queueDestroyWorld(this.#queue, this.id);
+    this.send(Action.DestroyWorld, 0);
     this.channel.closeWorld(this.id);
   }
 
-  /** The body starts at the origin. */
-  addBody({ mass, linearDamping, angularDamping, inertia }: BodyDef): number {
-    const id = this.#bodies.take();
-    this.#kernel.queueAddBody(this.#queue, this.id, id, mass, linearDamping, angularDamping, ...inertia);
-    return id;
+  /** Queues a command with room for this many bytes after it, and returns their address. */
+  send(action: number, id: number, bytes = 0): number {
+    return this.channel.kernel.exports.queueCommand(this.channel.queue.pointer, action, this.id, id, bytes);
   }
 
-  addCollider(body: number, { shape, friction, restitution, groups, mask }: ColliderDef): number {
-    const id = this.#colliders.take();
-    const { core, radius } = roundedBoxOf(shape);
-    this.#kernel.queueAddCollider(this.#queue, this.id, id, body, friction, restitution, groups, mask, radius, ...core);
-    return id;
+  /** Queues a command with a record, and returns the address of the further bytes after that. */
+  write<Record>(action: number, id: number, layout: Layout<Record>, record: Record, furtherBytes = 0): number {
+    const address = this.send(action, id, layout.bytes + furtherBytes);
+    layout.write(this.channel.kernel.view, address, record);
+    return address + layout.bytes;
   }
 
-  addJoint(bodyA: number, bodyB: number, { frameA, frameB, linear, angular, usesFrameOffset }: JointDef): number {
-    const kernel = this.#kernel;
-    const id = this.#joints.take();
-    const joint = kernel.queueAddJoint(this.#queue, this.id, id, bodyA, bodyB, usesFrameOffset);
-    kernel.setJointFrame(joint, false, ...frameA.position, ...frameA.rotation);
-    kernel.setJointFrame(joint, true, ...frameB.position, ...frameB.rotation);
-    kernel.setJointAxes(joint, false, ...linear.lower, ...linear.upper, ...linear.stiffness);
-    kernel.setJointAxes(joint, true, ...angular.lower, ...angular.upper, ...angular.stiffness);
-    return id;
-  }
-
-  /** A body's colliders and joints must go with it, or before it. */
-  remove({ bodies, colliders, joints }: Contents): void {
-    for (const id of joints) this.#kernel.queueRemoveJoint(this.#queue, this.id, id);
-    for (const id of colliders) this.#kernel.queueRemoveCollider(this.#queue, this.id, id);
-    for (const id of bodies) this.#kernel.queueRemoveBody(this.#queue, this.id, id);
-    this.#joints.giveBack(joints);
-    this.#colliders.giveBack(colliders);
-    this.#bodies.giveBack(bodies);
-  }
-
-  /** Switches a body that has mass between dynamic and kinematic, and stops it. */
-  setDynamic(body: number, dynamic: boolean): void {
-    this.#kernel.queueSetDynamic(this.#queue, this.id, body, dynamic);
-  }
-
-  /** Puts a body somewhere, at rest. */
-  place(body: number, { position, rotation }: Transform): void {
-    this.#kernel.queuePose(this.#queue, this.id, body, false, ...position, ...rotation);
+  /** Puts a body's mass frame somewhere, at rest. */
+  place(body: number, pose: Transform): void {
+    this.write(Action.PlaceBody, body, records.Transform, pose);
   }
 
   setVelocity(body: number, linear: Vec3, angular: Vec3): void {
-    this.#kernel.queueSetVelocity(this.#queue, this.id, body, ...linear, ...angular);
+    this.write(Action.SetVelocity, body, records.Velocity, { linear, angular });
   }
 
-  /** Opens a step. Until `finishStep`, queue only the moves of kinematic bodies. */
-  beginStep(): void {
-    this.#kernel.queueBeginStep(this.#queue, this.id);
+  /**
+   * Opens a step. Until `finishStep`, queue only the moves of tuned bodies and cloth.
+   *
+   * @param stepsLeft Kinematic actors reach their targets in this many steps.
+   */
+  beginStep(stepsLeft = 1): void {
+    this.send(Action.BeginStep, stepsLeft);
   }
 
-  /** Moves a kinematic body in the open step, with the velocity that this takes. */
-  move(body: number, { position, rotation }: Transform): void {
-    this.#kernel.queuePose(this.#queue, this.id, body, true, ...position, ...rotation);
+  /** Moves a tuned kinematic body in the open step, with the velocity that this takes. */
+  move(body: number, pose: Transform): void {
+    this.write(Action.MoveBody, body, records.Transform, pose);
   }
 
   /** @param time The caller's clock at the end of the step, in seconds. */
   finishStep(time: number): void {
-    this.#kernel.queueFinishStep(this.#queue, this.id, time);
+    this.channel.kernel.exports.queueFinishStep(this.channel.queue.pointer, this.id, time);
   }
 
-  /** A body's state in the front buffer, which must be from after the body was added. */
-  read(body: number): BodyState {
-    const start = this.#kernel.resultAddress(this.channel.front.pointer, this.id, body) / WORD_BYTES;
-    const field = (index: number, length: number): readonly number[] => {
-      const at = start + index * VECTOR_WORDS;
-      return [...this.channel.kernel.floats.subarray(at, at + length)];
-    };
-    return {
-      position: field(0, 3) as Vec3,
-      rotation: field(1, 4) as Quat,
-      linearVelocity: field(2, 3) as Vec3,
-      angularVelocity: field(3, 3) as Vec3,
-    };
+  /** The address of a body's `BodyResult` in the front buffer, which must be from after the body was added. */
+  resultAddress(body: number): number {
+    return this.channel.kernel.exports.resultAddress(this.channel.front.pointer, this.id, body);
+  }
+
+  #slots<Def>(plural: string, most: number, layout: Layout<Def>, define: number, remove: number): Slots<Def> {
+    return new Slots<Def>(plural, most, {
+      define: (id, def) => this.write(define, id, layout, def),
+      remove: (id) => this.send(remove, id),
+    });
+  }
+
+  #defineGeometry(id: number, { isMesh, vertices, indices }: GeometryData): void {
+    const vertexCount = vertices.length / 3;
+    const vertexBytes = vertexCount * VECTOR_BYTES;
+    const head = { vertexCount, indexCount: indices.length, isMesh };
+    const address = this.write(Action.DefineGeometry, id, records.GeometryDef, head, vertexBytes + indices.byteLength);
+    const { floats, words } = this.channel.kernel;
+    floats.fill(0, address / WORD_BYTES, (address + vertexBytes) / WORD_BYTES);
+    for (let i = 0; i < vertexCount; i++)
+      floats.set(vertices.subarray(3 * i, 3 * i + 3), (address + i * VECTOR_BYTES) / WORD_BYTES);
+    words.set(indices, (address + vertexBytes) / WORD_BYTES);
   }
 }

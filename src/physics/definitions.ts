@@ -1,4 +1,4 @@
-// Plain descriptions of what a world holds. Lengths are in the world's units and angles in radians.
+// Plain descriptions of tuned bodies and of cloth. Lengths are in the world's units and angles in radians.
 import type { Four, Transform, Vec3 } from "../support/tuples.js";
 
 export type Shape =
@@ -44,18 +44,6 @@ export interface JointDef {
   readonly angular: AxesDef;
   /** Bullet's "use offset for constraint frame". */
   readonly usesFrameOffset: boolean;
-}
-
-export interface WorldSettings {
-  /** Seconds. */
-  readonly timeStep: number;
-  readonly iterations: number;
-  readonly gravity: Vec3;
-}
-
-export interface BodyState extends Transform {
-  readonly linearVelocity: Vec3;
-  readonly angularVelocity: Vec3;
 }
 
 /** Particles and their constraints, as flat arrays. Compliances are inverse stiffnesses. */

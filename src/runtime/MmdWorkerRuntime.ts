@@ -80,7 +80,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     this.unregister();
     unsubscribe(this.#sceneDisposal);
     this.#isDisposed = true;
-    this.#services.channel.transport.dispose();
+    this.#services.channel.dispose();
     this.onErrorObservable.clear();
   }
 
@@ -123,11 +123,13 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     const { channel, stages } = this.#services;
     const models = this.#cast.onStage;
     channel.swap();
+    if (this.#isDisposed) return;
     for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i]._frame.resume();
     stages.advance(this.#elapsed);
     this.#elapsed = 0;
     for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i]._frame.compose();
     for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i]._frame.runPostSwapHooks();
+    stages.announceFrame();
     if (this.#isDisposed) return;
     stages.submit();
     for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i].afterPhysics();
@@ -151,6 +153,11 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     });
     this.#lastStep = step.catch(() => undefined);
     return step;
+  }
+
+  /** The milliseconds that the solver spent on the results last swapped in. Inline, that is part of the frame's time. */
+  get solverTime(): number {
+    return this.#services.channel.solverTime;
   }
 
   get models(): readonly MmdWorkerModel[] {

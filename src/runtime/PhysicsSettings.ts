@@ -1,18 +1,26 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { DeepImmutable } from "@babylonjs/core/types.js";
-import type { WorldSettings } from "../physics/definitions.js";
+import * as is from "../physics/actors/values.js";
+import { type Wind, checkWind } from "../physics/actors/wind.js";
+import { MOST_ITERATIONS } from "../physics/limits.js";
+import type { StepSettings } from "../wasm/records.generated.js";
 
-/** `runtime.physics`: what all of a runtime's worlds share. Names, units and defaults are babylon-mmd's. */
+/** A model unit is 8 cm. */
+const UNITS_PER_METER = 12.5;
+
+/** `runtime.physics`: what all of a runtime's worlds share. What babylon-mmd also has keeps its name, unit and default. */
 export class PhysicsSettings {
   /** The `worldId` of the next model that is created without one. */
   nextWorldId = 0;
   #maxSubSteps = 5;
   #settlingTime = 1.5;
   /** MMD's step, passes and gravity. Authors tune their models to these. */
-  #world: WorldSettings = { timeStep: 1 / 60, iterations: 10, gravity: [0, -98, 0] };
+  #world: StepSettings = { timeStep: 1 / 60, iterations: 10, gravity: [0, -98, 0], meter: UNITS_PER_METER };
+  #wind: Wind | null = null;
+  #groundHeight: number | null = null;
 
   /** @internal A new object whenever a setting changes. */
-  get world(): WorldSettings {
+  get world(): StepSettings {
     return this.#world;
   }
 
@@ -47,6 +55,33 @@ export class PhysicsSettings {
     if (!(seconds >= 0 && seconds < Infinity))
       throw new RangeError(`settlingTime must be 0 seconds or more, not ${seconds}.`);
     this.#settlingTime = seconds;
+  }
+
+  /** The solver's passes in a step. Models are tuned to 10: more make their joints stiffer, and their springs brake less. */
+  get iterations(): number {
+    return this.#world.iterations;
+  }
+
+  set iterations(iterations: number) {
+    this.#world = { ...this.#world, iterations: is.whole(1, MOST_ITERATIONS)("iterations", iterations) };
+  }
+
+  /** Blows on hair, cloth and props alike, in scene units per second. Null is still air. */
+  get wind(): Wind | null {
+    return this.#wind;
+  }
+
+  set wind(wind: Wind | null) {
+    this.#wind = checkWind("wind", wind);
+  }
+
+  /** The height in the scene of a level floor for hair, cloth and props, or null for none. */
+  get groundHeight(): number | null {
+    return this.#groundHeight;
+  }
+
+  set groundHeight(height: number | null) {
+    this.#groundHeight = is.orNull(is.between(-1e9, 1e9))("groundHeight", height);
   }
 
   /** In model units per second squared, whatever the scale of a model's root. */

@@ -32,7 +32,7 @@ export async function startServices(options: SolverOptions): Promise<Services> {
     fallbackReason,
     log,
     keys: new KeyStore(kernel),
-    stages: new Stages(channel, new PhysicsSettings()),
+    stages: new Stages(channel, new PhysicsSettings(), log),
   };
 }
 

@@ -7,6 +7,11 @@ export interface Vector {
   z: number;
 }
 
+/** A quaternion, such as Babylon's. */
+export interface Rotation extends Vector {
+  w: number;
+}
+
 /** The solver multiplies lengths four at a time in 32-bit floats, which this keeps finite. */
 const LARGEST_LENGTH = 1e9;
 
@@ -33,6 +38,18 @@ export function checkVector(name: string, vector: Readonly<Vector>): void {
   throw new RangeError(
     `${name} must have a finite x, y and z within ±1e9, not (${vector?.x}, ${vector?.y}, ${vector?.z}).`,
   );
+}
+
+/** It need not be of unit length. */
+export function checkRotation(name: string, rotation: Readonly<Rotation>): void {
+  const isFinite = isFiniteVector(rotation) && isCoordinate(rotation.w);
+  if (
+    isFinite &&
+    Math.abs(rotation.x) + Math.abs(rotation.y) + Math.abs(rotation.z) + Math.abs(rotation.w) > SMALLEST_SETTING
+  )
+    return;
+  const given = `(${rotation?.x}, ${rotation?.y}, ${rotation?.z}, ${rotation?.w})`;
+  throw new RangeError(`${name} must be a quaternion with a finite x, y, z and w that are not all zero, not ${given}.`);
 }
 
 export function isFiniteVector(vector: Readonly<Vector> | undefined): boolean {

@@ -5,6 +5,7 @@ export const WORD_BYTES = 4;
 
 /** Floats from one vector or quaternion of an array to the next. */
 export const VECTOR_WORDS = 4;
+export const VECTOR_BYTES = VECTOR_WORDS * WORD_BYTES;
 
 /** One instance of the WebAssembly module. Any call into it may grow its memory, so never keep a view of that. */
 export class Kernel {

@@ -6,6 +6,8 @@ const FLOAT_BYTES = Float32Array.BYTES_PER_ELEMENT;
 export interface Layout<Record> {
   /** From one record to the next. */
   readonly bytes: number;
+  /** Bytes from the start of the record. */
+  readonly offsets: { readonly [Field in keyof Record]: number };
   read(view: DataView, address: number): Record;
   write(view: DataView, address: number, record: Record): void;
 }

@@ -106,6 +106,7 @@ describe("a bundle", () => {
     ["*", "yuremono", ["Babylon", "the runtime", "gaze"]],
     ["{ MmdWorkerRuntime }", "yuremono", ["Babylon", "the runtime"]],
     ["*", "yuremono/cloth", ["cloth"]],
+    ["*", "yuremono/physics", []],
   ];
 
   it("is checked for every entry", () => {

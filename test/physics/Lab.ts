@@ -1,9 +1,11 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Channel } from "../../src/physics/Channel.js";
 import { openTransport } from "../../src/physics/transport/openTransport.js";
+import { addSpringJoint, addTunedBody, addTunedCollider, removeTuned } from "../../src/physics/tuned.js";
 import { World } from "../../src/physics/World.js";
 import { compileKernel } from "../../src/wasm/compileKernel.js";
 import { Kernel } from "../../src/wasm/Kernel.js";
+import { BodyResult } from "../../src/wasm/records.generated.js";
 
 export const STEP = 1 / 60;
 export const PASSES = 10;
@@ -34,7 +36,7 @@ export class Lab {
   #steps = 0;
 
   constructor(channel, { gravity = [0, 0, 0], timeStep = STEP } = {}) {
-    this.world = new World(channel, { timeStep, iterations: PASSES, gravity });
+    this.world = new World(channel, { timeStep, iterations: PASSES, gravity, meter: 12.5 });
   }
 
   static async open(settings = {}) {
@@ -49,7 +51,7 @@ export class Lab {
 
   body(def = {}) {
     const { mass = 1, inertia = [mass, mass, mass], linearDamping = 0, angularDamping = 0 } = def;
-    const id = this.world.addBody({ mass, inertia, linearDamping, angularDamping });
+    const id = addTunedBody(this.world, { mass, inertia, linearDamping, angularDamping });
     this.place(id, def);
     if (def.shape) this.collider(id, def);
     return id;
@@ -61,7 +63,7 @@ export class Lab {
   }
 
   collider(body, { shape, friction = 0, restitution = 0, groups = 1, mask = 0xffff }) {
-    return this.world.addCollider(body, { shape, friction, restitution, groups, mask });
+    return addTunedCollider(this.world, body, { shape, friction, restitution, groups, mask });
   }
 
   /** A slab whose top is the plane y = 0. */
@@ -71,11 +73,11 @@ export class Lab {
 
   joint(a, b, { frameA = {}, frameB = {}, linear = LOCKED, angular = LOCKED, usesFrameOffset = true } = {}) {
     const frames = { frameA: transform(frameA), frameB: transform(frameB) };
-    return this.world.addJoint(a, b, { ...frames, linear, angular, usesFrameOffset });
+    return addSpringJoint(this.world, a, b, { ...frames, linear, angular, usesFrameOffset });
   }
 
   remove(contents) {
-    this.world.remove({ bodies: [], colliders: [], joints: [], ...contents });
+    removeTuned(this.world, { bodies: [], colliders: [], joints: [], ...contents });
   }
 
   /** @param moves Gives [body, pose] for each kinematic body that moves in a step. Steps count from 1. */
@@ -90,12 +92,12 @@ export class Lab {
   }
 
   read(id) {
-    const { position, rotation, linearVelocity, angularVelocity } = this.world.read(id);
+    const { pose, velocity } = BodyResult.read(this.world.channel.kernel.view, this.world.resultAddress(id)).state;
     return {
-      position: new Vector3(...position),
-      rotation: new Quaternion(...rotation),
-      velocity: new Vector3(...linearVelocity),
-      spin: new Vector3(...angularVelocity),
+      position: new Vector3(...pose.position),
+      rotation: new Quaternion(...pose.rotation),
+      velocity: new Vector3(...velocity.linear),
+      spin: new Vector3(...velocity.angular),
     };
   }
 

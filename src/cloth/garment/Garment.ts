@@ -90,7 +90,7 @@ export class Garment {
     this.#rootMotion = checkRange("rootMotion", share, 0, 1);
   }
 
-  /** The velocity of the air in scene units per second. The object is read in every frame, so it may be changed in place. */
+  /** Added to the runtime's wind, in scene units per second. The object is read in every frame, so it may be changed in place. */
   get wind(): Vector {
     return this.#wind;
   }
@@ -100,7 +100,7 @@ export class Garment {
     this.#wind = wind;
   }
 
-  /** The height in the scene of a level floor, or null for none. */
+  /** The height in the scene of a level floor, or null for the runtime's `physics.groundHeight`. */
   get groundHeight(): number | null {
     return this.#groundHeight;
   }

@@ -65,7 +65,9 @@ export class WornCloth implements Attachment {
     this.#queue = channel.queue.pointer;
     this.#particles = plan.particles;
     this.#cloth = new SimulatedCloth(stage.world, plan.def, plan.settings);
-    this.#cloth.setObstacles(plan.obstacles.map((obstacle) => ({ ...obstacle, body: rig.bodyIds[obstacle.body] })));
+    this.#cloth.setObstacles(
+      plan.obstacles.map((obstacle) => ({ ...obstacle, body: rig.parts.bodies[obstacle.body] })),
+    );
     this.#pointer = this.#kernel.createGarment(rig.pointer, this.#cloth.id, plan.particles.length, plan.carrierBone);
     this.#define(plan);
 
@@ -96,8 +98,9 @@ export class WornCloth implements Attachment {
   }
 
   sample(elapsed: number, timeStep: number): void {
-    const { rootMotion, wind, groundHeight } = this.#controls;
+    const { rootMotion, wind } = this.#controls;
     const stage = this.#stage;
+    const groundHeight = this.#controls.groundHeight ?? stage.physics.groundHeight;
     this.#ground = groundHeight === null ? -Infinity : stage.origin.toWorldHeight(groundHeight);
     const perUnit = isFiniteVector(wind) ? 1 / stage.origin.scale : 0;
     const mirror = this.#rig.root.isMirrored ? -1 : 1;

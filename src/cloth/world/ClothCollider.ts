@@ -1,12 +1,8 @@
 import type { ObstacleDef, Shape } from "../../physics/definitions.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
+import { addTunedBody } from "../../physics/tuned.js";
 import type { World } from "../../physics/World.js";
-import { type Vector, checkNotNegative, checkPositive, checkVector } from "../../support/checks.js";
-
-/** A quaternion, such as Babylon's. */
-export interface Rotation extends Vector {
-  w: number;
-}
+import { type Rotation, type Vector, checkNotNegative, checkPositive, checkVector } from "../../support/checks.js";
 
 export type ColliderShape =
   | { readonly kind: "sphere"; readonly radius: number }
@@ -45,7 +41,7 @@ export class ClothCollider {
     this.moveTo(position, rotation);
     this.#world = world;
     this.#onDispose = onDispose;
-    this._obstacle = { body: world.addBody(KINEMATIC), ...size };
+    this._obstacle = { body: addTunedBody(world, KINEMATIC), ...size };
     world.place(this._obstacle.body, this.#pose);
   }
 
@@ -74,7 +70,7 @@ export class ClothCollider {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
     this.#onDispose();
-    this.#world.remove({ bodies: [this._obstacle.body], colliders: [], joints: [] });
+    this.#world.bodies.remove(this._obstacle.body);
   }
 
   /** @internal Within a step. */

@@ -51,7 +51,12 @@ export class ClothWorld {
     const { gravity = { x: 0, y: -EARTH_GRAVITY * unitsPerMeter, z: 0 } } = options;
     checkVector("gravity", gravity);
     const { channel, fallbackReason } = await openChannel(options);
-    const world = new World(channel, { timeStep, iterations: 1, gravity: [gravity.x, gravity.y, gravity.z] });
+    const world = new World(channel, {
+      timeStep,
+      iterations: 1,
+      gravity: [gravity.x, gravity.y, gravity.z],
+      meter: unitsPerMeter,
+    });
     return new ClothWorld(world, fallbackReason, unitsPerMeter);
   }
 
@@ -101,7 +106,7 @@ export class ClothWorld {
     if (this.#isDisposed) return;
     for (const part of [...this.#cloths, ...this.#colliders]) part.dispose();
     this.#isDisposed = true;
-    this.#world.channel.transport.dispose();
+    this.#world.channel.dispose();
   }
 
   #setColliders(colliders: readonly ClothCollider[]): void {

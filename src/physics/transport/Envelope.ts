@@ -35,9 +35,14 @@ export class Envelope<Memory extends ArrayBufferLike> {
     return this.#span.of(this.#words, HEADER_WORDS, this.#words[LENGTH]);
   }
 
+  /** The words that were last written, or that would have been had they fitted. */
+  get length(): number {
+    return this.#words[LENGTH];
+  }
+
   write(words: Int32Array): void {
     this.#words[LENGTH] = words.length;
-    this.#words.set(words, HEADER_WORDS);
+    if (words.length <= this.capacity) this.#words.set(words, HEADER_WORDS);
   }
 
   // The rest is for shared memory, where no message says that the envelope has changed hands.

@@ -2,6 +2,8 @@ import { Envelope, Turn } from "./Envelope.js";
 import type { SolverWorker } from "./SolverWorker.js";
 import type { Transport } from "./Transport.js";
 
+const NO_COMMANDS = new Int32Array(0);
+
 /** Shares one buffer with a worker that sleeps on it. A frame needs no message. */
 export class SharedTransport implements Transport {
   readonly threading = "shared";
@@ -24,7 +26,12 @@ export class SharedTransport implements Transport {
   }
 
   receive(): Int32Array | undefined {
-    return this.#envelope?.turn === Turn.main ? this.#envelope.read() : undefined;
+    const envelope = this.#envelope;
+    if (envelope?.turn !== Turn.main) return undefined;
+    if (envelope.length <= envelope.capacity) return envelope.read();
+    // Reports have made the results too long. No commands, in a larger envelope, ask for them again.
+    this.send(NO_COMMANDS, envelope.length);
+    return undefined;
   }
 
   async finished(): Promise<void> {

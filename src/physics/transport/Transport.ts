@@ -10,11 +10,11 @@ export type Threading = "shared" | "transfer" | "inline";
 /** Takes one batch of commands at a time to a solver, and holds the back buffer that the solver writes. */
 export interface Transport {
   readonly threading: Threading;
-  /** @param resultWords How long the results will be. */
+  /** @param resultWords How long the results will be, less any reports. */
   send(commands: Int32Array, resultWords: number): void;
   /** The results of the last batch if they are ready, as a view that holds until the next `send`. */
   receive(): Int32Array | undefined;
-  /** Resolves when `receive` is ready. Rejects if the solver has failed or is disposed. */
+  /** Resolves when `receive` is worth calling. Rejects if the solver has failed or is disposed. */
   finished(): Promise<void>;
   dispose(): void;
 }

@@ -10,6 +10,8 @@ import {
   CreateMmdRuntimeAnimationHandle,
   type MmdRuntimeAnimationHandle,
 } from "babylon-mmd/esm/Runtime/mmdRuntimeAnimationHandle.js";
+import type { ActorWorld } from "../../physics/actors/ActorWorld.js";
+import type { RigBody } from "../../physics/actors/RigBody.js";
 import { quote } from "../../support/text.js";
 import type { Kernel } from "../../wasm/Kernel.js";
 import { HookList } from "../hooks/HookList.js";
@@ -155,6 +157,22 @@ export class MmdWorkerModel implements IMmdModel {
 
   get currentAnimation(): IMmdRuntimeModelAnimation | null {
     return this.#currentAnimation;
+  }
+
+  /** The world that its bodies are in, in the scene's coordinates. It lasts as long as any model with its `worldId`. */
+  get world(): ActorWorld {
+    return this._requirePhysics().stage.scenery.actors;
+  }
+
+  /** Its own rigid bodies, in the file's order. */
+  get bodies(): readonly RigBody[] {
+    const { stage, rig } = this._requirePhysics();
+    return stage.scenery.bodiesOf(rig);
+  }
+
+  /** The first of its rigid bodies with this name. */
+  getBody(name: string): RigBody | undefined {
+    return this.bodies.find((body) => body.name === name);
   }
 
   /**

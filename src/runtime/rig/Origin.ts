@@ -22,6 +22,8 @@ export class Origin {
   readonly position: Vector3;
   /** Scene units to a world unit. */
   scale: number;
+  /** That of the first model. */
+  isMirrored: boolean;
   /** Where along X the first model was in the last frame. */
   #firstX = 0;
   /** The sum of the roots' versions when they were last placed. */
@@ -30,6 +32,7 @@ export class Origin {
   constructor(first: Root) {
     this.position = first.position.clone();
     this.scale = first.scale;
+    this.isMirrored = first.isMirrored;
   }
 
   toWorld(scenePoint: Vector3, result: Vector3): Vector3 {
@@ -61,6 +64,7 @@ export class Origin {
     const scale = first.scale / rigs[0].def.scale;
     if (isFar || scale !== this.scale) first.position.subtractToRef(place.scaleInPlace(scale), this.position);
     this.scale = scale;
+    this.isMirrored = first.isMirrored;
     for (let i = 0; i < rigs.length; i++) this.placeRoot(rigs[i]);
   }
 

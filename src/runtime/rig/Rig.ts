@@ -1,4 +1,5 @@
-import type { Contents, World } from "../../physics/World.js";
+import { type TunedParts, removeTuned, setTunedDynamic } from "../../physics/tuned.js";
+import type { World } from "../../physics/World.js";
 import type { KernelExports, PacketPointer, RigPointer } from "../../wasm/exports.generated.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
@@ -19,12 +20,15 @@ export class Rig {
   readonly def: RigDef;
   readonly skeleton: Skeleton;
   readonly pointer: RigPointer;
+  /** The ids of its things in the world. Bodies are in the order of `def`. */
+  readonly parts: TunedParts;
+  /** The batch that brings them to the solver. */
+  readonly firstBatch: number;
   /** Replaced and never changed, since an app may add or remove one in the middle of a frame. */
   attachments: readonly Attachment[] = [];
   readonly #world: World;
   readonly #kernel: KernelExports;
   readonly #queue: PacketPointer;
-  readonly #contents: Contents;
   /** The bodies that follow bones, in the kernel's order: those that always do come first. */
   readonly #permanentAnchors: readonly number[];
   #roles: readonly Role[];
@@ -35,6 +39,10 @@ export class Rig {
   #settledBatch = 0;
 
   constructor(def: RigDef, skeleton: Skeleton, root: Root, world: World) {
+    world.bodies.checkRoom(def.bodies.length);
+    world.colliders.checkRoom(def.bodies.length);
+    world.springJoints.checkRoom(def.joints.length);
+    this.firstBatch = world.channel.openBatch;
     this.root = root;
     this.def = def;
     this.skeleton = skeleton;
@@ -43,7 +51,7 @@ export class Rig {
     this.#queue = world.channel.queue.pointer;
     this.pointer = this.#kernel.createRig(skeleton.pointer, world.id, def.scale);
 
-    this.#contents = populate(world, def);
+    this.parts = populate(world, def);
     this.#roles = def.bodies.map(({ isAnchor }) => (isAnchor ? "anchor" : "free"));
     this.#permanentAnchors = this.#bodiesIn("anchor");
     this.#tieBodiesToBones();
@@ -54,11 +62,6 @@ export class Rig {
   /** Whether the next submit puts the bodies back at their animated poses. */
   get awaitsReset(): boolean {
     return this.#resetBatch === Infinity;
-  }
-
-  /** The world's id for each of the rig's bodies. */
-  get bodyIds(): readonly number[] {
-    return this.#contents.bodies;
   }
 
   get #isOnShow(): boolean {
@@ -133,7 +136,7 @@ export class Rig {
 
   dispose(): void {
     for (const attachment of this.attachments) this.detach(attachment);
-    this.#world.remove(this.#contents);
+    removeTuned(this.#world, this.parts);
     this.#kernel.releaseRig(this.pointer);
   }
 
@@ -151,7 +154,7 @@ export class Rig {
       const offset = [pose.position[0] - x, pose.position[1] - y, pose.position[2] - z] as const;
       this.#kernel.defineRigBody(
         this.pointer,
-        this.#contents.bodies[i],
+        this.parts.bodies[i],
         bone,
         ownBone !== NO_BONE,
         keepsBonePosition,
@@ -164,7 +167,7 @@ export class Rig {
   #changeRoles(roles: readonly Role[]): void {
     roles.forEach((role, body) => {
       if (followsBone(role) === followsBone(this.#roles[body])) return;
-      this.#world.setDynamic(this.#contents.bodies[body], role !== "held");
+      setTunedDynamic(this.#world, this.parts.bodies[body], role !== "held");
       if (role === "held") this.#kernel.placeRigBody(this.pointer, this.#queue, body);
     });
     this.#roles = roles;

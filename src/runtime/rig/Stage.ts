@@ -1,10 +1,12 @@
 import type { Channel } from "../../physics/Channel.js";
-import type { WorldSettings } from "../../physics/definitions.js";
 import { World } from "../../physics/World.js";
+import type { StepSettings } from "../../wasm/records.generated.js";
+import type { Log } from "../Log.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
 import { Origin } from "./Origin.js";
 import type { Rig } from "./Rig.js";
+import { Scenery } from "./Scenery.js";
 import { StepClock } from "./StepClock.js";
 
 /** The world of one `worldId`, with its clock and the rigs in it. */
@@ -12,36 +14,40 @@ export class Stage {
   readonly world: World;
   readonly rigs: Rig[] = [];
   readonly origin: Origin;
-  readonly #physics: PhysicsSettings;
+  readonly physics: PhysicsSettings;
+  readonly scenery: Scenery;
   readonly #clock: StepClock;
-  #settings: WorldSettings;
+  #settings: StepSettings;
   /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
   #waitingSteps = 0;
   #waitingBatch = 0;
 
-  constructor(channel: Channel, physics: PhysicsSettings, first: Root) {
-    this.#physics = physics;
+  constructor(channel: Channel, physics: PhysicsSettings, first: Root, log: Log) {
+    this.physics = physics;
     this.#settings = physics.world;
     this.#clock = new StepClock(physics.fixedTimeStep);
     this.origin = new Origin(first);
     this.world = new World(channel, this.#settings);
+    this.scenery = new Scenery(this.world, this.origin, physics, log);
   }
 
   /** A rig may join in the middle of a frame, after the roots were placed. */
   add(rig: Rig): void {
     this.rigs.push(rig);
     this.origin.placeRoot(rig);
+    this.scenery.addRig(rig);
     this.origin.invalidate();
   }
 
   remove(rig: Rig): void {
+    this.scenery.removeRig(rig);
     this.rigs.splice(this.rigs.indexOf(rig), 1);
     this.origin.invalidate();
   }
 
   /** Opens a frame. The roots must be up to date. */
   advance(seconds: number): void {
-    const { maxSubSteps, world: settings } = this.#physics;
+    const { maxSubSteps, world: settings } = this.physics;
     if (settings !== this.#settings) this.world.configure((this.#settings = settings));
     const { openBatch } = this.world.channel;
     if (openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
@@ -52,10 +58,16 @@ export class Stage {
       maxSubSteps - this.#waitingSteps,
     );
     this.origin.follow(this.rigs);
+    this.scenery.update();
   }
 
   compose(rig: Rig): void {
     rig.compose(this.#clock.now, this.#clock.now - this.#clock.before, this.#settings.timeStep);
+  }
+
+  /** Tells the app's listeners of the frame. They may do anything, such as destroying a model. */
+  announceFrame(): void {
+    this.scenery.announceFrame(this.#clock.now);
   }
 
   /** Queues the steps that are due, with the anchors resampled to each one's own time. */
@@ -74,13 +86,14 @@ export class Stage {
       rigs[i].sample(clock.now - clock.before, timeStep);
     }
     while (clock.isStepDue) {
-      world.beginStep();
+      this.scenery.beforeStep();
+      world.beginStep(clock.stepsDue(timeStep));
       for (let i = 0; i < rigs.length; i++) rigs[i].moveAnchors(clock.stepFraction);
       clock.nextStep += timeStep;
       world.finishStep(clock.nextStep);
       this.#waitingSteps++;
     }
-    for (let i = 0; i < rigs.length; i++) if (rigs[i].awaitsReset) rigs[i].reset(this.#physics);
+    for (let i = 0; i < rigs.length; i++) if (rigs[i].awaitsReset) rigs[i].reset(this.physics);
   }
 
   show(): void {

@@ -1,4 +1,5 @@
 import type { Channel } from "../../physics/Channel.js";
+import type { Log } from "../Log.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
 import type { Rig } from "./Rig.js";
@@ -8,18 +9,26 @@ import { Stage } from "./Stage.js";
 export class Stages {
   readonly physics: PhysicsSettings;
   readonly #channel: Channel;
+  readonly #log: Log;
   readonly #byId = new Map<number, Stage>();
   #all: readonly Stage[] = [];
 
-  constructor(channel: Channel, physics: PhysicsSettings) {
+  constructor(channel: Channel, physics: PhysicsSettings, log: Log) {
+    this.#log = log;
     this.physics = physics;
     this.#channel = channel;
   }
 
   /** Builds a rig in the stage with this id, which is created if there is none. */
   enter(worldId: number, root: Root, build: (stage: Stage) => Rig): { readonly stage: Stage; readonly rig: Rig } {
-    const stage = this.#byId.get(worldId) ?? new Stage(this.#channel, this.physics, root);
-    const rig = build(stage);
+    const stage = this.#byId.get(worldId) ?? new Stage(this.#channel, this.physics, root, this.#log);
+    let rig: Rig;
+    try {
+      rig = build(stage);
+    } catch (error) {
+      if (stage.rigs.length === 0) stage.world.dispose();
+      throw error;
+    }
     stage.add(rig);
     this.#byId.set(worldId, stage);
     this.#all = [...this.#byId.values()];
@@ -27,11 +36,12 @@ export class Stages {
   }
 
   leave(rig: Rig): void {
-    rig.dispose();
     for (const [worldId, stage] of this.#byId) {
       if (!stage.rigs.includes(rig)) continue;
       stage.remove(rig);
+      rig.dispose();
       if (stage.rigs.length > 0) return;
+      stage.scenery.dispose();
       stage.world.dispose();
       this.#byId.delete(worldId);
     }
@@ -40,6 +50,11 @@ export class Stages {
 
   advance(seconds: number): void {
     for (let i = 0; i < this.#all.length; i++) this.#all[i].advance(seconds);
+  }
+
+  announceFrame(): void {
+    const all = this.#all;
+    for (let i = 0; i < all.length; i++) all[i].announceFrame();
   }
 
   submit(): void {

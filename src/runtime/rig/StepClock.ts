@@ -30,6 +30,11 @@ export class StepClock {
     return this.nextStep <= this.horizon;
   }
 
+  /** Counting the next one, which must be due. */
+  stepsDue(timeStep: number): number {
+    return 1 + Math.floor((this.horizon - this.nextStep) / timeStep);
+  }
+
   /** How far between the last frame and this one the next step starts: above 1 if it starts after this one. */
   get stepFraction(): number {
     return this.nextStep === this.now ? 1 : (this.nextStep - this.before) / (this.now - this.before);

@@ -1,4 +1,5 @@
 import type { Channel } from "../../physics/Channel.js";
+import { setTunedDynamic } from "../../physics/tuned.js";
 import { World } from "../../physics/World.js";
 import type { RigPointer } from "../../wasm/exports.generated.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
@@ -34,7 +35,7 @@ export function settle(
   const world = new World(channel, physics.world);
   const doubles = populate(world, damped(def)).bodies;
   doubles.forEach((double, body) => {
-    if (!hanging.has(body)) world.setDynamic(double, false);
+    if (!hanging.has(body)) setTunedDynamic(world, double, false);
     kernel.placeDouble(rig, channel.queue.pointer, body, world.id, double);
   });
   for (let step = 0; step < steps; step++) {

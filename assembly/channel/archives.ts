@@ -1,0 +1,50 @@
+// A world's state as words: out in the answer to a query, and back in behind a command.
+import { Archive } from "../core/Archive";
+import { newList } from "../core/Buffer";
+import { Memory } from "../core/memory";
+import { News, attach, report } from "../core/reports";
+import { World } from "../world/World";
+
+/** The words follow it. */
+@shared
+@value
+export class SavedState {
+  version: i32;
+  wordCount: i32;
+}
+
+@unmanaged
+class Quad {
+  words: v128;
+}
+
+export function saveWorld(world: World, tag: i32, version: i32): void {
+  const archive = openArchive(version, false);
+  const words = archive.words;
+  world.transcribe(archive);
+  report(News.Answer, tag, words.length);
+  words.padToQuads(0);
+  memory.copy(changetype<usize>(attach<Quad>(words.length >> 2)), words.data, words.length * sizeof<i32>());
+  closeArchive(archive);
+}
+
+export function loadWorld(world: World, state: SavedState): void {
+  const archive = openArchive(state.version, true);
+  archive.words.resize(state.wordCount);
+  memory.copy(archive.words.data, changetype<usize>(Memory.after(state, 1)), state.wordCount * sizeof<i32>());
+  world.transcribe(archive);
+  closeArchive(archive);
+}
+
+function openArchive(version: i32, isLoading: bool): Archive {
+  const archive = Memory.allocate<Archive>();
+  archive.version = version;
+  archive.isLoading = isLoading;
+  archive.words = newList<i32>();
+  return archive;
+}
+
+function closeArchive(archive: Archive): void {
+  archive.words.release();
+  Memory.release(archive);
+}

@@ -1,0 +1,240 @@
+import { StepSettings } from "../bodies/StepSettings";
+import { Archive } from "../core/Archive";
+import { newRecords } from "../core/Buffer";
+import { Memory } from "../core/memory";
+import { News, report, reportPoint } from "../core/reports";
+import { splat, zero } from "../math/floats";
+import { conjugate, dotQuat, multiply, rotate } from "../math/quat";
+import { Transform } from "../math/Transform";
+import { Vec3, dot, lengthSquared } from "../math/vec3";
+import { collide } from "../shapes/collide";
+import { Patch } from "../shapes/Patch";
+import { Collider, Combine } from "./Collider";
+import { Manifold, SAME_DIRECTION, nextOf } from "./Manifold";
+import { CONTACT_MARGIN, RECYCLE_DISTANCE, TOUCH_DISTANCE } from "./tolerances";
+
+const patches = newRecords<Patch>();
+const patchesAhead = newRecords<Patch>();
+
+/** Two colliders whose roomy bounds overlap, of which at most one is tuned. B is the one that reaches less far. */
+@unmanaged
+export class Pair {
+  /** B's body in the frame of A's, at the last collision test. */
+  private tested: Transform;
+  a: Collider;
+  b: Collider;
+  manifold: Manifold | null;
+  /** It must be tested, however little it has moved. */
+  isFresh: bool;
+  /** Nothing may come of it: neither body can be pushed, or a joint lets them overlap. */
+  isMuted: bool;
+  /** The client has been told that it touches, or that it overlaps as a trigger. */
+  isReported: bool;
+
+  @inline get hasTrigger(): bool {
+    return this.a.def.isTrigger || this.b.def.isTrigger;
+  }
+
+  /** Brings the manifolds up to date with the colliders' frames. */
+  @inline update(settings: StepSettings): void {
+    const bodyA = this.a.body;
+    const bodyB = this.b.body;
+    const poseA = bodyA.state.pose;
+    const poseB = bodyB.state.pose;
+    const relative = Transform.of(
+      poseA.localPoint(poseB.position),
+      multiply(conjugate(poseA.rotation), poseB.rotation),
+    );
+    const move = (bodyB.state.velocity.linear - bodyA.state.velocity.linear) * splat(settings.timeStep);
+    if (!(this.isFresh || bodyA.hasJumped || bodyB.hasJumped) && this.mayRecycle(relative, move, settings.meter))
+      return;
+    this.tested = relative;
+    this.isFresh = false;
+    if (this.hasTrigger) this.testTrigger();
+    else this.test(move, settings.meter);
+  }
+
+  /** Drops the contact, and wakes what may have rested on it. */
+  part(): void {
+    if (this.manifold) this.dropManifolds();
+    if (this.isReported) this.reportEnd();
+    this.isFresh = true;
+  }
+
+  /** After a step in which it was solved: reports that it has begun, gone on or ended, as its bodies ask. */
+  reportContact(settings: StepSettings): void {
+    const a = this.a.body.def.reporting;
+    const b = this.b.body.def.reporting;
+    const leastForce = min<f32>(a.asksAny ? a.leastForce : Infinity, b.asksAny ? b.leastForce : Infinity);
+    let impulse = <f32>0;
+    let isNear = false;
+    for (let manifold = this.manifold; manifold; manifold = nextOf(manifold)) {
+      impulse += manifold.impulses.sum().x();
+      if ((manifold.gaps < splat(TOUCH_DISTANCE * settings.meter)).any()) isNear = true;
+    }
+    if (!((isNear || impulse > 0) && impulse >= leastForce * settings.timeStep)) {
+      if (this.isReported) this.reportEnd();
+      return;
+    }
+    if (this.isReported ? a.stay || b.stay : a.begin || b.begin) {
+      report(this.isReported ? News.ContactStay : News.ContactBegin, this.a.def.tag, this.b.def.tag);
+      this.reportPoints(settings.meter);
+    }
+    this.isReported = true;
+  }
+
+  /** Adds the points that touch or push to the last report. */
+  reportPoints(meter: f32): void {
+    for (let manifold = this.manifold; manifold; manifold = nextOf(manifold)) {
+      for (let i = 0; i < manifold.count; i++) {
+        const gap = manifold.gaps.lane(i);
+        const impulse = manifold.impulses.lane(i);
+        if (impulse > 0 || gap < TOUCH_DISTANCE * meter) reportPoint(manifold.point(i), manifold.frame.z, gap, impulse);
+      }
+    }
+  }
+
+  release(): void {
+    releaseChain(this.manifold);
+  }
+
+  transcribe(archive: Archive): void {
+    archive.transform(this.tested);
+    this.isFresh = archive.flag(this.isFresh);
+    this.isReported = archive.flag(this.isReported);
+    let last: Manifold | null = null;
+    for (let manifold = this.manifold; archive.flag(!!manifold); manifold = nextOf(manifold)) {
+      if (!manifold) manifold = this.link(last, Manifold.create(this.a.body, this.b.body));
+      manifold.transcribe(archive);
+      last = manifold;
+    }
+  }
+
+  /** A round shape that rolled would balance on its old point, and gain energy each time that was renewed. */
+  private mayRecycle(relative: Transform, move: Vec3, meter: f32): bool {
+    if (this.hasTrigger || (this.manifold && (this.a.isRound || this.b.isRound))) return false;
+    const turn = relative.rotation - this.tested.rotation.timesSign(dotQuat(relative.rotation, this.tested.rotation));
+    const shift = relative.position - this.tested.position;
+    const drift = sqrt(lengthSquared(shift)) + 2 * this.b.extent * sqrt(dotQuat(turn, turn).x());
+    return drift + sqrt(lengthSquared(move)) < min(RECYCLE_DISTANCE * meter, this.b.extent / 16);
+  }
+
+  private testTrigger(): void {
+    collide(this.a, this.b, 0, patches);
+    if (!patches.length) this.part();
+    else if (!this.isReported) this.reportTrigger(News.TriggerEnter);
+    this.isReported = patches.length > 0;
+    this.isFresh = false;
+  }
+
+  /** @param move B's, relative to A, in the coming step. Beyond B's own size it is left to the sweep. */
+  private test(move: Vec3, meter: f32): void {
+    const a = this.a;
+    const b = this.b;
+    const margin = CONTACT_MARGIN * meter;
+    const travel = sqrt(lengthSquared(move));
+    const lookahead = min(travel, b.girth);
+    collide(a, b, margin + lookahead, patches);
+    if (!patches.length && !this.manifold) return;
+    const ahead = travel > 0 ? move * splat(lookahead / travel) : zero();
+
+    let old = this.manifold;
+    let last: Manifold | null = null;
+    for (let i = 0; i < patches.length; i++) {
+      const patch = patches[i];
+      if (this.isGhost(patch, ahead, TOUCH_DISTANCE * meter)) continue;
+      if (old) old = this.withClosestFirst(old, patch.normal);
+      const manifold = old ? old : Manifold.create(a.body, b.body);
+      old = manifold.next;
+      manifold.next = null;
+      manifold.take(patch, margin);
+      manifold.friction = combine(a.def.friction, b.def.friction, max(a.def.frictionCombine, b.def.frictionCombine));
+      const rule = max(a.def.restitutionCombine, b.def.restitutionCombine);
+      manifold.restitution = combine(a.def.restitution, b.def.restitution, rule);
+      last = this.link(last, manifold);
+    }
+    if (last) releaseChain(old);
+    else if (old) this.dropManifolds();
+  }
+
+  /**
+   * A contact is a plane without edges, so one across a gap can stop a body that would only have grazed past, as at the
+   * seam between two floor tiles. Before it may act, the pair is tested again where it is going.
+   */
+  private isGhost(patch: Patch, ahead: Vec3, touch: f32): bool {
+    let gap = <f32>Infinity;
+    for (let i = 0; i < patch.count; i++) gap = min(gap, patch.distances.lane(i));
+    if (gap <= 0 || gap + dot(ahead, patch.normal).x() > -touch) return false;
+    const origin = this.b.frame.origin;
+    this.b.frame.origin = origin + ahead;
+    collide(this.a, this.b, 0, patchesAhead);
+    this.b.frame.origin = origin;
+    for (let i = 0; i < patchesAhead.length; i++) {
+      const later = patchesAhead[i];
+      if (dot(later.normal, patch.normal).x() > SAME_DIRECTION) return false;
+      for (let k = 0; k < later.count; k++) if (later.distances.lane(k) < -touch) return false;
+    }
+    return true;
+  }
+
+  /** Reorders a chain so that the manifold whose normal is closest to this one leads it. */
+  private withClosestFirst(first: Manifold, normal: Vec3): Manifold {
+    if (!first.next) return first;
+    const local = rotate(conjugate(this.a.body.state.pose.rotation), normal);
+    let best = first;
+    let beforeBest = first;
+    for (let before = first, other = first.next; other; before = changetype<Manifold>(other), other = before.next) {
+      if (likeness(other, local) <= likeness(best, local)) continue;
+      best = other;
+      beforeBest = before;
+    }
+    if (best == first) return first;
+    beforeBest.next = best.next;
+    best.next = first;
+    return best;
+  }
+
+  private link(last: Manifold | null, manifold: Manifold): Manifold {
+    if (last) last.next = manifold;
+    else this.manifold = manifold;
+    return manifold;
+  }
+
+  private dropManifolds(): void {
+    releaseChain(this.manifold);
+    this.manifold = null;
+    this.a.body.disturb();
+    this.b.body.disturb();
+  }
+
+  private reportEnd(): void {
+    this.isReported = false;
+    if (this.hasTrigger) this.reportTrigger(News.TriggerLeave);
+    else if (this.a.body.def.reporting.end || this.b.body.def.reporting.end)
+      report(News.ContactEnd, this.a.def.tag, this.b.def.tag);
+  }
+
+  private reportTrigger(news: News): void {
+    const isA = this.a.def.isTrigger;
+    report(news, (isA ? this.a : this.b).def.tag, (isA ? this.b : this.a).def.tag);
+  }
+}
+
+/** @param normal In the frame of A's body. */
+function likeness(manifold: Manifold, normal: Vec3): f32 {
+  return rotate(conjugate(manifold.frameA.rotation), normal).z();
+}
+
+function releaseChain(first: Manifold | null): void {
+  while (first) {
+    const next = first.next;
+    Memory.release(first);
+    first = next;
+  }
+}
+
+function combine(a: f32, b: f32, rule: Combine): f32 {
+  if (rule == Combine.Average) return (a + b) / 2;
+  if (rule == Combine.Multiply) return a * b;
+  return rule == Combine.Min ? min(a, b) : max(a, b);
+}

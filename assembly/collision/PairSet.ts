@@ -1,0 +1,108 @@
+import { Body } from "../bodies/Body";
+import { StepSettings } from "../bodies/StepSettings";
+import { Archive } from "../core/Archive";
+import { List, Records, newRecords } from "../core/Buffer";
+import { Memory } from "../core/memory";
+import { splat } from "../math/floats";
+import { Collider } from "./Collider";
+import { Exemptions } from "./Exemptions";
+import { Manifold } from "./Manifold";
+import { Pair } from "./Pair";
+import { addPair } from "./Proxies";
+import { TOUCH_DISTANCE } from "./tolerances";
+
+/** A world's pairs, in the order in which they began. The solver takes them in that order. */
+@unmanaged
+export class PairSet {
+  pairs: Records<Pair>;
+  exemptions: Exemptions;
+  /** A body has changed kind, or a joint has come or gone, so any pair may have been muted or freed. */
+  needsReview: bool;
+
+  static create(): PairSet {
+    const set = Memory.allocate<PairSet>();
+    set.pairs = newRecords<Pair>();
+    set.exemptions = Exemptions.create();
+    return set;
+  }
+
+  release(): void {
+    for (let i = 0; i < this.pairs.length; i++) this.pairs[i].release();
+    this.pairs.release();
+    this.exemptions.release();
+    Memory.release(this);
+  }
+
+  /** Ends the pairs of colliders that have been removed and, if `seesBounds`, of those whose bounds have parted. */
+  prune(seesBounds: bool): void {
+    const pairs = this.pairs;
+    let kept = 0;
+    for (let i = 0; i < pairs.length; i++) {
+      const pair = pairs[i];
+      const a = pair.a;
+      const b = pair.b;
+      if (a.isGone || b.isGone || (seesBounds && (a.hasNewBounds || b.hasNewBounds) && !a.bounds.overlaps(b.bounds))) {
+        pair.part();
+        a.pairCount--;
+        b.pairCount--;
+      } else if (kept++ < i) {
+        Memory.copy(pairs[kept - 1], pair);
+      }
+    }
+    pairs.length = kept;
+  }
+
+  /** The narrow phase. */
+  update(settings: StepSettings): void {
+    const pairs = this.pairs;
+    for (let i = 0; i < pairs.length; i++) {
+      const pair = pairs[i];
+      const a = pair.a.body;
+      const b = pair.b.body;
+      if (this.needsReview || (pair.isFresh && !pair.isMuted)) this.review(pair);
+      if (pair.isMuted || !(pair.isFresh || a.isStirring || b.isStirring)) continue;
+      pair.update(settings);
+      const manifold = pair.manifold;
+      if (!manifold || (a.isDynamic && b.isDynamic)) continue;
+      if (a.isDynamic) wakeIfPushed(a, b, manifold, settings.meter);
+      else wakeIfPushed(b, a, manifold, settings.meter);
+    }
+    this.needsReview = false;
+  }
+
+  reportContacts(settings: StepSettings): void {
+    for (let i = 0; i < this.pairs.length; i++) {
+      const pair = this.pairs[i];
+      if ((pair.manifold || pair.isReported) && !pair.hasTrigger && (pair.a.body.isStirring || pair.b.body.isStirring))
+        pair.reportContact(settings);
+    }
+  }
+
+  /** To load, the set must be empty. */
+  transcribe(archive: Archive, colliders: List<Collider | null>): void {
+    const pairs = this.pairs;
+    for (let i = 0, count = archive.count(pairs.length); i < count; i++) {
+      const a = colliders.find(archive.int(archive.isLoading ? 0 : pairs[i].a.id));
+      const b = colliders.find(archive.int(archive.isLoading ? 0 : pairs[i].b.id));
+      if (!a || !b || a.body == b.body) return;
+      const pair = archive.isLoading ? addPair(pairs, a, b) : pairs[i];
+      pair.a = a;
+      pair.b = b;
+      pair.transcribe(archive);
+    }
+    this.needsReview = true;
+  }
+
+  private review(pair: Pair): void {
+    const a = pair.a.body;
+    const b = pair.b.body;
+    pair.isMuted = !pair.hasTrigger && (!(a.isDynamic || b.isDynamic) || this.exemptions.has(a, b));
+    if (pair.isMuted) pair.part();
+  }
+}
+
+/** @param other A static or kinematic body. */
+function wakeIfPushed(body: Body, other: Body, manifold: Manifold, meter: f32): void {
+  if (other.isMoving) body.wake(0);
+  else if (other.hasJumped && (manifold.gaps < splat(-TOUCH_DISTANCE * meter)).any()) body.disturb();
+}

@@ -1,0 +1,67 @@
+import { Transform, Velocity } from "../math/Transform";
+import { Vec3, Vec4, vec3, vec4 } from "../math/vec3";
+import { List } from "./Buffer";
+
+/**
+ * Saves state as 32-bit words, or loads it. Each method takes a value and returns the one to keep, so that one
+ * function describes both directions: `this.time = archive.double(this.time)`.
+ *
+ * Users keep these words. What a `transcribe` method passes, and in which order, is therefore a format: to change it,
+ * raise the version in src/physics/snapshot/container.ts and branch on `version` here.
+ */
+@unmanaged
+export class Archive {
+  version: i32;
+  isLoading: bool;
+  words: List<i32>;
+  cursor: i32;
+
+  /** A load that runs past the end gives zeros. */
+  int(value: i32): i32 {
+    if (this.isLoading) return this.cursor < this.words.length ? this.words[this.cursor++] : 0;
+    this.words.push(value);
+    return value;
+  }
+
+  /** The length of a list whose items take a word or more each. */
+  count(value: i32): i32 {
+    const count = this.int(value);
+    return this.isLoading ? max(0, min(count, this.words.length - this.cursor)) : count;
+  }
+
+  flag(value: bool): bool {
+    return this.int(i32(value)) != 0;
+  }
+
+  float(value: f32): f32 {
+    return reinterpret<f32>(this.int(reinterpret<i32>(value)));
+  }
+
+  double(value: f64): f64 {
+    const bits = reinterpret<u64>(value);
+    const low = <u64>(<u32>this.int(<i32>bits));
+    return reinterpret<f64>(low | ((<u64>this.int(<i32>(bits >> 32))) << 32));
+  }
+
+  three(v: Vec3): Vec3 {
+    const x = this.float(v.x());
+    const y = this.float(v.y());
+    const z = this.float(v.z());
+    return this.isLoading ? vec3(x, y, z) : v;
+  }
+
+  four(v: Vec4): Vec4 {
+    const xyz = this.three(v);
+    return xyz.withW(vec4(0, 0, 0, this.float(v.w())));
+  }
+
+  transform(pose: Transform): void {
+    pose.position = this.three(pose.position);
+    pose.rotation = this.four(pose.rotation);
+  }
+
+  velocity(velocity: Velocity): void {
+    velocity.linear = this.three(velocity.linear);
+    velocity.angular = this.three(velocity.angular);
+  }
+}

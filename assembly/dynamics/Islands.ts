@@ -1,0 +1,156 @@
+// An island is a set of dynamic bodies that contacts and joints connect. It sleeps and wakes as one, and takes as many
+// substeps as its most demanding body. Islands are found anew in each step by union and find, so they are no state.
+import { Body } from "../bodies/Body";
+import { nextOf } from "../collision/Manifold";
+import { Pair } from "../collision/Pair";
+import { List, Records, newList, newRecords } from "../core/Buffer";
+import { Memory } from "../core/memory";
+import { Group } from "./Group";
+import { Joint } from "./Joint";
+
+/** A group takes islands until it has this many bodies: enough to fill the lanes, and few enough to stay in cache. */
+const GROUP_BODIES = 128;
+
+/** All tuned bodies count as this one node, whose island never sleeps. A body's node is otherwise its id plus one. */
+const TUNED_NODE = 0;
+
+/** All but `parent` holds only at a root. */
+@unmanaged
+class IslandNode {
+  parent: i32;
+  iterations: i32;
+  bodyCount: i32;
+  group: Group | null;
+}
+
+@unmanaged
+export class Islands {
+  /** The first holds all that touches a tuned dynamic body, and so must be solved along with those. */
+  private groups: List<Group>;
+  groupCount: i32;
+  private nodes: Records<IslandNode>;
+  /** By iterations: the group that still has room, and how many bodies it has been promised. */
+  private openGroups: List<Group | null>;
+  private openCounts: List<i32>;
+
+  static create(): Islands {
+    const islands = Memory.allocate<Islands>();
+    islands.groups = newList<Group>();
+    islands.nodes = newRecords<IslandNode>();
+    islands.openGroups = newList<Group | null>();
+    islands.openCounts = newList<i32>();
+    return islands;
+  }
+
+  release(): void {
+    for (let i = 0; i < this.groups.length; i++) this.groups[i].release();
+    this.groups.release();
+    this.nodes.release();
+    this.openGroups.release();
+    this.openCounts.release();
+    Memory.release(this);
+  }
+
+  @inline group(index: i32): Group {
+    return this.groups[index];
+  }
+
+  /**
+   * Wakes the islands that hold a restless body, puts the others to sleep, and sorts what is awake into groups.
+   *
+   * @param bodies The dynamic ones that are not tuned, in the order of their ids.
+   */
+  build(bodies: List<Body>, pairs: Records<Pair>, joints: List<Joint>, iterations: i32): void {
+    this.nodes.resize(bodies.length ? bodies[bodies.length - 1].id + 2 : 1);
+    this.reset(TUNED_NODE);
+    for (let i = 0; i < bodies.length; i++) this.reset(bodies[i].id + 1);
+    for (let i = 0; i < pairs.length; i++) if (pairs[i].manifold) this.unite(pairs[i].a.body, pairs[i].b.body);
+    for (let i = 0; i < joints.length; i++) this.unite(joints[i].bodyA, joints[i].bodyB);
+
+    for (let i = 0; i < bodies.length; i++) {
+      const body = bodies[i];
+      const island = this.islandOf(body);
+      island.iterations = max(island.iterations, body.def.iterations ? body.def.iterations : iterations);
+      island.bodyCount++;
+    }
+    this.groupCount = 0;
+    this.openGroups.clear();
+    this.nodes[TUNED_NODE].group = this.addGroup(this.nodes[TUNED_NODE].iterations);
+    for (let i = 0; i < bodies.length; i++) if (bodies[i].wakeCounter > 0) this.giveGroup(this.islandOf(bodies[i]));
+
+    for (let i = 0; i < bodies.length; i++) {
+      const body = bodies[i];
+      const group = this.islandOf(body).group;
+      if (!group) {
+        body.sleep();
+        continue;
+      }
+      body.disturb();
+      group.bodies.push(body);
+    }
+    for (let i = 0; i < pairs.length; i++) {
+      let manifold = pairs[i].manifold;
+      const group = manifold ? this.join(manifold.bodyA, manifold.bodyB) : null;
+      if (group) for (; manifold; manifold = nextOf(manifold)) group.manifolds.push(manifold);
+    }
+    for (let i = 0; i < joints.length; i++) {
+      const group = this.join(joints[i].bodyA, joints[i].bodyB);
+      if (group) group.joints.push(joints[i]);
+    }
+  }
+
+  @inline private reset(index: i32): void {
+    const node = this.nodes[index];
+    node.parent = index;
+    node.iterations = node.bodyCount = 0;
+    node.group = null;
+  }
+
+  /** With path halving. */
+  @inline private rootOf(body: Body): i32 {
+    const nodes = this.nodes;
+    let index = body.def.isTuned ? TUNED_NODE : body.id + 1;
+    while (nodes[index].parent != index) {
+      nodes[index].parent = nodes[nodes[index].parent].parent;
+      index = nodes[index].parent;
+    }
+    return index;
+  }
+
+  private islandOf(body: Body): IslandNode {
+    return this.nodes[this.rootOf(body)];
+  }
+
+  /** The lower root wins, so the tuned node stays one. */
+  private unite(a: Body, b: Body): void {
+    if (!a.isDynamic || !b.isDynamic) return;
+    const rootA = this.rootOf(a);
+    const rootB = this.rootOf(b);
+    this.nodes[max(rootA, rootB)].parent = min(rootA, rootB);
+  }
+
+  /** The group that is to solve a constraint between these bodies, of which one is dynamic. Null if they sleep. */
+  private join(a: Body, b: Body): Group | null {
+    const group = this.islandOf(a.isDynamic ? a : b).group;
+    if (group) group.noteMovers(a, b);
+    return group;
+  }
+
+  private giveGroup(island: IslandNode): void {
+    if (island.group) return;
+    const kind = island.iterations;
+    if (kind >= this.openGroups.length || !this.openGroups[kind] || this.openCounts[kind] >= GROUP_BODIES) {
+      this.openGroups.put(kind, this.addGroup(kind));
+      this.openCounts.put(kind, 0);
+    }
+    island.group = this.openGroups[kind];
+    this.openCounts[kind] += island.bodyCount;
+  }
+
+  private addGroup(iterations: i32): Group {
+    if (this.groupCount == this.groups.length) this.groups.push(Group.create());
+    const group = this.groups[this.groupCount++];
+    group.clear(iterations);
+    return group;
+  }
+}

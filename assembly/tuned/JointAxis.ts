@@ -1,0 +1,70 @@
+// What one axis of a joint asks of its row, as in Bullet's btGeneric6DofSpringConstraint, for which MMD models are
+// tuned. With q the axis's coordinate, h the step and N the number of passes:
+//
+//   outside its limits    target −0.475 · (q − limit) / h, pushing only back towards the limits
+//   inside, with spring   target −k · q / (N · h), with an impulse of at most |k · q| · h
+//
+// So a limit never anticipates, and a spring is a capped motor that also brakes.
+import { Floats, Mask, PI, splat, zero } from "../math/floats";
+import { Drive } from "./rows";
+import { StepSettings } from "../bodies/StepSettings";
+
+/** The share of a limit's violation that one step removes; MMD's value. */
+const ERROR_REDUCTION = <f32>0.475;
+
+@value
+export class JointAxis {
+  drive: Drive;
+  leastImpulse: Floats;
+  mostImpulse: Floats;
+
+  /** The next impulse of the row that serves this axis. */
+  next(speed: Floats, mass: Floats): Floats {
+    return this.drive.next(speed, mass, this.leastImpulse, this.mostImpulse);
+  }
+}
+
+@value
+export class AxisLimits {
+  lower: Floats;
+  upper: Floats;
+  stiffness: Floats;
+
+  set(lower: Floats, upper: Floats, stiffness: Floats): void {
+    this.lower = lower;
+    this.upper = upper;
+    this.stiffness = stiffness;
+  }
+
+  /** The angle plus or minus a whole turn, whichever lies nearest to the limits. A free axis keeps it as it is. */
+  nearest(angle: Floats): Floats {
+    const middle = (this.lower + this.upper) * splat(0.5);
+    const turns = ((angle - middle) * splat(0.5 / PI)).round() & (this.lower <= this.upper);
+    return angle - turns * splat(2 * PI);
+  }
+
+  /** Sets up an axis whose coordinate is q, and returns where a limit holds it. A locked axis is always held. */
+  prepare(axis: JointAxis, q: Floats, settings: StepSettings): Mask {
+    const lower = this.lower;
+    const upper = this.upper;
+    const isFree = lower > upper;
+    const isLocked = lower.equals(upper);
+    const mayPush = (isLocked | (q < lower)).unless(isFree);
+    const mayPull = (isLocked | (q > upper)).unless(isFree);
+    const isHeld = mayPush | mayPull;
+    const correctionRate = splat(ERROR_REDUCTION / settings.timeStep);
+
+    // The motor is slowed so that it aims no further than the limit that it is heading for.
+    const force = this.stiffness * q;
+    const motorSpeed = force * splat(-1 / (<f32>settings.iterations * settings.timeStep));
+    const slowed = motorSpeed.clamp((lower - q) * correctionRate, (upper - q) * correctionRate);
+    const cap = (force.abs() * splat(settings.timeStep)).unless(isHeld);
+
+    const correction = (q.clamp(lower, upper) - q) * correctionRate;
+    axis.drive.target = isHeld.choose(correction, isFree.choose(motorSpeed, slowed));
+    axis.drive.total = zero();
+    axis.leastImpulse = -((splat(Infinity) & mayPull) | cap);
+    axis.mostImpulse = (splat(Infinity) & mayPush) | cap;
+    return isHeld;
+  }
+}

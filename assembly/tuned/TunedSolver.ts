@@ -1,0 +1,137 @@
+import { Body } from "../bodies/Body";
+import { BodyQuad } from "../bodies/BodyQuad";
+import { StepSettings } from "../bodies/StepSettings";
+import { BroadPhase } from "./collision/BroadPhase";
+import { Collider } from "../collision/Collider";
+import { ContactSet } from "./collision/ContactSet";
+import { findContacts } from "./collision/findContacts";
+import { Archive } from "../core/Archive";
+import { List, newList } from "../core/Buffer";
+import { Memory } from "../core/memory";
+import { Batcher } from "../dynamics/Batcher";
+import { Forces } from "../dynamics/Forces";
+import { splat } from "../math/floats";
+import { Velocity } from "../math/Transform";
+import { ContactSolver } from "./ContactSolver";
+import { accelerate, advance, setTimeStep } from "./integrate";
+import { JointSolver } from "./JointSolver";
+import { SpringJoint } from "./SpringJoint";
+
+/** Steps the tuned bodies, with their spring joints and the contacts among them, by Bullet's equations. */
+@unmanaged
+export class TunedSolver {
+  contacts: ContactSet;
+  /** A body has been given a force for the next step. */
+  hasLoads: bool;
+  private dynamicBodies: List<Body>;
+  private kinematicBodies: List<Body>;
+  /** Fills the unused lanes of the integrator. */
+  private idler: Body;
+  private broadPhase: BroadPhase;
+  private batcher: Batcher;
+  private jointSolver: JointSolver;
+  private contactSolver: ContactSolver;
+
+  /** @param ground A kinematic body that never moves. */
+  static create(batcher: Batcher, ground: Body): TunedSolver {
+    const solver = Memory.allocate<TunedSolver>();
+    solver.contacts = ContactSet.create();
+    solver.dynamicBodies = newList<Body>();
+    solver.kinematicBodies = newList<Body>();
+    solver.idler = Body.create();
+    solver.broadPhase = BroadPhase.create();
+    solver.batcher = batcher;
+    solver.jointSolver = JointSolver.create(ground);
+    solver.contactSolver = ContactSolver.create(ground);
+    return solver;
+  }
+
+  release(): void {
+    this.contacts.release();
+    this.dynamicBodies.release();
+    this.kinematicBodies.release();
+    Memory.release(this.idler);
+    this.broadPhase.release();
+    this.jointSolver.release();
+    this.contactSolver.release();
+    Memory.release(this);
+  }
+
+  /** Call it whenever something tuned has come, gone or changed kind. Free slots hold null. */
+  track(
+    bodies: List<Body | null>,
+    colliders: List<Collider | null>,
+    joints: List<SpringJoint | null>,
+    timeStep: f32,
+  ): void {
+    this.dynamicBodies.clear();
+    this.kinematicBodies.clear();
+    for (let id = 0; id < bodies.length; id++) {
+      const body = bodies[id];
+      if (!body || !body.def.isTuned) continue;
+      setTimeStep(body, timeStep);
+      (body.isDynamic ? this.dynamicBodies : this.kinematicBodies).push(body);
+    }
+    this.dynamicBodies.padToQuads(this.idler);
+    this.broadPhase.track(colliders);
+    this.jointSolver.track(joints, this.batcher);
+  }
+
+  stopKinematicBodies(): void {
+    for (let i = 0; i < this.kinematicBodies.length; i++) this.kinematicBodies[i].stop();
+  }
+
+  /** Finds the contacts, applies the forces and sets up the rows. */
+  begin(forces: Forces, settings: StepSettings): void {
+    const dynamic = this.dynamicBodies;
+    findContacts(this.broadPhase, this.contacts);
+    this.contactSolver.track(this.contacts.points, this.batcher);
+    for (let i = 0; i < dynamic.length; i += 4) accelerate(dynamic.quad<BodyQuad>(i), settings);
+    if (forces.isActive || this.hasLoads) this.addOuterForces(forces, settings.timeStep);
+    this.jointSolver.prepare(settings);
+    this.contactSolver.prepare(settings);
+    this.contactSolver.pushApart(settings.iterations);
+  }
+
+  solve(): void {
+    this.jointSolver.solve();
+    this.contactSolver.solve();
+  }
+
+  finish(timeStep: f32): void {
+    const dynamic = this.dynamicBodies;
+    this.contactSolver.saveImpulses();
+    for (let i = 0; i < dynamic.length; i += 4) advance(dynamic.quad<BodyQuad>(i), timeStep);
+  }
+
+  /** Ends the step for the bodies: none has jumped since. */
+  markBodies(round: i32): void {
+    for (let i = 0; i < this.dynamicBodies.length; i++) {
+      this.dynamicBodies[i].hasJumped = false;
+      this.dynamicBodies[i].lastRound = round;
+    }
+    for (let i = 0; i < this.kinematicBodies.length; i++) {
+      const body = this.kinematicBodies[i];
+      if (body.isStirring) body.lastRound = round;
+      body.hasJumped = false;
+    }
+  }
+
+  transcribe(archive: Archive, colliders: List<Collider | null>): void {
+    this.hasLoads = archive.flag(this.hasLoads);
+    this.broadPhase.transcribe(archive);
+    this.contacts.transcribe(archive, colliders);
+  }
+
+  private addOuterForces(forces: Forces, timeStep: f32): void {
+    const time = splat(timeStep);
+    this.hasLoads = false;
+    for (let i = 0; i < this.dynamicBodies.length; i++) {
+      const body = this.dynamicBodies[i];
+      const loaded = body.answerTo(body.load);
+      const linear = loaded.linear + forces.accelerationOf(body, timeStep);
+      body.state.velocity += Velocity.of(linear * time, loaded.angular * time);
+      body.load = Velocity.rest();
+    }
+  }
+}

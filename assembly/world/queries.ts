@@ -1,0 +1,110 @@
+// Each query reports its hits in the order of the colliders' ids, and then its answer.
+import { Body } from "../bodies/Body";
+import { Collider, ColliderDef } from "../collision/Collider";
+import { newRecords } from "../core/Buffer";
+import { Memory } from "../core/memory";
+import { News, report, reportPoint } from "../core/reports";
+import { Bounds } from "../math/Bounds";
+import { splat, zero } from "../math/floats";
+import { Vec3 } from "../math/vec3";
+import { castRay } from "../shapes/cast";
+import { collide } from "../shapes/collide";
+import { boundsOf } from "../shapes/measure";
+import { Patch } from "../shapes/Patch";
+import { World } from "./World";
+
+@shared
+@value
+export class RayQuery {
+  origin: Vec3;
+  /** Of unit length. */
+  direction: Vec3;
+  /** Finite. */
+  maxDistance: f32;
+  mask: u32;
+  findsTriggers: bool;
+  /** Report every hit, and not only the nearest. */
+  findsAll: bool;
+}
+
+const patches = newRecords<Patch>();
+const origin = Body.create();
+
+export function answerRay(world: World, tag: i32, ray: RayQuery): void {
+  const proxies = prepare(world).actors.proxies;
+  const ids = proxies.find(Bounds.of(ray.origin, ray.origin), ray.direction * splat(ray.maxDistance));
+  let nearest: Collider | null = null;
+  let nearestHit = splat(ray.maxDistance);
+  for (let i = 0; i < ids.length; i++) {
+    const collider = proxies.collider(ids[i]);
+    if (!isWanted(collider, ray.mask, ray.findsTriggers)) continue;
+    const hit = castRay(collider, ray.origin, ray.direction, nearestHit.w());
+    if (hit.w() == Infinity) continue;
+    if (ray.findsAll) {
+      reportHit(tag, collider, ray, hit);
+      continue;
+    }
+    nearest = collider;
+    nearestHit = hit;
+  }
+  if (nearest) reportHit(tag, nearest, ray, nearestHit);
+  report(News.Answer, tag);
+}
+
+/** @param def Its pose is in the world, and `isTrigger` says whether triggers are found too. */
+export function answerOverlap(world: World, tag: i32, def: ColliderDef): void {
+  const proxies = prepare(world).actors.proxies;
+  const probe = Collider.create(-1, origin);
+  probe.define(def, world.geometries.find(def.geometry));
+  probe.place();
+  const ids = proxies.find(boundsOf(probe), zero());
+  for (let i = 0; i < ids.length; i++) {
+    const collider = proxies.collider(ids[i]);
+    if (!isWanted(collider, def.mask, def.isTrigger)) continue;
+    collide(collider, probe, 0, patches);
+    if (patches.length) report(News.Hit, tag, collider.def.tag);
+  }
+  Memory.release(probe);
+  report(News.Answer, tag);
+}
+
+/** A contact is two hits, of which the second has the points. */
+export function answerContacts(world: World, tag: i32): void {
+  const pairs = prepare(world).actors.pairs.pairs;
+  for (let i = 0; i < pairs.length; i++) {
+    const pair = pairs[i];
+    if (!pair.manifold) continue;
+    report(News.Hit, tag, pair.a.def.tag);
+    report(News.Hit, tag, pair.b.def.tag);
+    pair.reportPoints(world.settings.meter);
+  }
+  const points = world.tuned.contacts.points;
+  for (let i = 0; i < points.length; i++) {
+    const point = points[i];
+    const a = world.colliders.find(point.colliderA);
+    const b = world.colliders.find(point.colliderB);
+    if (!a || !b || a.body.hasJumped || b.body.hasJumped) continue;
+    if (i == 0 || points[i - 1].pair != point.pair) {
+      report(News.Hit, tag, a.def.tag);
+      report(News.Hit, tag, b.def.tag);
+    }
+    reportPoint(a.body.state.pose.point(point.localA), point.normal, point.distance, point.impulse);
+  }
+  report(News.Answer, tag);
+}
+
+function prepare(world: World): World {
+  world.settle();
+  world.actors.proxies.placeTuned();
+  return world;
+}
+
+function isWanted(collider: Collider, mask: u32, findsTriggers: bool): bool {
+  return (collider.def.groups & mask) != 0 && (findsTriggers || !collider.def.isTrigger);
+}
+
+/** @param hit The normal, and the distance. */
+function reportHit(tag: i32, collider: Collider, ray: RayQuery, hit: v128): void {
+  report(News.Hit, tag, collider.def.tag);
+  reportPoint(ray.origin + ray.direction * hit.wwww(), hit, hit.w(), 0);
+}

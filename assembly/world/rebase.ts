@@ -1,0 +1,42 @@
+import { splat } from "../math/floats";
+import { Transform, Velocity } from "../math/Transform";
+import { Vec3, vec4 } from "../math/vec3";
+import { World } from "./World";
+
+/** New coordinates for a world: a point at p, mirrored along X if `flips`, is now at factor · p + shift. */
+@shared
+@value
+export class Rebasing {
+  shift: Vec3;
+  factor: f32;
+  flips: bool;
+
+  vector(v: Vec3): Vec3 {
+    return v * vec4(this.flips ? -1 : 1, 1, 1, 1) * splat(this.factor);
+  }
+
+  /** An angular velocity, or a quaternion. */
+  turn(v: v128): v128 {
+    return this.flips ? v * vec4(1, -1, -1, 1) : v;
+  }
+
+  pose(pose: Transform): Transform {
+    return Transform.of(this.vector(pose.position) + this.shift, this.turn(pose.rotation));
+  }
+}
+
+/** Moves the bodies that are not tuned to the new coordinates. The client then defines everything again in them. */
+export function rebase(world: World, change: Rebasing): void {
+  for (let id = 0; id < world.bodies.length; id++) {
+    const body = world.bodies[id];
+    if (!body || body.def.isTuned) continue;
+    const velocity = body.state.velocity;
+    const massFrame = body.def.massFrame;
+    body.state.pose = body.before = change.pose(body.state.pose);
+    body.state.velocity = Velocity.of(change.vector(velocity.linear), change.turn(velocity.angular));
+    body.target = change.pose(body.target);
+    massFrame.set(Transform.of(change.vector(massFrame.position), change.turn(massFrame.rotation)));
+    body.hasJumped = true;
+    world.noteJump(body);
+  }
+}

@@ -1,0 +1,263 @@
+import type { Vector } from "../support/checks.js";
+import { checkOptionNames } from "../support/options.js";
+import { messageOf } from "../support/text.js";
+import type { StepSettings } from "../wasm/records.generated.js";
+import { ActorWorld } from "./actors/ActorWorld.js";
+import { Space } from "./actors/Space.js";
+import * as is from "./actors/values.js";
+import { type Wind, checkWind, describeWind } from "./actors/wind.js";
+import type { Channel } from "./Channel.js";
+import { MOST_ITERATIONS } from "./limits.js";
+import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "./openChannel.js";
+import { damaged, packSnapshot, unpackSnapshot } from "./snapshot/container.js";
+import { planRestore, saveContents, savedRecord } from "./snapshot/savedContents.js";
+import { loadSolverState, saveSolverState } from "./snapshot/solverState.js";
+import type { Threading } from "./transport/Transport.js";
+import { World } from "./World.js";
+
+/** What can be changed after a world is made. */
+export interface WorldSettings {
+  /** The default is the Earth's, along −Y. */
+  readonly gravity?: Readonly<Vector>;
+  /** The default is none. */
+  readonly wind?: Wind | null;
+  /** Seconds. The default is 1/60. */
+  readonly timeStep?: number;
+  /** The solver divides each step into this many parts. More make stacks and chains stiffer. The default is 6. */
+  readonly iterations?: number;
+  /** The most steps that `update` takes in a frame, or lets wait for a busy worker. The default is 5. */
+  readonly maxSubSteps?: number;
+}
+
+export interface CompartmentOptions extends WorldSettings {
+  /** The unit of all lengths, which the solver's tolerances follow. The default is 1: metres. */
+  readonly unitsPerMeter?: number;
+}
+
+export interface PhysicsWorldOptions extends CompartmentOptions, SolverOptions {}
+
+/** A solver, and the worlds that share it. */
+interface Solver {
+  readonly channel: Channel;
+  readonly fallbackReason: string | null;
+  readonly worlds: Set<PhysicsWorld>;
+}
+
+interface SavedWorld {
+  readonly settings: Required<CompartmentOptions>;
+  readonly time: number;
+  readonly owed: number;
+  readonly contents: unknown;
+}
+
+/** m/s² */
+const EARTH_GRAVITY = 9.81;
+
+/** Times this near (s) are the same. Without it, frames of 1/60 s would now and then fall just short of a step. */
+const SLACK = 1e-6;
+
+/** One call of `step` may take this many, so that a slip cannot fill the memory with commands. */
+const MOST_STEPS = 1_000_000;
+
+const SETTINGS: is.Checks<WorldSettings> = {
+  gravity: is.vector,
+  wind: checkWind,
+  timeStep: is.between(1e-6, 1),
+  iterations: is.whole(1, MOST_ITERATIONS),
+  maxSubSteps: is.whole(1, 1000),
+};
+const OPTIONS: is.Checks<CompartmentOptions> = { ...SETTINGS, unitsPerMeter: is.between(1e-6, 1e6) };
+
+const checkSaved = savedRecord<SavedWorld>({
+  settings: savedRecord(OPTIONS as is.Checks<Required<CompartmentOptions>>),
+  time: is.notNegative,
+  owed: is.between(-1, 1),
+  contents: is.anything,
+});
+
+/** A rigid-body world of its own, which needs neither a model nor Babylon. */
+export class PhysicsWorld extends ActorWorld {
+  readonly #solver: Solver;
+  readonly #world: World;
+  #settings: Required<CompartmentOptions>;
+  #time = 0;
+  /** Seconds that `update` has been given and has not stepped. */
+  #owed = 0;
+  /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
+  #waitingSteps = 0;
+  #waitingBatch = 0;
+
+  private constructor(solver: Solver, options: CompartmentOptions) {
+    const { unitsPerMeter = 1 } = options;
+    const gravity = { x: 0, y: -EARTH_GRAVITY * unitsPerMeter, z: 0 };
+    const settings = {
+      gravity,
+      wind: null,
+      timeStep: 1 / 60,
+      iterations: 6,
+      maxSubSteps: 5,
+      unitsPerMeter,
+      ...options,
+    };
+    const world = new World(solver.channel, stepSettingsOf(settings));
+    super(world, Space.PLAIN, (error) => console.error(error));
+    this.#solver = solver;
+    this.#world = world;
+    this.#settings = settings;
+    world.setWind(describeWind(settings.wind, Space.PLAIN));
+    solver.worlds.add(this);
+  }
+
+  static async create(options: PhysicsWorldOptions = {}): Promise<PhysicsWorld> {
+    checkOptionNames("options", options, [...SOLVER_OPTION_NAMES, ...Object.keys(OPTIONS)]);
+    const { threading, wasmUrl, workerUrl, ...others } = options;
+    const given = is.checked("options", others, OPTIONS);
+    const worlds = new Set<PhysicsWorld>();
+    const opened = await openChannel({ threading, wasmUrl, workerUrl }, (error) => {
+      for (const world of worlds) world._events.fault(error);
+    });
+    return new PhysicsWorld({ ...opened, worlds }, given);
+  }
+
+  /** The mode in use. */
+  get threading(): Threading {
+    return this.#solver.channel.transport.threading;
+  }
+
+  /** Why `auto` did not get `shared`, or null. */
+  get fallbackReason(): string | null {
+    return this.#solver.fallbackReason;
+  }
+
+  get settings(): Required<CompartmentOptions> {
+    return this.#settings;
+  }
+
+  /** The seconds of all the steps that have been asked for. */
+  get time(): number {
+    return this.#time;
+  }
+
+  /** The milliseconds that the solver spent on the results last swapped in, those of all compartments together. */
+  get solverTime(): number {
+    return this.#solver.channel.solverTime;
+  }
+
+  /** Changes the settings that are given. New gravity or wind wakes every actor. */
+  set(changes: WorldSettings): void {
+    this._contents.checkAlive();
+    const given = is.checked("settings", changes, SETTINGS);
+    this.#settings = { ...this.#settings, ...given };
+    this.#world.configure(stepSettingsOf(this.#settings));
+    if (given.wind !== undefined) this.#world.setWind(describeWind(given.wind, Space.PLAIN));
+  }
+
+  /** Another world on the same solver, and so in the same worker. The two share nothing else. */
+  createCompartment(options: CompartmentOptions = {}): PhysicsWorld {
+    this._contents.checkAlive();
+    return new PhysicsWorld(this.#solver, is.checked("options", options, OPTIONS));
+  }
+
+  /** Takes steps, and resolves when reads show them. Calls that overlap run in the order asked. */
+  async step(count = 1): Promise<void> {
+    this._contents.checkAlive();
+    this.#queueSteps(is.whole(0, MOST_STEPS)("count", count));
+    await this.#catchUp();
+    this._contents.lead = 0;
+    this._events.emit("frame", undefined);
+  }
+
+  /**
+   * One frame of a render loop, which never waits: swaps in the results that are ready, and queues the steps that are due.
+   * Reads then show the steps of the frame before.
+   *
+   * @param seconds Since the last frame.
+   */
+  update(seconds: number): void {
+    const { channel } = this.#solver;
+    this._contents.checkAlive();
+    is.upToInfinity("seconds", seconds);
+    channel.swap();
+    const { timeStep, maxSubSteps } = this.#settings;
+    // Drawn a step behind the clock, a frame lies between the last two steps that the front buffer can have.
+    this._contents.lead = Math.min(0, this.#owed - timeStep);
+    this._events.emit("frame", undefined);
+    if (this.isDisposed) return;
+    if (channel.openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
+    this.#waitingBatch = channel.openBatch;
+    const owed = this.#owed + Math.min(seconds, maxSubSteps * timeStep);
+    const due = Math.floor((owed + SLACK) / timeStep);
+    const count = Math.max(0, Math.min(due, maxSubSteps - this.#waitingSteps));
+    this.#owed = owed - due * timeStep;
+    this.#waitingSteps += count;
+    this.#queueSteps(count);
+    if (!this.isDisposed) channel.submit();
+  }
+
+  /** The world as it is after all that has been asked of it: its settings, its things and their state, less `userData`. */
+  snapshot(): Promise<Uint8Array<ArrayBuffer>> {
+    this._contents.checkAlive();
+    const known = { settings: this.#settings, time: this.#time, owed: this.#owed };
+    const contents = saveContents(this._contents);
+    return saveSolverState(this.#world, (words) => packSnapshot("world", { ...known, contents: contents() }, [words]));
+  }
+
+  /**
+   * Makes this world the one in a snapshot, which then has the same future. Things that are in both keep their handles
+   * and `userData`. It resolves when reads show it; if it rejects, the world is as it was.
+   */
+  async restore(snapshot: Uint8Array | ArrayBuffer): Promise<void> {
+    this._contents.checkAlive();
+    const { version, content, blocks } = unpackSnapshot("world", snapshot);
+    let saved: SavedWorld, restoreContents: () => void;
+    try {
+      saved = checkSaved("world", content as SavedWorld);
+      is.required("the solver's state", blocks[0]);
+      restoreContents = planRestore(this._contents, saved.contents, saved.settings.unitsPerMeter);
+    } catch (cause) {
+      throw damaged(messageOf(cause).replace(/\.$/, ""), cause);
+    }
+    this.#settings = saved.settings;
+    this.#time = saved.time;
+    this.#owed = saved.owed;
+    this.#world.configure(stepSettingsOf(saved.settings));
+    this.#world.setWind(describeWind(saved.settings.wind, Space.PLAIN));
+    restoreContents();
+    loadSolverState(this.#world, version, blocks[0]);
+    await this.#catchUp();
+  }
+
+  /** The last world on a solver also ends its worker. Steps in flight resolve without showing. A second call does nothing. */
+  dispose(): void {
+    if (this.isDisposed) return;
+    const { channel, worlds } = this.#solver;
+    this._contents.isDisposed = true;
+    worlds.delete(this);
+    this.#world.dispose();
+    if (worlds.size === 0) channel.dispose();
+  }
+
+  #queueSteps(count: number): void {
+    for (let left = count; left > 0; left--) {
+      this._events.emit("beforeStep", undefined);
+      if (this.isDisposed) return;
+      this.#world.beginStep(left);
+      this.#world.finishStep((this.#time += this.#settings.timeStep));
+    }
+  }
+
+  async #catchUp(): Promise<void> {
+    const { channel } = this.#solver;
+    if (this.isDisposed) return;
+    try {
+      channel.submit();
+      await channel.catchUp();
+    } catch (error) {
+      if (!this.isDisposed) throw error;
+    }
+  }
+}
+
+function stepSettingsOf({ gravity, timeStep, iterations, unitsPerMeter }: Required<CompartmentOptions>): StepSettings {
+  return { gravity: is.toVec3(gravity), timeStep, iterations, meter: unitsPerMeter };
+}

@@ -1,0 +1,297 @@
+import { type Rotation, type Vector, checkRotation, checkVector } from "../../support/checks.js";
+import type { Transform } from "../../support/tuples.js";
+import { Action, Placing, Seconds, Velocity } from "../../wasm/records.generated.js";
+import {
+  ACTOR_SETTINGS,
+  type ActorOptions,
+  type ActorSettings,
+  type MassProperties,
+  describeBody,
+  weigh,
+} from "./actorOptions.js";
+import { Body, type BodyType } from "./Body.js";
+import type { Contents } from "./Contents.js";
+import { Shape, type ShapeOwner } from "./Shape.js";
+import { type ShapeOptions, type ShapePlan, planShape } from "./shapeOptions.js";
+import { newQuat, newVec3 } from "./Space.js";
+import * as is from "./values.js";
+
+const OPTIONS: is.Checks<ActorOptions> = {
+  ...ACTOR_SETTINGS,
+  ...is.PLACEMENT,
+  shapes: is.listOf(is.anything),
+  linearVelocity: is.vector,
+  angularVelocity: is.vector,
+  isAsleep: is.flag,
+  name: is.text,
+  userData: is.anything,
+  showsInDebugView: is.flag,
+};
+
+const REST: Readonly<Vector> = { x: 0, y: 0, z: 0 };
+const UNTURNED: Readonly<Rotation> = { ...REST, w: 1 };
+const placing = { pose: { position: newVec3(), rotation: newQuat() }, hasPosition: false, hasRotation: false };
+const velocity = { linear: newVec3(), angular: newVec3() };
+
+/** A body that the app has added to a world. */
+export class Actor extends Body implements ShapeOwner {
+  /** @internal */
+  _serial = 0;
+  #settings: ActorSettings = {};
+  #shapes: readonly Shape[] = [];
+  #weight!: MassProperties;
+  #tag = 0;
+
+  /** @internal Checks all the options before it changes anything. */
+  static _create(contents: Contents, given: ActorOptions): Actor {
+    const options = is.checked("actor", given, OPTIONS);
+    const { shapes = [], position, rotation, linearVelocity, angularVelocity, isAsleep, ...others } = options;
+    const { name = "", userData, showsInDebugView = true, ...settings } = others;
+    const plans = shapes.map((shape, i) => planShape(`actor.shapes[${i}]`, shape));
+    const weight = weigh("actor", settings, plans, contents.meter);
+    const misplaced = (["linearVelocity", "angularVelocity", "isAsleep"] as const).find((key) => options[key]);
+    if (misplaced && (settings.type ?? "dynamic") !== "dynamic")
+      throw new TypeError(`actor.${misplaced} is only for dynamic actors.`);
+    contents.world.bodies.checkRoom(1);
+    contents.world.colliders.checkRoom(plans.length);
+
+    const actor = Object.assign(new Actor(contents), {
+      name,
+      userData,
+      showsInDebugView,
+      _serial: ++contents.lastSerial,
+    });
+    actor._enter(
+      contents.world.bodies.freeId,
+      settings,
+      weight,
+      plans.map((plan, i) => actor.#newShape(plan, shapes[i])),
+    );
+    actor.#place(Action.SetPose, position ?? REST, rotation ?? UNTURNED);
+    if (linearVelocity) actor.linearVelocity = linearVelocity;
+    if (angularVelocity) actor.angularVelocity = angularVelocity;
+    if (isAsleep) actor.sleep();
+    return actor;
+  }
+
+  get type(): BodyType {
+    return this.#settings.type ?? "dynamic";
+  }
+
+  get mass(): number {
+    return this.#weight.mass;
+  }
+
+  /** The principal moments, about the axes of `massFrame`. */
+  get inertia(): Readonly<Vector> {
+    return is.fromVec3(this.#weight.inertia);
+  }
+
+  get shapes(): readonly Shape[] {
+    return this.#shapes;
+  }
+
+  /** Those that have been set. */
+  get settings(): ActorSettings {
+    return this.#settings;
+  }
+
+  /** Setting it puts the actor there at once, through whatever is in the way. It keeps its velocity. */
+  override get position(): Readonly<Vector> {
+    return super.position;
+  }
+
+  override set position(position: Readonly<Vector>) {
+    this._checkMovable("be given a position");
+    checkVector("position", position);
+    this.#place(Action.SetPose, position, undefined);
+  }
+
+  override get rotation(): Readonly<Rotation> {
+    return super.rotation;
+  }
+
+  override set rotation(rotation: Readonly<Rotation>) {
+    this._checkMovable("be given a rotation");
+    checkRotation("rotation", rotation);
+    this.#place(Action.SetPose, undefined, rotation);
+  }
+
+  /** Of the centre of mass. Only a dynamic actor's can be set. */
+  override get linearVelocity(): Readonly<Vector> {
+    return super.linearVelocity;
+  }
+
+  override set linearVelocity(value: Readonly<Vector>) {
+    this.#checkType("dynamic", "be given a linearVelocity");
+    checkVector("linearVelocity", value);
+    this._contents.space.vector(value, velocity.linear);
+    this.#setVelocity(value, false);
+  }
+
+  override get angularVelocity(): Readonly<Vector> {
+    return super.angularVelocity;
+  }
+
+  override set angularVelocity(value: Readonly<Vector>) {
+    this.#checkType("dynamic", "be given an angularVelocity");
+    checkVector("angularVelocity", value);
+    this._contents.space.axial(value, 0, velocity.angular);
+    this.#setVelocity(value, true);
+  }
+
+  /** Moves a kinematic actor there during the next step or frame, pushing dynamic bodies out of its way. */
+  moveTo(position: Readonly<Vector>, rotation?: Readonly<Rotation>): void {
+    this.#checkType("kinematic", "moveTo a target");
+    checkVector("position", position);
+    if (rotation !== undefined) checkRotation("rotation", rotation);
+    this.#place(Action.AimBody, position, rotation);
+  }
+
+  /** Changes the settings that are given, and wakes the actor. */
+  set(changes: ActorSettings): void {
+    this._checkAlive();
+    const given = is.checked("actor", changes, ACTOR_SETTINGS);
+    if (given.type && (given.type === "static") !== (this.type === "static"))
+      throw new TypeError('actor.type cannot be changed to or from "static". Add a new actor instead.');
+    const { mass: _mass, density: _density, ...unweighed } = this.#settings;
+    const settings = { ...((given.mass ?? given.density) ? unweighed : this.#settings), ...given };
+    const weight = weigh("actor", settings, this.#plans(), this._contents.meter);
+    this.#settings = settings;
+    this.#redefine(weight);
+  }
+
+  addShape(options: ShapeOptions): Shape {
+    this._checkAlive();
+    const plan = planShape("shape", options);
+    const weight = weigh("actor", this.#settings, [...this.#plans(), plan], this._contents.meter);
+    this._contents.world.colliders.checkRoom(1);
+    const shape = this.#newShape(plan, options);
+    this.#shapes = [...this.#shapes, shape];
+    this.#redefine(weight, shape);
+    return shape;
+  }
+
+  /** Wakes its island, and keeps that awake for at least this many seconds. */
+  wake(seconds = 0): void {
+    this.#checkType("dynamic", "wake");
+    this._contents.world.write(Action.WakeBody, this._id, Seconds, { value: is.upToInfinity("seconds", seconds) });
+    this._reading.noteAsleep(false);
+  }
+
+  /** Stops it and puts it to sleep. If anything in its island is still awake, the next step wakes it again. */
+  sleep(): void {
+    this.#checkType("dynamic", "sleep");
+    this._contents.world.send(Action.SleepBody, this._id);
+    this._reading.noteVelocity(REST, false);
+    this._reading.noteVelocity(REST, true);
+    this._reading.noteAsleep(true);
+  }
+
+  /** Takes it out of its world, with its joints. */
+  remove(): void {
+    this._checkAlive();
+    const contents = this._contents;
+    for (const joint of [...this._joints]) joint.remove();
+    for (const shape of this.#shapes) shape._withdraw();
+    contents.world.bodies.remove(this._id);
+    contents.retire(this.#tag);
+    contents.actors.delete(this);
+    this._id = -1;
+  }
+
+  /** @internal */
+  get _localMassFrame(): Transform {
+    return this.#weight.frame;
+  }
+
+  /** @internal Joins the world, at its origin. The shapes take the ids given, or free ones. */
+  _enter(
+    id: number,
+    settings: ActorSettings,
+    weight: MassProperties,
+    shapes: readonly Shape[],
+    shapeIds: readonly number[] = [],
+  ): void {
+    const contents = this._contents;
+    this._id = id;
+    this.#settings = settings;
+    this.#weight = weight;
+    this.#shapes = shapes;
+    this.#tag = contents.register(this);
+    this._reading.startAt(contents.world.channel.openBatch);
+    contents.actors.add(this);
+    this.#defineBody();
+    shapes.forEach((shape, i) => shape._define(shapeIds[i]));
+  }
+
+  /** @internal Tells the solver all of it again, in the present space. */
+  _define(): void {
+    this.#defineBody();
+    for (const shape of this.#shapes) shape._define();
+  }
+
+  /** @internal */
+  _reshape(shape: Shape, plan: ShapePlan | null): void {
+    const shapes = plan ? this.#shapes : this.#shapes.filter((other) => other !== shape);
+    const plans = shapes.map((other) => (other === shape && plan ? plan : other._plan));
+    const weight = weigh("actor", this.#settings, plans, this._contents.meter);
+    if (plan) shape._plan = plan;
+    else shape._withdraw();
+    this.#shapes = shapes;
+    this.#redefine(weight, plan ? shape : undefined);
+  }
+
+  #plans(): ShapePlan[] {
+    return this.#shapes.map((shape) => shape._plan);
+  }
+
+  #newShape(plan: ShapePlan, { name = "", userData }: ShapeOptions): Shape {
+    return Object.assign(new Shape(this, plan), { name, userData, _serial: ++this._contents.lastSerial });
+  }
+
+  #defineBody(): void {
+    const { world, space, meter } = this._contents;
+    world.bodies.set(this._id, describeBody(this.#settings, this.#weight, space, meter, this.#tag));
+  }
+
+  /** The solver has shapes and joints in the mass frame, so all must follow when that moves. */
+  #redefine(weight: MassProperties, changed?: Shape): void {
+    const hasNewFrame = JSON.stringify(weight.frame) !== JSON.stringify(this.#weight.frame);
+    this.#weight = weight;
+    this.#defineBody();
+    this._reading.noteAsleep(false);
+    if (!hasNewFrame) return changed?._define();
+    for (const part of [...this.#shapes, ...this._joints]) part._define();
+  }
+
+  #place(action: number, position: Readonly<Vector> | undefined, rotation: Readonly<Rotation> | undefined): void {
+    const { space, world } = this._contents;
+    if (position) space.point(position, placing.pose.position);
+    if (rotation) space.rotation(rotation, placing.pose.rotation);
+    placing.hasPosition = position !== undefined;
+    placing.hasRotation = rotation !== undefined;
+    world.write(action, this._id, Placing, placing);
+    if (action !== Action.SetPose) return;
+    if (position) this._reading.notePosition(position);
+    if (rotation) this._reading.noteRotation(rotation);
+    this._reading.noteAsleep(false);
+  }
+
+  #setVelocity(value: Readonly<Vector>, isAngular: boolean): void {
+    this._contents.world.write(
+      isAngular ? Action.SetAngularVelocity : Action.SetLinearVelocity,
+      this._id,
+      Velocity,
+      velocity,
+    );
+    this._reading.noteVelocity(value, isAngular);
+    this._reading.noteAsleep(false);
+  }
+
+  #checkType(type: BodyType, what: string): void {
+    this._checkAlive();
+    if (this.type !== type)
+      throw new TypeError(`${this._label} has the type "${this.type}", and only a ${type} one can ${what}.`);
+  }
+}

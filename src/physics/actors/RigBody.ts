@@ -1,0 +1,138 @@
+import { IDENTITY, scale } from "../../support/algebra.js";
+import type { Transform } from "../../support/tuples.js";
+import { type BodyDef, type ColliderDef, Motion, Shape as ShapeCode } from "../../wasm/records.generated.js";
+import { changeTunedBody } from "../tuned.js";
+import { Body, type BodyType } from "./Body.js";
+import type { Contents } from "./Contents.js";
+import { Shape, type ShapeOwner } from "./Shape.js";
+import type { ShapePlan } from "./shapeOptions.js";
+import * as is from "./values.js";
+
+/** How a model's body answers wind and force fields. */
+export interface RigBodySettings {
+  /** The rate (1/s) at which it takes on the wind's speed. The default is 2. */
+  readonly windResponse?: number;
+  /** Scales what force fields do to it. The default is 1. */
+  readonly fieldResponse?: number;
+}
+
+const SETTINGS: is.Checks<RigBodySettings> = { windResponse: is.notNegative, fieldResponse: is.between(-1e6, 1e6) };
+
+/** @internal Where a rig has a body, in its world. */
+export interface RigBodyPlace {
+  readonly name: string;
+  readonly id: number;
+  readonly collider: number | undefined;
+  /** The batch that first gives it a pose, and where it is until then, in the solver's coordinates. */
+  readonly batch: number;
+  readonly pose: Transform;
+}
+
+/** One of a model's own rigid bodies. Its model moves it, shapes it and removes it. */
+export class RigBody extends Body implements ShapeOwner {
+  #shapes: readonly Shape[] = [];
+  readonly #collider: number | undefined;
+  readonly #tags: number[];
+
+  /** @internal */
+  constructor(contents: Contents, { name, id, collider, batch, pose }: RigBodyPlace) {
+    super(contents);
+    const { space } = contents;
+    this.name = name;
+    this._id = id;
+    this.#collider = collider;
+    this.#tags = [contents.register(this, this.#def.tag)];
+    this._reading.notePosition(space.pointFrom(pose.position, 0, { x: 0, y: 0, z: 0 }));
+    this._reading.noteRotation(space.rotationFrom(pose.rotation, 0, { x: 0, y: 0, z: 0, w: 1 }));
+    this._reading.startAt(batch);
+    contents.rigBodies.add(this);
+    if (collider === undefined) return;
+    const shape = Object.assign(new Shape(this, this.#planShape(collider)), { _id: collider });
+    this.#shapes = [shape];
+    this.#tags.push(contents.register(shape, this.#colliderDef(collider).tag));
+  }
+
+  /** `kinematic` while it follows its bone. */
+  get type(): BodyType {
+    return this.#def.motion === Motion.Dynamic && this.mass > 0 ? "dynamic" : "kinematic";
+  }
+
+  get mass(): number {
+    return this.#def.mass;
+  }
+
+  get shapes(): readonly Shape[] {
+    return this.#shapes;
+  }
+
+  get settings(): RigBodySettings {
+    return { windResponse: this.#def.windResponse, fieldResponse: this.#def.fieldResponse };
+  }
+
+  /** Changes the settings that are given. */
+  set(changes: RigBodySettings): void {
+    this._checkAlive();
+    changeTunedBody(this._contents.world, this._id, is.checked("body", changes, SETTINGS));
+  }
+
+  /** @internal */
+  get _localMassFrame(): Transform {
+    return IDENTITY;
+  }
+
+  /** @internal */
+  override get _label(): string {
+    return super._label.replace("actor", "body");
+  }
+
+  /** @internal */
+  _reshape(): void {
+    throw new TypeError(`${this._label} belongs to a model, whose shapes cannot be changed.`);
+  }
+
+  /** @internal Its model has been scaled. */
+  _resize(): void {
+    if (this.#collider !== undefined) this.#shapes[0]._plan = this.#planShape(this.#collider);
+  }
+
+  /** @internal Its rig is about to leave the world. */
+  _withdraw(): void {
+    for (const joint of [...this._joints]) joint.remove();
+    for (const tag of this.#tags) this._contents.retire(tag);
+    this._contents.rigBodies.delete(this);
+    this._id = -1;
+  }
+
+  get #def(): BodyDef {
+    this._checkAlive();
+    return this._contents.world.bodies.get(this._id) as BodyDef;
+  }
+
+  #colliderDef(id: number): ColliderDef {
+    return this._contents.world.colliders.get(id) as ColliderDef;
+  }
+
+  /** A file's numbers may lie outside what an app is allowed, so they are not checked. */
+  #planShape(id: number): ShapePlan {
+    const { shape, core, radius, friction, restitution, groups, mask } = this.#colliderDef(id);
+    const unit = this._contents.space.scale;
+    const settings = {
+      material: { friction, restitution, frictionCombine: "multiply", restitutionCombine: "multiply" },
+      groups,
+      mask,
+    } as const;
+    if (shape === ShapeCode.Box) {
+      const halfExtents = scale(core, unit);
+      return {
+        geometry: { kind: "box", halfExtents: is.fromVec3(halfExtents) },
+        solid: { kind: "box", halfExtents },
+        settings,
+      };
+    }
+    const geometry =
+      shape === ShapeCode.Sphere
+        ? ({ kind: "sphere", radius: radius * unit } as const)
+        : ({ kind: "capsule", radius: radius * unit, length: 2 * core[1] * unit } as const);
+    return { geometry, solid: geometry, settings };
+  }
+}

@@ -1,0 +1,155 @@
+import type { Vector } from "../../support/checks.js";
+import { messageOf } from "../../support/text.js";
+import { News, type ReportedPoint } from "../../wasm/records.generated.js";
+import type { Report } from "../reports.js";
+import type { Actor } from "./Actor.js";
+import type { Body } from "./Body.js";
+import type { Contents } from "./Contents.js";
+import type { Joint } from "./Joint.js";
+import type { Shape } from "./Shape.js";
+import * as is from "./values.js";
+
+export interface ContactPoint {
+  readonly position: Vector;
+  /** From A to B. */
+  readonly normal: Vector;
+  /** Between the surfaces. Negative in overlap. */
+  readonly distance: number;
+  /** Along the normal, over the step. */
+  readonly impulse: number;
+}
+
+/** Two shapes that touch. One that has ended has no points. */
+export interface Contact {
+  readonly a: Shape;
+  readonly b: Shape;
+  readonly points: readonly ContactPoint[];
+  /** That of the point that presses hardest. */
+  readonly normal: Vector;
+  /** The sum over the points. */
+  readonly impulse: number;
+}
+
+export interface TriggerEvent {
+  readonly trigger: Shape;
+  readonly other: Shape;
+}
+
+/** What each event's listeners are given. Those from the solver arrive as its results are swapped in. */
+export interface WorldEvents {
+  /** These three need an actor that asks for them, by `contactEvents`. A sleeping contact gives no `contactStay`. */
+  readonly contactBegin: Contact;
+  readonly contactStay: Contact;
+  readonly contactEnd: Contact;
+  readonly triggerEnter: TriggerEvent;
+  readonly triggerLeave: TriggerEvent;
+  readonly wake: Actor;
+  readonly sleep: Actor;
+  readonly jointBreak: Joint;
+  /** It left the finite numbers or ran away, and has been put back and stopped. */
+  readonly rescue: Body;
+  /** In each frame, once its results can be read and before its steps are queued. */
+  readonly frame: void;
+  /** Before each step is queued: the place for a force that must not depend on the frame rate. */
+  readonly beforeStep: void;
+  /** A fault that the world survives, such as a listener that threw. Without a listener, it goes to the console. */
+  readonly error: Error;
+}
+
+type Listener = (event: never) => void;
+
+const CONTACTS: Readonly<Record<number, "contactBegin" | "contactStay" | "contactEnd">> = {
+  [News.ContactBegin]: "contactBegin",
+  [News.ContactStay]: "contactStay",
+  [News.ContactEnd]: "contactEnd",
+};
+
+/** A world's listeners. Each list is replaced and never changed, since a listener may add or remove one. */
+export class Events {
+  readonly #contents: Contents;
+  readonly #onFault: (error: Error) => void;
+  readonly #listeners: Record<keyof WorldEvents, readonly Listener[]> = {
+    contactBegin: [],
+    contactStay: [],
+    contactEnd: [],
+    triggerEnter: [],
+    triggerLeave: [],
+    wake: [],
+    sleep: [],
+    jointBreak: [],
+    rescue: [],
+    frame: [],
+    beforeStep: [],
+    error: [],
+  };
+
+  /** @param onFault Takes the errors that no listener does. */
+  constructor(contents: Contents, onFault: (error: Error) => void) {
+    this.#contents = contents;
+    this.#onFault = onFault;
+  }
+
+  add<Name extends keyof WorldEvents>(name: Name, listener: (event: WorldEvents[Name]) => void): () => void {
+    const listeners = this.#listeners;
+    is.oneOf(...Object.keys(listeners))("The event's name", name);
+    if (typeof listener !== "function") throw new TypeError("listener must be a function.");
+    const entry: Listener = (event) => listener(event);
+    listeners[name] = [...listeners[name], entry];
+    return () => void (listeners[name] = listeners[name].filter((other) => other !== entry));
+  }
+
+  emit<Name extends keyof WorldEvents>(name: Name, event: WorldEvents[Name]): void {
+    const listeners = this.#listeners[name];
+    for (let i = 0; i < listeners.length && !this.#contents.isDisposed; i++) {
+      try {
+        listeners[i](event as never);
+      } catch (cause) {
+        const error = new Error(`A listener for "${name}" threw: ${messageOf(cause)}`, { cause });
+        if (name === "error") this.#onFault(error);
+        else this.fault(error);
+      }
+    }
+  }
+
+  fault(error: Error): void {
+    if (this.#listeners.error.length > 0) this.emit("error", error);
+    else this.#onFault(error);
+  }
+
+  /** Passes on a report, if it is about this world. */
+  hear({ news, subject, other, points }: Report): void {
+    const contents = this.#contents;
+    const thing = contents.find(subject);
+    if (!thing) return;
+    if (news === News.Rescue) return this.emit("rescue", thing as Body);
+    if (news === News.Wake || news === News.Sleep)
+      return this.emit(news === News.Wake ? "wake" : "sleep", thing as Actor);
+    if (news === News.Break) {
+      if ((thing as Joint)._noteBreak(subject)) this.emit("jointBreak", thing as Joint);
+      return;
+    }
+    const second = contents.find<Shape>(other);
+    if (!second) return;
+    if (news in CONTACTS) return this.emit(CONTACTS[news], contactOf(contents, thing as Shape, second, points));
+    this.emit(news === News.TriggerEnter ? "triggerEnter" : "triggerLeave", { trigger: thing as Shape, other: second });
+  }
+}
+
+export function contactOf(contents: Contents, a: Shape, b: Shape, reported: readonly ReportedPoint[]): Contact {
+  const points = reported.map((point) => pointOf(contents, point));
+  const hardest = points.reduce((best, point) => (point.impulse > best.impulse ? point : best), points[0]);
+  const impulse = points.reduce((sum, point) => sum + point.impulse, 0);
+  return { a, b, points, normal: hardest?.normal ?? { x: 0, y: 0, z: 0 }, impulse };
+}
+
+export function pointOf(
+  { frontSpace }: Contents,
+  { position, normal, distance, impulse }: ReportedPoint,
+): ContactPoint {
+  return {
+    position: frontSpace.pointFrom(position, 0, { x: 0, y: 0, z: 0 }),
+    normal: frontSpace.vectorFrom(normal, 0, 1),
+    distance: distance * frontSpace.scale,
+    impulse: impulse * frontSpace.scale,
+  };
+}

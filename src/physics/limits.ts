@@ -1,0 +1,8 @@
+// What one world may hold. The heaviest published rigs have about 550 bodies and 950 joints.
+export const MOST_BODIES = 65_536;
+export const MOST_SHAPES = 131_072;
+export const MOST_JOINTS = 131_072;
+/** Every awake body asks every field in each step. */
+export const MOST_FIELDS = 256;
+export const MOST_CLOTHS = 1024;
+export const MOST_ITERATIONS = 255;

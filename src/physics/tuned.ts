@@ -1,0 +1,86 @@
+// The things of an MMD rig: bodies that move by Bullet's rules, their shapes, and their six-axis spring joints.
+import { IDENTITY } from "../support/algebra.js";
+import * as records from "../wasm/records.generated.js";
+import type { BodyDef, ColliderDef, JointDef } from "./definitions.js";
+import { roundedBoxOf, shapeCodeOf } from "./shapes.js";
+import type { World } from "./World.js";
+
+/** Ids of things in one world. */
+export interface TunedParts {
+  readonly bodies: readonly number[];
+  readonly colliders: readonly number[];
+  readonly joints: readonly number[];
+}
+
+/** Per second. A wind of 4 m/s then pushes as hard as MMD's gravity pulls. */
+const WIND_RESPONSE = 2;
+
+const EVERY_AXIS = [1, 1, 1] as const;
+const NO_SLEEP: records.SleepDef = { speed: 0, spin: 0, energy: 0, damping: 0, delay: 0, isFiltered: false };
+const NO_REPORTS: records.ReportingDef = { leastForce: 0, begin: false, stay: false, end: false };
+
+/** The body starts at the origin. */
+export function addTunedBody(world: World, { mass, inertia, linearDamping, angularDamping }: BodyDef): number {
+  return world.bodies.add({
+    massFrame: IDENTITY,
+    inertia,
+    freeMoves: EVERY_AXIS,
+    freeTurns: EVERY_AXIS,
+    sleep: NO_SLEEP,
+    reporting: NO_REPORTS,
+    mass,
+    linearDamping,
+    angularDamping,
+    gravityScale: 1,
+    mostSpin: Infinity,
+    sweepSpeed: Infinity,
+    windResponse: WIND_RESPONSE,
+    fieldResponse: 1,
+    iterations: 0,
+    dominance: 0,
+    motion: records.Motion.Dynamic,
+    tag: world.channel.takeTag(),
+    isTuned: true,
+  });
+}
+
+export function addTunedCollider(world: World, body: number, def: ColliderDef): number {
+  const { core, radius } = roundedBoxOf(def.shape);
+  return world.colliders.add({
+    pose: IDENTITY,
+    core,
+    radius,
+    shape: shapeCodeOf(def.shape.kind),
+    body,
+    geometry: -1,
+    friction: def.friction,
+    restitution: def.restitution,
+    frictionCombine: records.Combine.Multiply,
+    restitutionCombine: records.Combine.Multiply,
+    groups: def.groups,
+    mask: def.mask,
+    tag: world.channel.takeTag(),
+    isTrigger: false,
+  });
+}
+
+export function addSpringJoint(world: World, bodyA: number, bodyB: number, def: JointDef): number {
+  const { frameA, frameB, linear, angular, usesFrameOffset } = def;
+  return world.springJoints.add({ frameA, frameB, linear, angular, bodyA, bodyB, usesFrameOffset });
+}
+
+export function changeTunedBody(world: World, body: number, changes: Partial<records.BodyDef>): void {
+  world.bodies.set(body, { ...(world.bodies.get(body) as records.BodyDef), ...changes });
+}
+
+/** Switches a body that has mass between dynamic and kinematic, and stops it. */
+export function setTunedDynamic(world: World, body: number, isDynamic: boolean): void {
+  changeTunedBody(world, body, { motion: isDynamic ? records.Motion.Dynamic : records.Motion.Kinematic });
+}
+
+/** A body's colliders and joints must go with it, or before it. */
+export function removeTuned(world: World, { bodies, colliders, joints }: TunedParts): void {
+  for (const id of joints) world.springJoints.remove(id);
+  for (const id of colliders) world.colliders.remove(id);
+  for (const id of bodies) world.bodies.remove(id);
+}
