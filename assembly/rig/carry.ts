@@ -23,6 +23,12 @@ export function isStall(frame: f32, neighbour: f32, timeStep: f32): bool {
   return frame > STALL_RATIO * max(neighbour, timeStep);
 }
 
+/** How far apart two poses are, in dead zones. */
+export function zonesBetween(from: Transform, to: Transform): f32 {
+  const turn = toRotationVector(multiply(to.rotation, conjugate(from.rotation)));
+  return max(sqrt(lengthSquared(to.position - from.position)) / DEAD_DISTANCE, sqrt(lengthSquared(turn)) / DEAD_ANGLE);
+}
+
 /**
  * Sets the anchor's `carry` and `needsCarry`.
  *
@@ -38,8 +44,7 @@ export function measureCarry(anchor: Anchor, expected: Transform, actual: Transf
   anchor.needsCarry = squared > distance * distance || 1 - cosine * cosine > halfAngle * halfAngle;
   if (!anchor.needsCarry) return;
 
-  const turn = toRotationVector(multiply(actual.rotation, conjugate(expected.rotation)));
-  const stray = max(sqrt(squared) / DEAD_DISTANCE, sqrt(lengthSquared(turn)) / DEAD_ANGLE);
+  const stray = zonesBetween(expected, actual);
   let felt = zone;
   if (!isLasting) felt *= stray > TELEPORT_ZONES * zone ? 0 : NUDGE_ZONES;
   anchor.carry = expected.towards(actual, stray > felt ? 1 - felt / stray : 0) * expected.inverse();

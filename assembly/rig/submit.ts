@@ -5,12 +5,25 @@ import { Packet } from "../core/Packet";
 import { resultState } from "../channel/results";
 import { Transform, Velocity } from "../math/Transform";
 import { resetCalm, updateCalm } from "./calm";
-import { followAnchor, isStall } from "./carry";
+import { followAnchor, isStall, zonesBetween } from "./carry";
 import { NO_CARRIER, Rig } from "./Rig";
 import { resetTangles } from "./untangle";
 
 /** A steered body aims to reach its animated pose in this time (s): babylon-mmd's gain of 30 per second. */
 const STEERING_TIME = <f32>(1.0 / 30);
+
+/** A pose is a distant one if it moves an anchor by this many dead zones. */
+const DISTANT_ZONES = <f32>2;
+
+/** Whether this frame's pose is far from the last one that was sampled. */
+export function isPoseDistant(rig: Rig): bool {
+  for (let i = 0; i < rig.anchors.length; i++) {
+    const anchor = rig.anchors[i];
+    if (anchor.carriesBodies && zonesBetween(anchor.current, rig.animatedPose(anchor.body)) > DISTANT_ZONES)
+      return true;
+  }
+  return false;
+}
 
 /** Puts every body at its animated pose, at rest. */
 export function resetRig(rig: Rig, queue: Packet): void {

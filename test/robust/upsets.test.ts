@@ -15,6 +15,14 @@ const crouch = writeVmd({
   ]),
 });
 
+const leap = writeVmd({
+  boneKeys: [0, 20, 30, 99].map((frame) => ({
+    bone: "上半身",
+    frame,
+    rotation: Quaternion.FromEulerAngles(frame < 30 ? 0 : -1, 0, 0).asArray(),
+  })),
+});
+
 const oneFrameOf = (milliseconds) => (dancer) => void (dancer.clock.deltaTime = milliseconds);
 
 /** Returns what turns the root by a frame's worth. babylon-mmd reads the world matrix as it finds it. */
@@ -45,7 +53,7 @@ describe.each(subjects("api-miku"))("when %s dances", (_, act) => {
   const usualGap = async () => (usual ??= (await watch(act, wasmRuntime(true))).widestGap(600));
 
   describe.each([true, false])("with autoPhysicsInitialization %s", (resets) => {
-    it.each(resets ? UPSETS : UPSETS.filter(([name]) => /far|loop|hidden/.test(name)))(
+    it.each(resets ? UPSETS : UPSETS.filter(([name]) => /seek|loop|hidden/.test(name)))(
       "%s neither stretches nor bursts it",
       async (_, upset) => {
         const dancer = await watch(act);
@@ -91,6 +99,20 @@ describe("when the root turns", () => {
       [0, 4, 8].map((at) => Math.hypot(...worldMatrix.subarray(at, at + 3))),
     );
     expect(Math.max(...lengths.map((length) => Math.abs(length - 1)))).toBeLessThan(1e-4);
+  });
+});
+
+describe("when a seek of a second lands on a distant pose", () => {
+  it("the hair hangs as it does after a reset", async () => {
+    const after = async (isReset) => {
+      const { run, runtime, model, centres } = await watch({ ...CHARACTER, motion: leap });
+      run(10);
+      await runtime.seekAnimation(35, true);
+      if (isReset) model.initializePhysics();
+      run(5);
+      return centres();
+    };
+    expect(farthest(await after(false), await after(true))).toBeLessThan(1e-4);
   });
 });
 

@@ -234,7 +234,7 @@ export class MmdWorkerModel implements IMmdModel {
       this.onAnimationDurationChangedObservable.notifyObservers(duration);
   }
 
-  /** Puts the rigid bodies at their animated poses, at rest, in the next frame. */
+  /** Puts the rigid bodies at their animated poses in the next frame, and lets them settle. */
   initializePhysics(): void {
     this.#checkAlive();
     this.#parts.physics?.requestReset();

@@ -104,6 +104,10 @@ export class ModelFrame implements EditedFrame {
     return this.#layer;
   }
 
+  noteLeap(): void {
+    this.#parts.physics?.rig.noteLeap();
+  }
+
   noteOverride(): void {
     this.#isStale = true;
   }

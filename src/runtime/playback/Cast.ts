@@ -5,6 +5,9 @@ import { type Content, FRAME_RATE } from "./Timeline.js";
 /** After a leap of more frames than this, the old sway has nothing to do with the new pose. */
 const FAR_JUMP = 2 * FRAME_RATE;
 
+/** After a leap of more frames than this, the same holds if the pose has changed much. */
+const NEAR_JUMP = FRAME_RATE / 2;
+
 /** The models and animatables that a runtime plays. */
 export class Cast implements Content {
   readonly models: MmdWorkerModel[] = [];
@@ -51,7 +54,9 @@ export class Cast implements Content {
   }
 
   jump(distance: number): void {
-    if (this.resetsPhysics && distance > FAR_JUMP) this.initializePhysics(true);
+    if (!this.resetsPhysics || !(distance > NEAR_JUMP)) return;
+    if (distance > FAR_JUMP) this.initializePhysics(true);
+    else for (const model of this.models) if (model.currentAnimation) model._frame.noteLeap();
   }
 
   initializePhysics(onlyAnimated: boolean): void {

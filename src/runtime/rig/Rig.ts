@@ -37,6 +37,7 @@ export class Rig {
   /** The batch that holds the last reset. Until the front buffer has it, the bones stay as animated. */
   #resetBatch = Infinity;
   #settledBatch = 0;
+  #hasLeapt = false;
 
   constructor(def: RigDef, skeleton: Skeleton, root: Root, world: World) {
     world.bodies.checkRoom(def.bodies.length);
@@ -81,6 +82,17 @@ export class Rig {
 
   requestReset(): void {
     this.#resetBatch = Infinity;
+  }
+
+  /** Time has leapt: if the next pose is a distant one, the rig is reset. */
+  noteLeap(): void {
+    this.#hasLeapt = true;
+  }
+
+  /** Decides that, once a frame's pose is final. Long hair that was carried into a distant pose would whip about. */
+  land(): void {
+    if (this.#hasLeapt && this.#kernel.isPoseDistant(this.pointer)) this.requestReset();
+    this.#hasLeapt = false;
   }
 
   /** Takes `rigidBodyStates`. The bodies change over at the next submit. */

@@ -81,6 +81,7 @@ export class Stage {
     // While time waits for the solver, following the pose would only lengthen the queue. One carry makes up for it.
     if (clock.now === clock.before && world.channel.frontBatch < world.channel.openBatch - 1) return;
     for (let i = 0; i < rigs.length; i++) {
+      rigs[i].land();
       // Before the steps, so that they start from a sound pose; and after them, so that this frame's pose is the result.
       if (rigs[i].awaitsReset) rigs[i].placeBodies();
       rigs[i].sample(clock.now - clock.before, timeStep);
