@@ -9,13 +9,13 @@ export function createService(): SolverService {
   let port: MessagePort;
 
   return {
-    async start(module, frames) {
+    start(module, frames) {
       const version = versionOf(module);
       if (version !== KERNEL_VERSION)
         throw new Error(
           `its script is from yuremono ${KERNEL_VERSION}. Serve the worker.js of this version, ${version}.`,
         );
-      host = await SolverHost.start(module);
+      host = SolverHost.startAtOnce(module);
       port = frames;
       port.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
         let envelope = new Envelope(data);

@@ -11,6 +11,6 @@ export function yuremonoRunner(runtime: MmdWorkerRuntime): Runner<MmdWorkerModel
       return model;
     },
     // Inline, the solver's time is part of the main thread's.
-    workerTime: () => (runtime.threading === "inline" ? undefined : runtime.solverTime),
+    workerTime: () => (runtime.threading === "inline" ? undefined : runtime.statistics.solverTime),
   };
 }

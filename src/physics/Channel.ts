@@ -7,6 +7,7 @@ import type { Transport } from "./transport/Transport.js";
 /** What a channel needs of a world. */
 interface Client {
   readonly resultBytes: number;
+  readonly load: number;
   /** Hears every event, and heeds those whose tags it knows. It must not throw. */
   onReport: ((report: Report) => void) | undefined;
 }
@@ -24,6 +25,8 @@ interface Question {
 export class Channel {
   readonly kernel: Kernel;
   readonly transport: Transport;
+  /** Why the mode is not the one asked for. */
+  fallbackReason: string | null;
   readonly queue: Packet;
   readonly front: Packet;
   readonly #worlds: (Client | undefined)[] = [];
@@ -37,9 +40,10 @@ export class Channel {
   /** The last `submit` found the solver busy. */
   #isHeldBack = false;
 
-  constructor(kernel: Kernel, transport: Transport) {
+  constructor(kernel: Kernel, transport: Transport, fallbackReason: string | null = null) {
     this.kernel = kernel;
     this.transport = transport;
+    this.fallbackReason = fallbackReason;
     this.queue = new Packet(kernel);
     this.front = new Packet(kernel);
   }
@@ -62,6 +66,18 @@ export class Channel {
   /** The milliseconds that the solver spent on the batch in the front buffer. */
   get solverTime(): number {
     return this.#frontBatch > 0 ? this.kernel.exports.solverTime(this.front.pointer) : 0;
+  }
+
+  /** Whether a batch has left and has yet to be swapped in. */
+  get isBusy(): boolean {
+    return this.#frontBatch < this.#sentBatch;
+  }
+
+  /** That of all its worlds. */
+  get load(): number {
+    let load = 0;
+    for (const world of this.#worlds) load += world?.load ?? 0;
+    return load;
   }
 
   /** A number by which reports can name a thing. No other thing on this channel has it. */

@@ -39,7 +39,6 @@ export interface PhysicsWorldOptions extends CompartmentOptions, SolverOptions {
 /** A solver, and the worlds that share it. */
 interface Solver {
   readonly channel: Channel;
-  readonly fallbackReason: string | null;
   readonly worlds: Set<PhysicsWorld>;
 }
 
@@ -113,20 +112,20 @@ export class PhysicsWorld extends ActorWorld {
     const { threading, wasmUrl, workerUrl, ...others } = options;
     const given = is.checked("options", others, OPTIONS);
     const worlds = new Set<PhysicsWorld>();
-    const opened = await openChannel({ threading, wasmUrl, workerUrl }, (error) => {
+    const channel = await openChannel({ threading, wasmUrl, workerUrl }, (error) => {
       for (const world of worlds) world._events.fault(error);
     });
-    return new PhysicsWorld({ ...opened, worlds }, given);
+    return new PhysicsWorld({ channel, worlds }, given);
   }
 
-  /** The mode in use. */
+  /** The mode in use. It turns to `inline` if the worker fails. */
   get threading(): Threading {
     return this.#solver.channel.transport.threading;
   }
 
-  /** Why `auto` did not get `shared`, or null. */
+  /** Why the mode is not the one asked for, which for `auto` is `shared`; or null. */
   get fallbackReason(): string | null {
-    return this.#solver.fallbackReason;
+    return this.#solver.channel.fallbackReason;
   }
 
   get settings(): Required<CompartmentOptions> {

@@ -28,6 +28,10 @@ export class Slots<Def> {
     return this.#defs.length;
   }
 
+  get count(): number {
+    return this.#count;
+  }
+
   get(id: number): Def | undefined {
     return this.#defs[id];
   }

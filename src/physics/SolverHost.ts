@@ -17,6 +17,11 @@ export class SolverHost {
     return new SolverHost(await Kernel.instantiate(module));
   }
 
+  /** For a worker, whose first batch may be right behind its start. Browsers may refuse this on a page's own thread. */
+  static startAtOnce(module: WebAssembly.Module): SolverHost {
+    return new SolverHost(new Kernel(module, new WebAssembly.Instance(module)));
+  }
+
   /** Returns the results, as a view that holds until the next call. */
   execute(commands: Int32Array): Int32Array {
     const { exports } = this.#kernel;

@@ -71,6 +71,11 @@ export class World {
     return this.channel.kernel.exports.resultBytes(this.bodies.size, this.cloths.size, this.particleCount);
   }
 
+  /** A measure of what a step costs. */
+  get load(): number {
+    return this.bodies.count + this.joints.count + this.springJoints.count + this.particleCount;
+  }
+
   configure(settings: records.StepSettings): void {
     this.write(Action.ConfigureWorld, 0, records.StepSettings, (this.#settings = settings));
   }

@@ -2,7 +2,9 @@ import { resolveUrl } from "../support/resolveUrl.js";
 import { compileKernel } from "../wasm/compileKernel.js";
 import { Kernel } from "../wasm/Kernel.js";
 import { Channel } from "./Channel.js";
-import { openTransport } from "./transport/openTransport.js";
+import { Pool } from "./Pool.js";
+import { openTransport, transportTo } from "./transport/openTransport.js";
+import { SolverWorker } from "./transport/SolverWorker.js";
 import type { Threading } from "./transport/Transport.js";
 
 /** Where the solver runs, and where its files are. Relative URLs start from the page, or Node's working directory. */
@@ -23,13 +25,30 @@ export const SOLVER_OPTION_NAMES: readonly (keyof SolverOptions)[] = ["threading
  *
  * @internal
  */
-export async function openChannel(
-  options: SolverOptions,
-  onFailure?: (error: Error) => void,
-): Promise<{ readonly channel: Channel; readonly fallbackReason: string | null }> {
+export async function openChannel(options: SolverOptions, onFailure?: (error: Error) => void): Promise<Channel> {
   const workerUrl = resolveUrl("workerUrl", options.workerUrl);
   const module = await compileKernel(resolveUrl("wasmUrl", options.wasmUrl));
   const kernel = await Kernel.instantiate(module);
   const { transport, fallbackReason } = await openTransport(module, options.threading ?? "auto", workerUrl, onFailure);
-  return { channel: new Channel(kernel, transport), fallbackReason };
+  return new Channel(kernel, transport, fallbackReason);
+}
+
+/**
+ * Opens one channel, and a pool that adds others in the same mode as they are needed.
+ *
+ * @internal
+ */
+export async function openPool(
+  options: SolverOptions,
+  mostWorkers: number,
+  onFailure: (error: Error) => void,
+): Promise<Pool> {
+  const workerUrl = resolveUrl("workerUrl", options.workerUrl);
+  const first = await openChannel(options, onFailure);
+  const { kernel, transport } = first;
+  return new Pool(first, mostWorkers, () => {
+    const worker = new SolverWorker(kernel.module, workerUrl);
+    worker.onFailure = onFailure;
+    return new Channel(kernel, transportTo(worker, transport.threading));
+  });
 }

@@ -8,7 +8,6 @@ import type { IMmdRuntimeAnimatable } from "babylon-mmd/esm/Runtime/IMmdRuntimeA
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import type { MmdSkinnedMesh } from "babylon-mmd/esm/Runtime/mmdMesh.js";
 import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
-import type { SolverOptions } from "../physics/openChannel.js";
 import type { Threading } from "../physics/transport/Transport.js";
 import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
 import type { PhysicsSettings } from "./PhysicsSettings.js";
@@ -16,17 +15,13 @@ import { Cast } from "./playback/Cast.js";
 import { Playback } from "./playback/Playback.js";
 import { type Subscription, unsubscribe } from "./playback/Subscription.js";
 import { FRAME_RATE, Timeline } from "./playback/Timeline.js";
-import { type Services, startServices } from "./startServices.js";
-
-export type MmdWorkerRuntimeOptions = SolverOptions;
+import { type MmdWorkerRuntimeOptions, type Services, startServices } from "./startServices.js";
+import type { RuntimeStatistics } from "./Statistics.js";
 
 /** An MMD runtime with the interface of babylon-mmd's, whose physics runs in a worker and whose pose can be hooked. */
 export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
-  /** The mode in use. */
-  readonly threading: Threading;
-  /** Why `auto` did not get `shared`; null if it did, or if a mode was asked for by name. */
-  readonly fallbackReason: string | null;
   readonly physics: PhysicsSettings;
+  readonly statistics: RuntimeStatistics;
   /** Tells of faults that the frame survives, such as a hook that throws. Each is also logged, once. */
   readonly onErrorObservable: Observable<Error>;
   readonly onAnimationDurationChangedObservable: Observable<void>;
@@ -51,8 +46,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     this.#services = services;
     this.#playback = new Playback(this.#timeline, services.log);
     this.#sceneDisposal = scene?.onDisposeObservable.add(() => this.dispose());
-    this.threading = services.channel.transport.threading;
-    this.fallbackReason = services.fallbackReason;
+    this.statistics = services.statistics;
     this.physics = services.stages.physics;
     this.onErrorObservable = services.log.onFault;
     this.onAnimationDurationChangedObservable = this.#timeline.onDurationChanged;
@@ -70,7 +64,17 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     throw new Error("The scene was disposed before its MMD runtime could start.");
   }
 
-  /** Destroys the models and ends the worker. Calling it again does nothing. */
+  /** The mode in use. It turns to `inline` if a worker fails. */
+  get threading(): Threading {
+    return this.#services.pool.threading;
+  }
+
+  /** Why the mode is not the one asked for, which for `auto` is `shared`; or null. */
+  get fallbackReason(): string | null {
+    return this.#services.pool.fallbackReason;
+  }
+
+  /** Destroys the models and ends the workers. Calling it again does nothing. */
   dispose(_scene?: Scene): void {
     if (this.#isDisposed) return;
     this.#timeline.dispose();
@@ -80,7 +84,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     this.unregister();
     unsubscribe(this.#sceneDisposal);
     this.#isDisposed = true;
-    this.#services.channel.dispose();
+    this.#services.pool.dispose();
     this.onErrorObservable.clear();
   }
 
@@ -120,9 +124,10 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   /** The second half of a frame: swap, compose, post-swap hooks, submit, finish. It never waits for the worker. */
   afterPhysics(): void {
     this.#checkAlive();
-    const { channel, stages } = this.#services;
+    const { pool, stages, statistics } = this.#services;
     const models = this.#cast.onStage;
-    channel.swap();
+    statistics.frames++;
+    if (!pool.swap()) statistics.lateFrames++;
     if (this.#isDisposed) return;
     for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i]._frame.resume();
     stages.advance(this.#elapsed);
@@ -147,17 +152,12 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
       if (!(deltaTime >= 0 && deltaTime < Infinity))
         throw new RangeError(`stepAsync takes a time of 0 ms or more, not ${deltaTime}.`);
       this.#checkAlive();
-      await this.#services.channel.catchUp();
+      await this.#services.pool.catchUp();
       this.beforePhysics(deltaTime);
       if (!this.#isDisposed) this.afterPhysics();
     });
     this.#lastStep = step.catch(() => undefined);
     return step;
-  }
-
-  /** The milliseconds that the solver spent on the results last swapped in. Inline, that is part of the frame's time. */
-  get solverTime(): number {
-    return this.#services.channel.solverTime;
   }
 
   get models(): readonly MmdWorkerModel[] {

@@ -1,5 +1,6 @@
-import type { Channel } from "../physics/Channel.js";
-import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "../physics/openChannel.js";
+import * as is from "../physics/actors/values.js";
+import { SOLVER_OPTION_NAMES, type SolverOptions, openPool } from "../physics/openChannel.js";
+import { type Pool, suitableWorkerCount } from "../physics/Pool.js";
 import { nodeBuiltins } from "../support/node.js";
 import { checkOptionNames } from "../support/options.js";
 import { resolveUrl } from "../support/resolveUrl.js";
@@ -10,29 +11,39 @@ import type { MmdWorkerModel, ModelServices } from "./model/MmdWorkerModel.js";
 import { KeyStore } from "./motion/KeyStore.js";
 import { PhysicsSettings } from "./PhysicsSettings.js";
 import { Stages } from "./rig/Stages.js";
+import { Statistics } from "./Statistics.js";
+
+export interface MmdWorkerRuntimeOptions extends SolverOptions {
+  /** Worlds are spread over at most this many workers. The default is one less than the cores, from 1 to 8. */
+  readonly maxWorkers?: number;
+}
+
+/** Each is a thread with a kernel of its own, so a slip must not start thousands. */
+const checkWorkerCount = is.whole(1, 64);
 
 export interface Services extends ModelServices {
   readonly Model: typeof MmdWorkerModel;
-  readonly channel: Channel;
-  readonly fallbackReason: string | null;
+  readonly pool: Pool;
+  readonly statistics: Statistics;
 }
 
 /** Loads and starts all that a runtime needs and cannot have at once. */
-export async function startServices(options: SolverOptions): Promise<Services> {
-  checkOptionNames("The runtime's options", options, SOLVER_OPTION_NAMES);
+export async function startServices(options: MmdWorkerRuntimeOptions): Promise<Services> {
+  checkOptionNames("The runtime's options", options, [...SOLVER_OPTION_NAMES, "maxWorkers"]);
+  const mostWorkers = checkWorkerCount("maxWorkers", options.maxWorkers ?? suitableWorkerCount());
   const log = new Log();
   // The kernel compiles meanwhile, but no worker starts before the models are known to load.
   const [, Model] = await Promise.all([compileKernel(resolveUrl("wasmUrl", options.wasmUrl)), loadModelClass()]);
-  const { channel, fallbackReason } = await openChannel(options, (error) => log.fault(error));
-  const { kernel } = channel;
+  const pool = await openPool(options, mostWorkers, (error) => log.fault(error));
+  const { kernel } = pool;
   return {
     Model,
     kernel,
-    channel,
-    fallbackReason,
+    pool,
+    statistics: new Statistics(pool),
     log,
     keys: new KeyStore(kernel),
-    stages: new Stages(channel, new PhysicsSettings(), log),
+    stages: new Stages(pool, new PhysicsSettings(), log),
   };
 }
 

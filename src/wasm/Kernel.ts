@@ -9,17 +9,19 @@ export const VECTOR_BYTES = VECTOR_WORDS * WORD_BYTES;
 
 /** One instance of the WebAssembly module. Any call into it may grow its memory, so never keep a view of that. */
 export class Kernel {
+  readonly module: WebAssembly.Module;
   readonly exports: KernelExports;
   #floats = new Float32Array(0);
   #words = new Int32Array(0);
   #view = new DataView(new ArrayBuffer(0));
 
-  private constructor(instance: WebAssembly.Instance) {
+  constructor(module: WebAssembly.Module, instance: WebAssembly.Instance) {
+    this.module = module;
     this.exports = instance.exports as unknown as KernelExports;
   }
 
   static async instantiate(module: WebAssembly.Module): Promise<Kernel> {
-    return new Kernel(await WebAssembly.instantiate(module));
+    return new Kernel(module, await WebAssembly.instantiate(module));
   }
 
   get floats(): Float32Array {

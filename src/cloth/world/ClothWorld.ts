@@ -22,10 +22,6 @@ export interface ClothWorldOptions extends SolverOptions {
 
 /** Cloth on any triangle mesh, without a model and without Babylon. */
 export class ClothWorld {
-  /** The mode in use. */
-  readonly threading: Threading;
-  /** Why `auto` did not get `shared`, or null. */
-  readonly fallbackReason: string | null;
   /** The velocity of the air, in units per second. */
   wind: Vector = { x: 0, y: 0, z: 0 };
   /** The height of a level floor, or null for none. */
@@ -37,11 +33,9 @@ export class ClothWorld {
   #colliders: readonly ClothCollider[] = [];
   #isDisposed = false;
 
-  private constructor(world: World, fallbackReason: string | null, unitsPerMeter: number) {
+  private constructor(world: World, unitsPerMeter: number) {
     this.#world = world;
     this.#unitsPerMeter = unitsPerMeter;
-    this.threading = world.channel.transport.threading;
-    this.fallbackReason = fallbackReason;
   }
 
   static async create(options: ClothWorldOptions = {}): Promise<ClothWorld> {
@@ -50,14 +44,24 @@ export class ClothWorld {
     const timeStep = checkPositive("timeStep", options.timeStep ?? 1 / 60);
     const { gravity = { x: 0, y: -EARTH_GRAVITY * unitsPerMeter, z: 0 } } = options;
     checkVector("gravity", gravity);
-    const { channel, fallbackReason } = await openChannel(options);
+    const channel = await openChannel(options, (error) => console.error(error));
     const world = new World(channel, {
       timeStep,
       iterations: 1,
       gravity: [gravity.x, gravity.y, gravity.z],
       meter: unitsPerMeter,
     });
-    return new ClothWorld(world, fallbackReason, unitsPerMeter);
+    return new ClothWorld(world, unitsPerMeter);
+  }
+
+  /** The mode in use. It turns to `inline` if the worker fails. */
+  get threading(): Threading {
+    return this.#world.channel.transport.threading;
+  }
+
+  /** Why the mode is not the one asked for, which for `auto` is `shared`; or null. */
+  get fallbackReason(): string | null {
+    return this.#world.channel.fallbackReason;
   }
 
   addCloth(options: ClothOptions): Cloth {

@@ -4,7 +4,7 @@ export interface SolverService {
    * Starts the solver. From then on, each `ArrayBuffer` that arrives on `frames` is an envelope, which is sent back
    * with its results.
    */
-  start(module: WebAssembly.Module, frames: MessagePort): Promise<void>;
+  start(module: WebAssembly.Module, frames: MessagePort): void;
   /** Serves a shared envelope until it is closed. Notices that were asked for go out on `frames`. */
   serve(envelope: SharedArrayBuffer): void;
 }

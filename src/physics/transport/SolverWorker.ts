@@ -21,12 +21,12 @@ export class SolverWorker {
   readonly #control = new MessageChannel();
   readonly #frames = new MessageChannel();
   readonly #service: Remote<SolverService>;
-  readonly #thread: Thread;
+  #thread: Thread | undefined;
   readonly #waiters: Waiter[] = [];
   #end: Error | undefined;
 
-  private constructor(url: URL | undefined) {
-    this.#thread = spawnWorker(url, this.#control.port2, (reason) => this.#fail(reason));
+  /** Starts it, and never throws. Its first message says that it is ready. */
+  constructor(module: WebAssembly.Module, url: URL | undefined) {
     this.#service = wrap<SolverService>(this.#control.port1);
     this.#frames.port1.onmessage = (event) => {
       this.onFrame?.(event.data);
@@ -34,18 +34,12 @@ export class SolverWorker {
     };
     // In Node a port that is listened to keeps the process alive. Only the thread may, and only while it is awaited.
     for (const { port1 } of [this.#control, this.#frames]) (port1 as { unref?(): void }).unref?.();
-  }
-
-  static async start(module: WebAssembly.Module, url?: URL): Promise<SolverWorker> {
-    const worker = new SolverWorker(url);
-    const frames = worker.#frames.port2;
-    const timeout = setTimeout(() => worker.#fail(`it did not answer within ${START_TIMEOUT / 1000} s`), START_TIMEOUT);
-    worker.#service.start(module, transfer(frames, [frames])).then(
-      () => worker.#wake(),
-      (error: unknown) => worker.#fail(messageOf(error)),
+    const timeout = setTimeout(() => this.#fail(`it did not answer within ${START_TIMEOUT / 1000} s`), START_TIMEOUT);
+    timeout.unref?.();
+    this.#start(module, url).then(
+      () => (clearTimeout(timeout), this.#wake()),
+      (error: unknown) => this.#fail(messageOf(error)),
     );
-    await worker.nextMessage().finally(() => clearTimeout(timeout));
-    return worker;
   }
 
   post(envelope: ArrayBuffer): void {
@@ -59,7 +53,7 @@ export class SolverWorker {
   /** Rejects if the worker has ended, or ends first. */
   nextMessage(): Promise<void> {
     if (this.#end) return Promise.reject(this.#end);
-    this.#thread.hold(true);
+    this.#thread?.hold(true);
     return new Promise((resolve, reject) => this.#waiters.push({ resolve, reject }));
   }
 
@@ -67,9 +61,16 @@ export class SolverWorker {
     this.#stop(new Error("The physics worker was disposed."));
   }
 
+  async #start(module: WebAssembly.Module, url: URL | undefined): Promise<void> {
+    const frames = this.#frames.port2;
+    this.#thread = spawnWorker(url, this.#control.port2, (reason) => this.#fail(reason));
+    this.#thread.hold(false);
+    await this.#service.start(module, transfer(frames, [frames]));
+  }
+
   #wake(): void {
     if (this.#waiters.length === 0) return;
-    this.#thread.hold(false);
+    this.#thread?.hold(false);
     for (const waiter of this.#waiters.splice(0)) waiter.resolve();
   }
 
@@ -85,7 +86,7 @@ export class SolverWorker {
     this.#end = reason;
     this.#control.port1.close();
     this.#frames.port1.close();
-    this.#thread.terminate();
+    this.#thread?.terminate();
     for (const waiter of this.#waiters.splice(0)) waiter.reject(reason);
   }
 }

@@ -36,9 +36,9 @@ export async function openTransport(
   const canShare = typeof SharedArrayBuffer !== "undefined" && globalThis.crossOriginIsolated !== false;
   if (choice === "shared" && !canShare) throw new Error(`threading "shared" cannot be used: ${NO_SHARED_MEMORY}`);
 
-  let worker: SolverWorker;
+  const worker = new SolverWorker(module, workerUrl);
   try {
-    worker = await SolverWorker.start(module, workerUrl);
+    await worker.nextMessage();
   } catch (cause) {
     if (choice === "auto")
       return { transport: await inline(), fallbackReason: `No worker could start. ${messageOf(cause)}` };
@@ -47,4 +47,9 @@ export async function openTransport(
   worker.onFailure = onFailure;
   if (canShare && choice !== "transfer") return { transport: new SharedTransport(worker), fallbackReason: null };
   return { transport: new TransferTransport(worker), fallbackReason: choice === "auto" ? NO_SHARED_MEMORY : null };
+}
+
+/** The worker need not have started yet: a batch waits for it. */
+export function transportTo(worker: SolverWorker, threading: Threading): Transport {
+  return threading === "shared" ? new SharedTransport(worker) : new TransferTransport(worker);
 }

@@ -1,4 +1,4 @@
-import type { Channel } from "../../physics/Channel.js";
+import type { Pool } from "../../physics/Pool.js";
 import type { Log } from "../Log.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
@@ -8,20 +8,20 @@ import { Stage } from "./Stage.js";
 /** A runtime's stages by `worldId`. One lasts for as long as a rig is in it. */
 export class Stages {
   readonly physics: PhysicsSettings;
-  readonly #channel: Channel;
+  readonly #pool: Pool;
   readonly #log: Log;
   readonly #byId = new Map<number, Stage>();
   #all: readonly Stage[] = [];
 
-  constructor(channel: Channel, physics: PhysicsSettings, log: Log) {
+  constructor(pool: Pool, physics: PhysicsSettings, log: Log) {
     this.#log = log;
     this.physics = physics;
-    this.#channel = channel;
+    this.#pool = pool;
   }
 
   /** Builds a rig in the stage with this id, which is created if there is none. */
   enter(worldId: number, root: Root, build: (stage: Stage) => Rig): { readonly stage: Stage; readonly rig: Rig } {
-    const stage = this.#byId.get(worldId) ?? new Stage(this.#channel, this.physics, root, this.#log);
+    const stage = this.#byId.get(worldId) ?? new Stage(this.#pool.choose(), this.physics, root, this.#log);
     let rig: Rig;
     try {
       rig = build(stage);
@@ -59,7 +59,7 @@ export class Stages {
 
   submit(): void {
     for (let i = 0; i < this.#all.length; i++) this.#all[i].submit();
-    this.#channel.submit();
+    this.#pool.submit();
   }
 
   show(): void {
