@@ -55,10 +55,6 @@ export class ColliderDef {
 /** A shape fixed to a body. */
 @unmanaged
 export class Collider extends Solid {
-  /** Tuned: world bounds, with the sweep axis first. */
-  lower: Vec3;
-  upper: Vec3;
-
   body: Body;
   id: i32;
   /** Tuned: how far from another surface a contact is still kept. A pair uses the smaller of its two. */

@@ -45,7 +45,7 @@ export function fromZTo(v: Vec3): Quat {
   return normalizeQuat(v.z() < 0 ? vec4(1 - v.z(), 0, v.x(), -v.y()) : vec4(-v.y(), v.x(), 0, 1 + v.z()));
 }
 
-/** Axis times angle, the short way round. */
+/** Axis times angle, the short way round. @called */
 export function toRotationVector(q: Quat): Vec3 {
   const sine = dot(q, q).sqrt();
   const angle = splat(2) * atan2(sine, q.wwww().abs());
@@ -59,21 +59,21 @@ export function slerpWeight(cosine: Floats, share: Floats): Floats {
   return parallel.choose(share, sin(share * atan2(sine, cosine)) / sine);
 }
 
-/** The short way round; `fraction` may lie outside [0, 1]. */
+/** The short way round; `fraction` may lie outside [0, 1]. @called */
 export function slerp(from: Quat, to: Quat, fraction: f32): Quat {
   const cosine = dotQuat(from, to);
   const weights = slerpWeight(cosine.abs(), vec4(1 - fraction, fraction, 0, 0));
   return from * weights.xxxx() + to.timesSign(cosine) * weights.yyyy();
 }
 
-/** `q` after turning at `angularVelocity` for `time`, with Bullet's bound on fast turns. */
+/** `q` after turning at `angularVelocity` for `time`, with Bullet's bound on fast turns. @called */
 export function spin(q: Quat, angularVelocity: Vec3, time: Floats): Quat {
   const half = angularVelocity * (time * splat(0.5));
   const squared = dot(half, half).min(splat(LARGEST_HALF_TURN_SQUARED));
   return normalizeQuat(multiply((half * sinc(squared)).withW(cosOfRoot(squared)), q));
 }
 
-/** The rotation whose matrix has these orthonormal columns, by Shepperd's method; all-zero columns give none. */
+/** The rotation whose matrix has these orthonormal columns, by Shepperd's method; all-zero columns give none. @called */
 export function fromAxes(x: Vec3, y: Vec3, z: Vec3): Quat {
   const xx = x.x();
   const yy = y.y();

@@ -11,7 +11,8 @@ const VECTOR_TYPES = new Set(["v128", "Floats", "Mask", "Vec3", "Vec4", "Quat"])
  * - A field of such a type lies inside its owner. Reading it gives a view, assigning to it copies.
  *   Vectors must come before numbers, and no number may be wider than 32 bits.
  * - Their methods, functions that take or return one, and everything in math/ are inlined, so that
- *   `promoteTemporaries` can keep intermediate values in registers.
+ *   `promoteTemporaries` can keep intermediate values in registers. A long function in math/ opts out with
+ *   the tag `@called` in its comment.
  */
 export function expandValueTypes(parser: as.Parser): void {
   const statements = projectStatements(parser);
@@ -29,7 +30,7 @@ export function expandValueTypes(parser: as.Parser): void {
   const inlineIfNeeded = (node: as.Statement, always: boolean): void => {
     if (!(node instanceof as.FunctionDeclaration)) return;
     const types = [node.signature.returnType, ...node.signature.parameters.map((parameter) => parameter.type)];
-    const isMath = node.range.source.normalizedPath.includes("/math/");
+    const isMath = node.range.source.normalizedPath.includes("/math/") && !isMarkedAsCalled(node);
     if (always || isMath || types.some((type) => values.has(typeName(type)))) addDecorator(node, "inline");
   };
 
@@ -44,6 +45,10 @@ export function expandValueTypes(parser: as.Parser): void {
       return vectors ? parseMembers(owner, embeddedField(owner, member.name.text, type, vectors)) : [member];
     });
   }
+}
+
+function isMarkedAsCalled({ range }: as.FunctionDeclaration): boolean {
+  return /@called\s*\*\/\s*$/.test(range.source.text.slice(0, range.start));
 }
 
 function embeddedField(owner: as.ClassDeclaration, name: string, type: string, vectors: number): string {

@@ -119,7 +119,6 @@ export class TunedSolver {
 
   transcribe(archive: Archive, colliders: List<Collider | null>): void {
     this.hasLoads = archive.flag(this.hasLoads);
-    this.broadPhase.transcribe(archive);
     this.contacts.transcribe(archive, colliders);
   }
 

@@ -1,46 +1,90 @@
-// Sweep and prune: colliders stay sorted along one axis, and each is tested against those after it, four at a time.
-import { Archive } from "../../core/Archive";
+// A tree of bounds over the colliders in the order of their ids, four to a node. Rigs list their bodies strand by strand,
+// so neighbours in that order stay neighbours in space, and share their groups. The tree therefore needs no sorting and
+// has no memory: each step refits it and walks it against itself, and whole strands that the masks keep apart cost one test.
+import { Collider } from "../../collision/Collider";
 import { List, Records, newList, newRecords } from "../../core/Buffer";
 import { Memory } from "../../core/memory";
+import { Bounds } from "../../math/Bounds";
 import { Mask, splat, zero } from "../../math/floats";
 import { Mat4 } from "../../math/Mat4";
 import { Vec3x4 } from "../../math/Vec3x4";
+import { Vec4x4 } from "../../math/Vec4x4";
 import { Shape } from "../../shapes/Solid";
-import { Collider } from "../../collision/Collider";
-import { ColliderQuad } from "./ColliderQuad";
 import { PairList } from "./PairList";
 
-/** The sweep ends at this many pairs for each collider, so that a heap on one spot costs linear time. A gown has under 3. */
+/** The walk ends at this many pairs for each collider, so that a heap on one spot costs linear time. A gown has under 3. */
 const MOST_PAIRS_EACH = 24;
 
-/** The bounds and filters of four neighbours in the sweep. */
+/** Of the sixteen pairs of a node's lanes with its own: those in rising order, without and with the equal ones. */
+const RISING_PAIRS = 0b0000_1000_1100_1110;
+const RISING_OR_EQUAL_PAIRS = 0b1000_1100_1110_1111;
+
+/** Four colliders, or four nodes of the level below. A lane with no groups is unused. */
 @unmanaged
-class Block {
+class Branch {
   lower: Vec3x4;
   upper: Vec3x4;
+  /** Of all the colliders in a lane, together. */
   groups: v128;
   masks: v128;
   isDynamic: Mask;
+
+  get bounds(): Bounds {
+    const lowers = Vec4x4.scatter(this.lower);
+    const uppers = Vec4x4.scatter(this.upper);
+    return Bounds.of(
+      lowers.x.min(lowers.y).min(lowers.z.min(lowers.w)),
+      uppers.x.max(uppers.y).max(uppers.z.max(uppers.w)),
+    );
+  }
+
+  setBounds(a: Bounds, b: Bounds, c: Bounds, d: Bounds): void {
+    this.lower = Vec3x4.gather(a.lower, b.lower, c.lower, d.lower);
+    this.upper = Vec3x4.gather(a.upper, b.upper, c.upper, d.upper);
+  }
+
+  /** Adds a collider's filter to a lane's. */
+  admit(lane: i32, collider: Collider): void {
+    const isLane = i32x4.eq(i32x4.splat(lane), i32x4(0, 1, 2, 3));
+    this.groups |= i32x4.splat(collider.def.groups) & isLane;
+    this.masks |= i32x4.splat(collider.def.mask) & isLane;
+    if (collider.body.isDynamic) this.isDynamic |= isLane;
+  }
+
+  /** A bit for each lane of the other that this lane may touch. */
+  @inline meets(lane: i32, other: Branch): i32 {
+    const lower = this.lower;
+    const upper = this.upper;
+    const overlaps =
+      (other.lower.x <= upper.x.spread(lane)) &
+      (other.upper.x >= lower.x.spread(lane)) &
+      (other.lower.y <= upper.y.spread(lane)) &
+      (other.upper.y >= lower.y.spread(lane)) &
+      (other.lower.z <= upper.z.spread(lane)) &
+      (other.upper.z >= lower.z.spread(lane));
+    const isFiltered =
+      i32x4.eq(other.groups & this.masks.spread(lane), zero()) |
+      i32x4.eq(other.masks & this.groups.spread(lane), zero());
+    return (overlaps & (other.isDynamic | this.isDynamic.spread(lane))).unless(isFiltered).bits();
+  }
 }
 
 @unmanaged
 export class BroadPhase {
-  private sweepAxis: i32;
-  /** Sorted by the lower bound on the sweep axis, then padded with `beyond`. */
-  private sorted: List<Collider>;
-  private count: i32;
-  private blocks: Records<Block>;
-  /** Its bounds are NaN, so it ends a sweep even from a collider whose own reach infinity. */
-  private beyond: Collider;
+  /** The kinematic ones and then the dynamic ones, padded with repeats. */
+  private colliders: List<Collider>;
+  /** Level by level, from the leaves to the root. Each level is padded to a multiple of four. */
+  private branches: Records<Branch>;
+  private levelStarts: List<i32>;
   /** Indexed by the number of boxes in a pair. */
   private pairsByBoxes: List<PairList>;
+  private room: i32;
 
   static create(): BroadPhase {
     const broadPhase = Memory.allocate<BroadPhase>();
-    broadPhase.sorted = newList<Collider>();
-    broadPhase.blocks = newRecords<Block>();
-    broadPhase.beyond = Memory.allocate<Collider>();
-    broadPhase.beyond.lower = splat(NaN);
+    broadPhase.colliders = newList<Collider>();
+    broadPhase.branches = newRecords<Branch>();
+    broadPhase.levelStarts = newList<i32>();
     broadPhase.pairsByBoxes = newList<PairList>();
     for (let boxes = 0; boxes <= 2; boxes++) broadPhase.pairsByBoxes.push(PairList.create());
     return broadPhase;
@@ -49,9 +93,9 @@ export class BroadPhase {
   release(): void {
     for (let boxes = 0; boxes <= 2; boxes++) this.pairsByBoxes[boxes].release();
     this.pairsByBoxes.release();
-    this.sorted.release();
-    this.blocks.release();
-    Memory.release(this.beyond);
+    this.colliders.release();
+    this.branches.release();
+    this.levelStarts.release();
     Memory.release(this);
   }
 
@@ -60,124 +104,93 @@ export class BroadPhase {
     return this.pairsByBoxes[boxes];
   }
 
-  /** Takes the colliders to sweep, less those that no mask lets meet anything. Free slots hold null. */
-  track(colliders: List<Collider | null>): void {
+  /** Takes the tuned colliders, less those that no mask lets meet anything. Free slots hold null. */
+  track(all: List<Collider | null>): void {
+    const colliders = this.colliders;
     let groups: u32 = 0;
     let masks: u32 = 0;
-    for (let i = 0; i < colliders.length; i++) {
-      const collider = colliders[i];
+    for (let id = 0; id < all.length; id++) {
+      const collider = all[id];
       if (!collider || !collider.body.def.isTuned) continue;
       groups |= collider.def.groups;
       masks |= collider.def.mask;
     }
-    this.sorted.clear();
-    for (let i = 0; i < colliders.length; i++) {
-      const collider = colliders[i];
-      if (collider && collider.body.def.isTuned && collider.def.mask & groups && collider.def.groups & masks)
-        this.sorted.push(collider);
+    colliders.clear();
+    for (let isDynamic = 0; isDynamic <= 1; isDynamic++) {
+      for (let id = 0; id < all.length; id++) {
+        const collider = all[id];
+        if (!collider || !collider.body.def.isTuned || i32(collider.body.isDynamic) != isDynamic) continue;
+        if (collider.def.mask & groups && collider.def.groups & masks) colliders.push(collider);
+      }
     }
-    this.count = this.sorted.length;
-    this.chooseSweepAxis();
-    // One whole block of padding ends every sweep.
-    for (let i = 0; i < 4; i++) this.sorted.push(this.beyond);
-    this.sorted.padToQuads(this.beyond);
+    this.layOut(colliders.length);
+    if (colliders.length) colliders.padToQuads(colliders[colliders.length - 1]);
   }
 
   update(): void {
-    const order = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    const sweepFirst = this.sweepAxis == 0 ? order : this.sweepAxis == 1 ? order.yzx() : order.zxy();
-    for (let i = 0; i < this.count; i++) this.place(this.sorted[i], sweepFirst);
-    this.sort();
-    this.fillBlocks();
     for (let boxes = 0; boxes <= 2; boxes++) this.pairsByBoxes[boxes].clear();
-    this.sweep();
+    if (this.colliders.length) {
+      this.refit();
+      this.room = MOST_PAIRS_EACH * this.colliders.length;
+      this.walk(this.levelStarts.length - 1, 0, 0);
+    }
     for (let boxes = 0; boxes <= 2; boxes++) this.pairsByBoxes[boxes].close();
   }
 
-  /** The order itself follows from the poses. */
-  transcribe(archive: Archive): void {
-    this.sweepAxis = archive.int(this.sweepAxis);
+  @inline private branch(level: i32, index: i32): Branch {
+    return this.branches[this.levelStarts[level] + index];
   }
 
-  /** The axis along which the colliders are spread most. */
-  private chooseSweepAxis(): void {
-    let sum = zero();
-    let squares = zero();
-    for (let i = 0; i < this.count; i++) {
-      const position = this.sorted[i].body.state.pose.position;
-      sum += position;
-      squares += position * position;
-    }
-    const spread = squares * splat(<f32>this.count) - sum * sum;
-    this.sweepAxis = spread.x() > max(spread.y(), spread.z()) ? 0 : spread.z() > spread.y() ? 2 : 1;
-  }
-
-  /** @param sweepFirst Byte indices that move the sweep axis of a vector to its first lane. */
-  @inline private place(collider: Collider, sweepFirst: v128): void {
-    const pose = collider.body.state.pose;
-    const frame = Mat4.compose(pose.rotation, pose.position);
-    const half = frame.extents(collider.size) + splat(collider.padding);
-    collider.frame = frame;
-    collider.lower = i8x16.swizzle(frame.origin - half, sweepFirst);
-    collider.upper = i8x16.swizzle(frame.origin + half, sweepFirst);
-  }
-
-  /** Insertion sort, since the order changes little from one step to the next. */
-  private sort(): void {
-    const sorted = this.sorted;
-    for (let i = 1, count = this.count; i < count; i++) {
-      const collider = sorted[i];
-      let slot = i;
-      for (; slot > 0 && comesAfter(sorted[slot - 1], collider); slot--) sorted[slot] = sorted[slot - 1];
-      sorted[slot] = collider;
+  private layOut(count: i32): void {
+    this.branches.clear();
+    this.levelStarts.clear();
+    for (let level = 0; level == 0 || count > 1 << (2 * level); level++) {
+      this.levelStarts.push(this.branches.length);
+      const lastBranch = (count - 1) >> (2 * level + 2);
+      for (let i = 0; i <= (lastBranch | 3); i++)
+        this.branches.appendZeroed().setBounds(Bounds.empty(), Bounds.empty(), Bounds.empty(), Bounds.empty());
+      for (let i = 0; i < count; i++)
+        this.branch(level, i >> (2 * level + 2)).admit((i >> (2 * level)) & 3, this.colliders[i]);
     }
   }
 
-  private fillBlocks(): void {
-    this.blocks.resize(this.sorted.length >> 2);
-    for (let i = 0; i < this.blocks.length; i++) {
-      const quad = this.sorted.quad<ColliderQuad>(i << 2);
-      const a = quad.a;
-      const b = quad.b;
-      const c = quad.c;
-      const d = quad.d;
-      const block = this.blocks[i];
-      block.lower = Vec3x4.gather(a.lower, b.lower, c.lower, d.lower);
-      block.upper = Vec3x4.gather(a.upper, b.upper, c.upper, d.upper);
-      block.groups = i32x4(a.def.groups, b.def.groups, c.def.groups, d.def.groups);
-      block.masks = i32x4(a.def.mask, b.def.mask, c.def.mask, d.def.mask);
-      block.isDynamic = i32x4(dynamicBits(a), dynamicBits(b), dynamicBits(c), dynamicBits(d));
+  private refit(): void {
+    const colliders = this.colliders;
+    let count = colliders.length >> 2;
+    for (let i = 0; i < count; i++) {
+      const first = i << 2;
+      this.branches[i].setBounds(
+        place(colliders[first]),
+        place(colliders[first + 1]),
+        place(colliders[first + 2]),
+        place(colliders[first + 3]),
+      );
     }
-  }
-
-  private sweep(): void {
-    let room = MOST_PAIRS_EACH * this.count;
-    for (let i = 0, count = this.count; i < count && room > 0; i++) {
-      const collider = this.sorted[i];
-      const lower = Vec3x4.repeat(collider.lower);
-      const upper = Vec3x4.repeat(collider.upper);
-      const groups = i32x4.splat(collider.def.groups);
-      const mask = i32x4.splat(collider.def.mask);
-      const isDynamic = i32x4.splat(dynamicBits(collider));
-
-      let laterLanes = 0b1110 << (i & 3);
-      let first = i & ~3;
-      for (let block = this.blocks[i >> 2]; ; block = Memory.after(block, 1)) {
-        const begun = block.lower.x <= upper.x;
-        const overlaps =
-          begun &
-          (block.lower.y <= upper.y) &
-          (block.upper.y >= lower.y) &
-          (block.lower.z <= upper.z) &
-          (block.upper.z >= lower.z);
-        const filtered = i32x4.eq(block.groups & mask, zero()) | i32x4.eq(block.masks & groups, zero());
-        let lanes = (overlaps & (block.isDynamic | isDynamic)).unless(filtered).bits() & laterLanes;
-        room -= popcnt(lanes);
-        for (; lanes; lanes &= lanes - 1) this.addPair(collider, this.sorted[first + ctz(lanes)]);
-        if (begun.bits() != 0b1111) break;
-        laterLanes = 0b1111;
-        first += 4;
+    for (let level = 1; level < this.levelStarts.length; level++) {
+      count = (count + 3) >> 2;
+      for (let i = 0; i < count; i++) {
+        const first = this.branch(level - 1, i << 2);
+        this.branch(level, i).setBounds(
+          first.bounds,
+          Memory.after(first, 1).bounds,
+          Memory.after(first, 2).bounds,
+          Memory.after(first, 3).bounds,
+        );
       }
+    }
+  }
+
+  /** Finds the pairs between two branches of one level, or within one. */
+  private walk(level: i32, indexA: i32, indexB: i32): void {
+    const a = this.branch(level, indexA);
+    const b = this.branch(level, indexB);
+    let pairs = a.meets(0, b) | (a.meets(1, b) << 4) | (a.meets(2, b) << 8) | (a.meets(3, b) << 12);
+    if (indexA == indexB) pairs &= level ? RISING_OR_EQUAL_PAIRS : RISING_PAIRS;
+    for (; pairs && this.room > 0; pairs &= pairs - 1) {
+      const childA = 4 * indexA + (ctz(pairs) >> 2);
+      const childB = 4 * indexB + (ctz(pairs) & 3);
+      if (level) this.walk(level - 1, childA, childB);
+      else this.addPair(this.colliders[childA], this.colliders[childB]);
     }
   }
 
@@ -186,14 +199,15 @@ export class BroadPhase {
     const inOrder = a.rank < b.rank;
     const pairs = this.pairsByBoxes[i32(a.shape == Shape.Box) + i32(b.shape == Shape.Box)];
     pairs.add(select(a, b, inOrder), select(b, a, inOrder));
+    this.room--;
   }
 }
 
-/** Ties go by id, so that the order owes nothing to the past. */
-function comesAfter(a: Collider, b: Collider): bool {
-  return a.lower.x() >= b.lower.x() && (a.lower.x() > b.lower.x() || a.id > b.id);
-}
-
-function dynamicBits(collider: Collider): i32 {
-  return collider.def.groups ? -i32(collider.body.isDynamic) : 0;
+/** Brings a collider's frame to its body's pose, and returns its bounds. */
+function place(collider: Collider): Bounds {
+  const pose = collider.body.state.pose;
+  const frame = Mat4.compose(pose.rotation, pose.position);
+  const half = frame.extents(collider.size) + splat(collider.padding);
+  collider.frame = frame;
+  return Bounds.of(frame.origin - half, frame.origin + half);
 }
