@@ -21,7 +21,7 @@ export type {
   Spring,
 } from "./actors/jointOptions.js";
 export type { QueryFilter, RayHit, RayOptions } from "./actors/queries.js";
-export type { RigBody, RigBodySettings } from "./actors/RigBody.js";
+export type { RigBody, RigBodySettings, RigJoint } from "./actors/RigBody.js";
 export type { Shape } from "./actors/Shape.js";
 export type { CombineRule, Material, ShapeGeometry, ShapeOptions, ShapeSettings } from "./actors/shapeOptions.js";
 export type { Placement } from "./actors/values.js";

@@ -107,6 +107,7 @@ describe("a bundle", () => {
     ["{ MmdWorkerRuntime }", "yuremono", ["Babylon", "the runtime"]],
     ["*", "yuremono/cloth", ["cloth"]],
     ["*", "yuremono/physics", []],
+    ["*", "yuremono/debug", ["Babylon", "the debug view"]],
   ];
 
   it("is checked for every entry", () => {

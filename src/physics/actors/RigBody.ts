@@ -1,5 +1,6 @@
 import { IDENTITY, scale } from "../../support/algebra.js";
-import type { Transform } from "../../support/tuples.js";
+import type { Vector } from "../../support/checks.js";
+import type { Transform, Vec3 } from "../../support/tuples.js";
 import { type BodyDef, type ColliderDef, Motion, Shape as ShapeCode } from "../../wasm/records.generated.js";
 import { changeTunedBody } from "../tuned.js";
 import { Body, type BodyType } from "./Body.js";
@@ -16,6 +17,15 @@ export interface RigBodySettings {
   readonly fieldResponse?: number;
 }
 
+/** One of a model's own spring joints. */
+export interface RigJoint {
+  readonly a: RigBody;
+  readonly b: RigBody;
+  /** Where it is in each body's own frame. */
+  readonly anchorA: Readonly<Vector>;
+  readonly anchorB: Readonly<Vector>;
+}
+
 const SETTINGS: is.Checks<RigBodySettings> = { windResponse: is.notNegative, fieldResponse: is.between(-1e6, 1e6) };
 
 /** @internal Where a rig has a body, in its world. */
@@ -30,6 +40,9 @@ export interface RigBodyPlace {
 
 /** One of a model's own rigid bodies. Its model moves it, shapes it and removes it. */
 export class RigBody extends Body implements ShapeOwner {
+  /** @internal Its `modelJoints`, in the solver's units. */
+  readonly _ties: { readonly a: RigBody; readonly anchorA: Vec3; readonly anchorB: Vec3 }[] = [];
+  #modelJoints: readonly RigJoint[] | undefined;
   #shapes: readonly Shape[] = [];
   readonly #collider: number | undefined;
   readonly #tags: number[];
@@ -65,6 +78,17 @@ export class RigBody extends Body implements ShapeOwner {
     return this.#shapes;
   }
 
+  /** The joints of its model that have it as their B. They cannot be changed. */
+  get modelJoints(): readonly RigJoint[] {
+    const { space } = this._contents;
+    return (this.#modelJoints ??= this._ties.map(({ a, anchorA, anchorB }) => ({
+      a,
+      b: this,
+      anchorA: space.vectorFrom(anchorA, 0),
+      anchorB: space.vectorFrom(anchorB, 0),
+    })));
+  }
+
   get settings(): RigBodySettings {
     return { windResponse: this.#def.windResponse, fieldResponse: this.#def.fieldResponse };
   }
@@ -92,6 +116,7 @@ export class RigBody extends Body implements ShapeOwner {
 
   /** @internal Its model has been scaled. */
   _resize(): void {
+    this.#modelJoints = undefined;
     if (this.#collider !== undefined) this.#shapes[0]._plan = this.#planShape(this.#collider);
   }
 

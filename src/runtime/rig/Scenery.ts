@@ -119,8 +119,11 @@ function handlesFor({ def, parts, root, firstBatch }: Rig, { _contents: contents
   const offset = root.position.subtractFromFloats(...origin).scaleInPlace(1 / scale);
   const inWorld = { position: offset.asArray(), rotation: root.rotation.asArray() };
   const colliders = parts.colliders.values();
-  return def.bodies.map(({ name, pose, collider }, i) => {
+  const bodies = def.bodies.map(({ name, pose, collider }, i) => {
     const place = { name, id: parts.bodies[i], collider: collider && colliders.next().value, batch: firstBatch };
     return new RigBody(contents, { ...place, pose: compose(inWorld, pose) });
   });
+  for (const { a, b, joint } of def.joints)
+    bodies[b]._ties.push({ a: bodies[a], anchorA: joint.frameA.position, anchorB: joint.frameB.position });
+  return bodies;
 }

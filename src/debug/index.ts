@@ -1,0 +1,2 @@
+// `yuremono/debug`
+export { DebugView, type DebugViewOptions } from "./DebugView.js";
