@@ -1,7 +1,8 @@
 // Writes the kernel and the modules that describe it to scripts, unless nothing has changed since they were last written.
-// `--names` keeps function names, for a profiler.
+// `--names` keeps function names, for a profiler. `--out` writes the binary elsewhere.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { parseArgs } from "node:util";
 
 const BINARY = "dist/yuremono.wasm";
 const DECLARATIONS = "src/wasm/exports.generated.ts";
@@ -13,7 +14,9 @@ function customSection(name: string, text: string): Buffer {
   return Buffer.concat([Buffer.of(0, body.length), body]);
 }
 
-const keepNames = process.argv.includes("--names");
+const { names: keepNames = false, out = BINARY } = parseArgs({
+  options: { names: { type: "boolean" }, out: { type: "string" } },
+}).values;
 const sources = readdirSync("assembly", { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
 const hash = createHash("sha256");
 for (const path of ["asconfig.json", "package-lock.json", ...sources.sort().map((name) => `assembly/${name}`)]) {
@@ -34,6 +37,6 @@ if (!existsSync(`${cached}.wasm`)) {
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
 const stamp = `${version}+${digest}`;
 mkdirSync("dist", { recursive: true });
-writeFileSync(BINARY, Buffer.concat([readFileSync(`${cached}.wasm`), customSection("yuremono", stamp)]));
+writeFileSync(out, Buffer.concat([readFileSync(`${cached}.wasm`), customSection("yuremono", stamp)]));
 writeFileSync(DECLARATIONS, `${readFileSync(`${cached}.ts`, "utf8")}export const KERNEL_VERSION = "${stamp}";\n`);
 writeFileSync(RECORDS, readFileSync(`${cached}.records.ts`));

@@ -3,6 +3,7 @@ import asc from "assemblyscript/asc";
 import binaryen from "binaryen";
 import { declareExports } from "./exportTypes.js";
 import { installLaneOperators } from "./laneOperators.js";
+import { PHASE_FUNCTIONS } from "./phases.js";
 import { checkNoTemporaries, promoteTemporaries } from "./promoteTemporaries.js";
 import { SharedRecords } from "./sharedRecords.js";
 import { expandValueTypes } from "./valueTypes.js";
@@ -43,7 +44,7 @@ const FOLD_ADDRESSES = [
 /**
  * Compiles the kernel with the options in asconfig.json.
  *
- * @param keepNames Keep function names, for profilers.
+ * @param keepNames Keep function names, and the phases of a step apart, for profilers.
  * @param entry A module to compile in place of the kernel, with the same options.
  */
 export async function compile(keepNames: boolean, entry = "assembly/index.ts"): Promise<Compilation> {
@@ -73,10 +74,12 @@ export async function compile(keepNames: boolean, entry = "assembly/index.ts"): 
   binaryen.setDebugInfo(true);
   const folded = binaryen.readBinary(plain);
   folded.setFeatures(FEATURES);
+  if (keepNames) keepPhasesApart(folded);
   folded.runPasses(FOLD_ADDRESSES);
 
   const module = binaryen.parseText(promoteTemporaries(folded.emitText()));
   module.setFeatures(FEATURES);
+  if (keepNames) keepPhasesApart(module);
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(0);
   module.optimize();
@@ -84,4 +87,12 @@ export async function compile(keepNames: boolean, entry = "assembly/index.ts"): 
   binaryen.setDebugInfo(keepNames);
   if (!module.validate()) throw new Error("The optimised module is not valid.");
   return { binary: module.emitBinary(), declarations, records };
+}
+
+/** The marks do not survive a module's being written out and read again. */
+function keepPhasesApart(module: binaryen.Module): void {
+  for (const name of Object.keys(PHASE_FUNCTIONS)) {
+    binaryen.setPassArgument("no-inline", name);
+    module.runPasses(["no-inline"]);
+  }
 }
