@@ -1,12 +1,11 @@
 // A curtain and eight capsules, beside jolt-physics. Both engines get the same mesh, pins, masses, motion, thickness,
 // friction and damping, edges as stiff as they can make them, and one thread. Neither has air or tethers, which would
 // bear the weight and hide how well the edges hold. Neither is timed while its positions are read.
-import { setTimeout as sleep } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
-import initJolt from "jolt-physics";
+// Only Jolt's multithreaded builds have SIMD, so it is one of those, with no workers.
+import initJolt from "jolt-physics/wasm-compat-multithread";
 import { ClothWorld, fabrics } from "../src/cloth/index.js";
 import { type Curtain, type CurtainPlan, JOLT_SUBSTEPS, joltCurtain } from "./clothJolt.js";
+import { MemoryMeter } from "./harness/MemoryMeter.js";
 import type { Row } from "./harness/report.js";
 import { type Schedule, timeInTurns } from "./harness/timing.js";
 import { type CapsulePose, type Grid, curtain, stretchOf } from "./scenes/cloth.js";
@@ -123,22 +122,11 @@ function inverseMassesOf({ positions, indices, firstRow }: Grid): Float64Array {
 
 /** What a running cloth adds to an empty world: script objects, arrays and WebAssembly memory. */
 async function bytesOf(plan: CurtainPlan): Promise<number> {
+  const meter = await MemoryMeter.start();
   let before = 0;
-  const engine = await ourCurtain(plan, 1, async () => void (before = await liveBytes()));
+  const engine = await ourCurtain(plan, 1, async () => void (before = (await meter.read()).total));
   await engine.step(plan.poses);
-  const after = await liveBytes();
+  const after = (await meter.read()).total;
   engine.dispose();
   return after - before;
-}
-
-async function liveBytes(): Promise<number> {
-  setFlagsFromString("--expose-gc");
-  const collect = runInNewContext("gc") as () => void;
-  // Array buffers are freed some time after the collection that finds them dead.
-  for (let round = 0; round < 3; round++) {
-    collect();
-    await sleep(20);
-  }
-  const { heapUsed, external } = process.memoryUsage();
-  return heapUsed + external;
 }

@@ -81,6 +81,7 @@ function createEngine(jolt: typeof Jolt): Jolt.JoltInterface {
   const layers = new jolt.BroadPhaseLayerInterfaceTable(1, 1);
   layers.MapObjectToBroadPhaseLayer(LAYER, new jolt.BroadPhaseLayer(0));
   const settings = new jolt.JoltSettings();
+  settings.mMaxWorkerThreads = 0;
   settings.mObjectLayerPairFilter = pairs;
   settings.mBroadPhaseLayerInterface = layers;
   settings.mObjectVsBroadPhaseLayerFilter = new jolt.ObjectVsBroadPhaseLayerFilterTable(layers, 1, pairs, 1);

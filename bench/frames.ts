@@ -1,49 +1,79 @@
 // Whole frames of a dance, beside babylon-mmd's MmdWasmRuntime.
+//
+// A whole frame is `beforePhysics` and `afterPhysics` with physics inline. The main thread's time is the same two calls
+// with a worker, and the worker's is what the solver reports of itself. The distance is the mean one between a body's
+// path and its path under Bullet; it is taken inline, since a worker that is on time gives the same bits.
 import { setTimeout as sleep } from "node:timers/promises";
-import { Gaze, type MmdWorkerModel } from "../src/index.js";
-import { type Act, type Dancer, stage, wasmRuntime, yuremono } from "./harness/contenders.js";
-import type { Row } from "./harness/report.js";
+import { Gaze, type MmdWorkerModel, type MmdWorkerRuntime } from "../src/index.js";
+import { BULLET, wasmRuntime, yuremono } from "./harness/contenders.js";
+import { type Row, compare } from "./harness/report.js";
+import { type Contender, type Dancer, looping, stage } from "./harness/stage.js";
+import type { Run, Subject } from "./harness/suite.js";
 import { distanceBetween, recordSway, shuffleJoints } from "./harness/sway.js";
-import { type Schedule, type Timing, timeInTurns } from "./harness/timing.js";
+import { type Schedule, type Timing, median, quantile, shorten, timeInTurns } from "./harness/timing.js";
 
 /** 20 s of the dance, after 40 s in which scripts that run once a frame reach their optimised form. */
-const BACK_TO_BACK: Schedule = { warmUpBlocks: 48, blocks: 24, callsPerBlock: 50 };
+export const BACK_TO_BACK: Schedule = { warmUpBlocks: 48, blocks: 24, callsPerBlock: 50 };
 
 /** Frame by frame, with time for the worker to finish and for the caches to cool. */
 const PACED: Schedule = { warmUpBlocks: 400, blocks: 400, callsPerBlock: 1, rest: () => sleep(2) };
 
 const SWAY = { seconds: 10 };
+const QUICK_SWAY = { seconds: 3 };
 
+/** @param rivals Further runtimes to race whole frames with, by name. */
 export async function benchFrames(
-  scene: string,
-  act: Act,
-  report?: (task: string, share?: number) => void,
+  { name, act }: Subject,
+  { effort, report }: Run,
+  rivals: Readonly<Record<string, Contender>> = {},
 ): Promise<Row[]> {
   const gazing = await stage(yuremono(), act);
   const canGaze = addGaze(gazing);
-  const [bullet, ours, withGaze] = await time(
-    [await stage(wasmRuntime(true), act), await stage(yuremono(), act), gazing],
-    { ...BACK_TO_BACK, onProgress: (share) => report?.("Timing whole frames", share) },
-  );
-  const threaded = [await stage(yuremono("shared"), act), await stage(yuremono("transfer"), act)];
-  const [poseOnly, shared, transfer] = await time([await stage(wasmRuntime(false), act), ...threaded], {
-    ...PACED,
-    onProgress: (share) => report?.("Timing the main thread", share),
+  const dancers: Dancer[] = [gazing];
+  for (const contender of [yuremono(), wasmRuntime(true), ...Object.values(rivals)])
+    dancers.push(await stage(contender, act));
+  const [withGaze, ours, bullet, ...others] = await timeDancers(dancers, {
+    ...shorten(BACK_TO_BACK, effort),
+    onProgress: (share) => report("Timing whole frames", share),
   });
 
-  report?.("Comparing the sway with Bullet's");
-  const bulletSway = await recordSway(wasmRuntime(true), act, SWAY);
-  const shuffledSway = await recordSway(wasmRuntime(true), { ...act, arrange: shuffleJoints }, SWAY);
-  const quality = {
-    distance: distanceBetween(await recordSway(yuremono(), act, SWAY), bulletSway),
-    peerOwnDistance: distanceBetween(shuffledSway, bulletSway),
-  };
-  return [
-    { ...compare(`${scene}, whole frame`, ours, "MmdWasmRuntime with Bullet", bullet), ...quality },
-    compare(`${scene}, main thread, shared`, shared, "MmdWasmRuntime without physics", poseOnly),
-    compare(`${scene}, main thread, transfer`, transfer, "MmdWasmRuntime without physics", poseOnly),
-    ...(canGaze ? [compare(`${scene}, whole frame with gaze`, withGaze, "yuremono without gaze", ours)] : []),
-  ];
+  const threaded = [await stage(yuremono("shared"), act), await stage(yuremono("transfer"), act)];
+  const workerTimes = threaded.map((): number[] => []);
+  const [poseOnly, ...mainThread] = await timeDancers([await stage(wasmRuntime(false), act), ...threaded], {
+    ...shorten(PACED, effort),
+    afterBlock: () =>
+      threaded.forEach(({ runtime }, i) =>
+        workerTimes[i].push(1000 * (runtime as MmdWorkerRuntime).statistics.solverTime),
+      ),
+    onProgress: (share) => report("Timing the main thread", share),
+  });
+
+  report("Comparing the sway with Bullet's");
+  const sway = effort < 1 ? QUICK_SWAY : SWAY;
+  const bulletSway = await recordSway(wasmRuntime(true), act, sway);
+  const distanceOf = async (contender: Contender, changed = act): Promise<number> =>
+    distanceBetween(await recordSway(contender, changed, sway), bulletSway);
+  const distance = await distanceOf(yuremono());
+  const peerOwnDistance = await distanceOf(wasmRuntime(true), { ...act, arrange: shuffleJoints });
+
+  const rows: Row[] = [{ ...compare(`${name}, whole frame`, ours, BULLET, bullet), distance, peerOwnDistance }];
+  for (const [i, [peer, rival]] of Object.entries(rivals).entries()) {
+    rows.push({
+      ...compare(`${name}, whole frame`, ours, peer, others[i]),
+      distance,
+      peerDistance: await distanceOf(rival),
+    });
+  }
+  for (const [i, mode] of ["shared", "transfer"].entries()) {
+    rows.push({
+      ...compare(`${name}, main thread, ${mode}`, mainThread[i], "MmdWasmRuntime without physics", poseOnly),
+      workerMedianUs: median(workerTimes[i]),
+      workerP99Us: quantile(workerTimes[i], 0.99),
+      distance,
+    });
+  }
+  if (canGaze) rows.push(compare(`${name}, whole frame with gaze`, withGaze, "yuremono without gaze", ours));
+  return rows;
 }
 
 function addGaze({ model, scene }: Dancer<MmdWorkerModel>): boolean {
@@ -56,27 +86,9 @@ function addGaze({ model, scene }: Dancer<MmdWorkerModel>): boolean {
   }
 }
 
-async function time(dancers: readonly Dancer[], schedule: Schedule): Promise<Timing[]> {
-  const tasks = dancers.map(({ runtime, frame }) => (): void => {
-    if (!runtime.isAnimationPlaying) {
-      void runtime.seekAnimation(0, false);
-      void runtime.playAnimation();
-    }
-    frame();
-  });
-  const timings = await timeInTurns(tasks, schedule);
+/** Disposes of them afterwards. */
+export async function timeDancers(dancers: readonly Dancer[], schedule: Schedule): Promise<Timing[]> {
+  const timings = await timeInTurns(dancers.map(looping), schedule);
   for (const { scene } of dancers) scene.dispose();
   return timings;
-}
-
-function compare(scene: string, ours: Timing, peer: string, theirs: Timing): Row {
-  return {
-    scene,
-    peer,
-    ratio: theirs.median / ours.median,
-    medianUs: ours.median,
-    peerMedianUs: theirs.median,
-    p99Us: ours.p99,
-    peerP99Us: theirs.p99,
-  };
 }

@@ -1,53 +1,146 @@
 import { parseArgs } from "node:util";
 import { messageOf } from "../src/support/text.js";
-import { benchModel } from "./cli/bench.js";
-import { hasMotionExtension, readModel, readMotion } from "./cli/files/inputs.js";
+import { subjectOf } from "./cli/bench.js";
+import { type ModelFile, hasMotionExtension, readModel, readMotion } from "./cli/files/inputs.js";
 import { Progress } from "./cli/Progress.js";
 import { type Row, formatTable } from "./harness/report.js";
+import type { Run, Subject } from "./harness/suite.js";
 import { gownPmx } from "./scenes/index.js";
 
-const USAGE = `Usage: npm run bench -- [gown] [cloth] [world] [MODEL...] [MOTION] [--json]
+interface Suite {
+  readonly summary: string;
+  /** The models that it takes if none is named. Without this, it has scenes of its own. */
+  readonly models?: readonly string[];
+  readonly run: (subjects: readonly Subject[], run: Run) => Promise<Row[]>;
+}
 
-Times whole frames beside babylon-mmd's MmdWasmRuntime. A ratio is the peer's time over ours.
-  (nothing)  the built-in character and dance
-  gown       the same character with a heavy rig
-  cloth      a curtain at three sizes, beside jolt-physics
-  world      rigid bodies, beside Rapier, Jolt and Havok
-  MODEL      a .pmx, .pmd or .bpmx file
-  MOTION     a .vmd file
-  --json     print the rows as JSON`;
+const BOTH = ["character", "gown"];
 
-const progress = new Progress(process.stderr);
+/** Each is loaded only when it is asked for, since some bring large peers. */
+const SUITES: Readonly<Record<string, Suite>> = {
+  frames: {
+    summary: "whole frames and the main thread, beside Bullet and Havok (the default)",
+    models: ["character"],
+    async run(subjects, run) {
+      const [{ benchFrames }, { HAVOK, havokRuntime }] = await Promise.all([
+        import("./frames.js"),
+        import("./harness/havokRuntime.js"),
+      ]);
+      return each(subjects, run, (subject) => benchFrames(subject, run, { [HAVOK]: havokRuntime }));
+    },
+  },
+  phases: {
+    summary: "where the time of an inline frame goes",
+    models: BOTH,
+    run: async (subjects, run) => each(subjects, run, (await import("./suites/phases.js")).benchPhases),
+  },
+  memory: {
+    summary: "memory, garbage and the size of the WebAssembly",
+    models: BOTH,
+    async run(subjects, run) {
+      const { benchMemory, benchSize } = await import("./suites/memory.js");
+      return [...(await each(subjects, run, benchMemory)), ...benchSize()];
+    },
+  },
+  start: {
+    summary: "for how long a cold start blocks the main thread",
+    models: BOTH,
+    run: async (subjects, run) => each(subjects, run, (await import("./suites/start.js")).benchStart),
+  },
+  crowd: {
+    summary: "fifty dancers at 60 Hz, at rest, and paused",
+    models: ["character"],
+    run: async (subjects, run) => each(subjects, run, (await import("./suites/crowd.js")).benchCrowd),
+  },
+  browser: {
+    summary: "the main thread in Chromium, beside babylon-mmd with and without threads",
+    models: BOTH,
+    run: async (subjects, run) => each(subjects, run, (await import("./suites/browser.js")).benchBrowser),
+  },
+  chart: {
+    summary: "draws docs/images/performance.svg",
+    models: BOTH,
+    run: async (subjects, run) => (await import("./suites/chart.js")).benchChart(subjects, run),
+  },
+  scale: {
+    summary: "the gown, and ten times the gown",
+    run: async (_, run) => (await import("./suites/scale.js")).benchScale(run),
+  },
+  cloth: {
+    summary: "a curtain at three sizes, beside Jolt",
+    run: async () => (await import("./cloth.js")).benchCloth(),
+  },
+  world: {
+    summary: "rigid bodies beside Rapier, Jolt and Havok; asleep; and ten times as many",
+    run: async (_, run) => (await import("./world/benchWorld.js")).benchWorld(run),
+  },
+};
 
-async function run(names: readonly string[]): Promise<Row[]> {
-  const motions = names.filter(hasMotionExtension);
-  const subjects = names.filter((name) => !motions.includes(name));
-  if (motions.length > 1) throw new Error("Give one motion at most.");
-  const motion = motions.length ? readMotion(motions[0]) : undefined;
+const USAGE = `Usage: npm run bench -- [SUITE...] [MODEL...] [MOTION] [--json] [--quick]
 
-  const jobs = (subjects.length ? subjects : ["character"]).map((name): (() => Promise<Row[]>) => {
-    if (name === "character") return () => benchModel(undefined, motion, progress);
-    if (name === "gown") return () => benchModel({ path: name, bytes: gownPmx(), extension: ".pmx" }, motion, progress);
-    if (name === "cloth") return async () => (await import("./cloth.js")).benchCloth();
-    if (name === "world") return async () => (await import("./world/benchWorld.js")).benchWorld();
-    const model = readModel(name);
-    return () => benchModel(model, motion, progress);
-  });
+A ratio is the peer's time or size over ours.
+${Object.entries(SUITES)
+  .map(([name, { summary }]) => `  ${name.padEnd(9)}${summary}`)
+  .join("\n")}
+
+  MODEL    character, gown, or a .pmx, .pmd or .bpmx file
+  MOTION   a .vmd file, in place of the built-in dance
+  --json   print the rows as JSON
+  --quick  a short trial, whose figures mean little`;
+
+const QUICK_EFFORT = 0.1;
+
+async function each(
+  subjects: readonly Subject[],
+  run: Run,
+  bench: (subject: Subject, run: Run) => Promise<Row[]>,
+): Promise<Row[]> {
   const rows = [];
-  for (const job of jobs) rows.push(...(await job()));
+  for (const subject of subjects) rows.push(...(await bench(subject, run)));
   return rows;
 }
 
+function modelNamed(name: string): ModelFile | undefined {
+  if (name === "character") return undefined;
+  return name === "gown" ? { path: name, bytes: gownPmx(), extension: ".pmx" } : readModel(name);
+}
+
+async function runSuites(names: readonly string[], run: Run): Promise<Row[]> {
+  const motions = names.filter(hasMotionExtension);
+  if (motions.length > 1) throw new Error("Give one motion at most.");
+  const motion = motions.length ? readMotion(motions[0]) : undefined;
+  const models = names.filter((name) => !Object.hasOwn(SUITES, name) && !motions.includes(name)).map(modelNamed);
+  const suites = names.filter((name) => Object.hasOwn(SUITES, name)).map((name) => SUITES[name]);
+  if (!suites.length || (models.length && !suites.some((suite) => suite.models))) suites.unshift(SUITES.frames);
+
+  const rows = [];
+  for (const suite of suites) {
+    const subjects = [];
+    if (suite.models) {
+      for (const model of models.length ? models : suite.models.map(modelNamed))
+        subjects.push(await subjectOf(model, motion));
+    }
+    rows.push(...(await suite.run(subjects, run)));
+  }
+  return rows;
+}
+
+const progress = new Progress(process.stderr);
 try {
-  const options = { json: { type: "boolean" }, help: { type: "boolean", short: "h" } } as const;
+  const options = {
+    json: { type: "boolean" },
+    quick: { type: "boolean" },
+    help: { type: "boolean", short: "h" },
+  } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   // npm runs scripts in the package's folder, and says where it was called.
   process.chdir(process.env.INIT_CWD ?? ".");
   if (values.help) console.log(USAGE);
-  else
-    console.log(
-      await run(positionals).then((rows) => (values.json ? JSON.stringify(rows, null, 2) : formatTable(rows))),
-    );
+  else {
+    const run: Run = { effort: values.quick ? QUICK_EFFORT : 1, report: (task, share) => progress.report(task, share) };
+    const rows = await runSuites(positionals, run).finally(() => progress.end());
+    console.log(values.json ? JSON.stringify(rows, null, 2) : formatTable(rows));
+  }
 } catch (error) {
   console.error(messageOf(error));
   process.exitCode = 1;

@@ -1,10 +1,5 @@
 import { defineConfig } from "vite";
-
-/** These make a page cross-origin isolated, which `shared` threading needs. Without them, `auto` picks `transfer`. */
-const ISOLATION_HEADERS = {
-  "Cross-Origin-Opener-Policy": "same-origin",
-  "Cross-Origin-Embedder-Policy": "require-corp",
-};
+import { ISOLATION_HEADERS } from "../bench/browser/isolation.js";
 
 export default defineConfig({
   // The build works from any folder of any static host.

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 
 const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome.exe"];
 
@@ -13,7 +13,7 @@ export const chromiumPath =
     .find(existsSync);
 
 /** Headless, with WebGL drawn in software. */
-export function launchChromium() {
+export function launchChromium(): Promise<Browser> {
   return chromium.launch({
     executablePath: chromiumPath,
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],

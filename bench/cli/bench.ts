@@ -1,6 +1,7 @@
 import { quote } from "../../src/support/text.js";
 import { benchFrames } from "../frames.js";
 import { type Row, formatTable } from "../harness/report.js";
+import type { Subject } from "../harness/suite.js";
 import { characterPmx, danceVmd } from "../scenes/index.js";
 import type { ModelFile, MotionFile } from "./files/inputs.js";
 import { joinVmd } from "./files/vmdParts.js";
@@ -17,16 +18,15 @@ export async function bench(
   motion: MotionFile | undefined,
   progress: Progress,
 ): Promise<Outcome<Row[]>> {
-  const rows = await benchModel(model, motion, progress);
+  const rows = await benchFrames(await subjectOf(model, motion), {
+    effort: 1,
+    report: (task, share) => progress.report(task, share),
+  }).finally(() => progress.end());
   return { data: rows, text: `${formatTable(rows)}\n\n${LEGEND}`, exitCode: ExitCode.done };
 }
 
 /** The built-in character and dance stand in for files that are not given. */
-export async function benchModel(
-  model: ModelFile | undefined,
-  motion: MotionFile | undefined,
-  progress: Progress,
-): Promise<Row[]> {
+export async function subjectOf(model: ModelFile | undefined, motion: MotionFile | undefined): Promise<Subject> {
   // A trial, so that a damaged model is reported by its name.
   if (model) (await perform(model)).scene.dispose();
   const act = {
@@ -34,6 +34,5 @@ export async function benchModel(
     extension: model?.extension,
     motion: motion ? joinVmd(motion.parts) : danceVmd(),
   };
-  const scene = model ? quote(model.path).slice(1, -1) : "character";
-  return benchFrames(scene, act, (task, share) => progress.report(task, share)).finally(() => progress.end());
+  return { name: model ? quote(model.path).slice(1, -1) : "character", act };
 }

@@ -1,35 +1,24 @@
 // This runtime and babylon-mmd's, each set up as an app would, behind one interface.
-import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import type { Scene } from "@babylonjs/core/scene.js";
-import type { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
 import "babylon-mmd/esm/Runtime/Animation/mmdRuntimeModelAnimation.js";
-import type { IMmdModel } from "babylon-mmd/esm/Runtime/IMmdModel.js";
-import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
-import { type IMmdModelCreationOptions, MmdRuntime } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
-import type { MmdRuntimeAnimationHandle } from "babylon-mmd/esm/Runtime/mmdRuntimeAnimationHandle.js";
-import { MmdWasmAnimation } from "babylon-mmd/esm/Runtime/Optimized/Animation/mmdWasmAnimation.js";
-import "babylon-mmd/esm/Runtime/Optimized/Animation/mmdWasmRuntimeModelAnimation.js";
+import { MmdRuntime } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
 import { MmdWasmInstanceTypeSPR } from "babylon-mmd/esm/Runtime/Optimized/InstanceType/singlePhysicsRelease.js";
-import { GetMmdWasmInstance } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmInstance.js";
-import { MmdWasmRuntime } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmRuntime.js";
+import { GetMmdWasmInstance, type IMmdWasmInstance } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmInstance.js";
 import { MmdWasmPhysics } from "babylon-mmd/esm/Runtime/Optimized/Physics/mmdWasmPhysics.js";
-import { initSync } from "babylon-mmd/esm/Runtime/Optimized/wasm/spr/index.js";
+import initWasm from "babylon-mmd/esm/Runtime/Optimized/wasm/spr/index.js";
 import { type MmdWorkerModel, MmdWorkerRuntime, type Threading } from "../../src/index.js";
-import { type Headless, createHeadless, loadModel, loadMotion } from "./headless.js";
-import { switchOldKeysOn, zeroNanRotations } from "./repairs.js";
+import type { Contender } from "./stage.js";
+import { startWasmRuntime } from "./startWasmRuntime.js";
 
-export interface AnimatedModel extends IMmdModel {
-  createRuntimeAnimation(animation: never): MmdRuntimeAnimationHandle;
-  setRuntimeAnimation(handle: MmdRuntimeAnimationHandle): void;
-}
+export { type Act, type AnimatedModel, type Contender, type Dancer, stage } from "./stage.js";
 
-export type Contender<Model extends AnimatedModel = AnimatedModel> = (scene: Scene) => Promise<{
-  readonly runtime: IMmdRuntime<Model>;
-  /** Turns a motion into the form that this runtime plays fastest. */
-  readonly prepare?: (motion: MmdAnimation) => unknown;
-}>;
+export const BULLET = "MmdWasmRuntime with Bullet";
+
+/** babylon-mmd's single-threaded build with Bullet. */
+export const PEER_WASM_PATH = createRequire(import.meta.url).resolve(
+  "babylon-mmd/esm/Runtime/Optimized/wasm/spr/index_bg.wasm",
+);
 
 export function yuremono(threading: Threading = "inline"): Contender<MmdWorkerModel> {
   return async (scene) => ({ runtime: await MmdWorkerRuntime.create(scene, { threading }) });
@@ -40,55 +29,15 @@ export const scriptRuntime: Contender = (scene) => Promise.resolve({ runtime: ne
 
 /** `MmdWasmRuntime`, with or without Bullet. */
 export function wasmRuntime(hasPhysics: boolean): Contender {
-  return async (scene) => {
-    const path = createRequire(import.meta.url).resolve("babylon-mmd/esm/Runtime/Optimized/wasm/spr/index_bg.wasm");
-    initSync({ module: readFileSync(path) });
-    const wasm = await GetMmdWasmInstance(new MmdWasmInstanceTypeSPR(), 1);
-    const runtime = new MmdWasmRuntime(wasm, scene, hasPhysics ? new MmdWasmPhysics(scene) : null);
-    return { runtime, prepare: (motion) => new MmdWasmAnimation(motion, wasm, scene) };
-  };
+  return async (scene) => startWasmRuntime(await loadPeerWasm(), scene, hasPhysics ? new MmdWasmPhysics(scene) : null);
 }
 
-export interface Act {
-  readonly model: Uint8Array;
-  /** ".pmx" unless given. */
-  readonly extension?: string;
-  readonly motion?: Uint8Array;
-  readonly options?: IMmdModelCreationOptions;
-  /** Changes the mesh or its metadata before the model is created. */
-  readonly arrange?: (mesh: Mesh) => void;
-  /** Leaves both files as they are. See repairs.ts. */
-  readonly unrepaired?: boolean;
-}
+let peerWasm: Promise<IMmdWasmInstance> | undefined;
 
-export interface Dancer<Model extends AnimatedModel = AnimatedModel> extends Headless {
-  readonly runtime: IMmdRuntime<Model>;
-  readonly model: Model;
-  readonly mesh: Mesh;
-  /** One whole frame, without drawing. */
-  readonly frame: () => void;
-}
-
-/** A model in a scene of its own, with its motion playing. */
-export async function stage<Model extends AnimatedModel>(
-  contender: Contender<Model>,
-  act: Act,
-): Promise<Dancer<Model>> {
-  const { scene, clock } = createHeadless();
-  const { runtime, prepare = (motion) => motion } = await contender(scene);
-  const mesh = await loadModel(scene, act.model, act.extension);
-  if (!act.unrepaired) zeroNanRotations(mesh);
-  act.arrange?.(mesh);
-  mesh.computeWorldMatrix(true);
-  const model = runtime.createMmdModel(mesh, { trimMetadata: false, ...act.options });
-  if (act.motion) {
-    const motion = await loadMotion(scene, act.unrepaired ? act.motion : switchOldKeysOn(act.motion));
-    model.setRuntimeAnimation(model.createRuntimeAnimation(prepare(motion) as never));
-    await runtime.playAnimation();
-  }
-  const frame = (): void => {
-    runtime.beforePhysics(clock.deltaTime);
-    runtime.afterPhysics();
-  };
-  return { scene, clock, runtime, model, mesh, frame };
+/** Left to itself, it would fetch the file, which Node cannot do. */
+export function loadPeerWasm(): Promise<IMmdWasmInstance> {
+  return (peerWasm ??= readFile(PEER_WASM_PATH).then(async (bytes) => {
+    await initWasm({ module_or_path: bytes });
+    return GetMmdWasmInstance(new MmdWasmInstanceTypeSPR(), 1);
+  }));
 }

@@ -1,9 +1,36 @@
+import type { Footprint } from "./MemoryMeter.js";
+import type { Timing } from "./timing.js";
+
 /** One comparison. Further fields give the times and the quality behind it. */
 export interface Row extends Record<string, string | number> {
   readonly scene: string;
   readonly peer: string;
-  /** The peer's time over ours. */
+  /** The peer's time or size over ours. */
   readonly ratio: number;
+}
+
+export function compare(scene: string, ours: Timing, peer: string, theirs: Timing): Row {
+  return {
+    scene,
+    peer,
+    ratio: theirs.median / ours.median,
+    medianUs: ours.median,
+    peerMedianUs: theirs.median,
+    p99Us: ours.p99,
+    peerP99Us: theirs.p99,
+  };
+}
+
+export function compareSizes(scene: string, ours: Footprint, peer: string, theirs: Footprint): Row {
+  return {
+    scene,
+    peer,
+    ratio: theirs.total / ours.total,
+    kB: ours.total / 1000,
+    peerKB: theirs.total / 1000,
+    wasmKB: ours.wasm / 1000,
+    peerWasmKB: theirs.wasm / 1000,
+  };
 }
 
 /** Lays rows out as aligned text, with a new heading wherever the columns change. */

@@ -33,11 +33,21 @@ export async function timeInTurns(tasks: readonly (() => unknown)[], schedule: S
     }
     if (block >= 0) schedule.afterBlock?.();
   }
-  return samples.map((times) => ({ mean: mean(times), median: quantile(times, 0.5), p99: quantile(times, 0.99) }));
+  return samples.map((times) => ({ mean: mean(times), median: median(times), p99: quantile(times, 0.99) }));
+}
+
+/** A share of a schedule, for a quick trial. */
+export function shorten(schedule: Schedule, effort: number): Schedule {
+  const { warmUpBlocks, blocks } = schedule;
+  return { ...schedule, warmUpBlocks: Math.ceil(effort * warmUpBlocks), blocks: Math.ceil(effort * blocks) };
 }
 
 export function quantile(values: readonly number[], share: number): number {
   return Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(values.length * share))];
+}
+
+export function median(values: readonly number[]): number {
+  return quantile(values, 0.5);
 }
 
 /** Zero, of no values. */

@@ -1,9 +1,11 @@
 // A pyramid, a pile and heaps of ragdolls, beside Rapier, Jolt and Havok. A step's cost changes as the bodies land,
-// so engines are compared by their mean over the whole run.
+// so engines are compared by their mean over the whole run. The rows of growth.ts follow.
 import type { Row } from "../harness/report.js";
+import type { Run } from "../harness/suite.js";
 import { mean, type Schedule, timeInTurns } from "../harness/timing.js";
 import { pile, pyramid, ragdolls, type SceneSize, type WorldScene } from "../scenes/worlds.js";
 import { type Engine, FLOATS_PER_POSE, type Simulation } from "./Engine.js";
+import { benchSleep, benchTenfold } from "./growth.js";
 import { loadHavok } from "./havok.js";
 import { loadJolt } from "./jolt.js";
 import { ourEngine } from "./ours.js";
@@ -30,13 +32,15 @@ const SCHEDULE: Schedule = { warmUpBlocks: 0, blocks: 30, callsPerBlock: 10 };
 /** The error is averaged over the ends of this many blocks: the last second. */
 const JUDGED_BLOCKS = 6;
 
-export async function benchWorld(): Promise<Row[]> {
+export async function benchWorld(run: Run): Promise<Row[]> {
   const peers = [await loadRapier(), await loadJolt(), await loadHavok()];
   const engines = [ourEngine(), ...peers];
+  const sizeOf = (warmUpCount: number): SceneSize => (run.effort < 1 ? { count: warmUpCount } : {});
   const rows: Row[] = [];
   for (const { sceneOf, measure, errorOf, warmUpCount } of CONTESTS) {
+    run.report(`Racing by ${measure}`);
     await race(engines, sceneOf({ count: warmUpCount }), errorOf);
-    const scene = sceneOf();
+    const scene = sceneOf(sizeOf(warmUpCount));
     const [our, ...theirs] = await race(engines, scene, errorOf);
     rows.push(
       ...theirs.map((peer, i) => ({
@@ -51,7 +55,12 @@ export async function benchWorld(): Promise<Row[]> {
       })),
     );
   }
-  return rows;
+  for (const { sceneOf, warmUpCount } of CONTESTS) {
+    run.report("Timing ten times the bodies");
+    rows.push(await benchTenfold((copies) => sceneOf({ ...sizeOf(warmUpCount), copies }), run));
+  }
+  run.report("Timing a sleeping world");
+  return [...rows, await benchSleep(pyramid(sizeOf(CONTESTS[0].warmUpCount)))];
 }
 
 interface Result {

@@ -1,14 +1,13 @@
-import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
-import initHavok, {
-  type ConstraintAxis,
-  type HavokPhysicsWithBindings as Havok,
-  type HP_BodyId,
-  type HP_ConstraintId,
-  type HP_ShapeId,
-  type Result,
-  type Vector3,
+import type {
+  ConstraintAxis,
+  HavokPhysicsWithBindings as Havok,
+  HP_BodyId,
+  HP_ConstraintId,
+  HP_ShapeId,
+  Result,
+  Vector3,
 } from "@babylonjs/havok";
+import { loadHavokWasm } from "../harness/loadHavokWasm.js";
 import { rotate } from "../scenes/math/rotation.js";
 import { scale, UP, X_AXIS } from "../scenes/math/vector.js";
 import { conditions, type Pose, type SceneJoint, type SceneShape, type WorldScene } from "../scenes/worlds.js";
@@ -16,9 +15,7 @@ import { type Engine, type Simulation, writePose } from "./Engine.js";
 
 /** Havok has no switch for continuous collision. */
 export async function loadHavok(): Promise<Engine> {
-  // Left to itself, it would fetch the file, which Node cannot do.
-  const file = await readFile(createRequire(import.meta.url).resolve("@babylonjs/havok/lib/esm/HavokPhysics.wasm"));
-  const havok = await initHavok({ wasmBinary: Uint8Array.from(file).buffer });
+  const havok = await loadHavokWasm();
   return { name: "@babylonjs/havok", build: (scene) => build(havok, scene) };
 }
 

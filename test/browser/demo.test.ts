@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { DANCE_FRAMES, characterDef } from "../../bench/scenes/index.js";
-import { chromiumPath, launchChromium } from "./chromium.js";
+import { chromiumPath, launchChromium } from "../../bench/browser/chromium.js";
 import { DemoPage } from "./DemoPage.js";
 import { MUSIC_SECONDS, SLIDE, TEXTURE_SIZE, writePuppetFiles } from "./puppet.js";
 import { serveBuild, serveSource } from "./servers.js";

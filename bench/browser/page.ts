@@ -1,0 +1,77 @@
+// The part of suites/browser.ts that runs in the page.
+import { MmdWasmInstanceTypeMPR } from "babylon-mmd/esm/Runtime/Optimized/InstanceType/multiPhysicsRelease.js";
+import { MmdWasmInstanceTypeSPR } from "babylon-mmd/esm/Runtime/Optimized/InstanceType/singlePhysicsRelease.js";
+import { GetMmdWasmInstance, type IMmdWasmInstanceType } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmInstance.js";
+import { MmdWasmRuntimeAnimationEvaluationType as Evaluation } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmRuntime.js";
+import { MmdWasmPhysics } from "babylon-mmd/esm/Runtime/Optimized/Physics/mmdWasmPhysics.js";
+import { MmdWorkerRuntime } from "../../src/index.js";
+import { Display } from "../harness/Display.js";
+import { FRAME } from "../harness/headless.js";
+import { type Row, compare } from "../harness/report.js";
+import { type Contender, type Dancer, looping, stage } from "../harness/stage.js";
+import { startWasmRuntime } from "../harness/startWasmRuntime.js";
+import { type Schedule, shorten, timeInTurns } from "../harness/timing.js";
+
+/** The files are served as "model" and "motion". */
+export interface Race {
+  readonly name: string;
+  readonly extension: string | undefined;
+  readonly effort: number;
+}
+
+declare global {
+  interface Window {
+    runRace(race: Race): Promise<Row[]>;
+  }
+}
+
+const WARM_UP_FRAMES = 900;
+const SCHEDULE: Schedule = { warmUpBlocks: 1, blocks: 8, callsPerBlock: 30 };
+
+const MODES = ["shared", "transfer"] as const;
+const PEERS = {
+  "MmdWasmRuntime, single-threaded": bullet(new MmdWasmInstanceTypeSPR(), Evaluation.Immediate),
+  "MmdWasmRuntime, multi-threaded and buffered": bullet(new MmdWasmInstanceTypeMPR(), Evaluation.Buffered),
+};
+
+function bullet(build: IMmdWasmInstanceType, evaluation: Evaluation): Contender {
+  return async (scene) => {
+    const started = startWasmRuntime(await GetMmdWasmInstance(build), scene, new MmdWasmPhysics(scene));
+    started.runtime.evaluationType = evaluation;
+    return started;
+  };
+}
+
+async function download(path: string): Promise<Uint8Array> {
+  return new Uint8Array(await (await fetch(path)).arrayBuffer());
+}
+
+/** As fast as it will go. The peer waits for its threads by itself. */
+async function warmUp({ runtime, frame }: Dancer, frames: number): Promise<void> {
+  for (let i = 0; i < frames; i++) {
+    if (runtime instanceof MmdWorkerRuntime) await runtime.stepAsync(FRAME);
+    else frame();
+  }
+}
+
+window.runRace = async ({ name, extension, effort }) => {
+  if (!crossOriginIsolated) throw new Error("The page is not cross-origin isolated.");
+  const act = { model: await download("model"), extension, motion: await download("motion") };
+  const ourContenders = MODES.map((threading): Contender => async (scene) => ({
+    runtime: await MmdWorkerRuntime.create(scene, { threading }),
+  }));
+  const dancers = [];
+  for (const contender of [...ourContenders, ...Object.values(PEERS)]) dancers.push(await stage(contender, act));
+  for (const dancer of dancers) await warmUp(dancer, effort * WARM_UP_FRAMES);
+
+  const display = new Display();
+  const timings = await timeInTurns(dancers.map(looping), {
+    ...shorten(SCHEDULE, effort),
+    rest: () => display.nextFrame(),
+  });
+  return MODES.flatMap((mode, i) =>
+    Object.keys(PEERS).map((peer, j) =>
+      compare(`${name}, Chromium's main thread, ${mode}`, timings[i], peer, timings[MODES.length + j]),
+    ),
+  );
+};

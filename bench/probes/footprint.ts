@@ -1,0 +1,38 @@
+import { type Footprint, MemoryMeter } from "../harness/MemoryMeter.js";
+import { type Act, loadAct, loadMesh, looping, stageLoaded } from "../harness/stage.js";
+import { loadContender } from "./loadContender.js";
+
+export interface Footprints {
+  /** A runtime with one model and its motion. */
+  readonly whole: Footprint;
+  /** The mean of the further models, which share the motion. */
+  readonly further: Footprint;
+}
+
+/** @param frames How long to dance before each reading, so that the lists of contacts have grown. */
+export async function footprint(
+  name: "inline" | "bullet",
+  act: Act,
+  furtherModels: number,
+  frames: number,
+): Promise<Footprints> {
+  const contender = await loadContender(name);
+  const loaded = await loadAct(act);
+  const meshes = [];
+  while (meshes.length < furtherModels) meshes.push(await loadMesh(loaded.scene, act));
+
+  const meter = await MemoryMeter.start();
+  const dancer = await stageLoaded(contender, loaded);
+  const frame = looping(dancer);
+  const danceAndRead = (): Promise<Footprint> => {
+    for (let i = 0; i < frames; i++) frame();
+    return meter.read();
+  };
+  const whole = await danceAndRead();
+  meshes.forEach(dancer.addModel);
+  await dancer.runtime.seekAnimation(0, false);
+  const all = await danceAndRead();
+  loaded.scene.dispose();
+  const each = (part: keyof Footprint): number => (all[part] - whole[part]) / furtherModels;
+  return { whole, further: { wasm: each("wasm"), script: each("script"), total: each("total") } };
+}

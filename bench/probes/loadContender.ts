@@ -1,0 +1,17 @@
+import type * as Library from "../../src/index.js";
+import { wasmRuntime } from "../harness/contenders.js";
+import type { Contender } from "../harness/stage.js";
+
+export type ContenderName = Library.Threading | "bullet";
+
+/**
+ * Loads all of a contender's scripts and runs none of its work, as a bundle would. This runtime comes from dist/,
+ * because tsx adds to the cost of each closure in the source, and that shows in code that runs once.
+ */
+export async function loadContender(name: ContenderName): Promise<Contender> {
+  if (name === "bullet") return wasmRuntime(true);
+  const built = (path: string): Promise<unknown> => import(new URL(`../../dist/${path}`, import.meta.url).href);
+  const { MmdWorkerRuntime } = (await built("index.js")) as typeof Library;
+  await built("runtime/model/MmdWorkerModel.js");
+  return async (scene) => ({ runtime: await MmdWorkerRuntime.create(scene, { threading: name }) });
+}

@@ -1,0 +1,38 @@
+import { performance } from "node:perf_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
+import { FRAME } from "../harness/headless.js";
+import { type Act, loadAct, stageLoaded } from "../harness/stage.js";
+import { type ContenderName, loadContender } from "./loadContender.js";
+
+const FIRST_FRAMES = 10;
+
+/** Time for the compiler's and the collector's threads to finish with the loading (ms). */
+const CALM = 200;
+
+/** For how long each part kept the main thread busy (ms). */
+export type Blocking = Record<"runtime" | "model" | "motion" | "frames", number>;
+
+export async function start(name: ContenderName, act: Act): Promise<Blocking> {
+  const contender = await loadContender(name);
+  const loaded = await loadAct(act);
+  // With no timer pending, Node would wait for a compilation outside the event loop, where waiting counts as work.
+  const timer = setInterval(() => undefined, 60_000);
+  await sleep(CALM);
+
+  const blocking = { runtime: 0, model: 0, motion: 0, frames: 0 };
+  let busy = performance.eventLoopUtilization().active;
+  const charge = (part: keyof Blocking): void => {
+    const { active } = performance.eventLoopUtilization();
+    blocking[part] = active - busy;
+    busy = active;
+  };
+  const { frame } = await stageLoaded(contender, loaded, charge);
+  for (let i = 0; i < FIRST_FRAMES; i++) {
+    frame();
+    await sleep(FRAME);
+  }
+  charge("frames");
+  clearInterval(timer);
+  loaded.scene.dispose();
+  return blocking;
+}

@@ -1,0 +1,39 @@
+// Draws docs/images/performance.svg: median inline frames as in frames.ts, and ours split up as in phases.ts.
+import { writeFile } from "node:fs/promises";
+import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import { BACK_TO_BACK, timeDancers } from "../frames.js";
+import { BULLET, wasmRuntime, yuremono } from "../harness/contenders.js";
+import { HAVOK, havokRuntime } from "../harness/havokRuntime.js";
+import { type Row, compare } from "../harness/report.js";
+import { stage } from "../harness/stage.js";
+import type { Run, Subject } from "../harness/suite.js";
+import { shorten } from "../harness/timing.js";
+import { type Panel, drawChart } from "./drawChart.js";
+import { sharePhases } from "./phases.js";
+
+const CHART = new URL("../../docs/images/performance.svg", import.meta.url);
+
+/** Half the warm-up of frames.ts, which would take minutes with three contenders on two models. */
+const SCHEDULE = { ...BACK_TO_BACK, warmUpBlocks: 24 };
+
+export async function benchChart(subjects: readonly Subject[], run: Run): Promise<Row[]> {
+  const panels: Panel[] = [];
+  const rows = [];
+  for (const { name, act } of subjects) {
+    const shares = await sharePhases(act, run);
+    const dancers = [await stage(yuremono(), act), await stage(wasmRuntime(true), act), await stage(havokRuntime, act)];
+    const { rigidBodies, joints } = dancers[0].mesh.metadata as MmdModelMetadata;
+    const [ours, bullet, havok] = await timeDancers(dancers, {
+      ...shorten(SCHEDULE, run.effort),
+      onProgress: (share) => run.report("Timing whole frames", share),
+    });
+    const size = `${rigidBodies.length} bodies, ${joints.length} joints`;
+    panels.push({ name, size, ours: ours.median, peers: { Bullet: bullet.median, Havok: havok.median }, shares });
+    rows.push(
+      compare(`${name}, whole frame`, ours, BULLET, bullet),
+      compare(`${name}, whole frame`, ours, HAVOK, havok),
+    );
+  }
+  await writeFile(CHART, drawChart(panels));
+  return rows;
+}

@@ -1,0 +1,97 @@
+// Fifty dancers in one runtime, who share a motion and have a world each.
+//
+// With workers, frames come at a true 60 Hz, and the ratio is the frame rate over that. The worker's time is that of
+// the slowest one, and a frame is late if it finds any of them still busy. The modes run one after another, since they
+// would compete for the cores. Then a dancing crowd takes turns, inline and back to back, with one whose motion has
+// stopped and whose hair has had time to settle, and with one whose models are paused.
+import { type MmdWorkerModel, type MmdWorkerRuntime, type Threading } from "../../src/index.js";
+import { yuremono } from "../harness/contenders.js";
+import { Display } from "../harness/Display.js";
+import { FRAME } from "../harness/headless.js";
+import { type Row, compare } from "../harness/report.js";
+import { type Act, type Dancer, loadMesh, looping, stage } from "../harness/stage.js";
+import type { Run, Subject } from "../harness/suite.js";
+import { type Schedule, median, quantile, shorten, timeInTurns } from "../harness/timing.js";
+
+const DANCERS = 50;
+
+/** How long a paced crowd dances (ms). */
+const PACED = { warmUp: 4000, counted: 10_000 };
+
+/** All crowds dance for this many frames before any stops. */
+const OPENING_FRAMES = 120;
+
+/** Fifteen seconds in which to settle, and five that count. */
+const IDLE: Schedule = { warmUpBlocks: 90, blocks: 30, callsPerBlock: 10 };
+
+interface Crowd extends Dancer<MmdWorkerModel> {
+  readonly runtime: MmdWorkerRuntime;
+}
+
+export async function benchCrowd({ name, act }: Subject, { effort, report }: Run): Promise<Row[]> {
+  const scene = `${DANCERS} × ${name}`;
+  const rows = [];
+  for (const mode of ["shared", "transfer"] as const) {
+    report(`Pacing a crowd, ${mode}`);
+    rows.push(await pace(`${scene}, ${mode}`, await gather(mode, act), effort));
+  }
+
+  const crowds = [await gather("inline", act), await gather("inline", act), await gather("inline", act)];
+  const [dancing, resting, paused] = crowds;
+  for (const { frame } of crowds) for (let i = 0; i < effort * OPENING_FRAMES; i++) frame();
+  resting.runtime.pauseAnimation();
+  const canPause = "isPaused" in paused.model;
+  for (const model of paused.runtime.models) Object.assign(model, { isPaused: true });
+  const [whileDancing, atRest, whilePaused] = await timeInTurns([looping(dancing), resting.frame, looping(paused)], {
+    ...shorten(IDLE, effort),
+    onProgress: (share) => report("Timing idle crowds", share),
+  });
+  for (const crowd of crowds) crowd.scene.dispose();
+  const peer = "the same crowd, dancing";
+  return [
+    ...rows,
+    compare(`${scene}, at rest`, atRest, peer, whileDancing),
+    ...(canPause ? [compare(`${scene}, paused`, whilePaused, peer, whileDancing)] : []),
+  ];
+}
+
+async function gather(threading: Threading, act: Act): Promise<Crowd> {
+  const crowd = (await stage(yuremono(threading), act)) as Crowd;
+  while (crowd.runtime.models.length < DANCERS) crowd.addModel(await loadMesh(crowd.scene, act));
+  return crowd;
+}
+
+async function pace(scene: string, crowd: Crowd, effort: number): Promise<Row> {
+  const { statistics } = crowd.runtime;
+  const frame = looping(crowd);
+  const display = new Display();
+  const danceFor = async (duration: number): Promise<{ fps: number; main: number[]; worker: number[] }> => {
+    const [main, worker]: number[][] = [[], []];
+    let elapsed = 0;
+    while (elapsed < duration) {
+      elapsed += crowd.clock.deltaTime = await display.nextFrame();
+      const start = performance.now();
+      frame();
+      main.push(performance.now() - start);
+      worker.push(statistics.solverTime);
+    }
+    return { fps: (1000 * main.length) / elapsed, main, worker };
+  };
+  await danceFor(effort * PACED.warmUp);
+  const lateBefore = statistics.lateFrames;
+  const { fps, main, worker } = await danceFor(effort * PACED.counted);
+  const row = {
+    scene,
+    peer: "a 60 Hz screen",
+    ratio: (fps * FRAME) / 1000,
+    fps,
+    lateShare: (statistics.lateFrames - lateBefore) / main.length,
+    mainMs: median(main),
+    mainP99Ms: quantile(main, 0.99),
+    workerMs: median(worker),
+    workerP99Ms: quantile(worker, 0.99),
+    workers: statistics.workers,
+  };
+  crowd.scene.dispose();
+  return row;
+}

@@ -1,0 +1,86 @@
+// Memory, garbage and the size of the WebAssembly, beside MmdWasmRuntime with Bullet.
+//
+// Memory is what a fresh process gains from the moment when scripts, meshes and the motion are loaded: every page of
+// every WebAssembly memory, and the script heap and array buffers after a collection. Physics runs inline, so both of our
+// kernels count. Compiled WebAssembly, and the engine of a worker, do not. Memories grow in large steps, so the cost of
+// one more model is the mean of several, which share the motion.
+//
+// Garbage is the mean growth of V8's young generation across a frame on the main thread, once the scripts are optimised.
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { getHeapSpaceStatistics } from "node:v8";
+import { gzipSync } from "node:zlib";
+import { packagedFiles } from "../../src/wasm/packagedFiles.js";
+import { BULLET, PEER_WASM_PATH, wasmRuntime, yuremono } from "../harness/contenders.js";
+import { type Row, compareSizes } from "../harness/report.js";
+import { type Act, type Contender, looping, stage } from "../harness/stage.js";
+import type { Run, Subject } from "../harness/suite.js";
+import { mean, median } from "../harness/timing.js";
+import { runProbe } from "../probes/runProbe.js";
+
+const FURTHER_MODELS = 7;
+const FRAMES_BEFORE_READING = 120;
+const GARBAGE_FRAMES = { warmUp: 2400, counted: 600 };
+
+export async function benchMemory({ name, act }: Subject, { effort, report }: Run): Promise<Row[]> {
+  report("Measuring memory");
+  const [ours, bullet] = await Promise.all(
+    (["inline", "bullet"] as const).map((side) =>
+      runProbe("footprint", side, act, FURTHER_MODELS, effort * FRAMES_BEFORE_READING),
+    ),
+  );
+  const rows = [
+    compareSizes(`${name}, runtime and model`, ours.whole, BULLET, bullet.whole),
+    compareSizes(`${name}, one more model`, ours.further, BULLET, bullet.further),
+  ];
+  report("Measuring garbage");
+  const peerBytes = await garbageOf(wasmRuntime(true), act, effort);
+  for (const mode of ["inline", "shared", "transfer"] as const) {
+    const bytes = await garbageOf(yuremono(mode), act, effort, mode === "inline" ? undefined : () => sleep(1));
+    rows.push({
+      scene: `${name}, garbage of a frame, ${mode}`,
+      peer: BULLET,
+      ratio: peerBytes / Math.max(bytes, 1),
+      bytes,
+      peerBytes,
+    });
+  }
+  return rows;
+}
+
+export function benchSize(): Row[] {
+  const [bytes, peerBytes] = [packagedFiles().wasm, PEER_WASM_PATH].map(
+    (path) => gzipSync(readFileSync(path), { level: 9 }).length,
+  );
+  return [{ scene: "WebAssembly, gzipped", peer: BULLET, ratio: peerBytes / bytes, bytes, peerBytes }];
+}
+
+/** @param rest Lets a worker finish. */
+async function garbageOf(contender: Contender, act: Act, effort: number, rest?: () => Promise<void>): Promise<number> {
+  const dancer = await stage(contender, act);
+  const frame = looping(dancer);
+  const growths = [];
+  const overheads = [];
+  for (let i = -effort * GARBAGE_FRAMES.warmUp; i < effort * GARBAGE_FRAMES.counted; i++) {
+    const overhead = growthAcross(() => undefined);
+    const growth = growthAcross(frame);
+    // It shrinks when it is collected.
+    if (i >= 0 && growth >= 0) {
+      growths.push(growth);
+      overheads.push(overhead);
+    }
+    await rest?.();
+  }
+  dancer.scene.dispose();
+  return Math.max(0, mean(growths) - median(overheads));
+}
+
+function growthAcross(task: () => void): number {
+  const before = youngBytes();
+  task();
+  return youngBytes() - before;
+}
+
+function youngBytes(): number {
+  return getHeapSpaceStatistics().find((space) => space.space_name === "new_space")!.space_used_size;
+}

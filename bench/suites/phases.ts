@@ -1,0 +1,101 @@
+// Where the time of an inline frame goes.
+//
+// The shipped kernel is timed beside Bullet. Then V8's sampling profiler watches the same dance on the build with names,
+// in which the functions of the phases are not inlined, and each sample goes to the innermost phase on its stack.
+// A phase's time is its share of the samples, times the shipped kernel's median frame.
+import { execFileSync } from "node:child_process";
+import type { Profiler, Runtime } from "node:inspector";
+import { Session } from "node:inspector/promises";
+import { fileURLToPath } from "node:url";
+import { PHASE_FUNCTIONS } from "../../assembly/toolchain/phases.js";
+import { MmdWorkerRuntime } from "../../src/index.js";
+import { BACK_TO_BACK, timeDancers } from "../frames.js";
+import { BULLET, wasmRuntime, yuremono } from "../harness/contenders.js";
+import type { Row } from "../harness/report.js";
+import { type Act, looping, stage } from "../harness/stage.js";
+import type { Run, Subject } from "../harness/suite.js";
+import { shorten } from "../harness/timing.js";
+
+export const PHASES = [
+  "pose",
+  "broadPhase",
+  "narrowPhase",
+  "setUp",
+  "solve",
+  "integrate",
+  "handOver",
+  "script",
+] as const;
+export type Phase = (typeof PHASES)[number];
+
+/** The phase of a function that is not one of `PHASE_FUNCTIONS`, by its path. Any other belongs to its caller's. */
+const FOLDERS: readonly (readonly [RegExp, Phase])[] = [
+  [/^assembly\/(motion|pose)\//, "pose"],
+  [/^assembly\/(rig|channel)\/|\/src\/physics\//, "handOver"],
+];
+
+const ROOT = new URL("../../", import.meta.url);
+const NAMED_KERNEL = new URL(".cache/yuremono-names.wasm", ROOT);
+
+const WARM_UP_FRAMES = 2400;
+/** How long the profiler runs (ms), and the time between its samples (µs). */
+const PROFILING = { duration: 5000, interval: 200 };
+
+export async function benchPhases({ name, act }: Subject, run: Run): Promise<Row[]> {
+  const shares = await sharePhases(act, run);
+  const [ours, bullet] = await timeDancers([await stage(yuremono(), act), await stage(wasmRuntime(true), act)], {
+    ...shorten(BACK_TO_BACK, run.effort),
+    onProgress: (share) => run.report("Timing whole frames", share),
+  });
+  const times = Object.fromEntries(PHASES.map((phase) => [`${phase}Us`, shares[phase] * ours.median]));
+  return [{ scene: name, peer: BULLET, ratio: bullet.median / ours.median, medianUs: ours.median, ...times }];
+}
+
+/** The shares add up to 1. */
+export async function sharePhases(act: Act, { effort, report }: Run): Promise<Record<Phase, number>> {
+  report("Building the kernel with names");
+  execFileSync(process.execPath, [".cache/toolchain/build.js", "--names", "--out", fileURLToPath(NAMED_KERNEL)], {
+    cwd: ROOT,
+  });
+
+  report("Profiling");
+  const options = { threading: "inline", wasmUrl: NAMED_KERNEL } as const;
+  const dancer = await stage(async (scene) => ({ runtime: await MmdWorkerRuntime.create(scene, options) }), act);
+  const frame = looping(dancer);
+  for (let i = 0; i < effort * WARM_UP_FRAMES; i++) frame();
+  const session = new Session();
+  session.connect();
+  await session.post("Profiler.enable");
+  await session.post("Profiler.setSamplingInterval", { interval: PROFILING.interval });
+  await session.post("Profiler.start");
+  danceFor(frame, effort * PROFILING.duration);
+  const { profile } = await session.post("Profiler.stop");
+  session.disconnect();
+  dancer.scene.dispose();
+  return attribute(profile);
+}
+
+/** Only the samples under this function count. */
+function danceFor(frame: () => void, milliseconds: number): void {
+  const end = performance.now() + milliseconds;
+  while (performance.now() < end) for (let i = 0; i < BACK_TO_BACK.callsPerBlock; i++) frame();
+}
+
+function attribute({ nodes }: Profiler.Profile): Record<Phase, number> {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const samples = new Map<Phase, number>();
+  const visit = ({ callFrame, hitCount = 0, children = [] }: Profiler.ProfileNode, outer?: Phase): void => {
+    const phase = callFrame.functionName === danceFor.name ? "script" : outer && (phaseOf(callFrame) ?? outer);
+    if (phase) samples.set(phase, (samples.get(phase) ?? 0) + hitCount);
+    for (const id of children) visit(byId.get(id)!, phase);
+  };
+  visit(nodes[0]);
+  const total = [...samples.values()].reduce((sum, count) => sum + count, 0);
+  return Object.fromEntries(PHASES.map((phase) => [phase, (samples.get(phase) ?? 0) / total])) as Record<Phase, number>;
+}
+
+function phaseOf({ functionName, url }: Runtime.CallFrame): Phase | undefined {
+  const name = functionName.replace(/^\$/, "");
+  if (Object.hasOwn(PHASE_FUNCTIONS, name)) return PHASE_FUNCTIONS[name as keyof typeof PHASE_FUNCTIONS];
+  return FOLDERS.find(([pattern]) => pattern.test(name) || pattern.test(url))?.[1];
+}

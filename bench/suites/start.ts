@@ -1,0 +1,44 @@
+// For how long a cold start blocks the main thread, beside MmdWasmRuntime with Bullet.
+//
+// Each start is in a fresh process whose scripts, mesh and motion are already loaded. Both sides read and compile their
+// WebAssembly asynchronously. What counts is the time for which the event loop is busy, so waiting for a file, the
+// compiler or a worker does not. Figures are medians of several starts, in turns. The ratio covers starting the runtime
+// and creating the model; `totalRatio` adds binding the motion and the first ten frames, where deferred work would show.
+import { BULLET } from "../harness/contenders.js";
+import type { Row } from "../harness/report.js";
+import type { Run, Subject } from "../harness/suite.js";
+import { median } from "../harness/timing.js";
+import { runProbe } from "../probes/runProbe.js";
+import type { Blocking } from "../probes/start.js";
+
+const STARTS = 5;
+const MODES = ["shared", "inline"] as const;
+
+export async function benchStart({ name, act }: Subject, { effort, report }: Run): Promise<Row[]> {
+  const sides = ["bullet", ...MODES] as const;
+  const starts = sides.map((): Blocking[] => []);
+  for (let round = 0; round < effort * STARTS; round++) {
+    report("Starting cold", round / (effort * STARTS));
+    for (const [i, side] of sides.entries()) starts[i].push(await runProbe("start", side, act));
+  }
+  const [peer, ...ours] = starts.map((runs) => {
+    const of = (...parts: (keyof Blocking)[]): number =>
+      median(runs.map((run) => parts.reduce((sum, part) => sum + run[part], 0)));
+    const parts = { runtime: of("runtime"), model: of("model"), motion: of("motion"), frames: of("frames") };
+    return { ...parts, start: of("runtime", "model"), total: of("runtime", "model", "motion", "frames") };
+  });
+  return ours.map((our, i) => ({
+    scene: `${name}, cold start, ${MODES[i]}`,
+    peer: BULLET,
+    ratio: peer.start / our.start,
+    totalRatio: peer.total / our.total,
+    runtimeMs: our.runtime,
+    peerRuntimeMs: peer.runtime,
+    modelMs: our.model,
+    peerModelMs: peer.model,
+    motionMs: our.motion,
+    peerMotionMs: peer.motion,
+    framesMs: our.frames,
+    peerFramesMs: peer.frames,
+  }));
+}
