@@ -14,9 +14,6 @@ interface Outfit {
 
 const FADE_SECONDS = 0.4;
 
-/** Units per second, from her front. Two slow waves make the gusts. */
-const BREEZE = { speed: 11, gust: 7, sideways: 6 };
-
 /** A garment of more vertices than this is simulated by fewer points, this far (units) apart. */
 const PROXY = { vertices: 6000, spacing: 0.4 };
 
@@ -56,16 +53,11 @@ export const cloth: Feature<Outfit> = {
       for (const garment of garments) garment.dispose();
       garments.clear();
     };
-    const wind = { x: 0, y: 0, z: 0 };
     let isOn = false;
     let weight = 0;
-    let time = 0;
     const weigh = (garment: Garment): void => void (garment.weight = weight);
     const removeHook = models[0].addPoseHook(({ deltaTime }) => {
       const seconds = deltaTime / 1000;
-      time += seconds;
-      wind.x = BREEZE.sideways * Math.sin(0.7 * time);
-      wind.z = BREEZE.speed + BREEZE.gust * Math.sin(1.9 * time);
       weight = Math.min(1, Math.max(0, weight + (isOn ? seconds : -seconds) / FADE_SECONDS));
       garments.forEach(weigh);
       // Cloth that has faded out would still be simulated, and show in the plot.
@@ -79,7 +71,7 @@ export const cloth: Feature<Outfit> = {
         undress();
         for (const model of models)
           for (const options of tailor(model, outfit.materials, cape))
-            garments.add(new Garment(model, { ...options, fabric: outfit.fabric, weight, wind }));
+            garments.add(new Garment(model, { ...options, fabric: outfit.fabric, weight }));
       },
       dispose() {
         removeHook();

@@ -115,6 +115,36 @@ export class DemoPage {
     }, degrees);
   }
 
+  /** Where one of the first dancer's bodies is in the scene, and on the page. */
+  locate(name) {
+    return this.page.evaluate((name) => {
+      const { position } = demo.runtime.models[0].getBody(name);
+      const Vector3 = demo.camera.position.constructor;
+      const point = new Vector3(position.x, position.y, position.z);
+      const { x, y } = Vector3.TransformCoordinates(point, demo.camera.getTransformationMatrix());
+      const { width, height } = document.querySelector("#view").getBoundingClientRect();
+      return { position, x: ((1 + x) * width) / 2, y: ((1 - y) * height) / 2 };
+    }, name);
+  }
+
+  /** Presses, moves and lifts the mouse or a finger. */
+  async pointer(kind) {
+    const { mouse } = this.page;
+    if (kind === "the mouse")
+      return {
+        down: (x, y) => mouse.move(x, y).then(() => mouse.down()),
+        move: (x, y) => mouse.move(x, y, { steps: 2 }),
+        up: () => mouse.up(),
+      };
+    const session = await this.page.context().newCDPSession(this.page);
+    const touch = (type, ...touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
+    return {
+      down: (x, y) => touch("touchStart", { x, y }),
+      move: (x, y) => touch("touchMove", { x, y }),
+      up: () => touch("touchEnd"),
+    };
+  }
+
   /** A bone's sixteen floats, in model space. */
   boneMatrix(name, dancer = 0) {
     return this.page.evaluate(

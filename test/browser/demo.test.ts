@@ -11,6 +11,7 @@ import { serveBuild, serveSource } from "./servers.js";
 
 const DEGREES = 180 / Math.PI;
 const CHARACTER = characterDef({ cape: true });
+const TAIL = "左テール3";
 const SLOWLY = { timeout: 40_000 };
 
 const HOSTS = [
@@ -112,6 +113,7 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       await expect.poll(() => frameTime(tab), SLOWLY).toBeGreaterThan(0);
       await expect.poll(() => hairBend(tab), SLOWLY).toBeGreaterThan(5);
       await expect.poll(async () => Number(await tab.text("#main-time")), SLOWLY).toBeGreaterThan(0);
+      await expect.poll(async () => Number(await tab.text("#worker-time")), SLOWLY).toBeGreaterThan(0);
       await tab.takeClock();
     });
 
@@ -165,6 +167,86 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
       expect(Math.abs((await headYawWithCameraAt(tab, -45)) + 45)).toBeLessThan(20);
       await tab.choose("Gaze", "Off");
       expect(await headYawWithCameraAt(tab, 45)).toBeCloseTo(await headYawWithCameraAt(tab, -45), 1);
+    });
+
+    itOnce("blows the hair back as the wind is turned up", async () => {
+      const wind = await tab.control("slider", "Wind");
+      const tipAt = async (speed) => {
+        await wind.fill(`${speed}`);
+        await tab.step(60);
+        return (await tab.locate(TAIL)).position.z;
+      };
+      expect((await tipAt(8)) - (await tipAt(0))).toBeGreaterThan(1);
+    });
+
+    for (const kind of ["the mouse", "a finger"]) {
+      itOnce(`lets ${kind} drag the hair while the camera stays, and move the camera from elsewhere`, async () => {
+        const joints = () => tab.page.evaluate(() => demo.runtime.models[0].world.joints.length);
+        const cameraAngle = () => tab.render().then(() => tab.page.evaluate(() => demo.camera.alpha));
+        const pointer = await tab.pointer(kind);
+        // It would coast on from one drag into the next.
+        await tab.page.evaluate(() => (demo.camera.inertia = 0));
+        await tab.orbit(0);
+        const [angle, start] = [await cameraAngle(), await tab.locate(TAIL)];
+        await pointer.down(start.x, start.y);
+        await expect.poll(joints, SLOWLY).toBe(1);
+        await pointer.move(start.x + 40, start.y - 10);
+        expect(await cameraAngle()).toBe(angle);
+        await tab.step(40);
+        expect((await tab.locate(TAIL)).position.x - start.position.x).toBeGreaterThan(1.5);
+        await pointer.up();
+        await expect.poll(joints, SLOWLY).toBe(0);
+
+        await pointer.down(20, 120);
+        await tab.step(40);
+        await pointer.move(60, 120);
+        await pointer.move(80, 120);
+        await pointer.up();
+        expect(await cameraAngle()).not.toBe(angle);
+      });
+    }
+
+    itOnce("throws balls that bounce off her, keeps the last eight, and loses them without a floor", async () => {
+      const balls = () =>
+        tab.page.evaluate(() =>
+          demo.scene.meshes.filter(({ name }) => name === "ball").map((m) => m.position.asArray()),
+        );
+      await tab.page.evaluate(() => {
+        const { world } = demo.runtime.models[0];
+        globalThis.hits = new Set();
+        world.on("contactBegin", ({ a, b }) => [a, b].forEach(({ body }) => hits.add(body.name)));
+      });
+      const button = await tab.control("button", "Throw");
+      await button.evaluate((element) => {
+        for (let i = 0; i < 9; i++) element.click();
+        for (const actor of demo.runtime.models[0].world.actors) actor.set({ contactEvents: ["begin"] });
+      });
+      await tab.step(120);
+      const hit = await tab.page.evaluate(() => [...hits]);
+      expect(hit.filter((name) => name !== "ball" && name !== "ground")).not.toEqual([]);
+      expect(await balls()).toHaveLength(8);
+      expect(Math.min(...(await balls()).map(([, y]) => y))).toBeCloseTo(1, 1);
+      await tab.setSwitch("Floor", false);
+      await tab.step(120);
+      await tab.render();
+      expect(await balls()).toEqual([]);
+      await tab.setSwitch("Floor", true);
+    });
+
+    itOnce("paints the debug view over her, and takes it away again", async () => {
+      const greenPixels = async () => {
+        await tab.render();
+        return tab.page.evaluate(async () => {
+          demo.scene.render();
+          const bytes = await demo.engine.readPixels(0, 0, demo.engine.getRenderWidth(), demo.engine.getRenderHeight());
+          return bytes.filter((green, i) => i % 4 === 1 && green > Math.max(bytes[i - 1], bytes[i + 1]) + 50).length;
+        });
+      };
+      await tab.setSwitch("Debug view", true);
+      expect(await greenPixels()).toBeGreaterThan(100);
+      await tab.setSwitch("Debug view", false);
+      expect(await greenPixels()).toBe(0);
+      await (await tab.control("slider", "Wind")).fill("1");
     });
 
     itOnce("goes to where the timeline is set", async () => {
