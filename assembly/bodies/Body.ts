@@ -2,10 +2,13 @@ import { Archive } from "../core/Archive";
 import { Memory } from "../core/memory";
 import { News, report } from "../core/reports";
 import { one, splat, zero } from "../math/floats";
-import { rotate, unrotate } from "../math/quat";
+import { normalizeQuat, rotate, unrotate } from "../math/quat";
 import { Transform, Velocity } from "../math/Transform";
-import { Vec3, Vec4, cross, dot, lengthSquared } from "../math/vec3";
+import { Vec3, Vec4, cross, dot, lengthSquared, vec3 } from "../math/vec3";
 import { BodyDef, Motion } from "./BodyDef";
+
+/** The share of a number that a trip through the client's frame may change. */
+const ROUNDING = <f32>3e-7;
 
 /** Where a body's mass frame is, and how it moves. */
 @shared
@@ -38,6 +41,8 @@ export class Placing {
   pose: Transform;
   hasPosition: bool;
   hasRotation: bool;
+  /** As a target, it is for the very next step, however many are queued with that. */
+  isForOneStep: bool;
 }
 
 @unmanaged
@@ -64,6 +69,8 @@ export class Body {
   isAsleep: bool;
   /** A kinematic body that has a velocity in this step. */
   isMoving: bool;
+  /** One that had a velocity in the last step, so its pairs have yet to see where that took it. */
+  wasMoving: bool;
   /** The body has jumped since the last step, so its cached contacts are void. */
   hasJumped: bool;
 
@@ -85,6 +92,9 @@ export class Body {
   /** The world's `round` in which it last moved. */
   lastRound: i32;
   hasTarget: bool;
+  isTargetForOneStep: bool;
+  /** The last step that it took would have made it run away. */
+  wasRescued: bool;
 
   /** A kinematic body at the origin. Undefined, it fills the unused lanes of a batch. */
   static create(id: i32 = -1): Body {
@@ -96,7 +106,19 @@ export class Body {
 
   /** Whether its contacts and joints need looking at in this step. */
   @inline get isStirring(): bool {
-    return this.hasJumped || (this.isDynamic ? !this.isAsleep : this.isMoving);
+    return this.hasJumped || (this.isDynamic ? !this.isAsleep : this.isMoving || this.wasMoving);
+  }
+
+  @inline get hasFrozenTurns(): bool {
+    return this.def.freeTurns.equals(zero()).xyz().any();
+  }
+
+  /** A target that is given again and again must not keep it stirring through rounding. */
+  get isAtTarget(): bool {
+    const pose = this.state.pose;
+    const turn = (this.target.rotation - pose.rotation).abs() > splat(ROUNDING);
+    const shift = (this.target.position - pose.position).abs() > pose.position.abs() * splat(ROUNDING);
+    return !(turn | shift.xyz()).any();
   }
 
   define(def: BodyDef): void {
@@ -114,8 +136,9 @@ export class Body {
     const isDynamic = def.motion == Motion.Dynamic && def.mass > 0;
     this.wake(0);
     if (def.isTuned ? def.motion != this.def.motion : !isDynamic && this.isDynamic) this.stop();
-    if (isDynamic) this.hasTarget = this.isMoving = false;
+    if (isDynamic) this.hasTarget = this.isMoving = this.wasMoving = false;
     else this.responseDiagonal = this.responseOpposite = this.kick.linear = zero();
+    if (!isDynamic) this.load = Velocity.rest();
     this.def = def;
     this.isDynamic = isDynamic;
     this.inertia = def.inertia;
@@ -162,10 +185,36 @@ export class Body {
 
   /** What an impulse through the centre, and an angular one, would add to the velocity. */
   answerTo(impulse: Velocity): Velocity {
-    const rotation = this.state.pose.rotation;
+    const spin = this.hasFrozenTurns ? this.heldSpinFor(impulse.angular) : this.freeSpinFor(impulse.angular);
+    return Velocity.of(impulse.linear * this.mobility, spin);
+  }
+
+  /** The spin that a twist adds once the frozen axes have twisted back: Gaussian elimination of those from W. */
+  heldSpinFor(twist: Vec3): Vec3 {
     const free = this.def.freeTurns;
-    const spin = rotate(rotation, unrotate(rotation, impulse.angular * free) * this.inverses);
-    return Velocity.of(impulse.linear * this.mobility, spin * free);
+    if (!free.xyz().any()) return zero();
+    let spin = this.freeSpinFor(twist);
+    let earlier = zero();
+    let earlierAxis = -1;
+    for (let axis = 0; axis < 3; axis++) {
+      if (free.lane(axis) != 0) continue;
+      let column = this.freeSpinFor(
+        one() &
+          vec3(0, 1, 2)
+            .equals(splat(<f32>axis))
+            .xyz(),
+      );
+      if (earlierAxis >= 0) column -= earlier * column.spread(earlierAxis);
+      earlier = column / column.spread(axis);
+      earlierAxis = axis;
+      spin -= earlier * spin.spread(axis);
+    }
+    return spin * free;
+  }
+
+  private freeSpinFor(twist: Vec3): Vec3 {
+    const rotation = this.state.pose.rotation;
+    return rotate(rotation, unrotate(rotation, twist) * this.inverses);
   }
 
   /** @param isImpulse Change the velocity now, instead of adding to the load of the next step. */
@@ -191,6 +240,11 @@ export class Body {
     this.isMoving = lengthSquared(velocity.linear) + lengthSquared(velocity.angular) > 0;
   }
 
+  /** The steps in which a kinematic body reaches its target, of those that are left in their run. */
+  stepsToTarget(stepsLeft: i32): i32 {
+    return this.isTargetForOneStep ? 1 : stepsLeft;
+  }
+
   /** Kinematic motion as in Bullet: the body is at `pose` at once, with the velocity that took it there. */
   moveTo(pose: Transform, timeStep: f32): void {
     this.headFor(pose, timeStep);
@@ -206,7 +260,7 @@ export class Body {
   poseFor(placing: Placing, present: Transform): Transform {
     const pose = this.clientPose(present);
     if (placing.hasPosition) pose.position = placing.pose.position;
-    if (placing.hasRotation) pose.rotation = placing.pose.rotation;
+    pose.rotation = placing.hasRotation ? placing.pose.rotation : normalizeQuat(pose.rotation);
     return pose * this.def.massFrame;
   }
 
@@ -234,6 +288,8 @@ export class Body {
     this.isAsleep = archive.flag(this.isAsleep) && this.isDynamic && !this.def.isTuned;
     this.hasJumped = archive.flag(this.hasJumped);
     this.hasTarget = archive.flag(this.hasTarget);
-    if (this.hasTarget) archive.transform(this.target);
+    if (!this.hasTarget) return;
+    archive.transform(this.target);
+    this.isTargetForOneStep = archive.flag(this.isTargetForOneStep);
   }
 }

@@ -111,6 +111,7 @@ function changeBody(command: Command, world: World, body: Body): void {
       if (!body.hasTarget) body.target = body.state.pose;
       body.target = body.poseFor(command.payload<Placing>(), body.target);
       body.hasTarget = true;
+      body.isTargetForOneStep = command.payload<Placing>().isForOneStep;
       return;
     case Action.CopyPose: {
       const copy = changetype<CopyPoseCommand>(command);
@@ -130,6 +131,8 @@ function changeBody(command: Command, world: World, body: Body): void {
     case Action.WakeBody:
       return body.wake(<f32>command.payload<Seconds>().value);
     case Action.SleepBody:
+      // What an earlier removal wakes must wake first, whether or not a batch has ended in between.
+      world.clearRemains();
       return body.sleep();
   }
 }

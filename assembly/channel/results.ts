@@ -33,6 +33,8 @@ class BodyResult {
   isAsleep: bool;
   /** In the last batch that held a step. */
   hasMoved: bool;
+  /** It last moved in the one before that, so a frame between steps has yet to draw it where it stopped. */
+  hasJustStopped: bool;
   /** Unless it is tuned: the pose before the last step. */
   before: Transform;
 }
@@ -61,6 +63,7 @@ export function writeResults(worlds: List<World | null>, results: Packet): void 
       result.state = body.state;
       result.isAsleep = body.isAsleep;
       result.hasMoved = body.lastRound == world.round;
+      result.hasJustStopped = body.lastRound == world.round - 1;
       result.isTuned = body.def.isTuned;
       if (result.isTuned) continue;
       result.state.pose = body.clientPose(body.state.pose);

@@ -87,6 +87,12 @@ export class Manifold {
     this.count = patch.count;
   }
 
+  forgetForces(): void {
+    this.pressures = this.impulses = zero();
+    this.grip = zero().withW(this.grip);
+    this.gaps = this.distances;
+  }
+
   /** Where a point is in the world. */
   point(index: i32): Vec3 {
     return this.frame.point(vec3(this.x.lane(index), this.y.lane(index), 0));

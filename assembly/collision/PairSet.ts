@@ -101,8 +101,13 @@ export class PairSet {
   }
 }
 
-/** @param other A static or kinematic body. */
+/**
+ * A body that was itself put there asleep stays so, unless it overlaps.
+ *
+ * @param other A static or kinematic body.
+ */
 function wakeIfPushed(body: Body, other: Body, manifold: Manifold, meter: f32): void {
-  if (other.isMoving) body.wake(0);
-  else if (other.hasJumped && (manifold.gaps < splat(-TOUCH_DISTANCE * meter)).any()) body.disturb();
+  if (other.isMoving || other.wasMoving) body.wake(0);
+  else if (other.hasJumped && (!body.hasJumped || (manifold.gaps < splat(-TOUCH_DISTANCE * meter)).any()))
+    body.disturb();
 }

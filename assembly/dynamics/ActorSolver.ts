@@ -7,6 +7,7 @@ import { Proxies } from "../collision/Proxies";
 import { sweepFastBodies } from "../collision/sweeps";
 import { List, newList } from "../core/Buffer";
 import { Memory } from "../core/memory";
+import { lengthSquared } from "../math/vec3";
 import { Batcher } from "./Batcher";
 import { Forces } from "./Forces";
 import { GroupSolver } from "./GroupSolver";
@@ -87,9 +88,10 @@ export class ActorSolver {
   aimKinematicBodies(stepsLeft: i32, timeStep: f32): void {
     for (let i = 0; i < this.kinematicBodies.length; i++) {
       const body = this.kinematicBodies[i];
+      body.wasMoving = lengthSquared(body.state.velocity.linear) + lengthSquared(body.state.velocity.angular) > 0;
       body.stop();
       body.before = body.state.pose;
-      if (body.hasTarget) body.headFor(body.target, <f32>stepsLeft * timeStep);
+      if (body.hasTarget && !body.isAtTarget) body.headFor(body.target, <f32>body.stepsToTarget(stepsLeft) * timeStep);
     }
   }
 
@@ -101,10 +103,11 @@ export class ActorSolver {
     proxies.findPairs(this.pairs.pairs);
     this.pairs.update(settings);
     for (let i = 0; i < this.joints.length; i++) {
-      if (this.joints[i].bodyA.isMoving || this.joints[i].bodyB.isMoving) this.joints[i].wakeBodies();
-      else if (this.joints[i].bodyA.hasJumped || this.joints[i].bodyB.hasJumped) this.joints[i].disturbAfterJump();
+      const joint = this.joints[i];
+      if (joint.isDriven || joint.bodyA.isMoving || joint.bodyB.isMoving) joint.wakeBodies();
+      else if (joint.bodyA.hasJumped || joint.bodyB.hasJumped) joint.disturbAfterJump();
     }
-    this.islands.build(this.dynamicBodies, this.pairs.pairs, this.joints, settings.iterations);
+    this.islands.build(this.dynamicBodies, this.pairs.pairs, this.joints, settings);
   }
 
   /** Solves every group but the first, which the caller has solved along with the tuned bodies. */
@@ -129,9 +132,11 @@ export class ActorSolver {
     for (let i = 0; i < this.kinematicBodies.length; i++) {
       const body = this.kinematicBodies[i];
       if (!body.hasTarget) continue;
-      body.hasTarget = stepsLeft > 1;
-      if (body.hasTarget) body.state.pose = body.state.pose.towards(body.target, 1 / <f32>stepsLeft);
+      const steps = body.stepsToTarget(stepsLeft);
+      body.hasTarget = body.isMoving && steps > 1;
+      if (body.hasTarget) body.state.pose = body.state.pose.towards(body.target, 1 / <f32>steps);
       else body.state.pose = body.target;
+      if (!body.isMoving) continue;
       body.lastRound = round;
       isQuiet = false;
     }

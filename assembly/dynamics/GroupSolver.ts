@@ -5,6 +5,7 @@ import { Manifold, ManifoldQuad } from "../collision/Manifold";
 import { List, Records, newList, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { News, report } from "../core/reports";
+import { one } from "../math/floats";
 import { Transform } from "../math/Transform";
 import { Batcher } from "./Batcher";
 import { Forces } from "./Forces";
@@ -42,6 +43,7 @@ export class GroupSolver {
     solver.manifolds = newRecords<ManifoldBatch>();
     solver.joints = newRecords<JointBatch>();
     solver.idler = Body.create();
+    solver.idler.def.freeTurns = one();
     solver.idleManifold = Manifold.create(ground, ground);
     solver.idleJoint = Joint.create(ground, ground);
     return solver;
@@ -117,9 +119,27 @@ export class GroupSolver {
       batch.saveOutcome(this.manifoldQuad(i));
     }
     for (let i = 0; i < group.movers.length; i++) group.movers[i].progress = Transform.identity();
+    let hasRescued = false;
     for (let i = 0; i < group.bodies.length; i++) {
       const body = group.bodies[i];
-      if (body != this.idler && !finishMoving(body, timeStep)) report(News.Rescue, body.def.tag);
+      body.wasRescued = body != this.idler && !finishMoving(body, timeStep);
+      if (!body.wasRescued) continue;
+      report(News.Rescue, body.def.tag);
+      hasRescued = true;
+    }
+    if (hasRescued) this.forgetRunawayForces();
+  }
+
+  /** The next step would start with them, and run away again. */
+  private forgetRunawayForces(): void {
+    const group = this.group;
+    for (let i = 0; i < group.joints.length; i++) {
+      const joint = group.joints[i];
+      if (joint.bodyA.wasRescued || joint.bodyB.wasRescued) joint.forgetForces();
+    }
+    for (let i = 0; i < group.manifolds.length; i++) {
+      const manifold = group.manifolds[i];
+      if (manifold.bodyA.wasRescued || manifold.bodyB.wasRescued) manifold.forgetForces();
     }
   }
 

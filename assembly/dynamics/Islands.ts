@@ -1,10 +1,15 @@
 // An island is a set of dynamic bodies that contacts and joints connect. It sleeps and wakes as one, and takes as many
-// substeps as its most demanding body. Islands are found anew in each step by union and find, so they are no state.
+// substeps as its most demanding body, or more if it is a tower. Islands are found anew in each step by union and
+// find, so they are no state.
 import { Body } from "../bodies/Body";
+import { StepSettings } from "../bodies/StepSettings";
 import { nextOf } from "../collision/Manifold";
 import { Pair } from "../collision/Pair";
 import { List, Records, newList, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
+import { Bounds } from "../math/Bounds";
+import { highest } from "../math/floats";
+import { Vec3, dot, lengthSquared, normalize } from "../math/vec3";
 import { Group } from "./Group";
 import { Joint } from "./Joint";
 
@@ -14,13 +19,43 @@ const GROUP_BODIES = 128;
 /** All tuned bodies count as this one node, whose island never sleeps. A body's node is otherwise its id plus one. */
 const TUNED_NODE = 0;
 
+/** An island is a tower if its centres spread this many times as far along gravity as across it. */
+const SLENDERNESS = <f32>3;
+
+/**
+ * Contacts are as stiff as 1 / h², for substeps of h. A tower of n bodies and height H buckles under its own weight
+ * (Greenhill) when g h² n⁴ / H nears 2, so it takes the substeps that keep that at this value, up to a multiple of its own.
+ */
+const SAFE_LOAD = <f32>0.4;
+const MOST_TOWER_FACTOR = 4;
+
 /** All but `parent` holds only at a root. */
 @unmanaged
 class IslandNode {
+  /** Of its centres: across gravity, and along it in the fourth lane. */
+  span: Bounds;
+  /** How many of the links that made it were contacts. */
+  contacts: i32;
   parent: i32;
   iterations: i32;
   bodyCount: i32;
   group: Group | null;
+
+  @inline include(body: Body, down: Vec3): void {
+    const height = dot(body.state.pose.position, down);
+    const place = (body.state.pose.position - down * height).withW(height);
+    this.span = this.span.union(Bounds.of(place, place));
+    this.bodyCount++;
+  }
+
+  substeps(settings: StepSettings): i32 {
+    const size = this.span.upper - this.span.lower;
+    if (!(size.w() > SLENDERNESS * highest(size.xyz()).x())) return this.iterations;
+    const count = <f32>(this.contacts + 1);
+    const needed =
+      settings.timeStep * count * count * sqrt(sqrt(lengthSquared(settings.gravity)) / (SAFE_LOAD * size.w()));
+    return max(this.iterations, <i32>min(ceil(needed), <f32>(MOST_TOWER_FACTOR * this.iterations)));
+  }
 }
 
 @unmanaged
@@ -60,23 +95,25 @@ export class Islands {
    *
    * @param bodies The dynamic ones that are not tuned, in the order of their ids.
    */
-  build(bodies: List<Body>, pairs: Records<Pair>, joints: List<Joint>, iterations: i32): void {
+  build(bodies: List<Body>, pairs: Records<Pair>, joints: List<Joint>, settings: StepSettings): void {
+    const down = normalize(settings.gravity);
     this.nodes.resize(bodies.length ? bodies[bodies.length - 1].id + 2 : 1);
     this.reset(TUNED_NODE);
     for (let i = 0; i < bodies.length; i++) this.reset(bodies[i].id + 1);
-    for (let i = 0; i < pairs.length; i++) if (pairs[i].manifold) this.unite(pairs[i].a.body, pairs[i].b.body);
-    for (let i = 0; i < joints.length; i++) this.unite(joints[i].bodyA, joints[i].bodyB);
+    for (let i = 0; i < pairs.length; i++) if (pairs[i].manifold) this.unite(pairs[i].a.body, pairs[i].b.body, true);
+    for (let i = 0; i < joints.length; i++) this.unite(joints[i].bodyA, joints[i].bodyB, false);
 
     for (let i = 0; i < bodies.length; i++) {
       const body = bodies[i];
       const island = this.islandOf(body);
-      island.iterations = max(island.iterations, body.def.iterations ? body.def.iterations : iterations);
-      island.bodyCount++;
+      island.iterations = max(island.iterations, body.def.iterations ? body.def.iterations : settings.iterations);
+      island.include(body, down);
     }
     this.groupCount = 0;
     this.openGroups.clear();
     this.nodes[TUNED_NODE].group = this.addGroup(this.nodes[TUNED_NODE].iterations);
-    for (let i = 0; i < bodies.length; i++) if (bodies[i].wakeCounter > 0) this.giveGroup(this.islandOf(bodies[i]));
+    for (let i = 0; i < bodies.length; i++)
+      if (bodies[i].wakeCounter > 0) this.giveGroup(this.islandOf(bodies[i]), settings);
 
     for (let i = 0; i < bodies.length; i++) {
       const body = bodies[i];
@@ -102,7 +139,8 @@ export class Islands {
   @inline private reset(index: i32): void {
     const node = this.nodes[index];
     node.parent = index;
-    node.iterations = node.bodyCount = 0;
+    node.iterations = node.bodyCount = node.contacts = 0;
+    node.span = Bounds.empty();
     node.group = null;
   }
 
@@ -122,11 +160,14 @@ export class Islands {
   }
 
   /** The lower root wins, so the tuned node stays one. */
-  private unite(a: Body, b: Body): void {
+  private unite(a: Body, b: Body, isContact: bool): void {
     if (!a.isDynamic || !b.isDynamic) return;
     const rootA = this.rootOf(a);
     const rootB = this.rootOf(b);
-    this.nodes[max(rootA, rootB)].parent = min(rootA, rootB);
+    if (rootA == rootB) return;
+    const joined = this.nodes[max(rootA, rootB)];
+    joined.parent = min(rootA, rootB);
+    this.nodes[joined.parent].contacts += joined.contacts + i32(isContact);
   }
 
   /** The group that is to solve a constraint between these bodies, of which one is dynamic. Null if they sleep. */
@@ -136,9 +177,9 @@ export class Islands {
     return group;
   }
 
-  private giveGroup(island: IslandNode): void {
+  private giveGroup(island: IslandNode, settings: StepSettings): void {
     if (island.group) return;
-    const kind = island.iterations;
+    const kind = island.substeps(settings);
     if (kind >= this.openGroups.length || !this.openGroups[kind] || this.openCounts[kind] >= GROUP_BODIES) {
       this.openGroups.put(kind, this.addGroup(kind));
       this.openCounts.put(kind, 0);

@@ -1,7 +1,7 @@
 import { Body } from "../bodies/Body";
 import { Archive } from "../core/Archive";
 import { Memory } from "../core/memory";
-import { splat } from "../math/floats";
+import { splat, zero } from "../math/floats";
 import { Transform } from "../math/Transform";
 import { Vec3 } from "../math/vec3";
 
@@ -18,6 +18,10 @@ export class AxesDef {
   /** A motor aims for its speed, with at most its force. */
   motorSpeed: Vec3;
   motorForce: Vec3;
+
+  get isDriven(): bool {
+    return (this.motorSpeed.abs().min(this.motorForce) > zero()).xyz().any();
+  }
 }
 
 /** A joint of six coordinates, which jointCoordinates.ts defines. */
@@ -65,7 +69,11 @@ export class Joint {
   angular: AxesForces;
   bodyA: Body;
   bodyB: Body;
+  /** The first angular coordinate after the last step, with its whole turns. */
+  twist: f32;
   isBroken: bool;
+  /** A motor is to move it, however slowly, so its bodies stay awake. */
+  isDriven: bool;
 
   /** A joint that does nothing. Undefined, it fills the unused lanes of a batch. */
   static create(bodyA: Body, bodyB: Body): Joint {
@@ -78,6 +86,19 @@ export class Joint {
     def.linear.upper = def.angular.upper = splat(Infinity);
     def.breakForce = def.breakTorque = Infinity;
     return joint;
+  }
+
+  define(def: JointDef): void {
+    this.def = def;
+    this.isDriven = def.linear.isDriven || def.angular.isDriven;
+    if (def.isBroken) this.isBroken = true;
+    this.wakeBodies();
+  }
+
+  forgetForces(): void {
+    memory.fill(changetype<usize>(this.linear), 0, offsetof<AxesForces>());
+    memory.fill(changetype<usize>(this.angular), 0, offsetof<AxesForces>());
+    this.twist = 0;
   }
 
   wakeBodies(): void {
@@ -93,6 +114,7 @@ export class Joint {
   transcribe(archive: Archive): void {
     this.linear.transcribe(archive);
     this.angular.transcribe(archive);
+    this.twist = archive.float(this.twist);
     this.isBroken = archive.flag(this.isBroken);
   }
 }

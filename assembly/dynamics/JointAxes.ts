@@ -6,7 +6,7 @@
 //   limit    λ = (u − u₀) / K, for the nearest u that ends the substep within the limits
 //   locks    the same, for all the locked coordinates at once, through the inverse of their part of K
 import { Memory } from "../core/memory";
-import { Floats, Mask, PI, inverseOrZero, one, splat, zero } from "../math/floats";
+import { Floats, Mask, PI, TINY, one, splat, zero } from "../math/floats";
 import { Symmetricx4 } from "../math/Symmetricx4";
 import { wrapAngle } from "../math/trig";
 import { Vec3x4 } from "../math/Vec3x4";
@@ -17,8 +17,20 @@ import { Substep } from "./Substep";
 /** The share of a limit's violation that one substep removes. */
 const ERROR_REDUCTION = <f32>0.2;
 
+/**
+ * The share of its impulse that a lock or a limit keeps in a substep. The loss must be at least half of ERROR_REDUCTION:
+ * otherwise the correction lags the error, and a long beam or a loaded chain shakes itself apart.
+ */
+const FIRMNESS = <f32>0.9;
+
 /** Added to the diagonal of the locks, as a share of it. Locks that say the same thing twice stay solvable. */
 const SLACK = <f32>1e-4;
+
+/** A row with less than this share of the largest response lies along a frozen axis, and only rounding moves it. */
+const LEAST_RESPONSE = <f32>1e-9;
+
+/** Twist limits this close leave room to tell from the angle alone which one it has passed. */
+const NARROW_LIMITS = <f32>1.5 * PI;
 
 @value
 class AxisRow {
@@ -56,7 +68,9 @@ class AxisRow {
     const before = this.spring + this.motor;
     const drag = this.stiffness * time + this.damping;
     const unsprung = speed - this.response * this.spring;
-    const stretch = isAngle ? wrapAngle(this.target - this.value) : this.target - this.value;
+    let stretch = this.target - this.value;
+    // The short way round may lie through a limit.
+    if (isAngle) stretch = this.isLimited.choose(stretch, wrapAngle(stretch));
     this.spring = (time * (this.stiffness * stretch - drag * unsprung)) / (one() + time * drag * this.response);
     const most = this.motorForce * time;
     this.motor = (this.motor + (this.motorSpeed - unsprung - this.response * this.spring) * this.mass).clamp(
@@ -128,7 +142,7 @@ export class JointAxes {
   }
 
   saveForces(forces: AxesForces, lane: i32, rate: Floats): void {
-    forces.limit = Vec3x4.of(this.x.limit, this.y.limit, this.z.limit).lane(lane) * rate;
+    forces.limit = this.limits.lane(lane) * rate;
     forces.spring = Vec3x4.of(this.x.spring, this.y.spring, this.z.spring).lane(lane) * rate;
     forces.motor = Vec3x4.of(this.x.motor, this.y.motor, this.z.motor).lane(lane) * rate;
   }
@@ -136,19 +150,25 @@ export class JointAxes {
   /** Takes the coordinates and their response at the bodies' present poses. */
   measure(values: Vec3x4, response: Symmetricx4): void {
     this.response = response;
-    this.measureRow(this.x, values.x, response.x, response.diagonal.x);
-    this.measureRow(this.y, values.y, response.y, response.diagonal.y);
-    this.measureRow(this.z, values.z, response.z, response.diagonal.z);
+    const least = (response.diagonal.largest() * splat(LEAST_RESPONSE)).max(splat(TINY));
+    this.measureRow(this.x, values.x, response.x, response.diagonal.x, least);
+    this.measureRow(this.y, values.y, response.y, response.diagonal.y, least);
+    this.measureRow(this.z, values.z, response.z, response.diagonal.z, least);
     // Scaled to a unit diagonal, the inverse is as accurate for a needle as for a ball.
     const scale = Vec3x4.of(this.lockScale(this.x), this.lockScale(this.y), this.lockScale(this.z));
     this.lockMass = Symmetricx4.inverseOf(splat(1 + SLACK), response.between(scale).opposite).between(scale);
   }
 
-  /** Takes the first coordinate as an angle, plus or minus the whole turn that brings it nearest to its limits. */
-  unwind(): void {
+  /**
+   * Takes the first coordinate as an angle, and gives it the whole turns that bring it nearest to narrow limits or, within
+   * wide ones, to its last value. Returns it.
+   */
+  unwind(last: Floats): Floats {
     const twist = this.x;
-    const middle = ((twist.lower + twist.upper) * splat(0.5)) & (twist.upper - twist.lower <= splat(2 * PI));
-    twist.value -= ((twist.value - middle) * splat(0.5 / PI)).round() * splat(2 * PI);
+    const isNarrow = twist.upper - twist.lower <= splat(NARROW_LIMITS);
+    const near = isNarrow.choose((twist.lower + twist.upper) * splat(0.5), last & twist.isLimited);
+    twist.value -= ((twist.value - near) * splat(0.5 / PI)).round() * splat(2 * PI);
+    return twist.value;
   }
 
   /**
@@ -180,12 +200,24 @@ export class JointAxes {
       );
       given.set(given + this.hold(speeds - wanted - this.slack()));
     }
+    if (corrects) given.set(given + this.loosen());
     return given;
   }
 
   /** Adds the impulses by which the locks cancel these speeds, and returns them. */
   hold(speeds: Vec3x4): Vec3x4 {
-    const impulse = -(this.lockMass * speeds);
+    return this.addToLimits(-(this.lockMass * speeds));
+  }
+
+  private loosen(): Vec3x4 {
+    return this.addToLimits(this.limits * splat(FIRMNESS - 1));
+  }
+
+  private get limits(): Vec3x4 {
+    return Vec3x4.of(this.x.limit, this.y.limit, this.z.limit);
+  }
+
+  private addToLimits(impulse: Vec3x4): Vec3x4 {
     this.x.limit += impulse.x;
     this.y.limit += impulse.y;
     this.z.limit += impulse.z;
@@ -196,11 +228,11 @@ export class JointAxes {
     return Memory.after(this.x, index);
   }
 
-  private measureRow(row: AxisRow, value: Floats, answer: Vec3x4, response: Floats): void {
+  private measureRow(row: AxisRow, value: Floats, answer: Vec3x4, response: Floats, least: Floats): void {
     row.value = value;
     row.answer = answer;
     row.response = response;
-    row.mass = inverseOrZero(response);
+    row.mass = (one() / response) & (response > least);
   }
 
   private lockScale(row: AxisRow): Floats {
@@ -209,6 +241,6 @@ export class JointAxes {
 
   /** The speeds at which the locks give way under their impulses. */
   private slack(): Vec3x4 {
-    return Vec3x4.of(this.x.limit, this.y.limit, this.z.limit).times(this.response.diagonal) * splat(-SLACK);
+    return this.limits.times(this.response.diagonal) * splat(-SLACK);
   }
 }

@@ -5,7 +5,7 @@
 // solves a hinge or a weld exactly, however long its lever.
 import { Velocityx4 } from "../bodies/BodyQuad";
 import { News, report } from "../core/reports";
-import { Mask, maskOf, splat } from "../math/floats";
+import { Floats, Mask, maskOf, splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Symmetricx4 } from "../math/Symmetricx4";
 import { Transformx4 } from "../math/Transformx4";
@@ -26,6 +26,7 @@ export class JointBatch {
   private between: Vec3x4;
   private isRadial: Mask;
   private isCone: Mask;
+  private twist: Floats;
   private slides: Mat3x4;
   private turns: Mat3x4;
   /** What each linear impulse adds to the three angular speeds. */
@@ -53,6 +54,7 @@ export class JointBatch {
     this.between = b.bodies.position - a.bodies.position;
     this.isRadial = maskOf(j0.def.isRadial, j1.def.isRadial, j2.def.isRadial, j3.def.isRadial);
     this.isCone = maskOf(j0.def.isCone, j1.def.isCone, j2.def.isCone, j3.def.isCone);
+    this.twist = f32x4(j0.twist, j1.twist, j2.twist, j3.twist);
     this.spent = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
     this.linear.define(j0.def.linear, j1.def.linear, j2.def.linear, j3.def.linear);
     this.angular.define(j0.def.angular, j1.def.angular, j2.def.angular, j3.def.angular);
@@ -90,6 +92,7 @@ export class JointBatch {
       const joint = load<Joint>(changetype<usize>(joints) + lane * sizeof<Joint>());
       this.linear.saveForces(joint.linear, lane, splat(substep.rate));
       this.angular.saveForces(joint.angular, lane, splat(substep.rate));
+      joint.twist = this.twist.lane(lane);
       const force = sqrt(lengthSquared(this.spent.linear.lane(lane))) / timeStep;
       const torque = sqrt(lengthSquared(this.spent.angular.lane(lane))) / timeStep;
       joint.isBroken = force > joint.def.breakForce || torque > joint.def.breakTorque;
@@ -134,7 +137,7 @@ export class JointBatch {
     const mass = this.linear.lockMass;
     const taken = inBasis(slideByTurn, mass * slideByTurn.x, mass * slideByTurn.y, mass * slideByTurn.z);
     this.angular.measure(angular.values, free + taken.scaled(splat(-1)));
-    this.angular.unwind();
+    this.twist = this.angular.unwind(this.twist);
   }
 }
 

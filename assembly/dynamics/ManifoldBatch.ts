@@ -20,10 +20,19 @@ import { Coupling } from "./Coupling";
 import { Substep } from "./Substep";
 
 /** The share of an overlap that one substep removes. */
-const ERROR_REDUCTION = <f32>0.1;
+const ERROR_REDUCTION = <f32>0.06;
 
-/** The share of its impulse that a point in overlap keeps in a pass. The loss makes it a very stiff, damped spring. */
-const FIRMNESS = <f32>0.98;
+/**
+ * The share of its impulse that a point in overlap keeps in a substep. The loss makes it a very stiff, damped spring.
+ * It must be over half of ERROR_REDUCTION: otherwise the push lags the overlap, and a stack sways more and more.
+ */
+const FIRMNESS = <f32>0.96;
+
+/**
+ * A point that answers less than this share of what its bodies would along a free axis lies along frozen ones. To part
+ * it would fling them sideways.
+ */
+const LEAST_RESPONSE = <f32>1e-3;
 
 /** Sweeps over a manifold's points when it bounces, enough for a box that lands flat to leave flat. */
 const BOUNCE_SWEEPS = 8;
@@ -113,6 +122,7 @@ export class ManifoldBatch {
     const settled = this.pressingOf(Velocityx4.of(drift, turn.vector * splat(2).timesSign(turn.w)));
     const response = this.prepareResponse();
 
+    const least = ((a.mobility + b.mobility).largest() * splat(LEAST_RESPONSE)).max(splat(TINY));
     const time = splat(substep.time);
     const grip = Vec4x4.transpose(m0.grip, m1.grip, m2.grip, m3.grip);
     this.grip = grip.xyz() * time;
@@ -124,7 +134,8 @@ export class ManifoldBatch {
       point.leverX = Vec4x4.column(m0.y, m1.y, m2.y, m3.y, i);
       point.leverY = -Vec4x4.column(m0.x, m1.x, m2.x, m3.x, i);
       point.answer = response * point.spread(one());
-      point.mass = inverseOrZero(point.along(point.answer));
+      const own = point.along(point.answer);
+      point.mass = (one() / own) & (own > least);
       const distance = Vec4x4.column(m0.distances, m1.distances, m2.distances, m3.distances, i);
       point.start = point.distance = distance + point.along(settled);
       point.impulse = Vec4x4.column(m0.pressures, m1.pressures, m2.pressures, m3.pressures, i) * time;

@@ -5,11 +5,11 @@
 import { Body } from "../bodies/Body";
 import { BodyQuad, Velocityx4 } from "../bodies/BodyQuad";
 import { StepSettings } from "../bodies/StepSettings";
-import { TINY, inverseOrZero, one, splat } from "../math/floats";
+import { TINY, inverseOrZero, one, splat, zero } from "../math/floats";
 import { multiply, normalizeQuat, toRotationVector } from "../math/quat";
 import { Transform, Velocity } from "../math/Transform";
 import { Transformx4 } from "../math/Transformx4";
-import { Vec3, lengthSquared, lerp, vec4 } from "../math/vec3";
+import { Vec3, lengthSquared, lerp, vec3, vec4 } from "../math/vec3";
 import { Forces } from "./Forces";
 import { gyroscopicChange } from "./gyroscopic";
 
@@ -22,18 +22,30 @@ const RUNAWAY_SQUARED = <f32>1e21;
 /**
  * Brings the bodies' response up to date, and applies the gyroscopic term for the whole step. Twice an implicit half
  * step is the midpoint rule, which keeps both energy and angular momentum well. What energy it would add is taken off.
+ * A body with a frozen axis has no such term: the axis bears it.
  */
 export function beginTurning(bodies: BodyQuad, timeStep: f32): void {
   const axes = bodies.rotation.toMatrix();
   const free = bodies.freeTurns;
-  bodies.storeResponse(bodies.turningAt(axes).between(free));
+  const isFree = free.x * free.y * free.z > zero();
+  bodies.storeResponse(bodies.turningAt(axes));
+  if (isFree.bits() != 0b1111) for (let lane = 0; lane < 4; lane++) holdFrozenAxes(bodies.lane(lane));
 
   const velocity = bodies.velocity;
   const inertia = bodies.inertia * inverseOrZero(bodies.inertia.largest());
   const before = axes.transposedTimes(velocity.angular.times(free));
-  const after = before + gyroscopicChange(before, inertia, splat(timeStep / 2)) * splat(2);
+  const after = before + gyroscopicChange(before, inertia, splat(timeStep / 2) & isFree) * splat(2);
   const gain = (after.dot(after.times(inertia)) + splat(TINY)) / (before.dot(before.times(inertia)) + splat(TINY));
   bodies.velocity = Velocityx4.of(velocity.linear, (axes * after).times(free) * (one() / gain.max(one()).sqrt()));
+}
+
+function holdFrozenAxes(body: Body): void {
+  if (!body.hasFrozenTurns) return;
+  const x = body.heldSpinFor(vec3(body.def.freeTurns.x(), 0, 0));
+  const y = body.heldSpinFor(vec3(0, body.def.freeTurns.y(), 0));
+  const z = body.heldSpinFor(vec3(0, 0, body.def.freeTurns.z()));
+  body.responseDiagonal = vec4(x.x(), y.y(), z.z(), body.inverses.w());
+  body.responseOpposite = vec3(y.z(), z.x(), x.y());
 }
 
 /** Works out what each substep adds to a body's velocity and takes from it, and spends its load. */

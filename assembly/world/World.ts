@@ -154,9 +154,7 @@ export class World {
       this.joints.put(id, joint);
       this.isStale = true;
     }
-    joint.def = def;
-    if (def.isBroken) joint.isBroken = true;
-    joint.wakeBodies();
+    joint.define(def);
   }
 
   addSpringJoint(id: i32, def: SpringJointDef): void {

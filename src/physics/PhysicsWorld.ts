@@ -85,6 +85,9 @@ export class PhysicsWorld extends ActorWorld {
   /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
   #waitingSteps = 0;
   #waitingBatch = 0;
+  /** That of the last step to be queued. */
+  #stepBatch = 0;
+  #isInFrame = false;
 
   private constructor(solver: Solver, options: CompartmentOptions) {
     const { unitsPerMeter = 1 } = options;
@@ -159,11 +162,11 @@ export class PhysicsWorld extends ActorWorld {
 
   /** Takes steps, and resolves when reads show them. Calls that overlap run in the order asked. */
   async step(count = 1): Promise<void> {
-    this._contents.checkAlive();
+    this.#checkMayStep();
     this.#queueSteps(is.whole(0, MOST_STEPS)("count", count));
     await this.#catchUp();
-    this._contents.lead = 0;
-    this._events.emit("frame", undefined);
+    this.#showFront();
+    this.#emitFrame();
   }
 
   /**
@@ -174,14 +177,17 @@ export class PhysicsWorld extends ActorWorld {
    */
   update(seconds: number): void {
     const { channel } = this.#solver;
-    this._contents.checkAlive();
+    const contents = this._contents;
+    this.#checkMayStep();
     is.upToInfinity("seconds", seconds);
     channel.swap();
-    const { timeStep, maxSubSteps } = this.#settings;
-    // Drawn a step behind the clock, a frame lies between the last two steps that the front buffer can have.
-    this._contents.lead = Math.min(0, this.#owed - timeStep);
-    this._events.emit("frame", undefined);
+    // Drawn a step behind the clock, a frame lies between the last two steps. If the worker is late, it is past them.
+    contents.lead = channel.frontBatch < this.#stepBatch ? 0 : Math.min(0, this.#owed - this.#settings.timeStep);
+    contents.leadExpiry = Infinity;
+    contents.hasFrames = true;
+    this.#emitFrame();
     if (this.isDisposed) return;
+    const { timeStep, maxSubSteps } = this.#settings;
     if (channel.openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
     this.#waitingBatch = channel.openBatch;
     const owed = this.#owed + Math.min(seconds, maxSubSteps * timeStep);
@@ -190,6 +196,7 @@ export class PhysicsWorld extends ActorWorld {
     this.#owed = owed - due * timeStep;
     this.#waitingSteps += count;
     this.#queueSteps(count);
+    if (count > 0) contents.leadExpiry = this.#stepBatch;
     if (!this.isDisposed) channel.submit();
   }
 
@@ -224,6 +231,7 @@ export class PhysicsWorld extends ActorWorld {
     restoreContents();
     loadSolverState(this.#world, version, blocks[0]);
     await this.#catchUp();
+    this.#showFront();
   }
 
   /** The last world on a solver also ends its worker. Steps in flight resolve without showing. A second call does nothing. */
@@ -236,10 +244,32 @@ export class PhysicsWorld extends ActorWorld {
     if (worlds.size === 0) channel.dispose();
   }
 
+  /** Either listener would be called again by its own steps, without end. */
+  #checkMayStep(): void {
+    this._contents.checkAlive();
+    if (this.#isInFrame || this._contents.isBeforeStep)
+      throw new Error('A listener for "frame" or "beforeStep" cannot step its own world.');
+  }
+
+  #emitFrame(): void {
+    this.#isInFrame = true;
+    this._events.emit("frame", undefined);
+    this.#isInFrame = false;
+  }
+
+  /** Draws the last step as it is. */
+  #showFront(): void {
+    const contents = this._contents;
+    contents.lead = 0;
+    contents.leadExpiry = Infinity;
+    contents.hasFrames = false;
+  }
+
   #queueSteps(count: number): void {
     for (let left = count; left > 0; left--) {
       this._events.emit("beforeStep", undefined);
       if (this.isDisposed) return;
+      this.#stepBatch = this.#solver.channel.openBatch;
       this.#world.beginStep(left);
       this.#world.finishStep((this.#time += this.#settings.timeStep));
     }

@@ -30,7 +30,12 @@ const OPTIONS: is.Checks<ActorOptions> = {
 
 const REST: Readonly<Vector> = { x: 0, y: 0, z: 0 };
 const UNTURNED: Readonly<Rotation> = { ...REST, w: 1 };
-const placing = { pose: { position: newVec3(), rotation: newQuat() }, hasPosition: false, hasRotation: false };
+const placing = {
+  pose: { position: newVec3(), rotation: newQuat() },
+  hasPosition: false,
+  hasRotation: false,
+  isForOneStep: false,
+};
 const velocity = { linear: newVec3(), angular: newVec3() };
 
 /** A body that the app has added to a world. */
@@ -140,7 +145,10 @@ export class Actor extends Body implements ShapeOwner {
     this.#setVelocity(value, true);
   }
 
-  /** Moves a kinematic actor there during the next step or frame, pushing dynamic bodies out of its way. */
+  /**
+   * Moves a kinematic actor there, pushing dynamic bodies out of its way. It arrives over the steps of the next `step`
+   * or frame; from a `beforeStep` listener, in that one step.
+   */
   moveTo(position: Readonly<Vector>, rotation?: Readonly<Rotation>): void {
     this.#checkType("kinematic", "moveTo a target");
     checkVector("position", position);
@@ -148,7 +156,7 @@ export class Actor extends Body implements ShapeOwner {
     this.#place(Action.AimBody, position, rotation);
   }
 
-  /** Changes the settings that are given, and wakes the actor. */
+  /** Changes the settings that are given, and wakes the actor. Made kinematic it stops; made dynamic it flies on. */
   set(changes: ActorSettings): void {
     this._checkAlive();
     const given = is.checked("actor", changes, ACTOR_SETTINGS);
@@ -157,6 +165,7 @@ export class Actor extends Body implements ShapeOwner {
     const { mass: _mass, density: _density, ...unweighed } = this.#settings;
     const settings = { ...((given.mass ?? given.density) ? unweighed : this.#settings), ...given };
     const weight = weigh("actor", settings, this.#plans(), this._contents.meter);
+    if (this.type === "dynamic" && given.type === "kinematic") this.#noteRest();
     this.#settings = settings;
     this.#redefine(weight);
   }
@@ -183,8 +192,7 @@ export class Actor extends Body implements ShapeOwner {
   sleep(): void {
     this.#checkType("dynamic", "sleep");
     this._contents.world.send(Action.SleepBody, this._id);
-    this._reading.noteVelocity(REST, false);
-    this._reading.noteVelocity(REST, true);
+    this.#noteRest();
     this._reading.noteAsleep(true);
   }
 
@@ -271,6 +279,7 @@ export class Actor extends Body implements ShapeOwner {
     if (rotation) space.rotation(rotation, placing.pose.rotation);
     placing.hasPosition = position !== undefined;
     placing.hasRotation = rotation !== undefined;
+    placing.isForOneStep = this._contents.isBeforeStep;
     world.write(action, this._id, Placing, placing);
     if (action !== Action.SetPose) return;
     if (position) this._reading.notePosition(position);
@@ -287,6 +296,11 @@ export class Actor extends Body implements ShapeOwner {
     );
     this._reading.noteVelocity(value, isAngular);
     this._reading.noteAsleep(false);
+  }
+
+  #noteRest(): void {
+    this._reading.noteVelocity(REST, false);
+    this._reading.noteVelocity(REST, true);
   }
 
   #checkType(type: BodyType, what: string): void {

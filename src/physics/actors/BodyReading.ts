@@ -57,6 +57,15 @@ export class BodyReading {
     for (const written of [this.#position, this.#rotation, this.#linear, this.#angular]) written.batch = batch;
   }
 
+  /** Keeps what it shows now, for a body that is about to start again. */
+  freeze(): void {
+    this.notePosition(this.position({ x: 0, y: 0, z: 0 }));
+    this.noteRotation(this.rotation({ x: 0, y: 0, z: 0, w: 1 }));
+    this.noteVelocity(this.linearVelocity(), false);
+    this.noteVelocity(this.angularVelocity(), true);
+    this.noteAsleep(this.isAsleep);
+  }
+
   notePosition(position: Readonly<Vector>): void {
     this.#position.take(position, this.#openBatch);
   }
@@ -86,7 +95,9 @@ export class BodyReading {
   }
 
   get hasMoved(): boolean {
-    return !this.#isPending(this.#firstBatch) && this.#flag(BodyResult.offsets.hasMoved);
+    if (this.#isPending(this.#firstBatch)) return false;
+    const { hasMoved, hasJustStopped } = BodyResult.offsets;
+    return this.#flag(hasMoved) || (this.#contents.hasFrames && this.#flag(hasJustStopped));
   }
 
   position(result: Vector): Vector {
@@ -118,9 +129,11 @@ export class BodyReading {
       this.rotation(rotation);
       return;
     }
-    const { world, lead, frontSpace } = this.#contents;
+    const { world, leadExpiry, frontSpace } = this.#contents;
+    const { timeStep } = world.settings;
+    const lead = this.#isPending(leadExpiry) ? this.#contents.lead : -timeStep;
     const { kernel, front } = world.channel;
-    const pose = kernel.exports.shownPose(front.pointer, world.id, this.#body._id, lead, world.settings.timeStep);
+    const pose = kernel.exports.shownPose(front.pointer, world.id, this.#body._id, lead, timeStep);
     frontSpace.pointFrom(kernel.floats, (pose + Transform.offsets.position) / WORD_BYTES, position);
     frontSpace.rotationFrom(kernel.floats, (pose + Transform.offsets.rotation) / WORD_BYTES, rotation);
   }

@@ -29,11 +29,19 @@ export class Contents {
   lastSerial = 0;
   /** Seconds from the time of the front buffer to that of the frame. */
   lead = 0;
+  /** The batch with the first steps that `lead` does not allow for. A query or a compartment may swap it in early. */
+  leadExpiry = Infinity;
+  /** Whether the app draws frames that lie between steps. */
+  hasFrames = true;
+  /** While the listeners for `beforeStep` run. */
+  isBeforeStep = false;
   isDisposed = false;
 
   readonly #tagged = new Map<number, Tagged>();
   /** The tags of things that have gone, which reports up to that batch may still name. */
   readonly #retired: Dated<number>[] = [];
+  /** Those of them whose events are no longer wanted. */
+  readonly #silenced = new Set<number>();
   /** The last is the present one. */
   readonly #spaces: Dated<Space>[];
 
@@ -78,9 +86,21 @@ export class Contents {
     const retired = this.#retired;
     if (retired[0]?.batch <= heardBatch) {
       const unheard = retired.findIndex(({ batch }) => batch > heardBatch);
-      for (const { value } of retired.splice(0, unheard < 0 ? retired.length : unheard)) this.#tagged.delete(value);
+      for (const { value } of retired.splice(0, unheard < 0 ? retired.length : unheard)) {
+        this.#tagged.delete(value);
+        this.#silenced.delete(value);
+      }
     }
     retired.push({ batch: openBatch, value: tag });
+  }
+
+  /** Drops the events still to come about all that has gone. They are from a future that a snapshot has replaced. */
+  silenceRetired(): void {
+    for (const { value } of this.#retired) this.#silenced.add(value);
+  }
+
+  isSilenced(tag: number): boolean {
+    return this.#silenced.has(tag);
   }
 
   /** The caller knows from the report what kind of thing it is. */

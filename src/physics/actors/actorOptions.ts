@@ -33,14 +33,14 @@ export interface ActorSettings {
   readonly maxAngularVelocity?: number;
   /** Zero turns gravity off. The default is 1. */
   readonly gravityScale?: number;
-  /** The world's axes along which, and about which, it cannot move. */
+  /** The world's axes along which its centre of mass cannot move, and about which it cannot turn. */
   readonly frozenPosition?: readonly Axis[];
   readonly frozenRotation?: readonly Axis[];
   /** The speed above which it gets continuous collision. By default, that at which a step is half its thickness. */
   readonly continuousThreshold?: number | null;
   /** An island takes the most that any of its actors asks for. The default is the world's. */
   readonly iterations?: number | null;
-  /** In a contact, the actor with the higher number is not pushed. The default is 0. */
+  /** In a contact, the actor with the higher number is not pushed. Joints ignore it. The default is 0. */
   readonly dominance?: number;
   /** The rate (1/s) at which it takes on the wind's speed. The default is 1. */
   readonly windResponse?: number;

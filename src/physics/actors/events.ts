@@ -35,7 +35,10 @@ export interface TriggerEvent {
   readonly other: Shape;
 }
 
-/** What each event's listeners are given. Those from the solver arrive as its results are swapped in. */
+/**
+ * What each event's listeners are given. Those from the solver arrive as its results are swapped in. A contact or a
+ * trigger may name a shape that has been removed since.
+ */
 export interface WorldEvents {
   /** These three need an actor that asks for them, by `contactEvents`. A sleeping contact gives no `contactStay`. */
   readonly contactBegin: Contact;
@@ -50,7 +53,7 @@ export interface WorldEvents {
   readonly rescue: Body;
   /** In each frame, once its results can be read and before its steps are queued. */
   readonly frame: void;
-  /** Before each step is queued: the place for a force that must not depend on the frame rate. */
+  /** Before each step is queued: the place for a force or a target that must not depend on the frame rate. */
   readonly beforeStep: void;
   /** A fault that the world survives, such as a listener that threw. Without a listener, it goes to the console. */
   readonly error: Error;
@@ -62,6 +65,12 @@ const CONTACTS: Readonly<Record<number, "contactBegin" | "contactStay" | "contac
   [News.ContactBegin]: "contactBegin",
   [News.ContactStay]: "contactStay",
   [News.ContactEnd]: "contactEnd",
+};
+
+const BODY_EVENTS: Readonly<Record<number, "wake" | "sleep" | "rescue">> = {
+  [News.Wake]: "wake",
+  [News.Sleep]: "sleep",
+  [News.Rescue]: "rescue",
 };
 
 /** A world's listeners. Each list is replaced and never changed, since a listener may add or remove one. */
@@ -100,6 +109,7 @@ export class Events {
 
   emit<Name extends keyof WorldEvents>(name: Name, event: WorldEvents[Name]): void {
     const listeners = this.#listeners[name];
+    if (name === "beforeStep") this.#contents.isBeforeStep = true;
     for (let i = 0; i < listeners.length && !this.#contents.isDisposed; i++) {
       try {
         listeners[i](event as never);
@@ -109,6 +119,7 @@ export class Events {
         else this.fault(error);
       }
     }
+    if (name === "beforeStep") this.#contents.isBeforeStep = false;
   }
 
   fault(error: Error): void {
@@ -120,16 +131,14 @@ export class Events {
   hear({ news, subject, other, points }: Report): void {
     const contents = this.#contents;
     const thing = contents.find(subject);
-    if (!thing) return;
-    if (news === News.Rescue) return this.emit("rescue", thing as Body);
-    if (news === News.Wake || news === News.Sleep)
-      return this.emit(news === News.Wake ? "wake" : "sleep", thing as Actor);
+    if (!thing || contents.isSilenced(subject)) return;
+    if (news in BODY_EVENTS) return thing.isRemoved ? undefined : this.emit(BODY_EVENTS[news], thing as Actor);
     if (news === News.Break) {
       if ((thing as Joint)._noteBreak(subject)) this.emit("jointBreak", thing as Joint);
       return;
     }
     const second = contents.find<Shape>(other);
-    if (!second) return;
+    if (!second || contents.isSilenced(other)) return;
     if (news in CONTACTS) return this.emit(CONTACTS[news], contactOf(contents, thing as Shape, second, points));
     this.emit(news === News.TriggerEnter ? "triggerEnter" : "triggerLeave", { trigger: thing as Shape, other: second });
   }

@@ -16,6 +16,7 @@ export interface Spring {
   readonly target?: number;
 }
 
+/** While its speed is not 0, it keeps its bodies awake. */
 export interface Motor {
   readonly speed: number;
   /** A torque, about an axis. The default is no limit. With a speed of 0, this is friction. */

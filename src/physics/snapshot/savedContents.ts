@@ -106,7 +106,9 @@ export function planRestore(contents: Contents, given: unknown, meter: number): 
     const actorOf = handlesAmong(contents, contents.actors);
     const jointOf = handlesAmong(contents, contents.joints);
     const fieldOf = handlesAmong(contents, contents.fields);
+    for (const actor of contents.actors) actor._reading.freeze();
     for (const thing of [...contents.joints, ...contents.actors, ...contents.fields]) thing.remove();
+    contents.silenceRetired();
 
     const bodies = new Map(rigBodies);
     actors.forEach((saved, i) => {
