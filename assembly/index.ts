@@ -1,4 +1,5 @@
 // The kernel's exports. One instance poses skeletons and queues commands; another hosts the worlds.
+export { archiveAddress, archiveLength, closeArchive, openArchive } from "./channel/archives";
 export * from "./channel/clothClient";
 export { queueCommand, queueFinishStep } from "./channel/enqueue";
 export { execute } from "./channel/host";
@@ -28,7 +29,7 @@ export {
 } from "./motion/Player";
 export * from "./pose/define";
 export * from "./pose/frame";
-export { composeRig } from "./rig/compose";
+export { composeRig, shownBodyPose } from "./rig/compose";
 export * from "./rig/doubles";
 export {
   addSnag,
@@ -39,7 +40,9 @@ export {
   makeAnchor,
   makeSimulated,
   releaseRig,
+  renumberRigBody,
   setRigRoot,
+  transcribeRig,
 } from "./rig/Rig";
 export * from "./rig/submit";
 export { untangleRig } from "./rig/untangle";

@@ -87,6 +87,8 @@ export class Body {
   /** A running mean of the velocity, for sleep. */
   smoothed: Velocity;
   def: BodyDef;
+  /** The tuned body whose jumps it shares. See Followers.ts. */
+  leader: Body | null;
   /** Seconds for which it stays awake even if it is slow. */
   wakeCounter: f32;
   /** The world's `round` in which it last moved. */
@@ -273,7 +275,7 @@ export class Body {
 
   /** Moves the body and its velocity rigidly, so that it feels nothing. */
   carry(motion: Transform): void {
-    this.state.pose = motion * this.state.pose;
+    this.state.pose = this.before = motion * this.state.pose;
     this.state.velocity = this.state.velocity.rotated(motion.rotation);
     this.hasJumped = true;
   }
@@ -281,7 +283,7 @@ export class Body {
   transcribe(archive: Archive): void {
     archive.transform(this.state.pose);
     archive.velocity(this.state.velocity);
-    if (archive.isLoading) this.before = this.state.pose;
+    archive.transform(this.before);
     archive.velocity(this.load);
     archive.velocity(this.smoothed);
     this.wakeCounter = archive.float(this.wakeCounter);

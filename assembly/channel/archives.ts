@@ -19,7 +19,7 @@ class Quad {
 }
 
 export function saveWorld(world: World, tag: i32, version: i32): void {
-  const archive = openArchive(version, false);
+  const archive = openArchive(version, false, 0);
   const words = archive.words;
   world.transcribe(archive);
   report(News.Answer, tag, words.length);
@@ -29,22 +29,31 @@ export function saveWorld(world: World, tag: i32, version: i32): void {
 }
 
 export function loadWorld(world: World, state: SavedState): void {
-  const archive = openArchive(state.version, true);
-  archive.words.resize(state.wordCount);
+  const archive = openArchive(state.version, true, state.wordCount);
   memory.copy(archive.words.data, changetype<usize>(Memory.after(state, 1)), state.wordCount * sizeof<i32>());
   world.transcribe(archive);
   closeArchive(archive);
 }
 
-function openArchive(version: i32, isLoading: bool): Archive {
+/** One that loads has room for its words, which the caller copies in. */
+export function openArchive(version: i32, isLoading: bool, wordCount: i32): Archive {
   const archive = Memory.allocate<Archive>();
   archive.version = version;
   archive.isLoading = isLoading;
   archive.words = newList<i32>();
+  archive.words.resize(wordCount);
   return archive;
 }
 
-function closeArchive(archive: Archive): void {
+export function archiveAddress(archive: Archive): usize {
+  return archive.words.data;
+}
+
+export function archiveLength(archive: Archive): i32 {
+  return archive.words.length;
+}
+
+export function closeArchive(archive: Archive): void {
   archive.words.release();
   Memory.release(archive);
 }

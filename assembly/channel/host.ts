@@ -98,15 +98,12 @@ function changeBody(command: Command, world: World, body: Body): void {
   const velocity = body.state.velocity;
   switch (action) {
     case Action.PlaceBody:
-      body.placeAt(command.payload<Transform>());
-      body.stop();
-      return world.noteJump(body);
+      return world.place(body, command.payload<Transform>());
     case Action.SetPose:
       body.placeAt(body.poseFor(command.payload<Placing>(), body.state.pose));
       return world.noteJump(body);
     case Action.CarryBody:
-      body.carry(command.payload<Transform>());
-      return world.noteJump(body);
+      return world.carry(body, command.payload<Transform>());
     case Action.AimBody:
       if (!body.hasTarget) body.target = body.state.pose;
       body.target = body.poseFor(command.payload<Placing>(), body.target);
@@ -115,8 +112,7 @@ function changeBody(command: Command, world: World, body: Body): void {
       return;
     case Action.CopyPose: {
       const copy = changetype<CopyPoseCommand>(command);
-      body.placeAt(changetype<World>(worlds[copy.sourceWorld]).body(copy.sourceBody).state.pose);
-      return body.stop();
+      return world.place(body, changetype<World>(worlds[copy.sourceWorld]).body(copy.sourceBody).state.pose);
     }
     case Action.SetVelocity:
     case Action.SetLinearVelocity:

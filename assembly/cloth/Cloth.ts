@@ -1,5 +1,6 @@
 // Cloth by XPBD in small substeps, each with one pass over the constraints.
 import { Body } from "../bodies/Body";
+import { Archive } from "../core/Archive";
 import { List, Records, newRecords, zeroedRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { splat } from "../math/floats";
@@ -190,6 +191,22 @@ export class Cloth {
       result.velocity = this.velocityOf(this.blocks[i]);
       result.target = this.guides[i].start + origin;
     }
+  }
+
+  transcribe(archive: Archive): void {
+    this.origin.position = archive.three(this.origin.position);
+    this.substep = archive.float(this.substep);
+    for (let i = 0; i < this.blocks.length; i++) {
+      const block = this.blocks[i];
+      const guide = this.guides[i];
+      archive.lanes(block.position);
+      archive.lanes(block.previous);
+      archive.lanes(guide.start);
+      archive.lanes(guide.target.position);
+      archive.lanes(guide.target.normal);
+    }
+    const obstacles = this.surroundings.obstacles;
+    for (let i = 0; i < obstacles.length; i++) archive.transform(obstacles[i].start);
   }
 
   private defineParticle(index: i32, def: ParticleDef, rest: Points): void {

@@ -1,5 +1,6 @@
 import { Transform, Velocity } from "../math/Transform";
 import { Vec3, Vec4, vec3, vec4 } from "../math/vec3";
+import { Vec3x4 } from "../math/Vec3x4";
 import { List } from "./Buffer";
 
 /**
@@ -55,6 +56,11 @@ export class Archive {
     return xyz.withW(vec4(0, 0, 0, this.float(v.w())));
   }
 
+  /** Four vectors in lanes. */
+  lanes(v: Vec3x4): void {
+    this.floats(changetype<usize>(v), 12);
+  }
+
   transform(pose: Transform): void {
     pose.position = this.three(pose.position);
     pose.rotation = this.four(pose.rotation);
@@ -63,5 +69,9 @@ export class Archive {
   velocity(velocity: Velocity): void {
     velocity.linear = this.three(velocity.linear);
     velocity.angular = this.three(velocity.angular);
+  }
+
+  private floats(address: usize, count: i32): void {
+    for (; count > 0; count--, address += sizeof<f32>()) store<f32>(address, this.float(load<f32>(address)));
   }
 }

@@ -17,6 +17,8 @@ export class WindDef {
   gust: f32;
   /** Seconds from one gust to the next, roughly. */
   gustPeriod: f32;
+  /** The time on the wind's clock when the world's began, so that worlds of different ages share their gusts. */
+  epoch: f64;
 }
 
 /** A ball in which bodies are pushed along, outwards and around, and slowed. */
@@ -74,7 +76,7 @@ export class Forces {
     this.air = wind.velocity;
     this.isActive = lengthSquared(wind.velocity) > 0;
     if (this.isActive && wind.gust > 0) {
-      const turns = time / wind.gustPeriod;
+      const turns = (wind.epoch + time) / wind.gustPeriod;
       const waves = sin(vec4(phase(turns), phase(turns * 0.382), phase(turns * 2.414), phase(turns * 0.707)));
       const along = dot(waves, vec3(0.5, 0.3, 0.2));
       const sideways = cross(vec3(0, VEER, 0), wind.velocity) * waves.wwww();

@@ -2,6 +2,7 @@
 import { TargetBlock } from "../cloth/definitions";
 import { ParticleBlock, Points, blocksFor } from "../cloth/Particles";
 import { Surroundings } from "../cloth/Surroundings";
+import { Archive } from "../core/Archive";
 import { List, Records, newList, newRecords, zeroedRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { Mat4 } from "../math/Mat4";
@@ -74,9 +75,17 @@ export class Garment {
 
   /** Where an obstacle is on screen, in the world. */
   obstaclePose(index: i32): Transform {
-    const rig = this.rig;
-    const body = rig.bodies[this.surroundings.obstacles[index].body];
-    return rig.bonePose(body.bone, rig.skeleton.shown) * body.bodyInBone;
+    return this.rig.drawnPose(this.rig.bodies[this.surroundings.obstacles[index].body]);
+  }
+
+  /** @param batch The one that saves or loads the cloth in the solver. */
+  transcribe(archive: Archive, batch: f64): void {
+    archive.transform(this.lastRoot);
+    this.carrier.transcribe(archive);
+    if (archive.isLoading) this.isSampled = false;
+    const sampled = this.isSampled ? this.targets : this.previousTargets;
+    for (let i = 0; i < sampled.length; i++) archive.lanes(sampled[i].position);
+    this.history.transcribe(archive, batch, this.surroundings.obstacles.length);
   }
 
   release(): void {

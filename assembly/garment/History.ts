@@ -1,3 +1,4 @@
+import { Archive } from "../core/Archive";
 import { Records, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { Transform } from "../math/Transform";
@@ -50,6 +51,15 @@ export class History {
     moment.batch = batch;
     moment.carry = Transform.identity();
     return moment;
+  }
+
+  /** Only the last moment matters, since the results of `batch` follow it. */
+  transcribe(archive: Archive, batch: f64, obstacleCount: i32): void {
+    const moment = archive.isLoading ? this.record(batch) : this.at(batch);
+    archive.transform(moment.carry);
+    // A garment that has seen no frame yet has no poses.
+    while (moment.obstacles.length < obstacleCount) moment.obstacles.appendZeroed();
+    for (let i = 0; i < obstacleCount; i++) archive.transform(moment.obstacles[i]);
   }
 
   /** The last moment up to this batch, or else the earliest. */

@@ -1,4 +1,5 @@
 // How scripts describe a garment to the kernel. Positions are in model space, at rest.
+import { Archive } from "../core/Archive";
 import { vec3, vec4 } from "../math/vec3";
 import { Rig } from "../rig/Rig";
 import { Garment } from "./Garment";
@@ -10,6 +11,15 @@ export function createGarment(rig: Rig, cloth: i32, particleCount: i32, carrierB
 
 export function releaseGarment(garment: Garment): void {
   garment.release();
+}
+
+export function transcribeGarment(garment: Garment, archive: Archive, batch: f64): void {
+  garment.transcribe(archive, batch);
+}
+
+/** Its cloth has another id in its world now. */
+export function renumberGarment(garment: Garment, cloth: i32): void {
+  garment.cloth = cloth;
 }
 
 export function defineGarmentParticle(

@@ -50,11 +50,11 @@ export function resetGarment(garment: Garment, queue: Packet): void {
 }
 
 /**
- * Carries the cloth through the motion of this frame that it should not feel.
+ * Carries the cloth through the motion of this frame that it should not feel, and says whether there was any.
  *
  * @param rootShare How much of the root's motion it feels, from 0 to 1.
  */
-export function carryGarment(garment: Garment, queue: Packet, elapsed: f32, timeStep: f32, rootShare: f32): void {
+export function carryGarment(garment: Garment, queue: Packet, elapsed: f32, timeStep: f32, rootShare: f32): bool {
   const rig = garment.rig;
   const carrier = garment.carrier;
   const motion = Transform.identity();
@@ -64,7 +64,7 @@ export function carryGarment(garment: Garment, queue: Packet, elapsed: f32, time
   carrier.current = motion * carrier.current;
   followAnchor(carrier, rig.bonePose(garment.carrierBone, rig.skeleton.animated), elapsed, timeStep);
   if (carrier.needsCarry) motion.set(carrier.carry * motion);
-  else if (rootShare >= 1) return;
+  else if (rootShare >= 1) return false;
 
   garment.history.carry(motion);
   enqueueTransform(queue, Action.CarryCloth, rig.world, garment.cloth, motion);
@@ -73,9 +73,10 @@ export function carryGarment(garment: Garment, queue: Packet, elapsed: f32, time
     const target = garment.previousTargets[i];
     target.position = turn * target.position + Vec3x4.repeat(motion.position);
   }
+  return true;
 }
 
-/** Notes that this batch's results will be those of this frame. Call it after the frame's carry. */
+/** Notes that this batch's results will be those of this frame. Call it after the frame's carry, if the cloth changes in it. */
 export function recordGarment(garment: Garment, batch: f64): void {
   const poses = garment.history.record(batch).obstacles;
   poses.resize(garment.surroundings.obstacles.length);

@@ -1,4 +1,5 @@
 // A rig ties a skeleton's bones to bodies of one world, from the main thread's side of the channel.
+import { Archive } from "../core/Archive";
 import { List, Records, newList, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { splat } from "../math/floats";
@@ -31,6 +32,12 @@ export class RigBody {
   keepsBonePosition: bool;
   /** Switched off under a simulated body: it stays dynamic, and is steered to its animated pose. */
   isSteered: bool;
+
+  transcribe(archive: Archive): void {
+    archive.transform(this.smoothed);
+    archive.transform(this.lastSmoothed);
+    archive.transform(this.slipStart);
+  }
 }
 
 /** How a simulated body hangs from the next one towards its anchor. */
@@ -80,6 +87,18 @@ export class Anchor {
   /** It left the dead zone in the last frame. */
   hasStrayed: bool;
   carriesBodies: bool;
+
+  transcribe(archive: Archive): void {
+    archive.transform(this.current);
+    archive.velocity(this.velocity);
+    this.calm = archive.float(this.calm);
+    this.slipLeft = archive.float(this.slipLeft);
+    this.caughtLooks = archive.int(this.caughtLooks);
+    this.freeLooks = archive.int(this.freeLooks);
+    this.vainSlips = archive.int(this.vainSlips);
+    this.hasStrayed = archive.flag(this.hasStrayed);
+    this.carriesBodies = archive.flag(this.carriesBodies);
+  }
 }
 
 @unmanaged
@@ -114,6 +133,11 @@ export class Rig {
       inModel.set(Transform.of(matrix.origin * splat(this.scale), matrix.rotation()));
     }
     return this.root * inModel;
+  }
+
+  /** Where its bone on screen puts a body. */
+  drawnPose(body: RigBody): Transform {
+    return this.bonePose(body.bone, this.skeleton.shown) * body.bodyInBone;
   }
 
   /** Where the animation, without physics, puts a body. */
@@ -167,6 +191,21 @@ export function defineRigBody(
   body.keepsBonePosition = keepsBonePosition;
   body.bodyInBone = Transform.of(vec3(x, y, z), vec4(qx, qy, qz, qw));
   body.boneInBody = body.bodyInBone.inverse();
+}
+
+/** To load, the bodies must have the roles that they had. */
+export function transcribeRig(rig: Rig, archive: Archive): void {
+  rig.lastElapsed = archive.float(rig.lastElapsed);
+  rig.sinceCheck = archive.float(rig.sinceCheck);
+  rig.hasGuessed = archive.flag(rig.hasGuessed);
+  rig.isCalm = archive.flag(rig.isCalm);
+  for (let i = 0; i < rig.bodies.length; i++) rig.bodies[i].transcribe(archive);
+  for (let i = 0; i < rig.anchors.length; i++) rig.anchors[i].transcribe(archive);
+}
+
+/** The body has another id in its world now. */
+export function renumberRigBody(rig: Rig, index: i32, id: i32): void {
+  rig.bodies[index].id = id;
 }
 
 export function setRigRoot(rig: Rig, x: f32, y: f32, z: f32, qx: f32, qy: f32, qz: f32, qw: f32): void {

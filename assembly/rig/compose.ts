@@ -58,6 +58,13 @@ export function composeRig(rig: Rig, front: Packet, now: f64, elapsed: f32, time
   writeBones(rig);
 }
 
+/** The address of a Transform that holds a body's pose on screen, in the world. */
+export function shownBodyPose(rig: Rig, index: i32, isSimulated: bool): usize {
+  const body = rig.bodies[index];
+  if (!isSimulated) body.shown = rig.drawnPose(body);
+  return changetype<usize>(body.shown);
+}
+
 function writeBones(rig: Rig): void {
   const toModel = rig.root.inverse();
   const shrink = splat(1 / rig.scale);

@@ -10,9 +10,11 @@ import { ActorSolver } from "../dynamics/ActorSolver";
 import { Batcher } from "../dynamics/Batcher";
 import { Forces } from "../dynamics/Forces";
 import { Joint, JointDef } from "../dynamics/Joint";
+import { Transform } from "../math/Transform";
 import { Geometry } from "../shapes/Geometry";
 import { SpringJoint, SpringJointDef } from "../tuned/SpringJoint";
 import { TunedSolver } from "../tuned/TunedSolver";
+import { Followers } from "./Followers";
 
 /**
  * Bodies, colliders, joints and cloths, which may come, change and go between any two steps. The client chooses their
@@ -40,6 +42,7 @@ export class World {
   /** What a joint to the world holds on to. It also fills the unused lanes of constraints. */
   private ground: Body;
   private batcher: Batcher;
+  private followers: Followers;
 
   /** Something came, went or changed kind, so a solver's lists are out of date. */
   private isStale: bool;
@@ -62,6 +65,7 @@ export class World {
     world.forces = Forces.create();
     world.ground = Body.create();
     world.batcher = Batcher.create();
+    world.followers = Followers.create();
     world.tuned = TunedSolver.create(world.batcher, world.ground);
     world.actors = ActorSolver.create(world.colliders, world.batcher, world.ground);
     return world;
@@ -82,6 +86,7 @@ export class World {
     this.remains.release();
     this.forces.release();
     this.batcher.release();
+    this.followers.release();
     Memory.release(this.ground);
     Memory.release(this.settings);
     Memory.release(this);
@@ -196,6 +201,21 @@ export class World {
     this.noteChange(true);
   }
 
+  /** Puts a body somewhere, at rest, with its followers. */
+  place(body: Body, pose: Transform): void {
+    if (this.joints.length) this.carryFollowers(body, pose * body.state.pose.inverse(), true);
+    body.placeAt(pose);
+    body.stop();
+    this.noteJump(body);
+  }
+
+  /** Moves a body and its followers so that they feel nothing. */
+  carry(body: Body, motion: Transform): void {
+    if (this.joints.length) this.carryFollowers(body, motion, false);
+    body.carry(motion);
+    this.noteJump(body);
+  }
+
   noteJump(body: Body): void {
     if (!body.def.isTuned) this.hasJumps = this.hasUnfollowedJumps = true;
   }
@@ -212,6 +232,7 @@ export class World {
   settle(): void {
     this.clearRemains();
     if (this.isStale) this.actors.track(this.bodies, this.joints);
+    if (this.isStale) this.followers.track(this.bodies, this.joints);
     if (this.hasUnfollowedJumps) this.actors.proxies.followJumps(this.settings.meter);
     this.isStale = this.hasUnfollowedJumps = false;
   }
@@ -277,6 +298,7 @@ export class World {
     }
     this.actors.pairs.transcribe(archive, this.colliders);
     this.tuned.transcribe(archive, this.colliders);
+    for (let id = 0; id < this.cloths.length; id++) if (this.cloths[id]) this.cloth(id).transcribe(archive);
     if (archive.isLoading) {
       this.actors.proxies.restart();
       this.isStale = this.hasJumps = true;
@@ -297,6 +319,18 @@ export class World {
     this.tuned.finish(settings.timeStep);
     guests.relax();
     guests.finish(settings.timeStep);
+  }
+
+  private carryFollowers(leader: Body, motion: Transform, stops: bool): void {
+    if (this.isStale) this.settle();
+    for (let i = 0; i < this.followers.length; i++) {
+      const body = this.followers[i];
+      if (body.leader != leader) continue;
+      body.carry(motion);
+      if (stops) body.stop();
+      body.wake(0);
+      this.noteJump(body);
+    }
   }
 
   private trackTuned(): void {

@@ -25,11 +25,15 @@ export class Rebasing {
   }
 }
 
-/** Moves the bodies that are not tuned to the new coordinates. The client then defines everything again in them. */
+/**
+ * Moves bodies to the new coordinates, in which the client then defines everything again. Tuned bodies and their
+ * followers are left to their rig, which takes the change for a teleport.
+ */
 export function rebase(world: World, change: Rebasing): void {
+  world.settle();
   for (let id = 0; id < world.bodies.length; id++) {
     const body = world.bodies[id];
-    if (!body || body.def.isTuned) continue;
+    if (!body || body.leader) continue;
     const velocity = body.state.velocity;
     const massFrame = body.def.massFrame;
     body.state.pose = body.before = change.pose(body.state.pose);

@@ -15,10 +15,10 @@ export class SimulatedCloth {
   /** The wind and the ground as the solver last heard of them. */
   readonly #weather = Float64Array.of(0, 0, 0, -Infinity);
 
-  constructor(world: World, def: ClothDef, settings: ClothSettings) {
+  constructor(world: World, def: ClothDef, settings: ClothSettings, id = world.cloths.freeId) {
     world.cloths.checkRoom(1);
     this.world = world;
-    this.id = world.cloths.freeId;
+    this.id = id;
     this.particleCount = def.inverseMasses.length;
     this.settings = settings;
     this.#kernel = world.channel.kernel.exports;

@@ -10,7 +10,7 @@ import type { Report } from "./reports.js";
 import type { SimulatedCloth } from "./SimulatedCloth.js";
 import { Slots } from "./Slots.js";
 
-const STILL_AIR: records.WindDef = { velocity: [0, 0, 0], gust: 0, gustPeriod: 1 };
+const STILL_AIR: records.WindDef = { velocity: [0, 0, 0], gust: 0, gustPeriod: 1, epoch: 0 };
 
 /**
  * One of the solver's worlds, seen from the main thread: writes join the channel's queue, and reads come from its

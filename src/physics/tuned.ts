@@ -84,3 +84,20 @@ export function removeTuned(world: World, { bodies, colliders, joints }: TunedPa
   for (const id of colliders) world.colliders.remove(id);
   for (const id of bodies) world.bodies.remove(id);
 }
+
+/** Takes parts out of a world, and returns the function that puts them back under other ids, at the origin. */
+export function liftTuned(world: World, from: TunedParts): (to: TunedParts) => void {
+  const bodies = from.bodies.map((id) => world.bodies.get(id) as records.BodyDef);
+  const colliders = from.colliders.map((id) => world.colliders.get(id) as records.ColliderDef);
+  const joints = from.joints.map((id) => world.springJoints.get(id) as records.SpringJointDef);
+  removeTuned(world, from);
+  return (to) => {
+    const ids = new Map(from.bodies.map((id, i) => [id, to.bodies[i]]));
+    const moved = (body: number): number => ids.get(body) as number;
+    bodies.forEach((def, i) => world.bodies.set(to.bodies[i], def));
+    colliders.forEach((def, i) => world.colliders.set(to.colliders[i], { ...def, body: moved(def.body) }));
+    joints.forEach((def, i) =>
+      world.springJoints.set(to.joints[i], { ...def, bodyA: moved(def.bodyA), bodyB: moved(def.bodyB) }),
+    );
+  };
+}

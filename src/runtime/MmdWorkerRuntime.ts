@@ -15,6 +15,8 @@ import { Cast } from "./playback/Cast.js";
 import { Playback } from "./playback/Playback.js";
 import { type Subscription, unsubscribe } from "./playback/Subscription.js";
 import { FRAME_RATE, Timeline } from "./playback/Timeline.js";
+import { planRestore } from "./snapshot/planRestore.js";
+import { saveRuntime } from "./snapshot/saveRuntime.js";
 import { type MmdWorkerRuntimeOptions, type Services, startServices } from "./startServices.js";
 import type { RuntimeStatistics } from "./Statistics.js";
 
@@ -148,16 +150,36 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
    * @param deltaTime The frame's length in milliseconds.
    */
   stepAsync(deltaTime: number): Promise<void> {
-    const step = this.#lastStep.then(async () => {
+    return this.#inTurn(async () => {
       if (!(deltaTime >= 0 && deltaTime < Infinity))
         throw new RangeError(`stepAsync takes a time of 0 ms or more, not ${deltaTime}.`);
-      this.#checkAlive();
-      await this.#services.pool.catchUp();
+      await this.#catchUp();
       this.beforePhysics(deltaTime);
       if (!this.#isDisposed) this.afterPhysics();
     });
-    this.#lastStep = step.catch(() => undefined);
-    return step;
+  }
+
+  /** The state of the rigs, garments and props, the physics settings and the place in the animation, as bytes to keep. */
+  snapshot(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#inTurn(async () => {
+      await this.#catchUp();
+      this.#checkAlive();
+      return saveRuntime(this.#cast.onStage, this.physics, this.#timeline);
+    });
+  }
+
+  /**
+   * Goes back to a snapshot, which then has the same future, from the next frame on. The runtime must have the same
+   * models and garments, made in the same order. If it rejects, the runtime is as it was.
+   */
+  restore(snapshot: Uint8Array | ArrayBuffer): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#catchUp();
+      this.#checkAlive();
+      const saved = planRestore(snapshot, this.#cast.onStage, this.physics)();
+      this.#cast.animateOthers(saved.frameTime);
+      await Promise.all([this.#catchUp(), this.#playback.restore(saved)]);
+    });
   }
 
   get models(): readonly MmdWorkerModel[] {
@@ -326,6 +348,22 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     model.onAnimationDurationChangedObservable.add(this.#refreshDuration);
     this.#cast.add(model);
     return model;
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#lastStep.then(work);
+    this.#lastStep = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Also sends what was asked between frames. Otherwise a query or a snapshot, which must, would change what is shown. */
+  async #catchUp(): Promise<void> {
+    const { pool } = this.#services;
+    this.#checkAlive();
+    await pool.catchUp();
+    this.#checkAlive();
+    pool.submit();
+    await pool.catchUp();
   }
 
   #checkAlive(): void {

@@ -4,6 +4,7 @@ import * as is from "../physics/actors/values.js";
 import { type Wind, checkWind } from "../physics/actors/wind.js";
 import { MOST_ITERATIONS } from "../physics/limits.js";
 import type { StepSettings } from "../wasm/records.generated.js";
+import type { SavedPhysics } from "./snapshot/saved.js";
 
 /** A model unit is 8 cm. */
 const UNITS_PER_METER = 12.5;
@@ -92,5 +93,18 @@ export class PhysicsSettings {
 
   getGravity(result = new Vector3()): Vector3 {
     return result.set(...this.#world.gravity);
+  }
+
+  /** @internal */
+  _save(): SavedPhysics {
+    const { timeStep, iterations, gravity } = this.#world;
+    const { maxSubSteps, settlingTime, wind, groundHeight } = this;
+    return { timeStep, iterations, gravity, maxSubSteps, settlingTime, wind, groundHeight };
+  }
+
+  /** @internal */
+  _restore({ timeStep, iterations, gravity, ...others }: SavedPhysics): void {
+    this.#world = { ...this.#world, timeStep, iterations, gravity };
+    Object.assign(this, others);
   }
 }

@@ -3,7 +3,9 @@ import { SimulatedCloth } from "../../physics/SimulatedCloth.js";
 import type { Attachment } from "../../runtime/rig/Attachment.js";
 import type { Rig } from "../../runtime/rig/Rig.js";
 import type { Stage } from "../../runtime/rig/Stage.js";
+import { type SavedGarment, fingerprintOf } from "../../runtime/snapshot/saved.js";
 import type {
+  ArchivePointer,
   GarmentPointer,
   KernelExports,
   PacketPointer,
@@ -24,10 +26,10 @@ const LONGEST_STALL = 10;
 
 /** What an app may change from frame to frame. */
 export interface Controls {
-  readonly weight: number;
-  readonly rootMotion: number;
-  readonly wind: Readonly<Vector>;
-  readonly groundHeight: number | null;
+  weight: number;
+  rootMotion: number;
+  wind: Vector;
+  groundHeight: number | null;
 }
 
 /** The drawn vertices of one mesh, which lie together in the kernel's output. */
@@ -46,10 +48,13 @@ export class WornCloth implements Attachment {
   readonly #controls: Controls;
   readonly #kernel: KernelExports;
   readonly #queue: PacketPointer;
-  readonly #cloth: SimulatedCloth;
+  /** Puts its cloth in the world, under this id or a free one. */
+  readonly #createCloth: (id?: number) => SimulatedCloth;
+  readonly #fingerprint: number;
   readonly #pointer: GarmentPointer;
   readonly #particles: readonly PlannedVertex[];
   readonly #runs: readonly Run[];
+  #cloth: SimulatedCloth;
   /** The batch that holds the last reset. Until the front buffer has it, the cloth is drawn on the skin. */
   #resetBatch = Infinity;
   #ground = -Infinity;
@@ -64,10 +69,17 @@ export class WornCloth implements Attachment {
     this.#kernel = channel.kernel.exports;
     this.#queue = channel.queue.pointer;
     this.#particles = plan.particles;
-    this.#cloth = new SimulatedCloth(stage.world, plan.def, plan.settings);
-    this.#cloth.setObstacles(
-      plan.obstacles.map((obstacle) => ({ ...obstacle, body: rig.parts.bodies[obstacle.body] })),
-    );
+    const { def, settings, obstacles } = plan;
+    this.#fingerprint = fingerprintOf([
+      plan.particles.map(({ vertex }, i) => [vertex.mesh.name, vertex.index, def.inverseMasses[i] === 0]),
+      obstacles.map(({ body }) => body),
+    ]);
+    this.#createCloth = (id) => {
+      const cloth = new SimulatedCloth(stage.world, def, settings, id);
+      cloth.setObstacles(obstacles.map((obstacle) => ({ ...obstacle, body: rig.parts.bodies[obstacle.body] })));
+      return cloth;
+    };
+    this.#cloth = this.#createCloth();
     this.#pointer = this.#kernel.createGarment(rig.pointer, this.#cloth.id, plan.particles.length, plan.carrierBone);
     this.#define(plan);
 
@@ -106,22 +118,27 @@ export class WornCloth implements Attachment {
     const mirror = this.#rig.root.isMirrored ? -1 : 1;
     this.#cloth.setWeather(mirror * wind.x * perUnit || 0, wind.y * perUnit || 0, wind.z * perUnit || 0, this.#ground);
 
-    if (this.#resetBatch === Infinity) this.reset();
-    this.#kernel.carryGarment(this.#pointer, this.#queue, elapsed, timeStep, rootMotion);
+    const isNew = this.#resetBatch === Infinity;
+    if (isNew) this.reset();
+    const isCarried = this.#kernel.carryGarment(this.#pointer, this.#queue, elapsed, timeStep, rootMotion);
     // The leap falls in this frame's steps, so it is the next frame that starts the cloth afresh.
     if (this.#hasLeapt) this.#kernel.resetGarment(this.#pointer, this.#queue);
+    if (isNew || isCarried || this.#hasLeapt) this.#record();
     this.#hasLeapt = this.#framesSinceSample > LONGEST_STALL;
     this.#framesSinceSample = 0;
-    this.#kernel.recordGarment(this.#pointer, stage.world.channel.openBatch);
   }
 
   move(fraction: number): void {
+    // A listener may have made it since this frame was sampled.
+    if (this.#resetBatch === Infinity) return;
     this.#kernel.moveGarment(this.#pointer, this.#queue, fraction);
+    this.#record();
   }
 
   reset(): void {
     this.#kernel.resetGarment(this.#pointer, this.#queue);
     this.#resetBatch = this.#stage.world.channel.openBatch;
+    this.#record();
   }
 
   show(now: number, timeStep: number): void {
@@ -144,6 +161,45 @@ export class WornCloth implements Attachment {
     for (const { patch, vertices } of this.#runs) patch.release(vertices);
     this.#cloth.dispose();
     this.#kernel.releaseGarment(this.#pointer);
+  }
+
+  save(): SavedGarment {
+    const { weight, rootMotion, wind, groundHeight } = this.#controls;
+    return {
+      fingerprint: this.#fingerprint,
+      cloth: this.#cloth.id,
+      weight,
+      rootMotion,
+      wind: isFiniteVector(wind) ? { x: wind.x, y: wind.y, z: wind.z } : { x: 0, y: 0, z: 0 },
+      groundHeight,
+      awaitsReset: this.#resetBatch === Infinity,
+      framesSinceSample: this.#framesSinceSample,
+      hasLeapt: this.#hasLeapt,
+    };
+  }
+
+  lift(): (saved: SavedGarment) => void {
+    this.#cloth.dispose();
+    return ({ cloth, weight, rootMotion, wind, groundHeight, awaitsReset, framesSinceSample, hasLeapt }) => {
+      const controls = Object.assign(this.#controls, { weight, rootMotion, groundHeight });
+      // The app may be holding this vector to change it in place.
+      if (controls.wind.x !== wind.x || controls.wind.y !== wind.y || controls.wind.z !== wind.z) controls.wind = wind;
+      this.#cloth = this.#createCloth(cloth);
+      this.#kernel.renumberGarment(this.#pointer, cloth);
+      this.#resetBatch = awaitsReset ? Infinity : this.#stage.world.channel.openBatch;
+      this.#framesSinceSample = framesSinceSample;
+      this.#hasLeapt = hasLeapt;
+      for (const run of this.#runs) this.#followMorphs(run);
+    };
+  }
+
+  transcribe(archive: ArchivePointer): void {
+    this.#kernel.transcribeGarment(this.#pointer, archive, this.#stage.world.channel.openBatch);
+  }
+
+  /** Only a frame that changes the cloth counts, since a batch may leave for other reasons, such as a query. */
+  #record(): void {
+    this.#kernel.recordGarment(this.#pointer, this.#stage.world.channel.openBatch);
   }
 
   #define({ sheet, particles, drawn, obstacles, def, pinDistances }: GarmentPlan): void {

@@ -21,7 +21,7 @@ export class Contents {
   /** What the app knows it as. */
   readonly owner: ActorWorld;
   readonly actors = new Set<Actor>();
-  /** Those of models. */
+  /** Those of models, and their ground. */
   readonly rigBodies = new Set<Body>();
   readonly joints = new Set<Joint>();
   readonly fields = new Set<ForceField>();

@@ -1,12 +1,15 @@
 import { IDENTITY, scale } from "../../support/algebra.js";
-import type { Vector } from "../../support/checks.js";
+import type { Rotation, Vector } from "../../support/checks.js";
 import type { Transform, Vec3 } from "../../support/tuples.js";
+import { WORD_BYTES } from "../../wasm/Kernel.js";
+import * as records from "../../wasm/records.generated.js";
 import { type BodyDef, type ColliderDef, Motion, Shape as ShapeCode } from "../../wasm/records.generated.js";
 import { changeTunedBody } from "../tuned.js";
 import { Body, type BodyType } from "./Body.js";
 import type { Contents } from "./Contents.js";
 import { Shape, type ShapeOwner } from "./Shape.js";
 import type { ShapePlan } from "./shapeOptions.js";
+import type { Space } from "./Space.js";
 import * as is from "./values.js";
 
 /** How a model's body answers wind and force fields. */
@@ -26,7 +29,11 @@ export interface RigJoint {
   readonly anchorB: Readonly<Vector>;
 }
 
-const SETTINGS: is.Checks<RigBodySettings> = { windResponse: is.notNegative, fieldResponse: is.between(-1e6, 1e6) };
+/** @internal */
+export const RIG_BODY_SETTINGS: is.Checks<RigBodySettings> = {
+  windResponse: is.notNegative,
+  fieldResponse: is.between(-1e6, 1e6),
+};
 
 /** @internal Where a rig has a body, in its world. */
 export interface RigBodyPlace {
@@ -36,6 +43,8 @@ export interface RigBodyPlace {
   /** The batch that first gives it a pose, and where it is until then, in the solver's coordinates. */
   readonly batch: number;
   readonly pose: Transform;
+  /** The address of the `Transform` at which its model is drawing it, or 0 if no frame has drawn it. */
+  readonly shownPose: () => number;
 }
 
 /** One of a model's own rigid bodies. Its model moves it, shapes it and removes it. */
@@ -44,16 +53,16 @@ export class RigBody extends Body implements ShapeOwner {
   readonly _ties: { readonly a: RigBody; readonly anchorA: Vec3; readonly anchorB: Vec3 }[] = [];
   #modelJoints: readonly RigJoint[] | undefined;
   #shapes: readonly Shape[] = [];
-  readonly #collider: number | undefined;
+  readonly #shownPose: () => number;
   readonly #tags: number[];
 
   /** @internal */
-  constructor(contents: Contents, { name, id, collider, batch, pose }: RigBodyPlace) {
+  constructor(contents: Contents, { name, id, collider, batch, pose, shownPose }: RigBodyPlace) {
     super(contents);
     const { space } = contents;
     this.name = name;
     this._id = id;
-    this.#collider = collider;
+    this.#shownPose = shownPose;
     this.#tags = [contents.register(this, this.#def.tag)];
     this._reading.notePosition(space.pointFrom(pose.position, 0, { x: 0, y: 0, z: 0 }));
     this._reading.noteRotation(space.rotationFrom(pose.rotation, 0, { x: 0, y: 0, z: 0, w: 1 }));
@@ -93,10 +102,21 @@ export class RigBody extends Body implements ShapeOwner {
     return { windResponse: this.#def.windResponse, fieldResponse: this.#def.fieldResponse };
   }
 
+  /** Fills in its pose on screen, which keeps to the model's bones. It allocates nothing. */
+  override readPose(position: Vector, rotation: Rotation): void {
+    this._checkAlive();
+    const pose = this.#shownPose();
+    if (pose === 0) return super.readPose(position, rotation);
+    const { space, world } = this._contents;
+    const { offsets } = records.Transform;
+    space.pointFrom(world.channel.kernel.floats, (pose + offsets.position) / WORD_BYTES, position);
+    space.rotationFrom(world.channel.kernel.floats, (pose + offsets.rotation) / WORD_BYTES, rotation);
+  }
+
   /** Changes the settings that are given. */
   set(changes: RigBodySettings): void {
     this._checkAlive();
-    changeTunedBody(this._contents.world, this._id, is.checked("body", changes, SETTINGS));
+    changeTunedBody(this._contents.world, this._id, is.checked("body", changes, RIG_BODY_SETTINGS));
   }
 
   /** @internal */
@@ -114,10 +134,24 @@ export class RigBody extends Body implements ShapeOwner {
     throw new TypeError(`${this._label} belongs to a model, whose shapes cannot be changed.`);
   }
 
-  /** @internal Its model has been scaled. */
-  _resize(): void {
+  /** @internal Its model may have been scaled or mirrored since it was in that space. Joints keep their places on it. */
+  _resize(old: Space): void {
+    const { space } = this._contents;
     this.#modelJoints = undefined;
-    if (this.#collider !== undefined) this.#shapes[0]._plan = this.#planShape(this.#collider);
+    for (const shape of this.#shapes) shape._plan = this.#planShape(shape._id);
+    if (old.scale === space.scale && old.mirror === space.mirror) return;
+    for (const joint of this._joints) {
+      const end = joint.b === this ? "frameB" : "frameA";
+      joint._plan = { ...joint._plan, [end]: space.localFrom(old.local(joint._plan[end])) };
+      joint._define();
+    }
+  }
+
+  /** @internal A snapshot has given it other ids, of which the front buffer knows nothing yet. */
+  _renumber(id: number, collider: number | undefined): void {
+    this._id = id;
+    if (collider !== undefined) this.#shapes[0]._id = collider;
+    this._reading.startAt(this._contents.world.channel.openBatch);
   }
 
   /** @internal Its rig is about to leave the world. */

@@ -65,7 +65,11 @@ export class Space {
     return { position: [(mirror * x) / scale, y / scale, z / scale], rotation: [qx, mirror * qy, mirror * qz, qw] };
   }
 
-  // The ways back, from three or four of the solver's numbers.
+  // The ways back, from the solver's numbers.
+
+  localFrom(frame: Transform): Transform {
+    return new Space(ZERO, 1 / this.scale, this.mirror < 0).local(frame);
+  }
 
   pointFrom(values: ArrayLike<number>, at: number, result: Vector): Vector {
     result.x = this.mirror * (values[at] * this.scale + this.origin[0]);

@@ -16,8 +16,13 @@ export const checkWind = is.orNull(
   is.record<Wind>({ velocity: is.vector, gust: is.between(0, 10), gustPeriod: is.between(0.01, 1e6) }, "velocity"),
 );
 
-export function describeWind(wind: Wind | null, space: Space): WindDef | null {
+export function describeWind(wind: Wind | null, space: Space, epoch = 0): WindDef | null {
   return (
-    wind && { velocity: space.vector(wind.velocity, newVec3()), gust: wind.gust ?? 0, gustPeriod: wind.gustPeriod ?? 3 }
+    wind && {
+      velocity: space.vector(wind.velocity, newVec3()),
+      gust: wind.gust ?? 0,
+      gustPeriod: wind.gustPeriod ?? 3,
+      epoch,
+    }
   );
 }

@@ -106,7 +106,7 @@ function padded(bytes: number): number {
 let crcTable: Uint32Array | undefined;
 
 /** As in zip and PNG. */
-function crc32(bytes: Uint8Array): number {
+export function crc32(bytes: Uint8Array): number {
   crcTable ??= Uint32Array.from({ length: 256 }, (_, byte) => {
     for (let bit = 0; bit < 8; bit++) byte = (byte >>> 1) ^ (byte & 1 ? 0xedb8_8320 : 0);
     return byte;

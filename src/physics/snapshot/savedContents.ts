@@ -52,6 +52,15 @@ export interface SavedContents {
   readonly fields: readonly SavedField[];
 }
 
+/** The ids that models will take, and the function that gives them those while no actor is there. */
+export interface SavedRigs {
+  readonly bodies: readonly number[];
+  readonly colliders: readonly number[];
+  restore(): void;
+}
+
+const NO_RIGS: SavedRigs = { bodies: [], colliders: [], restore: () => undefined };
+
 interface Handle {
   readonly _serial: number;
   readonly _id: number;
@@ -81,15 +90,15 @@ export function saveContents({ actors, joints, fields }: Contents): () => SavedC
  * A thing with the serial number and the name of a saved one keeps its handle, and all others are removed.
  *
  * @param meter In the units that the world will have.
+ * @param rigs What the world holds beside its actors.
  */
-export function planRestore(contents: Contents, given: unknown, meter: number): () => void {
+export function planRestore(contents: Contents, given: unknown, meter: number, rigs = NO_RIGS): () => void {
   const { actors, joints, fields } = checkContents("contents", given as SavedContents);
-  const rigBodies = new Map<number, Body>([...contents.rigBodies].map((body) => [body._id, body]));
-  const bodyIds = checkIds("bodies", actors, rigBodies.keys());
+  const bodyIds = checkIds("bodies", actors, rigs.bodies);
   checkIds(
     "shapes",
     actors.flatMap(({ shapes }) => shapes),
-    [...rigBodies.values()].flatMap(({ shapes }) => shapes.map(({ _id }) => _id)),
+    rigs.colliders,
   );
   checkIds("joints", joints, []);
   checkIds("fields", fields, []);
@@ -110,7 +119,8 @@ export function planRestore(contents: Contents, given: unknown, meter: number): 
     for (const thing of [...contents.joints, ...contents.actors, ...contents.fields]) thing.remove();
     contents.silenceRetired();
 
-    const bodies = new Map(rigBodies);
+    rigs.restore();
+    const bodies = new Map<number, Body>([...contents.rigBodies].map((body) => [body._id, body]));
     actors.forEach((saved, i) => {
       const actor = actorOf(saved, () => new Actor(contents));
       const shapeOf = handlesAmong(contents, actor.shapes);

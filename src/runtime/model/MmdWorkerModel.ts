@@ -67,8 +67,9 @@ export class MmdWorkerModel implements IMmdModel {
   readonly onAnimationDurationChangedObservable = new Observable<number>();
   /** @internal */
   readonly _frame: ModelFrame;
+  /** @internal Quoted, for messages. */
+  readonly _name: string;
 
-  readonly #name: string;
   readonly #parts: FrameParts;
   readonly #bindingTarget: BindingTarget;
   readonly #restoreSkinning: () => void;
@@ -111,7 +112,7 @@ export class MmdWorkerModel implements IMmdModel {
       throw error;
     }
 
-    this.#name = quote(metadata.header.modelName || mesh.name);
+    this._name = quote(metadata.header.modelName || mesh.name);
     this.mesh = mesh;
     this.skeleton = container;
     this.morph = morph;
@@ -134,8 +135,8 @@ export class MmdWorkerModel implements IMmdModel {
       linkedBones,
       morph,
       physics,
-      poseHooks: new HookList(`A pose hook of ${this.#name}`, log),
-      postSwapHooks: new HookList(`A post-swap hook of ${this.#name}`, log),
+      poseHooks: new HookList(`A pose hook of ${this._name}`, log),
+      postSwapHooks: new HookList(`A post-swap hook of ${this._name}`, log),
       runtimeBones: this.runtimeBones,
       matrices: this.worldTransformMatrices.subarray(0, this.runtimeBones.length * MATRIX_WORDS),
       ikSolverStates: this.ikSolverStates,
@@ -224,7 +225,7 @@ export class MmdWorkerModel implements IMmdModel {
     this.#checkAlive();
     const previous = this.#currentAnimation;
     const next = handle === null ? null : this.#animations.get(handle);
-    if (next === undefined) throw new Error(`The model ${this.#name} has no animation with the handle ${handle}.`);
+    if (next === undefined) throw new Error(`The model ${this._name} has no animation with the handle ${handle}.`);
     if (previous) this.#parts.linkedBones.returnToRest();
     if (previous && next) this.#needsStateReset = true;
     this.#currentAnimation = next;
@@ -266,7 +267,7 @@ export class MmdWorkerModel implements IMmdModel {
   _requirePhysics(): ModelPhysics {
     this.#checkAlive();
     if (!this.#parts.physics)
-      throw new Error(`The model ${this.#name} has no physics: it was created with buildPhysics: false.`);
+      throw new Error(`The model ${this._name} has no physics: it was created with buildPhysics: false.`);
     return this.#parts.physics;
   }
 
@@ -309,6 +310,6 @@ export class MmdWorkerModel implements IMmdModel {
   }
 
   #checkAlive(): void {
-    if (this.#isDisposed) throw new Error(`The model ${this.#name} has been destroyed, or its runtime disposed.`);
+    if (this.#isDisposed) throw new Error(`The model ${this._name} has been destroyed, or its runtime disposed.`);
   }
 }

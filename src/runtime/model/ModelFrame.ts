@@ -3,9 +3,11 @@ import { quote } from "../../support/text.js";
 import type { HookList } from "../hooks/HookList.js";
 import { type EditedFrame, PoseEditor } from "../hooks/PoseEditor.js";
 import type { ModelPhysics } from "../rig/ModelPhysics.js";
+import type { Stage } from "../rig/Stage.js";
 import type { LinkedBones } from "../skeleton/LinkedBones.js";
 import type { Root } from "../skeleton/Root.js";
 import type { Layer, Skeleton } from "../skeleton/Skeleton.js";
+import { type SavedModel, fingerprintOf } from "../snapshot/saved.js";
 import type { MorphController } from "./MorphController.js";
 
 export interface FrameParts {
@@ -134,6 +136,35 @@ export class ModelFrame implements EditedFrame {
     skeleton.matrices(this.#layer).set(matrices);
     skeleton.kernel.exports.reevaluateBone(skeleton.pointer, this.#layer === "shown", bone, solvesIk);
     matrices.set(skeleton.matrices(this.#layer));
+  }
+
+  /** Those that hold a rig of the model's. */
+  get stages(): readonly Stage[] {
+    return this.#parts.physics?.stages ?? [];
+  }
+
+  /** Its pose and switches, less what hooks have set. */
+  save(allStages: readonly Stage[]): SavedModel {
+    const { runtimeBones, linkedBones, morph, physics, ikSolverStates, rigidBodyStates } = this.#parts;
+    return {
+      fingerprint: fingerprintOf(runtimeBones.map(({ name }) => name)),
+      stages: this.stages.map((stage) => allStages.indexOf(stage)),
+      bones: linkedBones.save(),
+      morphWeights: morph.saveWeights(),
+      ikSolverStates: [...ikSolverStates],
+      rigidBodyStates: [...rigidBodyStates],
+      takenStates: [...(physics?.takenStates ?? [])],
+    };
+  }
+
+  restore(saved: SavedModel): void {
+    const { linkedBones, morph, physics, ikSolverStates, rigidBodyStates } = this.#parts;
+    linkedBones.restore(saved.bones);
+    saved.morphWeights.forEach((weight, index) => morph.setMorphWeightFromIndex(index, weight));
+    morph.update();
+    ikSolverStates.set(saved.ikSolverStates);
+    rigidBodyStates.set(saved.rigidBodyStates);
+    physics?.takenStates.set(saved.takenStates);
   }
 
   dispose(): void {

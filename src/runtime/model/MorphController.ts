@@ -125,6 +125,11 @@ export class MorphController extends MmdMorphControllerBase {
       if (!Number.isNaN(replaced[morph])) this.setMorphWeightFromIndex(morph, replaced[morph]);
   }
 
+  /** @internal As they are without overrides. */
+  saveWeights(): number[] {
+    return Array.from(this.#replaced, (weight, morph) => (Number.isNaN(weight) ? this._morphWeights[morph] : weight));
+  }
+
   /** @internal */
   dispose(): void {
     this.#isDisposed = true;

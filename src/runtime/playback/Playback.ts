@@ -99,6 +99,24 @@ export class Playback {
     }
   }
 
+  /** Goes to a snapshot's place in the animation. It is no leap, and nothing is sampled. */
+  async restore({
+    frameTime,
+    timeScale,
+    isPlaying,
+  }: Pick<Timeline, "frameTime" | "timeScale" | "isPlaying">): Promise<void> {
+    const timeline = this.#timeline;
+    const wasPlaying = timeline.isPlaying;
+    this.setTimeScale(timeScale);
+    timeline.frameTime = frameTime;
+    this.#audio?._setCurrentTimeWithoutNotify(frameTime / FRAME_RATE);
+    if (wasPlaying && !isPlaying) this.pause();
+    if (isPlaying && !wasPlaying) timeline.resume();
+    timeline.onSeek.notifyObservers();
+    if (timeline.isPlaying && this.#audio?.paused)
+      await this.play().catch(() => this.#log.error("The audio cannot be played."));
+  }
+
   setTimeScale(timeScale: number): void {
     this.#timeline.timeScale = timeScale;
     this.#audio?._setPlaybackRateWithoutNotify(timeScale);

@@ -24,8 +24,13 @@ export class Timeline {
 
   play(): void {
     if (this.isPlaying) return;
-    this.isPlaying = true;
     if (this.frameTime === 0) this.#content.restart();
+    this.resume();
+  }
+
+  /** Plays on, even from the beginning, as if it had never stopped. */
+  resume(): void {
+    this.isPlaying = true;
     this.onPlay.notifyObservers();
   }
 

@@ -1,3 +1,6 @@
+import type { ArchivePointer } from "../../wasm/exports.generated.js";
+import type { SavedGarment } from "../snapshot/saved.js";
+
 /** Something that lives in a rig's world and follows its model, such as a garment. A frame calls these in order. */
 export interface Attachment {
   /** Reads the model's final pose. Every frame calls it; one that the solver has no time for calls only `show` after. */
@@ -11,4 +14,10 @@ export interface Attachment {
   /** Draws from the front buffer, once the solver is at work. */
   show(now: number, timeStep: number): void;
   dispose(): void;
+
+  save(): SavedGarment;
+  /** Leaves the world, and returns the function that comes back as saved, once the rig has. */
+  lift(): (saved: SavedGarment) => void;
+  /** Saves or loads what the main thread's kernel knows of it. */
+  transcribe(archive: ArchivePointer): void;
 }

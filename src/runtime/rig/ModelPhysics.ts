@@ -25,10 +25,12 @@ export class ModelPhysics {
   readonly #skeleton: Skeleton;
   readonly stage: Stage;
   readonly rig: Rig;
+  /** Its own first. */
+  readonly stages: readonly Stage[];
   readonly #copies: readonly Rig[];
   readonly #dynamicBodies: Int32Array;
   /** `rigidBodyStates` as the rig last took them. */
-  readonly #states: Uint8Array;
+  readonly takenStates: Uint8Array;
 
   constructor(
     metadata: MmdModelMetadata,
@@ -42,17 +44,17 @@ export class ModelPhysics {
     const describe = (stage: Stage): RigDef =>
       describeRig(metadata, root.scale / stage.origin.scale, !options.disableOffsetForConstraintFrame, log);
     const own = stages.enter(worldId, root, (stage) => new Rig(describe(stage), skeleton, root, stage.world));
-    this.#copies = [...new Set(options.kinematicSharedWorldIds)]
+    const copies = [...new Set(options.kinematicSharedWorldIds)]
       .filter((id) => id !== worldId)
-      .map(
-        (id) => stages.enter(id, root, (stage) => new Rig(anchorsOf(describe(stage)), skeleton, root, stage.world)).rig,
-      );
+      .map((id) => stages.enter(id, root, (stage) => new Rig(anchorsOf(describe(stage)), skeleton, root, stage.world)));
+    this.#copies = copies.map(({ rig }) => rig);
+    this.stages = [own, ...copies].map(({ stage }) => stage);
     this.#stages = stages;
     this.#skeleton = skeleton;
     this.stage = own.stage;
     this.rig = own.rig;
     this.#dynamicBodies = Int32Array.from(metadata.rigidBodies.flatMap((body, i) => (isSimulated(body) ? [i] : [])));
-    this.#states = new Uint8Array(metadata.rigidBodies.length).fill(1);
+    this.takenStates = new Uint8Array(metadata.rigidBodies.length).fill(1);
     skeleton.kernel.exports.skipSimulatedChains(skeleton.pointer, true);
   }
 
@@ -60,9 +62,9 @@ export class ModelPhysics {
   takeSwitches(states: Uint8Array): void {
     const dynamic = this.#dynamicBodies;
     let isSame = true;
-    for (let i = 0; i < dynamic.length && isSame; i++) isSame = states[dynamic[i]] === this.#states[dynamic[i]];
+    for (let i = 0; i < dynamic.length && isSame; i++) isSame = states[dynamic[i]] === this.takenStates[dynamic[i]];
     if (isSame) return;
-    this.#states.set(states);
+    this.takenStates.set(states);
     const { animationGroups } = this.rig.root.node.getScene();
     const obeyed = states.slice();
     const playing = animationGroups.filter(({ isStarted }) => isStarted);

@@ -1,5 +1,6 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Root } from "../skeleton/Root.js";
+import type { SavedOrigin } from "../snapshot/saved.js";
 import type { Rig } from "./Rig.js";
 
 /** The origin moves to the first model once that is this far (units) from it, where f32 still resolves 0.00006. */
@@ -66,6 +67,18 @@ export class Origin {
     this.scale = scale;
     this.isMirrored = first.isMirrored;
     for (let i = 0; i < rigs.length; i++) this.placeRoot(rigs[i]);
+  }
+
+  save(): SavedOrigin {
+    return { position: this.position.asArray(), scale: this.scale, isMirrored: this.isMirrored, firstX: this.#firstX };
+  }
+
+  restore({ position, scale, isMirrored, firstX }: SavedOrigin): void {
+    this.position.set(...position);
+    this.scale = scale;
+    this.isMirrored = isMirrored;
+    this.#firstX = firstX;
+    this.invalidate();
   }
 
   placeRoot(rig: Rig): void {

@@ -1,10 +1,12 @@
-import { type TunedParts, removeTuned, setTunedDynamic } from "../../physics/tuned.js";
+import { type TunedParts, changeTunedBody, liftTuned, removeTuned, setTunedDynamic } from "../../physics/tuned.js";
 import type { World } from "../../physics/World.js";
-import type { KernelExports, PacketPointer, RigPointer } from "../../wasm/exports.generated.js";
+import type { ArchivePointer, KernelExports, PacketPointer, RigPointer } from "../../wasm/exports.generated.js";
+import type { BodyDef } from "../../wasm/records.generated.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
 import type { Skeleton } from "../skeleton/Skeleton.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
+import { type SavedRig, fingerprintOf } from "../snapshot/saved.js";
 import type { Attachment } from "./Attachment.js";
 import { scaled } from "./describeRig.js";
 import { findLinks } from "./links.js";
@@ -21,7 +23,7 @@ export class Rig {
   readonly skeleton: Skeleton;
   readonly pointer: RigPointer;
   /** The ids of its things in the world. Bodies are in the order of `def`. */
-  readonly parts: TunedParts;
+  parts: TunedParts;
   /** The batch that brings them to the solver. */
   readonly firstBatch: number;
   /** Replaced and never changed, since an app may add or remove one in the middle of a frame. */
@@ -38,6 +40,9 @@ export class Rig {
   #resetBatch = Infinity;
   #settledBatch = 0;
   #hasLeapt = false;
+  /** A frame has composed it, and one has sampled it. A listener may add a rig after either. */
+  #isPosed = false;
+  #isSampled = false;
 
   constructor(def: RigDef, skeleton: Skeleton, root: Root, world: World) {
     world.bodies.checkRoom(def.bodies.length);
@@ -108,14 +113,22 @@ export class Rig {
 
   /** Places the simulated bones in the skeleton's shown layer. */
   compose(now: number, elapsed: number, timeStep: number): void {
+    this.#isPosed = true;
     if (this.#isOnShow)
       this.#kernel.composeRig(this.pointer, this.#world.channel.front.pointer, now, elapsed, timeStep);
+  }
+
+  /** The address of the `Transform` at which a body is on screen, in the world; or 0 before the first frame. */
+  shownPose(body: number): number {
+    if (!this.#isPosed) return 0;
+    return this.#kernel.shownBodyPose(this.pointer, body, this.#isOnShow && !followsBone(this.#roles[body]));
   }
 
   /** Reads the final pose of a frame, for the steps that follow. */
   sample(elapsed: number, timeStep: number): void {
     if (this.#nextRoles) this.#changeRoles(this.#nextRoles);
     this.#nextRoles = undefined;
+    this.#isSampled = true;
     this.#kernel.sampleAnchors(this.pointer, this.#queue, elapsed, timeStep);
     if (this.#isOnShow) this.#kernel.untangleRig(this.pointer, this.#queue, elapsed);
     if (this.#hasSteeredBodies && this.#isOnShow)
@@ -125,6 +138,7 @@ export class Rig {
 
   /** Within a step: moves the anchors to where they were this far between the last frame and this one. */
   moveAnchors(fraction: number): void {
+    if (!this.#isSampled) return;
     this.#kernel.moveAnchors(this.pointer, this.#queue, fraction);
     for (let i = 0; i < this.attachments.length; i++) this.attachments[i].move(fraction);
   }
@@ -135,15 +149,66 @@ export class Rig {
   }
 
   /** Places the bodies, lets them settle, and shows them from then on. */
-  reset(physics: PhysicsSettings): void {
+  reset(physics: PhysicsSettings, groundHeight: number | null): void {
     const { channel } = this.#world;
     this.placeBodies();
     // An app that resets in every frame must not pile up settling for a busy worker. It then waits for the next batch.
     if (this.#settledBatch === channel.openBatch) return;
     this.#settledBatch = channel.openBatch;
-    settle(this.pointer, this.def, this.#roles, channel, physics);
+    settle(this.pointer, this.def, this.#roles, channel, physics, groundHeight);
     for (const attachment of this.attachments) attachment.reset();
     this.#resetBatch = channel.openBatch;
+  }
+
+  save(): SavedRig {
+    const { bodies, joints } = this.def;
+    const outline = bodies.map(({ name, bone, isAnchor, pose }) => [
+      name,
+      bone,
+      isAnchor,
+      pose.position.map(Math.fround),
+    ]);
+    return {
+      fingerprint: fingerprintOf([outline, joints.map(({ a, b }) => `${a} ${b}`).sort()]),
+      parts: this.parts,
+      responses: this.parts.bodies.map((id) => {
+        const { windResponse, fieldResponse } = this.#world.bodies.get(id) as BodyDef;
+        return { windResponse, fieldResponse };
+      }),
+      roles: this.#roles,
+      nextRoles: this.#nextRoles ?? null,
+      awaitsReset: this.awaitsReset,
+      hasLeapt: this.#hasLeapt,
+      garments: this.attachments.map((attachment) => attachment.save()),
+    };
+  }
+
+  /** Leaves the world, and returns the function that comes back as saved. Ids fix the order of solving, so it takes those too. */
+  lift(): (saved: SavedRig) => void {
+    const restoreAttachments = this.attachments.map((attachment) => attachment.lift());
+    const putBack = liftTuned(this.#world, this.parts);
+    return (saved) => {
+      putBack((this.parts = saved.parts));
+      saved.parts.bodies.forEach((id, body) => {
+        this.#kernel.renumberRigBody(this.pointer, body, id);
+        changeTunedBody(this.#world, id, saved.responses[body]);
+      });
+      this.#changeRoles(saved.roles);
+      this.#nextRoles = saved.nextRoles ?? undefined;
+      this.#resetBatch = saved.awaitsReset ? Infinity : this.#world.channel.openBatch;
+      this.#hasLeapt = saved.hasLeapt;
+      this.#isPosed = false;
+      const isAllOn = (saved.nextRoles ?? saved.roles).every((role) => role === "anchor" || role === "free");
+      if (this.#permanentAnchors.length < saved.roles.length)
+        this.#kernel.skipSimulatedChains(this.skeleton.pointer, isAllOn);
+      restoreAttachments.forEach((restore, i) => restore(saved.garments[i]));
+    };
+  }
+
+  /** Saves or loads what the main thread's kernel knows of it. */
+  transcribe(archive: ArchivePointer): void {
+    this.#kernel.transcribeRig(this.pointer, archive);
+    for (const attachment of this.attachments) attachment.transcribe(archive);
   }
 
   dispose(): void {

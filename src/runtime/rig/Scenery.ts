@@ -1,20 +1,22 @@
-import type { Actor } from "../../physics/actors/Actor.js";
 import { ActorWorld } from "../../physics/actors/ActorWorld.js";
+import { Ground } from "../../physics/actors/Ground.js";
 import { RigBody } from "../../physics/actors/RigBody.js";
 import { Space } from "../../physics/actors/Space.js";
 import { type Wind, describeWind } from "../../physics/actors/wind.js";
+import { planRestore, saveContents } from "../../physics/snapshot/savedContents.js";
 import type { World } from "../../physics/World.js";
 import { compose } from "../../support/algebra.js";
+import type { Transform } from "../../support/tuples.js";
 import type { Log } from "../Log.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
+import type { SavedScenery, SavedStage } from "../snapshot/saved.js";
 import type { Origin } from "./Origin.js";
 import type { Rig } from "./Rig.js";
 
-/** The name of the static actor that `physics.groundHeight` puts in each world. */
-const GROUND_NAME = "ground";
-
 /** A stage's side towards the app: its wind and ground, its props, and handles for its rigs' bodies. */
 export class Scenery {
+  /** The time on the wind's clock (s) when the stage's began. */
+  windEpoch: number;
   readonly #world: World;
   readonly #origin: Origin;
   readonly #physics: PhysicsSettings;
@@ -24,11 +26,12 @@ export class Scenery {
   #actors: ActorWorld | undefined;
   #space: Space;
   /** The settings that the world has been given. */
-  #wind: Wind | null = null;
+  #wind: Wind | null | undefined = null;
   #groundHeight: number | null = null;
-  #ground: Actor | undefined;
+  #ground: Ground | undefined;
 
-  constructor(world: World, origin: Origin, physics: PhysicsSettings, log: Log) {
+  constructor(world: World, origin: Origin, physics: PhysicsSettings, log: Log, windEpoch: number) {
+    this.windEpoch = windEpoch;
     this.#world = world;
     this.#origin = origin;
     this.#physics = physics;
@@ -39,8 +42,7 @@ export class Scenery {
   get actors(): ActorWorld {
     if (this.#actors) return this.#actors;
     this.#actors = new ActorWorld(this.#world, this.#space, (error) => this.#log.fault(error));
-    for (const rig of this.#bodies.keys()) this.addRig(rig);
-    this.#layGround();
+    for (const rig of this.#bodies.keys()) this.#bodies.set(rig, this.#handlesFor(rig));
     return this.#actors;
   }
 
@@ -49,8 +51,10 @@ export class Scenery {
     return this.#bodies.get(rig) ?? [];
   }
 
+  /** Its bodies stand at rest until its first frame, so that they can be found and joined before that. */
   addRig(rig: Rig): void {
-    this.#bodies.set(rig, this.#actors ? handlesFor(rig, this.#actors) : []);
+    this.#restPoses(rig).forEach((pose, i) => this.#world.place(rig.parts.bodies[i], pose));
+    this.#bodies.set(rig, this.#handlesFor(rig));
   }
 
   removeRig(rig: Rig): void {
@@ -67,13 +71,13 @@ export class Scenery {
       scale !== this.#space.scale ||
       isMirrored !== mirror < 0;
     if (hasMoved) {
-      this.#space = spaceOf(this.#origin);
-      this.#actors?._changeSpace(this.#space);
-      for (const bodies of this.#bodies.values()) for (const body of bodies) body._resize();
+      const space = spaceOf(this.#origin);
+      this.#actors?._changeSpace(space);
+      this.#enter(space);
     }
-    const { wind } = this.#physics;
-    if (wind !== this.#wind || (hasMoved && wind)) this.#world.setWind(describeWind((this.#wind = wind), this.#space));
-    this.#layGround();
+    const { wind, groundHeight } = this.#physics;
+    if (wind !== this.#wind || (hasMoved && wind)) this.#blow();
+    if (groundHeight !== this.#groundHeight || hasMoved) this.#layGround(groundHeight);
   }
 
   /** @param now The time of display, on the clock of the world's steps. */
@@ -94,19 +98,77 @@ export class Scenery {
     if (this.#actors) this.#actors._contents.isDisposed = true;
   }
 
-  #layGround(): void {
-    const height = this.#physics.groundHeight;
-    if (height === this.#groundHeight) return;
-    this.#groundHeight = height;
-    if (this.#ground && !this.#ground.isRemoved) this.#ground.remove();
-    if (height === null) return;
-    const shapes = [{ kind: "plane" }] as const;
-    this.#ground = this.actors.addActor({
-      name: GROUND_NAME,
-      type: "static",
-      position: { x: 0, y: height, z: 0 },
-      shapes,
+  /** As `saveContents`. */
+  save(): () => SavedScenery {
+    const height = this.#groundHeight;
+    const ground = this.#ground &&
+      height !== null && { height, body: this.#ground._id, collider: this.#ground.shapes[0]._id };
+    const known = { windEpoch: this.windEpoch, isWindDue: this.#wind !== this.#physics.wind, ground: ground || null };
+    const contents = saveContents(this.actors._contents);
+    return () => ({ ...known, contents: contents() });
+  }
+
+  /**
+   * Checks the saved props, and returns the function that restores all that is here.
+   *
+   * @param restoreRigs Restores them and the origin. It is called while the world holds nothing else.
+   */
+  planRestore({ scenery, origin, rigs }: SavedStage, restoreRigs: () => void): () => void {
+    const contents = this.actors._contents;
+    const { ground } = scenery;
+    return planRestore(contents, scenery.contents, this.#world.settings.meter * origin.scale, {
+      bodies: rigs.flatMap(({ parts }) => parts.bodies).concat(ground?.body ?? []),
+      colliders: rigs.flatMap(({ parts }) => parts.colliders).concat(ground?.collider ?? []),
+      restore: () => {
+        this.#layGround(null);
+        restoreRigs();
+        for (const [rig, bodies] of this.#bodies)
+          collidersOf(rig).forEach((collider, i) => bodies[i]._renumber(rig.parts.bodies[i], collider));
+        this.#enter((contents.space = spaceOf(this.#origin)));
+        this.windEpoch = scenery.windEpoch;
+        this.#blow();
+        if (scenery.isWindDue) this.#wind = undefined;
+        if (!ground) return;
+        this.#ground = new Ground(contents, ground.body, ground.collider);
+        this.#layGround(ground.height);
+      },
     });
+  }
+
+  #enter(space: Space): void {
+    for (const bodies of this.#bodies.values()) for (const body of bodies) body._resize(this.#space);
+    this.#space = space;
+  }
+
+  #blow(): void {
+    this.#world.setWind(describeWind((this.#wind = this.#physics.wind), this.#space, this.windEpoch));
+  }
+
+  #layGround(height: number | null): void {
+    this.#groundHeight = height;
+    if (height !== null) return (this.#ground ??= new Ground(this.actors._contents))._lay(height);
+    this.#ground?._withdraw();
+    this.#ground = undefined;
+  }
+
+  /** In the world's coordinates. */
+  #restPoses({ def, root }: Rig): Transform[] {
+    const position = this.#origin.toWorld(root.position, root.position.clone());
+    const inWorld = { position: position.asArray(), rotation: root.rotation.asArray() };
+    return def.bodies.map(({ pose }) => compose(inWorld, pose));
+  }
+
+  #handlesFor(rig: Rig): RigBody[] {
+    const contents = this.#actors?._contents;
+    if (!contents) return [];
+    const colliders = collidersOf(rig);
+    const bodies = this.#restPoses(rig).map((pose, i) => {
+      const place = { name: rig.def.bodies[i].name, id: rig.parts.bodies[i], collider: colliders[i], pose };
+      return new RigBody(contents, { ...place, batch: rig.firstBatch, shownPose: () => rig.shownPose(i) });
+    });
+    for (const { a, b, joint } of rig.def.joints)
+      bodies[b]._ties.push({ a: bodies[a], anchorA: joint.frameA.position, anchorB: joint.frameB.position });
+    return bodies;
   }
 }
 
@@ -114,16 +176,8 @@ function spaceOf({ position, scale, isMirrored }: Origin): Space {
   return new Space(position.asArray(), scale, isMirrored);
 }
 
-function handlesFor({ def, parts, root, firstBatch }: Rig, { _contents: contents }: ActorWorld): RigBody[] {
-  const { origin, scale } = contents.space;
-  const offset = root.position.subtractFromFloats(...origin).scaleInPlace(1 / scale);
-  const inWorld = { position: offset.asArray(), rotation: root.rotation.asArray() };
-  const colliders = parts.colliders.values();
-  const bodies = def.bodies.map(({ name, pose, collider }, i) => {
-    const place = { name, id: parts.bodies[i], collider: collider && colliders.next().value, batch: firstBatch };
-    return new RigBody(contents, { ...place, pose: compose(inWorld, pose) });
-  });
-  for (const { a, b, joint } of def.joints)
-    bodies[b]._ties.push({ a: bodies[a], anchorA: joint.frameA.position, anchorB: joint.frameB.position });
-  return bodies;
+/** The id of each body's collider, if it has one. */
+function collidersOf({ def, parts }: Rig): (number | undefined)[] {
+  const ids = parts.colliders.values();
+  return def.bodies.map(({ collider }) => collider && ids.next().value);
 }

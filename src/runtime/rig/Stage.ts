@@ -1,9 +1,11 @@
 import type { Channel } from "../../physics/Channel.js";
 import { World } from "../../physics/World.js";
+import type { ArchivePointer } from "../../wasm/exports.generated.js";
 import type { StepSettings } from "../../wasm/records.generated.js";
 import type { Log } from "../Log.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
+import type { SavedStage } from "../snapshot/saved.js";
 import { Origin } from "./Origin.js";
 import type { Rig } from "./Rig.js";
 import { Scenery } from "./Scenery.js";
@@ -22,13 +24,21 @@ export class Stage {
   #waitingSteps = 0;
   #waitingBatch = 0;
 
-  constructor(channel: Channel, physics: PhysicsSettings, first: Root, log: Log) {
+  /** @param elder Another stage of the runtime, whose gusts this one will share. */
+  constructor(channel: Channel, physics: PhysicsSettings, first: Root, log: Log, elder: Stage | undefined) {
     this.physics = physics;
     this.#settings = physics.world;
     this.#clock = new StepClock(physics.fixedTimeStep);
     this.origin = new Origin(first);
     this.world = new World(channel, this.#settings);
-    this.scenery = new Scenery(this.world, this.origin, physics, log);
+    const windEpoch = elder ? elder.scenery.windEpoch + elder.#clock.now : 0;
+    this.scenery = new Scenery(this.world, this.origin, physics, log, windEpoch);
+  }
+
+  /** In the world's coordinates. */
+  get groundHeight(): number | null {
+    const height = this.physics.groundHeight;
+    return height === null ? null : this.origin.toWorldHeight(height);
   }
 
   /** A rig may join in the middle of a frame, after the roots were placed. */
@@ -88,13 +98,15 @@ export class Stage {
     }
     while (clock.isStepDue) {
       this.scenery.beforeStep();
+      // A listener may have destroyed the last model, and the world with it.
+      if (rigs.length === 0) return;
       world.beginStep(clock.stepsDue(timeStep));
       for (let i = 0; i < rigs.length; i++) rigs[i].moveAnchors(clock.stepFraction);
       clock.nextStep += timeStep;
       world.finishStep(clock.nextStep);
       this.#waitingSteps++;
     }
-    for (let i = 0; i < rigs.length; i++) if (rigs[i].awaitsReset) rigs[i].reset(this.physics);
+    for (let i = 0; i < rigs.length; i++) if (rigs[i].awaitsReset) rigs[i].reset(this.physics, this.groundHeight);
   }
 
   show(): void {
@@ -102,5 +114,34 @@ export class Stage {
       const { attachments } = this.rigs[i];
       for (let k = 0; k < attachments.length; k++) attachments[k].show(this.#clock.now, this.#settings.timeStep);
     }
+  }
+
+  /** Describes it as it is now. Call the result once the solver has told of the joints that broke until now. */
+  save(): () => SavedStage {
+    const { timeStep, iterations, gravity } = this.#settings;
+    const known = {
+      step: { timeStep, iterations, gravity },
+      clock: this.#clock.save(),
+      origin: this.origin.save(),
+      rigs: this.rigs.map((rig) => rig.save()),
+    };
+    const scenery = this.scenery.save();
+    return () => ({ ...known, scenery: scenery() });
+  }
+
+  /** Checks the props, and returns the function that restores all but the kernels' state. */
+  planRestore(saved: SavedStage): () => void {
+    return this.scenery.planRestore(saved, () => {
+      this.world.configure((this.#settings = { ...this.#settings, ...saved.step }));
+      this.#clock.restore(saved.clock);
+      this.#waitingSteps = 0;
+      this.origin.restore(saved.origin);
+      this.rigs.map((rig) => rig.lift()).forEach((restore, i) => restore(saved.rigs[i]));
+    });
+  }
+
+  /** Saves or loads what the main thread's kernel knows of its rigs. */
+  transcribe(archive: ArchivePointer): void {
+    for (const rig of this.rigs) rig.transcribe(archive);
   }
 }

@@ -21,7 +21,8 @@ export class Stages {
 
   /** Builds a rig in the stage with this id, which is created if there is none. */
   enter(worldId: number, root: Root, build: (stage: Stage) => Rig): { readonly stage: Stage; readonly rig: Rig } {
-    const stage = this.#byId.get(worldId) ?? new Stage(this.#pool.choose(), this.physics, root, this.#log);
+    const stage =
+      this.#byId.get(worldId) ?? new Stage(this.#pool.choose(), this.physics, root, this.#log, this.#all[0]);
     let rig: Rig;
     try {
       rig = build(stage);
@@ -58,7 +59,8 @@ export class Stages {
   }
 
   submit(): void {
-    for (let i = 0; i < this.#all.length; i++) this.#all[i].submit();
+    const all = this.#all;
+    for (let i = 0; i < all.length; i++) if (all[i].rigs.length > 0) all[i].submit();
     this.#pool.submit();
   }
 

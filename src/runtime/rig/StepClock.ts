@@ -1,3 +1,5 @@
+import type { SavedClock } from "../snapshot/saved.js";
+
 /** Times this near (s) are the same. Without it, 1000 / 60 ms would now and then fall just short of a step. */
 const SLACK = 1e-6;
 
@@ -56,6 +58,18 @@ export class StepClock {
     this.now = reached;
     const ahead = Math.min(this.#expectAfter(seconds), LONGEST_GUESS * timeStep) - OVERHANG * timeStep;
     this.horizon = Math.min(reached + Math.max(0, ahead), limit);
+  }
+
+  save(): SavedClock {
+    const { now, nextStep, horizon, lengths } = this;
+    return { now, nextStep, horizon, lengths: [lengths[0], lengths[1], lengths[2], lengths[3]] };
+  }
+
+  restore({ now, nextStep, horizon, lengths }: SavedClock): void {
+    this.now = this.before = now;
+    this.nextStep = nextStep;
+    this.horizon = horizon;
+    this.lengths.set(lengths);
   }
 
   /** Notes a frame's length, and returns the next one's: the second longest of late, so that one stall is no trend. */

@@ -1,3 +1,4 @@
+import { addFloor } from "../../physics/actors/Ground.js";
 import type { Channel } from "../../physics/Channel.js";
 import { setTunedDynamic } from "../../physics/tuned.js";
 import { World } from "../../physics/World.js";
@@ -18,6 +19,8 @@ const MOST_WORK = 200_000;
 /**
  * Queues the steps that let a rig's chains fall from the animated pose to where they hang. They run in a world that
  * lasts only that long, so that no time passes for anything that shares the rig's own.
+ *
+ * @param groundHeight In the world's coordinates.
  */
 export function settle(
   rig: RigPointer,
@@ -25,6 +28,7 @@ export function settle(
   roles: readonly Role[],
   channel: Channel,
   physics: PhysicsSettings,
+  groundHeight: number | null,
 ): void {
   const affordable = Math.min(MOST_STEPS, MOST_WORK / (def.bodies.length + def.joints.length));
   const steps = Math.floor(Math.min(Math.round(physics.settlingTime / physics.fixedTimeStep), affordable));
@@ -34,6 +38,7 @@ export function settle(
   const kernel = channel.kernel.exports;
   const world = new World(channel, physics.world);
   const doubles = populate(world, damped(def)).bodies;
+  if (groundHeight !== null) addFloor(world, groundHeight);
   doubles.forEach((double, body) => {
     if (!hanging.has(body)) setTunedDynamic(world, double, false);
     kernel.placeDouble(rig, channel.queue.pointer, body, world.id, double);

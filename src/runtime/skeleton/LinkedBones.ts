@@ -1,6 +1,7 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { VECTOR_WORDS } from "../../wasm/Kernel.js";
+import type { SavedBone } from "../snapshot/saved.js";
 import type { Skeleton } from "./Skeleton.js";
 import { isUntouched, onNextTouch } from "./watchBones.js";
 
@@ -96,6 +97,31 @@ export class LinkedBones {
       const bone = this.#bones[indices[i]];
       bone.position = Vector3.FromArrayToRef(floats, linkedPositions + indices[i] * VECTOR_WORDS, position);
       if (this.#ownsFlags) bone.position._isDirty = false;
+    }
+  }
+
+  /** The bones that may have left their rest pose. One that is not finite counts as at rest. */
+  save(): SavedBone[] {
+    return this.#watched.flatMap((index) => {
+      const { position: p, rotationQuaternion: q, scaling: s } = this.#bones[index];
+      const saved = { index, position: p.asArray(), rotation: q.asArray(), scaling: s.asArray() };
+      return [...saved.position, ...saved.rotation, ...saved.scaling].every(Number.isFinite) ? [saved] : [];
+    });
+  }
+
+  restore(saved: readonly SavedBone[]): void {
+    const { bones } = this.#skeleton.def;
+    const atRest = this.#watched.map((index): SavedBone => ({
+      index,
+      position: bones[index].offset,
+      rotation: [0, 0, 0, 1],
+      scaling: [1, 1, 1],
+    }));
+    for (const pose of [...atRest, ...saved]) {
+      const bone = this.#bones[pose.index];
+      bone.position = position.set(...pose.position);
+      bone.rotationQuaternion = rotation.set(...pose.rotation);
+      bone.scaling = position.set(...pose.scaling);
     }
   }
 
