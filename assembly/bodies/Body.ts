@@ -283,7 +283,7 @@ export class Body {
   transcribe(archive: Archive): void {
     archive.transform(this.state.pose);
     archive.velocity(this.state.velocity);
-    archive.transform(this.before);
+    if (archive.isLoading) this.before = this.state.pose;
     archive.velocity(this.load);
     archive.velocity(this.smoothed);
     this.wakeCounter = archive.float(this.wakeCounter);

@@ -87,7 +87,7 @@ export class TunedSolver {
     findContacts(this.broadPhase, this.contacts);
     this.contactSolver.track(this.contacts.points, this.batcher);
     for (let i = 0; i < dynamic.length; i += 4) accelerate(dynamic.quad<BodyQuad>(i), settings);
-    if (forces.isActive || this.hasLoads) this.addOuterForces(forces, settings.timeStep);
+    if (forces.isActive || this.hasLoads) this.addOuterForces(forces, settings);
     this.jointSolver.prepare(settings);
     this.contactSolver.prepare(settings);
     this.contactSolver.pushApart(settings.iterations);
@@ -122,13 +122,17 @@ export class TunedSolver {
     this.contacts.transcribe(archive, colliders);
   }
 
-  private addOuterForces(forces: Forces, timeStep: f32): void {
-    const time = splat(timeStep);
+  private addOuterForces(forces: Forces, settings: StepSettings): void {
+    const time = splat(settings.timeStep);
     this.hasLoads = false;
     for (let i = 0; i < this.dynamicBodies.length; i++) {
       const body = this.dynamicBodies[i];
       const loaded = body.answerTo(body.load);
-      const linear = loaded.linear + forces.accelerationOf(body, timeStep);
+      // Drag must not see the fall that gravity has just added, or it would lighten a body that hangs still.
+      const falling = body.state.velocity.linear;
+      body.state.velocity.linear = falling - settings.gravity * time;
+      const linear = loaded.linear + forces.accelerationOf(body, settings.timeStep);
+      body.state.velocity.linear = falling;
       body.state.velocity += Velocity.of(linear * time, loaded.angular * time);
       body.load = Velocity.rest();
     }

@@ -299,6 +299,13 @@ export class World {
     this.actors.pairs.transcribe(archive, this.colliders);
     this.tuned.transcribe(archive, this.colliders);
     for (let id = 0; id < this.cloths.length; id++) if (this.cloths[id]) this.cloth(id).transcribe(archive);
+    // These only serve drawing between steps, and an archive may end without them.
+    if (archive.flag(true)) {
+      for (let id = 0; id < this.bodies.length; id++) {
+        const body = this.bodies[id];
+        if (body && !body.def.isTuned) archive.transform(body.before);
+      }
+    }
     if (archive.isLoading) {
       this.actors.proxies.restart();
       this.isStale = this.hasJumps = true;
