@@ -35,7 +35,8 @@ export function createHeadless(): Headless {
 
 /** Returns the root mesh. No materials are built. */
 export async function loadModel(scene: Scene, bytes: Uint8Array, extension = ".pmx"): Promise<Mesh> {
-  const container = await LoadAssetContainerAsync(bytes, scene, {
+  // The loaders read a view's whole buffer.
+  const container = await LoadAssetContainerAsync(new Uint8Array(bytes), scene, {
     pluginExtension: extension,
     pluginOptions: { mmdmodel: { materialBuilder: null } },
   });

@@ -9,6 +9,8 @@ export type ContenderName = Library.Threading | "bullet";
  * because tsx adds to the cost of each closure in the source, and that shows in code that runs once.
  */
 export async function loadContender(name: ContenderName): Promise<Contender> {
+  // The peer's loader mentions this class, at which Node loads its whole HTTP client. A browser has it already.
+  new Response();
   if (name === "bullet") return wasmRuntime(true);
   const built = (path: string): Promise<unknown> => import(new URL(`../../dist/${path}`, import.meta.url).href);
   const { MmdWorkerRuntime } = (await built("index.js")) as typeof Library;

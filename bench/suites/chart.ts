@@ -12,6 +12,8 @@ import { type Panel, drawChart } from "./drawChart.js";
 import { sharePhases } from "./phases.js";
 
 const CHART = new URL("../../docs/images/performance.svg", import.meta.url);
+/** Where a quick trial goes, so that its figures stay out of the manual. */
+const TRIAL = new URL("../../.cache/performance.svg", import.meta.url);
 
 /** Half the warm-up of frames.ts, which would take minutes with three contenders on two models. */
 const SCHEDULE = { ...BACK_TO_BACK, warmUpBlocks: 24 };
@@ -34,6 +36,6 @@ export async function benchChart(subjects: readonly Subject[], run: Run): Promis
       compare(`${name}, whole frame`, ours, HAVOK, havok),
     );
   }
-  await writeFile(CHART, drawChart(panels));
+  await writeFile(run.effort < 1 ? TRIAL : CHART, drawChart(panels));
   return rows;
 }

@@ -64,6 +64,8 @@ async function gather(threading: Threading, act: Act): Promise<Crowd> {
 async function pace(scene: string, crowd: Crowd, effort: number): Promise<Row> {
   const { statistics } = crowd.runtime;
   const frame = looping(crowd);
+  // The first batch builds and settles every world, and the second step waits for it.
+  for (let i = 0; i < 2; i++) await crowd.runtime.stepAsync(FRAME);
   const display = new Display();
   const danceFor = async (duration: number): Promise<{ fps: number; main: number[]; worker: number[] }> => {
     const [main, worker]: number[][] = [[], []];

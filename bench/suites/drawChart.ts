@@ -29,7 +29,7 @@ const MARGIN = 24;
 const HEADING = 48;
 const PANEL = 164;
 const LEGEND = 34;
-const BAR = { left: 104, longest: 470, height: 17, pitch: 23 };
+const BAR = { left: 110, longest: 464, height: 17, pitch: 23 };
 /** The mean width of a letter of the legend. */
 const LETTER = 6.4;
 
