@@ -13,6 +13,9 @@ import { Collider, Combine } from "./Collider";
 import { Manifold, SAME_DIRECTION, nextOf } from "./Manifold";
 import { CONTACT_MARGIN, RECYCLE_DISTANCE, TOUCH_DISTANCE } from "./tolerances";
 
+/** The share of the touching distance below which a round shape's foreseen overlap may be only rounding. */
+const LEAST_ROUND_GHOST = <f32>0.05;
+
 const patches = newRecords<Patch>();
 const patchesAhead = newRecords<Patch>();
 
@@ -51,7 +54,7 @@ export class Pair {
     this.tested = relative;
     this.isFresh = false;
     if (this.hasTrigger) this.testTrigger();
-    else this.test(move, settings.meter);
+    else this.test(move, settings);
   }
 
   /** Drops the contact, and wakes what may have rested on it. */
@@ -128,7 +131,8 @@ export class Pair {
   }
 
   /** @param move B's, relative to A, in the coming step. Beyond B's own size it is left to the sweep. */
-  private test(move: Vec3, meter: f32): void {
+  private test(move: Vec3, settings: StepSettings): void {
+    const meter = settings.meter;
     const a = this.a;
     const b = this.b;
     const margin = CONTACT_MARGIN * meter;
@@ -136,7 +140,9 @@ export class Pair {
     const lookahead = min(travel, b.girth);
     collide(a, b, margin + lookahead, patches);
     if (!patches.length && !this.manifold) return;
-    const ahead = travel > 0 ? move * splat(lookahead / travel) : zero();
+    // A step's last pass already brakes for the substep after it.
+    const reach: f32 = min(travel + travel / <f32>settings.iterations, b.girth);
+    const ahead = travel > 0 ? move * splat(reach / travel) : zero();
 
     let old = this.manifold;
     let last: Manifold | null = null;
@@ -160,19 +166,24 @@ export class Pair {
   /**
    * A contact is a plane without edges, so one across a gap can stop a body that would only have grazed past, as at the
    * seam between two floor tiles. Before it may act, the pair is tested again where it is going.
+   * A round shape meets such a seam at a shallow slant, which only the missing depth tells from a real contact.
    */
   private isGhost(patch: Patch, ahead: Vec3, touch: f32): bool {
     let gap = <f32>Infinity;
     for (let i = 0; i < patch.count; i++) gap = min(gap, patch.distances.lane(i));
-    if (gap <= 0 || gap + dot(ahead, patch.normal).x() > -touch) return false;
+    const isRound = this.a.isRound || this.b.isRound;
+    const foreseen = -gap - dot(ahead, patch.normal).x();
+    const least: f32 = isRound ? LEAST_ROUND_GHOST * touch : touch;
+    if (gap <= 0 || foreseen < least) return false;
+    const harmless: f32 = isRound ? min(touch, foreseen / 2) : touch;
     const origin = this.b.frame.origin;
     this.b.frame.origin = origin + ahead;
     collide(this.a, this.b, 0, patchesAhead);
     this.b.frame.origin = origin;
     for (let i = 0; i < patchesAhead.length; i++) {
       const later = patchesAhead[i];
-      if (dot(later.normal, patch.normal).x() > SAME_DIRECTION) return false;
-      for (let k = 0; k < later.count; k++) if (later.distances.lane(k) < -touch) return false;
+      if (!isRound && dot(later.normal, patch.normal).x() > SAME_DIRECTION) return false;
+      for (let k = 0; k < later.count; k++) if (later.distances.lane(k) < -harmless) return false;
     }
     return true;
   }

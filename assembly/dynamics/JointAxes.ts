@@ -200,7 +200,6 @@ export class JointAxes {
       );
       given.set(given + this.hold(speeds - wanted - this.slack()));
     }
-    if (corrects) given.set(given + this.loosen());
     return given;
   }
 
@@ -209,8 +208,9 @@ export class JointAxes {
     return this.addToLimits(-(this.lockMass * speeds));
   }
 
-  private loosen(): Vec3x4 {
-    return this.addToLimits(this.limits * splat(FIRMNESS - 1));
+  /** Gives up a share of what the locks and limits hold, in a pass that `corrects`. Returns the impulses that this adds. */
+  loosen(corrects: bool): Vec3x4 {
+    return this.addToLimits(this.limits * splat(corrects ? FIRMNESS - 1 : 0));
   }
 
   private get limits(): Vec3x4 {

@@ -76,7 +76,9 @@ export class JointBatch {
     const spins = this.turns.transposedTimes(relative.angular) + this.turnBySlide * pushed;
     const twisted = this.angular.solve(spins, substep, corrects, true);
     const held = this.linear.hold(this.turnBySlide.transposedTimes(twisted));
-    this.coupling.apply(Velocityx4.of(this.slides * (pushed + held), this.turns * twisted), a, b);
+    // Both parts loosen together. Either alone would turn a body on a long lever far more than its load does.
+    const impulse = this.slides * (pushed + held + this.linear.loosen(corrects));
+    this.coupling.apply(Velocityx4.of(impulse, this.turns * (twisted + this.angular.loosen(corrects))), a, b);
   }
 
   /** The pass after the bodies have moved, which takes back the speed that the correction gave them. */

@@ -42,7 +42,7 @@ export function checkVector(name: string, vector: Readonly<Vector>): void {
 
 /** It need not be of unit length. */
 export function checkRotation(name: string, rotation: Readonly<Rotation>): void {
-  const isFinite = isFiniteVector(rotation) && isCoordinate(rotation.w);
+  const isFinite = isFiniteVector(rotation) && typeof rotation.w === "number" && Math.abs(rotation.w) <= LARGEST_LENGTH;
   if (
     isFinite &&
     Math.abs(rotation.x) + Math.abs(rotation.y) + Math.abs(rotation.z) + Math.abs(rotation.w) > SMALLEST_SETTING
@@ -53,7 +53,11 @@ export function checkRotation(name: string, rotation: Readonly<Rotation>): void 
 }
 
 export function isFiniteVector(vector: Readonly<Vector> | undefined): boolean {
-  return isCoordinate(vector?.x) && isCoordinate(vector?.y) && isCoordinate(vector?.z);
+  // A number that is read through `?.` or passed to a function is boxed, which would make garbage in every frame.
+  if (!vector) return false;
+  const { x, y, z } = vector;
+  const areNumbers = typeof x === "number" && typeof y === "number" && typeof z === "number";
+  return areNumbers && Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= LARGEST_LENGTH;
 }
 
 export function isCoordinate(value: unknown): boolean {

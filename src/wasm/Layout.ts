@@ -22,7 +22,8 @@ export function readFour(view: DataView, address: number): Four {
 
 /** Three numbers get a zero for their fourth. */
 export function writeVector(view: DataView, address: number, values: Vec3 | Four): void {
-  for (let i = 0; i < 4; i++) view.setFloat32(address + i * FLOAT_BYTES, i < values.length ? values[i] : 0, true);
+  view.setFloat32(address + 3 * FLOAT_BYTES, 0, true);
+  for (let i = 0; i < values.length; i++) view.setFloat32(address + i * FLOAT_BYTES, values[i], true);
 }
 
 function float(view: DataView, address: number, index: number): number {

@@ -126,8 +126,8 @@ describe("mass", () => {
     [sphere(2), (32 / 3) * Math.PI],
     [{ kind: "capsule", radius: 1, length: 2 }, (10 / 3) * Math.PI],
     [{ kind: "hull", points: TETRAHEDRON }, 1 / 6],
-  ])("of %o follows its volume", async (shape: any, volume) => {
-    expectNear((await openWorld()).addActor({ density: 1, shapes: [shape] }).mass, volume, 1e-5);
+  ])("of %o follows its volume", async (shape, volume) => {
+    expectNear((await openWorld()).addActor({ density: 1, shapes: [shape as never] }).mass, volume, 1e-5);
   });
 
   it("can be given with its centre and inertia, about which the actor then turns", async () => {

@@ -15,7 +15,7 @@ async function wheelOn(settings, others = {}) {
 
 /** Ten balls in a row along X, each joined to the last, and the first to the world. */
 function addChain(world, kind, lastMass) {
-  const links: any[] = [];
+  const links = [];
   for (let i = 0; i < 10; i++) {
     const b = addBody(world, sphere(0.2, { mask: 0 }), {
       mass: i === 9 ? lastMass : 1,
@@ -145,6 +145,16 @@ describe("a joint with a break force", () => {
     const joint = world.addJoint({ kind: "fixed", a: null, b, anchor: v(), breakTorque: share * 2 * G });
     await world.step(60);
     expect(joint.isBroken).toBe(share < 1);
+  });
+});
+
+describe("a small ball that is welded at the end of a long lever", () => {
+  it("sags less than a step's fall, even in one iteration", async () => {
+    const world = await openWorld({ iterations: 1 });
+    const b = addBody(world, sphere(0.2), { position: v(1) });
+    world.addJoint({ kind: "fixed", a: null, b, anchor: v() });
+    await world.step(120);
+    expectVector(b.position, v(1), G / 60 ** 2);
   });
 });
 

@@ -22,7 +22,7 @@ export function expectVector(actual, expected, tolerance) {
 
 /** The events of this name, as they come. */
 export function listen(world, name) {
-  const heard: any[] = [];
+  const heard = [];
   world.on(name, (event) => heard.push(event));
   return heard;
 }
@@ -41,7 +41,7 @@ export function listenToAll(world) {
 
 /** Reads a value after each of these steps. */
 export async function trace(world, steps, read) {
-  const values: any[] = [];
+  const values = [];
   for (let i = 0; i < steps; i++) {
     await world.step();
     values.push(read());

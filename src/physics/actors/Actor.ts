@@ -162,8 +162,9 @@ export class Actor extends Body implements ShapeOwner {
     const given = is.checked("actor", changes, ACTOR_SETTINGS);
     if (given.type && (given.type === "static") !== (this.type === "static"))
       throw new TypeError('actor.type cannot be changed to or from "static". Add a new actor instead.');
-    const { mass: _mass, density: _density, ...unweighed } = this.#settings;
-    const settings = { ...((given.mass ?? given.density) ? unweighed : this.#settings), ...given };
+    const settings = { ...this.#settings, ...given };
+    if (given.mass && !given.density) delete settings.density;
+    if (given.density && !given.mass) delete settings.mass;
     const weight = weigh("actor", settings, this.#plans(), this._contents.meter);
     if (this.type === "dynamic" && given.type === "kinematic") this.#noteRest();
     this.#settings = settings;

@@ -132,7 +132,7 @@ export class Joint<Kind extends JointKind = JointKind> {
 
   /** Those that have been set. */
   get settings(): JointSettings<Kind> {
-    return this._plan.settings as JointSettings<Kind>;
+    return this._plan.settings;
   }
 
   /** The joint's frame as each body carries it. */
