@@ -7,6 +7,7 @@ import { ClothWorld, fabrics } from "../src/cloth/index.js";
 import { type Curtain, type CurtainPlan, JOLT_SUBSTEPS, joltCurtain } from "./clothJolt.js";
 import { MemoryMeter } from "./harness/MemoryMeter.js";
 import type { Row } from "./harness/report.js";
+import type { Run } from "./harness/suite.js";
 import { type Schedule, timeInTurns } from "./harness/timing.js";
 import { type CapsulePose, type Grid, curtain, stretchOf } from "./scenes/cloth.js";
 
@@ -24,14 +25,15 @@ const SIZES = [
 const SCHEDULE: Schedule = { warmUpBlocks: 12, blocks: 60, callsPerBlock: 5 };
 const STEPS = (SCHEDULE.warmUpBlocks + SCHEDULE.blocks) * SCHEDULE.callsPerBlock;
 
-export async function benchCloth(): Promise<Row[]> {
+export async function benchCloth({ effort, report }: Run): Promise<Row[]> {
   const jolt = await initJolt();
   const motion = Array.from({ length: STEPS + 1 }, (_, step) =>
     Array.from({ length: curtain.capsuleCount }, (_, capsule) => curtain.poseAt(capsule, step * curtain.timeStep)),
   );
   const rows = [];
   // The first race is not reported: V8 optimises both engines in the background meanwhile.
-  for (const { side, substeps } of [SIZES[1], ...SIZES]) {
+  for (const { side, substeps } of [SIZES[1], ...(effort < 1 ? SIZES.slice(0, -1) : SIZES)]) {
+    report(`Racing curtains of ${side * side} particles`);
     const sheet = curtain.sheet(side);
     const plan = { sheet, inverseMasses: inverseMassesOf(sheet), poses: motion[0] };
     const peer = joltCurtain(jolt, plan);

@@ -68,7 +68,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   },
   cloth: {
     summary: "a curtain at three sizes, beside Jolt",
-    run: async () => (await import("./cloth.js")).benchCloth(),
+    run: async (_, run) => (await import("./cloth.js")).benchCloth(run),
   },
   world: {
     summary: "rigid bodies beside Rapier, Jolt and Havok; asleep; and ten times as many",
