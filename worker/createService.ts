@@ -7,6 +7,7 @@ import { versionOf } from "../src/wasm/versionOf.js";
 export function createService(): SolverService {
   let host: SolverHost;
   let port: MessagePort;
+  const notify = (): void => port.postMessage(null);
 
   return {
     start(module, frames) {
@@ -19,7 +20,7 @@ export function createService(): SolverService {
       port = frames;
       port.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
         let envelope = new Envelope(data);
-        const results = host.execute(envelope.read());
+        const results = host.execute(envelope.read(), notify);
         if (results.length > envelope.capacity)
           envelope = new Envelope(new ArrayBuffer(Envelope.bytesFor(results.length)));
         envelope.write(results);
@@ -30,8 +31,8 @@ export function createService(): SolverService {
     serve(buffer) {
       const envelope = new Envelope(buffer);
       while (envelope.awaitTurn()) {
-        envelope.write(envelope.length > 0 ? host.execute(envelope.read()) : host.results);
-        if (envelope.handBack()) port.postMessage(null);
+        envelope.write(envelope.length > 0 ? host.execute(envelope.read(), notify) : host.results);
+        if (envelope.handBack()) notify();
       }
     },
   };

@@ -1,10 +1,10 @@
 // The cloth commands that scripts can queue. A command that ends in a list is followed at once by its items.
-import { EdgeDef, Face, HingeDef, ObstacleDef, ParticleDef } from "../cloth/definitions";
+import { EdgeDef, Face, HingeDef, ObstacleDef, ParticleDef, ResultBlock } from "../cloth/definitions";
 import { Points, blocksFor } from "../cloth/Particles";
 import { Memory } from "../core/memory";
 import { vec3, vec4 } from "../math/vec3";
 import { Action, ClothCommand, ClothSettingsCommand, ObstaclesCommand } from "./commands";
-import { enqueue, enqueueTargets } from "./enqueue";
+import { enqueue, enqueueTargets, queueCommand } from "./enqueue";
 import { Packet, vectorsIn } from "../core/Packet";
 import { clothResults } from "./results";
 
@@ -18,6 +18,7 @@ export function queueAddCloth(
   hinges: i32,
   faces: i32,
   massPerArea: f32,
+  tag: i32,
 ): void {
   const command = enqueue<ClothCommand>(queue, Action.AddCloth, world, id);
   command.vectors +=
@@ -30,6 +31,7 @@ export function queueAddCloth(
   command.def.hingeCount = hinges;
   command.def.faceCount = faces;
   command.def.massPerArea = massPerArea;
+  command.def.tag = tag;
 }
 
 export function queueParticle(
@@ -155,6 +157,13 @@ export function queueClothTargets(
     Memory.after(first, i).position = positions.block(i);
     Memory.after(first, i).normal = normals.block(i);
   }
+}
+
+/** Gives a cloth that has been made anew the state that it has in these results. */
+export function queueResumeCloth(queue: Packet, results: Packet, world: i32, id: i32, particles: i32): void {
+  const bytes = blocksFor(particles) * <i32>Memory.stride<ResultBlock>();
+  const payload = queueCommand(queue, Action.ResumeCloth, world, id, bytes);
+  memory.copy(payload, changetype<usize>(clothResults(results, world, id)), bytes);
 }
 
 export function readClothPositions(results: Packet, world: i32, id: i32, positions: Points): void {

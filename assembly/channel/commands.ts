@@ -45,6 +45,7 @@ export enum Action {
   ConfigureCloth,
   SetObstacles,
   PlaceCloth,
+  ResumeCloth,
   CarryCloth,
 
   /** The id of each of these is the tag that its answer will have. */

@@ -3,7 +3,7 @@ import { Body, Placing, Wrench } from "../bodies/Body";
 import { BodyDef } from "../bodies/BodyDef";
 import { StepSettings } from "../bodies/StepSettings";
 import { Cloth } from "../cloth/Cloth";
-import { ObstacleDef, TargetBlock } from "../cloth/definitions";
+import { ObstacleDef, ResultBlock, TargetBlock } from "../cloth/definitions";
 import { ColliderDef } from "../collision/Collider";
 import { newList } from "../core/Buffer";
 import { Memory } from "../core/memory";
@@ -30,15 +30,22 @@ import { writeResults } from "./results";
 
 const worlds = newList<World | null>();
 
-/** Carries out the commands in order, then writes the state of every world and what they have to report. */
-export function execute(commands: Packet, results: Packet): void {
-  for (let at = 0; at < commands.length;) {
+/**
+ * Carries out the commands in order, then writes the state of every world and what they have to report.
+ * It pauses after each step, so that its caller can show signs of life during a long batch.
+ *
+ * @returns Where to go on from, or 0 once the results are written.
+ */
+export function execute(commands: Packet, results: Packet, from: i32): i32 {
+  for (let at = from; at < commands.length;) {
     const command = commands.at<Command>(at);
     if (!worlds.find(command.world)) worlds.put(command.world, World.create());
     carryOut(command, changetype<World>(worlds[command.world]));
     at += command.vectors;
+    if (command.action == Action.FinishStep) return at;
   }
   writeResults(worlds, results);
+  return 0;
 }
 
 function carryOut(command: Command, world: World): void {
@@ -156,6 +163,10 @@ function changeCloth(command: Command, world: World): void {
     case Action.PlaceCloth:
       world.cloth(id).setTargets(command.payload<TargetBlock>());
       world.cloth(id).snapToTargets();
+      world.cloth(id).restartObstacles(world.liveBodies);
+      break;
+    case Action.ResumeCloth:
+      world.cloth(id).resume(command.payload<ResultBlock>());
       world.cloth(id).restartObstacles(world.liveBodies);
       break;
     case Action.CarryCloth:

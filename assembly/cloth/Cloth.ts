@@ -3,7 +3,8 @@ import { Body } from "../bodies/Body";
 import { Archive } from "../core/Archive";
 import { List, Records, newRecords, zeroedRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
-import { splat } from "../math/floats";
+import { News, report } from "../core/reports";
+import { splat, zero } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Mat4 } from "../math/Mat4";
 import { identityQuat } from "../math/quat";
@@ -47,6 +48,7 @@ export class Cloth {
   private surroundings: Surroundings;
   private selfCollision: SelfCollision;
   private massPerArea: f32;
+  private tag: i32;
   /** Velocities are kept as the move from `previous` to `position`, which took this long. */
   private substep: f32;
   private hasTethers: bool;
@@ -79,6 +81,7 @@ export class Cloth {
     cloth.surroundings = Surroundings.create();
     cloth.selfCollision = SelfCollision.create(rest, def.particleCount);
     cloth.massPerArea = def.massPerArea;
+    cloth.tag = def.tag;
     return cloth;
   }
 
@@ -181,6 +184,24 @@ export class Cloth {
 
     for (let i = 0; i < this.guides.length; i++) this.guides[i].start = this.guides[i].target.position;
     this.restartObstacles(bodies);
+    if (this.isSound()) return;
+    this.snapToTargets();
+    report(News.Rescue, this.tag);
+  }
+
+  /** The reverse of `writeResults`. */
+  resume(first: ResultBlock): void {
+    this.origin.follow(first.target.lane(0));
+    const origin = Vec3x4.repeat(this.origin.position);
+    for (let i = 0; i < this.blocks.length; i++) {
+      const result = Memory.after(first, i);
+      const block = this.blocks[i];
+      const guide = this.guides[i];
+      block.position = result.position - origin;
+      block.previous = block.position - result.velocity * splat(this.substep);
+      guide.start = result.target - origin;
+      guide.target.position = guide.start;
+    }
   }
 
   writeResults(first: ResultBlock): void {
@@ -207,6 +228,13 @@ export class Cloth {
     }
     const obstacles = this.surroundings.obstacles;
     for (let i = 0; i < obstacles.length; i++) archive.transform(obstacles[i].start);
+  }
+
+  /** Whether all its particles are finite. */
+  private isSound(): bool {
+    let sum = zero();
+    for (let i = 0; i < this.blocks.length; i++) sum += this.blocks[i].position.lengthSquared();
+    return (sum < splat(Infinity)).bits() == 0b1111;
   }
 
   private defineParticle(index: i32, def: ParticleDef, rest: Points): void {

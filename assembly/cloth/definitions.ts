@@ -48,6 +48,8 @@ export class ClothDef {
   hingeCount: i32;
   faceCount: i32;
   massPerArea: f32;
+  /** Reports name it by this. */
+  tag: i32;
 
   get particles(): ParticleDef {
     return changetype<ParticleDef>(Memory.after<ClothDef>(this, 1));

@@ -14,6 +14,7 @@ export enum News {
   /** About a body. */
   Wake,
   Sleep,
+  /** About a body or a cloth. */
   Rescue,
   /** About a joint. */
   Break,

@@ -5,7 +5,7 @@ import { Packet } from "../core/Packet";
 import { resultState } from "../channel/results";
 import { Transform, Velocity } from "../math/Transform";
 import { resetCalm, updateCalm } from "./calm";
-import { followAnchor, isStall, zonesBetween } from "./carry";
+import { followAnchor, isStall, measureCarry, zonesBetween } from "./carry";
 import { NO_CARRIER, Rig } from "./Rig";
 import { resetTangles } from "./untangle";
 
@@ -52,15 +52,37 @@ export function sampleAnchors(rig: Rig, queue: Packet, elapsed: f32, timeStep: f
   // A stall may hide any amount of motion in its few steps, so it gets the dead zone of a single one.
   const zoneTime = isStall(elapsed, rig.lastElapsed, timeStep) ? elapsed : timeStep;
   if (elapsed > 0) rig.lastElapsed = elapsed;
-  let needsCarry = false;
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
     followAnchor(anchor, rig.animatedPose(anchor.body), elapsed, zoneTime);
+  }
+  updateCalm(rig, elapsed);
+  carryChains(rig, queue);
+}
+
+/** Gives bodies that have been made anew their state in the front buffer, carried to where their anchors are by now. */
+export function resumeRig(rig: Rig, queue: Packet, front: Packet): void {
+  for (let i = 0; i < rig.bodies.length; i++) {
+    const id = rig.bodies[i].id;
+    const state = resultState(front, rig.world, id);
+    enqueueTransform(queue, Action.PlaceBody, rig.world, id, state.pose);
+    enqueue<VelocityCommand>(queue, Action.SetVelocity, rig.world, id).velocity = state.velocity;
+  }
+  for (let i = 0; i < rig.anchors.length; i++) {
+    const anchor = rig.anchors[i];
+    measureCarry(anchor, resultState(front, rig.world, anchor.body.id).pose, anchor.current, 0, false);
+  }
+  carryChains(rig, queue);
+}
+
+function carryChains(rig: Rig, queue: Packet): void {
+  let needsCarry = false;
+  for (let i = 0; i < rig.anchors.length; i++) {
+    const anchor = rig.anchors[i];
     if (!anchor.needsCarry) continue;
     enqueueTransform(queue, Action.CarryBody, rig.world, anchor.body.id, anchor.carry);
     needsCarry = true;
   }
-  updateCalm(rig, elapsed);
   if (!needsCarry) return;
   for (let i = 0; i < rig.simulated.length; i++) {
     const body = rig.simulated[i];

@@ -1,15 +1,23 @@
+import { messageOf } from "../support/text.js";
 import { type Kernel, WORD_BYTES } from "../wasm/Kernel.js";
 import { News } from "../wasm/records.generated.js";
 import { Packet } from "./Packet.js";
 import { type Report, readReports } from "./reports.js";
+import { SolverHost } from "./SolverHost.js";
+import { InlineTransport } from "./transport/InlineTransport.js";
 import type { Transport } from "./transport/Transport.js";
+
+/** An inline solver that traps is replaced this many times. After that the cause is taken to be there for good. */
+const MOST_RESTARTS = 3;
 
 /** What a channel needs of a world. */
 interface Client {
   readonly resultBytes: number;
   readonly load: number;
   /** Hears every event, and heeds those whose tags it knows. It must not throw. */
-  onReport: ((report: Report) => void) | undefined;
+  hear(report: Report): void;
+  /** Queues all that a new solver needs in order to go on from the front buffer. See `World.recover`. */
+  recover(isFirstTry: boolean): void;
 }
 
 interface Question {
@@ -21,31 +29,49 @@ interface Question {
 /**
  * The main thread's end of the way to one solver. Commands gather in `queue` and leave in numbered batches, one at a
  * time. The solver writes each batch's results to the transport's back buffer, and `swap` makes them the `front`.
+ *
+ * A solver that is lost is replaced by an inline one. To readers of the front buffer that is only a late result.
  */
 export class Channel {
   readonly kernel: Kernel;
-  readonly transport: Transport;
   /** Why the mode is not the one asked for. */
   fallbackReason: string | null;
   readonly queue: Packet;
   readonly front: Packet;
+  readonly #onFault: ((error: Error) => void) | undefined;
   readonly #worlds: (Client | undefined)[] = [];
   readonly #questions = new Map<number, Question>();
   /** Reports that have been swapped in and not yet passed on. A listener may itself cause a swap. */
   readonly #unheard: (readonly Report[])[] = [];
+  #transport: Transport;
   #lastTag = 0;
   #sentBatch = 0;
   #frontBatch = 0;
   #heardBatch = 0;
   /** The last `submit` found the solver busy. */
   #isHeldBack = false;
+  /** Set while a lost solver is being replaced. It never rejects. */
+  #recovery: Promise<void> | undefined;
+  #restarts = 0;
+  /** Why there will be no more results. */
+  #end: Error | undefined;
 
-  constructor(kernel: Kernel, transport: Transport, fallbackReason: string | null = null) {
+  constructor(
+    kernel: Kernel,
+    transport: Transport,
+    fallbackReason: string | null = null,
+    onFault?: (error: Error) => void,
+  ) {
     this.kernel = kernel;
-    this.transport = transport;
+    this.#transport = this.#watched(transport);
+    this.#onFault = onFault;
     this.fallbackReason = fallbackReason;
     this.queue = new Packet(kernel);
     this.front = new Packet(kernel);
+  }
+
+  get transport(): Transport {
+    return this.#transport;
   }
 
   /** The batch that commands queued now will leave in. */
@@ -98,7 +124,7 @@ export class Channel {
 
   /** Makes the back buffer the front, if the solver has finished with it, and passes on its reports. Never waits. */
   swap(): void {
-    const back = this.#frontBatch < this.#sentBatch ? this.transport.receive() : undefined;
+    const back = this.isBusy && !this.#end ? this.#transport.receive() : undefined;
     if (!back) return;
     this.front.write(back);
     this.#frontBatch = this.#sentBatch;
@@ -109,24 +135,22 @@ export class Channel {
 
   /** Sends the queue, unless the last batch has yet to be swapped in: then it keeps for the next call. */
   submit(): void {
+    this.#isHeldBack = false;
     if (this.queue.isEmpty) return;
-    this.#isHeldBack = this.#frontBatch < this.#sentBatch;
-    if (this.#isHeldBack) return;
-    let bytes = 0;
-    for (let id = 0; id < this.#worlds.length; id++)
-      bytes += this.#worlds[id]?.resultBytes ?? this.kernel.exports.resultBytes(0, 0, 0);
-    this.transport.send(this.queue.read(), bytes / WORD_BYTES);
-    this.queue.clear();
-    this.#sentBatch++;
+    if (this.#end) return this.queue.clear();
+    this.#isHeldBack = this.isBusy || this.#recovery !== undefined;
+    if (!this.#isHeldBack) this.#send();
   }
 
-  /** Resolves once the front buffer shows every command for which `submit` has been called. */
+  /** Resolves once the front buffer shows every command for which `submit` has been called. Rejects if it never will. */
   async catchUp(): Promise<void> {
-    while (this.#frontBatch < this.#sentBatch || this.#isHeldBack) {
+    while (!this.#end && (this.isBusy || this.#isHeldBack || this.#recovery)) {
       if (this.#isHeldBack) this.submit();
-      await this.transport.finished();
+      // A transport that rejects has been disposed or has reported its failure, and the next turn sees to either.
+      await (this.#recovery ?? this.#transport.finished().catch(() => undefined));
       this.swap();
     }
+    if (this.#end) throw this.#end;
   }
 
   /**
@@ -150,8 +174,53 @@ export class Channel {
 
   /** Ends the solver. Queries that it has not answered reject. */
   dispose(): void {
-    this.transport.dispose();
-    this.#rejectQuestions(new Error("The physics world was disposed before it could answer."));
+    this.#transport.dispose();
+    this.#stop(new Error("The physics world was disposed before it could answer."));
+  }
+
+  #send(): void {
+    let bytes = 0;
+    for (let id = 0; id < this.#worlds.length; id++)
+      bytes += this.#worlds[id]?.resultBytes ?? this.kernel.exports.resultBytes(0, 0, 0);
+    this.#transport.send(this.queue.read(), bytes / WORD_BYTES);
+    this.queue.clear();
+    this.#sentBatch++;
+  }
+
+  #watched(transport: Transport): Transport {
+    transport.onFailure = (cause) => (this.#recovery = this.#recover(cause));
+    return transport;
+  }
+
+  /** All that follows the wait happens between frames, whenever the solver was lost. */
+  async #recover(cause: Error): Promise<void> {
+    const wasInWorker = this.#transport.threading !== "inline";
+    let outcome = `Physics ${wasInWorker ? "goes on inline" : "starts again"} from its last results.`;
+    const faultNow = (): Error => new Error(`${cause.message.replace(/\.$/, "")}. ${outcome}`, { cause });
+    try {
+      const host = await SolverHost.start(this.kernel.module);
+      this.swap();
+      if (this.#end) return;
+      if (!wasInWorker && ++this.#restarts > MOST_RESTARTS) throw new Error(`it has failed ${this.#restarts} times`);
+      if (wasInWorker) this.fallbackReason = cause.message;
+      this.#transport = this.#watched(new InlineTransport(host));
+      this.#rejectQuestions(faultNow());
+      this.queue.clear();
+      for (const world of this.#worlds) world?.recover(wasInWorker);
+      this.#recovery = undefined;
+      this.#isHeldBack = false;
+      this.#send();
+    } catch (error) {
+      if (this.#end) return;
+      outcome = `Physics has stopped: ${messageOf(error)}.`;
+      this.#stop(faultNow());
+    }
+    this.#onFault?.(faultNow());
+  }
+
+  #stop(reason: Error): void {
+    this.#end = reason;
+    this.#rejectQuestions(reason);
   }
 
   async #fetchAnswers(): Promise<void> {
@@ -174,7 +243,7 @@ export class Channel {
     for (; this.#unheard.length > 0; this.#unheard.shift()) {
       for (const report of this.#unheard[0]) {
         if (report.news === News.Hit || report.news === News.Answer) this.#noteAnswer(report);
-        else for (const world of this.#worlds) world?.onReport?.(report);
+        else for (const world of this.#worlds) world?.hear(report);
       }
     }
   }

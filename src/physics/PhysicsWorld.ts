@@ -3,6 +3,7 @@ import { checkOptionNames } from "../support/options.js";
 import { messageOf } from "../support/text.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import { ActorWorld } from "./actors/ActorWorld.js";
+import { resumeActors } from "./actors/resumeActors.js";
 import { Space } from "./actors/Space.js";
 import * as is from "./actors/values.js";
 import { type Wind, checkWind, describeWind } from "./actors/wind.js";
@@ -107,6 +108,7 @@ export class PhysicsWorld extends ActorWorld {
     this.#world = world;
     this.#settings = settings;
     world.setWind(describeWind(settings.wind, Space.PLAIN));
+    world.onRecover = () => resumeActors(this._contents);
     solver.worlds.add(this);
   }
 

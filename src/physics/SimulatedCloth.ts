@@ -1,11 +1,22 @@
 import type { KernelExports, PacketPointer } from "../wasm/exports.generated.js";
 import type { ClothDef, ClothSettings, ObstacleDef } from "./definitions.js";
+import { MOST_PARTICLES } from "./limits.js";
 import type { World } from "./World.js";
+
+/** Throws unless another cloth of this many particles would fit. */
+export function checkClothRoom(world: World, particles: number): void {
+  world.cloths.checkRoom(1);
+  const total = world.particleCount + particles;
+  if (total > MOST_PARTICLES)
+    throw new RangeError(`A world may hold ${MOST_PARTICLES} particles of cloth, and this would make ${total}.`);
+}
 
 /** A cloth in a world, seen from the main thread. It starts at rest, with its rest pose for a target. */
 export class SimulatedCloth {
   readonly world: World;
   readonly id: number;
+  /** Reports name it by this. */
+  readonly tag: number;
   readonly particleCount: number;
   readonly settings: ClothSettings;
   readonly #kernel: KernelExports;
@@ -16,7 +27,8 @@ export class SimulatedCloth {
   readonly #weather = Float64Array.of(0, 0, 0, -Infinity);
 
   constructor(world: World, def: ClothDef, settings: ClothSettings, id = world.cloths.freeId) {
-    world.cloths.checkRoom(1);
+    checkClothRoom(world, def.inverseMasses.length);
+    this.tag = world.channel.takeTag();
     this.world = world;
     this.id = id;
     this.particleCount = def.inverseMasses.length;
@@ -43,6 +55,7 @@ export class SimulatedCloth {
       hinges.length,
       faces.length / 3,
       def.massPerArea,
+      this.tag,
     );
     def.inverseMasses.forEach((inverseMass, i) => {
       const limits = [def.tetherPins[i], def.tetherLengths[i], def.maxDistances[i], def.backstops[i]] as const;
@@ -54,6 +67,12 @@ export class SimulatedCloth {
     for (let i = 0; i < faces.length; i += 3) kernel.queueFace(queue, faces[i], faces[i + 1], faces[i + 2]);
     this.#configure();
     this.setObstacles(this.#obstacles);
+  }
+
+  /** After its world was built anew: gives it its state in the front buffer, which must have one. */
+  resume(): void {
+    const { id, channel } = this.world;
+    this.#kernel.queueResumeCloth(this.#queue, channel.front.pointer, id, this.id, this.particleCount);
   }
 
   /** Takes the velocity of the air and the height of the ground. It costs nothing while they stay the same. */

@@ -1,6 +1,9 @@
 import { Kernel } from "../wasm/Kernel.js";
 import { Packet } from "./Packet.js";
 
+/** A long batch gives a sign of life after each step that ends this long (ms) after the last sign. */
+const PULSE_INTERVAL = 500;
+
 /** The kernel instance that owns the worlds. Every threading mode runs this, which is why they agree bit for bit. */
 export class SolverHost {
   readonly #kernel: Kernel;
@@ -22,12 +25,17 @@ export class SolverHost {
     return new SolverHost(new Kernel(module, new WebAssembly.Instance(module)));
   }
 
-  /** Returns the results, as a view that holds until the next call. */
-  execute(commands: Int32Array): Int32Array {
+  /** Returns the results, as a view that holds until the next call. After a throw, the host is of no more use. */
+  execute(commands: Int32Array, onPulse?: () => void): Int32Array {
     const { exports } = this.#kernel;
     const start = performance.now();
     this.#commands.write(commands);
-    exports.execute(this.#commands.pointer, this.#results.pointer);
+    let lastPulse = start;
+    for (let at = 0; (at = exports.execute(this.#commands.pointer, this.#results.pointer, at)) > 0;) {
+      if (!onPulse || performance.now() - lastPulse < PULSE_INTERVAL) continue;
+      lastPulse = performance.now();
+      onPulse();
+    }
     exports.setSolverTime(this.#results.pointer, performance.now() - start);
     return this.results;
   }

@@ -2,13 +2,15 @@ import type { Transform, Vec3 } from "../support/tuples.js";
 import { VECTOR_BYTES, WORD_BYTES } from "../wasm/Kernel.js";
 import type { Layout } from "../wasm/Layout.js";
 import * as records from "../wasm/records.generated.js";
-import { Action } from "../wasm/records.generated.js";
+import { Action, News } from "../wasm/records.generated.js";
 import type { Channel } from "./Channel.js";
 import type { GeometryData } from "./geometry/GeometryData.js";
 import { MOST_BODIES, MOST_CLOTHS, MOST_FIELDS, MOST_JOINTS, MOST_SHAPES } from "./limits.js";
 import type { Report } from "./reports.js";
 import type { SimulatedCloth } from "./SimulatedCloth.js";
 import { Slots } from "./Slots.js";
+import { StepTally } from "./StepTally.js";
+import { withdrawWorld } from "./withdrawWorld.js";
 
 const STILL_AIR: records.WindDef = { velocity: [0, 0, 0], gust: 0, gustPeriod: 1, epoch: 0 };
 
@@ -22,6 +24,12 @@ export class World {
   /** The front buffer knows nothing of it before this batch. */
   readonly firstBatch: number;
   onReport: ((report: Report) => void) | undefined;
+  /** Hears of each body or cloth on the channel that the solver has had to stop. */
+  onRescue: ((tag: number) => void) | undefined;
+  /** Gives its things their state again, once a new solver has their definitions. See `recover`. */
+  onRecover: ((isFirstTry: boolean) => void) | undefined;
+  /** Whether steps that a lost solver owed are taken again. Those of a rig cannot be: the poses that they followed are gone. */
+  retakesSteps = true;
 
   // A thing must be removed after all that refers to it.
   readonly geometries = new Slots<GeometryData>("hulls and meshes", MOST_SHAPES + 1, {
@@ -54,6 +62,11 @@ export class World {
 
   #settings: records.StepSettings;
   #wind = STILL_AIR;
+  readonly #steps = new StepTally();
+  /** At the end of the last step that was queued. */
+  #time = 0;
+  /** The last saved state that it was given, for as long as that fits its definitions. */
+  #loaded: { readonly batch: number; readonly queue: () => void } | undefined;
 
   constructor(channel: Channel, settings: records.StepSettings) {
     this.channel = channel;
@@ -93,13 +106,47 @@ export class World {
     for (const slots of [geometries, bodies, colliders, joints, springJoints, fields, cloths]) slots.replay();
   }
 
+  /** Rebuilds it, and has `queue` give it a saved state. That is called again if the solver is lost before it has shown it. */
+  restore(queue: () => void): void {
+    this.rebuild();
+    queue();
+    this.#steps.clear();
+    this.#loaded = { batch: this.channel.openBatch, queue };
+  }
+
+  /**
+   * Brings a new solver to where the lost one was.
+   *
+   * @param isFirstTry The lost one was a worker. Otherwise it trapped, and must not be asked the same again.
+   */
+  recover(isFirstTry: boolean): void {
+    const { frontBatch } = this.channel;
+    const [loaded, time] = [this.#loaded, this.#time];
+    const lostSteps = isFirstTry && this.retakesSteps ? this.#steps.after(frontBatch) : 0;
+    this.rebuild();
+    this.onRecover?.(isFirstTry);
+    if (isFirstTry && loaded && loaded.batch > frontBatch) this.restore(loaded.queue);
+    for (let left = lostSteps; left > 0; left--) {
+      this.beginStep(left);
+      this.finishStep(time - (left - 1) * this.#settings.timeStep);
+    }
+  }
+
+  hear(report: Report): void {
+    if (report.news === News.Rescue) this.onRescue?.(report.subject);
+    this.onReport?.(report);
+  }
+
   dispose(): void {
-    this.send(Action.DestroyWorld, 0);
+    const isUnsent = this.firstBatch === this.channel.openBatch;
+    if (!(isUnsent && withdrawWorld(this.channel.kernel, this.channel.queue, this.id)))
+      this.send(Action.DestroyWorld, 0);
     this.channel.closeWorld(this.id);
   }
 
   /** Queues a command with room for this many bytes after it, and returns their address. */
   send(action: number, id: number, bytes = 0): number {
+    if (action >= Action.DefineBody && action <= Action.RemoveField) this.#loaded = undefined;
     return this.channel.kernel.exports.queueCommand(this.channel.queue.pointer, action, this.id, id, bytes);
   }
 
@@ -135,6 +182,8 @@ export class World {
 
   /** @param time The caller's clock at the end of the step, in seconds. */
   finishStep(time: number): void {
+    this.#steps.add(this.channel.openBatch);
+    this.#time = time;
     this.channel.kernel.exports.queueFinishStep(this.channel.queue.pointer, this.id, time);
   }
 

@@ -5,4 +5,6 @@ export const MOST_JOINTS = 131_072;
 /** Every awake body asks every field in each step. */
 export const MOST_FIELDS = 256;
 export const MOST_CLOTHS = 1024;
+/** In all its cloths. Each takes about a kilobyte of the 2 GB that a kernel can address. */
+export const MOST_PARTICLES = 500_000;
 export const MOST_ITERATIONS = 255;

@@ -25,12 +25,12 @@ export const SOLVER_OPTION_NAMES: readonly (keyof SolverOptions)[] = ["threading
  *
  * @internal
  */
-export async function openChannel(options: SolverOptions, onFailure?: (error: Error) => void): Promise<Channel> {
+export async function openChannel(options: SolverOptions, onFault: (error: Error) => void): Promise<Channel> {
   const workerUrl = resolveUrl("workerUrl", options.workerUrl);
   const module = await compileKernel(resolveUrl("wasmUrl", options.wasmUrl));
   const kernel = await Kernel.instantiate(module);
-  const { transport, fallbackReason } = await openTransport(module, options.threading ?? "auto", workerUrl, onFailure);
-  return new Channel(kernel, transport, fallbackReason);
+  const { transport, fallbackReason } = await openTransport(module, options.threading ?? "auto", workerUrl);
+  return new Channel(kernel, transport, fallbackReason, onceEach(onFault));
 }
 
 /**
@@ -41,14 +41,24 @@ export async function openChannel(options: SolverOptions, onFailure?: (error: Er
 export async function openPool(
   options: SolverOptions,
   mostWorkers: number,
-  onFailure: (error: Error) => void,
+  onFault: (error: Error) => void,
 ): Promise<Pool> {
   const workerUrl = resolveUrl("workerUrl", options.workerUrl);
-  const first = await openChannel(options, onFailure);
+  const tell = onceEach(onFault);
+  const first = await openChannel(options, tell);
   const { kernel, transport } = first;
   return new Pool(first, mostWorkers, () => {
     const worker = new SolverWorker(kernel.module, workerUrl);
-    worker.onFailure = onFailure;
-    return new Channel(kernel, transportTo(worker, transport.threading));
+    return new Channel(kernel, transportTo(worker, transport.threading), null, tell);
   });
+}
+
+/** One cause may strike again and again, or every worker of a pool. */
+function onceEach(onFault: (error: Error) => void): (error: Error) => void {
+  const told = new Set<string>();
+  return (error) => {
+    if (told.has(error.message)) return;
+    told.add(error.message);
+    onFault(error);
+  };
 }

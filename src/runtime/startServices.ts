@@ -36,14 +36,15 @@ export async function startServices(options: MmdWorkerRuntimeOptions): Promise<S
   const [, Model] = await Promise.all([compileKernel(resolveUrl("wasmUrl", options.wasmUrl)), loadModelClass()]);
   const pool = await openPool(options, mostWorkers, (error) => log.fault(error));
   const { kernel } = pool;
+  const statistics = new Statistics(pool);
   return {
     Model,
     kernel,
     pool,
-    statistics: new Statistics(pool),
+    statistics,
     log,
     keys: new KeyStore(kernel),
-    stages: new Stages(pool, new PhysicsSettings(), log),
+    stages: new Stages(pool, new PhysicsSettings(), log, statistics),
   };
 }
 

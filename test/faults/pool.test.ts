@@ -6,18 +6,17 @@ import { MmdWorkerRuntime } from "../../src/index.js";
 import { suitableWorkerCount } from "../../src/physics/Pool.js";
 import { SharedTransport } from "../../src/physics/transport/SharedTransport.js";
 import { play, ponytail } from "../support/rigs.js";
+import { channelOf, runtimeWith } from "./support.js";
 
 const character = characterPmx();
 const small = writePmx(ponytail());
 
 async function crowd(options, first = small, act = {}) {
-  const dancer = await play(first, act, async (scene) => ({ runtime: await MmdWorkerRuntime.create(scene, options) }));
+  const dancer = await play(first, act, runtimeWith(options));
   const add = async (bytes, buildPhysics = true) =>
     dancer.runtime.createMmdModel(await loadModel(dancer.scene, bytes), { buildPhysics });
   return { ...dancer, add };
 }
-
-const channelOf = (model) => model._requirePhysics().stage.world.channel;
 
 afterEach(() => {
   vi.unstubAllGlobals();

@@ -172,19 +172,23 @@ describe("when results are late", () => {
 });
 
 describe("when the worker dies", () => {
-  it.each(WORKER_MODES)("in %s mode it is reported once, stepAsync says so, and live frames go on", async (mode) => {
-    vi.spyOn(Logger, "Error").mockReturnValue();
-    const post = vi.spyOn(NodeWorker.prototype, "postMessage");
-    const { run, runtime, bone } = await play(ponytail(), {}, yuremono(mode));
-    const errors = [];
-    runtime.onErrorObservable.add((error) => errors.push(error.message));
-    for (let frame = 0; frame < 5; frame++) await runtime.stepAsync(FRAME);
-    await post.mock.contexts[0].terminate();
-    run(20, (frame) => (bone("root").linkedBone.position = new Vector3(frame, 0, 0)));
-    expectNear(positionOf(bone("hair1")), [20, 10, 1], 0.01);
-    await expect(runtime.stepAsync(FRAME)).rejects.toThrow(/physics worker failed/);
-    expect(errors).toEqual([expect.stringMatching(/physics worker failed: it exited/)]);
-  });
+  it.each(WORKER_MODES)(
+    "in %s mode it is reported once, live frames go on, and stepAsync goes on inline",
+    async (mode) => {
+      vi.spyOn(Logger, "Error").mockReturnValue();
+      const post = vi.spyOn(NodeWorker.prototype, "postMessage");
+      const { run, runtime, bone } = await play(ponytail(), {}, yuremono(mode));
+      const errors = [];
+      runtime.onErrorObservable.add((error) => errors.push(error.message));
+      for (let frame = 0; frame < 5; frame++) await runtime.stepAsync(FRAME);
+      await post.mock.contexts[0].terminate();
+      run(20, (frame) => (bone("root").linkedBone.position = new Vector3(frame, 0, 0)));
+      expectNear(positionOf(bone("hair1")), [20, 10, 1], 0.01);
+      await runtime.stepAsync(FRAME);
+      expect(runtime.threading).toBe("inline");
+      expect(errors).toEqual([expect.stringMatching(/physics worker failed: it exited/)]);
+    },
+  );
 });
 
 describe("choosing a mode", () => {

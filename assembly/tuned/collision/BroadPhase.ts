@@ -12,7 +12,7 @@ import { Vec4x4 } from "../../math/Vec4x4";
 import { Shape } from "../../shapes/Solid";
 import { PairList } from "./PairList";
 
-/** The walk ends at this many pairs for each collider, so that a heap on one spot costs linear time. A gown has under 3. */
+/** The walk ends at this many pairs for each collider, so that a heap on one spot costs linear time. A gown has under 5. */
 const MOST_PAIRS_EACH = 24;
 
 /** Of the sixteen pairs of a node's lanes with its own: those in rising order, without and with the equal ones. */

@@ -104,6 +104,10 @@ export class WornCloth implements Attachment {
     this.#draw(0);
   }
 
+  get tag(): number {
+    return this.#cloth.tag;
+  }
+
   pose(): void {
     this.#framesSinceSample++;
     this.#kernel.skinGarment(this.#pointer);
@@ -139,6 +143,11 @@ export class WornCloth implements Attachment {
     this.#kernel.resetGarment(this.#pointer, this.#queue);
     this.#resetBatch = this.#stage.world.channel.openBatch;
     this.#record();
+  }
+
+  resume(): void {
+    if (this.#stage.world.channel.frontBatch >= this.#resetBatch) this.#cloth.resume();
+    else this.#resetBatch = Infinity;
   }
 
   show(now: number, timeStep: number): void {

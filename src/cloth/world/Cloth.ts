@@ -1,5 +1,5 @@
 import type { ObstacleDef } from "../../physics/definitions.js";
-import { SimulatedCloth } from "../../physics/SimulatedCloth.js";
+import { SimulatedCloth, checkClothRoom } from "../../physics/SimulatedCloth.js";
 import type { World } from "../../physics/World.js";
 import type { PointsPointer } from "../../wasm/exports.generated.js";
 import { type Kernel, VECTOR_WORDS, WORD_BYTES } from "../../wasm/Kernel.js";
@@ -39,6 +39,9 @@ export class Cloth {
   readonly #pointNormals: Float32Array;
   readonly #kernelPoints: PointsPointer;
   readonly #kernelNormals: PointsPointer;
+  /** The targets as last given, and the batch that last put the cloth on its targets. */
+  readonly #targets: Float32Array;
+  #snapBatch = 0;
   /** The batches of results that the two arrays show. */
   #positionsBatch: number;
   #normalsBatch = -1;
@@ -55,6 +58,7 @@ export class Cloth {
     checkIndices("pins", pins, vertexCount);
 
     const { sheet, pointOf } = weld(positions, indices);
+    checkClothRoom(world, sheet.pointCount);
     this.#pointOf = pointOf;
     this.#triangles = sheet.triangles;
     const isPinned = new Uint8Array(sheet.pointCount);
@@ -81,6 +85,7 @@ export class Cloth {
     this.#simulated = new SimulatedCloth(world, def, settings);
     this.#onDispose = onDispose;
     this.#positions = Float32Array.from(positions);
+    this.#targets = new Float32Array(positions.length);
     this.#positionsBatch = world.channel.openBatch - 1;
     this.#points = new Float32Array(sheet.positions.length);
     this.#pointNormals = new Float32Array(sheet.positions.length);
@@ -155,6 +160,13 @@ export class Cloth {
     this.#simulated.setWeather(wind.x, wind.y, wind.z, ground);
   }
 
+  /** @internal After its world was built anew. */
+  _resume(): void {
+    const isInFront = this.#snapBatch <= this.#simulated.world.channel.frontBatch;
+    if (isInFront) this.#simulated.resume();
+    this.#queueTargets(this.#targets, !isInFront);
+  }
+
   #takePoints(positions: ArrayLike<number>): void {
     const pointOf = this.#pointOf;
     for (let vertex = 0; vertex < pointOf.length; vertex++)
@@ -171,6 +183,8 @@ export class Cloth {
     this.#upload(this.#points, this.#kernelPoints);
     this.#upload(this.#pointNormals, this.#kernelNormals);
     const { world, id } = this.#simulated;
+    this.#targets.set(positions);
+    if (snaps) this.#snapBatch = world.channel.openBatch;
     this.#kernel.exports.queueClothTargets(
       world.channel.queue.pointer,
       world.id,

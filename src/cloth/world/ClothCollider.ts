@@ -42,7 +42,7 @@ export class ClothCollider {
     this.#world = world;
     this.#onDispose = onDispose;
     this._obstacle = { body: addTunedBody(world, KINEMATIC), ...size };
-    world.place(this._obstacle.body, this.#pose);
+    this._place();
   }
 
   /** Sweeps the collider there in the next step, pushing any cloth in its way. Without a rotation it keeps its own. */
@@ -71,6 +71,11 @@ export class ClothCollider {
     this.#isDisposed = true;
     this.#onDispose();
     this.#world.bodies.remove(this._obstacle.body);
+  }
+
+  /** @internal Puts it where it was last told to be, without a sweep. */
+  _place(): void {
+    this.#world.place(this._obstacle.body, this.#pose);
   }
 
   /** @internal Within a step. */

@@ -36,6 +36,14 @@ export class ClothWorld {
   private constructor(world: World, unitsPerMeter: number) {
     this.#world = world;
     this.#unitsPerMeter = unitsPerMeter;
+    world.onRecover = () => {
+      for (const collider of this.#colliders) collider._place();
+      for (const cloth of this.#cloths) cloth._resume();
+    };
+    world.onRescue = () => {
+      world.onRescue = undefined;
+      console.error(new Error("A cloth left the finite numbers, and was put back on its targets."));
+    };
   }
 
   static async create(options: ClothWorldOptions = {}): Promise<ClothWorld> {

@@ -17,7 +17,14 @@ export function saveSolverState<Result>(world: World, interpret: (words: Int32Ar
 
 /** Builds the world anew from its definitions, which must be those that it had when it was saved, and gives it that state. */
 export function loadSolverState(world: World, version: number, words: Int32Array): void {
-  world.rebuild();
-  const address = world.write(Action.LoadWorld, 0, SavedState, { version, wordCount: words.length }, words.byteLength);
-  world.channel.kernel.words.set(words, address / WORD_BYTES);
+  world.restore(() => {
+    const address = world.write(
+      Action.LoadWorld,
+      0,
+      SavedState,
+      { version, wordCount: words.length },
+      words.byteLength,
+    );
+    world.channel.kernel.words.set(words, address / WORD_BYTES);
+  });
 }

@@ -1,9 +1,11 @@
+import { messageOf } from "../../support/text.js";
 import type { SolverHost } from "../SolverHost.js";
 import type { Transport } from "./Transport.js";
 
 /** Solves at once. The results still wait in the back buffer for the next swap, as a worker's would. */
 export class InlineTransport implements Transport {
   readonly threading = "inline";
+  onFailure: ((error: Error) => void) | undefined;
   readonly #host: SolverHost;
   #back: Int32Array | undefined;
 
@@ -12,7 +14,12 @@ export class InlineTransport implements Transport {
   }
 
   send(commands: Int32Array): void {
-    this.#back = this.#host.execute(commands);
+    try {
+      this.#back = this.#host.execute(commands);
+    } catch (cause) {
+      this.#back = undefined;
+      this.onFailure?.(new Error(`The physics solver failed: ${messageOf(cause)}`, { cause }));
+    }
   }
 
   receive(): Int32Array | undefined {

@@ -7,11 +7,14 @@ const NO_COMMANDS = new Int32Array(0);
 /** Shares one buffer with a worker that sleeps on it. A frame needs no message. */
 export class SharedTransport implements Transport {
   readonly threading = "shared";
+  onFailure: ((error: Error) => void) | undefined;
   readonly #worker: SolverWorker;
   #envelope: Envelope<SharedArrayBuffer> | undefined;
 
   constructor(worker: SolverWorker) {
     this.#worker = worker;
+    worker.onFailure = (error) => this.onFailure?.(error);
+    worker.hasBatch = () => this.#envelope?.turn === Turn.worker;
   }
 
   send(commands: Int32Array, resultWords: number): void {
@@ -21,6 +24,7 @@ export class SharedTransport implements Transport {
       this.#envelope = new Envelope(new SharedArrayBuffer(Envelope.bytesFor(words)));
       this.#worker.serve(this.#envelope.buffer);
     }
+    this.#worker.noteLife();
     this.#envelope.write(commands);
     this.#envelope.handOver(Turn.worker);
   }

@@ -2,7 +2,7 @@
 export interface SolverService {
   /**
    * Starts the solver. From then on, each `ArrayBuffer` that arrives on `frames` is an envelope, which is sent back
-   * with its results.
+   * with its results. A null on `frames` is a sign of life.
    */
   start(module: WebAssembly.Module, frames: MessagePort): void;
   /** Serves a shared envelope until it is closed. Notices that were asked for go out on `frames`. */

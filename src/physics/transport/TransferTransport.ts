@@ -5,13 +5,16 @@ import type { Transport } from "./Transport.js";
 /** Hands one buffer back and forth by message. Its results arrive between tasks, so never within a frame. */
 export class TransferTransport implements Transport {
   readonly threading = "transfer";
+  onFailure: ((error: Error) => void) | undefined;
   readonly #worker: SolverWorker;
   /** Undefined while the worker has it. */
-  #envelope: Envelope<ArrayBuffer> | undefined;
+  #envelope: Envelope<ArrayBuffer> | undefined = new Envelope(new ArrayBuffer(Envelope.bytesFor(0)));
 
   constructor(worker: SolverWorker) {
     this.#worker = worker;
-    worker.onFrame = (buffer) => (this.#envelope = new Envelope(buffer as ArrayBuffer));
+    worker.onFrame = (buffer) => (this.#envelope = new Envelope(buffer));
+    worker.onFailure = (error) => this.onFailure?.(error);
+    worker.hasBatch = () => !this.#envelope;
   }
 
   send(commands: Int32Array, resultWords: number): void {

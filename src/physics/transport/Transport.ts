@@ -10,6 +10,8 @@ export type Threading = "shared" | "transfer" | "inline";
 /** Takes one batch of commands at a time to a solver, and holds the back buffer that the solver writes. */
 export interface Transport {
   readonly threading: Threading;
+  /** Called once if the solver is lost: it cannot start, dies, hangs or traps. */
+  onFailure: ((error: Error) => void) | undefined;
   /** @param resultWords How long the results will be, less any reports. */
   send(commands: Int32Array, resultWords: number): void;
   /** The results of the last batch if they are ready, as a view that holds until the next `send`. */

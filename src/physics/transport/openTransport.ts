@@ -18,16 +18,11 @@ export interface OpenedTransport {
   readonly fallbackReason: string | null;
 }
 
-/**
- * `auto` takes the best mode that works. A mode asked for by name either works or throws.
- *
- * @param onFailure Called if the worker dies later.
- */
+/** `auto` takes the best mode that works. A mode asked for by name either starts or throws. */
 export async function openTransport(
   module: WebAssembly.Module,
   choice: Threading | "auto",
   workerUrl?: URL,
-  onFailure?: (error: Error) => void,
 ): Promise<OpenedTransport> {
   if (!CHOICES.includes(choice)) throw new RangeError(`threading must be one of ${CHOICES.join(", ")}, not ${choice}.`);
   const inline = async (): Promise<Transport> => new InlineTransport(await SolverHost.start(module));
@@ -44,7 +39,6 @@ export async function openTransport(
       return { transport: await inline(), fallbackReason: `No worker could start. ${messageOf(cause)}` };
     throw new Error(`threading "${choice}" cannot be used: no worker could start. ${messageOf(cause)}`, { cause });
   }
-  worker.onFailure = onFailure;
   if (canShare && choice !== "transfer") return { transport: new SharedTransport(worker), fallbackReason: null };
   return { transport: new TransferTransport(worker), fallbackReason: choice === "auto" ? NO_SHARED_MEMORY : null };
 }

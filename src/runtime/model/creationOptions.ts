@@ -7,6 +7,7 @@ import type { IMmdModelCreationOptions, IMmdModelPhysicsCreationOptions } from "
 import { MmdRuntimeShared } from "babylon-mmd/esm/Runtime/mmdRuntimeShared.pure.js";
 import { MmdStandardMaterialProxy } from "babylon-mmd/esm/Runtime/mmdStandardMaterialProxy.js";
 import { quote } from "../../support/text.js";
+import { checkRigSize } from "../rig/limits.js";
 import { checkPhysicsOptions } from "../rig/ModelPhysics.js";
 import { isTakenOver } from "../skeleton/skinning.js";
 
@@ -42,6 +43,7 @@ export function planModel(
   } = options;
   const physics = buildPhysics === true ? {} : buildPhysics || undefined;
   if (physics) checkPhysicsOptions(physics);
+  if (physics) checkRigSize(metadata);
   return { metadata, container, materialProxy: materialProxyConstructor, physics, trimsMetadata: trimMetadata };
 }
 

@@ -40,15 +40,30 @@ export class ModelPhysics {
     stages: Stages,
     log: ILogger,
   ) {
-    const worldId = options.worldId ?? stages.physics.nextWorldId++;
+    const worldId = options.worldId ?? stages.physics.nextWorldId;
     const describe = (stage: Stage): RigDef =>
       describeRig(metadata, root.scale / stage.origin.scale, !options.disableOffsetForConstraintFrame, log);
-    const own = stages.enter(worldId, root, (stage) => new Rig(describe(stage), skeleton, root, stage.world));
-    const copies = [...new Set(options.kinematicSharedWorldIds)]
-      .filter((id) => id !== worldId)
-      .map((id) => stages.enter(id, root, (stage) => new Rig(anchorsOf(describe(stage)), skeleton, root, stage.world)));
-    this.#copies = copies.map(({ rig }) => rig);
-    this.stages = [own, ...copies].map(({ stage }) => stage);
+    const own = stages.enter(worldId, root, (stage) => {
+      // Before the slow part, and so counting even the joints that will be ignored.
+      stage.world.bodies.checkRoom(metadata.rigidBodies.length);
+      stage.world.springJoints.checkRoom(metadata.joints.length);
+      return new Rig(describe(stage), skeleton, root, stage.world);
+    });
+    const entered = [own];
+    try {
+      for (const id of new Set(options.kinematicSharedWorldIds)) {
+        if (id === worldId) continue;
+        entered.push(
+          stages.enter(id, root, (stage) => new Rig(anchorsOf(describe(stage)), skeleton, root, stage.world)),
+        );
+      }
+    } catch (error) {
+      for (const { rig } of entered) stages.leave(rig);
+      throw error;
+    }
+    if (options.worldId === undefined) stages.physics.nextWorldId++;
+    this.#copies = entered.slice(1).map(({ rig }) => rig);
+    this.stages = entered.map(({ stage }) => stage);
     this.#stages = stages;
     this.#skeleton = skeleton;
     this.stage = own.stage;

@@ -13,6 +13,7 @@ import { findLinks } from "./links.js";
 import { populate } from "./populate.js";
 import type { RigDef } from "./RigDef.js";
 import { NO_BODY, type Role, assignRoles, findCarriers, followsBone } from "./roles.js";
+import { Runaways } from "./Runaways.js";
 import { settle } from "./settle.js";
 import { findSnags } from "./snags.js";
 
@@ -28,6 +29,7 @@ export class Rig {
   readonly firstBatch: number;
   /** Replaced and never changed, since an app may add or remove one in the middle of a frame. */
   attachments: readonly Attachment[] = [];
+  runaways: Runaways;
   readonly #world: World;
   readonly #kernel: KernelExports;
   readonly #queue: PacketPointer;
@@ -58,6 +60,7 @@ export class Rig {
     this.pointer = this.#kernel.createRig(skeleton.pointer, world.id, def.scale);
 
     this.parts = populate(world, def);
+    this.runaways = new Runaways(def, world, this.parts.bodies);
     this.#roles = def.bodies.map(({ isAnchor }) => (isAnchor ? "anchor" : "free"));
     this.#permanentAnchors = this.#bodiesIn("anchor");
     this.#tieBodiesToBones();
@@ -130,6 +133,8 @@ export class Rig {
     this.#nextRoles = undefined;
     this.#isSampled = true;
     this.#kernel.sampleAnchors(this.pointer, this.#queue, elapsed, timeStep);
+    if (this.runaways.areDue)
+      for (const body of this.runaways.take()) this.#kernel.placeRigBody(this.pointer, this.#queue, body);
     if (this.#isOnShow) this.#kernel.untangleRig(this.pointer, this.#queue, elapsed);
     if (this.#hasSteeredBodies && this.#isOnShow)
       this.#kernel.steerBodies(this.pointer, this.#queue, this.#world.channel.front.pointer);
@@ -189,6 +194,7 @@ export class Rig {
     const putBack = liftTuned(this.#world, this.parts);
     return (saved) => {
       putBack((this.parts = saved.parts));
+      this.runaways = new Runaways(this.def, this.#world, this.parts.bodies);
       saved.parts.bodies.forEach((id, body) => {
         this.#kernel.renumberRigBody(this.pointer, body, id);
         changeTunedBody(this.#world, id, saved.responses[body]);
@@ -209,6 +215,22 @@ export class Rig {
   transcribe(archive: ArchivePointer): void {
     this.#kernel.transcribeRig(this.pointer, archive);
     for (const attachment of this.attachments) attachment.transcribe(archive);
+  }
+
+  /** The names of bodies that have been flung far from their anchors, if any. The next submit puts their chains back. */
+  findFlung(elapsed: number): string[] | undefined {
+    return this.#isOnShow ? this.runaways.look(elapsed) : undefined;
+  }
+
+  /** After its world was built anew: goes on from the front buffer, or else starts afresh. */
+  recover(trustsFront: boolean): void {
+    if (trustsFront && this.#isOnShow) {
+      this.#kernel.resumeRig(this.pointer, this.#queue, this.#world.channel.front.pointer);
+      for (const attachment of this.attachments) attachment.resume();
+    } else {
+      this.placeBodies();
+      this.requestReset();
+    }
   }
 
   dispose(): void {
@@ -271,6 +293,7 @@ export class Rig {
 
   #defineChains(carriers: readonly number[], anchorIndices: ReadonlyMap<number, number>): void {
     const links = findLinks(this.def, this.#roles);
+    this.runaways.watch(links, this.#roles);
     for (const { body, parent, joint, lever } of links)
       this.#kernel.linkBodies(this.pointer, body, parent, ...joint, ...lever);
     const hanging = new Map(links.map(({ body }) => [body, carriers[body]]));

@@ -1,5 +1,6 @@
 import { ActorWorld } from "../../physics/actors/ActorWorld.js";
 import { Ground } from "../../physics/actors/Ground.js";
+import { resumeActors } from "../../physics/actors/resumeActors.js";
 import { RigBody } from "../../physics/actors/RigBody.js";
 import { Space } from "../../physics/actors/Space.js";
 import { type Wind, describeWind } from "../../physics/actors/wind.js";
@@ -92,6 +93,12 @@ export class Scenery {
 
   beforeStep(): void {
     this.#actors?._events.emit("beforeStep", undefined);
+  }
+
+  /** After the world was built anew. */
+  recover(): void {
+    if (this.#actors) resumeActors(this.#actors._contents);
+    this.#layGround(this.#groundHeight);
   }
 
   dispose(): void {

@@ -1,5 +1,6 @@
 import type { Channel } from "../../physics/Channel.js";
 import { World } from "../../physics/World.js";
+import { quote } from "../../support/text.js";
 import type { ArchivePointer } from "../../wasm/exports.generated.js";
 import type { StepSettings } from "../../wasm/records.generated.js";
 import type { Log } from "../Log.js";
@@ -19,13 +20,25 @@ export class Stage {
   readonly physics: PhysicsSettings;
   readonly scenery: Scenery;
   readonly #clock: StepClock;
+  readonly #onRescue: (subject: string) => void;
   #settings: StepSettings;
   /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
   #waitingSteps = 0;
   #waitingBatch = 0;
 
-  /** @param elder Another stage of the runtime, whose gusts this one will share. */
-  constructor(channel: Channel, physics: PhysicsSettings, first: Root, log: Log, elder: Stage | undefined) {
+  /**
+   * @param elder Another stage of the runtime, whose gusts this one will share.
+   * @param onRescue Tells the app of something that ran away.
+   */
+  constructor(
+    channel: Channel,
+    physics: PhysicsSettings,
+    first: Root,
+    log: Log,
+    elder: Stage | undefined,
+    onRescue: (subject: string) => void,
+  ) {
+    this.#onRescue = onRescue;
     this.physics = physics;
     this.#settings = physics.world;
     this.#clock = new StepClock(physics.fixedTimeStep);
@@ -33,6 +46,13 @@ export class Stage {
     this.world = new World(channel, this.#settings);
     const windEpoch = elder ? elder.scenery.windEpoch + elder.#clock.now : 0;
     this.scenery = new Scenery(this.world, this.origin, physics, log, windEpoch);
+    this.world.retakesSteps = false;
+    this.world.onRescue = (tag) => this.#hearRescue(tag);
+    this.world.onRecover = (isFirstTry) => {
+      for (const rig of this.rigs) rig.recover(isFirstTry);
+      // Props come last, since placing a rig's body moves those that are joined to it.
+      this.scenery.recover();
+    };
   }
 
   /** In the world's coordinates. */
@@ -77,6 +97,10 @@ export class Stage {
 
   /** Tells the app's listeners of the frame. They may do anything, such as destroying a model. */
   announceFrame(): void {
+    for (let i = 0; i < this.rigs.length; i++) {
+      const flung = this.rigs[i].findFlung(this.#clock.now - this.#clock.before);
+      if (flung) for (const name of flung) this.#onRescue(chainOf(name));
+    }
     this.scenery.announceFrame(this.#clock.now);
   }
 
@@ -144,4 +168,16 @@ export class Stage {
   transcribe(archive: ArchivePointer): void {
     for (const rig of this.rigs) rig.transcribe(archive);
   }
+
+  #hearRescue(tag: number): void {
+    for (const { runaways, attachments } of this.rigs) {
+      const name = runaways.hear(tag);
+      if (name !== undefined) return this.#onRescue(chainOf(name));
+      if (attachments.some((attachment) => attachment.tag === tag)) return this.#onRescue("A garment");
+    }
+  }
+}
+
+function chainOf(bodyName: string): string {
+  return `The chain of the rigid body ${quote(bodyName)}`;
 }

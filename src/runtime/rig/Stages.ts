@@ -2,6 +2,7 @@ import type { Pool } from "../../physics/Pool.js";
 import type { Log } from "../Log.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
+import type { Statistics } from "../Statistics.js";
 import type { Rig } from "./Rig.js";
 import { Stage } from "./Stage.js";
 
@@ -10,10 +11,13 @@ export class Stages {
   readonly physics: PhysicsSettings;
   readonly #pool: Pool;
   readonly #log: Log;
+  readonly #onRescue: (subject: string) => void;
   readonly #byId = new Map<number, Stage>();
   #all: readonly Stage[] = [];
 
-  constructor(pool: Pool, physics: PhysicsSettings, log: Log) {
+  constructor(pool: Pool, physics: PhysicsSettings, log: Log, statistics: Statistics) {
+    this.#onRescue = (subject) =>
+      log.fault(new Error(`${subject} ran away, and was put back at its animated pose.`), statistics.rescues++ > 0);
     this.#log = log;
     this.physics = physics;
     this.#pool = pool;
@@ -22,7 +26,8 @@ export class Stages {
   /** Builds a rig in the stage with this id, which is created if there is none. */
   enter(worldId: number, root: Root, build: (stage: Stage) => Rig): { readonly stage: Stage; readonly rig: Rig } {
     const stage =
-      this.#byId.get(worldId) ?? new Stage(this.#pool.choose(), this.physics, root, this.#log, this.#all[0]);
+      this.#byId.get(worldId) ??
+      new Stage(this.#pool.choose(), this.physics, root, this.#log, this.#all[0], this.#onRescue);
     let rig: Rig;
     try {
       rig = build(stage);

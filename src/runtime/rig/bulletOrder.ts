@@ -8,6 +8,9 @@ import type { RigBodyDef, RigJointDef } from "./RigDef.js";
 /** Bullet pads the bounds in its broad phase by this much (units). */
 const BOUNDS_PADDING = 0.02;
 
+/** The sweep ends after this many pairs, so that a heap on one spot takes bounded time. It only decides an order. */
+const MOST_PAIRS = 20_000_000;
+
 const NO_ISLAND = -1;
 
 export function inBulletOrder(joints: readonly RigJointDef[], bodies: readonly RigBodyDef[]): RigJointDef[] {
@@ -41,8 +44,10 @@ function forEachOverlap(bodies: readonly RigBodyDef[], visit: (a: number, b: num
     })
     .sort((a, b) => a.lower.y - b.lower.y);
 
+  let pairs = 0;
   for (const [i, a] of boxes.entries()) {
     for (let k = i + 1; k < boxes.length && boxes[k].lower.y <= a.upper.y; k++) {
+      if (++pairs > MOST_PAIRS) return;
       const b = boxes[k];
       if (!(a.collider.groups & b.collider.mask && b.collider.groups & a.collider.mask)) continue;
       if (a.lower.x > b.upper.x || b.lower.x > a.upper.x || a.lower.z > b.upper.z || b.lower.z > a.upper.z) continue;

@@ -13,9 +13,14 @@ import { inBulletOrder } from "./bulletOrder.js";
 import type { RigBodyDef, RigDef, RigJointDef } from "./RigDef.js";
 import { steadied } from "./steadied.js";
 
+const bonesByName = new WeakMap<readonly MmdModelMetadata.Bone[], ReadonlyMap<string, number>>();
+
 /** A body with a bad bone index goes to the bone with its name, if there is one. */
 export function boneOfBody({ boneIndex, name }: PmxObject.RigidBody, bones: readonly MmdModelMetadata.Bone[]): number {
-  return bones[boneIndex] ? boneIndex : bones.findLastIndex((bone) => bone.name === name);
+  if (bones[boneIndex]) return boneIndex;
+  const byName = bonesByName.get(bones) ?? new Map(bones.map((bone, index) => [bone.name, index]));
+  bonesByName.set(bones, byName);
+  return byName.get(name) ?? NO_BONE;
 }
 
 export function isSimulated({ physicsMode }: PmxObject.RigidBody): boolean {

@@ -20,14 +20,12 @@ export function assignRoles({ bodies }: RigDef, hierarchy: Hierarchy, states: Ui
   const firstBodyOn = new Map(bodies.map(({ bone }, i) => [bone, i] as const).reverse());
   const isOff = (body: number | undefined): boolean =>
     body !== undefined && !bodies[body].isAnchor && states[body] === 0;
+  const findSupport = hierarchy.searchUp((bone) => !isOff(firstBodyOn.get(bone)));
   return bodies.map(({ isAnchor, bone }, body) => {
     if (isAnchor) return "anchor";
     if (!isOff(body)) return "free";
-    const above = hierarchy
-      .lineage(bone)
-      .slice(1)
-      .map((ancestor) => firstBodyOn.get(ancestor));
-    const support = above.find((other) => !isOff(other));
+    const above = findSupport(hierarchy.parentOf(bone));
+    const support = above === NO_BONE ? undefined : firstBodyOn.get(above);
     return support === undefined || bodies[support].isAnchor ? "held" : "steered";
   });
 }
@@ -57,10 +55,10 @@ export function findCarriers({ bodies, joints }: RigDef, hierarchy: Hierarchy, r
   if (anchors.length === 0) return carriers;
 
   const anchorOn = new Map(anchors.map((body) => [bodies[body].bone, body]));
+  const findAnchored = hierarchy.searchUp((bone) => anchorOn.has(bone));
   bodies.forEach(({ bone }, body) => {
     if (carriers[body] !== NO_BODY) return;
-    carriers[body] =
-      anchorOn.get(hierarchy.lineage(bone).find((ancestor) => anchorOn.has(ancestor)) ?? NO_BONE) ?? anchors[0];
+    carriers[body] = anchorOn.get(findAnchored(bone)) ?? anchors[0];
     spreadFrom([body]);
   });
   return carriers;

@@ -1,6 +1,7 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
 import type { Hierarchy } from "../skeleton/Hierarchy.js";
+import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import type { RigBodyDef, RigDef } from "./RigDef.js";
 
 /** The cosine of the widest angle between a leg and the vertical, in the bind pose. Arms lean further. */
@@ -26,19 +27,17 @@ export interface Snag {
  */
 export function findSnags({ bodies }: RigDef, hierarchy: Hierarchy, hanging: ReadonlyMap<number, number>): Snag[] {
   const legs = [...bodies.keys()].filter((leg) => isUprightCapsule(bodies[leg])).slice(0, MOST_LEGS);
-  const lineages = new Map<number, ReadonlySet<number>>();
-  const isAtOrAbove = (upper: number, lower: number): boolean => {
-    const lineage = lineages.get(lower) ?? new Set(hierarchy.lineage(bodies[lower].bone));
-    lineages.set(lower, lineage);
-    return lineage.has(bodies[upper].bone);
-  };
-  return legs.flatMap((leg) =>
-    [...hanging].flatMap(([body, carrier]) => {
+  return legs.flatMap((leg) => {
+    const legBone = bodies[leg].bone;
+    const findLegBone = hierarchy.searchUp((bone) => bone === legBone);
+    const aboveLeg = new Set(hierarchy.lineage(legBone));
+    return [...hanging].flatMap(([body, carrier]) => {
       const snag = measure(bodies[body], bodies[leg]);
-      if (!snag || isAtOrAbove(leg, carrier)) return [];
-      return bodies[body].collider?.shape.kind === "box" || isAtOrAbove(carrier, leg) ? [{ body, leg, ...snag }] : [];
-    }),
-  );
+      const { bone } = bodies[carrier];
+      if (!snag || findLegBone(bone) !== NO_BONE) return [];
+      return bodies[body].collider?.shape.kind === "box" || aboveLeg.has(bone) ? [{ body, leg, ...snag }] : [];
+    });
+  });
 }
 
 function isUprightCapsule({ isAnchor, collider, pose }: RigBodyDef): boolean {

@@ -34,6 +34,22 @@ export class Hierarchy {
     return line;
   }
 
+  /** A search for the first bone of a lineage that passes the test, or NO_BONE. All its calls together take linear time. */
+  searchUp(test: (bone: number) => boolean): (bone: number) => number {
+    const known = new Map([[NO_BONE, NO_BONE]]);
+    return (bone) => {
+      const passed = [];
+      for (; !known.has(bone) && !test(bone); bone = this.parentOf(bone)) passed.push(bone);
+      const found = known.get(bone) ?? bone;
+      for (const below of passed) known.set(below, found);
+      return found;
+    };
+  }
+
+  parentOf(bone: number): number {
+    return this.#bones[bone]?.parent ?? NO_BONE;
+  }
+
   planChain({ links, effector }: IkDef): ChainPlan {
     const linkBones = new Set(links.map(({ bone }) => bone));
     const moved = [...linkBones].filter((link) => {

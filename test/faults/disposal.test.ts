@@ -1,0 +1,162 @@
+import { execFile } from "node:child_process";
+import { setTimeout as delay } from "node:timers/promises";
+import { promisify } from "node:util";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { FRAME, loadModel, loadMotion } from "../../bench/harness/headless.js";
+import { danceVmd, writePmx } from "../../bench/scenes/index.js";
+import { Garment } from "../../src/cloth/index.js";
+import { Gaze, MmdWorkerRuntime } from "../../src/index.js";
+import { Kernel } from "../../src/wasm/Kernel.js";
+import { openWorld as openClothWorld, upright } from "../cloth/support.js";
+import { banner, pendulum } from "../garment/rigs.js";
+import { play, ponytail } from "../support/rigs.js";
+import { BALL, WORKER_MODES, openWorld, runtimeWith, steps, xyz } from "./support.js";
+
+setFlagsFromString("--expose-gc");
+const collectGarbage = runInNewContext("gc");
+
+const swing = pendulum([0, 8, 2], 0.5);
+const head = [{ name: "頭", parent: "bar", position: [0, 11, 0] }, { name: "センター" }];
+const dressed = writePmx(banner({ cells: 2, ...swing, bones: [...swing.bones, ...head] }));
+
+afterEach(() => vi.restoreAllMocks());
+
+describe.each(["inline", ...WORKER_MODES])("with a step in flight, %s", (threading) => {
+  it("a model can be destroyed: its query is answered, and the others go on", async () => {
+    const { runtime, scene, model } = await play(dressed, {}, runtimeWith({ threading, maxWorkers: 1 }));
+    const other = runtime.createMmdModel(await loadModel(scene, writePmx(ponytail())));
+    new Garment(model, { material: "cloth" });
+    await steps(runtime, 3);
+    const pending = Promise.all([model.world.getContacts(), runtime.stepAsync(FRAME)]);
+    runtime.destroyMmdModel(model);
+    expect(await pending).toEqual([[], undefined]);
+    await steps(runtime, 3);
+    expect(other.worldTransformMatrices.every(Number.isFinite)).toBe(true);
+  });
+
+  it("a compartment can be disposed, and then the last world, and every promise settles", async () => {
+    const { world, errors } = await openWorld({ threading });
+    for (const each of [world.createCompartment(), world]) {
+      each.addActor(BALL);
+      const pending = Promise.allSettled([
+        each.step(50),
+        each.step(),
+        each.castRay(xyz(0, 9, 0), xyz(0, -1, 0)),
+        each.snapshot(),
+      ]);
+      each.dispose();
+      expect((await pending).slice(0, 2).map(({ status }) => status)).toEqual(["fulfilled", "fulfilled"]);
+    }
+    expect(errors).toEqual([]);
+  });
+});
+
+describe("an app in Node that disposes of scenes and worlds with work in flight", () => {
+  it("sees every promise settle, and exits", async () => {
+    const args = ["--import", "yuremono/register", "test/faults/busyApp.mjs"];
+    const running = promisify(execFile)(process.execPath, args, {
+      cwd: new URL("../../", import.meta.url),
+      timeout: 50_000,
+    });
+    running.child.stdin.end(writePmx(ponytail()));
+    const each = ["rejected", "rejected", "fulfilled", "rejected"];
+    expect(JSON.parse((await running).stdout.trim().split("\n").at(-1))).toEqual([...each, ...each]);
+  });
+});
+
+describe("a thousand cycles leave both kernels and the heap flat", () => {
+  /** A kernel's memory grows by doubling, which would hide a slow leak. The place of a large new block shows it. */
+  function topOf({ exports }) {
+    const block = exports.createPoints(100_000);
+    const address = exports.pointsAddress(block);
+    exports.releasePoints(block);
+    return address;
+  }
+
+  /** `prepare` starts an inline solver, and returns one cycle. */
+  async function expectFlat(prepare) {
+    const instantiate = vi.spyOn(Kernel, "instantiate");
+    const cycle = await prepare();
+    const kernels = instantiate.mock.settledResults.map(({ value }) => value);
+    expect(kernels).toHaveLength(2);
+    // Any growth that the block causes must come now, while no results wait in the solver's memory.
+    kernels.forEach(topOf);
+    const after = async (cycles) => {
+      for (let i = 0; i < cycles; i++) await cycle();
+      await delay(0);
+      collectGarbage();
+      return { tops: kernels.map(topOf), heap: process.memoryUsage().heapUsed };
+    };
+    await after(100);
+    const [early, late] = [await after(200), await after(1000)];
+    late.tops.forEach((top, kernel) => expect(top - early.tops[kernel], `kernel ${kernel}`).toBeLessThan(4096));
+    // Compiled code counts as heap too. One model that is kept weighs tens of kilobytes.
+    expect(late.heap - early.heap).toBeLessThan(1_000_000);
+  }
+
+  it.each([2, 0])("of a model with a motion, a garment, gaze and a prop, which lives for %i frames", (frames) =>
+    expectFlat(async () => {
+      const { runtime, scene, run } = await play(ponytail());
+      runtime.physics.settlingTime = 0.05;
+      const [mesh, motion] = [await loadModel(scene, dressed), await loadMotion(scene, danceVmd())];
+      await runtime.playAnimation();
+      return () => {
+        const model = runtime.createMmdModel(mesh, { trimMetadata: false });
+        model.setRuntimeAnimation(model.createRuntimeAnimation(motion));
+        new Garment(model, { material: "cloth" });
+        new Gaze(model, { target: Vector3.Zero() });
+        model.world.addActor({ ...BALL, position: xyz(0, 8.5, 2) });
+        run(frames);
+        runtime.destroyMmdModel(model);
+      };
+    }),
+  );
+
+  it.each([2, 0])("of a compartment with hulls and a joint, which takes %i steps", (count) =>
+    expectFlat(async () => {
+      const { world } = await openWorld({ threading: "inline" });
+      return async () => {
+        const compartment = world.createCompartment();
+        const hull = { mass: 1, shapes: [{ kind: "hull", points: [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1] }] };
+        const [a, b] = [compartment.addActor(hull), compartment.addActor(BALL), compartment.addActor(hull)];
+        compartment.addJoint({ kind: "fixed", a, b });
+        if (count > 0) await Promise.all([compartment.step(count), compartment.snapshot()]);
+        compartment.dispose();
+      };
+    }),
+  );
+
+  it("of a cloth and a collider", () =>
+    expectFlat(async () => {
+      const world = await openClothWorld();
+      return async () => {
+        const parts = [world.addCloth(upright(3, 3)), world.addCollider({ shape: { kind: "sphere", radius: 0.3 } })];
+        await world.step();
+        for (const part of parts) part.dispose();
+      };
+    }));
+});
+
+describe("runtimes with workers that have been disposed", () => {
+  it("are collected with their kernels, while their scene lives on", async () => {
+    const { scene } = await play(ponytail());
+    const mesh = await loadModel(scene, dressed);
+    async function cycle(threading) {
+      const runtime = await MmdWorkerRuntime.create(scene, { threading });
+      runtime.register(scene);
+      const model = runtime.createMmdModel(mesh, { trimMetadata: false });
+      new Garment(model, { material: "cloth" });
+      await steps(runtime, 2);
+      const kernel = new WeakRef(model._requirePhysics().stage.world.channel.kernel);
+      runtime.dispose();
+      return kernel;
+    }
+    const kernels = [];
+    for (let i = 0; i < 8; i++) kernels.push(await cycle(WORKER_MODES[i % 2]));
+    const kept = () => kernels.filter((kernel) => kernel.deref()).length;
+    await expect.poll(() => (collectGarbage(), kept()), { timeout: 10_000, interval: 200 }).toBe(0);
+  });
+});
