@@ -188,7 +188,7 @@ export class Channel {
   }
 
   #watched(transport: Transport): Transport {
-    transport.onFailure = (cause) => (this.#recovery = this.#recover(cause));
+    transport.onFailure = (cause) => void (this.#recovery = this.#recover(cause));
     return transport;
   }
 
