@@ -68,6 +68,8 @@ describe("a pool of workers", () => {
   it("hands over once for each worker and frame, and reports the slowest", async () => {
     const { runtime, add } = await crowd({ maxWorkers: 2 });
     for (let i = 0; i < 4; i++) await add(small);
+    // The models' definitions go ahead of the first frame.
+    await runtime.stepAsync(FRAME);
     const send = vi.spyOn(SharedTransport.prototype, "send");
     for (let frame = 0; frame < 10; frame++) await runtime.stepAsync(FRAME);
     expect(send).toHaveBeenCalledTimes(20);
