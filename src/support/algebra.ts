@@ -1,4 +1,5 @@
 // Vectors and rotations as tuples. Each call allocates its result, so keep them out of steady frames.
+// They index and do not destructure: a model is built by code that is still interpreted, where that costs an iterator.
 import type { Quat, Transform, Vec3 } from "./tuples.js";
 
 export const ZERO: Vec3 = [0, 0, 0];
@@ -30,27 +31,33 @@ export function length(v: Vec3): number {
 }
 
 /** Turns by `b` first. */
-export function multiply([ax, ay, az, aw]: Quat, [bx, by, bz, bw]: Quat): Quat {
+export function multiply(a: Quat, b: Quat): Quat {
   return [
-    aw * bx + ax * bw + ay * bz - az * by,
-    aw * by + ay * bw + az * bx - ax * bz,
-    aw * bz + az * bw + ax * by - ay * bx,
-    aw * bw - ax * bx - ay * by - az * bz,
+    a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
+    a[3] * b[1] + a[1] * b[3] + a[2] * b[0] - a[0] * b[2],
+    a[3] * b[2] + a[2] * b[3] + a[0] * b[1] - a[1] * b[0],
+    a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
   ];
 }
 
-export function conjugate([x, y, z, w]: Quat): Quat {
-  return [-x, -y, -z, w];
+export function conjugate(q: Quat): Quat {
+  return [-q[0], -q[1], -q[2], q[3]];
 }
 
-export function normalizeQuat([x, y, z, w]: Quat): Quat {
-  const size = Math.sqrt(x * x + y * y + z * z + w * w);
-  return [x / size, y / size, z / size, w / size];
+export function normalizeQuat(q: Quat): Quat {
+  const size = Math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
+  return [q[0] / size, q[1] / size, q[2] / size, q[3] / size];
 }
 
-export function rotate([x, y, z, w]: Quat, v: Vec3): Vec3 {
-  const twice = scale(cross([x, y, z], v), 2);
-  return add(add(v, scale(twice, w)), cross([x, y, z], twice));
+export function rotate(q: Quat, v: Vec3): Vec3 {
+  const x = 2 * (q[1] * v[2] - q[2] * v[1]);
+  const y = 2 * (q[2] * v[0] - q[0] * v[2]);
+  const z = 2 * (q[0] * v[1] - q[1] * v[0]);
+  return [
+    v[0] + x * q[3] + (q[1] * z - q[2] * y),
+    v[1] + y * q[3] + (q[2] * x - q[0] * z),
+    v[2] + z * q[3] + (q[0] * y - q[1] * x),
+  ];
 }
 
 export function transformPoint({ position, rotation }: Transform, point: Vec3): Vec3 {
@@ -64,4 +71,13 @@ export function compose(outer: Transform, inner: Transform): Transform {
 
 export function invert({ position, rotation }: Transform): Transform {
   return { position: rotate(conjugate(rotation), scale(position, -1)), rotation: conjugate(rotation) };
+}
+
+/** A pose as seen from a frame. */
+export function relativeTo(frame: Transform, pose: Transform): Transform {
+  const inverse = conjugate(frame.rotation);
+  return {
+    position: rotate(inverse, subtract(pose.position, frame.position)),
+    rotation: multiply(inverse, pose.rotation),
+  };
 }

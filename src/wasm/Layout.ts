@@ -22,8 +22,12 @@ export function readFour(view: DataView, address: number): Four {
 
 /** Three numbers get a zero for their fourth. */
 export function writeVector(view: DataView, address: number, values: Vec3 | Four): void {
-  view.setFloat32(address + 3 * FLOAT_BYTES, 0, true);
-  for (let i = 0; i < values.length; i++) view.setFloat32(address + i * FLOAT_BYTES, values[i], true);
+  view.setFloat32(address, values[0], true);
+  view.setFloat32(address + FLOAT_BYTES, values[1], true);
+  view.setFloat32(address + 2 * FLOAT_BYTES, values[2], true);
+  // Choosing between the two values first would box the number.
+  if (values.length === 4) view.setFloat32(address + 3 * FLOAT_BYTES, values[3], true);
+  else view.setFloat32(address + 3 * FLOAT_BYTES, 0, true);
 }
 
 function float(view: DataView, address: number, index: number): number {

@@ -1,9 +1,10 @@
 // PMX bodies and joints, read as babylon-mmd's Bullet reads them, since that is what authors see as they tune.
-import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
 import type { Shape } from "../../physics/definitions.js";
+import { relativeTo } from "../../support/algebra.js";
 import { quote } from "../../support/text.js";
 import type { Transform, Vec3 } from "../../support/tuples.js";
 import { BodyMode, JointType, ShapeType } from "../pmx.js";
@@ -14,6 +15,7 @@ import type { RigBodyDef, RigDef, RigJointDef } from "./RigDef.js";
 import { steadied } from "./steadied.js";
 
 const bonesByName = new WeakMap<readonly MmdModelMetadata.Bone[], ReadonlyMap<string, number>>();
+const turn = new Quaternion();
 
 /** A body with a bad bone index goes to the bone with its name, if there is one. */
 export function boneOfBody({ boneIndex, name }: PmxObject.RigidBody, bones: readonly MmdModelMetadata.Bone[]): number {
@@ -41,13 +43,7 @@ export function describeRig(metadata: MmdModelMetadata, scale: number, usesFrame
   const bodies = rigidBodies.map((body, i): RigBodyDef => {
     const shape = shapeOf(body, scale);
     const mass = isSimulated(body) ? Math.max(0, finite(body.mass)) : 0;
-    const unit = (value: number): number => Math.min(Math.max(finite(value), 0), 1);
-    const material = { friction: Math.max(0, finite(body.friction)), restitution: finite(body.repulsion) };
-    if (
-      [...body.shapeSize, ...body.shapePosition, ...body.shapeRotation, body.mass].some(
-        (value) => !Number.isFinite(value),
-      )
-    ) {
+    if (!Number.isFinite(sum(body.shapeSize) + sum(body.shapePosition) + sum(body.shapeRotation) + body.mass)) {
       log.warn(`Rigid body ${quote(body.name)} holds numbers that are not finite; they count as 0.`);
     }
     return {
@@ -59,11 +55,17 @@ export function describeRig(metadata: MmdModelMetadata, scale: number, usesFrame
       body: {
         mass,
         inertia: inertiaOf(shape, mass),
-        linearDamping: unit(body.linearDamping),
-        angularDamping: unit(body.angularDamping),
+        linearDamping: share(body.linearDamping),
+        angularDamping: share(body.angularDamping),
       },
       collider: hasVolume(shape)
-        ? { shape, ...material, groups: 1 << body.collisionGroup, mask: body.collisionMask }
+        ? {
+            shape,
+            friction: Math.max(0, finite(body.friction)),
+            restitution: finite(body.repulsion),
+            groups: 1 << body.collisionGroup,
+            mask: body.collisionMask,
+          }
         : undefined,
     };
   });
@@ -72,7 +74,8 @@ export function describeRig(metadata: MmdModelMetadata, scale: number, usesFrame
 }
 
 export function isUsable(joint: PmxObject.Joint, bodies: readonly PmxObject.RigidBody[], log: ILogger): boolean {
-  const [a, b] = [bodies[joint.rigidbodyIndexA], bodies[joint.rigidbodyIndexB]];
+  const a = bodies[joint.rigidbodyIndexA];
+  const b = bodies[joint.rigidbodyIndexB];
   let problem: string;
   if (joint.type !== JointType.sixAxisSpring) problem = "MMD has only six-axis spring joints";
   else if (!a || !b) problem = "it names a rigid body that does not exist";
@@ -90,6 +93,7 @@ function positionKeepers(
 ): boolean[] {
   const keeps = bodies.map(({ physicsMode }) => physicsMode === BodyMode.simulatedRotation);
   for (const { rigidbodyIndexA: a, rigidbodyIndexB: b } of joints) {
+    if (!keeps[a] && !keeps[b]) continue;
     const [child, parent] = keeps[b] && isSimulated(bodies[a]) ? [b, a] : [a, b];
     if (isSimulated(bodies[parent]) && isOnParentBone(child, parent)) keeps[child] = false;
   }
@@ -134,7 +138,7 @@ function shapeOf({ shapeType, shapeSize }: PmxObject.RigidBody, scale: number): 
 }
 
 function hasVolume(shape: Shape): boolean {
-  if (shape.kind === "box") return Math.min(...shape.halfExtents) > 0;
+  if (shape.kind === "box") return Math.min(shape.halfExtents[0], shape.halfExtents[1], shape.halfExtents[2]) > 0;
   return shape.radius > 0 && (shape.kind === "sphere" || shape.length > 0);
 }
 
@@ -144,25 +148,25 @@ function inertiaOf(shape: Shape, mass: number): Vec3 {
     const moment = 0.4 * mass * shape.radius ** 2;
     return [moment, moment, moment];
   }
-  const [x, y, z] =
-    shape.kind === "box" ? shape.halfExtents : [shape.radius, shape.radius + shape.length / 2, shape.radius];
-  return [(mass * (y * y + z * z)) / 3, (mass * (z * z + x * x)) / 3, (mass * (x * x + y * y)) / 3];
+  const half = shape.kind === "box" ? shape.halfExtents : [shape.radius, shape.radius + shape.length / 2, shape.radius];
+  const about = (first: number, second: number): number => (mass * (first * first + second * second)) / 3;
+  return [about(half[1], half[2]), about(half[2], half[0]), about(half[0], half[1])];
 }
 
 export function scaled(values: Vec3, scale: number): Vec3 {
-  return finiteVec3(values.map((value) => value * scale));
+  return [finite(values[0] * scale), finite(values[1] * scale), finite(values[2] * scale)];
 }
 
 /** A file's Euler angles turn about Z, then X, then Y, as Babylon's do. */
 function poseOf(position: Vec3, angles: Vec3, scale: number): Transform {
-  return { position: scaled(position, scale), rotation: Quaternion.FromEulerAngles(...finiteVec3(angles)).asArray() };
+  Quaternion.RotationYawPitchRollToRef(finite(angles[1]), finite(angles[0]), finite(angles[2]), turn);
+  return { position: scaled(position, scale), rotation: [turn._x, turn._y, turn._z, turn._w] };
 }
 
-function relativeTo(frame: Transform, pose: Transform): Transform {
-  const inverse = new Quaternion(...frame.rotation).conjugate();
-  const offset = new Vector3(...pose.position).subtractFromFloats(...frame.position);
-  return {
-    position: offset.applyRotationQuaternion(inverse).asArray(),
-    rotation: inverse.multiply(new Quaternion(...pose.rotation)).asArray(),
-  };
+function share(value: number): number {
+  return Math.min(Math.max(finite(value), 0), 1);
+}
+
+function sum(values: Vec3): number {
+  return values[0] + values[1] + values[2];
 }

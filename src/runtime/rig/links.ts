@@ -1,5 +1,6 @@
+import { dot, scale } from "../../support/algebra.js";
 import type { Vec3 } from "../../support/tuples.js";
-import type { RigDef } from "./RigDef.js";
+import type { RigDef, RigJointDef } from "./RigDef.js";
 import { type Role, followsBone } from "./roles.js";
 
 /** How a simulated body hangs from the next one towards its anchor. See Link in the kernel. */
@@ -13,30 +14,23 @@ export interface Link {
 
 /** The bodies that joints tie to an anchor, each by its shortest way there. Parents come before their children. */
 export function findLinks({ bodies, joints }: RigDef, roles: readonly Role[]): Link[] {
-  const jointsOf = bodies.map((): number[] => []);
-  joints.forEach(({ a, b }, index) => [a, b].forEach((body) => jointsOf[body].push(index)));
-  const reached = new Set([...roles.keys()].filter((body) => followsBone(roles[body])));
+  const jointsOf = bodies.map((): RigJointDef[] => []);
+  joints.forEach((joint) => (jointsOf[joint.a].push(joint), jointsOf[joint.b].push(joint)));
+  const reached = new Set<number>();
+  roles.forEach((role, body) => followsBone(role) && reached.add(body));
   const links: Link[] = [];
   // The set grows as it is read.
-  for (const parent of reached) {
-    for (const index of jointsOf[parent]) {
-      const { a, b, joint } = joints[index];
-      const [body, { position }, above] =
-        a === parent ? [b, joint.frameB, joint.frameA] : [a, joint.frameA, joint.frameB];
+  reached.forEach((parent) =>
+    jointsOf[parent].forEach(({ a, b, joint }) => {
+      const body = a === parent ? b : a;
       const { mass, inertia } = bodies[body].body;
-      if (reached.has(body) || mass === 0) continue;
+      if (mass === 0 || reached.has(body)) return;
       reached.add(body);
-      const [x, y, z] = position;
-      const reach = x * x + y * y + z * z + Math.max(...inertia) / mass;
-      const share = reach > 0 ? -1 / reach : 0;
-      links.push({
-        body,
-        parent,
-        joint: position,
-        jointInParent: above.position,
-        lever: [x * share, y * share, z * share],
-      });
-    }
-  }
+      const { position } = a === parent ? joint.frameB : joint.frameA;
+      const jointInParent = (a === parent ? joint.frameA : joint.frameB).position;
+      const reach = dot(position, position) + Math.max(inertia[0], inertia[1], inertia[2]) / mass;
+      links.push({ body, parent, joint: position, jointInParent, lever: scale(position, reach > 0 ? -1 / reach : 0) });
+    }),
+  );
   return links;
 }

@@ -36,18 +36,16 @@ export function assignRoles({ bodies }: RigDef, hierarchy: Hierarchy, states: Ui
  */
 export function findCarriers({ bodies, joints }: RigDef, hierarchy: Hierarchy, roles: readonly Role[]): number[] {
   const neighbours = bodies.map((): number[] => []);
-  for (const { a, b } of joints) {
-    neighbours[a].push(b);
-    neighbours[b].push(a);
-  }
+  joints.forEach(({ a, b }) => (neighbours[a].push(b), neighbours[b].push(a)));
   const carriers = roles.map((role, body) => (followsBone(role) ? body : NO_BODY));
   const anchors = carriers.filter((body) => body !== NO_BODY);
   const spreadFrom = (reached: number[]): void => {
-    for (const body of reached) {
-      for (const next of neighbours[body]) {
-        if (carriers[next] !== NO_BODY) continue;
-        carriers[next] = carriers[body];
-        reached.push(next);
+    for (let i = 0; i < reached.length; i++) {
+      const around = neighbours[reached[i]];
+      for (let k = 0; k < around.length; k++) {
+        if (carriers[around[k]] !== NO_BODY) continue;
+        carriers[around[k]] = carriers[reached[i]];
+        reached.push(around[k]);
       }
     }
   };

@@ -1,5 +1,6 @@
-import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { ColliderDef } from "../../physics/definitions.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
+import { conjugate, dot, rotate, subtract } from "../../support/algebra.js";
 import type { Hierarchy } from "../skeleton/Hierarchy.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import type { RigBodyDef, RigDef } from "./RigDef.js";
@@ -27,34 +28,47 @@ export interface Snag {
  */
 export function findSnags({ bodies }: RigDef, hierarchy: Hierarchy, hanging: ReadonlyMap<number, number>): Snag[] {
   const legs = [...bodies.keys()].filter((leg) => isUprightCapsule(bodies[leg])).slice(0, MOST_LEGS);
-  return legs.flatMap((leg) => {
+  const snags: Snag[] = [];
+  for (const leg of legs) {
     const legBone = bodies[leg].bone;
     const findLegBone = hierarchy.searchUp((bone) => bone === legBone);
     const aboveLeg = new Set(hierarchy.lineage(legBone));
-    return [...hanging].flatMap(([body, carrier]) => {
-      const snag = measure(bodies[body], bodies[leg]);
+    const measure = measurerFor(bodies[leg]);
+    hanging.forEach((carrier, body) => {
+      const snag = measure(bodies[body]);
       const { bone } = bodies[carrier];
-      if (!snag || findLegBone(bone) !== NO_BONE) return [];
-      return bodies[body].collider?.shape.kind === "box" || aboveLeg.has(bone) ? [{ body, leg, ...snag }] : [];
+      if (!snag || findLegBone(bone) !== NO_BONE) return;
+      if (bodies[body].collider?.shape.kind !== "box" && !aboveLeg.has(bone)) return;
+      snags.push({ body, leg, side: snag.side, halfLength: snag.halfLength, reach: snag.reach });
     });
-  });
+  }
+  return snags;
 }
 
 function isUprightCapsule({ isAnchor, collider, pose }: RigBodyDef): boolean {
-  if (!isAnchor || collider?.shape.kind !== "capsule") return false;
-  return Math.abs(Vector3.Up().applyRotationQuaternion(new Quaternion(...pose.rotation)).y) > UPRIGHT;
+  return isAnchor && collider?.shape.kind === "capsule" && Math.abs(rotate(pose.rotation, [0, 1, 0])[1]) > UPRIGHT;
 }
 
-function measure(body: RigBodyDef, leg: RigBodyDef): Omit<Snag, "body" | "leg"> | undefined {
-  const [own, other] = [body.collider, leg.collider];
-  if (!own || !other || !(own.mask & other.groups) || !(other.mask & own.groups)) return undefined;
-  const [size, capsule] = [roundedBoxOf(own.shape), roundedBoxOf(other.shape)];
-  const { x, y, z } = new Vector3(...body.pose.position)
-    .subtractFromFloats(...leg.pose.position)
-    .applyRotationQuaternion(new Quaternion(...leg.pose.rotation).conjugate());
-  const distance = Math.hypot(x, z);
+function measurerFor(leg: RigBodyDef): (body: RigBodyDef) => Omit<Snag, "body" | "leg"> | undefined {
+  const { shape, groups, mask } = leg.collider as ColliderDef;
+  const capsule = roundedBoxOf(shape);
   const halfLength = capsule.core[1] + capsule.radius;
-  if (Math.abs(y) > halfLength || distance < capsule.radius) return undefined;
-  const reach = capsule.radius + size.radius + [...size.core].sort((a, b) => a - b)[1];
-  return { side: [x / distance, z / distance], halfLength, reach };
+  const toLeg = conjugate(leg.pose.rotation);
+  const along = rotate(leg.pose.rotation, [0, 1, 0]);
+  return ({ collider, pose }) => {
+    if (!collider || !(collider.mask & groups) || !(mask & collider.groups)) return undefined;
+    // Most of a long skirt is far above or below any one leg.
+    const offset = subtract(pose.position, leg.pose.position);
+    if (Math.abs(dot(offset, along)) > halfLength) return undefined;
+    const place = rotate(toLeg, offset);
+    const distance = Math.sqrt(place[0] * place[0] + place[2] * place[2]);
+    if (distance < capsule.radius) return undefined;
+    const { core, radius } = roundedBoxOf(collider.shape);
+    const middleExtent = Math.max(Math.min(core[0], core[1]), Math.min(Math.max(core[0], core[1]), core[2]));
+    return {
+      side: [place[0] / distance, place[2] / distance],
+      halfLength,
+      reach: capsule.radius + radius + middleExtent,
+    };
+  };
 }

@@ -1,6 +1,7 @@
 // The pull of a chain turns each of its links back into line, like a spring of stiffness K = Σ tension × arm. Joints
 // know nothing of that spring, so a step h takes it explicitly, which is unstable where h² K / I > 4. A long chain of
 // small bodies then zigzags and whirls for ever, under Bullet too. Such a chain is given the inertia that it lacks.
+import { dot } from "../../support/algebra.js";
 import type { Vec3 } from "../../support/tuples.js";
 import { type Link, findLinks } from "./links.js";
 import type { RigDef } from "./RigDef.js";
@@ -20,7 +21,7 @@ export function steadied(def: RigDef): RigDef {
   );
   const stiffness = stiffnessOf(def, links);
   const chainOf = new Map<number, number>();
-  for (const { body, parent } of links) chainOf.set(body, chainOf.get(parent) ?? body);
+  links.forEach(({ body, parent }) => chainOf.set(body, chainOf.get(parent) ?? body));
 
   // The last body of a chain swings about its joint as a whole, so it cannot zigzag by itself.
   const isUnstable = (body: number): boolean =>
@@ -40,11 +41,14 @@ export function steadied(def: RigDef): RigDef {
 function stiffnessOf({ bodies }: RigDef, links: readonly Link[]): number[][] {
   const loads = bodies.map(({ body }) => body.mass);
   const stiffness = bodies.map(() => [0, 0, 0]);
-  const pull = (body: number, [x, y, z]: Vec3, load: number): void => {
-    const arms = [Math.hypot(y, z), Math.hypot(z, x), Math.hypot(x, y)];
-    arms.forEach((arm, axis) => (stiffness[body][axis] += FALL * load * arm));
+  const pull = (body: number, arm: Vec3, load: number): void => {
+    const sums = stiffness[body];
+    const squared = dot(arm, arm);
+    for (let axis = 0; axis < 3; axis++)
+      sums[axis] += FALL * load * Math.sqrt(Math.max(0, squared - arm[axis] * arm[axis]));
   };
-  for (const { body, parent, joint, jointInParent } of [...links].reverse()) {
+  for (let i = links.length - 1; i >= 0; i--) {
+    const { body, parent, joint, jointInParent } = links[i];
     loads[parent] += loads[body];
     pull(body, joint, loads[body]);
     pull(parent, jointInParent, loads[body]);

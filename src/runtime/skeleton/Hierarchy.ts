@@ -94,8 +94,8 @@ export class Hierarchy {
     this.#bones.forEach(({ parent, append }, bone) => {
       if (append) dependents[append.source].push(bone);
       // A bone that reads one solved later must find it as a frame starts it, so that one is solved again too.
-      for (const source of [parent, append?.source ?? NO_BONE])
-        if (lastTurn[source] > firstTurn[bone]) dependents[bone].push(source);
+      if (parent !== NO_BONE && lastTurn[parent] > firstTurn[bone]) dependents[bone].push(parent);
+      if (append && lastTurn[append.source] > firstTurn[bone]) dependents[bone].push(append.source);
     });
     return dependents;
   }

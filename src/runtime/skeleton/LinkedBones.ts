@@ -3,7 +3,7 @@ import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeL
 import { VECTOR_WORDS } from "../../wasm/Kernel.js";
 import type { SavedBone } from "../snapshot/saved.js";
 import type { Skeleton } from "./Skeleton.js";
-import { isUntouched, onNextTouch } from "./watchBones.js";
+import { isAtRest, isUntouched, onNextTouch } from "./watchBones.js";
 
 const rotation = new Quaternion();
 const position = new Vector3();
@@ -29,7 +29,8 @@ export class LinkedBones {
     this.#ownsFlags = bones.every((bone) => (bone as { getClassName?(): string }).getClassName?.() === "Bone");
     this.#bones.forEach((bone, index) => {
       const canWait = this.#ownsFlags && isUntouched(bone);
-      this.pull(index);
+      // The skeleton starts at rest, and reading a bone would make Babylon take its matrix apart.
+      if (!canWait || !isAtRest(bone)) this.pull(index);
       const watch = (): void => void this.#watched.push(index);
       if (canWait) this.#waits.push(onNextTouch(bone, watch));
       else watch();

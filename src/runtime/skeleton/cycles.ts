@@ -5,22 +5,22 @@ import { type BoneDef, NO_BONE } from "./SkeletonDef.js";
 
 /** The bones with every harmful cycle cut. Each cycle is logged, by one of these names. */
 export function withoutCycles(given: readonly BoneDef[], names: readonly string[], log: ILogger): BoneDef[] {
-  const bones = given.map((bone) => ({ ...bone }));
+  const bones = [...given];
   const say = (bone: number, text: string): string => `Bone ${quote(names[bone])} ${text}.`;
 
   // Like the loader, this makes a root of every bone that lies on a cycle.
   for (const cycle of findCycles(bones.map(({ parent }) => parent))) {
     log.error(say(cycle[0], "is its own ancestor, so the bones on that cycle have no parents"));
-    for (const bone of cycle) bones[bone].parent = NO_BONE;
+    for (const bone of cycle) bones[bone] = { ...bones[bone], parent: NO_BONE };
   }
   // IK evaluates a bone in every iteration, and an append that reads its own result would grow without bound.
   for (const cycle of findCycles(bones.map(({ append }) => append?.source ?? NO_BONE))) {
     log.error(say(cycle[0], "appends from itself, so the bones on that cycle append nothing"));
-    for (const bone of cycle) bones[bone].append = undefined;
+    for (const bone of cycle) bones[bone] = { ...bones[bone], append: undefined };
   }
   for (const bone of findFeedback(bones)) {
     log.error(say(bone, "appends in model space from a cycle of bones, so it appends nothing"));
-    bones[bone].append = undefined;
+    bones[bone] = { ...bones[bone], append: undefined };
   }
   // A chain is never entered twice, so this one does no harm.
   for (const [bone] of findCycles(bones.map(({ ik }) => ik?.effector ?? NO_BONE)))
@@ -45,6 +45,7 @@ function findCycles(next: readonly number[]): number[][] {
 
 /** The bones that append in model space from a matrix that is on a cycle through parents and appends, or past one. */
 function findFeedback(bones: readonly BoneDef[]): number[] {
+  if (!bones.some(({ append }) => append?.inModelSpace)) return [];
   // A bone has two values: its local motion, which has the bone's index here, and its matrix.
   const matrixOf = (bone: number): number => bones.length + bone;
   const inputs = [

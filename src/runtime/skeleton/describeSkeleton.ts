@@ -1,6 +1,7 @@
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
+import { scale } from "../../support/algebra.js";
 import { quote } from "../../support/text.js";
 import { BoneFlag, MorphType } from "../pmx.js";
 import { finite, finiteVec3, usableQuat } from "../repair.js";
@@ -31,11 +32,10 @@ export function describeSkeleton(
       if (!isBone(other)) log.error(`Bone ${quote(bone.name)} names bone ${other} as its ${role}, and there is none.`);
       return isBone(other);
     };
-    const [x, y, z] = finiteVec3(linkedBones[index].getAbsoluteInverseBindMatrix().m, TRANSLATION);
     return {
       parent: isBone(bone.parentBoneIndex) ? bone.parentBoneIndex : NO_BONE,
       offset: finiteVec3(linkedBones[index].getRestMatrix().m, TRANSLATION),
-      position: [-x, -y, -z],
+      position: scale(finiteVec3(linkedBones[index].getAbsoluteInverseBindMatrix().m, TRANSLATION), -1),
       transformOrder: bone.transformOrder,
       afterPhysics: (bone.flag & BoneFlag.afterPhysics) !== 0,
       fixedAxis: bone.axisLimit && finiteVec3(bone.axisLimit),

@@ -1,3 +1,4 @@
+import type { Bone } from "@babylonjs/core/Bones/bone.js";
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 
 /** Babylon's `Bone` hands out its vectors only through `_decompose`, and calls `markAsDirty` on every other write. */
@@ -10,6 +11,13 @@ interface Gates {
 export function isUntouched(bone: IMmdRuntimeLinkedBone): boolean {
   const { _decompose, _localRotation } = bone as Partial<Gates> & { _localRotation?: unknown };
   return typeof _decompose === "function" && !_localRotation;
+}
+
+/** Whether a Babylon bone has its rest matrix, and that only shifts it. */
+export function isAtRest(linkedBone: IMmdRuntimeLinkedBone): boolean {
+  const bone = linkedBone as Bone;
+  const { m } = bone.getLocalMatrix();
+  return m[0] === 1 && m[5] === 1 && m[10] === 1 && bone.getLocalMatrix().equals(bone.getRestMatrix());
 }
 
 /** Calls back once, when a bone is next read or written. Returns the way to stop waiting. */
