@@ -58,7 +58,7 @@ export class Velocityx4 {
 @value
 export class Responsex4 {
   linear: Floats;
-  angular: Mat3x4;
+  angular: Symmetricx4;
 }
 
 const SINK = memory.data(offsetof<Body>(), 16);
@@ -164,13 +164,8 @@ export class BodyQuad {
     );
     const result = Memory.temporary<Responsex4>();
     result.linear = diagonal.w;
-    result.angular = Mat3x4.symmetric(diagonal.xyz(), opposite);
+    result.angular = Symmetricx4.of(diagonal.xyz(), opposite);
     return result;
-  }
-
-  get turning(): Symmetricx4 {
-    const angular = this.response.angular;
-    return Symmetricx4.fromColumns(angular.x, angular.y, angular.z);
   }
 
   /** The inverse inertia of bodies whose principal axes are the columns of `axes`: W = R · diag(1/I) · Rᵀ. */

@@ -28,7 +28,7 @@ export class Side {
     this.bodies.setLanes(a, b, c, d);
     this.sinks.setSinksOf(this.bodies);
     this.mobility = Vec3x4.gather(a.mobility, b.mobility, c.mobility, d.mobility);
-    this.turning = this.bodies.turning;
+    this.turning = this.bodies.response.angular;
   }
 
   /** The velocity that an impulse gives the point itself, and the spin. */

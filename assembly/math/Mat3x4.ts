@@ -22,15 +22,6 @@ export class Mat3x4 {
     return Mat3x4.of(Vec3x4.repeat(m.x), Vec3x4.repeat(m.y), Vec3x4.repeat(m.z));
   }
 
-  /** From the diagonal (xx, yy, zz) and the entries opposite to it (yz, zx, xy). */
-  static symmetric(diagonal: Vec3x4, opposite: Vec3x4): Mat3x4 {
-    return Mat3x4.of(
-      Vec3x4.of(diagonal.x, opposite.z, opposite.y),
-      Vec3x4.of(opposite.z, diagonal.y, opposite.x),
-      Vec3x4.of(opposite.y, opposite.x, diagonal.z),
-    );
-  }
-
   @operator("*") times(v: Vec3x4): Vec3x4 {
     return this.x * v.x + this.y * v.y + this.z * v.z;
   }

@@ -1,5 +1,6 @@
 import { Memory } from "../core/memory";
 import { Floats, one } from "./floats";
+import { Mat3x4 } from "./Mat3x4";
 import { Vec3x4 } from "./Vec3x4";
 
 /** Four symmetric 3 × 3 matrices, one to a lane. */
@@ -22,6 +23,14 @@ export class Symmetricx4 {
     return Symmetricx4.of(Vec3x4.of(x.x, y.y, z.z), Vec3x4.of(z.y, z.x, y.x));
   }
 
+  /** Aᵀ B, where that is known to be symmetric. */
+  static product(a: Mat3x4, b: Mat3x4): Symmetricx4 {
+    return Symmetricx4.of(
+      Vec3x4.of(a.x.dot(b.x), a.y.dot(b.y), a.z.dot(b.z)),
+      Vec3x4.of(a.y.dot(b.z), a.x.dot(b.z), a.x.dot(b.y)),
+    );
+  }
+
   get x(): Vec3x4 {
     return Vec3x4.of(this.diagonal.x, this.opposite.z, this.opposite.y);
   }
@@ -36,6 +45,10 @@ export class Symmetricx4 {
 
   @operator("*") times(v: Vec3x4): Vec3x4 {
     return this.x * v.x + this.y * v.y + this.z * v.z;
+  }
+
+  timesEach(columns: Mat3x4): Mat3x4 {
+    return Mat3x4.of(this * columns.x, this * columns.y, this * columns.z);
   }
 
   @operator("+") plus(other: Symmetricx4): Symmetricx4 {

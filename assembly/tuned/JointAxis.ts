@@ -5,8 +5,10 @@
 //   inside, with spring   target −k · q / (N · h), with an impulse of at most |k · q| · h
 //
 // So a limit never anticipates, and a spring is a capped motor that also brakes.
-import { Floats, Mask, PI, splat, zero } from "../math/floats";
-import { Drive } from "./rows";
+import { EPSILON, Floats, Mask, PI, splat, zero } from "../math/floats";
+import { Symmetricx4 } from "../math/Symmetricx4";
+import { Vec3x4 } from "../math/Vec3x4";
+import { effectiveMass } from "./rows";
 import { StepSettings } from "../bodies/StepSettings";
 
 /** The share of a limit's violation that one step removes; MMD's value. */
@@ -14,13 +16,52 @@ const ERROR_REDUCTION = <f32>0.475;
 
 @value
 export class JointAxis {
-  drive: Drive;
+  /** The speed that it aims for, and the impulse that it has spent on that. */
+  target: Floats;
+  total: Floats;
   leastImpulse: Floats;
   mostImpulse: Floats;
+  mass: Floats;
 
-  /** The next impulse of the row that serves this axis. */
-  next(speed: Floats, mass: Floats): Floats {
-    return this.drive.next(speed, mass, this.leastImpulse, this.mostImpulse);
+  /** The total that would bring a speed to the target. */
+  wanted(speed: Floats): Floats {
+    return this.total + (this.target - speed) * this.mass;
+  }
+
+  /** Takes a new total, within bounds, and returns the change. */
+  settle(wanted: Floats): Floats {
+    const before = this.total;
+    const total = wanted.clamp(this.leastImpulse, this.mostImpulse);
+    this.total = total;
+    return total - before;
+  }
+}
+
+/** The three linear rows of a joint, or the three angular ones. */
+@value
+export class JointRows {
+  x: JointAxis;
+  y: JointAxis;
+  z: JointAxis;
+  /** The impulse that a later row need not give, for each unit that an earlier one has given. */
+  private yByX: Floats;
+  private zByX: Floats;
+  private zByY: Floats;
+
+  setResponse(response: Symmetricx4): void {
+    this.x.mass = effectiveMass(response.diagonal.x, EPSILON);
+    this.y.mass = effectiveMass(response.diagonal.y, EPSILON);
+    this.z.mass = effectiveMass(response.diagonal.z, EPSILON);
+    this.yByX = response.x.y * this.y.mass;
+    this.zByX = response.x.z * this.z.mass;
+    this.zByY = response.y.z * this.z.mass;
+  }
+
+  /** Returns the impulses of one pass. */
+  solve(speeds: Vec3x4): Vec3x4 {
+    const x = this.x.settle(this.x.wanted(speeds.x));
+    const y = this.y.settle(this.y.wanted(speeds.y) - this.yByX * x);
+    return Vec3x4.of(x, y, this.z.settle(this.z.wanted(speeds.z) - this.zByX * x - this.zByY * y));
   }
 }
 
@@ -61,8 +102,8 @@ export class AxisLimits {
     const cap = (force.abs() * splat(settings.timeStep)).unless(isHeld);
 
     const correction = (q.clamp(lower, upper) - q) * correctionRate;
-    axis.drive.target = isHeld.choose(correction, isFree.choose(motorSpeed, slowed));
-    axis.drive.total = zero();
+    axis.target = isHeld.choose(correction, isFree.choose(motorSpeed, slowed));
+    axis.total = zero();
     axis.leastImpulse = -((splat(Infinity) & mayPull) | cap);
     axis.mostImpulse = (splat(Infinity) & mayPush) | cap;
     return isHeld;

@@ -4,14 +4,15 @@
 //   angular coordinates   θ = (atan2(−Q21, Q22), asin Q20, atan2(−Q10, Q00)),  Q = FAᵀ FB
 //
 // Turning B by +φ about an axis gives θ = −φ, as in Bullet; files give their limits in that sense.
-import { BodyQuad, Responsex4, Velocityx4 } from "../bodies/BodyQuad";
-import { EPSILON, Floats, Mask, TINY, one, splat } from "../math/floats";
+import { BodyQuad, Velocityx4 } from "../bodies/BodyQuad";
+import { EPSILON, Floats, TINY, one, splat } from "../math/floats";
+import { Mat3x4 } from "../math/Mat3x4";
+import { Symmetricx4 } from "../math/Symmetricx4";
 import { Transformx4 } from "../math/Transformx4";
 import { atan2 } from "../math/trig";
 import { Vec3x4 } from "../math/Vec3x4";
 import { SpringAxesDef, SpringJointQuad } from "./SpringJoint";
-import { AxisLimits, JointAxis } from "./JointAxis";
-import { AngularRow, LinearRow } from "./rows";
+import { AxisLimits, JointRows } from "./JointAxis";
 import { StepSettings } from "../bodies/StepSettings";
 
 @value
@@ -39,35 +40,16 @@ export class JointLanes {
   angular: Limits;
 }
 
-@value
-class Turning {
-  row: AngularRow;
-  axis: JointAxis;
-
-  solve(a: Velocityx4, b: Velocityx4): void {
-    this.row.apply(this.axis.next(this.row.speed(a, b), this.row.mass), a, b);
-  }
-}
-
-@value
-class Sliding {
-  row: LinearRow;
-  axis: JointAxis;
-
-  solve(a: Velocityx4, inverseMassA: Floats, b: Velocityx4, inverseMassB: Floats): void {
-    this.row.apply(this.axis.next(this.row.speed(a, b), this.row.mass), a, inverseMassA, b, inverseMassB);
-  }
-
-  /**
-   * Bullet's "offset for constraint frame": where `shared` holds, the arms are weighted by the other body's share of
-   * the inverse mass. Against a kinematic body that takes the dynamic one's arm away.
-   */
-  prepareRow(n: Vec3x4, offsetA: Vec3x4, offsetB: Vec3x4, a: Responsex4, b: Responsex4, shared: Mask): void {
-    const shareOfB = b.linear / (a.linear + b.linear).max(splat(TINY));
-    const armA = offsetA.cross(n) * shared.choose(shareOfB, one());
-    const armB = offsetB.cross(n) * shared.choose(one() - shareOfB, one());
-    this.row.prepare(n, armA, armB, a, b, EPSILON);
-  }
+/**
+ * Bullet's "offset for constraint frame": where `shared` holds, a row's arms are weighted by the other body's share of
+ * the inverse mass. Against a kinematic body that takes the dynamic one's arm away.
+ */
+function armsOf(offset: Vec3x4, axes: Mat3x4, share: Floats, shared: Vec3x4): Mat3x4 {
+  return Mat3x4.of(
+    offset.cross(axes.x) * shared.x.choose(share, one()),
+    offset.cross(axes.y) * shared.y.choose(share, one()),
+    offset.cross(axes.z) * shared.z.choose(share, one()),
+  );
 }
 
 @unmanaged
@@ -76,14 +58,20 @@ export class JointBatch {
   private bodiesB: BodyQuad;
   private sinksA: BodyQuad;
   private sinksB: BodyQuad;
+  /** The rows' directions, and the lever arms of the linear ones on each body. */
+  private turns: Mat3x4;
+  private slides: Mat3x4;
+  private armsA: Mat3x4;
+  private armsB: Mat3x4;
+  /** The angular rows and then the linear ones, or the other way round without `usesFrameOffset`. */
+  private first: JointRows;
+  private second: JointRows;
+  /** What the impulses of the first three rows add to the speeds of the others. */
+  private secondByFirst: Mat3x4;
   private inverseMassA: Floats;
   private inverseMassB: Floats;
-  private turnX: Turning;
-  private turnY: Turning;
-  private turnZ: Turning;
-  private slideX: Sliding;
-  private slideY: Sliding;
-  private slideZ: Sliding;
+  private turningA: Symmetricx4;
+  private turningB: Symmetricx4;
   private usesFrameOffset: bool;
 
   /** Takes four joints that agree on `usesFrameOffset`. */
@@ -104,6 +92,8 @@ export class JointBatch {
   }
 
   prepare(lanes: JointLanes, settings: StepSettings): void {
+    const turning = this.usesFrameOffset ? this.first : this.second;
+    const sliding = this.usesFrameOffset ? this.second : this.first;
     const rotationA = this.bodiesA.rotation;
     const rotationB = this.bodiesB.rotation;
     const offsetA = rotationA.rotate(lanes.frameA.position);
@@ -112,9 +102,9 @@ export class JointBatch {
     const axesB = (rotationB * lanes.frameB.rotation).toMatrix();
 
     const shift = axesA.transposedTimes(this.bodiesB.position - this.bodiesA.position + (offsetB - offsetA));
-    lanes.linear.x.prepare(this.slideX.axis, shift.x, settings);
-    lanes.linear.y.prepare(this.slideY.axis, shift.y, settings);
-    lanes.linear.z.prepare(this.slideZ.axis, shift.z, settings);
+    lanes.linear.x.prepare(sliding.x, shift.x, settings);
+    lanes.linear.y.prepare(sliding.y, shift.y, settings);
+    lanes.linear.z.prepare(sliding.z, shift.z, settings);
 
     const across = axesA.z.cross(axesB.x);
     const cosineY = across.lengthSquared().sqrt();
@@ -122,51 +112,71 @@ export class JointBatch {
     const angleY = atan2(axesA.z.dot(axesB.x), cosineY);
     const angleZ = atan2(-axesA.y.dot(axesB.x), axesA.x.dot(axesB.x));
     const limits = lanes.angular;
-    const heldX = limits.x.prepare(this.turnX.axis, limits.x.nearest(angleX), settings);
-    const heldY = limits.y.prepare(this.turnY.axis, limits.y.nearest(angleY), settings);
-    const heldZ = limits.z.prepare(this.turnZ.axis, limits.z.nearest(angleZ), settings);
+    const heldX = limits.x.prepare(turning.x, limits.x.nearest(angleX), settings);
+    const heldY = limits.y.prepare(turning.y, limits.y.nearest(angleY), settings);
+    const heldZ = limits.z.prepare(turning.z, limits.z.nearest(angleZ), settings);
+
+    // Each row is about the direction that changes its own angle alone, negated to match the sense of θ.
+    const aboutY = across * (-one() / cosineY.max(splat(EPSILON)));
+    this.turns = Mat3x4.of(aboutY.cross(axesA.z), aboutY, axesB.x.cross(aboutY));
+    this.slides = axesA;
 
     const a = this.bodiesA.response;
     const b = this.bodiesB.response;
     this.inverseMassA = a.linear;
     this.inverseMassB = b.linear;
-
-    // Each row is about the direction that changes its own angle alone, negated to match the sense of θ.
-    const aboutY = across * (-one() / cosineY.max(splat(EPSILON)));
-    this.turnX.row.prepare(aboutY.cross(axesA.z), a, b, EPSILON);
-    this.turnY.row.prepare(aboutY, a, b, EPSILON);
-    this.turnZ.row.prepare(axesB.x.cross(aboutY), a, b, EPSILON);
-
+    this.turningA = a.angular;
+    this.turningB = b.angular;
     const isAnchored = (a.linear.min(b.linear) < splat(EPSILON)) & i32x4.splat(-i32(this.usesFrameOffset));
-    this.slideX.prepareRow(axesA.x, offsetA, offsetB, a, b, isAnchored & heldY & heldZ);
-    this.slideY.prepareRow(axesA.y, offsetA, offsetB, a, b, isAnchored & heldZ & heldX);
-    this.slideZ.prepareRow(axesA.z, offsetA, offsetB, a, b, isAnchored & heldX & heldY);
+    const shared = Vec3x4.of(heldY & heldZ, heldZ & heldX, heldX & heldY) & isAnchored;
+    const shareOfB = b.linear / (a.linear + b.linear).max(splat(TINY));
+    this.armsA = armsOf(offsetA, axesA, shareOfB, shared);
+    this.armsB = armsOf(offsetB, axesA, one() - shareOfB, shared);
+    this.prepareResponse(turning, sliding);
   }
 
-  /** One pass over all six rows, between one gather and one scatter. */
+  /**
+   * One pass over all six rows. It measures their speeds once, and each row then corrects those of the rows after it.
+   * That is the same as applying each impulse to the bodies in turn, with half the wait between one row and the next.
+   */
   @inline solve(): void {
     const a = this.bodiesA.velocity;
     const b = this.bodiesB.velocity;
+    const spins = this.turns.transposedTimes(b.angular - a.angular);
+    const speeds =
+      this.slides.transposedTimes(b.linear - a.linear) +
+      (this.armsB.transposedTimes(b.angular) - this.armsA.transposedTimes(a.angular));
+    const twists = Vec3x4.zero();
+    const pushes = Vec3x4.zero();
     if (this.usesFrameOffset) {
-      this.solveTurning(a, b);
-      this.solveSliding(a, b);
+      twists.set(this.first.solve(spins));
+      pushes.set(this.second.solve(speeds + this.secondByFirst * twists));
     } else {
-      this.solveSliding(a, b);
-      this.solveTurning(a, b);
+      pushes.set(this.first.solve(speeds));
+      twists.set(this.second.solve(spins + this.secondByFirst * pushes));
     }
-    this.sinksA.velocity = a;
-    this.sinksB.velocity = b;
+    const twist = this.turns * twists;
+    const push = this.slides * pushes;
+    this.sinksA.velocity = a - Velocityx4.of(push * this.inverseMassA, this.turningA * (twist + this.armsA * pushes));
+    this.sinksB.velocity = b + Velocityx4.of(push * this.inverseMassB, this.turningB * (twist + this.armsB * pushes));
   }
 
-  private solveTurning(a: Velocityx4, b: Velocityx4): void {
-    this.turnX.solve(a, b);
-    this.turnY.solve(a, b);
-    this.turnZ.solve(a, b);
-  }
-
-  private solveSliding(a: Velocityx4, b: Velocityx4): void {
-    this.slideX.solve(a, this.inverseMassA, b, this.inverseMassB);
-    this.slideY.solve(a, this.inverseMassA, b, this.inverseMassB);
-    this.slideZ.solve(a, this.inverseMassA, b, this.inverseMassB);
+  private prepareResponse(turning: JointRows, sliding: JointRows): void {
+    const turns = this.turns;
+    const spinsA = this.turningA.timesEach(this.armsA);
+    const spinsB = this.turningB.timesEach(this.armsB);
+    const byArms = Symmetricx4.product(this.armsA, spinsA) + Symmetricx4.product(this.armsB, spinsB);
+    const inverseMass = this.inverseMassA + this.inverseMassB;
+    sliding.setResponse(
+      Symmetricx4.of(byArms.diagonal + Vec3x4.of(inverseMass, inverseMass, inverseMass), byArms.opposite),
+    );
+    turning.setResponse(Symmetricx4.product(turns, (this.turningA + this.turningB).timesEach(turns)));
+    const spinByPush = Mat3x4.of(
+      turns.transposedTimes(spinsA.x + spinsB.x),
+      turns.transposedTimes(spinsA.y + spinsB.y),
+      turns.transposedTimes(spinsA.z + spinsB.z),
+    );
+    if (this.usesFrameOffset) this.secondByFirst = spinByPush.transposed();
+    else this.secondByFirst = spinByPush;
   }
 }

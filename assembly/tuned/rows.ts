@@ -10,7 +10,7 @@ import { Floats, one, splat } from "../math/floats";
 import { Vec3x4 } from "../math/Vec3x4";
 
 /** 1 / K, or zero for a row too stiff to move. */
-function effectiveMass(k: Floats, least: f32): Floats {
+export function effectiveMass(k: Floats, least: f32): Floats {
   return (one() / k) & (k > splat(least));
 }
 
@@ -58,33 +58,6 @@ export class LinearRow {
   apply(impulse: Floats, a: Velocityx4, inverseMassA: Floats, b: Velocityx4, inverseMassB: Floats): void {
     a.linear -= this.n * (inverseMassA * impulse);
     b.linear += this.n * (inverseMassB * impulse);
-    a.angular -= this.spinA * impulse;
-    b.angular += this.spinB * impulse;
-  }
-}
-
-/** A row about an axis: n = 0 and a = b. */
-@value
-export class AngularRow {
-  axis: Vec3x4;
-  spinA: Vec3x4;
-  spinB: Vec3x4;
-  mass: Floats;
-
-  prepare(axis: Vec3x4, responseA: Responsex4, responseB: Responsex4, leastK: f32): void {
-    const spinA = responseA.angular * axis;
-    const spinB = responseB.angular * axis;
-    this.axis = axis;
-    this.spinA = spinA;
-    this.spinB = spinB;
-    this.mass = effectiveMass(axis.dot(spinA + spinB), leastK);
-  }
-
-  speed(a: Velocityx4, b: Velocityx4): Floats {
-    return this.axis.dot(b.angular - a.angular);
-  }
-
-  apply(impulse: Floats, a: Velocityx4, b: Velocityx4): void {
     a.angular -= this.spinA * impulse;
     b.angular += this.spinB * impulse;
   }
