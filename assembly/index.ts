@@ -44,5 +44,6 @@ export {
   setRigRoot,
   transcribeRig,
 } from "./rig/Rig";
+export { isRigAtRest, stirRig } from "./rig/rest";
 export * from "./rig/submit";
 export { untangleRig } from "./rig/untangle";

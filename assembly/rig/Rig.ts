@@ -117,6 +117,8 @@ export class Rig {
   isCalm: bool;
   /** Seconds since the last look at the snags. */
   sinceCheck: f32;
+  /** Seconds for which nothing of it has moved. */
+  stillTime: f32;
   bodies: Records<RigBody>;
   /** Each body is in one of these two. */
   anchors: Records<Anchor>;
@@ -197,6 +199,7 @@ export function defineRigBody(
 export function transcribeRig(rig: Rig, archive: Archive): void {
   rig.lastElapsed = archive.float(rig.lastElapsed);
   rig.sinceCheck = archive.float(rig.sinceCheck);
+  rig.stillTime = archive.float(rig.stillTime);
   rig.hasGuessed = archive.flag(rig.hasGuessed);
   rig.isCalm = archive.flag(rig.isCalm);
   for (let i = 0; i < rig.bodies.length; i++) rig.bodies[i].transcribe(archive);

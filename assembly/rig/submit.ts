@@ -6,6 +6,7 @@ import { resultState } from "../channel/results";
 import { Transform, Velocity } from "../math/Transform";
 import { resetCalm, updateCalm } from "./calm";
 import { followAnchor, isStall, measureCarry, zonesBetween } from "./carry";
+import { stirRig, updateRest } from "./rest";
 import { NO_CARRIER, Rig } from "./Rig";
 import { resetTangles } from "./untangle";
 
@@ -34,6 +35,7 @@ export function resetRig(rig: Rig, queue: Packet): void {
     anchor.velocity = Velocity.rest();
   }
   for (let i = 0; i < rig.bodies.length; i++) placeRigBody(rig, queue, i);
+  stirRig(rig);
   resetCalm(rig);
   resetTangles(rig);
 }
@@ -56,6 +58,7 @@ export function sampleAnchors(rig: Rig, queue: Packet, elapsed: f32, timeStep: f
     const anchor = rig.anchors[i];
     followAnchor(anchor, rig.animatedPose(anchor.body), elapsed, zoneTime);
   }
+  updateRest(rig, elapsed);
   updateCalm(rig, elapsed);
   carryChains(rig, queue);
 }

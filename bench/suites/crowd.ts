@@ -40,8 +40,7 @@ export async function benchCrowd({ name, act }: Subject, { effort, report }: Run
   const [dancing, resting, paused] = crowds;
   for (const { frame } of crowds) for (let i = 0; i < effort * OPENING_FRAMES; i++) frame();
   resting.runtime.pauseAnimation();
-  const canPause = "isPaused" in paused.model;
-  for (const model of paused.runtime.models) Object.assign(model, { isPaused: true });
+  for (const model of paused.runtime.models) model.isPaused = true;
   const [whileDancing, atRest, whilePaused] = await timeInTurns([looping(dancing), resting.frame, looping(paused)], {
     ...shorten(IDLE, effort),
     onProgress: (share) => report("Timing idle crowds", share),
@@ -51,7 +50,7 @@ export async function benchCrowd({ name, act }: Subject, { effort, report }: Run
   return [
     ...rows,
     compare(`${scene}, at rest`, atRest, peer, whileDancing),
-    ...(canPause ? [compare(`${scene}, paused`, whilePaused, peer, whileDancing)] : []),
+    compare(`${scene}, paused`, whilePaused, peer, whileDancing),
   ];
 }
 

@@ -131,15 +131,15 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     statistics.frames++;
     if (!pool.swap()) statistics.lateFrames++;
     if (this.#isDisposed) return;
-    for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i]._frame.resume();
+    for (let i = 0; i < models.length; i++) if (models[i]._isActive) models[i]._frame.resume();
     stages.advance(this.#elapsed);
     this.#elapsed = 0;
-    for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i]._frame.compose();
-    for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i]._frame.runPostSwapHooks();
+    for (let i = 0; i < models.length; i++) if (models[i]._isActive) models[i]._frame.compose();
+    for (let i = 0; i < models.length; i++) if (models[i]._isActive) models[i]._frame.runPostSwapHooks();
     stages.announceFrame();
     if (this.#isDisposed) return;
     stages.submit();
-    for (let i = 0; i < models.length; i++) if (!models[i]._isDisposed) models[i].afterPhysics();
+    for (let i = 0; i < models.length; i++) if (models[i]._isActive) models[i].afterPhysics();
     stages.show();
   }
 

@@ -156,6 +156,7 @@ export abstract class Body {
     space.point(point ?? NOTHING, wrench.point);
     wrench.hasPoint = point !== undefined;
     world.write(action, this._id, Wrench, wrench);
+    this._contents.onPush?.();
     this._reading.noteAsleep(false);
   }
 }

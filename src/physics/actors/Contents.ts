@@ -36,6 +36,8 @@ export class Contents {
   /** While the listeners for `beforeStep` run. */
   isBeforeStep = false;
   isDisposed = false;
+  /** Hears that a body has been given a force or an impulse. */
+  onPush: (() => void) | undefined;
 
   readonly #tagged = new Map<number, Tagged>();
   /** The tags of things that have gone, which reports up to that batch may still name. */

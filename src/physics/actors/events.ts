@@ -107,6 +107,10 @@ export class Events {
     return () => void (listeners[name] = listeners[name].filter((other) => other !== entry));
   }
 
+  has(name: keyof WorldEvents): boolean {
+    return this.#listeners[name].length > 0;
+  }
+
   emit<Name extends keyof WorldEvents>(name: Name, event: WorldEvents[Name]): void {
     const listeners = this.#listeners[name];
     if (name === "beforeStep") this.#contents.isBeforeStep = true;

@@ -160,6 +160,18 @@ export class MmdWorkerModel implements IMmdModel {
     return this.#currentAnimation;
   }
 
+  /**
+   * A paused model keeps its pose, runs no hooks and costs next to nothing, as for one that is out of sight. Its world
+   * stands still unless another model moves in it. A change takes effect with the next frame.
+   */
+  get isPaused(): boolean {
+    return this._frame.wantsPause;
+  }
+
+  set isPaused(isPaused: boolean) {
+    this._frame.wantsPause = !!isPaused;
+  }
+
   /** The world that its bodies are in, in the scene's coordinates. It lasts as long as any model with its `worldId`. */
   get world(): ActorWorld {
     return this._requirePhysics().stage.scenery.actors;
@@ -249,6 +261,8 @@ export class MmdWorkerModel implements IMmdModel {
    */
   beforePhysics(frameTime: number | null, deltaTime = 0): void {
     this.#checkAlive();
+    this._frame.begin();
+    if (this._frame.isPaused) return;
     if (frameTime !== null) {
       if (this.#needsStateReset) this.#resetState();
       this.#currentAnimation?.animate(frameTime);
@@ -269,6 +283,11 @@ export class MmdWorkerModel implements IMmdModel {
     if (!this.#parts.physics)
       throw new Error(`The model ${this._name} has no physics: it was created with buildPhysics: false.`);
     return this.#parts.physics;
+  }
+
+  /** @internal Whether it takes part in this frame. */
+  get _isActive(): boolean {
+    return !this.#isDisposed && !this._frame.isPaused;
   }
 
   /** @internal */

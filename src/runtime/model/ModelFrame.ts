@@ -39,12 +39,27 @@ export class ModelFrame implements EditedFrame {
   /** An override has been set since that layer was solved. */
   #isStale = false;
   #isDisposed = false;
+  /** Whether the app has paused the model, and whether it had when this frame began. */
+  wantsPause = false;
+  isPaused = false;
+  /** The last frame drew the model at rest, so a frame in which nothing changes may leave it as it is. */
+  #isSettled = false;
+  /** The app has left the matrices alone since step 1. Known only while the model's stage sleeps. */
+  #isUntouched = false;
+  readonly #takenIkStates: Uint8Array;
 
   constructor(parts: FrameParts) {
     this.skeleton = parts.skeleton;
     this.root = parts.root;
     this.#parts = parts;
+    this.#takenIkStates = parts.ikSolverStates.slice();
     this.#indices = new Map(parts.runtimeBones.map((bone, index) => [bone, index]));
+  }
+
+  /** Opens a frame. A pause begins and ends only here, so that it never leaves a frame half done. */
+  begin(): void {
+    if (this.isPaused !== this.wantsPause) this.#parts.physics?.setPaused(this.wantsPause);
+    this.isPaused = this.wantsPause;
   }
 
   /** Step 1, after sampling: takes the app's writes, runs the pose hooks, and solves hierarchy, append and IK. */
@@ -54,7 +69,10 @@ export class ModelFrame implements EditedFrame {
     this.deltaTime = deltaTime;
     morph.endOverrides();
     linkedBones.pullChanged();
-    physics?.takeSwitches(this.#parts.rigidBodyStates);
+    const hasSwitched = physics?.takeSwitches(this.#parts.rigidBodyStates);
+    if (this.#isSettled && !hasSwitched && !this.#hasNews()) return;
+    this.#isSettled = false;
+    this.#takenIkStates.set(ikSolverStates);
     for (let i = 0; i < skeleton.chains.length; i++) exports.enableIkChain(skeleton.chains[i], ikSolverStates[i]);
     exports.beginPose(skeleton.pointer);
     this.#layer = "animated";
@@ -71,18 +89,26 @@ export class ModelFrame implements EditedFrame {
   /** Between steps 1 and 3: reads what the app has changed meanwhile. */
   resume(): void {
     const { skeleton, matrices, physics, postSwapHooks } = this.#parts;
+    if (this.#isSettled) this.#isSettled = areEqual(matrices, skeleton.matrices("shown"));
     if (this.#layer === "shown") this.animate(0);
     if (this.#isDisposed) return;
-    this.#parts.linkedBones.pullAfterPhysics();
-    skeleton.matrices("animated").set(matrices);
     if (physics || !postSwapHooks.isEmpty) this.root.update();
+    if (this.#isSettled) return;
+    if (!postSwapHooks.isEmpty) physics?.stir();
+    this.#parts.linkedBones.pullAfterPhysics();
+    this.#isUntouched = !!physics?.stage.isAsleep && areEqual(matrices, skeleton.matrices("animated"));
+    skeleton.matrices("animated").set(matrices);
   }
 
   /** Step 3: places the simulated bones from the front buffer, and the bones that hang on them. */
   compose(): void {
+    const isAsleep = !!this.#parts.physics?.stage.isAsleep;
+    if (this.#isSettled && isAsleep) return;
     this.#layer = "shown";
     this.#isStale = true;
     this.refresh();
+    this.#isSettled = isAsleep && this.#isUntouched;
+    this.#parts.linkedBones.hasNews = false;
   }
 
   /** Step 4: runs the post-swap hooks, and solves again what depends on their overrides. */
@@ -162,6 +188,7 @@ export class ModelFrame implements EditedFrame {
     linkedBones.restore(saved.bones);
     saved.morphWeights.forEach((weight, index) => morph.setMorphWeightFromIndex(index, weight));
     morph.update();
+    this.#isSettled = false;
     ikSolverStates.set(saved.ikSolverStates);
     rigidBodyStates.set(saved.rigidBodyStates);
     physics?.takenStates.set(saved.takenStates);
@@ -179,10 +206,22 @@ export class ModelFrame implements EditedFrame {
     skeleton.dispose();
   }
 
+  /** Whether anything that a pose is made from has changed since the model settled. */
+  #hasNews(): boolean {
+    const { linkedBones, morph, poseHooks, postSwapHooks, ikSolverStates } = this.#parts;
+    const hasHooks = !poseHooks.isEmpty || !postSwapHooks.isEmpty;
+    return linkedBones.hasNews || hasHooks || morph.updateBones() || !areEqual(ikSolverStates, this.#takenIkStates);
+  }
+
   #run(hooks: HookList): void {
     if (hooks.isEmpty) return;
     this.isRunningHooks = true;
     hooks.run(this.#pose);
     this.isRunningHooks = false;
   }
+}
+
+function areEqual(a: Float32Array | Uint8Array, b: Float32Array | Uint8Array): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }

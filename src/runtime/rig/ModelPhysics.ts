@@ -73,12 +73,12 @@ export class ModelPhysics {
     skeleton.kernel.exports.skipSimulatedChains(skeleton.pointer, true);
   }
 
-  /** Follows changes of `rigidBodyStates`. */
-  takeSwitches(states: Uint8Array): void {
+  /** Follows changes of `rigidBodyStates`, and says whether there were any. */
+  takeSwitches(states: Uint8Array): boolean {
     const dynamic = this.#dynamicBodies;
     let isSame = true;
     for (let i = 0; i < dynamic.length && isSame; i++) isSame = states[dynamic[i]] === this.takenStates[dynamic[i]];
-    if (isSame) return;
+    if (isSame) return false;
     this.takenStates.set(states);
     const { animationGroups } = this.rig.root.node.getScene();
     const obeyed = states.slice();
@@ -90,10 +90,22 @@ export class ModelPhysics {
       this.#skeleton.pointer,
       dynamic.every((body) => obeyed[body] !== 0),
     );
+    return true;
   }
 
   compose(): void {
     this.stage.compose(this.rig);
+  }
+
+  setPaused(isPaused: boolean): void {
+    for (const rig of [this.rig, ...this.#copies]) rig.isPaused = isPaused;
+    // The motion has played on meanwhile.
+    if (!isPaused) this.rig.noteLeap();
+  }
+
+  stir(): void {
+    this.rig.stir();
+    for (let i = 0; i < this.#copies.length; i++) this.#copies[i].stir();
   }
 
   requestReset(): void {

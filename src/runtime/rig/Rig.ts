@@ -29,6 +29,8 @@ export class Rig {
   readonly firstBatch: number;
   /** Replaced and never changed, since an app may add or remove one in the middle of a frame. */
   attachments: readonly Attachment[] = [];
+  /** Its model is. */
+  isPaused = false;
   runaways: Runaways;
   readonly #world: World;
   readonly #kernel: KernelExports;
@@ -73,6 +75,12 @@ export class Rig {
     return this.#resetBatch === Infinity;
   }
 
+  /** Whether it has stopped, and this frame's pose would not move it. Cloth never counts as stopped. */
+  get isAtRest(): boolean {
+    const isBusy = this.awaitsReset || this.attachments.length > 0 || this.#nextRoles !== undefined;
+    return !isBusy && !!this.#kernel.isRigAtRest(this.pointer);
+  }
+
   get #isOnShow(): boolean {
     return this.#world.channel.frontBatch >= this.#resetBatch;
   }
@@ -86,6 +94,11 @@ export class Rig {
     if (!this.attachments.includes(attachment)) return;
     this.attachments = this.attachments.filter((other) => other !== attachment);
     attachment.dispose();
+  }
+
+  /** Keeps it from resting for a while. */
+  stir(): void {
+    this.#kernel.stirRig(this.pointer);
   }
 
   requestReset(): void {
@@ -271,6 +284,7 @@ export class Rig {
     });
     this.#roles = roles;
     this.#defineRoles();
+    this.stir();
   }
 
   #defineRoles(): void {

@@ -43,6 +43,7 @@ export class Scenery {
   get actors(): ActorWorld {
     if (this.#actors) return this.#actors;
     this.#actors = new ActorWorld(this.#world, this.#space, (error) => this.#log.fault(error));
+    this.#actors._contents.onPush = () => this.stirRigs();
     for (const rig of this.#bodies.keys()) this.#bodies.set(rig, this.#handlesFor(rig));
     return this.#actors;
   }
@@ -77,8 +78,13 @@ export class Scenery {
       this.#enter(space);
     }
     const { wind, groundHeight } = this.#physics;
+    if (wind || wind !== this.#wind || groundHeight !== this.#groundHeight || this.#actors?._isInUse) this.stirRigs();
     if (wind !== this.#wind || (hasMoved && wind)) this.#blow();
     if (groundHeight !== this.#groundHeight || hasMoved) this.#layGround(groundHeight);
+  }
+
+  stirRigs(): void {
+    this.#bodies.forEach(stir);
   }
 
   /** @param now The time of display, on the clock of the world's steps. */
@@ -177,6 +183,10 @@ export class Scenery {
       bodies[b]._ties.push({ a: bodies[a], anchorA: joint.frameA.position, anchorB: joint.frameB.position });
     return bodies;
   }
+}
+
+function stir(_bodies: unknown, rig: Rig): void {
+  rig.stir();
 }
 
 function spaceOf({ position, scale, isMirrored }: Origin): Space {

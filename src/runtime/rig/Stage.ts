@@ -25,6 +25,10 @@ export class Stage {
   /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
   #waitingSteps = 0;
   #waitingBatch = 0;
+  /** Each of its rigs is paused or at rest, so time stands still in it. */
+  #isIdle = false;
+  /** The batch that holds its last step. */
+  #steppedBatch = 0;
 
   /**
    * @param elder Another stage of the runtime, whose gusts this one will share.
@@ -55,6 +59,11 @@ export class Stage {
     };
   }
 
+  /** Whether it is idle, and the front buffer has all its steps: what is drawn of it will not change. */
+  get isAsleep(): boolean {
+    return this.#isIdle && this.world.channel.frontBatch >= this.#steppedBatch;
+  }
+
   /** In the world's coordinates. */
   get groundHeight(): number | null {
     const height = this.physics.groundHeight;
@@ -78,17 +87,23 @@ export class Stage {
   /** Opens a frame. The roots must be up to date. */
   advance(seconds: number): void {
     const { maxSubSteps, world: settings } = this.physics;
-    if (settings !== this.#settings) this.world.configure((this.#settings = settings));
+    if (settings !== this.#settings) {
+      if (!areAlike(settings, this.#settings)) this.scenery.stirRigs();
+      this.world.configure((this.#settings = settings));
+    }
+    this.origin.follow(this.rigs);
+    this.scenery.update();
+    let isIdle = true;
+    for (let i = 0; i < this.rigs.length && isIdle; i++) isIdle = this.rigs[i].isPaused || this.rigs[i].isAtRest;
+    this.#isIdle = isIdle;
     const { openBatch } = this.world.channel;
     if (openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
     this.#waitingBatch = openBatch;
     this.#clock.advance(
-      Math.min(seconds, maxSubSteps * settings.timeStep),
+      isIdle ? 0 : Math.min(seconds, maxSubSteps * settings.timeStep),
       settings.timeStep,
       maxSubSteps - this.#waitingSteps,
     );
-    this.origin.follow(this.rigs);
-    this.scenery.update();
   }
 
   compose(rig: Rig): void {
@@ -106,6 +121,7 @@ export class Stage {
 
   /** Queues the steps that are due, with the anchors resampled to each one's own time. */
   submit(): void {
+    if (this.#isIdle) return;
     const { rigs, world } = this;
     const clock = this.#clock;
     const { timeStep } = this.#settings;
@@ -129,11 +145,13 @@ export class Stage {
       clock.nextStep += timeStep;
       world.finishStep(clock.nextStep);
       this.#waitingSteps++;
+      this.#steppedBatch = world.channel.openBatch;
     }
     for (let i = 0; i < rigs.length; i++) if (rigs[i].awaitsReset) rigs[i].reset(this.physics, this.groundHeight);
   }
 
   show(): void {
+    if (this.#isIdle) return;
     for (let i = 0; i < this.rigs.length; i++) {
       const { attachments } = this.rigs[i];
       for (let k = 0; k < attachments.length; k++) attachments[k].show(this.#clock.now, this.#settings.timeStep);
@@ -159,6 +177,7 @@ export class Stage {
       this.world.configure((this.#settings = { ...this.#settings, ...saved.step }));
       this.#clock.restore(saved.clock);
       this.#waitingSteps = 0;
+      this.#isIdle = false;
       this.origin.restore(saved.origin);
       this.rigs.map((rig) => rig.lift()).forEach((restore, i) => restore(saved.rigs[i]));
     });
@@ -180,4 +199,10 @@ export class Stage {
 
 function chainOf(bodyName: string): string {
   return `The chain of the rigid body ${quote(bodyName)}`;
+}
+
+function areAlike(a: StepSettings, b: StepSettings): boolean {
+  return (
+    a.timeStep === b.timeStep && a.iterations === b.iterations && a.gravity.every((g, axis) => g === b.gravity[axis])
+  );
 }

@@ -13,6 +13,8 @@ const position = new Vector3();
  * write. Babylon flags a vector when it changes, and a `Bone` never reads that flag, so it tells which to copy.
  */
 export class LinkedBones {
+  /** The skeleton has been given new values since this was last cleared. */
+  hasNews = false;
   readonly #skeleton: Skeleton;
   readonly #bones: readonly IMmdRuntimeLinkedBone[];
   /** Stand-ins for bones may share their vectors with something that needs the flags, and are always copied. */
@@ -70,6 +72,7 @@ export class LinkedBones {
   pull(index: number): void {
     const { kernel, pointer, linkedRotations, linkedPositions } = this.#skeleton;
     const { rotationQuaternion: q, position: p, scaling: s } = this.#bones[index];
+    this.hasNews = true;
     if (Number.isFinite(q.x + q.y + q.z + q.w)) q.toArray(kernel.floats, linkedRotations + index * VECTOR_WORDS);
     if (Number.isFinite(p.x + p.y + p.z)) p.toArray(kernel.floats, linkedPositions + index * VECTOR_WORDS);
     if (Number.isFinite(s.x + s.y + s.z)) kernel.exports.setScaling(pointer, index, s.x, s.y, s.z);
@@ -78,6 +81,7 @@ export class LinkedBones {
 
   /** Shows the app the rotations that a motion has sampled. */
   pushRotations(indices: Int32Array): void {
+    this.hasNews = true;
     const { kernel, linkedRotations } = this.#skeleton;
     const floats = kernel.floats;
     for (let i = 0; i < indices.length; i++) {
