@@ -10,6 +10,10 @@ import { BodyDef, Motion } from "./BodyDef";
 /** The share of a number that a trip through the client's frame may change. */
 const ROUNDING = <f32>3e-7;
 
+/** Dynamic bodies are the nodes of the graph whose parts are islands. All tuned ones count as one, which never sleeps. */
+export const NO_NODE = -1;
+export const TUNED_NODE = 0;
+
 /** Where a body's mass frame is, and how it moves. */
 @shared
 @value
@@ -65,6 +69,8 @@ export class Body {
   /** Scratch for the Batcher. */
   nextBatch: i64;
   id: i32;
+  /** One more than its id, unless it is one of the two above. */
+  node: i32;
   isDynamic: bool;
   isAsleep: bool;
   /** A kinematic body that has a velocity in this step. */
@@ -102,6 +108,7 @@ export class Body {
   static create(id: i32 = -1): Body {
     const body = Memory.allocate<Body>();
     body.id = id;
+    body.node = NO_NODE;
     body.state.pose = body.before = body.progress = body.def.massFrame = Transform.identity();
     return body;
   }
@@ -143,6 +150,7 @@ export class Body {
     if (!isDynamic) this.load = Velocity.rest();
     this.def = def;
     this.isDynamic = isDynamic;
+    this.node = !isDynamic ? NO_NODE : def.isTuned ? TUNED_NODE : this.id + 1;
     this.inertia = def.inertia;
     this.inverses = (one() / masses) & (masses > zero());
     this.mobility = isDynamic ? def.freeMoves * this.inverses.wwww() : zero();

@@ -27,6 +27,10 @@ export class Pair {
   a: Collider;
   b: Collider;
   manifold: Manifold | null;
+  /** The id of B and the bodies' nodes, so that sorting pairs and finding islands need look at nothing else. */
+  key: i32;
+  nodeA: i32;
+  nodeB: i32;
   /** It must be tested, however little it has moved. */
   isFresh: bool;
   /** Nothing may come of it: neither body can be pushed, or a joint lets them overlap. */

@@ -1,7 +1,7 @@
 import { Body } from "../bodies/Body";
 import { StepSettings } from "../bodies/StepSettings";
 import { Archive } from "../core/Archive";
-import { List, Records, newRecords } from "../core/Buffer";
+import { List, Records, newList, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { splat } from "../math/floats";
 import { Collider } from "./Collider";
@@ -11,17 +11,22 @@ import { Pair } from "./Pair";
 import { addPair } from "./Proxies";
 import { TOUCH_DISTANCE } from "./tolerances";
 
-/** A world's pairs, in the order in which they began. The solver takes them in that order. */
+/** A world's pairs. The solver takes them in their order here. */
 @unmanaged
 export class PairSet {
   pairs: Records<Pair>;
   exemptions: Exemptions;
+  /** Scratch for `sort`. */
+  private spare: Records<Pair>;
+  private starts: List<i32>;
   /** A body has changed kind, or a joint has come or gone, so any pair may have been muted or freed. */
   needsReview: bool;
 
   static create(): PairSet {
     const set = Memory.allocate<PairSet>();
     set.pairs = newRecords<Pair>();
+    set.spare = newRecords<Pair>();
+    set.starts = newList<i32>();
     set.exemptions = Exemptions.create();
     return set;
   }
@@ -29,6 +34,8 @@ export class PairSet {
   release(): void {
     for (let i = 0; i < this.pairs.length; i++) this.pairs[i].release();
     this.pairs.release();
+    this.spare.release();
+    this.starts.release();
     this.exemptions.release();
     Memory.release(this);
   }
@@ -50,6 +57,28 @@ export class PairSet {
       }
     }
     pairs.length = kept;
+  }
+
+  /**
+   * A stable counting sort by the id of B. Things that are made together mostly lie together, in the world and in
+   * memory, so each pass over the pairs then stays in the cache however large the world is.
+   */
+  sort(): void {
+    const pairs = this.pairs;
+    const starts = this.starts;
+    let last = 0;
+    for (let i = 0; i < pairs.length; i++) last = max(last, pairs[i].key);
+    starts.zero(last + 2);
+    for (let i = 0; i < pairs.length; i++) starts[pairs[i].key + 1]++;
+    for (let key = 0; key < last; key++) starts[key + 1] += starts[key];
+    this.spare.resize(pairs.length);
+    for (let i = 0; i < pairs.length; i++) {
+      const place = starts[pairs[i].key];
+      starts[pairs[i].key] = place + 1;
+      Memory.copy(this.spare[place], pairs[i]);
+    }
+    this.pairs = this.spare;
+    this.spare = pairs;
   }
 
   /** The narrow phase. */
@@ -88,6 +117,7 @@ export class PairSet {
       const pair = archive.isLoading ? addPair(pairs, a, b) : pairs[i];
       pair.a = a;
       pair.b = b;
+      pair.key = b.id;
       pair.transcribe(archive);
     }
     this.needsReview = true;
@@ -96,6 +126,8 @@ export class PairSet {
   private review(pair: Pair): void {
     const a = pair.a.body;
     const b = pair.b.body;
+    pair.nodeA = a.node;
+    pair.nodeB = b.node;
     pair.isMuted = !pair.hasTrigger && (!(a.isDynamic || b.isDynamic) || this.exemptions.has(a, b));
     if (pair.isMuted) pair.part();
   }

@@ -247,6 +247,7 @@ export function addPair(pairs: Records<Pair>, a: Collider, b: Collider): Pair {
   const inOrder = a.extent >= b.extent;
   pair.a = inOrder ? a : b;
   pair.b = inOrder ? b : a;
+  pair.key = pair.b.id;
   pair.isFresh = true;
   a.pairCount++;
   b.pairCount++;

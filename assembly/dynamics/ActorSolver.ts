@@ -100,7 +100,9 @@ export class ActorSolver {
     const proxies = this.proxies;
     proxies.followTuned(settings);
     this.pairs.prune(true);
+    const known = this.pairs.pairs.length;
     proxies.findPairs(this.pairs.pairs);
+    if (this.pairs.pairs.length > known) this.pairs.sort();
     this.pairs.update(settings);
     for (let i = 0; i < this.joints.length; i++) {
       const joint = this.joints[i];

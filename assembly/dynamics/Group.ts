@@ -12,6 +12,7 @@ export class Group {
   bodies: List<Body>;
   /** The moving kinematic bodies that its constraints hold, some more than once. */
   movers: List<Body>;
+  /** The first of each pair, until `addChained` is called. */
   manifolds: List<Manifold>;
   joints: List<Joint>;
 
@@ -42,6 +43,14 @@ export class Group {
     this.movers.clear();
     this.manifolds.clear();
     this.joints.clear();
+  }
+
+  /** Adds the further manifolds that pairs with a mesh have. */
+  addChained(): void {
+    for (let i = 0; i < this.manifolds.length; i++) {
+      const next = this.manifolds[i].next;
+      if (next) this.manifolds.push(next);
+    }
   }
 
   @inline noteMovers(a: Body, b: Body): void {

@@ -78,6 +78,7 @@ export class GroupSolver {
     this.joints.resize(this.jointLanes.length >> 2);
     for (let i = 0; i < this.joints.length; i++)
       this.joints[i].prepare(this.jointLanes.quad<JointQuad>(i << 2), substep);
+    group.addChained();
     this.batcher.arrange(group.manifolds, this.manifoldLanes, this.idleManifold);
     this.manifolds.resize(this.manifoldLanes.length >> 2);
     for (let i = 0; i < this.manifolds.length; i++) this.manifolds[i].prepare(this.manifoldQuad(i), substep);

@@ -1,9 +1,8 @@
 // An island is a set of dynamic bodies that contacts and joints connect. It sleeps and wakes as one, and takes as many
 // substeps as its most demanding body, or more if it is a tower. Islands are found anew in each step by union and
 // find, so they are no state.
-import { Body } from "../bodies/Body";
+import { Body, NO_NODE, TUNED_NODE } from "../bodies/Body";
 import { StepSettings } from "../bodies/StepSettings";
-import { nextOf } from "../collision/Manifold";
 import { Pair } from "../collision/Pair";
 import { List, Records, newList, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
@@ -15,9 +14,6 @@ import { Joint } from "./Joint";
 
 /** A group takes islands until it has this many bodies: enough to fill the lanes, and few enough to stay in cache. */
 const GROUP_BODIES = 128;
-
-/** All tuned bodies count as this one node, whose island never sleeps. A body's node is otherwise its id plus one. */
-const TUNED_NODE = 0;
 
 /** An island is a tower if its centres spread this many times as far along gravity as across it. */
 const SLENDERNESS = <f32>3;
@@ -97,11 +93,11 @@ export class Islands {
    */
   build(bodies: List<Body>, pairs: Records<Pair>, joints: List<Joint>, settings: StepSettings): void {
     const down = normalize(settings.gravity);
-    this.nodes.resize(bodies.length ? bodies[bodies.length - 1].id + 2 : 1);
+    this.nodes.resize(bodies.length ? bodies[bodies.length - 1].node + 1 : 1);
     this.reset(TUNED_NODE);
-    for (let i = 0; i < bodies.length; i++) this.reset(bodies[i].id + 1);
-    for (let i = 0; i < pairs.length; i++) if (pairs[i].manifold) this.unite(pairs[i].a.body, pairs[i].b.body, true);
-    for (let i = 0; i < joints.length; i++) this.unite(joints[i].bodyA, joints[i].bodyB, false);
+    for (let i = 0; i < bodies.length; i++) this.reset(bodies[i].node);
+    for (let i = 0; i < pairs.length; i++) if (pairs[i].manifold) this.unite(pairs[i].nodeA, pairs[i].nodeB, true);
+    for (let i = 0; i < joints.length; i++) this.unite(joints[i].bodyA.node, joints[i].bodyB.node, false);
 
     for (let i = 0; i < bodies.length; i++) {
       const body = bodies[i];
@@ -126,13 +122,20 @@ export class Islands {
       group.bodies.push(body);
     }
     for (let i = 0; i < pairs.length; i++) {
-      let manifold = pairs[i].manifold;
-      const group = manifold ? this.join(manifold.bodyA, manifold.bodyB) : null;
-      if (group) for (; manifold; manifold = nextOf(manifold)) group.manifolds.push(manifold);
+      const pair = pairs[i];
+      const manifold = pair.manifold;
+      if (!manifold) continue;
+      const group = this.groupOf(pair.nodeA, pair.nodeB);
+      if (!group) continue;
+      group.manifolds.push(manifold);
+      if (min(pair.nodeA, pair.nodeB) == NO_NODE) group.noteMovers(manifold.bodyA, manifold.bodyB);
     }
     for (let i = 0; i < joints.length; i++) {
-      const group = this.join(joints[i].bodyA, joints[i].bodyB);
-      if (group) group.joints.push(joints[i]);
+      const joint = joints[i];
+      const group = this.groupOf(joint.bodyA.node, joint.bodyB.node);
+      if (!group) continue;
+      group.joints.push(joint);
+      group.noteMovers(joint.bodyA, joint.bodyB);
     }
   }
 
@@ -145,9 +148,8 @@ export class Islands {
   }
 
   /** With path halving. */
-  @inline private rootOf(body: Body): i32 {
+  @inline private rootOf(index: i32): i32 {
     const nodes = this.nodes;
-    let index = body.def.isTuned ? TUNED_NODE : body.id + 1;
     while (nodes[index].parent != index) {
       nodes[index].parent = nodes[nodes[index].parent].parent;
       index = nodes[index].parent;
@@ -156,12 +158,12 @@ export class Islands {
   }
 
   private islandOf(body: Body): IslandNode {
-    return this.nodes[this.rootOf(body)];
+    return this.nodes[this.rootOf(body.node)];
   }
 
   /** The lower root wins, so the tuned node stays one. */
-  private unite(a: Body, b: Body, isContact: bool): void {
-    if (!a.isDynamic || !b.isDynamic) return;
+  private unite(a: i32, b: i32, isContact: bool): void {
+    if (min(a, b) == NO_NODE) return;
     const rootA = this.rootOf(a);
     const rootB = this.rootOf(b);
     if (rootA == rootB) return;
@@ -170,11 +172,9 @@ export class Islands {
     this.nodes[joined.parent].contacts += joined.contacts + i32(isContact);
   }
 
-  /** The group that is to solve a constraint between these bodies, of which one is dynamic. Null if they sleep. */
-  private join(a: Body, b: Body): Group | null {
-    const group = this.islandOf(a.isDynamic ? a : b).group;
-    if (group) group.noteMovers(a, b);
-    return group;
+  /** The group that is to solve a constraint between these nodes, of which one may be none. Null if they sleep. */
+  private groupOf(a: i32, b: i32): Group | null {
+    return this.nodes[this.rootOf(max(a, b))].group;
   }
 
   private giveGroup(island: IslandNode, settings: StepSettings): void {
