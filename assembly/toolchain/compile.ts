@@ -41,6 +41,12 @@ const FOLD_ADDRESSES = [
   "remove-unused-module-elements",
 ];
 
+/** The allocator doubles the memory each time, and none is ever given back. This makes it grow by an eighth. */
+function growMemoryGently(): void {
+  const files = asc.libraryFiles;
+  files["rt/tlsf"] = files["rt/tlsf"].replace("max(pagesBefore, pagesNeeded)", "max(pagesBefore >> 3, pagesNeeded)");
+}
+
 /**
  * Compiles the kernel with the options in asconfig.json.
  *
@@ -63,6 +69,7 @@ export async function compile(keepNames: boolean, entry = "assembly/index.ts"): 
       records = shared.declare(program);
     },
   };
+  growMemoryGently();
   const stderr = asc.createMemoryStream();
   const { error } = await asc.main([entry, "--outFile", "kernel.wasm", "--debug"], {
     stderr,

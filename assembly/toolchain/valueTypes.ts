@@ -9,7 +9,7 @@ const VECTOR_TYPES = new Set(["v128", "Floats", "Mask", "Vec3", "Vec4", "Quat"])
  * Makes classes marked `@value` behave like C structs, which AssemblyScript lacks:
  *
  * - A field of such a type lies inside its owner. Reading it gives a view, assigning to it copies.
- *   Vectors must come before numbers, and no number may be wider than 32 bits.
+ *   Put vectors before numbers. Each number is counted as 32 bits, so a wider one must fit in the padding.
  * - Their methods, functions that take or return one, and everything in math/ are inlined, so that
  *   `promoteTemporaries` can keep intermediate values in registers. A long function in math/ opts out with
  *   the tag `@called` in its comment.
