@@ -29,7 +29,7 @@ export {
 } from "./motion/Player";
 export * from "./pose/define";
 export * from "./pose/frame";
-export { composeRig, shownBodyPose } from "./rig/compose";
+export { composeRig, hasDistantBodies, shownBodyPose } from "./rig/compose";
 export * from "./rig/doubles";
 export {
   addSnag,

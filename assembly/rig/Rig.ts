@@ -3,6 +3,7 @@ import { Archive } from "../core/Archive";
 import { List, Records, newList, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { splat } from "../math/floats";
+import { Quat } from "../math/quat";
 import { Transform, Velocity } from "../math/Transform";
 import { Vec3, vec3, vec4 } from "../math/vec3";
 import { Layer, NO_BONE, Skeleton } from "../pose/Skeleton";
@@ -20,6 +21,8 @@ export class RigBody {
   /** Its smoothed pose in its carrier's frame, in this frame and in the last. See calm.ts. */
   smoothed: Transform;
   lastSmoothed: Transform;
+  /** Where it was shown when the rig's `stillTime` began. */
+  stopped: Transform;
   /** Where its last slip began, in the frame of its animated pose. See untangle.ts. */
   slipStart: Transform;
   id: i32;
@@ -36,6 +39,7 @@ export class RigBody {
   transcribe(archive: Archive): void {
     archive.transform(this.smoothed);
     archive.transform(this.lastSmoothed);
+    archive.transform(this.stopped);
     archive.transform(this.slipStart);
   }
 }
@@ -105,6 +109,8 @@ export class Anchor {
 export class Rig {
   /** The model's root in the world. */
   root: Transform;
+  /** Its rotation in the last frame that was sampled. */
+  lastTurn: Quat;
   skeleton: Skeleton;
   world: i32;
   /** World units to a model unit. It differs from 1 only where models of different sizes share a world. */
@@ -115,6 +121,8 @@ export class Rig {
   hasGuessed: bool;
   /** Some anchor's `calm` is above 0. */
   isCalm: bool;
+  /** The root turned faster than hair can follow in the last frame that was sampled. */
+  isWhirling: bool;
   /** Seconds since the last look at the snags. */
   sinceCheck: f32;
   /** Seconds for which nothing of it has moved. */
@@ -200,6 +208,8 @@ export function transcribeRig(rig: Rig, archive: Archive): void {
   rig.lastElapsed = archive.float(rig.lastElapsed);
   rig.sinceCheck = archive.float(rig.sinceCheck);
   rig.stillTime = archive.float(rig.stillTime);
+  rig.lastTurn = archive.four(rig.lastTurn);
+  rig.isWhirling = archive.flag(rig.isWhirling);
   rig.hasGuessed = archive.flag(rig.hasGuessed);
   rig.isCalm = archive.flag(rig.isCalm);
   for (let i = 0; i < rig.bodies.length; i++) rig.bodies[i].transcribe(archive);

@@ -4,6 +4,7 @@ import { resultState, resultTime } from "../channel/results";
 import { splat } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
+import { lengthSquared } from "../math/vec3";
 import { bendChains, shiftAnchor } from "./bend";
 import { smoothChains } from "./calm";
 import { isStall, measureCarry } from "./carry";
@@ -28,7 +29,8 @@ export function composeRig(rig: Rig, front: Packet, now: f64, elapsed: f32, time
   const isLate = behind > LONGEST_LEAD * timeStep;
   const lead = isLate ? <f32>0 : behind;
   // A stall tells nothing of how the anchors move after it, so nothing of what they did is left on show either.
-  const isBlind = isLate || isStall(rig.lastElapsed, elapsed, timeStep);
+  // Nor has the result been carried through this frame of a whirl.
+  const isBlind = isLate || rig.isWhirling || isStall(rig.lastElapsed, elapsed, timeStep);
   const steps = max<f32>(1, min<f32>(elapsed / timeStep, 2));
   const mended = isBlind ? <f32>0 : MENDED_SHARE * max<f32>(0, steps - SHORTEST_GUESS);
   const zone = isBlind ? <f32>0 : mended > 0 ? steps * steps : <f32>1;
@@ -63,6 +65,16 @@ export function shownBodyPose(rig: Rig, index: i32, isSimulated: bool): usize {
   const body = rig.bodies[index];
   if (!isSimulated) body.shown = rig.drawnPose(body);
   return changetype<usize>(body.shown);
+}
+
+/** Whether any body is shown farther than this from the anchor that carries it. */
+export function hasDistantBodies(rig: Rig, distance: f32): bool {
+  for (let i = 0; i < rig.links.length; i++) {
+    const body = rig.links[i].body;
+    if (lengthSquared(body.shown.position - rig.anchors[body.carrier].shown.position) > distance * distance)
+      return true;
+  }
+  return false;
 }
 
 function writeBones(rig: Rig): void {

@@ -7,13 +7,13 @@ import { Rig } from "./Rig";
 /** Seconds. It outlasts the slow end of any swing, and the wait after which a caught skirt slips free. */
 const REST_TIME = <f32>2.5;
 
-/** Chains have stopped below these speeds (units/s, rad/s), which leave room for what the smoothing lets through of a tremble. */
-const STOPPED_SPEED = <f32>0.15;
-const STOPPED_SPIN = <f32>0.15;
+/** A body has stopped if it stays this near to one pose on screen (units, rad). A tremble on a limit does. */
+const STOPPED_DISTANCE = <f32>0.08;
+const STOPPED_ANGLE = <f32>0.08;
 
-/** Call it once the anchors have this frame's poses, and before the smoothed poses become the last ones. */
+/** Call it once the anchors have this frame's poses. */
 export function updateRest(rig: Rig, elapsed: f32): void {
-  rig.stillTime = isStill(rig, elapsed) ? min(rig.stillTime + elapsed, REST_TIME) : 0;
+  rig.stillTime = isStill(rig) ? min(rig.stillTime + elapsed, REST_TIME) : 0;
 }
 
 /** Whether a step could be left out. Ask once a frame's animated pose is solved. */
@@ -30,19 +30,17 @@ export function stirRig(rig: Rig): void {
   rig.stillTime = 0;
 }
 
-function isStill(rig: Rig, elapsed: f32): bool {
+function isStill(rig: Rig): bool {
   // Only bodies that hang from an anchor are watched.
   if (rig.links.length < rig.simulated.length) return false;
   for (let i = 0; i < rig.anchors.length; i++)
     if (!isSame(rig.anchors[i].previous, rig.anchors[i].current)) return false;
-  const farthest = STOPPED_SPEED * elapsed;
-  const halfTurn = (STOPPED_SPIN * elapsed) / 2;
-  for (let i = 0; i < rig.links.length && elapsed > 0; i++) {
-    const now = rig.links[i].body.smoothed;
-    const last = rig.links[i].body.lastSmoothed;
-    const turn = now.rotation - last.rotation.timesSign(dotQuat(now.rotation, last.rotation));
-    if (lengthSquared(now.position - last.position) > farthest * farthest) return false;
-    if (dotQuat(turn, turn).x() > halfTurn * halfTurn) return false;
+  for (let i = 0; i < rig.links.length; i++) {
+    const body = rig.links[i].body;
+    if (rig.stillTime == 0) body.stopped = body.shown;
+    const cosine = dotQuat(body.shown.rotation, body.stopped.rotation).x();
+    if (cosine * cosine < 1 - (STOPPED_ANGLE * STOPPED_ANGLE) / 4) return false;
+    if (lengthSquared(body.shown.position - body.stopped.position) > STOPPED_DISTANCE * STOPPED_DISTANCE) return false;
   }
   return true;
 }

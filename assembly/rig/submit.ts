@@ -9,6 +9,7 @@ import { followAnchor, isStall, measureCarry, zonesBetween } from "./carry";
 import { stirRig, updateRest } from "./rest";
 import { NO_CARRIER, Rig } from "./Rig";
 import { resetTangles } from "./untangle";
+import { measureWhirl } from "./whirl";
 
 /** A steered body aims to reach its animated pose in this time (s): babylon-mmd's gain of 30 per second. */
 const STEERING_TIME = <f32>(1.0 / 30);
@@ -53,7 +54,10 @@ export function placeRigBody(rig: Rig, queue: Packet, index: i32): void {
 export function sampleAnchors(rig: Rig, queue: Packet, elapsed: f32, timeStep: f32): void {
   // A stall may hide any amount of motion in its few steps, so it gets the dead zone of a single one.
   const zoneTime = isStall(elapsed, rig.lastElapsed, timeStep) ? elapsed : timeStep;
-  if (elapsed > 0) rig.lastElapsed = elapsed;
+  if (elapsed > 0) {
+    rig.lastElapsed = elapsed;
+    if (measureWhirl(rig, elapsed)) carryChains(rig, queue);
+  }
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
     followAnchor(anchor, rig.animatedPose(anchor.body), elapsed, zoneTime);

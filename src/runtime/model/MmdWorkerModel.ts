@@ -67,6 +67,8 @@ export class MmdWorkerModel implements IMmdModel {
   readonly onAnimationDurationChangedObservable = new Observable<number>();
   /** @internal */
   readonly _frame: ModelFrame;
+  /** @internal Hears that its animation has been set, replaced or taken away. */
+  _onSwap: (() => void) | undefined;
   /** @internal Quoted, for messages. */
   readonly _name: string;
 
@@ -240,6 +242,7 @@ export class MmdWorkerModel implements IMmdModel {
     if (next === undefined) throw new Error(`The model ${this._name} has no animation with the handle ${handle}.`);
     if (previous) this.#parts.linkedBones.returnToRest();
     if (previous && next) this.#needsStateReset = true;
+    if (previous !== next) this._onSwap?.();
     this.#currentAnimation = next;
     next?.induceMaterialRecompile(updateMorphTarget, this.#bindingTarget.log);
     const duration = next?.animation.endFrame ?? 0;

@@ -22,6 +22,7 @@ export class Cast implements Content {
   }
 
   add(model: MmdWorkerModel): void {
+    model._onSwap = () => this.resetsPhysics && model._frame.noteLeap();
     this.models.push(model);
     this.onStage = [...this.models];
   }

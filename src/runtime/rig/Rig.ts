@@ -62,7 +62,7 @@ export class Rig {
     this.pointer = this.#kernel.createRig(skeleton.pointer, world.id, def.scale);
 
     this.parts = populate(world, def);
-    this.runaways = new Runaways(def, world, this.parts.bodies);
+    this.runaways = this.#watchForRunaways();
     this.#roles = def.bodies.map(({ isAnchor }) => (isAnchor ? "anchor" : "free"));
     this.#permanentAnchors = this.#bodiesIn("anchor");
     this.#tieBodiesToBones();
@@ -207,7 +207,7 @@ export class Rig {
     const putBack = liftTuned(this.#world, this.parts);
     return (saved) => {
       putBack((this.parts = saved.parts));
-      this.runaways = new Runaways(this.def, this.#world, this.parts.bodies);
+      this.runaways = this.#watchForRunaways();
       saved.parts.bodies.forEach((id, body) => {
         this.#kernel.renumberRigBody(this.pointer, body, id);
         changeTunedBody(this.#world, id, saved.responses[body]);
@@ -250,6 +250,11 @@ export class Rig {
     for (const attachment of this.attachments) this.detach(attachment);
     removeTuned(this.#world, this.parts);
     this.#kernel.releaseRig(this.pointer);
+  }
+
+  #watchForRunaways(): Runaways {
+    const isAnyBeyond = (distance: number): boolean => !!this.#kernel.hasDistantBodies(this.pointer, distance);
+    return new Runaways(this.def, this.#world, this.parts.bodies, isAnyBeyond);
   }
 
   #bodiesIn(wanted: Role): number[] {

@@ -34,13 +34,17 @@ export class Runaways {
   /** The bodies' ids in the world. */
   readonly #ids: readonly number[];
   readonly #due: Chain[] = [];
-  #leashes: readonly Leash[] = [];
+  readonly #isAnyBeyond: (distance: number) => boolean;
+  #findLeashes = (): readonly Leash[] => [];
   #sinceLook = 0;
-  /** Most rigs never need these two. */
+  /** Most rigs never need these three. */
+  #leashes: readonly Leash[] | undefined;
   #chains: readonly Chain[] | undefined;
   #byTag: ReadonlyMap<number | undefined, number> | undefined;
 
-  constructor(def: RigDef, world: World, ids: readonly number[]) {
+  /** @param isAnyBeyond A quick look for a body that is farther than this from its anchor. */
+  constructor(def: RigDef, world: World, ids: readonly number[], isAnyBeyond: (distance: number) => boolean) {
+    this.#isAnyBeyond = isAnyBeyond;
     this.#def = def;
     this.#world = world;
     this.#ids = ids;
@@ -52,15 +56,8 @@ export class Runaways {
 
   /** Takes the way in which the bodies hang now. */
   watch(links: readonly Link[], roles: readonly Role[]): void {
-    const play = linearPlay(this.#def);
-    const leashes = new Map<number, Leash>();
-    for (const { body, parent, joint, jointInParent } of links) {
-      const above = leashes.get(parent) ?? { anchor: parent, length: FLUNG_MARGIN * this.#def.scale };
-      // A steered body goes wherever its bone is animated to.
-      const span = roles[body] === "free" ? Math.hypot(...joint) + Math.hypot(...jointInParent) + play[body] : Infinity;
-      leashes.set(body, { body, anchor: above.anchor, length: above.length + 2 * span });
-    }
-    this.#leashes = [...leashes.values()];
+    this.#leashes = undefined;
+    this.#findLeashes = () => leashesOf(this.#def, links, roles);
   }
 
   /** Takes the solver's report of a rescue. Returns the body's name, if that is the first news of one of these chains. */
@@ -75,6 +72,8 @@ export class Runaways {
     this.#sinceLook += elapsed;
     if (this.#sinceLook < LOOK_INTERVAL) return undefined;
     this.#sinceLook = 0;
+    if (!this.#isAnyBeyond(FLUNG_MARGIN * this.#def.scale)) return undefined;
+    this.#leashes ??= this.#findLeashes();
     const { floats } = this.#world.channel.kernel;
     const first = this.#world.resultAddress(0) + POSITION;
     let names: string[] | undefined;
@@ -103,6 +102,18 @@ export class Runaways {
     this.#due.push(chain);
     return this.#def.bodies[body].name;
   }
+}
+
+function leashesOf(def: RigDef, links: readonly Link[], roles: readonly Role[]): Leash[] {
+  const play = linearPlay(def);
+  const leashes = new Map<number, Leash>();
+  for (const { body, parent, joint, jointInParent } of links) {
+    const above = leashes.get(parent) ?? { anchor: parent, length: FLUNG_MARGIN * def.scale };
+    // A steered body goes wherever its bone is animated to.
+    const span = roles[body] === "free" ? Math.hypot(...joint) + Math.hypot(...jointInParent) + play[body] : Infinity;
+    leashes.set(body, { body, anchor: above.anchor, length: above.length + 2 * span });
+  }
+  return [...leashes.values()];
 }
 
 /** For each body, how far the loosest of its joints lets it slide. */
