@@ -23,4 +23,5 @@ export default {
   readme: "none",
   excludeInternal: true,
   disableSources: true,
+  treatWarningsAsErrors: true,
 };

@@ -1,4 +1,4 @@
-export { Gaze, type GazeOptions, type GazeTarget } from "./gaze/index.js";
+export { type BoneChoice, Gaze, type GazeLimit, type GazeOptions, type GazeTarget } from "./gaze/index.js";
 export type { SolverOptions } from "./physics/openChannel.js";
 export type { Threading } from "./physics/transport/Transport.js";
 export { bindNode } from "./runtime/bindNode.js";
@@ -6,7 +6,7 @@ export type { HookOptions, Pose, PoseHook } from "./runtime/hooks/Pose.js";
 export { MmdWorkerRuntime } from "./runtime/MmdWorkerRuntime.js";
 export type { MmdWorkerModel } from "./runtime/model/MmdWorkerModel.js";
 export type { RuntimeBone } from "./runtime/model/RuntimeBone.js";
-export type { RuntimeAnimationOptions } from "./runtime/motion/bindAnimation.js";
+export type { BindableAnimation, RuntimeAnimationOptions } from "./runtime/motion/bindAnimation.js";
 export type { PhysicsSettings } from "./runtime/PhysicsSettings.js";
 export type { MmdWorkerRuntimeOptions } from "./runtime/startServices.js";
 export type { RuntimeStatistics } from "./runtime/Statistics.js";

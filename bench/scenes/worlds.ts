@@ -2,7 +2,7 @@
 import { Random } from "../../src/gaze/Random.js";
 import type { Vec3, Vec4 } from "./formats/index.js";
 import { radians, times, TURN } from "./math/curves.js";
-import { aboutAxis, between, compose, fromEuler, rotate } from "./math/rotation.js";
+import { aboutAxis, between, multiply, fromEuler, rotate } from "./math/rotation.js";
 import { add, distance, mix, normalize, scale, subtract, UP, X_AXIS } from "./math/vector.js";
 
 /** What all scenes share. Nothing bounces, is damped, sleeps or has continuous collision. */
@@ -188,7 +188,7 @@ export function ragdolls({ count = 100, copies = 1 }: SceneSize = {}): WorldScen
     const height = rise * (1 + (doll % RAGDOLLS_PER_HEAP));
     const centre = onGrid(Math.floor(doll / RAGDOLLS_PER_HEAP), side, heapSpacing, height);
     const pitch = ((doll % 2 ? 1 : -1) * TURN) / 4 + random.between(-mostTilt, mostTilt);
-    const rotation = compose(aboutAxis(UP, random.between(0, TURN)), aboutAxis(X_AXIS, pitch));
+    const rotation = multiply(aboutAxis(UP, random.between(0, TURN)), aboutAxis(X_AXIS, pitch));
     const feet = { position: add(centre, rotate(rotation, [0, -FIGURE_HEIGHT / 2, 0])), rotation };
     const first = bodies.length;
     for (const { from, to, radius, joint } of FIGURE) {
@@ -214,12 +214,12 @@ export function pointInWorld({ position, rotation }: Pose, local: Vec3): Vec3 {
 }
 
 function poseInWorld(parent: Pose, local: Pose): Pose {
-  return { position: pointInWorld(parent, local.position), rotation: compose(parent.rotation, local.rotation) };
+  return { position: pointInWorld(parent, local.position), rotation: multiply(parent.rotation, local.rotation) };
 }
 
 function poseWithin({ position, rotation: [x, y, z, w] }: Pose, pose: Pose): Pose {
   const back: Vec4 = [-x, -y, -z, w];
-  return { position: rotate(back, subtract(pose.position, position)), rotation: compose(back, pose.rotation) };
+  return { position: rotate(back, subtract(pose.position, position)), rotation: multiply(back, pose.rotation) };
 }
 
 /** Between two directions in the figure's plane. Opposite ones have no shortest turn, so they take the one about Z. */

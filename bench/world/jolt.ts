@@ -1,7 +1,7 @@
 import type Jolt from "jolt-physics";
 import initJolt from "jolt-physics/wasm-compat-multithread";
 import type { Vec3 } from "../scenes/formats/index.js";
-import { compose, rotate } from "../scenes/math/rotation.js";
+import { multiply, rotate } from "../scenes/math/rotation.js";
 import { UP, X_AXIS } from "../scenes/math/vector.js";
 import { conditions, pointInWorld, type SceneJoint, type SceneShape, type WorldScene } from "../scenes/worlds.js";
 import { type Engine, type Simulation, writePose } from "./Engine.js";
@@ -137,7 +137,7 @@ class JoltSimulation implements Simulation {
   #settingsOf(joint: SceneJoint, scene: WorldScene): Jolt.TwoBodyConstraintSettings {
     const bodyA = scene.bodies[joint.bodyA];
     const pivot = this.#point(pointInWorld(bodyA, joint.frameA.position));
-    const rotation = compose(bodyA.rotation, joint.frameA.rotation);
+    const rotation = multiply(bodyA.rotation, joint.frameA.rotation);
     const [x, y] = [X_AXIS, UP].map((axis) => this.#vector(rotate(rotation, axis)));
     if (joint.kind === "hinge") {
       const hinge = this.#temporary(new this.#jolt.HingeConstraintSettings());

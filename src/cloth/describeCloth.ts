@@ -1,4 +1,4 @@
-import type { ClothDef, ClothSettings } from "../physics/definitions.js";
+import type { ClothDef, ClothSettings } from "../physics/ClothDef.js";
 import { checkNotNegative, checkRange } from "../support/checks.js";
 import { type FabricChoice, resolveFabric } from "./fabrics.js";
 import { describeEdge, describeHinges, meanEdgeLength, pointAreas } from "./mesh/constraints.js";

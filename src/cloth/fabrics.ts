@@ -1,4 +1,4 @@
-import { quote } from "../support/text.js";
+import * as is from "../physics/actors/values.js";
 import { checkNotNegative, checkPositive } from "../support/checks.js";
 
 /** What a cloth is made of, in SI units. It behaves the same on a fine mesh and a coarse one, and at any step. */
@@ -65,17 +65,21 @@ export const fabrics = {
 /** A preset's name, or the properties in which a fabric differs from cotton. */
 export type FabricChoice = keyof typeof fabrics | Partial<Fabric>;
 
+const preset = is.oneOf(...(Object.keys(fabrics) as (keyof typeof fabrics)[]));
+
+const PROPERTIES: is.Checks<Fabric> = {
+  density: checkPositive,
+  stretchCompliance: checkNotNegative,
+  shearCompliance: checkNotNegative,
+  bendCompliance: checkNotNegative,
+  damping: checkNotNegative,
+  viscosity: checkNotNegative,
+  friction: checkNotNegative,
+  drag: checkNotNegative,
+  lift: checkNotNegative,
+};
+
 export function resolveFabric(choice: FabricChoice): Fabric {
-  if (typeof choice === "string") {
-    if (Object.hasOwn(fabrics, choice)) return fabrics[choice];
-    throw new RangeError(`There is no fabric ${quote(choice)}. The presets are ${Object.keys(fabrics).join(", ")}.`);
-  }
-  const fabric: Record<string, number> = { ...fabrics.cotton };
-  for (const [name, value] of Object.entries(choice)) {
-    if (!Object.hasOwn(fabric, name))
-      throw new RangeError(`A fabric has no ${quote(name)}. It has ${Object.keys(fabric).join(", ")}.`);
-    if (value !== undefined)
-      fabric[name] = (name === "density" ? checkPositive : checkNotNegative)(`fabric.${name}`, value);
-  }
-  return fabric as unknown as Fabric;
+  if (typeof choice === "string") return fabrics[preset("fabric", choice)];
+  return { ...fabrics.cotton, ...is.checked("fabric", choice, PROPERTIES) };
 }

@@ -1,5 +1,5 @@
 /** A cloth, or the part of a model that becomes one, may have this many vertices and twice as many triangles. */
-export const MOST_VERTICES = 250_000;
+const MOST_VERTICES = 250_000;
 
 export function checkSize(vertices: number, triangles: number): void {
   if (vertices > MOST_VERTICES)

@@ -83,6 +83,10 @@ export class Gaze {
     this.#weight = checkNumber("weight", weight, 1);
   }
 
+  get isDisposed(): boolean {
+    return !this.#removeHook;
+  }
+
   /** Gives the pose back to the motion at once. To ease out, set `weight` to 0 first. */
   dispose(): void {
     this.#removeHook?.();
@@ -129,6 +133,6 @@ export class Gaze {
   }
 
   #checkAlive(): void {
-    if (!this.#removeHook) throw new Error("This Gaze has been disposed.");
+    if (this.isDisposed) throw new Error("This Gaze has been disposed.");
   }
 }

@@ -8,13 +8,13 @@ import type { MmdWorkerModel } from "../runtime/model/MmdWorkerModel.js";
 export type GazeTarget = DeepImmutable<Vector3> | Node | MmdWorkerModel | "pointer" | null;
 
 /** How far a part turns to either side, in radians from 0 to π/2. */
-interface Limit {
+export interface GazeLimit {
   readonly yaw?: number;
   readonly pitch?: number;
 }
 
 /** One of the model's `runtimeBones`, or its name. */
-type BoneChoice = IMmdRuntimeBone | string;
+export type BoneChoice = IMmdRuntimeBone | string;
 
 export interface GazeOptions {
   /** The default is null. */
@@ -23,11 +23,11 @@ export interface GazeOptions {
   readonly weight?: number;
   readonly limits?: {
     /** On top of the motion. The default is 30° and 15°. */
-    readonly upperBody?: Limit;
+    readonly upperBody?: GazeLimit;
     /** Head and neck together, from the chest. The default is 75° and 35°. */
-    readonly head?: Limit;
+    readonly head?: GazeLimit;
     /** Before the model's own eye ratio. The default is 10° and 8°, and up to three times that for a low ratio. */
-    readonly eyes?: Limit;
+    readonly eyes?: GazeLimit;
   };
   /**
    * The part of a turn that each bone makes: by default 0, 0.4 and 0.6. A sum above 1 is scaled down, and a sum

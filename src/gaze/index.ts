@@ -1,2 +1,2 @@
 export { Gaze } from "./Gaze.js";
-export type { GazeOptions, GazeTarget } from "./GazeOptions.js";
+export type { BoneChoice, GazeLimit, GazeOptions, GazeTarget } from "./GazeOptions.js";

@@ -1,6 +1,7 @@
 import type { Vector } from "../support/checks.js";
 import { checkOptionNames } from "../support/options.js";
 import { messageOf } from "../support/text.js";
+import { EARTH_GRAVITY } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import { ActorWorld } from "./actors/ActorWorld.js";
 import { resumeActors } from "./actors/resumeActors.js";
@@ -49,9 +50,6 @@ interface SavedWorld {
   readonly owed: number;
   readonly contents: unknown;
 }
-
-/** m/s² */
-const EARTH_GRAVITY = 9.81;
 
 /** Times this near (s) are the same. Without it, frames of 1/60 s would now and then fall just short of a step. */
 const SLACK = 1e-6;

@@ -1,5 +1,5 @@
 import type { KernelExports, PacketPointer } from "../wasm/exports.generated.js";
-import type { ClothDef, ClothSettings, ObstacleDef } from "./definitions.js";
+import type { ClothDef, ClothSettings, ObstacleDef } from "./ClothDef.js";
 import { MOST_PARTICLES } from "./limits.js";
 import type { World } from "./World.js";
 

@@ -20,10 +20,11 @@ export type {
   Motor,
   Spring,
 } from "./actors/jointOptions.js";
+export type { PrimitiveGeometry } from "./actors/primitives.js";
 export type { QueryFilter, RayHit, RayOptions } from "./actors/queries.js";
 export type { RigBody, RigBodySettings, RigJoint } from "./actors/RigBody.js";
 export type { Shape } from "./actors/Shape.js";
-export type { CombineRule, Material, ShapeGeometry, ShapeOptions, ShapeSettings } from "./actors/shapeOptions.js";
+export type { CombineRule, ShapeGeometry, ShapeMaterial, ShapeOptions, ShapeSettings } from "./actors/shapeOptions.js";
 export type { Placement } from "./actors/values.js";
 export type { Wind } from "./actors/wind.js";
 export type { SolverOptions } from "./openChannel.js";

@@ -1,7 +1,7 @@
 // The things of an MMD rig: bodies that move by Bullet's rules, their shapes, and their six-axis spring joints.
 import { IDENTITY } from "../support/algebra.js";
 import * as records from "../wasm/records.generated.js";
-import type { BodyDef, ColliderDef, JointDef } from "./definitions.js";
+import type { TunedBodyDef, TunedColliderDef, TunedJointDef } from "./tunedDefs.js";
 import { roundedBoxOf, shapeCodeOf } from "./shapes.js";
 import type { World } from "./World.js";
 
@@ -20,7 +20,7 @@ const NO_SLEEP: records.SleepDef = { speed: 0, spin: 0, energy: 0, damping: 0, d
 const NO_REPORTS: records.ReportingDef = { leastForce: 0, begin: false, stay: false, end: false };
 
 /** The body starts at the origin. */
-export function addTunedBody(world: World, { mass, inertia, linearDamping, angularDamping }: BodyDef): number {
+export function addTunedBody(world: World, { mass, inertia, linearDamping, angularDamping }: TunedBodyDef): number {
   return world.bodies.add({
     massFrame: IDENTITY,
     inertia,
@@ -44,7 +44,7 @@ export function addTunedBody(world: World, { mass, inertia, linearDamping, angul
   });
 }
 
-export function addTunedCollider(world: World, body: number, def: ColliderDef): number {
+export function addTunedCollider(world: World, body: number, def: TunedColliderDef): number {
   const { core, radius } = roundedBoxOf(def.shape);
   return world.colliders.add({
     pose: IDENTITY,
@@ -64,7 +64,7 @@ export function addTunedCollider(world: World, body: number, def: ColliderDef): 
   });
 }
 
-export function addSpringJoint(world: World, bodyA: number, bodyB: number, def: JointDef): number {
+export function addSpringJoint(world: World, bodyA: number, bodyB: number, def: TunedJointDef): number {
   const { frameA, frameB, linear, angular, usesFrameOffset } = def;
   return world.springJoints.add({ frameA, frameB, linear, angular, bodyA, bodyB, usesFrameOffset });
 }

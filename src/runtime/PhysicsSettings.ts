@@ -3,11 +3,10 @@ import type { DeepImmutable } from "@babylonjs/core/types.js";
 import * as is from "../physics/actors/values.js";
 import { type Wind, checkWind } from "../physics/actors/wind.js";
 import { MOST_ITERATIONS } from "../physics/limits.js";
+import { checkHeight } from "../support/checks.js";
+import { MODEL_UNITS_PER_METER } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import type { SavedPhysics } from "./snapshot/saved.js";
-
-/** A model unit is 8 cm. */
-const UNITS_PER_METER = 12.5;
 
 /** `runtime.physics`: what all of a runtime's worlds share. What babylon-mmd also has keeps its name, unit and default. */
 export class PhysicsSettings {
@@ -16,7 +15,7 @@ export class PhysicsSettings {
   #maxSubSteps = 5;
   #settlingTime = 1.5;
   /** MMD's step, passes and gravity. Authors tune their models to these. */
-  #world: StepSettings = { timeStep: 1 / 60, iterations: 10, gravity: [0, -98, 0], meter: UNITS_PER_METER };
+  #world: StepSettings = { timeStep: 1 / 60, iterations: 10, gravity: [0, -98, 0], meter: MODEL_UNITS_PER_METER };
   #wind: Wind | null = null;
   #groundHeight: number | null = null;
 
@@ -82,7 +81,7 @@ export class PhysicsSettings {
   }
 
   set groundHeight(height: number | null) {
-    this.#groundHeight = is.orNull(is.between(-1e9, 1e9))("groundHeight", height);
+    this.#groundHeight = checkHeight("groundHeight", height);
   }
 
   /** In model units per second squared, whatever the scale of a model's root. */

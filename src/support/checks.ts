@@ -33,6 +33,12 @@ export function checkPositive(name: string, value: number): number {
   return checkRange(name, value, SMALLEST_SETTING, LARGEST_SETTING);
 }
 
+/** Of a floor, where null is none. */
+export function checkHeight(name: string, height: number | null): number | null {
+  if (height === null || isCoordinate(height)) return height;
+  throw new RangeError(`${name} must be null or a finite number within ±1e9, not ${height}.`);
+}
+
 export function checkVector(name: string, vector: Readonly<Vector>): void {
   if (isFiniteVector(vector)) return;
   throw new RangeError(

@@ -116,7 +116,7 @@ describe("a free plate in the wind", () => {
     const world = await openWorld(WEIGHTLESS);
     const mesh = grid(4, 4, (across, down) => [across * Math.cos(angle), -across * Math.sin(angle), down]);
     const cloth = world.addCloth({ ...mesh, fabric: { density: 10, ...LOSSLESS, ...coefficients } });
-    world.wind = xyz(5, 0, 0);
+    world.windVelocity = xyz(5, 0, 0);
     await world.step();
     // The second step's mean speed is that of its middle.
     return (await velocityOf(world, cloth)).map((speed) => speed / (1.55 * STEP));
@@ -134,7 +134,7 @@ describe("a free plate in the wind", () => {
   it("never overtakes a gale, however light it is", async () => {
     const world = await openWorld(WEIGHTLESS);
     const cloth = world.addCloth({ ...upright(4, 4), fabric: { density: 0.01, damping: 0 } });
-    world.wind = xyz(0, 0, 60);
+    world.windVelocity = xyz(0, 0, 60);
     const speeds = [];
     for (let step = 0; step < 10; step++) speeds.push((await velocityOf(world, cloth))[2]);
     expectNear([Math.max(...speeds), speeds[9]], [60, 60], 0.5);

@@ -75,7 +75,7 @@ describe("an untidy mesh", () => {
     const world = await openWorld();
     const mesh = meshes[name];
     const cloth = world.addCloth({ ...mesh, selfCollision: true, maxStretch: Infinity });
-    world.wind = xyz(0.3, 0, 0.2);
+    world.windVelocity = xyz(0.3, 0, 0.2);
     await run(world, 180);
     const [rest, now] = [pointsOf(mesh.positions), pointsOf(cloth.positions)];
     const spans = (points) =>
@@ -136,8 +136,8 @@ describe("bad input", () => {
     ["at least one triangle", add({ indices: [1, 1, 2] })],
     ["may have 250000 vertices", add({ positions: { length: 3e9 } })],
     ["may have 500000 triangles", add({ indices: { length: 3e9 } })],
-    ["silk, cotton, denim, leather", add({ fabric: "tweed" })],
-    ['no "weight"', add({ fabric: { weight: 1 } })],
+    ['"silk", "cotton", "denim", "leather"', add({ fabric: "tweed" })],
+    ['cannot hold "weight"', add({ fabric: { weight: 1 } })],
     ["fabric.density", add({ fabric: { density: 0 } })],
     ["fabric.drag", add({ fabric: { drag: 1e300 } })],
     ["substeps", add({ substeps: 1e9 })],
@@ -147,6 +147,7 @@ describe("bad input", () => {
     ["backstop", add({ backstop: NaN })],
     ["shape.kind", (world) => world.addCollider({ shape: { kind: "cone" } })],
     ["shape.radius", (world) => world.addCollider({ shape: { ...sphere, radius: NaN } })],
+    ['cannot hold "size"', (world) => world.addCollider({ shape: sphere, size: 1 })],
     ["position must", (world) => world.addCollider({ shape: sphere, position: xyz(0, NaN, 0) })],
     ["position must have", (world, cloth, ball) => ball.moveTo(xyz(0, 1e39, 0))],
     ["rotation", (world, cloth, ball) => ball.moveTo(xyz(0, 0, 0), { x: 0, y: 0, z: 0, w: 0 })],
@@ -168,7 +169,7 @@ describe("bad input", () => {
   });
 
   it.each([
-    ["wind", xyz(NaN, 0, 0)],
+    ["windVelocity", xyz(NaN, 0, 0)],
     ["groundHeight", Infinity],
   ])("in %s stops steps until it is put right", async (name, value) => {
     const world = await openWorld();

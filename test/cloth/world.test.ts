@@ -19,15 +19,15 @@ describe("a scene in which cloths and colliders come and go", () => {
     const events = {
       10: () => cloths.push(world.addCloth({ ...level(30), fabric: "silk" })),
       15: () => colliders.push(world.addCollider({ shape: { kind: "box", halfExtents: xyz(0.1, 0.1, 1) } })),
-      20: () => colliders.shift().dispose(),
-      25: () => cloths.shift().dispose(),
+      20: () => colliders.shift().remove(),
+      25: () => cloths.shift().remove(),
       30: () => cloths.unshift(world.addCloth({ ...mesh, maxDistance: 0.3 })),
       35: () => cloths[0].teleport(mesh.positions),
     };
     const frames = [];
     await run(world, 45, (step) => {
       events[step]?.();
-      world.wind.x = 3 * Math.sin(step / 5);
+      world.windVelocity.x = 3 * Math.sin(step / 5);
       colliders[0].moveTo(xyz(Math.sin(step / 9) / 3, -0.4, 0));
       if (step < 25) cloths[0].setTargets(shifted(mesh.positions, [0, step / 200, 0]));
       frames.push(cloths.map((cloth) => bitsOf(cloth.positions) + bitsOf(cloth.normals)).join());
@@ -87,27 +87,29 @@ describe.each(MODES)("in %s mode", (threading) => {
     await world.step();
     const last = old.positions.slice();
     const step = world.step();
-    old.dispose();
+    old.remove();
     const cloth = world.addCloth(falling);
     await step;
     expect(cloth.positions).toEqual(mesh.positions);
     await world.step();
     expectNear(cloth.positions, level(9, 1, heightAfter(1)).positions, 1e-5);
     expect(old.positions).toEqual(last);
-    expect(() => old.setTargets(last)).toThrow("disposed");
+    expect(() => old.setTargets(last)).toThrow("removed");
   });
 
-  it("a collider holds cloth from the step after it is added until it is disposed", async () => {
+  it("a collider holds cloth from the step after it is added until it is removed", async () => {
     const world = await openWorld({ threading });
     const cloth = world.addCloth({ ...falling, thickness: 0 });
     await run(world, 2);
     const table = world.addCollider({ shape: { kind: "box", halfExtents: xyz(1, 1, 1) }, position: xyz(0, -1.1, 0) });
     await run(world, 20);
     expectNear(cloth.positions[1], -0.1, 1e-5);
-    table.dispose();
+    expect(table.isRemoved).toBe(false);
+    table.remove();
+    expect(table.isRemoved).toBe(true);
     await run(world, 10);
     expectNear(cloth.positions[1], heightAfter(10) - 0.1, 1e-3);
-    expect(() => table.moveTo(xyz(0, 0, 0))).toThrow("disposed");
+    expect(() => table.moveTo(xyz(0, 0, 0))).toThrow("removed");
   });
 
   it("disposing the world settles the steps in flight, and refuses more", async () => {
@@ -115,7 +117,9 @@ describe.each(MODES)("in %s mode", (threading) => {
     const cloth = world.addCloth(falling);
     await world.step();
     const steps = [world.step(), world.step()];
+    expect([world.isDisposed, cloth.isRemoved]).toEqual([false, false]);
     world.dispose();
+    expect([world.isDisposed, cloth.isRemoved]).toEqual([true, true]);
     await Promise.all(steps);
     expectNear(cloth.positions[1], heightAfter(1), 1e-5);
     await expect(world.step()).rejects.toThrow("disposed");

@@ -135,7 +135,7 @@ describe("a thousand cycles leave both kernels and the heap flat", () => {
       return async () => {
         const parts = [world.addCloth(upright(3, 3)), world.addCollider({ shape: { kind: "sphere", radius: 0.3 } })];
         await world.step();
-        for (const part of parts) part.dispose();
+        for (const part of parts) part.remove();
       };
     }));
 });

@@ -118,7 +118,7 @@ describe("when a worker dies", () => {
     const { workerUrl, make } = faultyWorkers();
     const [sound, faulty] = [await fitting(banner()), await fitting(banner(), {}, runtimeWith({ workerUrl }))];
     listen(faulty.runtime);
-    for (const { wear } of [sound, faulty]) wear({ wind: xyz(0, 0, 60) });
+    for (const { wear } of [sound, faulty]) wear({ windVelocity: xyz(0, 0, 60) });
     await steps(faulty.runtime, 15);
     await faulty.model.world.getContacts();
     make("dies");

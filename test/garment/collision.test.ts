@@ -60,7 +60,7 @@ describe("through a dance", () => {
   it("all three threading modes give the same bits, as garments come and go", async () => {
     async function perform(mode) {
       const { runtime, part, wear } = await fitting(caped, { material: "cape", motion: dance }, yuremono(mode));
-      let cape = wear({ wind: new Vector3(3, 0, 9) });
+      let cape = wear({ windVelocity: new Vector3(3, 0, 9) });
       const events = {
         20: () => wear({ material: "skirt", proxySpacing: 0.6 }),
         30: () => runtime.seekAnimation(200, true),

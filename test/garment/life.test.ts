@@ -4,7 +4,7 @@ import { Garment } from "../../src/cloth/index.js";
 import { CELLS, TOP, addGrid, banner } from "./rigs.js";
 import { asOneMesh, buffersOf, drawn, farthest, fitting, pointsOf } from "./support.js";
 
-const wind = new Vector3(0, 0, 50);
+const windVelocity = new Vector3(0, 0, 50);
 const FIRST_OF_CLOTH = 2 * (CELLS + 1);
 
 /** All that a garment might touch. */
@@ -76,7 +76,7 @@ describe("dispose", () => {
     run();
     part.morphTargetManager.synchronize();
     const before = stateOf(part);
-    const garment = wear({ wind });
+    const garment = wear({ windVelocity });
     model.morph.setMorphWeight("shift", 0.7);
     run(20);
     expect(stateOf(part)).not.toEqual(before);
@@ -96,7 +96,7 @@ describe("dispose", () => {
     await run(1);
     part.morphTargetManager.synchronize();
     const before = stateOf(part);
-    const garments = [first, second].map((material) => new Garment(model, { material, wind }));
+    const garments = [first, second].map((material) => new Garment(model, { material, windVelocity }));
     model.morph.setMorphWeight("shift", 1);
     await run(30);
     garments[0].dispose();
@@ -119,9 +119,11 @@ describe("dispose", () => {
   ])("comes with that of the %s", async (_, end) => {
     const dancer = await fitting(dressed());
     const before = stateOf(dancer.part);
-    const garment = dancer.wear({ wind });
+    const garment = dancer.wear({ windVelocity });
     dancer.run(20);
+    expect(garment.isDisposed).toBe(false);
     end(dancer);
+    expect(garment.isDisposed).toBe(true);
     expect(stateOf(dancer.part)).toEqual(before);
     garment.dispose();
     expect(stateOf(dancer.part)).toEqual(before);
@@ -130,7 +132,7 @@ describe("dispose", () => {
 
   it("is harmless after that of the scene", async () => {
     const { wear, run, scene, runtime } = await fitting(dressed());
-    const garment = wear({ wind });
+    const garment = wear({ windVelocity });
     run(5);
     scene.dispose();
     expect(runtime.models).toEqual([]);
@@ -139,7 +141,7 @@ describe("dispose", () => {
 
   it("is harmless after that of the mesh, and so are frames in between", async () => {
     const { wear, run, part, model } = await fitting(dressed());
-    const garment = wear({ wind });
+    const garment = wear({ windVelocity });
     run(5);
     part.dispose();
     model.morph.setMorphWeight("shift", 1);
@@ -155,11 +157,11 @@ describe.each(["addPoseHook", "addPostSwapHook"])("inside %s", (addHook) => {
     let [frame, garment] = [0, undefined];
     hooked.model[addHook](() => {
       if (++frame === 3) hooked.wear().dispose();
-      if (frame === 5) garment = hooked.wear({ wind });
+      if (frame === 5) garment = hooked.wear({ windVelocity });
       if (frame === 31) garment.dispose();
     });
     hooked.run(30);
-    plain.run(30, (frame) => frame === 5 && plain.wear({ wind }));
+    plain.run(30, (frame) => frame === 5 && plain.wear({ windVelocity }));
     expect(farthest(hooked.shown(), hooked.rest)).toBeGreaterThan(1);
     expect(buffersOf(hooked.part)).toEqual(buffersOf(plain.part));
     hooked.run(2);
@@ -179,9 +181,9 @@ describe("bad input", () => {
     ["a pin out of range", (mesh) => ({ pins: { mesh, indices: [-1] } }), /pins\.indices\[0\] is -1/],
     ["a bare list of pins", { pins: [0, 1] }, /pins\.mesh must be/],
     ["a proxy wider than the cloth", { proxySpacing: 50 }, /too wide/],
-    ["an unknown fabric", { fabric: "tweed" }, /silk, cotton/],
+    ["an unknown fabric", { fabric: "tweed" }, /"silk", "cotton"/],
     ["NaN from a limit", { maxDistance: () => NaN }, /maxDistance.*NaN/],
-    ["NaN in the wind", { wind: new Vector3(0, NaN, 0) }, /wind.*NaN/],
+    ["NaN in the wind", { windVelocity: new Vector3(0, NaN, 0) }, /wind.*NaN/],
     ...["weight", "rootMotion", "groundHeight", "thickness", "substeps", "backstop", "proxySpacing"].map((name) => [
       `NaN for ${name}`,
       { [name]: NaN },
@@ -193,7 +195,7 @@ describe("bad input", () => {
     expect(() => wear(typeof options === "function" ? options(part) : options)).toThrow(message);
     run(2);
     expect(stateOf(part)).toEqual(before);
-    wear({ wind });
+    wear({ windVelocity });
     run(20);
     expect(farthest(shown(), rest)).toBeGreaterThan(1);
   });
@@ -230,7 +232,7 @@ describe("bad input", () => {
 
   it("a wind that turns NaN in place counts as calm", async () => {
     const { wear, run, shown, rest } = await fitting(banner());
-    wear().wind.x = NaN;
+    wear().windVelocity.x = NaN;
     run(20);
     expect(farthest(shown(), rest)).toBeLessThan(0.02);
   });
@@ -244,7 +246,7 @@ describe("bad input", () => {
       def.materials[1].indices.push(a, a, a + 1, a, a + 1, a + 2, a, a + 1, add(0, TOP - 2, -1));
       def.materials[1].indices.push(add(5, 9, 0), add(5.3, 9, 0), add(5, 8.7, 0));
       const { wear, run, shown, rest } = await fitting(def);
-      wear({ wind, proxySpacing });
+      wear({ windVelocity, proxySpacing });
       run(60);
       expect(farthest(shown(), rest)).toBeGreaterThan(1);
       expect(farthest(shown(), rest)).toBeLessThan(8);

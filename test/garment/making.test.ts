@@ -19,7 +19,7 @@ describe("a mesh with a UV seam and doubled faces", () => {
   it("has one particle for each place, and neither opens nor loses its lining's normals", async () => {
     const { wear, run, shown, rest } = await fitting(skirt({ columns: 16, rows: 6, lined: true }));
     const restNormals = shown("normal");
-    expect(wear({ wind: GALE }).particleCount).toBe(16 * 7);
+    expect(wear({ windVelocity: GALE }).particleCount).toBe(16 * 7);
     run(40);
     const [points, normals] = [shown(), shown("normal")];
     expect(farthest(points, rest)).toBeGreaterThan(1);
@@ -45,7 +45,7 @@ describe("pins", () => {
     ],
   ])("are found %s", async (_, def, isPin) => {
     const dancer = await fitting(def);
-    dancer.wear({ wind: GALE });
+    dancer.wear({ windVelocity: GALE });
     expect(stillIn(dancer)).toEqual(dancer.rest.filter(isPin));
   });
 
@@ -54,7 +54,7 @@ describe("pins", () => {
     const dancer = await fitting(banner());
     const indices = [...dancer.rest.keys()].filter((i) => isPin(dancer.rest[i]));
     for (const pins of [isPin, { mesh: dancer.part, indices }]) {
-      const garment = dancer.wear({ pins, wind: GALE });
+      const garment = dancer.wear({ pins, windVelocity: GALE });
       expect(stillIn(dancer)).toEqual(dancer.rest.filter(isPin));
       garment.dispose();
     }
@@ -68,7 +68,7 @@ describe("the default limits", () => {
     const plate = (u, v) => ({ position: [7 * u - 3.3, TOP + 1.1 - 7 * v, plateZ], skin: "bar" });
     def.materials.push({ name: "plate", indices: addGrid(def.vertices, 1, 1, plate) });
     const { wear, run, shown } = await fitting(def);
-    wear({ wind: GALE.scale(Math.sign(plateZ)), ...options });
+    wear({ windVelocity: GALE.scale(Math.sign(plateZ)), ...options });
     run(40);
     return Math.max(...shown().map(({ z }) => z / plateZ));
   }
@@ -98,7 +98,7 @@ describe("a set of vertices", () => {
     ],
   ])("given by %s becomes cloth, pinned to the rest of its material", async (_, options) => {
     const dancer = await fitting(banner());
-    expect(dancer.wear({ ...options(dancer), wind: GALE }).particleCount).toBe((CELLS + 1) * (CELLS / 2 + 1));
+    expect(dancer.wear({ ...options(dancer), windVelocity: GALE }).particleCount).toBe((CELLS + 1) * (CELLS / 2 + 1));
     expect(stillIn(dancer)).toEqual(dancer.rest.filter(({ y }) => y >= TOP - 2));
   });
 });
@@ -106,8 +106,10 @@ describe("a set of vertices", () => {
 describe("a proxy", () => {
   it("drives a dense mesh much as its own vertices would, without tearing it", async () => {
     const [full, coarse] = [await fitting(banner({ cells: 24 })), await fitting(banner({ cells: 24 }))];
-    const wind = new Vector3(0, 0, 20);
-    expect(coarse.wear({ wind, proxySpacing: 0.6 }).particleCount).toBeLessThan(full.wear({ wind }).particleCount / 6);
+    const windVelocity = new Vector3(0, 0, 20);
+    expect(coarse.wear({ windVelocity, proxySpacing: 0.6 }).particleCount).toBeLessThan(
+      full.wear({ windVelocity }).particleCount / 6,
+    );
     for (const { run } of [full, coarse]) run(240);
     const swing = farthest(full.shown(), full.rest);
     expect(swing).toBeGreaterThan(1);
@@ -138,7 +140,7 @@ describe("the presets", () => {
     values.slice(1).forEach((value, i) => expect(value).toBeGreaterThan(1.1 * values[i]));
 
   it("fly higher in a wind, the lighter they are", async () => {
-    expectRising((await measure(banner(), { wind: new Vector3(0, 0, 12) }, ({ z }) => z)).reverse());
+    expectRising((await measure(banner(), { windVelocity: new Vector3(0, 0, 12) }, ({ z }) => z)).reverse());
   });
 
   it("stand farther out from a clamp, the stiffer they are", async () => {
@@ -155,7 +157,7 @@ describe("the soft bodies of a PMX 2.1 file", () => {
     const bytes = writePmx(banner({ bodies, softBodies }));
     const dancer = await fitting(bytes);
     const pmx = await parsePmx(bytes);
-    return { ...dancer, make: () => Garment.fromSoftBodies(dancer.model, pmx, { wind: GALE }) };
+    return { ...dancer, make: () => Garment.fromSoftBodies(dancer.model, pmx, { windVelocity: GALE }) };
   }
 
   it("become cloth that hangs from their pins and anchors, and ropes are left out", async () => {

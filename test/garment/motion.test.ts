@@ -26,7 +26,7 @@ describe("limits against the skinned pose", () => {
   it("maxDistance holds each vertex at its own distance", async () => {
     const limit = ({ y }) => 0.2 * (TOP - y);
     const { wear, run, shown, skinned, rest, turn } = await fitting(banner());
-    wear({ maxDistance: limit, wind: GALE });
+    wear({ maxDistance: limit, windVelocity: GALE });
     turn("bar", 0.3);
     run(90);
     expectNear(gaps(shown(), skinned()), rest.map(limit), 0.01);
@@ -45,14 +45,14 @@ describe("limits against the skinned pose", () => {
   it("backstop stops each vertex behind the skin, and none in front", async () => {
     const limit = ({ y }) => 0.1 * (TOP - y);
     const { wear, run, shown, rest, hem } = await fitting(banner());
-    const garment = wear({ backstop: limit, wind: GALE });
+    const garment = wear({ backstop: limit, windVelocity: GALE });
     run(90);
     expectNear(
       shown().map(({ z }) => z),
       rest.map(limit),
       0.01,
     );
-    garment.wind = GALE.negate();
+    garment.windVelocity = GALE.negate();
     run(90);
     expect(hem().z).toBeLessThan(-2);
   });
@@ -67,7 +67,7 @@ describe("weight", () => {
     const poses = [];
     for (const weight of [0, 0.25, 1]) {
       const { wear, run, turn, shown, skinned } = await fitting(banner({ skin: blend }));
-      const garment = wear({ wind: GALE });
+      const garment = wear({ windVelocity: GALE });
       run(30, (frame) => turn("bar", 0, frame / 50));
       garment.weight = weight;
       run();
@@ -141,13 +141,13 @@ describe.each([
     const plain = await fitting(banner());
     const placed = await fitting(banner(), when === "before" ? { arrange } : {});
     arrange(placed.mesh);
-    const wind = new Vector3(3, 0, 20);
+    const windVelocity = new Vector3(3, 0, 20);
     const ground = TOP - LENGTH + 2;
     // Free of flutter, the two come to rest in the same place.
     const fabric = { damping: 10 };
-    const garments = [plain.wear({ wind, fabric })];
-    const inScene = Vector3.TransformNormal(wind, placed.mesh.computeWorldMatrix(true));
-    garments.push(placed.wear({ wind: inScene, fabric }));
+    const garments = [plain.wear({ windVelocity, fabric })];
+    const inScene = Vector3.TransformNormal(windVelocity, placed.mesh.computeWorldMatrix(true));
+    garments.push(placed.wear({ windVelocity: inScene, fabric }));
     for (const { run } of [plain, placed]) run(90);
     garments[0].groundHeight = ground;
     garments[1].groundHeight = 5 + scale * ground;

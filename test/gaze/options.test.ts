@@ -62,8 +62,10 @@ describe("when the model is unfit", () => {
 describe("after dispose", () => {
   it("refuses changes, and allows a second dispose", async () => {
     const gaze = (await setUp()).gaze({});
+    expect(gaze.isDisposed).toBe(false);
     gaze.dispose();
     gaze.dispose();
+    expect(gaze.isDisposed).toBe(true);
     expect(() => (gaze.target = at(0))).toThrow(/disposed/);
     expect(() => (gaze.weight = 0)).toThrow(/disposed/);
   });

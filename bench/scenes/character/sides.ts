@@ -9,8 +9,8 @@ export interface Side {
   readonly mirrored: boolean;
 }
 
-export const LEFT: Side = { name: "左", englishName: "left", sign: 1, mirrored: false };
-export const RIGHT: Side = { name: "右", englishName: "right", sign: -1, mirrored: true };
+const LEFT: Side = { name: "左", englishName: "left", sign: 1, mirrored: false };
+const RIGHT: Side = { name: "右", englishName: "right", sign: -1, mirrored: true };
 export const SIDES = [LEFT, RIGHT] as const;
 
 /** Carries a vector given for the left side over to `side`. */

@@ -2,7 +2,7 @@ import { ARM_DIRECTION } from "../character/landmarks.js";
 import { onSide, SIDES, type Side } from "../character/sides.js";
 import type { Vec3, Vec4, VmdBoneKeyDef, VmdCurve } from "../formats/index.js";
 import { radians } from "../math/curves.js";
-import { aboutAxis, between, compose, fromEuler, rotate } from "../math/rotation.js";
+import { aboutAxis, between, multiply, fromEuler, rotate } from "../math/rotation.js";
 import { add, cross, distance, dot, FORWARD, mix, normalize } from "../math/vector.js";
 import { FRAMES_PER_BEAT } from "./choreography.js";
 import type { ArmPose, FootPose, Pose } from "./poses.js";
@@ -93,12 +93,12 @@ function armKeys(trailing: (lag: number) => number, side: Side, arm: ArmPose): V
   };
   return [
     key("肩", 0, aboutAxis(FORWARD, -shrug)),
-    key("腕", 0, compose(aboutAxis(FORWARD, shrug), compose(twist, aim))),
+    key("腕", 0, multiply(aboutAxis(FORWARD, shrug), multiply(twist, aim))),
     key("ひじ", LAG.elbow, aboutAxis(ELBOW_AXIS, Math.acos(dot(upper, fore)))),
     key(
       "手首",
       LAG.wrist,
-      compose(aboutAxis(ARM_DIRECTION, radians(-arm.roll)), aboutAxis(FORWARD, radians(-arm.flex))),
+      multiply(aboutAxis(ARM_DIRECTION, radians(-arm.roll)), aboutAxis(FORWARD, radians(-arm.flex))),
     ),
   ];
 }

@@ -1,26 +1,16 @@
+import { multiply } from "../../../src/support/algebra.js";
 import type { Vec3, Vec4 } from "../formats/index.js";
-import { add, addScaled, cross, dot, normalize, outward, scale, UP, X_AXIS } from "./vector.js";
+import { cross, dot, normalize, outward, scale, UP, X_AXIS } from "./vector.js";
 
-const vectorPart = (q: Vec4): Vec3 => [q[0], q[1], q[2]];
+export { multiply, rotate } from "../../../src/support/algebra.js";
 
 export function aboutAxis(unitAxis: Vec3, angle: number): Vec4 {
   return [...scale(unitAxis, Math.sin(angle / 2)), Math.cos(angle / 2)];
 }
 
-/** The rotation `second` applied after `first`. */
-export function compose(second: Vec4, first: Vec4): Vec4 {
-  const [a, b] = [vectorPart(second), vectorPart(first)];
-  return [...addScaled(addScaled(cross(a, b), a, first[3]), b, second[3]), second[3] * first[3] - dot(a, b)];
-}
-
-export function rotate(q: Vec4, v: Vec3): Vec3 {
-  const twice = scale(cross(vectorPart(q), v), 2);
-  return add(addScaled(v, twice, q[3]), cross(vectorPart(q), twice));
-}
-
 /** Ry Rx Rz, the order of MMD's files. */
 export function fromEuler([x, y, z]: Vec3): Vec4 {
-  return compose(aboutAxis(UP, y), compose(aboutAxis(X_AXIS, x), aboutAxis([0, 0, 1], z)));
+  return multiply(aboutAxis(UP, y), multiply(aboutAxis(X_AXIS, x), aboutAxis([0, 0, 1], z)));
 }
 
 /** The shortest turn from one unit vector to another. */

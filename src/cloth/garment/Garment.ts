@@ -1,14 +1,14 @@
 import type { MmdWorkerModel } from "../../runtime/model/MmdWorkerModel.js";
 import type { Rig } from "../../runtime/rig/Rig.js";
 import { checkOptionNames } from "../../support/options.js";
-import { type Vector, checkRange, checkVector, isCoordinate } from "../../support/checks.js";
+import { type Vector, checkHeight, checkRange, checkVector } from "../../support/checks.js";
 import { BEHAVIOUR_OPTIONS } from "../describeCloth.js";
 import { type GarmentShape, planGarment } from "./planGarment.js";
 import { type ParsedPmx, describeSoftBodies } from "./softBodies.js";
 import { WornCloth } from "./WornCloth.js";
 
 export interface GarmentOptions
-  extends GarmentShape, Partial<Pick<Garment, "weight" | "rootMotion" | "wind" | "groundHeight">> {}
+  extends GarmentShape, Partial<Pick<Garment, "weight" | "rootMotion" | "windVelocity" | "groundHeight">> {}
 
 const OPTIONS: (keyof GarmentOptions)[] = [
   "material",
@@ -20,7 +20,7 @@ const OPTIONS: (keyof GarmentOptions)[] = [
   "colliders",
   "weight",
   "rootMotion",
-  "wind",
+  "windVelocity",
   "groundHeight",
   ...BEHAVIOUR_OPTIONS,
 ];
@@ -33,7 +33,7 @@ export class Garment {
   readonly #worn: WornCloth;
   #weight = 1;
   #rootMotion = 1;
-  #wind: Vector = { x: 0, y: 0, z: 0 };
+  #windVelocity: Vector = { x: 0, y: 0, z: 0 };
   #groundHeight: number | null = null;
 
   /** If it throws, the model is as it was. */
@@ -46,7 +46,7 @@ export class Garment {
     if (model.mesh.isDisposed()) throw new Error("A garment cannot be made from a mesh that has been disposed.");
     this.weight = options.weight ?? this.#weight;
     this.rootMotion = options.rootMotion ?? this.#rootMotion;
-    this.wind = options.wind ?? this.#wind;
+    this.windVelocity = options.windVelocity ?? this.#windVelocity;
     this.groundHeight = options.groundHeight ?? null;
     const plan = planGarment(model.mesh.metadata.meshes, rig.skeleton.def.bones, rig.def, options);
     this.particleCount = plan.particles.length;
@@ -91,13 +91,13 @@ export class Garment {
   }
 
   /** Added to the runtime's wind, in scene units per second. The object is read in every frame, so it may be changed in place. */
-  get wind(): Vector {
-    return this.#wind;
+  get windVelocity(): Vector {
+    return this.#windVelocity;
   }
 
-  set wind(wind: Vector) {
-    checkVector("wind", wind);
-    this.#wind = wind;
+  set windVelocity(velocity: Vector) {
+    checkVector("windVelocity", velocity);
+    this.#windVelocity = velocity;
   }
 
   /** The height in the scene of a level floor, or null for the runtime's `physics.groundHeight`. */
@@ -106,9 +106,12 @@ export class Garment {
   }
 
   set groundHeight(height: number | null) {
-    if (height !== null && !isCoordinate(height))
-      throw new RangeError(`groundHeight must be finite or null, not ${height}.`);
-    this.#groundHeight = height;
+    this.#groundHeight = checkHeight("groundHeight", height);
+  }
+
+  /** It is also true once its model has been destroyed. */
+  get isDisposed(): boolean {
+    return !this.#rig.attachments.includes(this.#worn);
   }
 
   /** Restores the mesh exactly. Calling it again does nothing. */

@@ -1,5 +1,6 @@
+import { cross, dot, scale, subtract } from "../../support/algebra.js";
 import type { Vec3 } from "../../support/tuples.js";
-import { boundsOf, cross, dot, pointAt, scale, subtract } from "../mesh/points.js";
+import { boundsOf, pointAt } from "../mesh/points.js";
 import { type ModelVertex, type Triangles, vertexOf } from "./region.js";
 
 /** Model units. */

@@ -28,7 +28,7 @@ const LONGEST_STALL = 10;
 export interface Controls {
   weight: number;
   rootMotion: number;
-  wind: Vector;
+  windVelocity: Vector;
   groundHeight: number | null;
 }
 
@@ -114,7 +114,7 @@ export class WornCloth implements Attachment {
   }
 
   sample(elapsed: number, timeStep: number): void {
-    const { rootMotion, wind } = this.#controls;
+    const { rootMotion, windVelocity: wind } = this.#controls;
     const stage = this.#stage;
     const groundHeight = this.#controls.groundHeight ?? stage.physics.groundHeight;
     this.#ground = groundHeight === null ? -Infinity : stage.origin.toWorldHeight(groundHeight);
@@ -173,7 +173,7 @@ export class WornCloth implements Attachment {
   }
 
   save(): SavedGarment {
-    const { weight, rootMotion, wind, groundHeight } = this.#controls;
+    const { weight, rootMotion, windVelocity: wind, groundHeight } = this.#controls;
     return {
       fingerprint: this.#fingerprint,
       cloth: this.#cloth.id,
@@ -192,7 +192,8 @@ export class WornCloth implements Attachment {
     return ({ cloth, weight, rootMotion, wind, groundHeight, awaitsReset, framesSinceSample, hasLeapt }) => {
       const controls = Object.assign(this.#controls, { weight, rootMotion, groundHeight });
       // The app may be holding this vector to change it in place.
-      if (controls.wind.x !== wind.x || controls.wind.y !== wind.y || controls.wind.z !== wind.z) controls.wind = wind;
+      const { x, y, z } = controls.windVelocity;
+      if (x !== wind.x || y !== wind.y || z !== wind.z) controls.windVelocity = wind;
       this.#cloth = this.#createCloth(cloth);
       this.#kernel.renumberGarment(this.#pointer, cloth);
       this.#resetBatch = awaitsReset ? Infinity : this.#stage.world.channel.openBatch;

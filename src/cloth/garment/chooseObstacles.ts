@@ -1,10 +1,11 @@
-import type { ColliderDef, ObstacleDef } from "../../physics/definitions.js";
+import type { ObstacleDef } from "../../physics/ClothDef.js";
+import type { TunedColliderDef } from "../../physics/tunedDefs.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
 import type { RigDef } from "../../runtime/rig/RigDef.js";
 import { NO_BONE } from "../../runtime/skeleton/SkeletonDef.js";
+import { cross, length, scale, subtract } from "../../support/algebra.js";
 import { quote } from "../../support/text.js";
 import type { Transform, Vec3 } from "../../support/tuples.js";
-import { cross, length, scale, subtract } from "../mesh/points.js";
 
 /** A body that would have to lose more than this share of its thickness is no part of the figure under the cloth. */
 const LARGEST_INSET_SHARE = 0.7;
@@ -29,7 +30,7 @@ export function chooseObstacles(
   const swinging = bodies.flatMap(({ collider, bone, isAnchor }) =>
     collider && !isAnchor && clothBones.has(bone) ? [collider] : [],
   );
-  const usedToMeet = ({ groups, mask }: ColliderDef): boolean =>
+  const usedToMeet = ({ groups, mask }: TunedColliderDef): boolean =>
     swinging.length === 0 || swinging.some((other) => other.mask & groups && other.groups & mask);
   const obstacles = bodies.flatMap(({ name, collider, bone, isAnchor, pose }, body): ObstacleDef[] => {
     if (!collider || (bone === NO_BONE && !isAnchor)) return [];

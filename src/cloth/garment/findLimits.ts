@@ -1,6 +1,6 @@
 // Default limits against the skinned pose. Many models have no bodies under their clothes, or thin ones, but the
 // author has already skinned the clothes to clear the figure.
-import { length, scale } from "../mesh/points.js";
+import { length, scale } from "../../support/algebra.js";
 import type { Triangles } from "./region.js";
 import { type Skin, skinOf, weightOn } from "./skin.js";
 import { Underlay } from "./Underlay.js";

@@ -1,12 +1,13 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import type { ObstacleDef } from "../../physics/definitions.js";
+import type { ObstacleDef } from "../../physics/ClothDef.js";
 import type { RigDef } from "../../runtime/rig/RigDef.js";
 import type { BoneDef } from "../../runtime/skeleton/SkeletonDef.js";
+import { dot, scale, subtract } from "../../support/algebra.js";
 import { quote } from "../../support/text.js";
 import { checkPositive } from "../../support/checks.js";
+import { MODEL_UNITS_PER_METER } from "../../support/units.js";
 import { type ClothBehaviour, type DescribedCloth, describeCloth, limitsOfPoints } from "../describeCloth.js";
 import { Geodesics } from "../mesh/Geodesics.js";
-import { dot, scale, subtract } from "../mesh/points.js";
 import { type Influences, buildProxy, noProxy } from "../mesh/proxy.js";
 import type { Sheet } from "../mesh/Sheet.js";
 import { weld } from "../mesh/weld.js";
@@ -24,9 +25,6 @@ import {
   toTest,
 } from "./region.js";
 import { type Skin, bonesMoving, skinOf, weightOn } from "./skin.js";
-
-/** By MMD's convention a unit is 8 cm. */
-const UNITS_PER_METER = 12.5;
 
 /** One length for all vertices, or one for each. */
 export type VertexLimit = number | ((vertex: ModelVertex) => number);
@@ -130,7 +128,7 @@ export function planGarment(
       isPinned: pins,
       maxDistances: limits("maxDistance"),
       backstops: limits("backstop"),
-      unitsPerMeter: UNITS_PER_METER,
+      unitsPerMeter: MODEL_UNITS_PER_METER,
       scale: rig.scale,
     },
     shape,

@@ -1,5 +1,5 @@
+import { length, subtract } from "../../support/algebra.js";
 import type { Vec3 } from "../../support/tuples.js";
-import { length, subtract } from "./points.js";
 
 /** Points that can be found again by position, to within a tolerance. */
 export class PointSet {

@@ -1,7 +1,8 @@
 // A sheet's masses and constraints. Each takes its share of the fabric from the area around it, so the mesh's
 // resolution does not change how the cloth behaves.
-import type { EdgeDef, HingeDef } from "../../physics/definitions.js";
-import { between, cross, dot, length } from "./points.js";
+import type { EdgeDef, HingeDef } from "../../physics/ClothDef.js";
+import { cross, dot, length } from "../../support/algebra.js";
+import { between } from "./points.js";
 import type { Edge, Sheet } from "./Sheet.js";
 
 /** A sliver counts as at least this high, relative to its base. Thinner ones hold their edge, but do not bend. */

@@ -1,4 +1,5 @@
 // Geometry on flat arrays of three numbers to a point.
+import { length, subtract } from "../../support/algebra.js";
 import type { Vec3 } from "../../support/tuples.js";
 
 export type Points = ArrayLike<number>;
@@ -14,26 +15,6 @@ export function between(points: Points, from: number, to: number): Vec3 {
     points[3 * to + 1] - points[3 * from + 1],
     points[3 * to + 2] - points[3 * from + 2],
   ];
-}
-
-export function subtract(a: Vec3, b: Vec3): Vec3 {
-  return [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
-}
-
-export function scale(v: Vec3, factor: number): Vec3 {
-  return [v[0] * factor, v[1] * factor, v[2] * factor];
-}
-
-export function dot(a: Vec3, b: Vec3): number {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-export function cross(a: Vec3, b: Vec3): Vec3 {
-  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
-}
-
-export function length(v: Vec3): number {
-  return Math.sqrt(dot(v, v));
 }
 
 export function distance(points: Points, a: number, b: number): number {

@@ -1,4 +1,5 @@
-import { between, cross, dot, length, scale } from "./points.js";
+import { cross, dot, length, scale } from "../../support/algebra.js";
+import { between } from "./points.js";
 import type { Sheet } from "./Sheet.js";
 
 export interface Spoke {

@@ -1,12 +1,13 @@
-import type { ObstacleDef } from "../../physics/definitions.js";
+import type { ObstacleDef } from "../../physics/ClothDef.js";
 import { SimulatedCloth, checkClothRoom } from "../../physics/SimulatedCloth.js";
 import type { World } from "../../physics/World.js";
+import { dot } from "../../support/algebra.js";
 import type { PointsPointer } from "../../wasm/exports.generated.js";
 import { type Kernel, VECTOR_WORDS, WORD_BYTES } from "../../wasm/Kernel.js";
 import { type Vector, checkIndices, checkPositions } from "../../support/checks.js";
 import { checkSize } from "../limits.js";
 import { type ClothBehaviour, describeCloth, limitsOfPoints } from "../describeCloth.js";
-import { computeNormals, copyPoint, dot, pointAt } from "../mesh/points.js";
+import { computeNormals, copyPoint, pointAt } from "../mesh/points.js";
 import { weld } from "../mesh/weld.js";
 
 export interface ClothOptions extends ClothBehaviour {
@@ -29,7 +30,7 @@ export class Cloth {
   /** The welded mesh: its point for each vertex, and its triangles. */
   readonly #pointOf: Int32Array;
   readonly #triangles: Uint32Array;
-  readonly #onDispose: () => void;
+  readonly #onRemove: () => void;
   readonly #positions: Float32Array;
   readonly #normals: Float32Array;
   /** −1 for a vertex whose faces look the other way from those that were kept at its point. */
@@ -45,10 +46,10 @@ export class Cloth {
   /** The batches of results that the two arrays show. */
   #positionsBatch: number;
   #normalsBatch = -1;
-  #isDisposed = false;
+  #isRemoved = false;
 
   /** @internal */
-  constructor(world: World, options: ClothOptions, unitsPerMeter: number, onDispose: () => void) {
+  constructor(world: World, options: ClothOptions, unitsPerMeter: number, onRemove: () => void) {
     const { positions, indices, pins = [] } = options;
     if (!(indices?.length % 3 === 0)) throw new RangeError("indices must hold three vertices for each triangle.");
     const vertexCount = positions?.length / 3;
@@ -83,7 +84,7 @@ export class Cloth {
 
     this.#kernel = world.channel.kernel;
     this.#simulated = new SimulatedCloth(world, def, settings);
-    this.#onDispose = onDispose;
+    this.#onRemove = onRemove;
     this.#positions = Float32Array.from(positions);
     this.#targets = new Float32Array(positions.length);
     this.#positionsBatch = world.channel.openBatch - 1;
@@ -104,7 +105,7 @@ export class Cloth {
   get positions(): Float32Array {
     const { world, id } = this.#simulated;
     const { front, frontBatch } = world.channel;
-    if (this.#isDisposed || frontBatch <= this.#positionsBatch) return this.#positions;
+    if (this.#isRemoved || frontBatch <= this.#positionsBatch) return this.#positions;
     this.#positionsBatch = frontBatch;
     this.#kernel.exports.readClothPositions(front.pointer, world.id, id, this.#kernelPoints);
     const start = this.#kernel.exports.pointsAddress(this.#kernelPoints) / WORD_BYTES;
@@ -129,6 +130,10 @@ export class Cloth {
     return this.#normals;
   }
 
+  get isRemoved(): boolean {
+    return this.#isRemoved;
+  }
+
   /** Leads the targets to these positions, three numbers for each vertex, in the next step. Pins go with them. */
   setTargets(positions: ArrayLike<number>): void {
     this.#queueTargets(positions, false);
@@ -139,15 +144,15 @@ export class Cloth {
     this.#queueTargets(positions, true);
   }
 
-  /** Takes the cloth out of its world. `positions` keeps its last values. */
-  dispose(): void {
-    if (this.#isDisposed) return;
+  /** Takes the cloth out of its world. `positions` keeps its last values. Calling it again does nothing. */
+  remove(): void {
+    if (this.#isRemoved) return;
     void this.positions;
-    this.#isDisposed = true;
+    this.#isRemoved = true;
     this.#simulated.dispose();
     this.#kernel.exports.releasePoints(this.#kernelPoints);
     this.#kernel.exports.releasePoints(this.#kernelNormals);
-    this.#onDispose();
+    this.#onRemove();
   }
 
   /** @internal */
@@ -175,7 +180,7 @@ export class Cloth {
   }
 
   #queueTargets(positions: ArrayLike<number>, snaps: boolean): void {
-    if (this.#isDisposed) throw new Error("This cloth has been disposed.");
+    if (this.#isRemoved) throw new Error("This cloth has been removed.");
     checkPositions("positions", positions);
     if (positions.length !== this.#positions.length)
       throw new RangeError(`This cloth has ${this.#positions.length / 3} vertices, not ${positions.length / 3}.`);

@@ -1,19 +1,14 @@
-import type { ObstacleDef, Shape } from "../../physics/definitions.js";
+import { type PrimitiveGeometry, checkPrimitive, describePrimitive } from "../../physics/actors/primitives.js";
+import type { Placement } from "../../physics/actors/values.js";
+import type { ObstacleDef } from "../../physics/ClothDef.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
 import { addTunedBody } from "../../physics/tuned.js";
 import type { World } from "../../physics/World.js";
-import { type Rotation, type Vector, checkNotNegative, checkPositive, checkVector } from "../../support/checks.js";
+import { type Rotation, type Vector, checkRotation, checkVector } from "../../support/checks.js";
+import { checkOptionNames } from "../../support/options.js";
 
-export type ColliderShape =
-  | { readonly kind: "sphere"; readonly radius: number }
-  | { readonly kind: "box"; readonly halfExtents: Readonly<Vector> }
-  /** Along Y. The length lies between the centres of the caps. */
-  | { readonly kind: "capsule"; readonly radius: number; readonly length: number };
-
-export interface ClothColliderOptions {
-  readonly shape: ColliderShape;
-  readonly position?: Readonly<Vector>;
-  readonly rotation?: Readonly<Rotation>;
+export interface ClothColliderOptions extends Placement {
+  readonly shape: PrimitiveGeometry;
 }
 
 const KINEMATIC = { mass: 0, inertia: [0, 0, 0], linearDamping: 0, angularDamping: 0 } as const;
@@ -23,38 +18,38 @@ export class ClothCollider {
   /** @internal */
   readonly _obstacle: ObstacleDef;
   readonly #world: World;
-  readonly #onDispose: () => void;
+  readonly #onRemove: () => void;
   readonly #pose: { position: [number, number, number]; rotation: [number, number, number, number] } = {
     position: [0, 0, 0],
     rotation: [0, 0, 0, 1],
   };
   #hasMoved = false;
-  #isDisposed = false;
+  #isRemoved = false;
 
   /** @internal */
-  constructor(
-    world: World,
-    { shape, position = { x: 0, y: 0, z: 0 }, rotation }: ClothColliderOptions,
-    onDispose: () => void,
-  ) {
-    const size = roundedBoxOf(checkedShape(shape));
+  constructor(world: World, options: ClothColliderOptions, onRemove: () => void) {
+    checkOptionNames("A collider's options", options, ["shape", "position", "rotation"]);
+    const { shape, position = { x: 0, y: 0, z: 0 }, rotation } = options;
+    const size = roundedBoxOf(describePrimitive(checkPrimitive("shape", shape)));
     this.moveTo(position, rotation);
     this.#world = world;
-    this.#onDispose = onDispose;
+    this.#onRemove = onRemove;
     this._obstacle = { body: addTunedBody(world, KINEMATIC), ...size };
     this._place();
   }
 
+  get isRemoved(): boolean {
+    return this.#isRemoved;
+  }
+
   /** Sweeps the collider there in the next step, pushing any cloth in its way. Without a rotation it keeps its own. */
   moveTo(position: Readonly<Vector>, rotation?: Readonly<Rotation>): void {
-    if (this.#isDisposed) throw new Error("This collider has been disposed.");
+    if (this.#isRemoved) throw new Error("This collider has been removed.");
     checkVector("position", position);
     const { position: p, rotation: q } = this.#pose;
     if (rotation) {
-      const size = checkPositive(
-        "The length of rotation",
-        Math.sqrt(rotation.x ** 2 + rotation.y ** 2 + rotation.z ** 2 + rotation.w ** 2),
-      );
+      checkRotation("rotation", rotation);
+      const size = Math.sqrt(rotation.x ** 2 + rotation.y ** 2 + rotation.z ** 2 + rotation.w ** 2);
       q[0] = rotation.x / size;
       q[1] = rotation.y / size;
       q[2] = rotation.z / size;
@@ -66,10 +61,11 @@ export class ClothCollider {
     this.#hasMoved = true;
   }
 
-  dispose(): void {
-    if (this.#isDisposed) return;
-    this.#isDisposed = true;
-    this.#onDispose();
+  /** Takes the collider out of its world. Calling it again does nothing. */
+  remove(): void {
+    if (this.#isRemoved) return;
+    this.#isRemoved = true;
+    this.#onRemove();
     this.#world.bodies.remove(this._obstacle.body);
   }
 
@@ -82,25 +78,5 @@ export class ClothCollider {
   _move(): void {
     if (this.#hasMoved) this.#world.move(this._obstacle.body, this.#pose);
     this.#hasMoved = false;
-  }
-}
-
-function checkedShape(shape: ColliderShape): Shape {
-  switch (shape?.kind) {
-    case "sphere":
-      return { kind: "sphere", radius: checkPositive("shape.radius", shape.radius) };
-    case "capsule":
-      return {
-        kind: "capsule",
-        radius: checkPositive("shape.radius", shape.radius),
-        length: checkNotNegative("shape.length", shape.length),
-      };
-    case "box": {
-      const half = (axis: keyof Vector): number =>
-        checkPositive(`shape.halfExtents.${axis}`, shape.halfExtents?.[axis]);
-      return { kind: "box", halfExtents: [half("x"), half("y"), half("z")] };
-    }
-    default:
-      throw new RangeError('shape.kind must be "sphere", "capsule" or "box".');
   }
 }

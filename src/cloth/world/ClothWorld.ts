@@ -1,13 +1,11 @@
 import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "../../physics/openChannel.js";
 import type { Threading } from "../../physics/transport/Transport.js";
 import { World } from "../../physics/World.js";
-import { type Vector, checkPositive, checkVector, isCoordinate } from "../../support/checks.js";
+import { type Vector, checkHeight, checkPositive, checkVector } from "../../support/checks.js";
 import { checkOptionNames } from "../../support/options.js";
+import { EARTH_GRAVITY } from "../../support/units.js";
 import { Cloth, type ClothOptions } from "./Cloth.js";
 import { ClothCollider, type ClothColliderOptions } from "./ClothCollider.js";
-
-/** m/s² */
-const EARTH_GRAVITY = 9.81;
 
 const OPTION_NAMES = [...SOLVER_OPTION_NAMES, "unitsPerMeter", "gravity", "timeStep"];
 
@@ -23,7 +21,7 @@ export interface ClothWorldOptions extends SolverOptions {
 /** Cloth on any triangle mesh, without a model and without Babylon. */
 export class ClothWorld {
   /** The velocity of the air, in units per second. */
-  wind: Vector = { x: 0, y: 0, z: 0 };
+  windVelocity: Vector = { x: 0, y: 0, z: 0 };
   /** The height of a level floor, or null for none. */
   groundHeight: number | null = null;
 
@@ -72,6 +70,10 @@ export class ClothWorld {
     return this.#world.channel.fallbackReason;
   }
 
+  get isDisposed(): boolean {
+    return this.#isDisposed;
+  }
+
   addCloth(options: ClothOptions): Cloth {
     this.#checkAlive();
     const cloth: Cloth = new Cloth(
@@ -97,11 +99,10 @@ export class ClothWorld {
   /** Runs one step, and resolves when the cloths' `positions` show it. Steps that overlap run in the order asked. */
   async step(): Promise<void> {
     this.#checkAlive();
-    checkVector("wind", this.wind);
-    if (this.groundHeight !== null && !isCoordinate(this.groundHeight))
-      throw new RangeError(`groundHeight must be finite or null, not ${this.groundHeight}.`);
+    checkVector("windVelocity", this.windVelocity);
+    checkHeight("groundHeight", this.groundHeight);
     const world = this.#world;
-    for (const cloth of this.#cloths) cloth._setWeather(this.wind, this.groundHeight ?? -Infinity);
+    for (const cloth of this.#cloths) cloth._setWeather(this.windVelocity, this.groundHeight ?? -Infinity);
     world.beginStep();
     for (const collider of this.#colliders) collider._move();
     world.finishStep(0);
@@ -116,7 +117,7 @@ export class ClothWorld {
   /** Ends the worker. Steps in flight resolve without showing. Calling it again does nothing. */
   dispose(): void {
     if (this.#isDisposed) return;
-    for (const part of [...this.#cloths, ...this.#colliders]) part.dispose();
+    for (const part of [...this.#cloths, ...this.#colliders]) part.remove();
     this.#isDisposed = true;
     this.#world.channel.dispose();
   }

@@ -11,7 +11,7 @@ import {
 } from "./actorOptions.js";
 import { Body, type BodyType } from "./Body.js";
 import type { Contents } from "./Contents.js";
-import { Shape, type ShapeOwner } from "./Shape.js";
+import { Shape } from "./Shape.js";
 import { type ShapeOptions, type ShapePlan, planShape } from "./shapeOptions.js";
 import { newQuat, newVec3 } from "./Space.js";
 import * as is from "./values.js";
@@ -39,7 +39,7 @@ const placing = {
 const velocity = { linear: newVec3(), angular: newVec3() };
 
 /** A body that the app has added to a world. */
-export class Actor extends Body implements ShapeOwner {
+export class Actor extends Body {
   /** @internal */
   _serial = 0;
   #settings: ActorSettings = {};

@@ -4,14 +4,14 @@ import type { World } from "../World.js";
 import { describeBody, weigh } from "./actorOptions.js";
 import { Body, type BodyType } from "./Body.js";
 import type { Contents } from "./Contents.js";
-import { Shape, type ShapeOwner } from "./Shape.js";
+import { Shape } from "./Shape.js";
 import { type ShapePlan, describeCollider, planShape } from "./shapeOptions.js";
 import { Space } from "./Space.js";
 
 const STATIC = { type: "static" } as const;
 
 /** The level floor of a model's world. An app can meet it, find it and join things to it, but not change it. */
-export class Ground extends Body implements ShapeOwner {
+export class Ground extends Body {
   override name = "ground";
   readonly mass = 0;
   readonly #shape = new Shape(this, planShape("ground", { kind: "plane" }));

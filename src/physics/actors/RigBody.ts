@@ -7,7 +7,7 @@ import { type BodyDef, type ColliderDef, Motion, Shape as ShapeCode } from "../.
 import { changeTunedBody } from "../tuned.js";
 import { Body, type BodyType } from "./Body.js";
 import type { Contents } from "./Contents.js";
-import { Shape, type ShapeOwner } from "./Shape.js";
+import { Shape } from "./Shape.js";
 import type { ShapePlan } from "./shapeOptions.js";
 import type { Space } from "./Space.js";
 import * as is from "./values.js";
@@ -48,7 +48,7 @@ export interface RigBodyPlace {
 }
 
 /** One of a model's own rigid bodies. Its model moves it, shapes it and removes it. */
-export class RigBody extends Body implements ShapeOwner {
+export class RigBody extends Body {
   /** @internal Its `modelJoints`, in the solver's units. */
   readonly _ties: { readonly a: RigBody; readonly anchorA: Vec3; readonly anchorB: Vec3 }[] = [];
   #modelJoints: readonly RigJoint[] | undefined;

@@ -13,7 +13,7 @@ import type { Space } from "./Space.js";
 import { checked, toTransform } from "./values.js";
 
 /** @internal A body whose shapes can be changed. */
-export interface ShapeOwner {
+interface ShapeOwner {
   /** Throws, and changes nothing, if the body would not be sound with these shapes. Null leaves a shape out. */
   _reshape(shape: Shape, plan: ShapePlan | null): void;
 }

@@ -1,5 +1,4 @@
 import { IDENTITY, compose, invert, scale } from "../../support/algebra.js";
-import type { Vector } from "../../support/checks.js";
 import { describe } from "../../support/options.js";
 import type { Transform } from "../../support/tuples.js";
 import { type ColliderDef, Combine } from "../../wasm/records.generated.js";
@@ -7,14 +6,12 @@ import { hullOf } from "../geometry/hullOf.js";
 import { meshOf } from "../geometry/meshOf.js";
 import type { SolidDef } from "../geometry/SolidDef.js";
 import { roundedBoxOf, shapeCodeOf } from "../shapes.js";
+import { PRIMITIVE_SIZES, type PrimitiveGeometry, describePrimitive } from "./primitives.js";
 import type { Space } from "./Space.js";
 import * as is from "./values.js";
 
 export type ShapeGeometry =
-  | { readonly kind: "sphere"; readonly radius: number }
-  | { readonly kind: "box"; readonly halfExtents: Readonly<Vector> }
-  /** Along Y. The length lies between the centres of the caps. */
-  | { readonly kind: "capsule"; readonly radius: number; readonly length: number }
+  | PrimitiveGeometry
   /** The smallest convex solid around these points, given as x, y, z, x, y, z… */
   | { readonly kind: "hull"; readonly points: ArrayLike<number> }
   /** All that lies below y = 0. Only a static actor may have one. */
@@ -25,7 +22,7 @@ export type ShapeGeometry =
 /** Where two materials ask for different rules, the later one in this list wins. */
 export type CombineRule = "average" | "min" | "multiply" | "max";
 
-export interface Material {
+export interface ShapeMaterial {
   /** The default is 0.5. */
   readonly friction?: number;
   /** The share of its speed that an impact gives back, from 0, the default, to 1. */
@@ -37,7 +34,7 @@ export interface Material {
 
 /** What can be changed after a shape is made. Its position and rotation are in its actor's frame. */
 export interface ShapeSettings extends is.Placement {
-  readonly material?: Material;
+  readonly material?: ShapeMaterial;
   /** Two shapes meet if each one's mask shares a bit with the other's groups. The defaults are 1, and all 32 bits. */
   readonly groups?: number;
   readonly mask?: number;
@@ -61,7 +58,7 @@ const rule = is.oneOf<CombineRule>("average", "min", "multiply", "max");
 
 export const SHAPE_SETTINGS: is.Checks<ShapeSettings> = {
   ...is.PLACEMENT,
-  material: is.record<Material>({
+  material: is.record<ShapeMaterial>({
     friction: is.between(0, 1e6),
     restitution: is.between(0, 1),
     frictionCombine: rule,
@@ -77,16 +74,8 @@ const numbers: is.Check<ArrayLike<number>> = (name, value) => {
   throw new TypeError(`${name} must be a list of numbers, not ${describe(value)}.`);
 };
 
-const halfExtents: is.Check<Readonly<Vector>> = (name, value) => ({
-  x: is.size(`${name}.x`, value?.x),
-  y: is.size(`${name}.y`, value?.y),
-  z: is.size(`${name}.z`, value?.z),
-});
-
 const SIZES = {
-  sphere: { radius: is.size },
-  box: { halfExtents },
-  capsule: { radius: is.size, length: is.between(0, 1e9) },
+  ...PRIMITIVE_SIZES,
   hull: { points: numbers },
   plane: {},
   mesh: { positions: numbers, indices: numbers },
@@ -109,10 +98,9 @@ export function planShape(name: string, options: ShapeOptions): ShapePlan {
 }
 
 function solidOf(name: string, geometry: ShapeGeometry): SolidDef {
-  if (geometry.kind === "box") return { kind: "box", halfExtents: is.toVec3(geometry.halfExtents) };
   if (geometry.kind === "hull") return { kind: "hull", geometry: hullOf(`${name}.points`, geometry.points) };
   if (geometry.kind === "mesh") return { kind: "mesh", geometry: meshOf(name, geometry.positions, geometry.indices) };
-  return geometry;
+  return geometry.kind === "plane" ? geometry : describePrimitive(geometry);
 }
 
 /** All of a collider's definition but its body, its geometry and its tag. */

@@ -4,10 +4,10 @@ import { checkPositions } from "../../support/checks.js";
 import type { Vec3 } from "../../support/tuples.js";
 import { type GeometryData, vertexAt } from "./GeometryData.js";
 
-export const MOST_HULL_POINTS = 20_000;
+const MOST_HULL_POINTS = 20_000;
 
 /** The kernel's polygons have room for this many. */
-export const MOST_HULL_VERTICES = 256;
+const MOST_HULL_VERTICES = 256;
 
 /** Merging faces drops vertices, but a hull with more than this before it is refused unmerged. */
 const MOST_ROUGH_VERTICES = 8 * MOST_HULL_VERTICES;

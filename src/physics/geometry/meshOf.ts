@@ -3,7 +3,7 @@ import { checkIndices, checkPositions } from "../../support/checks.js";
 import type { Vec3 } from "../../support/tuples.js";
 import { type GeometryData, vertexAt } from "./GeometryData.js";
 
-export const MOST_MESH_TRIANGLES = 500_000;
+const MOST_MESH_TRIANGLES = 500_000;
 const MOST_MESH_VERTICES = 3 * MOST_MESH_TRIANGLES;
 
 /** In 32-bit floats a triangle has no normal if it is thinner than this share of its length, or has less area. */

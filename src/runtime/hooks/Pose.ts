@@ -2,10 +2,6 @@ import type { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { DeepImmutable } from "@babylonjs/core/types.js";
 import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
 
-type Bone = IMmdRuntimeBone;
-type Point = DeepImmutable<Vector3>;
-type Rotation = DeepImmutable<Quaternion>;
-
 /**
  * One model's pose in one frame, as a hook sees it. What a hook sets lasts for that frame only, and what it reads
  * includes everything set before: children, append bones and IK have followed.
@@ -23,30 +19,30 @@ export interface Pose {
   /** The length of this frame in milliseconds, also while the animation is paused. */
   readonly deltaTime: number;
 
-  getLocalRotation(bone: Bone, result?: Quaternion): Quaternion;
-  setLocalRotation(bone: Bone, rotation: Rotation, weight?: number): void;
-  getLocalPosition(bone: Bone, result?: Vector3): Vector3;
-  setLocalPosition(bone: Bone, position: Point, weight?: number): void;
+  getLocalRotation(bone: IMmdRuntimeBone, result?: Quaternion): Quaternion;
+  setLocalRotation(bone: IMmdRuntimeBone, rotation: DeepImmutable<Quaternion>, weight?: number): void;
+  getLocalPosition(bone: IMmdRuntimeBone, result?: Vector3): Vector3;
+  setLocalPosition(bone: IMmdRuntimeBone, position: DeepImmutable<Vector3>, weight?: number): void;
 
-  getModelRotation(bone: Bone, result?: Quaternion): Quaternion;
-  setModelRotation(bone: Bone, rotation: Rotation, weight?: number): void;
-  getModelPosition(bone: Bone, result?: Vector3): Vector3;
-  setModelPosition(bone: Bone, position: Point, weight?: number): void;
+  getModelRotation(bone: IMmdRuntimeBone, result?: Quaternion): Quaternion;
+  setModelRotation(bone: IMmdRuntimeBone, rotation: DeepImmutable<Quaternion>, weight?: number): void;
+  getModelPosition(bone: IMmdRuntimeBone, result?: Vector3): Vector3;
+  setModelPosition(bone: IMmdRuntimeBone, position: DeepImmutable<Vector3>, weight?: number): void;
 
-  getWorldRotation(bone: Bone, result?: Quaternion): Quaternion;
-  setWorldRotation(bone: Bone, rotation: Rotation, weight?: number): void;
-  getWorldPosition(bone: Bone, result?: Vector3): Vector3;
-  setWorldPosition(bone: Bone, position: Point, weight?: number): void;
+  getWorldRotation(bone: IMmdRuntimeBone, result?: Quaternion): Quaternion;
+  setWorldRotation(bone: IMmdRuntimeBone, rotation: DeepImmutable<Quaternion>, weight?: number): void;
+  getWorldPosition(bone: IMmdRuntimeBone, result?: Vector3): Vector3;
+  setWorldPosition(bone: IMmdRuntimeBone, position: DeepImmutable<Vector3>, weight?: number): void;
 
   /** Where a point of the scene is in model space, in this frame. */
-  worldToModel(point: Point, result?: Vector3): Vector3;
+  worldToModel(point: DeepImmutable<Vector3>, result?: Vector3): Vector3;
 
   /**
    * Turns a bone the shortest way so that one of its axes points at a place in the scene.
    *
    * @param axis In the bone's own frame, which at rest is the model's: (0, 0, −1) is the way the face looks.
    */
-  aim(bone: Bone, axis: Point, worldPoint: Point, weight?: number): void;
+  aim(bone: IMmdRuntimeBone, axis: DeepImmutable<Vector3>, worldPoint: DeepImmutable<Vector3>, weight?: number): void;
 
   /** Zero for a morph that the model lacks. */
   getMorphWeight(name: string): number;

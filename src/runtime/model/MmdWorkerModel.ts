@@ -20,7 +20,6 @@ import type { Log } from "../Log.js";
 import {
   type BindableAnimation,
   type BindingTarget,
-  type RetargetingMap,
   type RuntimeAnimationOptions,
   bindAnimation,
 } from "../motion/bindAnimation.js";
@@ -214,7 +213,7 @@ export class MmdWorkerModel implements IMmdModel {
   /** @param retargetingMap The names in the animation, by the names of this model's bones. */
   createRuntimeAnimation(
     animation: BindableAnimation,
-    retargetingMap?: RetargetingMap,
+    retargetingMap?: Record<string, string>,
     options: RuntimeAnimationOptions = {},
   ): MmdRuntimeAnimationHandle {
     this.#checkAlive();

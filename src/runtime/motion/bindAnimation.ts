@@ -13,8 +13,6 @@ import { SampledAnimation } from "./SampledAnimation.js";
 
 export type BindableAnimation = IMmdBindableModelAnimation | MmdAnimationBase;
 
-export type RetargetingMap = Record<string, string>;
-
 export interface RuntimeAnimationOptions {
   /**
    * Whether the motion's keys switch rigid bodies on and off. By default they do, unless the motion looks older than
@@ -37,7 +35,7 @@ export interface BindingTarget {
 export function bindAnimation(
   target: BindingTarget,
   animation: BindableAnimation,
-  retargetingMap: RetargetingMap | undefined,
+  retargetingMap: Record<string, string> | undefined,
   { physicsSwitches }: RuntimeAnimationOptions,
 ): IMmdRuntimeModelAnimation {
   const { model, log } = target;
@@ -68,7 +66,7 @@ export function bindAnimation(
 
 function plainBoneNames(
   { model, simulatedBones }: BindingTarget,
-  retargetingMap: RetargetingMap | undefined,
+  retargetingMap: Record<string, string> | undefined,
 ): Set<string> {
   const plain = model.runtimeBones.filter((_, bone) => !simulatedBones.has(bone));
   return new Set(plain.map(({ linkedBone: { name } }) => retargetingMap?.[name] ?? name));

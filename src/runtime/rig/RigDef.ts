@@ -1,5 +1,5 @@
 // A model's physics as plain data. Every number is finite and every index is in range.
-import type { BodyDef, ColliderDef, JointDef } from "../../physics/definitions.js";
+import type { TunedBodyDef, TunedColliderDef, TunedJointDef } from "../../physics/tunedDefs.js";
 import type { Transform } from "../../support/tuples.js";
 
 export interface RigBodyDef {
@@ -12,15 +12,15 @@ export interface RigBodyDef {
   readonly keepsBonePosition: boolean;
   /** In model space, at rest. */
   readonly pose: Transform;
-  readonly body: BodyDef;
+  readonly body: TunedBodyDef;
   /** A body with a size of zero touches nothing. */
-  readonly collider: ColliderDef | undefined;
+  readonly collider: TunedColliderDef | undefined;
 }
 
 export interface RigJointDef {
   readonly a: number;
   readonly b: number;
-  readonly joint: JointDef;
+  readonly joint: TunedJointDef;
 }
 
 export interface RigDef {

@@ -1,7 +1,7 @@
 // Ten passes leave some error, and the order of the joints decides where: which strand sags, and which one trembles.
 // Authors tune against Bullet's order, which is the file's, sorted by island with an unstable quicksort. Bullet
 // finds its islands anew in every step; those of the rest pose stand in for them here.
-import type { ColliderDef } from "../../physics/definitions.js";
+import type { TunedColliderDef } from "../../physics/tunedDefs.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
 import { rotate, scale, subtract } from "../../support/algebra.js";
 import type { Transform } from "../../support/tuples.js";
@@ -61,7 +61,7 @@ function forEachOverlap(bodies: readonly RigBodyDef[], visit: (a: number, b: num
   }
 }
 
-function boxOf(body: number, { shape, groups, mask }: ColliderDef, { position, rotation }: Transform): Box {
+function boxOf(body: number, { shape, groups, mask }: TunedColliderDef, { position, rotation }: Transform): Box {
   const { core, radius } = roundedBoxOf(shape);
   const x = rotate(rotation, [core[0] + radius, 0, 0]);
   const y = rotate(rotation, [0, core[1] + radius, 0]);

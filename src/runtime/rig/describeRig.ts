@@ -3,7 +3,7 @@ import { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
-import type { Shape } from "../../physics/definitions.js";
+import type { PrimitiveDef } from "../../physics/shapes.js";
 import { relativeTo } from "../../support/algebra.js";
 import { quote } from "../../support/text.js";
 import type { Transform, Vec3 } from "../../support/tuples.js";
@@ -129,7 +129,7 @@ function describeJoint(
   };
 }
 
-function shapeOf({ shapeType, shapeSize }: PmxObject.RigidBody, scale: number): Shape {
+function shapeOf({ shapeType, shapeSize }: PmxObject.RigidBody, scale: number): PrimitiveDef {
   const size = scaled(shapeSize, scale);
   if (shapeType === ShapeType.box) return { kind: "box", halfExtents: size };
   return shapeType === ShapeType.capsule
@@ -137,13 +137,13 @@ function shapeOf({ shapeType, shapeSize }: PmxObject.RigidBody, scale: number): 
     : { kind: "sphere", radius: size[0] };
 }
 
-function hasVolume(shape: Shape): boolean {
+function hasVolume(shape: PrimitiveDef): boolean {
   if (shape.kind === "box") return Math.min(shape.halfExtents[0], shape.halfExtents[1], shape.halfExtents[2]) > 0;
   return shape.radius > 0 && (shape.kind === "sphere" || shape.length > 0);
 }
 
 /** Bullet gives a capsule the inertia of the box around it. */
-function inertiaOf(shape: Shape, mass: number): Vec3 {
+function inertiaOf(shape: PrimitiveDef, mass: number): Vec3 {
   if (shape.kind === "sphere") {
     const moment = 0.4 * mass * shape.radius ** 2;
     return [moment, moment, moment];

@@ -1,4 +1,4 @@
-import type { ColliderDef } from "../../physics/definitions.js";
+import type { TunedColliderDef } from "../../physics/tunedDefs.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
 import { conjugate, dot, rotate, subtract } from "../../support/algebra.js";
 import type { Hierarchy } from "../skeleton/Hierarchy.js";
@@ -50,7 +50,7 @@ function isUprightCapsule({ isAnchor, collider, pose }: RigBodyDef): boolean {
 }
 
 function measurerFor(leg: RigBodyDef): (body: RigBodyDef) => Omit<Snag, "body" | "leg"> | undefined {
-  const { shape, groups, mask } = leg.collider as ColliderDef;
+  const { shape, groups, mask } = leg.collider as TunedColliderDef;
   const capsule = roundedBoxOf(shape);
   const halfLength = capsule.core[1] + capsule.radius;
   const toLeg = conjugate(leg.pose.rotation);
