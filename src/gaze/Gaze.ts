@@ -1,10 +1,10 @@
 import type { Pose } from "../runtime/hooks/Pose.js";
 import type { MmdWorkerModel } from "../runtime/model/MmdWorkerModel.js";
 import type { RuntimeBone } from "../runtime/model/RuntimeBone.js";
+import { describe } from "../support/options.js";
 import type { Angles } from "./Angles.js";
 import { Attention } from "./Attention.js";
 import { Blinks } from "./Blinks.js";
-import { describe } from "../support/options.js";
 import { checkNumber } from "./checks.js";
 import { createSegments } from "./createSegments.js";
 import { Eyes, eyeRatioOf } from "./Eyes.js";

@@ -1,8 +1,8 @@
 // The things of an MMD rig: bodies that move by Bullet's rules, their shapes, and their six-axis spring joints.
 import { IDENTITY } from "../support/algebra.js";
 import * as records from "../wasm/records.generated.js";
-import type { TunedBodyDef, TunedColliderDef, TunedJointDef } from "./tunedDefs.js";
 import { roundedBoxOf, shapeCodeOf } from "./shapes.js";
+import type { TunedBodyDef, TunedColliderDef, TunedJointDef } from "./tunedDefs.js";
 import type { World } from "./World.js";
 
 /** Ids of things in one world. */

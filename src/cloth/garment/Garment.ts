@@ -1,7 +1,7 @@
 import type { MmdWorkerModel } from "../../runtime/model/MmdWorkerModel.js";
 import type { Rig } from "../../runtime/rig/Rig.js";
-import { checkOptionNames } from "../../support/options.js";
 import { type Vector, checkHeight, checkRange, checkVector } from "../../support/checks.js";
+import { checkOptionNames } from "../../support/options.js";
 import { BEHAVIOUR_OPTIONS } from "../describeCloth.js";
 import { type GarmentShape, planGarment } from "./planGarment.js";
 import { type ParsedPmx, describeSoftBodies } from "./softBodies.js";

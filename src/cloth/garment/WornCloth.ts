@@ -4,6 +4,7 @@ import type { Attachment } from "../../runtime/rig/Attachment.js";
 import type { Rig } from "../../runtime/rig/Rig.js";
 import type { Stage } from "../../runtime/rig/Stage.js";
 import { type SavedGarment, fingerprintOf } from "../../runtime/snapshot/saved.js";
+import { type Vector, isFiniteVector } from "../../support/checks.js";
 import type {
   ArchivePointer,
   GarmentPointer,
@@ -12,7 +13,6 @@ import type {
   SkinnedPointPointer,
 } from "../../wasm/exports.generated.js";
 import { WORD_BYTES } from "../../wasm/Kernel.js";
-import { type Vector, isFiniteVector } from "../../support/checks.js";
 import { spokesOf } from "../mesh/spokes.js";
 import { MeshPatch } from "./MeshPatch.js";
 import type { GarmentPlan, PlannedVertex } from "./planGarment.js";

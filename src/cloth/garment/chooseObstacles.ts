@@ -1,6 +1,6 @@
 import type { ObstacleDef } from "../../physics/ClothDef.js";
-import type { TunedColliderDef } from "../../physics/tunedDefs.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
+import type { TunedColliderDef } from "../../physics/tunedDefs.js";
 import type { RigDef } from "../../runtime/rig/RigDef.js";
 import { NO_BONE } from "../../runtime/skeleton/SkeletonDef.js";
 import { cross, length, scale, subtract } from "../../support/algebra.js";

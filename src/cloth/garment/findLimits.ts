@@ -1,10 +1,10 @@
 // Default limits against the skinned pose. Many models have no bodies under their clothes, or thin ones, but the
 // author has already skinned the clothes to clear the figure.
+import type { BoneDef } from "../../runtime/skeleton/SkeletonDef.js";
 import { length, scale } from "../../support/algebra.js";
 import type { Triangles } from "./region.js";
 import { type Skin, skinOf, weightOn } from "./skin.js";
 import { Underlay } from "./Underlay.js";
-import type { BoneDef } from "../../runtime/skeleton/SkeletonDef.js";
 
 /** Cloth fits a surface that is within this distance (model units, 8 cm) and has this share of its bones' weight. */
 const FITTING_DISTANCE = 1;

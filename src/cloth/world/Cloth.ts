@@ -2,11 +2,11 @@ import type { ObstacleDef } from "../../physics/ClothDef.js";
 import { SimulatedCloth, checkClothRoom } from "../../physics/SimulatedCloth.js";
 import type { World } from "../../physics/World.js";
 import { dot } from "../../support/algebra.js";
+import { type Vector, checkIndices, checkPositions } from "../../support/checks.js";
 import type { PointsPointer } from "../../wasm/exports.generated.js";
 import { type Kernel, VECTOR_WORDS, WORD_BYTES } from "../../wasm/Kernel.js";
-import { type Vector, checkIndices, checkPositions } from "../../support/checks.js";
-import { checkSize } from "../limits.js";
 import { type ClothBehaviour, describeCloth, limitsOfPoints } from "../describeCloth.js";
+import { checkSize } from "../limits.js";
 import { computeNormals, copyPoint, pointAt } from "../mesh/points.js";
 import { weld } from "../mesh/weld.js";
 

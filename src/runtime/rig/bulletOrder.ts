@@ -1,8 +1,8 @@
 // Ten passes leave some error, and the order of the joints decides where: which strand sags, and which one trembles.
 // Authors tune against Bullet's order, which is the file's, sorted by island with an unstable quicksort. Bullet
 // finds its islands anew in every step; those of the rest pose stand in for them here.
-import type { TunedColliderDef } from "../../physics/tunedDefs.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
+import type { TunedColliderDef } from "../../physics/tunedDefs.js";
 import { rotate, scale, subtract } from "../../support/algebra.js";
 import type { Transform } from "../../support/tuples.js";
 import type { RigBodyDef, RigJointDef } from "./RigDef.js";

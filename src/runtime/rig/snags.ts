@@ -1,5 +1,5 @@
-import type { TunedColliderDef } from "../../physics/tunedDefs.js";
 import { roundedBoxOf } from "../../physics/shapes.js";
+import type { TunedColliderDef } from "../../physics/tunedDefs.js";
 import { conjugate, dot, rotate, subtract } from "../../support/algebra.js";
 import type { Hierarchy } from "../skeleton/Hierarchy.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
