@@ -289,7 +289,7 @@ export class Body {
   }
 
   transcribe(archive: Archive): void {
-    archive.transform(this.state.pose);
+    archive.pose(this.state.pose);
     archive.velocity(this.state.velocity);
     if (archive.isLoading) this.before = this.state.pose;
     archive.velocity(this.load);
@@ -299,7 +299,7 @@ export class Body {
     this.hasJumped = archive.flag(this.hasJumped);
     this.hasTarget = archive.flag(this.hasTarget);
     if (!this.hasTarget) return;
-    archive.transform(this.target);
+    archive.pose(this.target);
     this.isTargetForOneStep = archive.flag(this.isTargetForOneStep);
   }
 }

@@ -7,6 +7,7 @@ import { Memory } from "../core/memory";
 import { News, report } from "../core/reports";
 import { one } from "../math/floats";
 import { Transform } from "../math/Transform";
+import { lengthSquared } from "../math/vec3";
 import { Batcher } from "./Batcher";
 import { Forces } from "./Forces";
 import { Group } from "./Group";
@@ -132,19 +133,29 @@ export class GroupSolver {
   }
 
   /** The next step would start with them, and run away again. */
-  private forgetRunawayForces(): void {
+  forgetRunawayForces(): void {
     const group = this.group;
     for (let i = 0; i < group.joints.length; i++) {
       const joint = group.joints[i];
-      if (joint.bodyA.wasRescued || joint.bodyB.wasRescued) joint.forgetForces();
+      if (i32(hasRunAway(joint.bodyA)) | i32(hasRunAway(joint.bodyB))) joint.forgetForces();
     }
     for (let i = 0; i < group.manifolds.length; i++) {
       const manifold = group.manifolds[i];
-      if (manifold.bodyA.wasRescued || manifold.bodyB.wasRescued) manifold.forgetForces();
+      if (i32(hasRunAway(manifold.bodyA)) | i32(hasRunAway(manifold.bodyB))) manifold.forgetForces();
     }
   }
 
   private manifoldQuad(batch: i32): ManifoldQuad {
     return this.manifoldLanes.quad<ManifoldQuad>(batch << 2);
   }
+}
+
+/** A tuned body has had its own check before `relax`, which may still have spoilt its velocity. It is then stopped. */
+function hasRunAway(body: Body): bool {
+  if (!body.def.isTuned) return body.wasRescued;
+  const velocity = body.state.velocity;
+  if (lengthSquared(velocity.linear) + lengthSquared(velocity.angular) < Infinity) return false;
+  body.stop();
+  report(News.Rescue, body.def.tag);
+  return true;
 }

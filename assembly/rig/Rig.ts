@@ -93,9 +93,9 @@ export class Anchor {
   carriesBodies: bool;
 
   transcribe(archive: Archive): void {
-    archive.transform(this.current);
+    archive.pose(this.current);
     archive.velocity(this.velocity);
-    this.calm = archive.float(this.calm);
+    this.calm = archive.share(this.calm);
     this.slipLeft = archive.float(this.slipLeft);
     this.caughtLooks = archive.int(this.caughtLooks);
     this.freeLooks = archive.int(this.freeLooks);

@@ -286,7 +286,7 @@ export class World {
     this.settle();
     if (archive.isLoading) this.trackTuned();
     this.isTunedStale = archive.flag(this.isTunedStale);
-    this.time = archive.double(this.time);
+    this.time = archive.seconds(this.time);
     for (let id = 0; id < this.bodies.length; id++) if (this.bodies[id]) this.body(id).transcribe(archive);
     for (let id = 0; id < this.colliders.length; id++) {
       const collider = this.colliders[id];
@@ -303,7 +303,7 @@ export class World {
     if (archive.flag(true)) {
       for (let id = 0; id < this.bodies.length; id++) {
         const body = this.bodies[id];
-        if (body && !body.def.isTuned) archive.transform(body.before);
+        if (body && !body.def.isTuned) archive.pose(body.before);
       }
     }
     if (archive.isLoading) {
@@ -326,6 +326,7 @@ export class World {
     this.tuned.finish(settings.timeStep);
     guests.relax();
     guests.finish(settings.timeStep);
+    guests.forgetRunawayForces();
   }
 
   private carryFollowers(leader: Body, motion: Transform, stops: bool): void {

@@ -121,6 +121,7 @@ const finite = is.between(-LARGEST, LARGEST);
 const seconds = is.between(0, LARGEST);
 const count = is.whole(0, Number.MAX_SAFE_INTEGER);
 const vec3 = numbers<Vec3>(3, LARGEST);
+const lengths = numbers<Vec3>(3, 1e9);
 const switches = is.listOf(is.whole(0, 255));
 const roles = is.listOf(is.oneOf<Role>("anchor", "held", "steered", "free"));
 const idBelow = (most: number): is.Check<number> => is.whole(0, most - 1);
@@ -158,9 +159,27 @@ const rig = savedRecord<SavedRig>({
   garments: is.listOf(garment),
 });
 
+/** Seconds. A clock looks a few steps ahead, and a step is at most one. */
+const LONGEST_LOOKAHEAD = 10;
+
+const times = savedRecord<SavedClock>({
+  now: seconds,
+  nextStep: seconds,
+  horizon: seconds,
+  lengths: numbers(4, LARGEST),
+});
+
+/** Between frames no step is due. A clock that said otherwise could ask for any number of them. */
+const clock: is.Check<SavedClock> = (name, value) => {
+  const saved = times(name, value);
+  const { now, horizon, nextStep } = saved;
+  if (now <= horizon && horizon < nextStep && nextStep < now + LONGEST_LOOKAHEAD) return saved;
+  throw new RangeError(`${name} has its times out of order`);
+};
+
 const stage = savedRecord<SavedStage>({
   step: savedRecord(STEP),
-  clock: savedRecord<SavedClock>({ now: seconds, nextStep: seconds, horizon: seconds, lengths: numbers(4, LARGEST) }),
+  clock,
   origin: savedRecord<SavedOrigin>({
     position: vec3,
     scale: is.between(Number.MIN_VALUE, LARGEST),
@@ -180,7 +199,7 @@ const model = savedRecord<SavedModel>({
   fingerprint: count,
   stages: is.listOf(count),
   bones: is.listOf(
-    savedRecord<SavedBone>({ index: count, position: vec3, rotation: numbers(4, LARGEST), scaling: vec3 }),
+    savedRecord<SavedBone>({ index: count, position: lengths, rotation: numbers(4, LARGEST), scaling: lengths }),
   ),
   morphWeights: is.listOf(is.between(-Infinity, Infinity)),
   ikSolverStates: switches,
