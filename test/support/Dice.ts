@@ -16,6 +16,15 @@ export class Dice {
     return lower + ((this.#state >>> 0) / 2 ** 32) * (upper - lower);
   }
 
+  chance(share) {
+    return this.between(0, 1) < share;
+  }
+
+  /** From `lower` up to and including `upper`. */
+  whole(lower, upper) {
+    return Math.floor(this.between(lower, upper + 1));
+  }
+
   pick(items) {
     return items[Math.floor(this.between(0, items.length))];
   }

@@ -1,0 +1,121 @@
+// A runtime with dancers on it, and the rough things that apps do to one. Nothing here needs a test runner.
+import { FRAME, createHeadless, loadModel, loadMotion } from "../../bench/harness/headless.js";
+import { Garment } from "../../src/cloth/index.js";
+import { MmdWorkerRuntime } from "../../src/index.js";
+
+export class Show {
+  /** Each has a `mesh`, and while it is on stage a `model` and perhaps a `garment`. */
+  dancers = [];
+  errors = [];
+  /** Milliseconds. */
+  frameLength = FRAME;
+  /** The rate (rad/s) at which every root turns. */
+  spin = 0;
+  snapshot;
+  /** Runs after every frame. */
+  onFrame = () => {};
+
+  /**
+   * @param cast The `model` of each dancer as bytes, with the `extension` of its file and any `garment` options.
+   * @param motions As bytes.
+   */
+  static async open(cast, motions, threading = "inline") {
+    const { scene } = createHeadless();
+    const runtime = await MmdWorkerRuntime.create(scene, { threading, maxWorkers: 1 });
+    const show = Object.assign(new Show(), { scene, runtime });
+    runtime.onErrorObservable.add((error) => show.errors.push(error));
+    show.motions = await Promise.all(motions.map((motion) => loadMotion(scene, motion)));
+    for (const { model, extension, garment } of cast)
+      show.dancers.push({ mesh: await loadModel(scene, model, extension), outfit: garment });
+    show.enter(show.dancers[0]);
+    await runtime.playAnimation();
+    return show;
+  }
+
+  get onStage() {
+    return this.dancers.filter(({ model }) => model);
+  }
+
+  enter(dancer, buildPhysics = {}) {
+    const model = this.runtime.createMmdModel(dancer.mesh, { trimMetadata: false, buildPhysics });
+    Object.assign(dancer, { model, motions: this.motions.map((motion) => model.createRuntimeAnimation(motion)) });
+    model.setRuntimeAnimation(dancer.motions[0]);
+    this.dress(dancer);
+  }
+
+  leave(dancer) {
+    this.runtime.destroyMmdModel(dancer.model);
+    dancer.model = dancer.garment = undefined;
+  }
+
+  dress(dancer) {
+    dancer.garment = dancer.outfit && new Garment(dancer.model, dancer.outfit);
+  }
+
+  async frame(milliseconds = this.frameLength) {
+    this.#turn(milliseconds);
+    await this.runtime.stepAsync(milliseconds);
+    this.onFrame();
+  }
+
+  /** A frame that does not wait. In `transfer` mode, no result can arrive between two of these. */
+  hastyFrame() {
+    this.#turn(this.frameLength);
+    this.runtime.beforePhysics(this.frameLength);
+    this.runtime.afterPhysics();
+    this.onFrame();
+  }
+
+  close() {
+    this.scene.getEngine().dispose();
+  }
+
+  #turn(milliseconds) {
+    for (const { mesh } of this.dancers) mesh.rotation.y += (this.spin * milliseconds) / 1000;
+  }
+}
+
+const toDancer = (upset) => (show, dice) => upset(dice.pick(show.onStage), dice, show);
+
+/** Each takes a show and dice. Their outcome does not depend on the threading mode. */
+export const UPSETS = {
+  teleport: toDancer(({ mesh }, dice) => {
+    mesh.position.copyFrom(dice.vector(dice.pick([30, 300, 10_000])));
+    mesh.rotation.y = dice.between(-3, 3);
+  }),
+  scale: toDancer(({ mesh }, dice) => mesh.scaling.setAll(dice.pick([0.08, 1, 1, 10]))),
+  spin: (show, dice) => (show.spin = dice.pick([0, 0, 0, 1, -3, 6])),
+  nearSeek: ({ runtime }, dice) => runtime.seekAnimation(runtime.currentFrameTime + dice.between(-45, 45), true),
+  farSeek: ({ runtime }, dice) => runtime.seekAnimation(dice.between(0, runtime.animationFrameTimeDuration), true),
+  loop: ({ runtime }) => runtime.seekAnimation(0, true).then(() => runtime.playAnimation()),
+  swapMotion: toDancer(({ model, motions }, dice) => model.setRuntimeAnimation(dice.pick(motions))),
+  emptyFrame: (show) => show.frame(0),
+  hugeFrame: (show, dice) => show.frame(dice.pick([150, 1500, 60_000])),
+  frameRate: (show, dice) => (show.frameLength = 1000 / dice.pick([30, 50, 60, 60, 60, 90, 144, 240])),
+  wind({ runtime }, dice) {
+    runtime.physics.wind = dice.chance(0.5) ? null : { velocity: dice.vector(8), gust: dice.between(0, 1) };
+  },
+  pausePlayback: ({ runtime }) => (runtime.isAnimationPlaying ? runtime.pauseAnimation() : runtime.playAnimation()),
+  pauseModel: toDancer(({ model }, dice) => (model.isPaused = dice.chance(0.3))),
+  reset: toDancer(({ model }) => model.initializePhysics()),
+  enterOrLeave(show, dice) {
+    const dancer = dice.pick(show.dancers);
+    if (dancer.model) show.leave(dancer);
+    else show.enter(dancer);
+    if (show.onStage.length === 0) show.enter(dancer);
+    show.snapshot = undefined;
+  },
+  changeClothes: toDancer((dancer, _dice, show) => {
+    dancer.garment?.dispose();
+    show.dress(dancer);
+  }),
+  snapshot: async (show) => (show.snapshot = await show.runtime.snapshot()),
+  restore: (show) => show.snapshot && show.runtime.restore(show.snapshot),
+};
+
+export const LIVE_UPSETS = {
+  ...UPSETS,
+  lateResults(show, dice) {
+    for (let left = dice.whole(2, 8); left > 0; left--) show.hastyFrame();
+  },
+};
