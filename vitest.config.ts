@@ -5,6 +5,8 @@ export default defineConfig({
     include: ["test/**/*.test.{ts,js}"],
     // babylon-mmd imports without file extensions, which only a bundler resolves.
     server: { deps: { inline: ["babylon-mmd"] } },
+    // The default leaves a core free, which on two of them halves the speed.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },
