@@ -21,13 +21,14 @@ export interface MmdWorkerRuntimeOptions extends SolverOptions {
 /** Each is a thread with a kernel of its own, so a slip must not start thousands. */
 const checkWorkerCount = is.whole(1, 64);
 
+/** @internal */
 export interface Services extends ModelServices {
   readonly Model: typeof MmdWorkerModel;
   readonly pool: Pool;
   readonly statistics: Statistics;
 }
 
-/** Loads and starts all that a runtime needs and cannot have at once. */
+/** @internal Loads and starts all that a runtime needs and cannot have at once. */
 export async function startServices(options: MmdWorkerRuntimeOptions): Promise<Services> {
   checkOptionNames("The runtime's options", options, [...SOLVER_OPTION_NAMES, "maxWorkers"]);
   const mostWorkers = checkWorkerCount("maxWorkers", options.maxWorkers ?? suitableWorkerCount());
