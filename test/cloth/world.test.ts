@@ -94,6 +94,7 @@ describe.each(MODES)("in %s mode", (threading) => {
     await world.step();
     expectNear(cloth.positions, level(9, 1, heightAfter(1)).positions, 1e-5);
     expect(old.positions).toEqual(last);
+    expect(() => old.remove()).toThrow("removed");
     expect(() => old.setTargets(last)).toThrow("removed");
   });
 
@@ -109,6 +110,7 @@ describe.each(MODES)("in %s mode", (threading) => {
     expect(table.isRemoved).toBe(true);
     await run(world, 10);
     expectNear(cloth.positions[1], heightAfter(10) - 0.1, 1e-3);
+    expect(() => table.remove()).toThrow("removed");
     expect(() => table.moveTo(xyz(0, 0, 0))).toThrow("removed");
   });
 

@@ -144,9 +144,9 @@ export class Cloth {
     this.#queueTargets(positions, true);
   }
 
-  /** Takes the cloth out of its world. `positions` keeps its last values. Calling it again does nothing. */
+  /** Takes the cloth out of its world. `positions` keeps its last values. */
   remove(): void {
-    if (this.#isRemoved) return;
+    this.#checkAlive();
     void this.positions;
     this.#isRemoved = true;
     this.#simulated.dispose();
@@ -180,7 +180,7 @@ export class Cloth {
   }
 
   #queueTargets(positions: ArrayLike<number>, snaps: boolean): void {
-    if (this.#isRemoved) throw new Error("This cloth has been removed.");
+    this.#checkAlive();
     checkPositions("positions", positions);
     if (positions.length !== this.#positions.length)
       throw new RangeError(`This cloth has ${this.#positions.length / 3} vertices, not ${positions.length / 3}.`);
@@ -205,5 +205,9 @@ export class Cloth {
     const { floats } = this.#kernel;
     for (let point = 0; point < points.length / 3; point++)
       copyPoint(points, 3 * point, floats, start + VECTOR_WORDS * point);
+  }
+
+  #checkAlive(): void {
+    if (this.#isRemoved) throw new Error("This cloth has been removed from its world.");
   }
 }

@@ -44,7 +44,7 @@ export class ClothCollider {
 
   /** Sweeps the collider there in the next step, pushing any cloth in its way. Without a rotation it keeps its own. */
   moveTo(position: Readonly<Vector>, rotation?: Readonly<Rotation>): void {
-    if (this.#isRemoved) throw new Error("This collider has been removed.");
+    this.#checkAlive();
     checkVector("position", position);
     const { position: p, rotation: q } = this.#pose;
     if (rotation) {
@@ -61,9 +61,9 @@ export class ClothCollider {
     this.#hasMoved = true;
   }
 
-  /** Takes the collider out of its world. Calling it again does nothing. */
+  /** Takes the collider out of its world. */
   remove(): void {
-    if (this.#isRemoved) return;
+    this.#checkAlive();
     this.#isRemoved = true;
     this.#onRemove();
     this.#world.bodies.remove(this._obstacle.body);
@@ -78,5 +78,9 @@ export class ClothCollider {
   _move(): void {
     if (this.#hasMoved) this.#world.move(this._obstacle.body, this.#pose);
     this.#hasMoved = false;
+  }
+
+  #checkAlive(): void {
+    if (this.#isRemoved) throw new Error("This collider has been removed from its world.");
   }
 }

@@ -1,20 +1,15 @@
 import { type Rotation, type Vector, checkRotation, checkVector } from "../../support/checks.js";
 import type { Transform } from "../../support/tuples.js";
 import { Action, Placing, Seconds, Velocity } from "../../wasm/records.generated.js";
-import {
-  ACTOR_SETTINGS,
-  type ActorOptions,
-  type ActorSettings,
-  type MassProperties,
-  describeBody,
-  weigh,
-} from "./actorOptions.js";
+import { ACTOR_SETTINGS, type ActorOptions, type ActorSettings } from "./actorOptions.js";
 import { Body, type BodyType } from "./Body.js";
 import type { Contents } from "./Contents.js";
+import { describeBody } from "./describeBody.js";
 import { Shape } from "./Shape.js";
 import { type ShapeOptions, type ShapePlan, planShape } from "./shapeOptions.js";
 import { newQuat, newVec3 } from "./Space.js";
 import * as is from "./values.js";
+import { type MassProperties, weigh } from "./weigh.js";
 
 const OPTIONS: is.Checks<ActorOptions> = {
   ...ACTOR_SETTINGS,

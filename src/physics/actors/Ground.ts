@@ -1,9 +1,10 @@
 import { IDENTITY, NO_ROTATION } from "../../support/algebra.js";
 import type { Transform } from "../../support/tuples.js";
 import type { World } from "../World.js";
-import { describeBody, weigh } from "./actorOptions.js";
+import { weigh } from "./weigh.js";
 import { Body, type BodyType } from "./Body.js";
 import type { Contents } from "./Contents.js";
+import { describeBody } from "./describeBody.js";
 import { Shape } from "./Shape.js";
 import { type ShapePlan, describeCollider, planShape } from "./shapeOptions.js";
 import { Space } from "./Space.js";

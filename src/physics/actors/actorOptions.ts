@@ -1,12 +1,7 @@
-import { IDENTITY, scale } from "../../support/algebra.js";
 import type { Rotation, Vector } from "../../support/checks.js";
-import type { Transform, Vec3 } from "../../support/tuples.js";
-import { type BodyDef, Motion } from "../../wasm/records.generated.js";
-import { massOf } from "../geometry/mass.js";
 import { MOST_ITERATIONS } from "../limits.js";
 import type { BodyType } from "./Body.js";
-import type { ShapeOptions, ShapePlan } from "./shapeOptions.js";
-import type { Space } from "./Space.js";
+import type { ShapeOptions } from "./shapeOptions.js";
 import * as is from "./values.js";
 
 export type Axis = "x" | "y" | "z";
@@ -77,17 +72,8 @@ export interface ActorOptions extends ActorSettings, is.Placement {
   readonly showsInDebugView?: boolean;
 }
 
-export interface MassProperties {
-  readonly mass: number;
-  readonly inertia: Vec3;
-  /** In the actor's frame. */
-  readonly frame: Transform;
-}
-
-const MOTIONS = { static: Motion.Static, kinematic: Motion.Kinematic, dynamic: Motion.Dynamic };
-const NO_MASS: MassProperties = { mass: 0, inertia: [0, 0, 0], frame: IDENTITY };
-
-const amount = is.between(1e-12, 1e15);
+/** A mass, a density or a moment of inertia. */
+export const amount = is.between(1e-12, 1e15);
 const axes = is.listOf(is.oneOf<Axis>("x", "y", "z"));
 
 export const ACTOR_SETTINGS: is.Checks<ActorSettings> = {
@@ -122,97 +108,3 @@ export const ACTOR_SETTINGS: is.Checks<ActorSettings> = {
   contactEvents: is.listOf(is.oneOf("begin", "stay", "end")),
   contactForceThreshold: is.notNegative,
 };
-
-/**
- * Checks that the settings and the shapes make a sound actor together, and weighs it.
- *
- * @param meter In the units of the shapes.
- */
-export function weigh(
-  name: string,
-  settings: ActorSettings,
-  shapes: readonly ShapePlan[],
-  meter: number,
-): MassProperties {
-  const { type = "dynamic", density } = settings;
-  const unbounded = shapes.findIndex(({ solid }) => solid.kind === "plane" || solid.kind === "mesh");
-  if (type === "static" && shapes.length === 0)
-    throw new TypeError(`${name}.shapes must hold a shape, since the actor is static.`);
-  if (type !== "static" && unbounded >= 0)
-    throw new TypeError(
-      `${name}.shapes[${unbounded}] is a ${shapes[unbounded].solid.kind}, which only a static actor may have.`,
-    );
-  if (settings.mass !== undefined && density !== undefined)
-    throw new TypeError(`${name}.mass and ${name}.density cannot both be given.`);
-  if (type === "dynamic" && (settings.mass ?? density) === undefined)
-    throw new TypeError(`${name}.mass or ${name}.density is required, since the actor is dynamic.`);
-  if (type === "static" || (settings.mass ?? density) === undefined) return NO_MASS;
-
-  const solids = shapes.filter((shape) => !shape.settings.isTrigger);
-  if (solids.length === 0 && density !== undefined)
-    throw new TypeError(`${name}.density needs a shape that is not a trigger. Give ${name}.mass instead.`);
-  const ballMoment = 0.1 * meter * meter;
-  const unit =
-    solids.length > 0
-      ? massOf(solids.map(({ solid, settings }) => ({ solid, pose: is.toTransform(settings) })))
-      : { volume: 1, frame: IDENTITY, inertia: [ballMoment, ballMoment, ballMoment] as const };
-  const mass = settings.mass ?? amount(`The mass that ${name}.density gives`, (density ?? 0) * unit.volume);
-  return {
-    mass,
-    inertia: settings.inertia ? is.toVec3(settings.inertia) : scale(unit.inertia, mass / unit.volume),
-    frame: {
-      position: settings.centerOfMass ? is.toVec3(settings.centerOfMass) : unit.frame.position,
-      rotation: settings.inertia ? is.toQuat(settings.inertiaRotation) : unit.frame.rotation,
-    },
-  };
-}
-
-/** @param meter In the app's units. */
-export function describeBody(
-  settings: ActorSettings,
-  weight: MassProperties,
-  space: Space,
-  meter: number,
-  tag: number,
-): BodyDef {
-  const perUnit = 1 / space.scale;
-  const free = (frozen: readonly Axis[] = []): Vec3 => [
-    +!frozen.includes("x"),
-    +!frozen.includes("y"),
-    +!frozen.includes("z"),
-  ];
-  const events = settings.contactEvents ?? [];
-  return {
-    massFrame: space.local(weight.frame),
-    inertia: scale(weight.inertia, perUnit * perUnit),
-    freeMoves: free(settings.frozenPosition),
-    freeTurns: free(settings.frozenRotation),
-    sleep: {
-      speed: (settings.sleepLinearThreshold ?? 0.05 * meter) * perUnit,
-      spin: settings.sleepAngularThreshold ?? 0.1,
-      energy: (settings.sleepEnergyThreshold ?? 0) * perUnit * perUnit,
-      damping: settings.sleepDamping ?? 0,
-      delay: settings.canSleep === false ? Infinity : (settings.sleepDelay ?? 0.5),
-      isFiltered: settings.sleepFilter ?? false,
-    },
-    reporting: {
-      leastForce: (settings.contactForceThreshold ?? 0) * perUnit,
-      begin: events.includes("begin"),
-      stay: events.includes("stay"),
-      end: events.includes("end"),
-    },
-    mass: weight.mass,
-    linearDamping: settings.linearDamping ?? 0,
-    angularDamping: settings.angularDamping ?? 0.05,
-    gravityScale: settings.gravityScale ?? 1,
-    mostSpin: settings.maxAngularVelocity ?? 100,
-    sweepSpeed: (settings.continuousThreshold ?? -1) * perUnit,
-    windResponse: settings.windResponse ?? 1,
-    fieldResponse: settings.fieldResponse ?? 1,
-    iterations: settings.iterations ?? 0,
-    dominance: settings.dominance ?? 0,
-    motion: MOTIONS[settings.type ?? "dynamic"],
-    tag,
-    isTuned: false,
-  };
-}

@@ -2,7 +2,7 @@
 // and its serial number, by which the app's handle for it is found again.
 import type { Transform } from "../../support/tuples.js";
 import { Actor } from "../actors/Actor.js";
-import { ACTOR_SETTINGS, type ActorSettings, weigh } from "../actors/actorOptions.js";
+import { ACTOR_SETTINGS, type ActorSettings } from "../actors/actorOptions.js";
 import type { Body } from "../actors/Body.js";
 import type { Contents } from "../actors/Contents.js";
 import { FIELD_SETTINGS, ForceField, type ForceFieldSettings } from "../actors/ForceField.js";
@@ -11,6 +11,7 @@ import { type JointKind, type JointSettings, jointKind, settingsChecks } from ".
 import { Shape } from "../actors/Shape.js";
 import { type ShapeOptions, planShape } from "../actors/shapeOptions.js";
 import * as is from "../actors/values.js";
+import { weigh } from "../actors/weigh.js";
 import { MOST_BODIES, MOST_FIELDS, MOST_JOINTS, MOST_SHAPES } from "../limits.js";
 
 interface Saved {
