@@ -66,7 +66,7 @@ export function isFiniteVector(vector: Readonly<Vector> | undefined): boolean {
   return areNumbers && Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= LARGEST_LENGTH;
 }
 
-export function isCoordinate(value: unknown): boolean {
+function isCoordinate(value: unknown): boolean {
   return typeof value === "number" && Math.abs(value) <= LARGEST_LENGTH;
 }
 
