@@ -3,7 +3,6 @@ import { Archive } from "../core/Archive";
 import { List, Records, newList, newRecords } from "../core/Buffer";
 import { Memory } from "../core/memory";
 import { splat } from "../math/floats";
-import { Quat } from "../math/quat";
 import { Transform, Velocity } from "../math/Transform";
 import { Vec3, vec3, vec4 } from "../math/vec3";
 import { Layer, NO_BONE, Skeleton } from "../pose/Skeleton";
@@ -23,6 +22,8 @@ export class RigBody {
   lastSmoothed: Transform;
   /** Where it was shown when the rig's `stillTime` began. */
   stopped: Transform;
+  /** How far `shown` has been moved to keep it on its joint. See tie.ts. */
+  pull: Vec3;
   /** Where its last slip began, in the frame of its animated pose. See untangle.ts. */
   slipStart: Transform;
   id: i32;
@@ -45,11 +46,19 @@ export class RigBody {
 }
 
 /** How a simulated body hangs from the next one towards its anchor. */
+@shared
 @unmanaged
-export class Link {
+class LinkDef {
   /** In the body's frame: the joint between them, and c / (|c|² + k²), as bend.ts explains. */
   joint: Vec3;
   lever: Vec3;
+  /** The same joint in the parent's frame, and how far it lets the two sides part. */
+  jointInParent: Vec3;
+  play: f32;
+}
+
+@unmanaged
+export class Link extends LinkDef {
   body: RigBody;
   parent: RigBody;
 }
@@ -109,8 +118,8 @@ export class Anchor {
 export class Rig {
   /** The model's root in the world. */
   root: Transform;
-  /** Its rotation in the last frame that was sampled. */
-  lastTurn: Quat;
+  /** The same in the last frame that was sampled. */
+  lastRoot: Transform;
   skeleton: Skeleton;
   world: i32;
   /** World units to a model unit. It differs from 1 only where models of different sizes share a world. */
@@ -127,6 +136,8 @@ export class Rig {
   sinceCheck: f32;
   /** Seconds for which nothing of it has moved. */
   stillTime: f32;
+  /** Seconds for which its chains are still to be tied. See tie.ts. */
+  tiedTime: f32;
   bodies: Records<RigBody>;
   /** Each body is in one of these two. */
   anchors: Records<Anchor>;
@@ -208,7 +219,8 @@ export function transcribeRig(rig: Rig, archive: Archive): void {
   rig.lastElapsed = archive.float(rig.lastElapsed);
   rig.sinceCheck = archive.float(rig.sinceCheck);
   rig.stillTime = archive.float(rig.stillTime);
-  rig.lastTurn = archive.four(rig.lastTurn);
+  rig.tiedTime = archive.float(rig.tiedTime);
+  archive.transform(rig.lastRoot);
   rig.isWhirling = archive.flag(rig.isWhirling);
   rig.hasGuessed = archive.flag(rig.hasGuessed);
   rig.isCalm = archive.flag(rig.isCalm);
@@ -248,22 +260,12 @@ export function makeSimulated(rig: Rig, index: i32, carrier: i32, isSteered: boo
   if (carrier != NO_CARRIER) rig.anchors[carrier].carriesBodies = true;
 }
 
-export function linkBodies(
-  rig: Rig,
-  body: i32,
-  parent: i32,
-  jointX: f32,
-  jointY: f32,
-  jointZ: f32,
-  leverX: f32,
-  leverY: f32,
-  leverZ: f32,
-): void {
+/** Returns the address of the link's LinkDef, for the caller to fill in. */
+export function linkBodies(rig: Rig, body: i32, parent: i32): usize {
   const link = rig.links.append();
   link.body = rig.bodies[body];
   link.parent = rig.bodies[parent];
-  link.joint = vec3(jointX, jointY, jointZ);
-  link.lever = vec3(leverX, leverY, leverZ);
+  return changetype<usize>(link);
 }
 
 export function addSnag(rig: Rig, body: i32, leg: i32, sideX: f32, sideZ: f32, halfLength: f32, reach: f32): void {

@@ -1,7 +1,7 @@
 // From bodies to bones: places the simulated bones from the front buffer, at the time of display.
 import { Packet } from "../core/Packet";
 import { resultState, resultTime } from "../channel/results";
-import { splat } from "../math/floats";
+import { splat, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
 import { lengthSquared } from "../math/vec3";
@@ -9,6 +9,7 @@ import { bendChains, shiftAnchor } from "./bend";
 import { smoothChains } from "./calm";
 import { isStall, measureCarry } from "./carry";
 import { NO_CARRIER, Rig } from "./Rig";
+import { isUpsetting, tieChains } from "./tie";
 
 /** A result that ends more steps than this before the time of display is late. */
 const LONGEST_LEAD = <f32>0.75;
@@ -51,12 +52,14 @@ export function composeRig(rig: Rig, front: Packet, now: f64, elapsed: f32, time
     const body = rig.simulated[i];
     const state = resultState(front, rig.world, body.id);
     body.shown = state.pose;
+    body.pull = zero();
     if (lead != 0) body.shown = body.shown.advanced(state.velocity, lead);
     if (body.carrier != NO_CARRIER && rig.anchors[body.carrier].needsCarry)
       body.shown = rig.anchors[body.carrier].carry * body.shown;
   }
   if (mended > 0) bendChains(rig);
   if (rig.isCalm) smoothChains(rig, elapsed);
+  if (rig.tiedTime > 0 || isBlind || isUpsetting(rig, elapsed, timeStep)) tieChains(rig);
   writeBones(rig);
 }
 
@@ -67,11 +70,11 @@ export function shownBodyPose(rig: Rig, index: i32, isSimulated: bool): usize {
   return changetype<usize>(body.shown);
 }
 
-/** Whether any body is shown farther than this from the anchor that carries it. */
+/** Whether any body is farther than this from the anchor that carries it. */
 export function hasDistantBodies(rig: Rig, distance: f32): bool {
   for (let i = 0; i < rig.links.length; i++) {
     const body = rig.links[i].body;
-    if (lengthSquared(body.shown.position - rig.anchors[body.carrier].shown.position) > distance * distance)
+    if (lengthSquared(body.shown.position - body.pull - rig.anchors[body.carrier].shown.position) > distance * distance)
       return true;
   }
   return false;

@@ -45,6 +45,6 @@ function isStill(rig: Rig): bool {
   return true;
 }
 
-function isSame(a: Transform, b: Transform): bool {
+export function isSame(a: Transform, b: Transform): bool {
   return (a.position.xyz().equals(b.position.xyz()) & a.rotation.equals(b.rotation)).bits() == 0b1111;
 }

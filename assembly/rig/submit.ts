@@ -8,6 +8,7 @@ import { resetCalm, updateCalm } from "./calm";
 import { followAnchor, isStall, measureCarry, zonesBetween } from "./carry";
 import { stirRig, updateRest } from "./rest";
 import { NO_CARRIER, Rig } from "./Rig";
+import { isUpsetting, upsetRig } from "./tie";
 import { resetTangles } from "./untangle";
 import { measureWhirl } from "./whirl";
 
@@ -15,7 +16,7 @@ import { measureWhirl } from "./whirl";
 const STEERING_TIME = <f32>(1.0 / 30);
 
 /** A pose is a distant one if it moves an anchor by this many dead zones. */
-const DISTANT_ZONES = <f32>2;
+const DISTANT_ZONES = <f32>0.5;
 
 /** Whether this frame's pose is far from the last one that was sampled. */
 export function isPoseDistant(rig: Rig): bool {
@@ -37,6 +38,7 @@ export function resetRig(rig: Rig, queue: Packet): void {
   }
   for (let i = 0; i < rig.bodies.length; i++) placeRigBody(rig, queue, i);
   stirRig(rig);
+  upsetRig(rig);
   resetCalm(rig);
   resetTangles(rig);
 }
@@ -56,7 +58,10 @@ export function sampleAnchors(rig: Rig, queue: Packet, elapsed: f32, timeStep: f
   const zoneTime = isStall(elapsed, rig.lastElapsed, timeStep) ? elapsed : timeStep;
   if (elapsed > 0) {
     rig.lastElapsed = elapsed;
+    rig.tiedTime = max<f32>(0, rig.tiedTime - elapsed);
     if (measureWhirl(rig, elapsed)) carryChains(rig, queue);
+    if (isUpsetting(rig, elapsed, timeStep)) upsetRig(rig);
+    rig.lastRoot = rig.root;
   }
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];

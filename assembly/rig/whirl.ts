@@ -10,11 +10,10 @@ const FASTEST_SPIN = <f32>12;
 
 /** If the root whirls, moves the anchors' last poses on by the turn that is not to be felt, sets their `carry` to it, and says so. */
 export function measureWhirl(rig: Rig, elapsed: f32): bool {
-  const turn = multiply(rig.root.rotation, conjugate(rig.lastTurn));
+  const turn = multiply(rig.root.rotation, conjugate(rig.lastRoot.rotation));
   const felt = (FASTEST_SPIN * elapsed) / sqrt(lengthSquared(toRotationVector(turn)));
   // One such frame is a jump, and is left to the dead zone.
   const isLasting = rig.isWhirling;
-  rig.lastTurn = rig.root.rotation;
   rig.isWhirling = felt < 1;
   if (!(isLasting && rig.isWhirling)) return false;
 

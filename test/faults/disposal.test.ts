@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
-import { setFlagsFromString } from "node:v8";
+import { getHeapCodeStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { afterEach, describe, expect, it, vi } from "vitest";
@@ -76,6 +76,12 @@ describe("a thousand cycles leave both kernels and the heap flat", () => {
     return address;
   }
 
+  /** V8 goes on compiling for thousands of cycles. */
+  function heapWithoutCode() {
+    const { code_and_metadata_size: code, bytecode_and_metadata_size: bytecode } = getHeapCodeStatistics();
+    return process.memoryUsage().heapUsed - code - bytecode;
+  }
+
   /** `prepare` starts an inline solver, and returns one cycle. */
   async function expectFlat(prepare) {
     const instantiate = vi.spyOn(Kernel, "instantiate");
@@ -88,12 +94,12 @@ describe("a thousand cycles leave both kernels and the heap flat", () => {
       for (let i = 0; i < cycles; i++) await cycle();
       await delay(0);
       collectGarbage();
-      return { tops: kernels.map(topOf), heap: process.memoryUsage().heapUsed };
+      return { tops: kernels.map(topOf), heap: heapWithoutCode() };
     };
     await after(100);
     const [early, late] = [await after(200), await after(1000)];
     late.tops.forEach((top, kernel) => expect(top - early.tops[kernel], `kernel ${kernel}`).toBeLessThan(4096));
-    // Compiled code counts as heap too. One model that is kept weighs tens of kilobytes.
+    // One model that is kept weighs tens of kilobytes.
     expect(late.heap - early.heap).toBeLessThan(1_000_000);
   }
 

@@ -132,6 +132,10 @@ export class ModelFrame implements EditedFrame {
     return this.#layer;
   }
 
+  noteSeek(): void {
+    this.#parts.physics?.rig.upset();
+  }
+
   noteLeap(): void {
     this.#parts.physics?.rig.noteLeap();
   }

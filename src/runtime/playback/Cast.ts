@@ -8,6 +8,12 @@ const FAR_JUMP = 2 * FRAME_RATE;
 /** After a leap of more frames than this, the same holds if the pose has changed much. */
 const NEAR_JUMP = FRAME_RATE / 2;
 
+/** The same for a seek, which no slow device makes in every frame. Export at 10 frames a second still stays under it. */
+const NEAR_SEEK = 3.5;
+
+/** A seek of up to this many frames is only a step to the next one. */
+const NEXT_FRAME = 1.5;
+
 /** The models and animatables that a runtime plays. */
 export class Cast implements Content {
   readonly models: MmdWorkerModel[] = [];
@@ -54,8 +60,9 @@ export class Cast implements Content {
     if (this.resetsPhysics) this.initializePhysics(false);
   }
 
-  jump(distance: number): void {
-    if (!this.resetsPhysics || !(distance > NEAR_JUMP)) return;
+  jump(distance: number, isSeek: boolean): void {
+    if (isSeek && distance > NEXT_FRAME) for (const model of this.models) model._frame.noteSeek();
+    if (!this.resetsPhysics || !(distance > (isSeek ? NEAR_SEEK : NEAR_JUMP))) return;
     if (distance > FAR_JUMP) this.initializePhysics(true);
     else for (const model of this.models) if (model.currentAnimation) model._frame.noteLeap();
   }

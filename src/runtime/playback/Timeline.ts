@@ -40,7 +40,7 @@ export class Timeline {
   }
 
   seek(frameTime: number, evaluates: boolean): void {
-    this.jumpTo(frameTime);
+    this.jumpTo(frameTime, true);
     if (evaluates) {
       this.#content.sample(frameTime);
       this.onTick.notifyObservers();
@@ -49,8 +49,8 @@ export class Timeline {
   }
 
   /** Moves without an event. */
-  jumpTo(frameTime: number): void {
-    this.#content.jump(Math.abs(frameTime - this.frameTime));
+  jumpTo(frameTime: number, isSeek = false): void {
+    this.#content.jump(Math.abs(frameTime - this.frameTime), isSeek);
     this.frameTime = frameTime;
   }
 
@@ -81,6 +81,6 @@ export interface Content {
   sample(frameTime: number): void;
   /** Playback starts from the beginning. */
   restart(): void;
-  /** Time has leapt by this much. */
-  jump(distance: number): void;
+  /** Time has moved by this much, in a seek or in playing. */
+  jump(distance: number, isSeek: boolean): void;
 }

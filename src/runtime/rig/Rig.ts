@@ -2,6 +2,7 @@ import { type TunedParts, changeTunedBody, liftTuned, removeTuned, setTunedDynam
 import type { World } from "../../physics/World.js";
 import type { ArchivePointer, KernelExports, PacketPointer, RigPointer } from "../../wasm/exports.generated.js";
 import type { BodyDef } from "../../wasm/records.generated.js";
+import { LinkDef } from "../../wasm/records.generated.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
 import type { Skeleton } from "../skeleton/Skeleton.js";
@@ -105,9 +106,15 @@ export class Rig {
     this.#resetBatch = Infinity;
   }
 
+  /** Its motion has changed abruptly, so its chains are kept from stretching on screen for a moment. */
+  upset(): void {
+    this.#kernel.upsetRig(this.pointer);
+  }
+
   /** Time has leapt: if the next pose is a distant one, the rig is reset. */
   noteLeap(): void {
     this.#hasLeapt = true;
+    this.upset();
   }
 
   /** Decides that, once a frame's pose is final. Long hair that was carried into a distant pose would whip about. */
@@ -313,8 +320,13 @@ export class Rig {
   #defineChains(carriers: readonly number[], anchorIndices: ReadonlyMap<number, number>): void {
     const links = findLinks(this.def, this.#roles);
     this.runaways.watch(links, this.#roles);
-    for (const { body, parent, joint, lever } of links)
-      this.#kernel.linkBodies(this.pointer, body, parent, ...joint, ...lever);
+    const { kernel } = this.#world.channel;
+    links.forEach((link) => {
+      const address = this.#kernel.linkBodies(this.pointer, link.body, link.parent);
+      // A parent that carries nothing is not placed on screen, and a steered body goes wherever its bone is animated to.
+      const isTied = this.#roles[link.body] === "free" && carriers[link.parent] === carriers[link.body];
+      LinkDef.write(kernel.view, address, isTied ? link : { ...link, play: Infinity });
+    });
     const hanging = new Map(links.map(({ body }) => [body, carriers[body]]));
     for (const { body, leg, side, halfLength, reach } of findSnags(this.def, this.skeleton.hierarchy, hanging))
       this.#kernel.addSnag(this.pointer, body, anchorIndices.get(leg) ?? NO_BODY, ...side, halfLength, reach);

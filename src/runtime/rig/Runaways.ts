@@ -1,7 +1,7 @@
 import type { World } from "../../physics/World.js";
 import { WORD_BYTES } from "../../wasm/Kernel.js";
 import { BodyResult, BodyState, Transform } from "../../wasm/records.generated.js";
-import type { Link } from "./links.js";
+import { type Link, playOf } from "./links.js";
 import type { RigDef } from "./RigDef.js";
 import type { Role } from "./roles.js";
 
@@ -120,8 +120,7 @@ function leashesOf(def: RigDef, links: readonly Link[], roles: readonly Role[]):
 function linearPlay({ bodies, joints }: RigDef): number[] {
   const play = bodies.map(() => 0);
   for (const { a, b, joint } of joints) {
-    const { lower, upper } = joint.linear;
-    const slide = lower.some((least, axis) => least > upper[axis]) ? Infinity : Math.hypot(...lower, ...upper);
+    const slide = playOf(joint);
     play[a] = Math.max(play[a], slide);
     play[b] = Math.max(play[b], slide);
   }

@@ -1,3 +1,4 @@
+import type { TunedJointDef } from "../../physics/tunedDefs.js";
 import { dot, scale } from "../../support/algebra.js";
 import type { Vec3 } from "../../support/tuples.js";
 import type { RigDef, RigJointDef } from "./RigDef.js";
@@ -10,10 +11,22 @@ export interface Link {
   readonly joint: Vec3;
   readonly jointInParent: Vec3;
   readonly lever: Vec3;
+  readonly play: number;
+}
+
+/** A joint farther than this (model units) from its body is a helper that steers it, and no seam that could tear. */
+const LONGEST_ARM = 4;
+
+/** How far a joint lets its sides slide apart. */
+export function playOf({ linear: { lower, upper } }: TunedJointDef): number {
+  let squared = 0;
+  for (let axis = 0; axis < 3; axis++)
+    squared += lower[axis] > upper[axis] ? Infinity : Math.max(-lower[axis], upper[axis]) ** 2;
+  return Math.sqrt(squared);
 }
 
 /** The bodies that joints tie to an anchor, each by its shortest way there. Parents come before their children. */
-export function findLinks({ bodies, joints }: RigDef, roles: readonly Role[]): Link[] {
+export function findLinks({ bodies, joints, scale: unit }: RigDef, roles: readonly Role[]): Link[] {
   const jointsOf = bodies.map((): RigJointDef[] => []);
   joints.forEach((joint) => (jointsOf[joint.a].push(joint), jointsOf[joint.b].push(joint)));
   const reached = new Set<number>();
@@ -29,7 +42,9 @@ export function findLinks({ bodies, joints }: RigDef, roles: readonly Role[]): L
       const { position } = a === parent ? joint.frameB : joint.frameA;
       const jointInParent = (a === parent ? joint.frameA : joint.frameB).position;
       const reach = dot(position, position) + Math.max(inertia[0], inertia[1], inertia[2]) / mass;
-      links.push({ body, parent, joint: position, jointInParent, lever: scale(position, reach > 0 ? -1 / reach : 0) });
+      const lever = scale(position, reach > 0 ? -1 / reach : 0);
+      const play = dot(position, position) > (LONGEST_ARM * unit) ** 2 ? Infinity : playOf(joint);
+      links.push({ body, parent, joint: position, jointInParent, lever, play });
     }),
   );
   return links;

@@ -1,0 +1,50 @@
+// Joints give, and a sudden change of speed opens them for a few steps. On screen that would tear a strand from its
+// root, so each body is drawn no farther from the one that it hangs from than their joint allows, and a little more.
+// The solver knows nothing of it. An ordinary dance is left alone, since the pull adds shake.
+import { splat, zero } from "../math/floats";
+import { lengthSquared } from "../math/vec3";
+import { isSame } from "./rest";
+import { Rig } from "./Rig";
+
+/** Model units: 2 cm. */
+const WIDEST_GAP = <f32>0.25;
+
+/** Seconds for which chains stay tied after an upset. */
+const TIED_TIME = <f32>1;
+
+/** A frame of more steps than this is a long one. */
+const LONG_FRAME = <f32>2.5;
+
+/** Whether this frame is long, or has moved the root. */
+export function isUpsetting(rig: Rig, elapsed: f32, timeStep: f32): bool {
+  return elapsed > LONG_FRAME * timeStep || !isSame(rig.root, rig.lastRoot);
+}
+
+/** Notes a reset, a long frame, a move of the root, or a break in the motion. */
+export function upsetRig(rig: Rig): void {
+  rig.tiedTime = TIED_TIME;
+}
+
+/** Pulls the `shown` poses together, from the anchors down. */
+export function tieChains(rig: Rig): void {
+  for (let i = 0; i < rig.anchors.length; i++) {
+    const anchor = rig.anchors[i];
+    anchor.body.pull = zero();
+    if (anchor.carriesBodies) anchor.body.shown = anchor.shown;
+  }
+  for (let i = 0; i < rig.links.length; i++) {
+    const link = rig.links[i];
+    const body = link.body;
+    const parent = link.parent;
+    const allowed = link.play + WIDEST_GAP * rig.scale;
+    let gap = parent.shown.point(link.jointInParent) - body.shown.point(link.joint) - parent.pull;
+    if (parent.keepsBonePosition && parent.writesBone) {
+      const bone = rig.root.point(rig.skeleton.animated.matrices[parent.bone].origin * splat(rig.scale));
+      gap += bone - parent.shown.point(parent.boneInBody.position);
+    }
+    const squared = lengthSquared(gap);
+    body.pull = parent.pull;
+    if (squared > allowed * allowed && squared < Infinity) body.pull += gap * splat(1 - allowed / sqrt(squared));
+    body.shown.position += body.pull;
+  }
+}
