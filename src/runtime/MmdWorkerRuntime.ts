@@ -262,11 +262,13 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
 
   async playAnimation(): Promise<void> {
     this.#checkAlive();
+    this.#cast.upset();
     await this.#playback.play();
   }
 
   pauseAnimation(): void {
     this.#checkAlive();
+    this.#cast.upset();
     this.#playback.pause();
   }
 

@@ -81,6 +81,23 @@ describe.each(subjects("api-miku"))("when %s dances", (_, act) => {
   });
 });
 
+describe("when the motion skips a little, or stops dead", () => {
+  it.each([
+    ["a seek by 3 frames", ({ runtime }) => runtime.seekAnimation(runtime.currentFrameTime + 3, true)],
+    ["a seek by -20 frames", ({ runtime }) => runtime.seekAnimation(runtime.currentFrameTime - 20, true)],
+    ["a pause", ({ runtime }) => runtime.pauseAnimation()],
+    ["a shove of the root", ({ mesh }) => void (mesh.position.x += 0.45)],
+  ])("%s opens no joint by more than 2 cm on screen", async (_, upset) => {
+    const dancer = await watch(CHARACTER);
+    for (let round = 0; round < 5; round++) {
+      await dancer.runtime.playAnimation();
+      dancer.run(90);
+      await upset(dancer);
+      expect(dancer.widestGap(20)).toBeLessThan(0.251);
+    }
+  });
+});
+
 describe("when the root turns", () => {
   it.each([1, 10, 30])("at %d rad/s, the hair flies out, and is no more stretched than under Bullet", async (rate) => {
     const [ours, bullet] = [await watch(standing(CHARACTER)), await watch(standing(CHARACTER), wasmRuntime(true))];

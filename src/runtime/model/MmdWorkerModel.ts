@@ -241,7 +241,7 @@ export class MmdWorkerModel implements IMmdModel {
     if (next === undefined) throw new Error(`The model ${this._name} has no animation with the handle ${handle}.`);
     if (previous) this.#parts.linkedBones.returnToRest();
     if (previous && next) this.#needsStateReset = true;
-    if (previous !== next) this._onSwap?.();
+    if (previous || next) this._onSwap?.();
     this.#currentAnimation = next;
     next?.induceMaterialRecompile(updateMorphTarget, this.#bindingTarget.log);
     const duration = next?.animation.endFrame ?? 0;

@@ -132,7 +132,7 @@ export class ModelFrame implements EditedFrame {
     return this.#layer;
   }
 
-  noteSeek(): void {
+  upset(): void {
     this.#parts.physics?.rig.upset();
   }
 

@@ -61,10 +61,15 @@ export class Cast implements Content {
   }
 
   jump(distance: number, isSeek: boolean): void {
-    if (isSeek && distance > NEXT_FRAME) for (const model of this.models) model._frame.noteSeek();
+    if (isSeek && distance > NEXT_FRAME) this.upset();
     if (!this.resetsPhysics || !(distance > (isSeek ? NEAR_SEEK : NEAR_JUMP))) return;
     if (distance > FAR_JUMP) this.initializePhysics(true);
     else for (const model of this.models) if (model.currentAnimation) model._frame.noteLeap();
+  }
+
+  /** The motion is about to stop, start or skip. */
+  upset(): void {
+    for (const model of this.models) model._frame.upset();
   }
 
   initializePhysics(onlyAnimated: boolean): void {
