@@ -276,6 +276,8 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   async seekAnimation(frameTime: number, forceEvaluate = false): Promise<void> {
     this.#checkAlive();
     if (Number.isNaN(frameTime + 0)) throw new RangeError(`seekAnimation takes a frame number, not ${frameTime}.`);
+    // While it plays, even a seek by one frame is a skip. While it is paused, that is how video is exported.
+    if (this.#timeline.isPlaying) this.#cast.upset();
     await this.#playback.seek(frameTime, forceEvaluate);
   }
 
