@@ -37,6 +37,10 @@ export class Transform {
     this.rotation = other.rotation;
   }
 
+  isSame(other: Transform): bool {
+    return (this.position.xyz().equals(other.position.xyz()) & this.rotation.equals(other.rotation)).bits() == 0b1111;
+  }
+
   /** Applies `inner` first. */
   @operator("*") times(inner: Transform): Transform {
     return Transform.of(this.point(inner.position), multiply(this.rotation, inner.rotation));

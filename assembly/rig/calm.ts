@@ -69,7 +69,7 @@ export function resetCalm(rig: Rig): void {
   rig.isCalm = true;
 }
 
-function isStill(anchor: Anchor): bool {
+export function isStill(anchor: Anchor): bool {
   const velocity = anchor.velocity;
   return (
     lengthSquared(velocity.linear) < STILL_SPEED * STILL_SPEED &&

@@ -4,7 +4,7 @@
 import { conjugate, dotQuat, multiply, toRotationVector } from "../math/quat";
 import { Transform } from "../math/Transform";
 import { lengthSquared } from "../math/vec3";
-import { Anchor } from "./Rig";
+import { Anchor, Rig } from "./Rig";
 
 /** How far an anchor may stray within one step (units, rad). Dances stay inside both in nearly every frame. */
 const DEAD_DISTANCE = <f32>0.5;
@@ -24,9 +24,14 @@ export function isStall(frame: f32, neighbour: f32, timeStep: f32): bool {
 }
 
 /** How far apart two poses are, in dead zones. */
-export function zonesBetween(from: Transform, to: Transform): f32 {
+function zonesBetween(from: Transform, to: Transform): f32 {
   const turn = toRotationVector(multiply(to.rotation, conjugate(from.rotation)));
   return max(sqrt(lengthSquared(to.position - from.position)) / DEAD_DISTANCE, sqrt(lengthSquared(turn)) / DEAD_ANGLE);
+}
+
+/** Whether this frame's pose takes an anchor that carries bodies this many dead zones from where it was last sampled. */
+export function hasMoved(rig: Rig, anchor: Anchor, zones: f32): bool {
+  return anchor.carriesBodies && zonesBetween(anchor.current, rig.animatedPose(anchor.body)) > zones;
 }
 
 /**

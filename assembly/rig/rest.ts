@@ -1,5 +1,4 @@
 // A rig whose anchors have not moved for some time, and whose chains have stopped on screen, needs no more steps.
-import { Transform } from "../math/Transform";
 import { dotQuat } from "../math/quat";
 import { lengthSquared } from "../math/vec3";
 import { Rig } from "./Rig";
@@ -20,7 +19,7 @@ export function updateRest(rig: Rig, elapsed: f32): void {
 export function isRigAtRest(rig: Rig): bool {
   if (rig.stillTime < REST_TIME) return false;
   for (let i = 0; i < rig.anchors.length; i++) {
-    if (!isSame(rig.animatedPose(rig.anchors[i].body), rig.anchors[i].current)) return false;
+    if (!rig.animatedPose(rig.anchors[i].body).isSame(rig.anchors[i].current)) return false;
   }
   return true;
 }
@@ -34,7 +33,7 @@ function isStill(rig: Rig): bool {
   // Only bodies that hang from an anchor are watched.
   if (rig.links.length < rig.simulated.length) return false;
   for (let i = 0; i < rig.anchors.length; i++)
-    if (!isSame(rig.anchors[i].previous, rig.anchors[i].current)) return false;
+    if (!rig.anchors[i].previous.isSame(rig.anchors[i].current)) return false;
   for (let i = 0; i < rig.links.length; i++) {
     const body = rig.links[i].body;
     if (rig.stillTime == 0) body.stopped = body.shown;
@@ -43,8 +42,4 @@ function isStill(rig: Rig): bool {
     if (lengthSquared(body.shown.position - body.stopped.position) > STOPPED_DISTANCE * STOPPED_DISTANCE) return false;
   }
   return true;
-}
-
-export function isSame(a: Transform, b: Transform): bool {
-  return (a.position.xyz().equals(b.position.xyz()) & a.rotation.equals(b.rotation)).bits() == 0b1111;
 }

@@ -5,7 +5,7 @@ import { Packet } from "../core/Packet";
 import { resultState } from "../channel/results";
 import { Transform, Velocity } from "../math/Transform";
 import { resetCalm, updateCalm } from "./calm";
-import { followAnchor, isStall, measureCarry, zonesBetween } from "./carry";
+import { followAnchor, hasMoved, isStall, measureCarry } from "./carry";
 import { stirRig, updateRest } from "./rest";
 import { NO_CARRIER, Rig } from "./Rig";
 import { isUpsetting, upsetRig } from "./tie";
@@ -20,11 +20,7 @@ const DISTANT_ZONES = <f32>0.5;
 
 /** Whether this frame's pose is far from the last one that was sampled. */
 export function isPoseDistant(rig: Rig): bool {
-  for (let i = 0; i < rig.anchors.length; i++) {
-    const anchor = rig.anchors[i];
-    if (anchor.carriesBodies && zonesBetween(anchor.current, rig.animatedPose(anchor.body)) > DISTANT_ZONES)
-      return true;
-  }
+  for (let i = 0; i < rig.anchors.length; i++) if (hasMoved(rig, rig.anchors[i], DISTANT_ZONES)) return true;
   return false;
 }
 
@@ -60,9 +56,9 @@ export function sampleAnchors(rig: Rig, queue: Packet, elapsed: f32, timeStep: f
     rig.lastElapsed = elapsed;
     rig.tiedTime = max<f32>(0, rig.tiedTime - elapsed);
     if (measureWhirl(rig, elapsed)) carryChains(rig, queue);
-    if (isUpsetting(rig, elapsed, timeStep)) upsetRig(rig);
-    rig.lastRoot = rig.root;
   }
+  if (isUpsetting(rig, elapsed, timeStep)) upsetRig(rig);
+  if (elapsed > 0) rig.lastRoot = rig.root;
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
     followAnchor(anchor, rig.animatedPose(anchor.body), elapsed, zoneTime);

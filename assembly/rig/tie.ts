@@ -3,7 +3,8 @@
 // The solver knows nothing of it. An ordinary dance is left alone, since the pull adds shake.
 import { splat, zero } from "../math/floats";
 import { lengthSquared } from "../math/vec3";
-import { isSame } from "./rest";
+import { isStill } from "./calm";
+import { hasMoved } from "./carry";
 import { Rig } from "./Rig";
 
 /** Model units: 2 cm. */
@@ -15,12 +16,20 @@ const TIED_TIME = <f32>1;
 /** A frame of more steps than this is a long one. */
 const LONG_FRAME = <f32>2.5;
 
-/** Whether this frame is long, or has moved the root. */
+/** A dance seldom takes an anchor this many dead zones in one frame from a standstill. */
+const STARTLING_ZONES = <f32>0.2;
+
+/** Whether this frame is long, has moved the root, or has jerked an anchor that stood still. */
 export function isUpsetting(rig: Rig, elapsed: f32, timeStep: f32): bool {
-  return elapsed > LONG_FRAME * timeStep || !isSame(rig.root, rig.lastRoot);
+  if (elapsed > LONG_FRAME * timeStep || !rig.root.isSame(rig.lastRoot)) return true;
+  for (let i = 0; i < rig.anchors.length; i++) {
+    const anchor = rig.anchors[i];
+    if (isStill(anchor) && hasMoved(rig, anchor, STARTLING_ZONES)) return true;
+  }
+  return false;
 }
 
-/** Notes a reset, a long frame, a move of the root, or a break in the motion. */
+/** Ties the chains for a while. */
 export function upsetRig(rig: Rig): void {
   rig.tiedTime = TIED_TIME;
 }

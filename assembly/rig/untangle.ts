@@ -7,6 +7,7 @@ import { Packet } from "../core/Packet";
 import { dotQuat } from "../math/quat";
 import { Vec3, dot, lengthSquared, normalize, vec3 } from "../math/vec3";
 import { Anchor, Rig, Snag } from "./Rig";
+import { upsetRig } from "./tie";
 
 /** Seconds from one look to the next. */
 const CHECK_INTERVAL = <f32>0.25;
@@ -79,6 +80,7 @@ function across(point: Vec3): Vec3 {
 }
 
 function startSlip(rig: Rig, anchor: Anchor, carrier: i32): void {
+  upsetRig(rig);
   anchor.slipLeft = 1;
   anchor.caughtLooks = 0;
   anchor.vainSlips = min(anchor.vainSlips + 1, MOST_DOUBLINGS);

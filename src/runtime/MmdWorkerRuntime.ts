@@ -12,6 +12,7 @@ import type { Threading } from "../physics/transport/Transport.js";
 import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
 import type { PhysicsSettings } from "./PhysicsSettings.js";
 import { Cast } from "./playback/Cast.js";
+import { Pace } from "./playback/Pace.js";
 import { Playback } from "./playback/Playback.js";
 import { type Subscription, unsubscribe } from "./playback/Subscription.js";
 import { FRAME_RATE, Timeline } from "./playback/Timeline.js";
@@ -36,6 +37,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   readonly #cast = new Cast(() => this.#playback.audioDuration);
   readonly #timeline = new Timeline(this.#cast);
   readonly #playback: Playback;
+  readonly #pace = new Pace();
   readonly #refreshDuration = (): void => this.#timeline.refreshDuration();
   readonly #sceneDisposal: Subscription | undefined;
   #frameObservers: Subscription[] = [];
@@ -115,6 +117,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     const milliseconds = deltaTime > 0 && deltaTime < Infinity ? deltaTime : 0;
     this.#elapsed += milliseconds / 1000;
     const frameTime = this.#timeline.isPlaying ? this.#playback.advance(milliseconds) : null;
+    if (this.#pace.breaksAt(this.#timeline.frameTime, milliseconds / 1000)) this.#cast.upset();
     const models = this.#cast.onStage;
     for (let i = 0; i < models.length; i++)
       if (!models[i]._isDisposed) models[i].beforePhysics(frameTime, milliseconds);
@@ -164,7 +167,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     return this.#inTurn(async () => {
       await this.#catchUp();
       this.#checkAlive();
-      return saveRuntime(this.#cast.onStage, this.physics, this.#timeline);
+      return saveRuntime(this.#cast.onStage, this.physics, this.#timeline, this.#pace);
     });
   }
 
@@ -177,6 +180,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
       await this.#catchUp();
       this.#checkAlive();
       const saved = planRestore(snapshot, this.#cast.onStage, this.physics)();
+      this.#pace.restore(saved.pace);
       this.#cast.animateOthers(saved.frameTime);
       await Promise.all([this.#catchUp(), this.#playback.restore(saved)]);
     });
@@ -262,13 +266,11 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
 
   async playAnimation(): Promise<void> {
     this.#checkAlive();
-    this.#cast.upset();
     await this.#playback.play();
   }
 
   pauseAnimation(): void {
     this.#checkAlive();
-    this.#cast.upset();
     this.#playback.pause();
   }
 
@@ -276,8 +278,6 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   async seekAnimation(frameTime: number, forceEvaluate = false): Promise<void> {
     this.#checkAlive();
     if (Number.isNaN(frameTime + 0)) throw new RangeError(`seekAnimation takes a frame number, not ${frameTime}.`);
-    // While it plays, even a seek by one frame is a skip. While it is paused, that is how video is exported.
-    if (this.#timeline.isPlaying) this.#cast.upset();
     await this.#playback.seek(frameTime, forceEvaluate);
   }
 

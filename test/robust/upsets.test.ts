@@ -1,4 +1,4 @@
-import { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
 import { wasmRuntime, yuremono } from "../../bench/harness/contenders.js";
 import { FRAME, loadMotion } from "../../bench/harness/headless.js";
@@ -21,6 +21,11 @@ const leap = writeVmd({
     frame,
     rotation: Quaternion.FromEulerAngles(frame < 30 ? 0 : -1, 0, 0).asArray(),
   })),
+});
+
+/** 0.45 units in a frame, which is just inside the dead zone. */
+const sprint = writeVmd({
+  boneKeys: [0, 300].map((frame) => ({ bone: "全ての親", frame, position: [0.45 * frame, 0, 0] })),
 });
 
 const oneFrameOf = (milliseconds) => (dancer) => void (dancer.clock.deltaTime = milliseconds);
@@ -95,6 +100,46 @@ describe("when the motion skips a little, or stops dead", () => {
       await upset(dancer);
       expect(dancer.widestGap(20)).toBeLessThan(0.251);
     }
+  });
+});
+
+describe.each([60, 144])("when the pace of a fast run breaks, at %d Hz", (rate) => {
+  it.each([
+    ["a paused seek by one frame", 0, ({ runtime }) => runtime.seekAnimation(runtime.currentFrameTime + 1, true)],
+    ["a start", 0, ({ runtime }) => runtime.playAnimation()],
+    ["a timeScale of 2", 1, ({ runtime }) => void (runtime.timeScale = 2)],
+    ["a timeScale of 0", 2, ({ runtime }) => void (runtime.timeScale = 0)],
+    ["the motion's end", 2, ({ runtime }) => runtime.setManualAnimationDuration(runtime.currentFrameTime + 1)],
+  ])("%s opens no joint by more than 2 cm on screen", async (_, speed, upset) => {
+    const dancer = await watch({ ...CHARACTER, motion: sprint });
+    dancer.clock.deltaTime = 1000 / rate;
+    await dancer.runtime.seekAnimation(10, true);
+    if (speed) dancer.runtime.timeScale = speed;
+    else dancer.runtime.pauseAnimation();
+    dancer.run(1.5 * rate);
+    await upset(dancer);
+    expect(dancer.widestGap(rate / 4)).toBeLessThan(0.251);
+  });
+});
+
+describe("when a model stands still", () => {
+  it.each([
+    ["its hips are shoved", "センター", (bone) => (bone.position = bone.position.add(new Vector3(0.45, 0, 0)))],
+    ["its head is snapped round", "頭", (bone) => (bone.rotationQuaternion = Quaternion.FromEulerAngles(0.3, 0, 0))],
+  ])("and %s, no joint opens by more than 2 cm on screen", async (_, name, jerk) => {
+    const { run, bone, widestGap } = await watch(standing(CHARACTER));
+    run(90);
+    jerk(bone(name).linkedBone);
+    expect(widestGap(15)).toBeLessThan(0.251);
+  });
+});
+
+describe("when a gale presses the skirt against the legs", () => {
+  it("no joint opens by more than 2 cm on screen", async () => {
+    const { runtime, run, widestGap } = await watch({ ...CHARACTER, motion: crouch });
+    runtime.physics.wind = { velocity: { x: 120, y: 170, z: -130 }, gust: 0.5 };
+    run(90);
+    expect(widestGap(480)).toBeLessThan(0.251);
   });
 });
 

@@ -11,9 +11,6 @@ const NEAR_JUMP = FRAME_RATE / 2;
 /** The same for a seek, which no slow device makes in every frame. Export at 10 frames a second still stays under it. */
 const NEAR_SEEK = 3.5;
 
-/** A seek of up to this many frames is only a step to the next one. */
-const NEXT_FRAME = 1.5;
-
 /** The models and animatables that a runtime plays. */
 export class Cast implements Content {
   readonly models: MmdWorkerModel[] = [];
@@ -28,7 +25,7 @@ export class Cast implements Content {
   }
 
   add(model: MmdWorkerModel): void {
-    model._onSwap = () => this.resetsPhysics && model._frame.noteLeap();
+    model._onSwap = () => (this.resetsPhysics ? model._frame.noteLeap() : model._frame.upset());
     this.models.push(model);
     this.onStage = [...this.models];
   }
@@ -61,15 +58,14 @@ export class Cast implements Content {
   }
 
   jump(distance: number, isSeek: boolean): void {
-    if (isSeek && distance > NEXT_FRAME) this.upset();
     if (!this.resetsPhysics || !(distance > (isSeek ? NEAR_SEEK : NEAR_JUMP))) return;
     if (distance > FAR_JUMP) this.initializePhysics(true);
     else for (const model of this.models) if (model.currentAnimation) model._frame.noteLeap();
   }
 
-  /** The motion is about to stop, start or skip. */
+  /** The motion has stopped, started or skipped. */
   upset(): void {
-    for (const model of this.models) model._frame.upset();
+    for (let i = 0; i < this.models.length; i++) this.models[i]._frame.upset();
   }
 
   initializePhysics(onlyAnimated: boolean): void {

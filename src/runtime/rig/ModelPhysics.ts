@@ -99,8 +99,8 @@ export class ModelPhysics {
 
   setPaused(isPaused: boolean): void {
     for (const rig of [this.rig, ...this.#copies]) rig.isPaused = isPaused;
-    // The motion has played on meanwhile.
-    if (!isPaused) this.rig.noteLeap();
+    // The motion plays on meanwhile. A snapshot that is taken in the pause must know that too.
+    this.rig.noteLeap();
   }
 
   stir(): void {

@@ -43,7 +43,7 @@ export class Scenery {
   get actors(): ActorWorld {
     if (this.#actors) return this.#actors;
     this.#actors = new ActorWorld(this.#world, this.#space, (error) => this.#log.fault(error));
-    this.#actors._contents.onPush = () => this.stirRigs();
+    this.#actors._contents.onPush = () => this.#bodies.forEach(jolt);
     for (const rig of this.#bodies.keys()) this.#bodies.set(rig, this.#handlesFor(rig));
     return this.#actors;
   }
@@ -79,6 +79,7 @@ export class Scenery {
     }
     const { wind, groundHeight } = this.#physics;
     if (wind || wind !== this.#wind || groundHeight !== this.#groundHeight || this.#actors?._isInUse) this.stirRigs();
+    if (wind && isBlowing(wind)) this.#bodies.forEach(jolt);
     if (wind !== this.#wind || (hasMoved && wind)) this.#blow();
     if (groundHeight !== this.#groundHeight || hasMoved) this.#layGround(groundHeight);
   }
@@ -187,6 +188,16 @@ export class Scenery {
 
 function stir(_bodies: unknown, rig: Rig): void {
   rig.stir();
+}
+
+/** No author tuned a rig's joints for forces from outside. */
+function jolt(_bodies: unknown, rig: Rig): void {
+  rig.stir();
+  rig.upset();
+}
+
+function isBlowing({ velocity }: Wind): boolean {
+  return velocity.x !== 0 || velocity.y !== 0 || velocity.z !== 0;
 }
 
 function spaceOf({ position, scale, isMirrored }: Origin): Space {

@@ -2,6 +2,7 @@ import { packSnapshot } from "../../physics/snapshot/container.js";
 import { saveSolverState } from "../../physics/snapshot/solverState.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
+import type { Pace } from "../playback/Pace.js";
 import type { Timeline } from "../playback/Timeline.js";
 import type { Stage } from "../rig/Stage.js";
 import { saveWords } from "./archives.js";
@@ -12,10 +13,11 @@ export async function saveRuntime(
   models: readonly MmdWorkerModel[],
   physics: PhysicsSettings,
   { frameTime, timeScale, isPlaying }: Timeline,
+  pace: Pace,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const stages = stagesOf(models);
   const savedModels = models.map((model) => model._frame.save(stages));
-  const known = { physics: physics._save(), frameTime, timeScale, isPlaying, models: savedModels };
+  const known = { physics: physics._save(), frameTime, timeScale, isPlaying, pace: pace.save(), models: savedModels };
   const parts = await Promise.all(
     stages.map((stage) => {
       const finish = stage.save();

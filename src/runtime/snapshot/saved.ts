@@ -15,9 +15,16 @@ export interface SavedRuntime {
   readonly frameTime: number;
   readonly timeScale: number;
   readonly isPlaying: boolean;
+  readonly pace: SavedPace;
   readonly models: readonly SavedModel[];
   /** In the order in which the models first name them. Each has two blocks: the solver's words, then its rigs'. */
   readonly stages: readonly SavedStage[];
+}
+
+/** As of the last frame, which a seek may have followed. */
+export interface SavedPace {
+  readonly frameTime: number;
+  readonly speed: number;
 }
 
 export interface SavedStep {
@@ -218,6 +225,7 @@ export const checkSavedRuntime = savedRecord<SavedRuntime>({
   frameTime: finite,
   timeScale: finite,
   isPlaying: is.flag,
+  pace: savedRecord<SavedPace>({ frameTime: finite, speed: finite }),
   models: is.listOf(model),
   stages: is.listOf(stage),
 });
