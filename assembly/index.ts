@@ -31,6 +31,7 @@ export * from "./pose/define";
 export * from "./pose/frame";
 export { composeRig, hasDistantBodies, shownBodyPose } from "./rig/compose";
 export * from "./rig/doubles";
+export { driftRig } from "./rig/drift";
 export {
   addSnag,
   clearRoles,

@@ -95,6 +95,8 @@ export class Body {
   def: BodyDef;
   /** The tuned body whose jumps it shares. See Followers.ts. */
   leader: Body | null;
+  /** Of a tuned body: one that its spring joints tie it to, which is kinematic if any is. */
+  anchor: Body;
   /** Seconds for which it stays awake even if it is slow. */
   wakeCounter: f32;
   /** The world's `round` in which it last moved. */

@@ -9,9 +9,10 @@ import { Transform } from "../math/Transform";
 import { Vec3, dot, lengthSquared } from "../math/vec3";
 import { collide } from "../shapes/collide";
 import { Patch } from "../shapes/Patch";
+import { Shape } from "../shapes/Solid";
 import { Collider, Combine } from "./Collider";
 import { Manifold, SAME_DIRECTION, nextOf } from "./Manifold";
-import { CONTACT_MARGIN, RECYCLE_DISTANCE, TOUCH_DISTANCE } from "./tolerances";
+import { CONTACT_MARGIN, RECYCLE_DISTANCE, SUNK_DEPTH, TOUCH_DISTANCE } from "./tolerances";
 
 /** The share of the touching distance below which a round shape's foreseen overlap may be only rounding. */
 const LEAST_ROUND_GHOST = <f32>0.05;
@@ -46,6 +47,7 @@ export class Pair {
   @inline update(settings: StepSettings): void {
     const bodyA = this.a.body;
     const bodyB = this.b.body;
+    if (bodyB.def.isTuned && this.isSunk(settings.meter)) return this.part();
     const poseA = bodyA.state.pose;
     const poseB = bodyB.state.pose;
     const relative = Transform.of(
@@ -115,6 +117,14 @@ export class Pair {
       manifold.transcribe(archive);
       last = manifold;
     }
+  }
+
+  /** Whether B hangs from a body that is behind the plane A. Pushing it out would tear its joints by the whole depth. */
+  private isSunk(meter: f32): bool {
+    const plane = this.a.frame;
+    const anchor = this.b.body.anchor;
+    if (this.a.shape != Shape.Plane || anchor.isDynamic) return false;
+    return dot(anchor.state.pose.position - plane.origin, plane.y).x() < -SUNK_DEPTH * meter;
   }
 
   /** A round shape that rolled would balance on its old point, and gain energy each time that was renewed. */

@@ -17,3 +17,6 @@ export const FASTEST_PARTING = <f32>3;
 
 /** Slower impacts do not bounce, so that bodies come to rest. */
 export const SLOWEST_BOUNCE = <f32>0.5;
+
+/** A plane lets through what hangs from farther behind it than this (m). Motions sink a lying body by less. */
+export const SUNK_DEPTH = <f32>0.12;

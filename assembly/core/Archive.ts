@@ -95,14 +95,14 @@ export class Archive {
     velocity.angular = this.coordinates(velocity.angular);
   }
 
+  coordinates(v: Vec3): Vec3 {
+    const given = this.three(v);
+    return this.isLoading ? given & (given.abs() < splat(LARGEST)) : v;
+  }
+
   private rotation(q: Quat, fallback: Quat): Quat {
     const given = this.four(q);
     return !this.isLoading || abs(dotQuat(given, given).x() - 1) < UNIT_TOLERANCE ? given : fallback;
-  }
-
-  private coordinates(v: Vec3): Vec3 {
-    const given = this.three(v);
-    return this.isLoading ? given & (given.abs() < splat(LARGEST)) : v;
   }
 
   private floats(address: usize, count: i32): void {

@@ -1,6 +1,7 @@
 // From skin to cloth: the commands that make a cloth follow the final pose of a frame.
 import { Action } from "../channel/commands";
 import { enqueueTargets, enqueueTransform } from "../channel/enqueue";
+import { SUNK_DEPTH } from "../collision/tolerances";
 import { Packet } from "../core/Packet";
 import { Memory } from "../core/memory";
 import { splat } from "../math/floats";
@@ -58,13 +59,15 @@ export function carryGarment(garment: Garment, queue: Packet, elapsed: f32, time
   const rig = garment.rig;
   const carrier = garment.carrier;
   const motion = Transform.identity();
+  garment.lastRoot.position += rig.sampledDrift;
   if (rootShare < 1) motion.set(garment.lastRoot.towards(rig.root, 1 - rootShare) * garment.lastRoot.inverse());
+  motion.position = motion.point(rig.sampledDrift);
   garment.lastRoot = rig.root;
   garment.isSampled = true;
   carrier.current = motion * carrier.current;
   followAnchor(carrier, rig.bonePose(garment.carrierBone, rig.skeleton.animated), elapsed, timeStep);
   if (carrier.needsCarry) motion.set(carrier.carry * motion);
-  else if (rootShare >= 1) return false;
+  else if (rootShare >= 1 && !rig.sampledDrift.any()) return false;
 
   garment.history.carry(motion);
   enqueueTransform(queue, Action.CarryCloth, rig.world, garment.cloth, motion);
@@ -74,6 +77,11 @@ export function carryGarment(garment: Garment, queue: Packet, elapsed: f32, time
     target.position = turn * target.position + Vec3x4.repeat(motion.position);
   }
   return true;
+}
+
+/** Whether it hangs from so far beneath a floor that the floor must let it through. Ask after `carryGarment`. */
+export function isGarmentSunk(garment: Garment, ground: f32, meter: f32): bool {
+  return garment.carrier.current.position.y() < ground - SUNK_DEPTH * meter;
 }
 
 /** Notes that this batch's results will be those of this frame. Call it after the frame's carry, if the cloth changes in it. */

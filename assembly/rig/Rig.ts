@@ -14,6 +14,8 @@ export class RigBody {
   /** The bone's pose in the body's frame, and the reverse. */
   boneInBody: Transform;
   bodyInBone: Transform;
+  /** Scratch for `animatedPose`. */
+  animated: Transform;
   /** Scratch for `composeRig`: its pose on screen, and the small motion that `bendChains` adds to that. */
   shown: Transform;
   shift: Velocity;
@@ -96,9 +98,9 @@ export class Anchor {
   caughtLooks: i32;
   freeLooks: i32;
   vainSlips: i32;
+  /** For how many steps it has left the dead zone in every frame. */
+  straySteps: f32;
   needsCarry: bool;
-  /** It left the dead zone in the last frame. */
-  hasStrayed: bool;
   carriesBodies: bool;
 
   transcribe(archive: Archive): void {
@@ -109,7 +111,7 @@ export class Anchor {
     this.caughtLooks = archive.int(this.caughtLooks);
     this.freeLooks = archive.int(this.freeLooks);
     this.vainSlips = archive.int(this.vainSlips);
-    this.hasStrayed = archive.flag(this.hasStrayed);
+    this.straySteps = archive.float(this.straySteps);
     this.carriesBodies = archive.flag(this.carriesBodies);
   }
 }
@@ -120,6 +122,9 @@ export class Rig {
   root: Transform;
   /** The same in the last frame that was sampled. */
   lastRoot: Transform;
+  /** Since the last frame that was sampled, and in that frame. See drift.ts. */
+  drift: Vec3;
+  sampledDrift: Vec3;
   skeleton: Skeleton;
   world: i32;
   /** World units to a model unit. It differs from 1 only where models of different sizes share a world. */
@@ -134,7 +139,8 @@ export class Rig {
   isWhirling: bool;
   /** Seconds since the last look at the snags. */
   sinceCheck: f32;
-  /** Seconds for which nothing of it has moved. */
+  /** Seconds for which its anchors have not moved, and for which its chains have not either. */
+  idleTime: f32;
   stillTime: f32;
   /** Seconds for which its chains are still to be tied. See tie.ts. */
   tiedTime: f32;
@@ -163,7 +169,13 @@ export class Rig {
 
   /** Where the animation, without physics, puts a body. */
   animatedPose(body: RigBody): Transform {
-    return this.bonePose(body.bone, this.skeleton.animated) * body.bodyInBone;
+    this.animate(body);
+    return body.animated;
+  }
+
+  /** Apart from `animatedPose`, which is inlined in a dozen places. */
+  private animate(body: RigBody): void {
+    body.animated = this.bonePose(body.bone, this.skeleton.animated) * body.bodyInBone;
   }
 }
 
@@ -218,9 +230,11 @@ export function defineRigBody(
 export function transcribeRig(rig: Rig, archive: Archive): void {
   rig.lastElapsed = archive.float(rig.lastElapsed);
   rig.sinceCheck = archive.float(rig.sinceCheck);
+  rig.idleTime = archive.float(rig.idleTime);
   rig.stillTime = archive.float(rig.stillTime);
   rig.tiedTime = archive.float(rig.tiedTime);
   archive.transform(rig.lastRoot);
+  rig.drift = archive.coordinates(rig.drift);
   rig.isWhirling = archive.flag(rig.isWhirling);
   rig.hasGuessed = archive.flag(rig.hasGuessed);
   rig.isCalm = archive.flag(rig.isCalm);

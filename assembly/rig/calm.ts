@@ -5,6 +5,7 @@ import { zero } from "../math/floats";
 import { dotQuat } from "../math/quat";
 import { Transform } from "../math/Transform";
 import { lengthSquared } from "../math/vec3";
+import { lullOf } from "./rest";
 import { Anchor, Rig } from "./Rig";
 
 /** An anchor is nearly still below these speeds (units/s, rad/s), which breathing keeps to. */
@@ -25,8 +26,12 @@ const YIELDING_ANGLE = <f32>0.2;
 /** At this square of that lag or more, a pose is taken as it is. */
 const LEAP = <f32>9;
 
+/** A lull smooths over this share of its own length, and gives way to nothing: a swing fades to its middle. */
+const LULL_SHARE = <f32>0.5;
+
 /** Smooths the `shown` poses of the bodies that hang from calm anchors. A frame may call it more than once. */
 export function smoothChains(rig: Rig, elapsed: f32): void {
+  const lull = lullOf(rig);
   for (let i = 0; i < rig.links.length; i++) {
     const body = rig.links[i].body;
     const anchor = rig.anchors[body.carrier];
@@ -38,8 +43,9 @@ export function smoothChains(rig: Rig, elapsed: f32): void {
       (4 * (1 - cosine * cosine)) / (YIELDING_ANGLE * YIELDING_ANGLE),
     );
     body.smoothed = pose;
-    if (!(squaredLag < LEAP)) continue;
-    const kept = max<f32>(0, anchor.calm - elapsed / SMOOTHING_TIME) / (squaredLag * squaredLag + 1);
+    if (!(squaredLag < (lull > 0 ? Infinity : LEAP))) continue;
+    let kept = max<f32>(0, anchor.calm - elapsed / SMOOTHING_TIME) / (squaredLag * squaredLag + 1);
+    if (lull > 0) kept = max(kept, 1 - elapsed / (LULL_SHARE * lull));
     body.smoothed = pose.towards(body.lastSmoothed, elapsed > 0 ? kept : 1);
     body.shown = anchor.shown * body.smoothed;
   }

@@ -30,8 +30,8 @@ export function composeRig(rig: Rig, front: Packet, now: f64, elapsed: f32, time
   const isLate = behind > LONGEST_LEAD * timeStep;
   const lead = isLate ? <f32>0 : behind;
   // A stall tells nothing of how the anchors move after it, so nothing of what they did is left on show either.
-  // Nor has the result been carried through this frame of a whirl.
-  const isBlind = isLate || rig.isWhirling || isStall(rig.lastElapsed, elapsed, timeStep);
+  // Nor has the result been carried through this frame of a whirl or a drift.
+  const isBlind = isLate || rig.isWhirling || rig.drift.any() || isStall(rig.lastElapsed, elapsed, timeStep);
   const steps = max<f32>(1, min<f32>(elapsed / timeStep, 2));
   const mended = isBlind ? <f32>0 : MENDED_SHARE * max<f32>(0, steps - SHORTEST_GUESS);
   const zone = isBlind ? <f32>0 : mended > 0 ? steps * steps : <f32>1;
@@ -41,7 +41,7 @@ export function composeRig(rig: Rig, front: Packet, now: f64, elapsed: f32, time
     const state = resultState(front, rig.world, anchor.body.id);
     const expected = state.pose.advanced(state.velocity, lead + timeStep);
     anchor.shown = rig.animatedPose(anchor.body);
-    measureCarry(anchor, expected, anchor.shown, zone, false);
+    measureCarry(anchor, expected, anchor.shown, zone, 0);
     if (mended == 0) continue;
     anchor.body.shown = expected;
     if (anchor.needsCarry) anchor.body.shown = anchor.carry * expected;

@@ -3,9 +3,11 @@ import { Action, VelocityCommand } from "../channel/commands";
 import { enqueue, enqueueTransform } from "../channel/enqueue";
 import { Packet } from "../core/Packet";
 import { resultState } from "../channel/results";
+import { zero } from "../math/floats";
 import { Transform, Velocity } from "../math/Transform";
 import { resetCalm, updateCalm } from "./calm";
 import { followAnchor, hasMoved, isStall, measureCarry } from "./carry";
+import { takeDrift } from "./drift";
 import { stirRig, updateRest } from "./rest";
 import { NO_CARRIER, Rig } from "./Rig";
 import { isUpsetting, upsetRig } from "./tie";
@@ -33,6 +35,7 @@ export function resetRig(rig: Rig, queue: Packet): void {
     anchor.velocity = Velocity.rest();
   }
   for (let i = 0; i < rig.bodies.length; i++) placeRigBody(rig, queue, i);
+  rig.drift = zero();
   stirRig(rig);
   upsetRig(rig);
   resetCalm(rig);
@@ -52,16 +55,17 @@ export function placeRigBody(rig: Rig, queue: Packet, index: i32): void {
 export function sampleAnchors(rig: Rig, queue: Packet, elapsed: f32, timeStep: f32): void {
   // A stall may hide any amount of motion in its few steps, so it gets the dead zone of a single one.
   const zoneTime = isStall(elapsed, rig.lastElapsed, timeStep) ? elapsed : timeStep;
+  if (takeDrift(rig)) carryChains(rig, queue);
+  rig.tiedTime = max<f32>(0, rig.tiedTime - elapsed);
+  if (isUpsetting(rig, elapsed, timeStep)) upsetRig(rig);
   if (elapsed > 0) {
     rig.lastElapsed = elapsed;
-    rig.tiedTime = max<f32>(0, rig.tiedTime - elapsed);
     if (measureWhirl(rig, elapsed)) carryChains(rig, queue);
+    rig.lastRoot = rig.root;
   }
-  if (isUpsetting(rig, elapsed, timeStep)) upsetRig(rig);
-  if (elapsed > 0) rig.lastRoot = rig.root;
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
-    followAnchor(anchor, rig.animatedPose(anchor.body), elapsed, zoneTime);
+    if (followAnchor(anchor, rig.animatedPose(anchor.body), elapsed, zoneTime) && anchor.carriesBodies) upsetRig(rig);
   }
   updateRest(rig, elapsed);
   updateCalm(rig, elapsed);
@@ -78,7 +82,7 @@ export function resumeRig(rig: Rig, queue: Packet, front: Packet): void {
   }
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
-    measureCarry(anchor, resultState(front, rig.world, anchor.body.id).pose, anchor.current, 0, false);
+    measureCarry(anchor, resultState(front, rig.world, anchor.body.id).pose, anchor.current, 0, 0);
   }
   carryChains(rig, queue);
 }

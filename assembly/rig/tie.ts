@@ -14,14 +14,18 @@ const WIDEST_GAP = <f32>0.25;
 const TIED_TIME = <f32>1;
 
 /** A frame of more steps than this is a long one. */
-const LONG_FRAME = <f32>2.5;
+const LONG_FRAME = <f32>2.25;
+
+/** So is one that is this many times as long as the last, and as half a step: the anchors were guessed from too little. */
+const UNEVEN_RATIO = <f32>1.8;
 
 /** A dance seldom takes an anchor this many dead zones in one frame from a standstill. */
 const STARTLING_ZONES = <f32>0.2;
 
 /** Whether this frame is long, has moved the root, or has jerked an anchor that stood still. */
 export function isUpsetting(rig: Rig, elapsed: f32, timeStep: f32): bool {
-  if (elapsed > LONG_FRAME * timeStep || !rig.root.isSame(rig.lastRoot)) return true;
+  const longest = min(LONG_FRAME * timeStep, UNEVEN_RATIO * max(rig.lastElapsed, timeStep / 2));
+  if (elapsed > longest || !rig.root.isSame(rig.lastRoot)) return true;
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
     if (isStill(anchor) && hasMoved(rig, anchor, STARTLING_ZONES)) return true;

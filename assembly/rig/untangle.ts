@@ -6,6 +6,7 @@ import { enqueueTransform } from "../channel/enqueue";
 import { Packet } from "../core/Packet";
 import { dotQuat } from "../math/quat";
 import { Vec3, dot, lengthSquared, normalize, vec3 } from "../math/vec3";
+import { stirRig } from "./rest";
 import { Anchor, Rig, Snag } from "./Rig";
 import { upsetRig } from "./tie";
 
@@ -80,6 +81,7 @@ function across(point: Vec3): Vec3 {
 }
 
 function startSlip(rig: Rig, anchor: Anchor, carrier: i32): void {
+  stirRig(rig);
   upsetRig(rig);
   anchor.slipLeft = 1;
   anchor.caughtLooks = 0;

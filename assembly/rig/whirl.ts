@@ -3,6 +3,7 @@
 import { conjugate, identityQuat, multiply, rotate, slerp, toRotationVector } from "../math/quat";
 import { Transform } from "../math/Transform";
 import { lengthSquared } from "../math/vec3";
+import { carryAnchors } from "./carry";
 import { Rig } from "./Rig";
 
 /** Radians per second: two turns. At it, long hair already stands straight out. */
@@ -18,13 +19,6 @@ export function measureWhirl(rig: Rig, elapsed: f32): bool {
   if (!(isLasting && rig.isWhirling)) return false;
 
   const excess = slerp(identityQuat(), turn, 1 - felt);
-  const carry = Transform.of(rig.root.position - rotate(excess, rig.root.position), excess);
-  for (let i = 0; i < rig.anchors.length; i++) {
-    const anchor = rig.anchors[i];
-    anchor.carry = carry;
-    anchor.needsCarry = true;
-    anchor.current = carry * anchor.current;
-    anchor.velocity = anchor.velocity.rotated(excess);
-  }
+  carryAnchors(rig, Transform.of(rig.root.position - rotate(excess, rig.root.position), excess));
   return true;
 }

@@ -14,6 +14,7 @@ import { Transform } from "../math/Transform";
 import { Geometry } from "../shapes/Geometry";
 import { SpringJoint, SpringJointDef } from "../tuned/SpringJoint";
 import { TunedSolver } from "../tuned/TunedSolver";
+import { findAnchors } from "./anchors";
 import { Followers } from "./Followers";
 
 /**
@@ -342,6 +343,7 @@ export class World {
   }
 
   private trackTuned(): void {
+    findAnchors(this.bodies, this.springJoints);
     this.tuned.track(this.bodies, this.colliders, this.springJoints, this.settings.timeStep);
   }
 

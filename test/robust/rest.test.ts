@@ -4,7 +4,7 @@ import { wasmRuntime, yuremono } from "../../bench/harness/contenders.js";
 import { FRAME, loadModel } from "../../bench/harness/headless.js";
 import { writePmx } from "../../bench/scenes/index.js";
 import { expectNear } from "../support/near.js";
-import { play, ponytail, positionOf } from "../support/rigs.js";
+import { BALL_JOINT, play, ponytail, positionOf } from "../support/rigs.js";
 import { CHARACTER, distances, farthest, nearlyLargest, standing, subjects, watch } from "./support.js";
 
 /** The length of each body's path over the next second. */
@@ -80,6 +80,42 @@ describe("when a model stands idle", () => {
     dancer.runtime.pauseAnimation();
     dancer.run(600);
     expect(nearlyLargest(travel(dancer))).toBeLessThan(0.25);
+  });
+
+  it.each(subjects("gene", "api-miku"))("%s has stopped dead 17 s after a dance is paused", async (_, act) => {
+    const dancer = await watch(act);
+    for (const frameTime of [120, 650]) {
+      await dancer.runtime.seekAnimation(frameTime - 60, true);
+      await dancer.runtime.playAnimation();
+      dancer.run(120);
+      dancer.runtime.pauseAnimation();
+      dancer.run(17 * 60);
+      expect(Math.max(...travel(dancer))).toBe(0);
+    }
+  });
+
+  it("a weight without damping, which would swing for ever, fades to hanging straight down", async () => {
+    const { run, mesh, bone } = await play({
+      bones: [
+        { name: "hook", position: [0, 10, 0] },
+        { name: "rod", parent: "hook", position: [0, 10, 0] },
+        { name: "weight", parent: "rod", position: [0, 7, 0] },
+      ],
+      bodies: [
+        { bone: "hook", mode: 0, mask: 0 },
+        { bone: "rod", position: [0, 7, 0], mask: 0, linearDamping: 0, angularDamping: 0 },
+      ],
+      joints: [{ bodyA: "hook", bodyB: "rod", position: [0, 10, 0], ...BALL_JOINT }],
+    });
+    const path = [];
+    run(30, (frame) => (mesh.position.x = frame / 10));
+    run(14 * 60, () => path.push(positionOf(bone("weight")).x));
+    const swing = Math.max(...path.slice(6 * 60, 8 * 60));
+    expect(swing).toBeGreaterThan(0.3);
+    expect(Math.abs(path.at(-1))).toBeLessThan(swing / 5);
+    expect(path.at(-1)).toBe(path.at(-60));
+    const stride = (from, to) => Math.max(...path.slice(from, to).map((x, i) => Math.abs(x - path[from + i - 1])));
+    expect(stride(8 * 60, 14 * 60)).toBeLessThan(1.1 * stride(6 * 60, 8 * 60));
   });
 
   function beads(count, radius, limit) {

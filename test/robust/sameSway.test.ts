@@ -2,11 +2,11 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { beforeAll, describe, expect, it } from "vitest";
 import { wasmRuntime, yuremono } from "../../bench/harness/contenders.js";
 import { allowance, distanceBetween, recordSway, shakeOf, shuffleJoints } from "../../bench/harness/sway.js";
-import { CHARACTER, distances, farthest, nearlyLargest, standing, subjects, watch } from "./support.js";
+import { distances, farthest, nearlyLargest, standing, subjects, watch } from "./support.js";
 
-describe("the sway is the same", () => {
+describe.each(subjects("uka"))("the sway of %s is the same", (_, act) => {
   async function dance(arrange = undefined, change = undefined) {
-    const dancer = await watch({ ...CHARACTER, arrange });
+    const dancer = await watch({ ...act, arrange });
     dancer.run(120, (frame) => frame === 30 && change?.(dancer.mesh));
     return dancer.centres();
   }
@@ -23,7 +23,7 @@ describe("the sway is the same", () => {
   });
 
   it("under a moving parent as with a moving root", async () => {
-    const [alone, carried] = [await watch(standing(CHARACTER)), await watch(standing(CHARACTER))];
+    const [alone, carried] = [await watch(standing(act)), await watch(standing(act))];
     const parent = (carried.mesh.parent = new TransformNode("cart", carried.scene));
     const drive = (node) => (frame) => (
       (node.position.x = 3 * (1 - Math.cos(frame / 10))),
@@ -57,13 +57,15 @@ describe.each(subjects("lowpoly-miku"))("when %s dances", (_, act) => {
   });
 
   const uneven =
+    (...lengths) =>
     ({ clock }) =>
     (time) =>
-      (clock.deltaTime = [14, 19, 17][Math.round(60 * time) % 3]);
+      (clock.deltaTime = lengths[Math.round(60 * time) % lengths.length]);
   it.each([
     ["at 30 Hz", { hertz: 30 }],
     ["at 144 Hz", { hertz: 144 }],
-    ["in uneven frames", { direct: uneven }],
+    ["in uneven frames", { direct: uneven(14, 19, 17) }],
+    ["in frames of 8 and 25 ms", { direct: uneven(8, 25) }],
   ])("its shake and its joints' gaps %s are near those under Bullet", async (_, rhythm) => {
     const ours = await recordSway(yuremono(), act, { seconds, ...rhythm });
     const bullet = await recordSway(wasmRuntime(true), act, { seconds, ...rhythm });

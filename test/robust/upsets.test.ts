@@ -71,6 +71,14 @@ describe.each(subjects("api-miku"))("when %s dances", (_, act) => {
     );
   });
 
+  it.each(UPSETS.slice(0, 6))("%s does no harm at 144 Hz either", async (_, upset) => {
+    const dancer = await watch(act);
+    dancer.clock.deltaTime = 1000 / 144;
+    dancer.run(360);
+    await upset(dancer);
+    expect(dancer.widestGap(108)).toBeLessThan((await usualGap()) + GIVE);
+  });
+
   it("late results leave the hair on the head, though the root spins", async () => {
     const dancer = await watch(act, yuremono("transfer"));
     const spin = spinning(dancer, 6);

@@ -114,17 +114,11 @@ export class WornCloth implements Attachment {
   }
 
   sample(elapsed: number, timeStep: number): void {
-    const { rootMotion, windVelocity: wind } = this.#controls;
-    const stage = this.#stage;
-    const groundHeight = this.#controls.groundHeight ?? stage.physics.groundHeight;
-    this.#ground = groundHeight === null ? -Infinity : stage.origin.toWorldHeight(groundHeight);
-    const perUnit = isFiniteVector(wind) ? 1 / stage.origin.scale : 0;
-    const mirror = this.#rig.root.isMirrored ? -1 : 1;
-    this.#cloth.setWeather(mirror * wind.x * perUnit || 0, wind.y * perUnit || 0, wind.z * perUnit || 0, this.#ground);
-
+    const { rootMotion } = this.#controls;
     const isNew = this.#resetBatch === Infinity;
     if (isNew) this.reset();
     const isCarried = this.#kernel.carryGarment(this.#pointer, this.#queue, elapsed, timeStep, rootMotion);
+    this.#followWeather();
     // The leap falls in this frame's steps, so it is the next frame that starts the cloth afresh.
     if (this.#hasLeapt) this.#kernel.resetGarment(this.#pointer, this.#queue);
     if (isNew || isCarried || this.#hasLeapt) this.#record();
@@ -205,6 +199,18 @@ export class WornCloth implements Attachment {
 
   transcribe(archive: ArchivePointer): void {
     this.#kernel.transcribeGarment(this.#pointer, archive, this.#stage.world.channel.openBatch);
+  }
+
+  #followWeather(): void {
+    const { windVelocity: wind } = this.#controls;
+    const { origin, physics, world } = this.#stage;
+    const groundHeight = this.#controls.groundHeight ?? physics.groundHeight;
+    this.#ground = groundHeight === null ? -Infinity : origin.toWorldHeight(groundHeight);
+    if (groundHeight !== null && this.#kernel.isGarmentSunk(this.#pointer, this.#ground, world.settings.meter))
+      this.#ground = -Infinity;
+    const perUnit = isFiniteVector(wind) ? 1 / origin.scale : 0;
+    const mirror = this.#rig.root.isMirrored ? -1 : 1;
+    this.#cloth.setWeather(mirror * wind.x * perUnit || 0, wind.y * perUnit || 0, wind.z * perUnit || 0, this.#ground);
   }
 
   /** Only a frame that changes the cloth counts, since a batch may leave for other reasons, such as a query. */

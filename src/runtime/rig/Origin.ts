@@ -13,10 +13,12 @@ const FARTHEST_FROM_ORIGIN = 512;
 const LANDING_DISTANCE = 16;
 
 const place = new Vector3();
+const next = new Vector3();
+const drift = new Vector3();
 
 /**
- * Where a world lies in the scene. It runs in the units of its first model, about a point near that model, so that
- * neither the root's scale nor its distance changes the sway.
+ * Where a world lies in the scene. It runs in the units of its first model that sways, about a point near that model,
+ * so that neither the root's scale nor its distance changes the sway.
  */
 export class Origin {
   /** In the scene. */
@@ -49,22 +51,27 @@ export class Origin {
     this.#placedVersions = NaN;
   }
 
-  /** Keeps up with the first rig, and places the roots of all in the world. */
+  /** Keeps up with the first rig that sways, and places the roots of all in the world. */
   follow(rigs: readonly Rig[]): void {
     let versions = 0;
     for (let i = 0; i < rigs.length; i++) versions += rigs[i].root.version;
     if (versions === this.#placedVersions) return;
     this.#placedVersions = versions;
 
-    const first = rigs[0].root;
-    // The rigs take a move of the origin as they take any teleport, and feel nothing.
+    const leader = rigs.find(sways) ?? rigs[0];
+    const first = leader.root;
+    // It takes a move of the origin as it takes any teleport, and feels nothing.
     const isFar = this.toWorld(first.position, place).length() > FARTHEST_FROM_ORIGIN;
     if (isFar) place.set(this.#firstX > 0 ? -LANDING_DISTANCE : LANDING_DISTANCE, 0, 0);
     this.#firstX = place.x;
     // The first rig may have joined a world that was measured in another model's units, and has kept them.
-    const scale = first.scale / rigs[0].def.scale;
-    if (isFar || scale !== this.scale) first.position.subtractToRef(place.scaleInPlace(scale), this.position);
-    this.scale = scale;
+    const scale = first.scale / leader.def.scale;
+    if (isFar || scale !== this.scale) {
+      first.position.subtractToRef(place.scaleInPlace(scale), next);
+      for (let i = 0; i < rigs.length; i++) if (rigs[i] !== leader) this.#drift(rigs[i], next, scale);
+      this.position.copyFrom(next);
+      this.scale = scale;
+    }
     this.isMirrored = first.isMirrored;
     for (let i = 0; i < rigs.length; i++) this.placeRoot(rigs[i]);
   }
@@ -85,4 +92,14 @@ export class Origin {
     this.toWorld(rig.root.position, place);
     rig.placeRoot(place.x, place.y, place.z);
   }
+
+  /** Tells a rig how far it is about to move in the world, when that takes this position and scale. */
+  #drift(rig: Rig, position: Vector3, scale: number): void {
+    rig.root.position.subtractToRef(position, drift).scaleInPlace(1 / scale);
+    rig.drift(drift.subtractInPlace(this.toWorld(rig.root.position, place)));
+  }
+}
+
+function sways(rig: Rig): boolean {
+  return !rig.isAllAnchors;
 }

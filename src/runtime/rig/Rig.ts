@@ -1,5 +1,6 @@
 import { type TunedParts, changeTunedBody, liftTuned, removeTuned, setTunedDynamic } from "../../physics/tuned.js";
 import type { World } from "../../physics/World.js";
+import type { Vector } from "../../support/checks.js";
 import type { ArchivePointer, KernelExports, PacketPointer, RigPointer } from "../../wasm/exports.generated.js";
 import type { BodyDef } from "../../wasm/records.generated.js";
 import { LinkDef } from "../../wasm/records.generated.js";
@@ -82,6 +83,11 @@ export class Rig {
     return !isBusy && !!this.#kernel.isRigAtRest(this.pointer);
   }
 
+  /** Whether it is made of anchors alone, as is a model's copy in another's world. */
+  get isAllAnchors(): boolean {
+    return this.#permanentAnchors.length === this.#roles.length;
+  }
+
   get #isOnShow(): boolean {
     return this.#world.channel.frontBatch >= this.#resetBatch;
   }
@@ -132,6 +138,11 @@ export class Rig {
   placeRoot(x: number, y: number, z: number): void {
     const { rotation } = this.root;
     this.#kernel.setRigRoot(this.pointer, x, y, z, rotation.x, rotation.y, rotation.z, rotation.w);
+  }
+
+  /** A change of the world's origin or unit has moved its root by this much in the world. */
+  drift({ x, y, z }: Readonly<Vector>): void {
+    this.#kernel.driftRig(this.pointer, x, y, z);
   }
 
   /** Places the simulated bones in the skeleton's shown layer. */
@@ -225,8 +236,7 @@ export class Rig {
       this.#hasLeapt = saved.hasLeapt;
       this.#isPosed = false;
       const isAllOn = (saved.nextRoles ?? saved.roles).every((role) => role === "anchor" || role === "free");
-      if (this.#permanentAnchors.length < saved.roles.length)
-        this.#kernel.skipSimulatedChains(this.skeleton.pointer, isAllOn);
+      if (!this.isAllAnchors) this.#kernel.skipSimulatedChains(this.skeleton.pointer, isAllOn);
       restoreAttachments.forEach((restore, i) => restore(saved.garments[i]));
     };
   }
@@ -313,8 +323,8 @@ export class Rig {
     });
     this.#defineChains(carriers, anchorIndices);
     this.#hasSteeredBodies = this.#roles.includes("steered");
-    // A rig of anchors alone is a copy for another world, and has no say in what follows physics on screen.
-    if (this.#permanentAnchors.length < this.#roles.length) this.#defineFollowers();
+    // A copy has no say in what follows physics on screen.
+    if (!this.isAllAnchors) this.#defineFollowers();
   }
 
   #defineChains(carriers: readonly number[], anchorIndices: ReadonlyMap<number, number>): void {

@@ -78,10 +78,11 @@ export class Scenery {
       this.#enter(space);
     }
     const { wind, groundHeight } = this.#physics;
-    if (wind || wind !== this.#wind || groundHeight !== this.#groundHeight || this.#actors?._isInUse) this.stirRigs();
+    const hasGroundMoved = groundHeight !== this.#groundHeight || hasMoved;
+    if (wind || wind !== this.#wind || hasGroundMoved || this.#actors?._isInUse) this.stirRigs();
     if (wind && isBlowing(wind)) this.#bodies.forEach(jolt);
     if (wind !== this.#wind || (hasMoved && wind)) this.#blow();
-    if (groundHeight !== this.#groundHeight || hasMoved) this.#layGround(groundHeight);
+    if (hasGroundMoved) this.#layGround(groundHeight);
   }
 
   stirRigs(): void {
