@@ -1,4 +1,5 @@
 import { Body } from "../bodies/Body";
+import { Motion } from "../bodies/BodyDef";
 import { Archive } from "../core/Archive";
 import { Memory } from "../core/memory";
 import { Bounds } from "../math/Bounds";
@@ -64,8 +65,11 @@ export class Collider extends Solid {
   /** How far it reaches from its body's centre, and the radius of a ball inside it. */
   extent: f32;
   girth: f32;
-  /** Its index in its tree of proxies. */
+  /** Its layer of proxies, and its index there. */
+  layer: Motion;
   item: i32;
+  /** A bit for each layer in which its last search for pairs was given up. */
+  unsearched: i32;
   pairCount: i32;
   /** `bounds` differ from `pairedBounds`. */
   hasNewBounds: bool;

@@ -73,9 +73,10 @@ export class PairSet {
     for (let key = 0; key < last; key++) starts[key + 1] += starts[key];
     this.spare.resize(pairs.length);
     for (let i = 0; i < pairs.length; i++) {
-      const place = starts[pairs[i].key];
-      starts[pairs[i].key] = place + 1;
-      Memory.copy(this.spare[place], pairs[i]);
+      const pair = pairs[i];
+      const place = starts[pair.key];
+      starts[pair.key] = place + 1;
+      Memory.copy(this.spare[place], pair);
     }
     this.pairs = this.spare;
     this.spare = pairs;

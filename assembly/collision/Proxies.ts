@@ -11,106 +11,49 @@ import { Bounds } from "../math/Bounds";
 import { splat, zero } from "../math/floats";
 import { Vec3 } from "../math/vec3";
 import { boundsOf } from "../shapes/measure";
-import { Tree } from "../shapes/Tree";
 import { Collider } from "./Collider";
+import { Layer } from "./Layer";
 import { Pair } from "./Pair";
 import { CONTACT_MARGIN, PROXY_ROOM } from "./tolerances";
 
 /** Two moving colliders that each have this many pairs get no other between them. A dense pile needs about half. */
 const CROWDED = 64;
 
+/** One for each `Motion`, so that a heap of dynamic bodies cannot hide the platform under it. */
+const LAYERS = 3;
+
 /** Bounds are laid out for this many steps of motion ahead. */
 const STEPS_AHEAD = <f32>2;
-
-/** Colliders and the tree over them. */
-@unmanaged
-class Layer {
-  colliders: List<Collider>;
-  private tree: Tree;
-  private found: List<i32>;
-  /** Since it was built. After one for each item, building it again costs less than its slack. */
-  private moves: i32;
-
-  static create(): Layer {
-    const layer = Memory.allocate<Layer>();
-    layer.colliders = newList<Collider>();
-    layer.tree = Tree.create();
-    layer.found = newList<i32>();
-    return layer;
-  }
-
-  release(): void {
-    this.colliders.release();
-    this.tree.release();
-    this.found.release();
-    Memory.release(this);
-  }
-
-  @inline get isStale(): bool {
-    return this.moves >= this.colliders.length;
-  }
-
-  invalidate(): void {
-    this.moves = i32.MAX_VALUE;
-  }
-
-  move(collider: Collider): void {
-    if (this.isStale) return;
-    this.tree.move(collider.item, collider.bounds);
-    this.moves++;
-  }
-
-  /** Adds the ids of the colliders that a box meets as it moves. */
-  find(lower: Vec3, upper: Vec3, move: Vec3, ids: List<i32>): void {
-    if (!this.colliders.length) return;
-    if (this.isStale) this.build();
-    const half = (upper - lower) * splat(0.5);
-    if (move.xyz().any()) this.tree.findOnPath(lower + half, move, half, this.found);
-    else this.tree.findInBox(lower, upper, this.found);
-    for (let i = 0; i < this.found.length; i++) ids.push(this.colliders[this.found[i]].id);
-  }
-
-  private build(): void {
-    this.moves = 0;
-    this.tree.items.resize(this.colliders.length);
-    for (let i = 0; i < this.colliders.length; i++) {
-      this.colliders[i].item = i;
-      this.tree.items[i].set(this.colliders[i].bounds);
-    }
-    this.tree.build();
-  }
-}
 
 @unmanaged
 export class Proxies {
   /** By id. Free slots hold null. */
   private all: List<Collider | null>;
-  private statics: Layer;
-  private movers: Layer;
+  private layers: List<Layer>;
   private tuned: List<Collider>;
   private ids: List<i32>;
 
   static create(all: List<Collider | null>): Proxies {
     const proxies = Memory.allocate<Proxies>();
     proxies.all = all;
-    proxies.statics = Layer.create();
-    proxies.movers = Layer.create();
+    proxies.layers = newList<Layer>();
+    for (let i = 0; i < LAYERS; i++) proxies.layers.push(Layer.create());
     proxies.tuned = newList<Collider>();
     proxies.ids = newList<i32>();
     return proxies;
   }
 
   release(): void {
-    this.statics.release();
-    this.movers.release();
+    for (let i = 0; i < LAYERS; i++) this.layers[i].release();
+    this.layers.release();
     this.tuned.release();
     this.ids.release();
     Memory.release(this);
   }
 
-  /** The colliders of bodies that are neither static nor tuned. */
-  @inline get moving(): List<Collider> {
-    return this.movers.colliders;
+  /** The colliders of dynamic bodies that are not tuned. */
+  @inline get dynamic(): List<Collider> {
+    return this.layers[Motion.Dynamic].colliders;
   }
 
   @inline collider(id: i32): Collider {
@@ -119,16 +62,21 @@ export class Proxies {
 
   /** Notes that a collider of this body has come or gone. Call `track` before any search. */
   invalidate(motion: Motion): void {
-    (motion == Motion.Static ? this.statics : this.movers).invalidate();
+    this.layers[motion].invalidate();
   }
 
   track(): void {
-    this.statics.colliders.clear();
-    this.movers.colliders.clear();
+    for (let i = 0; i < LAYERS; i++) this.layers[i].colliders.clear();
     this.tuned.clear();
     for (let id = 0; id < this.all.length; id++) {
       const collider = this.all[id];
-      if (collider) (collider.body.def.isTuned ? this.tuned : this.layerOf(collider).colliders).push(collider);
+      if (!collider) continue;
+      const def = collider.body.def;
+      // Its body has switched between kinematic and dynamic, or it is new.
+      if (collider.layer != def.motion && !def.isTuned)
+        for (let i = Motion.Kinematic; i < LAYERS; i++) this.invalidate(i);
+      collider.layer = def.motion;
+      (def.isTuned ? this.tuned : this.layers[def.motion].colliders).push(collider);
     }
   }
 
@@ -144,9 +92,13 @@ export class Proxies {
 
   /** Follows the bodies that a step has moved. */
   followMoves(settings: StepSettings): void {
-    const colliders = this.movers.colliders;
-    for (let i = 0; i < colliders.length; i++)
-      if (colliders[i].body.isStirring) this.followBody(colliders[i], settings);
+    for (let layer = Motion.Kinematic; layer < LAYERS; layer++) {
+      const colliders = this.layers[layer].colliders;
+      for (let i = 0; i < colliders.length; i++) {
+        const collider = colliders[i];
+        if (collider.body.isStirring) this.followBody(collider, settings);
+      }
+    }
   }
 
   followTuned(settings: StepSettings): void {
@@ -157,11 +109,20 @@ export class Proxies {
     for (let i = 0; i < this.tuned.length; i++) this.tuned[i].place();
   }
 
-  /** The ids, in order, of the colliders that a box may meet as it moves. The list holds until the next search. */
-  find(bounds: Bounds, move: Vec3): List<i32> {
-    const ids = this.findInTrees(bounds.lower, bounds.upper, move, true);
+  /**
+   * The ids, in order, of the colliders that a box may meet as it moves. The list holds until the next search.
+   *
+   * @param isInStep It then shares the step's allowance. A query is always answered in full.
+   */
+  find(bounds: Bounds, move: Vec3, isInStep: bool = false): List<i32> {
+    const ids = this.ids;
+    if (!isInStep) this.renewAllowance();
+    this.findInLayers(bounds.lower, bounds.upper, move, Motion.Static);
     const path = bounds.swept(move);
-    for (let i = 0; i < this.tuned.length; i++) if (boundsOf(this.tuned[i]).overlaps(path)) ids.push(this.tuned[i].id);
+    for (let i = 0; i < this.tuned.length; i++) {
+      const collider = this.tuned[i];
+      if (boundsOf(collider).overlaps(path)) ids.push(collider.id);
+    }
     sortInts(ids);
     return ids;
   }
@@ -169,6 +130,7 @@ export class Proxies {
   /** Adds the pairs that have begun, in an order that does not depend on the shape of the trees. Prune the old ones first. */
   findPairs(pairs: Records<Pair>): void {
     let hasNewBounds = false;
+    this.renewAllowance();
     for (let id = 0; id < this.all.length; id++) {
       const collider = this.all[id];
       if (!collider || collider.body.def.isTuned || !collider.hasNewBounds) continue;
@@ -176,15 +138,15 @@ export class Proxies {
       this.pairUp(collider, pairs);
     }
     for (let i = 0; i < this.tuned.length; i++) {
-      if (hasNewBounds || this.tuned[i].hasNewBounds) this.pairUp(this.tuned[i], pairs);
+      const collider = this.tuned[i];
+      if (hasNewBounds || collider.hasNewBounds) this.pairUp(collider, pairs);
     }
     this.forgetOldBounds();
   }
 
   /** Takes the poses and bounds that a snapshot has put in. */
   restart(): void {
-    this.statics.invalidate();
-    this.movers.invalidate();
+    for (let i = 0; i < LAYERS; i++) this.invalidate(i);
     for (let id = 0; id < this.all.length; id++) if (this.all[id]) this.collider(id).place();
   }
 
@@ -197,8 +159,8 @@ export class Proxies {
     }
   }
 
-  private layerOf(collider: Collider): Layer {
-    return collider.body.def.motion == Motion.Static ? this.statics : this.movers;
+  private renewAllowance(): void {
+    for (let i = 0; i < LAYERS; i++) this.layers[i].renewAllowance();
   }
 
   private followBody(collider: Collider, settings: StepSettings): void {
@@ -215,30 +177,36 @@ export class Proxies {
     const room = isStatic ? <f32>0 : min(PROXY_ROOM * meter, collider.extent / 4);
     collider.bounds = tight.swept(move * splat(STEPS_AHEAD)).grown(splat(room));
     collider.hasNewBounds = true;
-    if (!collider.body.def.isTuned) this.layerOf(collider).move(collider);
+    if (!collider.body.def.isTuned) this.layers[collider.layer].move(collider);
   }
 
-  private findInTrees(lower: Vec3, upper: Vec3, move: Vec3, wantsStatics: bool): List<i32> {
+  /** Fills `ids`, and returns a bit for each layer in which the search was given up. */
+  private findInLayers(lower: Vec3, upper: Vec3, move: Vec3, first: i32): i32 {
+    let unsearched = 0;
     this.ids.clear();
-    this.movers.find(lower, upper, move, this.ids);
-    if (wantsStatics) this.statics.find(lower, upper, move, this.ids);
-    return this.ids;
+    for (let i = first; i < LAYERS; i++) unsearched |= i32(this.layers[i].find(lower, upper, move, this.ids)) << i;
+    return unsearched;
   }
 
   private pairUp(collider: Collider, pairs: Records<Pair>): void {
     const def = collider.body.def;
-    const ids = this.findInTrees(collider.bounds.lower, collider.bounds.upper, zero(), def.motion != Motion.Static);
+    const ids = this.ids;
+    const first = def.motion == Motion.Static ? Motion.Kinematic : Motion.Static;
+    collider.unsearched = this.findInLayers(collider.bounds.lower, collider.bounds.upper, zero(), first);
     let count = 0;
     for (let i = 0; i < ids.length; i++) {
       const other = this.collider(ids[i]);
-      const wasFoundByOther = other.hasNewBounds && other.id < collider.id && !def.isTuned;
+      const hasSearched = other.hasNewBounds && other.id < collider.id && !((other.unsearched >> def.motion) & 1);
+      const wasFoundByOther = hasSearched && !def.isTuned;
       if (wasFoundByOther || collider.pairedBounds.overlaps(other.pairedBounds)) continue;
       if (mayMeet(collider, other) && hasRoom(collider, other)) ids[count++] = other.id;
     }
     ids.length = count;
     if (count > 1) sortInts(ids);
-    for (let i = 0; i < count; i++)
-      if (hasRoom(collider, this.collider(ids[i]))) addPair(pairs, collider, this.collider(ids[i]));
+    for (let i = 0; i < count; i++) {
+      const other = this.collider(ids[i]);
+      if (hasRoom(collider, other)) addPair(pairs, collider, other);
+    }
   }
 }
 

@@ -12,11 +12,11 @@ import { TOUCH_DISTANCE } from "./tolerances";
 
 /** Call it once the bodies have moved, and before their colliders' frames follow. */
 export function sweepFastBodies(proxies: Proxies, exemptions: Exemptions, settings: StepSettings): void {
-  const colliders = proxies.moving;
+  const colliders = proxies.dynamic;
   for (let i = 0; i < colliders.length; i++) {
     const collider = colliders[i];
     const body = collider.body;
-    if (!body.isDynamic || body.isAsleep || collider.def.isTrigger) continue;
+    if (body.isAsleep || collider.def.isTrigger) continue;
     const farthest = body.def.sweepSpeed < 0 ? collider.girth : body.def.sweepSpeed * settings.timeStep;
     if (lengthSquared(moveOf(collider)) > farthest * farthest) stopShort(collider, proxies, exemptions, settings.meter);
   }
@@ -29,7 +29,7 @@ function moveOf(collider: Collider): Vec3 {
 function stopShort(collider: Collider, proxies: Proxies, exemptions: Exemptions, meter: f32): void {
   const body = collider.body;
   const move = moveOf(collider);
-  const ids = proxies.find(boundsOf(collider), move);
+  const ids = proxies.find(boundsOf(collider), move, true);
   let first = <f32>1;
   let firstMove = move;
   for (let i = 0; i < ids.length; i++) {

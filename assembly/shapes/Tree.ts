@@ -82,23 +82,27 @@ export class Tree {
     }
   }
 
-  /** Replaces `found` with the items that overlap a box. */
-  findInBox(lower: Vec3, upper: Vec3, found: List<i32>): void {
+  /**
+   * Replaces `found` with the items that overlap a box.
+   *
+   * @param most Any search gives up once it has found more than this.
+   */
+  findInBox(lower: Vec3, upper: Vec3, found: List<i32>, most: i32 = i32.MAX_VALUE): void {
     const from = Vec3x4.repeat(lower);
     const to = Vec3x4.repeat(upper);
-    for (let index = this.beginSearch(found); index >= 0; index = this.nextNode()) {
+    for (let index = this.beginSearch(found); index >= 0 && found.length <= most; index = this.nextNode()) {
       const node = this.nodes[index];
       this.visit(index, isAtMost(node.lower, to) & isAtMost(from, node.upper), found);
     }
   }
 
   /** Replaces `found` with the items that a box with these half extents meets as its centre moves from `origin`. */
-  findOnPath(origin: Vec3, move: Vec3, half: Vec3, found: List<i32>): void {
+  findOnPath(origin: Vec3, move: Vec3, half: Vec3, found: List<i32>, most: i32 = i32.MAX_VALUE): void {
     const front = Vec3x4.repeat(origin + half);
     const back = Vec3x4.repeat(origin - half);
     // A rate that stays finite, so that a path along a face gives zero and not NaN.
     const rate = Vec3x4.repeat((one() / move).clamp(splat(-1e20), splat(1e20)));
-    for (let index = this.beginSearch(found); index >= 0; index = this.nextNode()) {
+    for (let index = this.beginSearch(found); index >= 0 && found.length <= most; index = this.nextNode()) {
       const node = this.nodes[index];
       const first = (node.lower - front).times(rate);
       const second = (node.upper - back).times(rate);

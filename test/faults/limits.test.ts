@@ -111,6 +111,52 @@ describe("thousands of bodies on one spot need memory in proportion to their num
   });
 });
 
+describe("thousands of actors on one spot", () => {
+  const heap = (world, count, options = {}) =>
+    Array.from({ length: count }, () => world.addActor({ ...BALL, position: xyz(0, 0.5, 0), ...options }));
+  const SLAB = { position: xyz(0, -0.5, 0), shapes: [{ kind: "box", halfExtents: xyz(9, 0.5, 9) }] };
+
+  it("are not each tested against each", async () => {
+    const { world } = await openWorld({ threading: "inline" });
+    heap(world, 1500, { shapes: [{ kind: "sphere", radius: 0.5, isTrigger: true }], type: "kinematic" });
+    heap(world, 1500);
+    let count = 0;
+    world.on("triggerEnter", () => count++);
+    await world.step();
+    // Of 2,250,000. Each of the two kinds is searched until 2 ** 18, and 16 for each shape, have been found.
+    expect(count).toBeGreaterThan(100_000);
+    expect(count).toBeLessThan(600_000);
+  });
+
+  it.each(["static", "kinematic"])("all meet a %s floor, and leave other actors to collide", async (type) => {
+    const { world } = await openWorld({ threading: "inline" });
+    const ghost = { shapes: [{ kind: "sphere", radius: 0.5, groups: 2, mask: 1 }] };
+    const ghosts = heap(world, 1000, ghost);
+    world.addActor({ ...SLAB, type });
+    ghosts.push(...heap(world, 1000, ghost));
+    const [, upper] = [0.5, 1.5].map((y) => world.addActor({ ...BALL, position: xyz(5, y, 0) }));
+    await world.step(30);
+    expect(Math.min(...ghosts.map(({ position }) => position.y))).toBeGreaterThan(0.49);
+    expect(upper.position.y).toBeGreaterThan(1.48);
+  });
+
+  it("are all found by each query, and have the same future after a restore", async () => {
+    const [{ world }, { world: twin }] = [
+      await openWorld({ threading: "inline" }),
+      await openWorld({ threading: "inline" }),
+    ];
+    const small = (i) => [{ kind: "sphere", radius: 0.5, groups: i % 100 ? 2 : 1, mask: i % 100 ? 1 : 3 }];
+    for (let i = 0; i < 1000; i++)
+      world.addActor({ mass: 1, shapes: small(i), linearVelocity: xyz(Math.sin(i), Math.cos(3 * i), i % 7 ? 0 : 40) });
+    expect(await world.findOverlaps({ kind: "sphere", radius: 1 })).toHaveLength(1000);
+    await world.step(3);
+    await twin.restore(await world.snapshot());
+    expect(await world.findOverlaps({ kind: "sphere", radius: 99 })).toHaveLength(1000);
+    await Promise.all([world.step(10), twin.step(10)]);
+    expect(twin.actors.map(({ position }) => position)).toEqual(world.actors.map(({ position }) => position));
+  });
+});
+
 describe("the broad phase's 24 pairs for each collider", () => {
   /** By testing the bounds of every pair, padded by more than the solver's are. */
   function pairsEach(world) {
