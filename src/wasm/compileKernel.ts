@@ -1,5 +1,6 @@
 import { nodeBuiltins } from "../support/node.js";
 import { messageOf, quote } from "../support/text.js";
+import { download } from "./download.js";
 import { KERNEL_VERSION } from "./exports.generated.js";
 import { packagedFiles } from "./packagedFiles.js";
 import { versionOf } from "./versionOf.js";
@@ -53,7 +54,5 @@ async function read(url: URL): Promise<Uint8Array<ArrayBuffer>> {
   const node = nodeBuiltins();
   if (node && url.protocol === "file:")
     return new Uint8Array(await node.getBuiltinModule("node:fs/promises").readFile(url));
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
+  return download(url);
 }

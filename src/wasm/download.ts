@@ -1,0 +1,48 @@
+/**
+ * A download has stalled if nothing comes in this many ticks on end, which even a poor mobile link does not need.
+ * Counting ticks and not time leaves out whatever stops this thread: a breakpoint, a frozen tab, a sleeping machine.
+ */
+const MOST_SILENT_TICKS = 60;
+/** ms */
+const TICK = 1000;
+
+/** Fetches a file, for however long its bytes keep coming. */
+export async function download(url: URL): Promise<Uint8Array<ArrayBuffer>> {
+  const request = new AbortController();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let silentTicks = 0;
+  let bytes = 0;
+
+  async function receive(): Promise<Uint8Array<ArrayBuffer>> {
+    const response = await fetch(url, { signal: request.signal });
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    // A polyfilled fetch may have no streams.
+    if (!response.body) return new Uint8Array(await response.arrayBuffer());
+    const reader = response.body.getReader();
+    for (;;) {
+      silentTicks = 0;
+      const { done, value } = await reader.read();
+      if (done) break;
+      chunks.push(value);
+      bytes += value.length;
+    }
+    const whole = new Uint8Array(bytes);
+    chunks.reduce((at, chunk) => (whole.set(chunk, at), at + chunk.length), 0);
+    return whole;
+  }
+
+  let watchdog: ReturnType<typeof setInterval> | undefined;
+  const stall = new Promise<never>((_resolve, reject) => {
+    watchdog = setInterval(() => {
+      if (++silentTicks <= MOST_SILENT_TICKS) return;
+      const seconds = (MOST_SILENT_TICKS * TICK) / 1000;
+      reject(new Error(`the download stalled after ${bytes} bytes, and nothing more came for ${seconds} s`));
+      request.abort();
+    }, TICK);
+  });
+  try {
+    return await Promise.race([stall, receive()]);
+  } finally {
+    clearInterval(watchdog);
+  }
+}

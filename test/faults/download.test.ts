@@ -1,0 +1,62 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { setTimeout as delay } from "node:timers/promises";
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
+import { PhysicsWorld } from "../../src/physics/index.js";
+
+const wasm = readFileSync(new URL("../../dist/yuremono.wasm", import.meta.url));
+
+const tick = (count) => vi.advanceTimersByTime(1000 * count);
+
+/** Asks a server of its own for the kernel, and leaves the answer to the test. */
+async function request() {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => (server.closeAllConnections(), void server.close()));
+  const wasmUrl = `http://127.0.0.1:${server.address().port}/slow.wasm`;
+  const reads = vi.spyOn(ReadableStreamDefaultReader.prototype, "read");
+  const create = () => PhysicsWorld.create({ threading: "inline", wasmUrl });
+  const created = create();
+  const [, response] = await once(server, "request");
+
+  /** Resolves once the bytes have been taken, and more are awaited. */
+  async function send(bytes) {
+    const taken = () => reads.mock.settledResults.reduce((sum, { value }) => sum + (value?.value?.length ?? 0), 0);
+    const wanted = taken() + bytes.length;
+    response.write(bytes);
+    while (taken() < wanted) await delay(1);
+  }
+  return { server, wasmUrl, create, created, response, send };
+}
+
+beforeEach(() => void vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] }));
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+});
+
+describe("a download of the kernel", () => {
+  it.each([0, 1000])("that stalls after %i bytes is given up, with its URL and the cause", async (bytes) => {
+    const { server, wasmUrl, create, created, response, send } = await request();
+    if (bytes > 0) await send(wasm.subarray(0, bytes));
+    tick(61);
+    await expect(created).rejects.toThrow(`could not load ${wasmUrl}: the download stalled after ${bytes} bytes`);
+    await once(response, "close");
+
+    server.on("request", (_, next) => next.end(wasm));
+    (await create()).dispose();
+  });
+
+  it("that is slow but alive may take any time", async () => {
+    const { created, response, send } = await request();
+    for (let at = 0; at < 10; at++) {
+      tick(59);
+      await send(wasm.subarray(at, at + 1));
+    }
+    response.end(wasm.subarray(10));
+    (await created).dispose();
+    expect(vi.getTimerCount()).toBe(0);
+  });
+});
