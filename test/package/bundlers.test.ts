@@ -11,6 +11,33 @@ const ANY_PORT = { host: "127.0.0.1", port: 0 };
 const SUB_PATH = "/some/folder/";
 const ISOLATED = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 
+const FILES = "node_modules/yuremono/dist";
+
+/** A worker's script that has its solver run this statement at one of its calls. */
+const failingAfter = (calls, statement) => `
+  const { Instance } = WebAssembly;
+  let calls = 0;
+  WebAssembly.Instance = function (module) {
+    const { exports } = new Instance(module);
+    function execute(...given) {
+      if (given[2] === 0 && ++calls === ${calls}) ${statement}
+      return exports.execute(...given);
+    }
+    return { exports: { ...exports, execute } };
+  };`;
+
+/** Runs in the page. It ends a worker that asks for it, which gives no event, and then hurries the page's intervals. */
+function killWorkersOnRequest() {
+  const { Worker, setInterval } = globalThis;
+  const ticks = [];
+  globalThis.setInterval = (tick, delay) => (ticks.push(tick), setInterval(tick, delay));
+  globalThis.Worker = function (...given) {
+    const worker = new Worker(...given);
+    worker.onmessage = () => (worker.terminate(), ticks.forEach((tick) => setInterval(tick, 10)));
+    return worker;
+  };
+}
+
 describe.skipIf(!chromiumPath)("the installed package in Chromium", () => {
   let app, browser;
   beforeAll(async () => {
@@ -35,9 +62,10 @@ describe.skipIf(!chromiumPath)("the installed package in Chromium", () => {
   }
 
   /** Opens the page, and calls one of the functions that the app leaves on `window`. */
-  async function call(url, name, argument) {
+  async function call(url, name, argument, prepare = undefined) {
     const page = await browser.newPage();
     try {
+      if (prepare) await page.addInitScript(prepare);
       await page.goto(url, { timeout: 0 });
       return await page.evaluate(([name, argument]) => globalThis[name](argument), [name, argument]);
     } finally {
@@ -79,14 +107,42 @@ describe.skipIf(!chromiumPath)("the installed package in Chromium", () => {
         expectPlayed(await play(await under("default-src 'self' 'wasm-unsafe-eval'")), "transfer");
       });
 
+      it("runs inline, and says why, if that forbids workers", async () => {
+        const url = await under("default-src 'self' 'wasm-unsafe-eval'; worker-src 'none'");
+        const outcome = await play(url);
+        expectPlayed(outcome, "inline");
+        expect(outcome.fallbackReason).toMatch(/^No worker could start.*content security policy/i);
+      });
+
       it("blames the policy, not the file or the engine, if it does not", async () => {
         await expect(play(await under("default-src 'self'"))).rejects.toThrow(/\.wasm: .*Content Security/i);
       });
     });
 
-    describe("with files that the app hosts", () => {
-      const FILES = "node_modules/yuremono/dist";
+    describe.each([
+      ["transfer", {}],
+      ["shared", ISOLATED],
+    ])("with a %s worker", (threading, headers) => {
+      it.each([
+        ["traps", "throw new WebAssembly.RuntimeError('unreachable');", /unreachable/],
+        ["dies", "for (postMessage('kill me'); ; );", /did not answer within 15 s/],
+      ])("goes on inline from where it was when that %s in mid-run", async (name, fault, reason) => {
+        app.write("vite/mortal/worker.js", readFileSync(app.path(FILES, "worker.js")));
+        app.write(`vite/mortal/${name}.js`, `import "./worker.js";\n${failingAfter(15, fault)}`);
+        const options = { threading, workerUrl: `mortal/${name}.js` };
+        const outcome = await call(
+          await host("vite", { headers }),
+          "play",
+          { ...scene, options },
+          killWorkersOnRequest,
+        );
+        // The step that the worker took down with it is lost time.
+        expectPlayed(outcome, "inline", 1);
+        expect(outcome.fallbackReason).toMatch(reason);
+      });
+    });
 
+    describe("with files that the app hosts", () => {
       it("takes URLs relative to the page", async () => {
         for (const name of ["yuremono.wasm", "worker.js"])
           app.write(`vite/copies/${name}`, readFileSync(app.path(FILES, name)));

@@ -20,8 +20,9 @@ export const scene = {
   frames: STEPS + 2,
 };
 
-export function expectPlayed(outcome, threading) {
+export function expectPlayed(outcome, threading, lostSteps = 0) {
   expect(outcome).toMatchObject({ threading });
-  const fall = (98 * STEPS * (STEPS + 1)) / 2 / 60 ** 2;
+  const steps = STEPS - lostSteps;
+  const fall = (98 * steps * (steps + 1)) / 2 / 60 ** 2;
   expectNear(outcome.heights, [-fall, LIFT], 1e-3);
 }

@@ -35,7 +35,10 @@ export function spawnWorker(url: URL | undefined, control: MessagePort, onFailur
     ? new Worker(relay ?? url, { type: "module", name: "yuremono" })
     : new Worker(new URL("../../../dist/worker.js", import.meta.url), { type: "module", name: "yuremono" });
   const source = url ? ` from ${url.href}` : "";
-  const advice = relay ? ". Another origin must allow CORS, and a content security policy must allow it and blob:" : "";
+  // Browsers give the same bare event for a missing file and for one that they refuse.
+  const advice = relay
+    ? ". Another origin must allow CORS, and a content security policy must allow it and blob:"
+    : ". It is missing, or a content security policy does not allow it in worker-src";
   worker.addEventListener("error", (event) =>
     onFailure(event.message || `its script could not be loaded${source}${advice}`),
   );
