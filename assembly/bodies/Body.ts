@@ -86,6 +86,8 @@ export class Body {
   kick: Velocity;
   /** The force and the torque that the client has asked for in the next step. */
   load: Velocity;
+  /** Those that it has asked for in this frame. Each step that the frame's time falls in takes a share as its load. */
+  held: Velocity;
   /** Where a kinematic body is going, if `hasTarget`. */
   target: Transform;
   /** Where it was before the last step, for drawing between steps. */
@@ -149,7 +151,7 @@ export class Body {
     if (def.isTuned ? def.motion != this.def.motion : !isDynamic && this.isDynamic) this.stop();
     if (isDynamic) this.hasTarget = this.isMoving = this.wasMoving = false;
     else this.responseDiagonal = this.responseOpposite = this.kick.linear = zero();
-    if (!isDynamic) this.load = Velocity.rest();
+    if (!isDynamic) this.load = this.held = Velocity.rest();
     this.def = def;
     this.isDynamic = isDynamic;
     this.node = !isDynamic ? NO_NODE : def.isTuned ? TUNED_NODE : this.id + 1;
@@ -182,7 +184,7 @@ export class Body {
     if (this.isAsleep || !this.isDynamic || this.def.isTuned) return;
     this.stop();
     this.before = this.state.pose;
-    this.load = this.smoothed = Velocity.rest();
+    this.load = this.held = this.smoothed = Velocity.rest();
     this.wakeCounter = 0;
     this.isAsleep = true;
     report(News.Sleep, this.def.tag);
@@ -229,13 +231,14 @@ export class Body {
     return rotate(rotation, unrotate(rotation, twist) * this.inverses);
   }
 
-  /** @param isImpulse Change the velocity now, instead of adding to the load of the next step. */
-  apply(wrench: Wrench, isImpulse: bool): void {
+  /** An impulse changes the velocity now. A force adds to what is held, or else to the load of the next step. */
+  apply(wrench: Wrench, isImpulse: bool, isHeld: bool): void {
     if (!this.isDynamic) return;
     this.wake(0);
     const lever = wrench.hasPoint ? wrench.point - this.state.pose.position : zero();
     const central = Velocity.of(wrench.linear, wrench.angular + cross(lever, wrench.linear));
     if (isImpulse) this.state.velocity += this.answerTo(central);
+    else if (isHeld) this.held += central;
     else this.load += central;
   }
 

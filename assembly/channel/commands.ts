@@ -11,6 +11,7 @@ export enum Action {
   DestroyWorld,
   SetWind,
   Rebase,
+  SpendForces,
 
   /** Each of these creates the thing with the command's id, or changes it. */
   DefineBody,
@@ -35,7 +36,9 @@ export enum Action {
   SetVelocity,
   SetLinearVelocity,
   SetAngularVelocity,
+  /** For the next step. One that is held acts only as `SpendForces` says. */
   ApplyForce,
+  HoldForce,
   ApplyImpulse,
   WakeBody,
   SleepBody,
@@ -86,6 +89,24 @@ export class Command {
 @unmanaged
 export class Seconds {
   value: f64;
+}
+
+/** What becomes of the forces that a world's bodies hold. */
+@shared
+@unmanaged
+export class Spending {
+  /** How much of the next step they act for, from 0 to 1. */
+  share: f32;
+  /** 1 to hold them on, or 0 to let them go. */
+  kept: f32;
+}
+
+/** It follows each command that removes something. Only scripts read it. */
+@shared
+@unmanaged
+export class Removal {
+  /** The thing was made in this batch, and no step or query has come since. */
+  isUnused: bool;
 }
 
 @unmanaged

@@ -10,6 +10,7 @@ import { Memory } from "../core/memory";
 import { Packet } from "../core/Packet";
 import { FieldDef, WindDef } from "../dynamics/Forces";
 import { JointDef } from "../dynamics/Joint";
+import { splat } from "../math/floats";
 import { Transform, Velocity } from "../math/Transform";
 import { Geometry, GeometryDef } from "../shapes/Geometry";
 import { SpringJointDef } from "../tuned/SpringJoint";
@@ -25,6 +26,7 @@ import {
   CopyPoseCommand,
   ObstaclesCommand,
   Seconds,
+  Spending,
 } from "./commands";
 import { writeResults } from "./results";
 
@@ -71,6 +73,8 @@ function changeWorld(command: Command, world: World): void {
       return world.wakeAll();
     case Action.Rebase:
       return rebase(world, command.payload<Rebasing>());
+    case Action.SpendForces:
+      return spendForces(world, command.payload<Spending>());
     case Action.DefineBody:
       return world.defineBody(id, command.payload<BodyDef>());
     case Action.DefineCollider:
@@ -100,27 +104,31 @@ function changeWorld(command: Command, world: World): void {
   }
 }
 
+function spendForces(world: World, spending: Spending): void {
+  const share = splat(spending.share);
+  const kept = splat(spending.kept);
+  world.tuned.hasLoads = true;
+  for (let id = 0; id < world.bodies.length; id++) {
+    const body = world.bodies[id];
+    if (!body) continue;
+    const held = body.held;
+    body.load += Velocity.of(held.linear * share, held.angular * share);
+    body.held = Velocity.of(held.linear * kept, held.angular * kept);
+  }
+}
+
 function changeBody(command: Command, world: World, body: Body): void {
   const action = command.action;
   const velocity = body.state.velocity;
   switch (action) {
     case Action.PlaceBody:
-      return world.place(body, command.payload<Transform>());
+    case Action.CopyPose:
+      return world.place(body, changetype<Transform>(placeFor(command)));
     case Action.SetPose:
-      body.placeAt(body.poseFor(command.payload<Placing>(), body.state.pose));
-      return world.noteJump(body);
+    case Action.AimBody:
+      return steer(world, body, command.payload<Placing>(), action == Action.AimBody);
     case Action.CarryBody:
       return world.carry(body, command.payload<Transform>());
-    case Action.AimBody:
-      if (!body.hasTarget) body.target = body.state.pose;
-      body.target = body.poseFor(command.payload<Placing>(), body.target);
-      body.hasTarget = true;
-      body.isTargetForOneStep = command.payload<Placing>().isForOneStep;
-      return;
-    case Action.CopyPose: {
-      const copy = changetype<CopyPoseCommand>(command);
-      return world.place(body, changetype<World>(worlds[copy.sourceWorld]).body(copy.sourceBody).state.pose);
-    }
     case Action.SetVelocity:
     case Action.SetLinearVelocity:
     case Action.SetAngularVelocity:
@@ -128,9 +136,10 @@ function changeBody(command: Command, world: World, body: Body): void {
       if (action != Action.SetLinearVelocity) velocity.angular = command.payload<Velocity>().angular;
       return body.wake(0);
     case Action.ApplyForce:
+    case Action.HoldForce:
     case Action.ApplyImpulse:
       if (action == Action.ApplyForce && body.def.isTuned) world.tuned.hasLoads = true;
-      return body.apply(command.payload<Wrench>(), action == Action.ApplyImpulse);
+      return body.apply(command.payload<Wrench>(), action == Action.ApplyImpulse, action == Action.HoldForce);
     case Action.WakeBody:
       return body.wake(<f32>command.payload<Seconds>().value);
     case Action.SleepBody:
@@ -140,37 +149,53 @@ function changeBody(command: Command, world: World, body: Body): void {
   }
 }
 
+/** The address of the pose that PlaceBody or CopyPose asks for. */
+function placeFor(command: Command): usize {
+  if (command.action == Action.PlaceBody) return command.payload<usize>();
+  const copy = changetype<CopyPoseCommand>(command);
+  return changetype<usize>(changetype<World>(worlds[copy.sourceWorld]).body(copy.sourceBody).state.pose);
+}
+
+/** Gives a body a target, or else puts it there at once, which ends any target that it had. */
+function steer(world: World, body: Body, placing: Placing, isTarget: bool): void {
+  if (!(isTarget && body.hasTarget)) body.target = body.state.pose;
+  body.target = body.poseFor(placing, body.target);
+  body.hasTarget = true;
+  body.isTargetForOneStep = placing.isForOneStep;
+  if (isTarget) return;
+  body.placeAt(body.target);
+  world.noteJump(body);
+}
+
 function changeCloth(command: Command, world: World): void {
   const id = command.id;
+  if (command.action == Action.AddCloth)
+    return world.cloths.put(id, Cloth.create(changetype<ClothCommand>(command).def));
+  const cloth = world.cloth(id);
   switch (command.action) {
-    case Action.AddCloth:
-      world.cloths.put(id, Cloth.create(changetype<ClothCommand>(command).def));
-      break;
     case Action.RemoveCloth:
-      world.cloth(id).release();
+      cloth.release();
       world.cloths[id] = null;
       break;
     case Action.ConfigureCloth:
-      world.cloth(id).settings = changetype<ClothSettingsCommand>(command).settings;
+      cloth.settings = changetype<ClothSettingsCommand>(command).settings;
       break;
     case Action.SetObstacles: {
       const obstacles = changetype<ObstaclesCommand>(command);
-      world
-        .cloth(id)
-        .setObstacles(changetype<ObstacleDef>(Memory.after(obstacles, 1)), obstacles.count, world.liveBodies);
+      cloth.setObstacles(changetype<ObstacleDef>(Memory.after(obstacles, 1)), obstacles.count, world.liveBodies);
       break;
     }
     case Action.PlaceCloth:
-      world.cloth(id).setTargets(command.payload<TargetBlock>());
-      world.cloth(id).snapToTargets();
-      world.cloth(id).restartObstacles(world.liveBodies);
+      cloth.setTargets(command.payload<TargetBlock>());
+      cloth.snapToTargets();
+      cloth.restartObstacles(world.liveBodies);
       break;
     case Action.ResumeCloth:
-      world.cloth(id).resume(command.payload<ResultBlock>());
-      world.cloth(id).restartObstacles(world.liveBodies);
+      cloth.resume(command.payload<ResultBlock>());
+      cloth.restartObstacles(world.liveBodies);
       break;
     case Action.CarryCloth:
-      world.cloth(id).carry(command.payload<Transform>());
+      cloth.carry(command.payload<Transform>());
       break;
   }
 }

@@ -2,6 +2,7 @@ import { messageOf } from "../support/text.js";
 import { type Kernel, WORD_BYTES } from "../wasm/Kernel.js";
 import { News } from "../wasm/records.generated.js";
 import { Packet } from "./Packet.js";
+import { withdrawUnused } from "./queue/withdrawUnused.js";
 import { type Report, readReports } from "./reports.js";
 import { SolverHost } from "./SolverHost.js";
 import { InlineTransport } from "./transport/InlineTransport.js";
@@ -10,12 +11,17 @@ import type { Transport } from "./transport/Transport.js";
 /** An inline solver that traps is replaced this many times. After that the cause is taken to be there for good. */
 const MOST_RESTARTS = 3;
 
+/** A queue may grow by this many bytes, and double, before it is searched for things that came and went unused. */
+const UNSWEPT_BYTES = 64 * 1024;
+
 /** What a channel needs of a world. */
 interface Client {
   readonly resultBytes: number;
   readonly load: number;
   /** Hears every event, and heeds those whose tags it knows. It must not throw. */
   hear(report: Report): void;
+  /** Hears that `heardBatch` has moved on. */
+  readonly onHeard?: () => void;
   /** Queues all that a new solver needs in order to go on from the front buffer. See `World.recover`. */
   recover(isFirstTry: boolean): void;
 }
@@ -53,6 +59,8 @@ export class Channel {
   /** Set while a lost solver is being replaced. It never rejects. */
   #recovery: Promise<void> | undefined;
   #restarts = 0;
+  /** What was left of the queue when it was last swept. */
+  #sweptBytes = 0;
   /** Why there will be no more results. */
   #end: Error | undefined;
 
@@ -106,6 +114,10 @@ export class Channel {
     return load;
   }
 
+  get lastTag(): number {
+    return this.#lastTag;
+  }
+
   /** A number by which reports can name a thing. No other thing on this channel has it. */
   takeTag(): number {
     return (this.#lastTag = (this.#lastTag + 1) | 0);
@@ -130,7 +142,16 @@ export class Channel {
     this.#frontBatch = this.#sentBatch;
     const reports = readReports(this.kernel, this.front);
     if (reports.length > 0 && this.#unheard.push(reports) === 1) this.#passOnReports();
-    if (this.#unheard.length === 0) this.#heardBatch = this.#frontBatch;
+    if (this.#unheard.length > 0) return;
+    this.#heardBatch = this.#frontBatch;
+    for (let id = 0; id < this.#worlds.length; id++) this.#worlds[id]?.onHeard?.();
+  }
+
+  /** Withdraws the things that came and went unused, seldom enough for each to cost a constant time. */
+  sweepQueue(): void {
+    if (this.queue.bytes < 2 * this.#sweptBytes + UNSWEPT_BYTES) return;
+    withdrawUnused(this.kernel, this.queue);
+    this.#sweptBytes = this.queue.bytes;
   }
 
   /** Sends the queue, unless the last batch has yet to be swapped in: then it keeps for the next call. */
@@ -184,6 +205,7 @@ export class Channel {
       bytes += this.#worlds[id]?.resultBytes ?? this.kernel.exports.resultBytes(0, 0, 0);
     this.#transport.send(this.queue.read(), bytes / WORD_BYTES);
     this.queue.clear();
+    this.#sweptBytes = 0;
     this.#sentBatch++;
   }
 

@@ -13,8 +13,12 @@ export class Packet {
     this.pointer = kernel.exports.createPacket();
   }
 
+  get bytes(): number {
+    return this.#kernel.exports.packetBytes(this.pointer);
+  }
+
   get isEmpty(): boolean {
-    return this.#kernel.exports.packetBytes(this.pointer) === 0;
+    return this.bytes === 0;
   }
 
   /** A view that holds until the next call into the kernel. */

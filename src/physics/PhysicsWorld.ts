@@ -163,7 +163,9 @@ export class PhysicsWorld extends ActorWorld {
   /** Takes steps, and resolves when reads show them. Calls that overlap run in the order asked. */
   async step(count = 1): Promise<void> {
     this.#checkMayStep();
-    this.#queueSteps(is.whole(0, MOST_STEPS)("count", count));
+    const { pushes } = this._contents;
+    if (is.whole(0, MOST_STEPS)("count", count) > 0) pushes.endFrame(1);
+    this.#queueSteps(count);
     await this.#catchUp();
     this.#showFront();
     this.#emitFrame();
@@ -190,14 +192,23 @@ export class PhysicsWorld extends ActorWorld {
     const { timeStep, maxSubSteps } = this.#settings;
     if (channel.openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
     this.#waitingBatch = channel.openBatch;
+    const standsStill = seconds === 0 || this.#waitingSteps >= maxSubSteps;
+    const covered = this.#owed / timeStep;
     const owed = this.#owed + Math.min(seconds, maxSubSteps * timeStep);
     const due = Math.floor((owed + SLACK) / timeStep);
     const count = Math.max(0, Math.min(due, maxSubSteps - this.#waitingSteps));
     this.#owed = owed - due * timeStep;
     this.#waitingSteps += count;
-    this.#queueSteps(count);
+    this.#queueSteps(count, covered);
     if (count > 0) contents.leadExpiry = this.#stepBatch;
-    if (!this.isDisposed) channel.submit();
+    if (this.isDisposed) return;
+    if (standsStill) {
+      contents.pushes.dropFrame();
+      this.#world.dropFrame();
+    } else {
+      contents.pushes.endFrame(this.#owed / timeStep - (count > 0 ? 0 : covered));
+    }
+    channel.submit();
   }
 
   /** The world as it is after all that has been asked of it: its settings, its things and their state, less `userData`. */
@@ -265,8 +276,10 @@ export class PhysicsWorld extends ActorWorld {
     contents.hasFrames = false;
   }
 
-  #queueSteps(count: number): void {
+  /** @param covered The share of the first step that earlier frames have covered. */
+  #queueSteps(count: number, covered = 0): void {
     for (let left = count; left > 0; left--) {
+      this._contents.pushes.spend(left === count ? 1 - covered : 1);
       this._events.emit("beforeStep", undefined);
       if (this.isDisposed) return;
       this.#stepBatch = this.#solver.channel.openBatch;

@@ -88,6 +88,8 @@ export class SimulatedCloth {
 
   /** Their bodies must stay in the world until the cloth has other obstacles, or is disposed. */
   setObstacles(obstacles: readonly ObstacleDef[]): void {
+    // A body cannot be withdrawn from the queue if a command that names it may stay there.
+    if (this.#obstacles.length > 0 || !this.world.cloths.isUnused(this.id)) this.world.keepQueued();
     this.#obstacles = obstacles;
     this.#kernel.queueSetObstacles(this.#queue, this.world.id, this.id, obstacles.length);
     for (const { body, core, radius } of obstacles) this.#kernel.queueObstacle(this.#queue, body, radius, ...core);

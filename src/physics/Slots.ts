@@ -1,7 +1,10 @@
 /** Queues the commands that define and remove one kind of thing. */
 export interface SlotCommands<Def> {
   define(id: number, def: Def): void;
-  remove(id: number): void;
+  /** @param isUnused It was made in the present moment. */
+  remove(id: number, isUnused: boolean): void;
+  /** A number that changes whenever the solver may have come to depend on all that has been made. */
+  moment(): number;
 }
 
 /**
@@ -13,6 +16,8 @@ export class Slots<Def> {
   readonly #most: number;
   readonly #commands: SlotCommands<Def>;
   readonly #defs: (Def | undefined)[] = [];
+  /** The moment in which each was made. */
+  readonly #births: number[] = [];
   #count = 0;
   /** No id below it is free. */
   #searchStart = 0;
@@ -36,6 +41,11 @@ export class Slots<Def> {
     return this.#defs[id];
   }
 
+  /** Whether it could still be taken out of the queue, with all that is said of it. */
+  isUnused(id: number): boolean {
+    return this.#births[id] === this.#commands.moment();
+  }
+
   /** Throws unless this many more would fit. */
   checkRoom(count: number): void {
     if (this.#count + count <= this.#most) return;
@@ -56,7 +66,10 @@ export class Slots<Def> {
   }
 
   set(id: number, def: Def): void {
-    if (this.#defs[id] === undefined) this.#count++;
+    if (this.#defs[id] === undefined) {
+      this.#count++;
+      this.#births[id] = this.#commands.moment();
+    }
     this.amend(id, def);
     this.#commands.define(id, def);
   }
@@ -70,7 +83,7 @@ export class Slots<Def> {
     this.#defs[id] = undefined;
     this.#count--;
     this.#searchStart = Math.min(this.#searchStart, id);
-    this.#commands.remove(id);
+    this.#commands.remove(id, this.isUnused(id));
   }
 
   /** Defines everything again, for a world that starts empty. */

@@ -6,11 +6,13 @@ import { Action, News } from "../wasm/records.generated.js";
 import type { Channel } from "./Channel.js";
 import type { GeometryData } from "./geometry/GeometryData.js";
 import { MOST_BODIES, MOST_CLOTHS, MOST_FIELDS, MOST_JOINTS, MOST_SHAPES } from "./limits.js";
+import { isUse } from "./queue/commands.js";
+import { shedBacklog } from "./queue/shedBacklog.js";
+import { withdrawWorld } from "./queue/withdrawWorld.js";
 import type { Report } from "./reports.js";
 import type { SimulatedCloth } from "./SimulatedCloth.js";
-import { Slots } from "./Slots.js";
+import { type SlotCommands, Slots } from "./Slots.js";
 import { StepTally } from "./StepTally.js";
-import { withdrawWorld } from "./withdrawWorld.js";
 
 const STILL_AIR: records.WindDef = { velocity: [0, 0, 0], gust: 0, gustPeriod: 1, epoch: 0 };
 
@@ -24,6 +26,7 @@ export class World {
   /** The front buffer knows nothing of it before this batch. */
   readonly firstBatch: number;
   onReport: ((report: Report) => void) | undefined;
+  onHeard: (() => void) | undefined;
   /** Hears of each body or cloth on the channel that the solver has had to stop. */
   onRescue: ((tag: number) => void) | undefined;
   /** Gives its things their state again, once a new solver has their definitions. See `recover`. */
@@ -34,7 +37,7 @@ export class World {
   // A thing must be removed after all that refers to it.
   readonly geometries = new Slots<GeometryData>("hulls and meshes", MOST_SHAPES + 1, {
     define: (id, data) => this.#defineGeometry(id, data),
-    remove: (id) => this.send(Action.RemoveGeometry, id),
+    ...this.#removal(Action.RemoveGeometry),
   });
   readonly bodies = this.#slots("bodies", MOST_BODIES, records.BodyDef, Action.DefineBody, Action.RemoveBody);
   readonly colliders = this.#slots(
@@ -55,7 +58,7 @@ export class World {
   readonly fields = this.#slots("force fields", MOST_FIELDS, records.FieldDef, Action.DefineField, Action.RemoveField);
   readonly cloths = new Slots<SimulatedCloth>("cloths", MOST_CLOTHS, {
     define: (_id, cloth) => cloth.define(),
-    remove: (id) => this.send(Action.RemoveCloth, id),
+    ...this.#removal(Action.RemoveCloth),
   });
   /** In all its cloths, which keep the count. */
   particleCount = 0;
@@ -65,12 +68,20 @@ export class World {
   readonly #steps = new StepTally();
   /** At the end of the last step that was queued. */
   #time = 0;
+  /** Counts the calls of `keepQueued`. */
+  #keepings = 0;
+  /** The channel's last tag when the world was last stepped or asked anything. */
+  #usedTag: number;
+  /** The batch that was open in the last frame whose time stood still, and whether anything has been queued since. */
+  #stillBatch = 0;
+  #hasWritten = false;
   /** The last saved state that it was given, for as long as that fits its definitions. */
   #loaded: { readonly batch: number; readonly queue: () => void } | undefined;
 
   constructor(channel: Channel, settings: records.StepSettings) {
     this.channel = channel;
     this.firstBatch = channel.openBatch;
+    this.#usedTag = channel.lastTag;
     this.id = channel.openWorld(this);
     this.configure((this.#settings = settings));
   }
@@ -99,6 +110,7 @@ export class World {
 
   /** Has the solver forget the world, and gives it every definition again. Bodies start at the origin. */
   rebuild(): void {
+    this.keepQueued();
     this.send(Action.DestroyWorld, 0);
     this.configure(this.#settings);
     this.setWind(this.#wind);
@@ -125,7 +137,11 @@ export class World {
     const lostSteps = isFirstTry && this.retakesSteps ? this.#steps.after(frontBatch) : 0;
     this.rebuild();
     this.onRecover?.(isFirstTry);
-    if (isFirstTry && loaded && loaded.batch > frontBatch) this.restore(loaded.queue);
+    if (isFirstTry && loaded && loaded.batch > frontBatch) {
+      this.restore(loaded.queue);
+      // The first of the lost steps had taken the forces that were saved.
+      if (lostSteps > 0) this.write(Action.SpendForces, 0, records.Spending, { share: 1, kept: 0 });
+    }
     for (let left = lostSteps; left > 0; left--) {
       this.beginStep(left);
       this.finishStep(time - (left - 1) * this.#settings.timeStep);
@@ -135,6 +151,26 @@ export class World {
   hear(report: Report): void {
     if (report.news === News.Rescue) this.onRescue?.(report.subject);
     this.onReport?.(report);
+  }
+
+  /** Whether the thing with this tag may have been in a step or a query, and so may be named in a report. */
+  hasUsed(tag: number): boolean {
+    // Tags wrap around, so they are compared by how many have been taken since.
+    const { lastTag } = this.channel;
+    return (lastTag - tag) >>> 0 >= (lastTag - this.#usedTag) >>> 0;
+  }
+
+  /** Sees to it that all that has been made so far reaches the solver, even if it is removed before the queue leaves. */
+  keepQueued(): void {
+    this.#keepings++;
+  }
+
+  /** Ends a frame in which its time has stood still. What an app sets in each such frame must not pile up for a busy solver. */
+  dropFrame(): void {
+    const { kernel, queue, isBusy, openBatch } = this.channel;
+    if (this.#hasWritten && isBusy && this.#stillBatch === openBatch) shedBacklog(kernel, queue, this.id);
+    this.#stillBatch = openBatch;
+    this.#hasWritten = false;
   }
 
   dispose(): void {
@@ -147,6 +183,11 @@ export class World {
   /** Queues a command with room for this many bytes after it, and returns their address. */
   send(action: number, id: number, bytes = 0): number {
     if (action >= Action.DefineBody && action <= Action.RemoveField) this.#loaded = undefined;
+    if (isUse(action)) {
+      this.keepQueued();
+      this.#usedTag = this.channel.lastTag;
+    }
+    this.#hasWritten = true;
     return this.channel.kernel.exports.queueCommand(this.channel.queue.pointer, action, this.id, id, bytes);
   }
 
@@ -195,8 +236,19 @@ export class World {
   #slots<Def>(plural: string, most: number, layout: Layout<Def>, define: number, remove: number): Slots<Def> {
     return new Slots<Def>(plural, most, {
       define: (id, def) => this.write(define, id, layout, def),
-      remove: (id) => this.send(remove, id),
+      ...this.#removal(remove),
     });
+  }
+
+  #removal(action: number): Omit<SlotCommands<never>, "define"> {
+    return {
+      remove: (id, isUnused) => {
+        if (isUnused) this.channel.sweepQueue();
+        this.write(action, id, records.Removal, { isUnused });
+      },
+      // Both only rise, so their sum changes whenever either does.
+      moment: () => this.channel.openBatch + this.#keepings,
+    };
   }
 
   #defineGeometry(id: number, { isMesh, vertices, indices }: GeometryData): void {

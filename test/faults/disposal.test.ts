@@ -13,7 +13,7 @@ import { Kernel } from "../../src/wasm/Kernel.js";
 import { openWorld as openClothWorld, upright } from "../cloth/support.js";
 import { banner, pendulum } from "../garment/rigs.js";
 import { play, ponytail } from "../support/rigs.js";
-import { BALL, WORKER_MODES, openWorld, runtimeWith, steps, xyz } from "./support.js";
+import { BALL, WORKER_MODES, faultyWorkers, openWorld, runtimeWith, steps, xyz } from "./support.js";
 
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
@@ -82,12 +82,16 @@ describe("a thousand cycles leave both kernels and the heap flat", () => {
     return process.memoryUsage().heapUsed - code - bytecode;
   }
 
-  /** `prepare` starts an inline solver, and returns one cycle. */
-  async function expectFlat(prepare) {
+  /**
+   * `prepare` starts a solver, and returns one cycle.
+   *
+   * @param kernelCount On this thread: the solver's is among them only if it is inline.
+   */
+  async function expectFlat(prepare, kernelCount = 2) {
     const instantiate = vi.spyOn(Kernel, "instantiate");
     const cycle = await prepare();
     const kernels = instantiate.mock.settledResults.map(({ value }) => value);
-    expect(kernels).toHaveLength(2);
+    expect(kernels).toHaveLength(kernelCount);
     // Any growth that the block causes must come now, while no results wait in the solver's memory.
     kernels.forEach(topOf);
     const after = async (cycles) => {
@@ -121,6 +125,37 @@ describe("a thousand cycles leave both kernels and the heap flat", () => {
     }),
   );
 
+  /** Returns one cycle of a model with a prop on a joint, in the world of a model that lives on. */
+  async function visitSharedWorld(options, file, live) {
+    const { runtime, scene, model: host } = await play(ponytail(), {}, runtimeWith(options));
+    Object.assign(runtime.physics, { settlingTime: 0.02, groundHeight: 0 });
+    await steps(runtime, 2);
+    await host.world.getContacts();
+    const mesh = await loadModel(scene, file);
+    return async () => {
+      const model = runtime.createMmdModel(mesh, { trimMetadata: false, buildPhysics: { worldId: 0 } });
+      const prop = host.world.addActor({ ...BALL, position: xyz(0, 8.5, 2) });
+      host.world.addJoint({ kind: "spherical", a: model.bodies[0], b: prop });
+      await live(runtime, model);
+      runtime.destroyMmdModel(model);
+      prop.remove();
+    };
+  }
+
+  it("of a model with a garment in a shared world, between two frames", () =>
+    expectFlat(() =>
+      visitSharedWorld({ threading: "inline" }, dressed, (_, model) => new Garment(model, { material: "cloth" })),
+    ));
+
+  it.each(WORKER_MODES)("of a model that lives for a frame in a shared world, with a %s worker", async (threading) => {
+    const { workerUrl, solverTop } = faultyWorkers();
+    const tops = [];
+    const live = (runtime) => steps(runtime, 1).then(() => tops.push(solverTop()));
+    await expectFlat(() => visitSharedWorld({ threading, workerUrl }, writePmx(ponytail()), live), 1);
+    expect(tops[0]).toBeGreaterThan(0);
+    expect(tops.at(-1) - tops.at(-1001)).toBeLessThan(4096);
+  });
+
   it.each([2, 0])("of a compartment with hulls and a joint, which takes %i steps", (count) =>
     expectFlat(async () => {
       const { world } = await openWorld({ threading: "inline" });
@@ -144,6 +179,57 @@ describe("a thousand cycles leave both kernels and the heap flat", () => {
         for (const part of parts) part.remove();
       };
     }));
+});
+
+describe("a model that is destroyed in a world that lives on", () => {
+  it("is collected after the next frames, with nothing more being removed", async () => {
+    const { runtime, scene } = await play(ponytail());
+    const mesh = await loadModel(scene, dressed);
+    async function visit() {
+      const model = runtime.createMmdModel(mesh, { buildPhysics: { worldId: 0 } });
+      const body = new WeakRef(model.bodies[0]);
+      await steps(runtime, 2);
+      runtime.destroyMmdModel(model);
+      return body;
+    }
+    const body = await visit();
+    await steps(runtime, 2);
+    await expect.poll(() => (collectGarbage(), !!body.deref()), { timeout: 10_000, interval: 200 }).toBe(false);
+  });
+});
+
+describe("things that come and go between two frames", () => {
+  it.each([1, 300])("%i times leave no trace on those that stay", async (cycles) => {
+    const ends = [];
+    for (const count of [0, cycles]) {
+      const { runtime, scene, model, run } = await play(ponytail());
+      const mesh = await loadModel(scene, dressed);
+      const options = { trimMetadata: false, buildPhysics: { worldId: 0 } };
+      const visit = () => runtime.destroyMmdModel(runtime.createMmdModel(mesh, options));
+      run(3);
+      for (let i = 0; i < count; i++) visit();
+      const guest = runtime.createMmdModel(await loadModel(scene, dressed), options);
+      const prop = model.world.addActor({ ...BALL, position: xyz(20, 0, 0), linearVelocity: xyz(1, 2, 3) });
+      for (let i = 0; i < count; i++) visit();
+      run(20, (frame) => (model.mesh.position.x = Math.sin(frame / 4)));
+      ends.push([model.worldTransformMatrices, guest.worldTransformMatrices, prop.position]);
+    }
+    expect(ends[1]).toEqual(ends[0]);
+  });
+
+  it("leave a cloth with the colliders that stay", async () => {
+    const ends = [];
+    for (const count of [0, 300]) {
+      const world = await openClothWorld();
+      const ball = (x) => world.addCollider({ shape: { kind: "sphere", radius: 0.3 }, position: xyz(x, -0.5, 0.1) });
+      ball(0.1);
+      const cloth = world.addCloth(upright(3, 3));
+      for (let i = 0; i < count; i++) ball(0).remove();
+      await world.step(20);
+      ends.push(cloth.positions.slice());
+    }
+    expect(ends[1]).toEqual(ends[0]);
+  });
 });
 
 describe("runtimes with workers that have been disposed", () => {

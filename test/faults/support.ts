@@ -11,15 +11,16 @@ export const BALL = { mass: 1, shapes: [{ kind: "sphere", radius: 0.5 }] };
 
 const kinds = { works: 0, dies: 1, traps: 2, hangs: 3, crawls: 4 };
 
-/** The `workerUrl` of workers that do as `make` tells them from then on. */
+/** The `workerUrl` of workers that do as `make` tells them from then on. `solverTop` is where the last one's heap ends. */
 export function faultyWorkers() {
   const fault = new Int32Array(new SharedArrayBuffer(4));
-  setEnvironmentData("faults", { fault, kinds });
+  const top = new Int32Array(new SharedArrayBuffer(4));
+  setEnvironmentData("faults", { fault, kinds, top });
   const make = (kind) => {
     Atomics.store(fault, 0, kinds[kind]);
     Atomics.notify(fault, 0);
   };
-  return { workerUrl: new URL("faultyWorker.mjs", import.meta.url), make };
+  return { workerUrl: new URL("faultyWorker.mjs", import.meta.url), make, solverTop: () => Atomics.load(top, 0) };
 }
 
 export const runtimeWith = (options) => async (scene) => ({ runtime: await MmdWorkerRuntime.create(scene, options) });

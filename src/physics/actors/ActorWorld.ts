@@ -33,6 +33,7 @@ export class ActorWorld {
     this._contents = new Contents(this, world, space);
     this._events = new Events(this._contents, onFault);
     world.onReport = (report) => this._events.hear(report);
+    world.onHeard = () => this._contents.forgetRetired();
   }
 
   get isDisposed(): boolean {

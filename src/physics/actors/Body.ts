@@ -40,6 +40,8 @@ export abstract class Body {
   readonly _joints = new Set<Joint>();
   /** @internal In the solver's world. Negative once it is removed. */
   _id = -1;
+  /** @internal The last frame in which it took an impulse, as `Pushes` numbers them. */
+  _impulseFrame = 0;
 
   /** @internal */
   constructor(contents: Contents) {
@@ -98,18 +100,23 @@ export abstract class Body {
     this.#read().shownPose(position, rotation);
   }
 
-  /** Acts during the next step, at `point` or else at the centre of mass. Only dynamic bodies heed it. */
+  /**
+   * Acts at `point`, or else at the centre of mass, for the time that the coming frame simulates: so it is as strong at
+   * any frame rate, and is dropped if time stands still. From a `beforeStep` listener, or before `PhysicsWorld.step`,
+   * it acts for the one next step. Only dynamic bodies heed it.
+   */
   applyForce(force: Readonly<Vector>, point?: Readonly<Vector>): void {
     checkVector("force", force);
     this.#push(Action.ApplyForce, force, NOTHING, point);
   }
 
-  /** Acts during the next step. */
+  /** Acts for as long as a force does. */
   applyTorque(torque: Readonly<Vector>): void {
     checkVector("torque", torque);
     this.#push(Action.ApplyForce, NOTHING, torque);
   }
 
+  /** Changes the velocity at once. While time stands still, a body takes only the first frame's impulses. */
   applyImpulse(impulse: Readonly<Vector>, point?: Readonly<Vector>): void {
     checkVector("impulse", impulse);
     this.#push(Action.ApplyImpulse, impulse, NOTHING, point);
@@ -150,12 +157,15 @@ export abstract class Body {
   #push(action: number, linear: Readonly<Vector>, angular: Readonly<Vector>, point?: Readonly<Vector>): void {
     this._checkMovable("be pushed");
     if (point !== undefined) checkVector("point", point);
-    const { space, world } = this._contents;
+    const { space, world, pushes, isBeforeStep } = this._contents;
+    if (action === Action.ApplyImpulse && !isBeforeStep && !pushes.admitImpulse(this)) return;
+    const isHeld = action === Action.ApplyForce && !isBeforeStep;
+    if (isHeld) pushes.noteHeldForce();
     space.vector(linear, wrench.linear);
     space.axial(angular, 2, wrench.angular);
     space.point(point ?? NOTHING, wrench.point);
     wrench.hasPoint = point !== undefined;
-    world.write(action, this._id, Wrench, wrench);
+    world.write(isHeld ? Action.HoldForce : action, this._id, Wrench, wrench);
     this._contents.onPush?.();
     this._reading.noteAsleep(false);
   }

@@ -4,6 +4,7 @@ import type { ActorWorld } from "./ActorWorld.js";
 import type { Body } from "./Body.js";
 import type { ForceField } from "./ForceField.js";
 import type { Joint } from "./Joint.js";
+import { Pushes } from "./Pushes.js";
 import type { Shape } from "./Shape.js";
 import type { Space } from "./Space.js";
 
@@ -25,6 +26,7 @@ export class Contents {
   readonly rigBodies = new Set<Body>();
   readonly joints = new Set<Joint>();
   readonly fields = new Set<ForceField>();
+  readonly pushes: Pushes;
   /** Numbers things in the order of their making, which is how a snapshot finds them again. */
   lastSerial = 0;
   /** Seconds from the time of the front buffer to that of the frame. */
@@ -50,6 +52,7 @@ export class Contents {
   constructor(owner: ActorWorld, world: World, space: Space) {
     this.owner = owner;
     this.world = world;
+    this.pushes = new Pushes(world);
     this.#spaces = [{ batch: 0, value: space }];
   }
 
@@ -84,16 +87,20 @@ export class Contents {
   }
 
   retire(tag: number): void {
-    const { openBatch, heardBatch } = this.world.channel;
+    if (this.world.hasUsed(tag)) this.#retired.push({ batch: this.world.channel.openBatch, value: tag });
+    else this.#tagged.delete(tag);
+  }
+
+  /** Lets go of the things that have gone, once no report can name them. */
+  forgetRetired(): void {
+    const { heardBatch } = this.world.channel;
     const retired = this.#retired;
-    if (retired[0]?.batch <= heardBatch) {
-      const unheard = retired.findIndex(({ batch }) => batch > heardBatch);
-      for (const { value } of retired.splice(0, unheard < 0 ? retired.length : unheard)) {
-        this.#tagged.delete(value);
-        this.#silenced.delete(value);
-      }
+    let count = 0;
+    for (; count < retired.length && retired[count].batch <= heardBatch; count++) {
+      this.#tagged.delete(retired[count].value);
+      this.#silenced.delete(retired[count].value);
     }
-    retired.push({ batch: openBatch, value: tag });
+    if (count > 0) retired.splice(0, count);
   }
 
   /** Drops the events still to come about all that has gone. They are from a future that a snapshot has replaced. */

@@ -8,6 +8,7 @@ import type { Contents } from "../actors/Contents.js";
 import { FIELD_SETTINGS, ForceField, type ForceFieldSettings } from "../actors/ForceField.js";
 import { Joint } from "../actors/Joint.js";
 import { type JointKind, type JointSettings, jointKind, settingsChecks } from "../actors/jointOptions.js";
+import type { SavedPushes } from "../actors/Pushes.js";
 import { Shape } from "../actors/Shape.js";
 import { type ShapeOptions, planShape } from "../actors/shapeOptions.js";
 import * as is from "../actors/values.js";
@@ -51,6 +52,7 @@ export interface SavedContents {
   readonly actors: readonly SavedActor[];
   readonly joints: readonly SavedJoint[];
   readonly fields: readonly SavedField[];
+  readonly pushes?: SavedPushes;
 }
 
 /** The ids that models will take, and the function that gives them those while no actor is there. */
@@ -69,7 +71,7 @@ interface Handle {
 }
 
 /** Describes the world as it is now. Call the result once the solver has told of the joints that broke until now. */
-export function saveContents({ actors, joints, fields }: Contents): () => SavedContents {
+export function saveContents({ actors, rigBodies, joints, fields, pushes }: Contents): () => SavedContents {
   const saved = ({ _id, _serial, name = "" }: Handle): Saved => ({ id: _id, serial: _serial, name: String(name) });
   const savedActors = [...actors].map((actor) => ({
     ...saved(actor),
@@ -83,7 +85,13 @@ export function saveContents({ actors, joints, fields }: Contents): () => SavedC
     return () => ({ ...known, isBroken: joint.isBroken });
   });
   const savedFields = [...fields].map((field) => ({ ...saved(field), settings: field.settings }));
-  return () => ({ actors: savedActors, joints: savedJoints.map((finish) => finish()), fields: savedFields });
+  const savedPushes = pushes.save([...rigBodies, ...actors]);
+  return () => ({
+    actors: savedActors,
+    joints: savedJoints.map((finish) => finish()),
+    fields: savedFields,
+    ...(savedPushes && { pushes: savedPushes }),
+  });
 }
 
 /**
@@ -94,7 +102,7 @@ export function saveContents({ actors, joints, fields }: Contents): () => SavedC
  * @param rigs What the world holds beside its actors.
  */
 export function planRestore(contents: Contents, given: unknown, meter: number, rigs = NO_RIGS): () => void {
-  const { actors, joints, fields } = checkContents("contents", given as SavedContents);
+  const { actors, joints, fields, pushes } = checkContents("contents", given as SavedContents);
   const bodyIds = checkIds("bodies", actors, rigs.bodies);
   checkIds(
     "shapes",
@@ -155,6 +163,7 @@ export function planRestore(contents: Contents, given: unknown, meter: number, r
       });
     }
     for (const saved of fields) fieldOf(saved, () => new ForceField(contents))._enter(saved.id, saved.settings);
+    contents.pushes.restore(pushes, bodies);
   };
 }
 
@@ -215,7 +224,9 @@ const checkJoint = savedRecord<SavedJoint>({
   settings: is.anything,
 });
 
-const checkContents = savedRecord<SavedContents>({
+const idsOfBodies = is.listOf(is.whole(0, MOST_BODIES));
+
+const CONTENTS: is.Checks<SavedContents> = {
   actors: is.listOf(
     savedRecord<SavedActor>({
       ...identity(MOST_BODIES),
@@ -229,4 +240,7 @@ const checkContents = savedRecord<SavedContents>({
     return { ...joint, settings: is.checked(`${name}.settings`, joint.settings, settingsChecks(joint.kind)) };
   }),
   fields: is.listOf(savedRecord<SavedField>({ ...identity(MOST_FIELDS), settings: is.record(FIELD_SETTINGS) })),
-});
+  pushes: savedRecord<SavedPushes>({ isHolding: is.flag, struckNow: idsOfBodies, struckBefore: idsOfBodies }),
+};
+
+const checkContents = is.record(CONTENTS, "actors", "joints", "fields");

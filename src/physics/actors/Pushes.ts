@@ -1,0 +1,102 @@
+import { Action, Spending } from "../../wasm/records.generated.js";
+import type { World } from "../World.js";
+
+/** A smaller share of a step is only the rounding of the clocks. */
+const LEAST_SHARE = 1e-4;
+
+const spending = { share: 0, kept: 0 };
+
+/** What `Pushes` keeps on a body. */
+interface Pushed {
+  readonly _id: number;
+  _impulseFrame: number;
+}
+
+/** The lists hold ids of bodies that have had impulses since time last passed: in this frame, and in an earlier one. */
+export interface SavedPushes {
+  readonly isHolding: boolean;
+  readonly struckNow: readonly number[];
+  readonly struckBefore: readonly number[];
+}
+
+/**
+ * Ties what an app does to bodies once a frame to the time that the frame simulates, so that it is as strong at any
+ * frame rate, and does not pile up while time stands still.
+ *
+ * The solver holds a frame's forces. Each step takes the share of them for which the frame's time covers it, and
+ * whoever runs the clock says what that is.
+ */
+export class Pushes {
+  readonly #world: World;
+  /** Whether any body holds a force. */
+  #isHolding = false;
+  /** Numbers the frames, and the last one in which time passed. A call of `step` counts as one. */
+  #frame = 1;
+  #liveFrame = 0;
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  noteHeldForce(): void {
+    this.#isHolding = true;
+  }
+
+  /** Whether a body takes an impulse now: not if it took one in an earlier frame, and no time has passed since. */
+  admitImpulse(body: Pushed): boolean {
+    if (this.#isStruckBefore(body)) return false;
+    body._impulseFrame = this.#frame;
+    return true;
+  }
+
+  /** Call it before each step of a frame, with the share of that step that earlier frames have not covered. */
+  spend(share: number): void {
+    if (this.#isHolding && share >= LEAST_SHARE) this.#queue(Math.min(share, 1), true);
+  }
+
+  /** Gives the next step a share of the forces, and lets them go. */
+  release(share: number): void {
+    if (this.#isHolding) this.#queue(share >= LEAST_SHARE ? Math.min(share, 1) : 0, false);
+    this.#isHolding = false;
+  }
+
+  /** @param share How much of the next step, which is not yet due, this frame has covered. */
+  endFrame(share: number): void {
+    this.release(share);
+    this.#liveFrame = this.#frame++;
+  }
+
+  /** Ends a frame in which no time has passed. */
+  dropFrame(): void {
+    this.release(0);
+    this.#frame++;
+  }
+
+  /** Undefined if nothing is pending. */
+  save(bodies: readonly Pushed[]): SavedPushes | undefined {
+    const struckNow = bodies.filter((body) => body._impulseFrame === this.#frame).map(({ _id }) => _id);
+    const struckBefore = bodies.filter((body) => this.#isStruckBefore(body)).map(({ _id }) => _id);
+    if (!this.#isHolding && struckNow.length + struckBefore.length === 0) return undefined;
+    return { isHolding: this.#isHolding, struckNow, struckBefore };
+  }
+
+  /** @param bodies By id. */
+  restore(saved: SavedPushes | undefined, bodies: ReadonlyMap<number, Pushed>): void {
+    this.#isHolding = saved?.isHolding ?? false;
+    this.#liveFrame = this.#frame;
+    for (const ids of [saved?.struckBefore ?? [], saved?.struckNow ?? []]) {
+      this.#frame++;
+      for (const body of ids.map((id) => bodies.get(id))) if (body) body._impulseFrame = this.#frame;
+    }
+  }
+
+  #isStruckBefore({ _impulseFrame }: Pushed): boolean {
+    return _impulseFrame > this.#liveFrame && _impulseFrame < this.#frame;
+  }
+
+  #queue(share: number, keeps: boolean): void {
+    spending.share = share;
+    spending.kept = keeps ? 1 : 0;
+    this.#world.write(Action.SpendForces, 0, Spending, spending);
+  }
+}

@@ -1,0 +1,49 @@
+import type { Kernel } from "../../wasm/Kernel.js";
+import { Action, Placing, Spending } from "../../wasm/records.generated.js";
+import type { Packet } from "../Packet.js";
+import { dropCommands, forEachCommand, payloadOf } from "./commands.js";
+
+/** A later one of these, for the same thing, leaves nothing of an earlier one's effect. */
+const SETTERS = new Set<number>([
+  Action.ConfigureWorld,
+  Action.SetWind,
+  Action.DefineJoint,
+  Action.DefineField,
+  Action.PlaceBody,
+  Action.SetVelocity,
+  Action.SetLinearVelocity,
+  Action.SetAngularVelocity,
+  Action.ConfigureCloth,
+]);
+
+/**
+ * Ends a frame in which a world's time stood still while its solver was busy. Of the run of writes at the end of its
+ * commands, it keeps only the last of each kind for each thing, and none of the forces, which that frame has let go.
+ */
+export function shedBacklog(kernel: Kernel, queue: Packet, id: number): void {
+  let runStart = 0;
+  forEachCommand(kernel, queue, (command, action, world) => {
+    if (world === id && action !== Action.HoldForce && kindOf(kernel, command, action) === undefined)
+      runStart = command;
+  });
+
+  const dropped: number[] = [];
+  const latest = new Map<string, number>();
+  forEachCommand(kernel, queue, (command, action, world, thing) => {
+    if (world !== id || command <= runStart) return;
+    if (action === Action.HoldForce) return void dropped.push(command);
+    const key = `${kindOf(kernel, command, action)} ${thing}`;
+    const earlier = latest.get(key);
+    if (earlier !== undefined) dropped.push(earlier);
+    latest.set(key, command);
+  });
+  dropCommands(kernel, queue, dropped);
+}
+
+/** Writes of one kind set the same values. Undefined for a command that a later one cannot stand for. */
+function kindOf({ view }: Kernel, command: number, action: number): number | string | undefined {
+  if (action === Action.SpendForces) return Spending.read(view, payloadOf(command)).share === 0 ? action : undefined;
+  if (action !== Action.SetPose && action !== Action.AimBody) return SETTERS.has(action) ? action : undefined;
+  const { hasPosition, hasRotation } = Placing.read(view, payloadOf(command));
+  return `${action} ${hasPosition} ${hasRotation}`;
+}
