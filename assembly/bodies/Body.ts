@@ -86,8 +86,6 @@ export class Body {
   kick: Velocity;
   /** The force and the torque that the client has asked for in the next step. */
   load: Velocity;
-  /** Those that it has asked for in this frame. Each step that the frame's time falls in takes a share as its load. */
-  held: Velocity;
   /** Where a kinematic body is going, if `hasTarget`. */
   target: Transform;
   /** Where it was before the last step, for drawing between steps. */
@@ -107,6 +105,8 @@ export class Body {
   isTargetForOneStep: bool;
   /** The last step that it took would have made it run away. */
   wasRescued: bool;
+  /** The force and the torque of this frame. Each step that the frame's time falls in takes a share as its `load`. */
+  held: Velocity;
 
   /** A kinematic body at the origin. Undefined, it fills the unused lanes of a batch. */
   static create(id: i32 = -1): Body {

@@ -164,7 +164,10 @@ export class PhysicsWorld extends ActorWorld {
   async step(count = 1): Promise<void> {
     this.#checkMayStep();
     const { pushes } = this._contents;
-    if (is.whole(0, MOST_STEPS)("count", count) > 0) pushes.endFrame(1);
+    if (is.whole(0, MOST_STEPS)("count", count) > 0) {
+      pushes.release(1);
+      pushes.endFrame();
+    }
     this.#queueSteps(count);
     await this.#catchUp();
     this.#showFront();
@@ -180,6 +183,7 @@ export class PhysicsWorld extends ActorWorld {
   update(seconds: number): void {
     const { channel } = this.#solver;
     const contents = this._contents;
+    const { pushes } = contents;
     this.#checkMayStep();
     is.upToInfinity("seconds", seconds);
     channel.swap();
@@ -199,14 +203,16 @@ export class PhysicsWorld extends ActorWorld {
     const count = Math.max(0, Math.min(due, maxSubSteps - this.#waitingSteps));
     this.#owed = owed - due * timeStep;
     this.#waitingSteps += count;
-    this.#queueSteps(count, covered);
+    if (count > 0 && pushes.isHolding) pushes.spend(1 - covered);
+    this.#queueSteps(count);
     if (count > 0) contents.leadExpiry = this.#stepBatch;
     if (this.isDisposed) return;
     if (standsStill) {
-      contents.pushes.dropFrame();
+      pushes.dropFrame();
       this.#world.dropFrame();
     } else {
-      contents.pushes.endFrame(this.#owed / timeStep - (count > 0 ? 0 : covered));
+      if (pushes.isHolding) pushes.release(this.#owed / timeStep - (count > 0 ? 0 : covered));
+      pushes.endFrame();
     }
     channel.submit();
   }
@@ -276,10 +282,10 @@ export class PhysicsWorld extends ActorWorld {
     contents.hasFrames = false;
   }
 
-  /** @param covered The share of the first step that earlier frames have covered. */
-  #queueSteps(count: number, covered = 0): void {
+  /** The caller has given the first its share of the held forces. */
+  #queueSteps(count: number): void {
     for (let left = count; left > 0; left--) {
-      this._contents.pushes.spend(left === count ? 1 - covered : 1);
+      if (left < count) this._contents.pushes.spend(1);
       this._events.emit("beforeStep", undefined);
       if (this.isDisposed) return;
       this.#stepBatch = this.#solver.channel.openBatch;

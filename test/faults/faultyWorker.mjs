@@ -21,7 +21,7 @@ WebAssembly.Instance = function (module) {
     if (fault[0] === kinds.traps) throw new WebAssembly.RuntimeError("unreachable");
     if (fault[0] === kinds.hangs) Atomics.wait(fault, 0, kinds.hangs);
     if (fault[0] === kinds.crawls) Atomics.wait(fault, 0, kinds.crawls, 100);
-    if (given[2] === 0) noteTop();
+    if (top && given[2] === 0) noteTop();
     return exports.execute(...given);
   }
   return { exports: { ...exports, execute } };

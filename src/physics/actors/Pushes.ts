@@ -28,7 +28,6 @@ export interface SavedPushes {
  */
 export class Pushes {
   readonly #world: World;
-  /** Whether any body holds a force. */
   #isHolding = false;
   /** Numbers the frames, and the last one in which time passed. A call of `step` counts as one. */
   #frame = 1;
@@ -36,6 +35,11 @@ export class Pushes {
 
   constructor(world: World) {
     this.#world = world;
+  }
+
+  /** Whether any body holds a force. If none does, a steady frame need not work out shares, which would be garbage. */
+  get isHolding(): boolean {
+    return this.#isHolding;
   }
 
   noteHeldForce(): void {
@@ -54,15 +58,14 @@ export class Pushes {
     if (this.#isHolding && share >= LEAST_SHARE) this.#queue(Math.min(share, 1), true);
   }
 
-  /** Gives the next step a share of the forces, and lets them go. */
+  /** Lets the forces go. The next step keeps a share: that for which the frame has covered it, though it is not yet due. */
   release(share: number): void {
     if (this.#isHolding) this.#queue(share >= LEAST_SHARE ? Math.min(share, 1) : 0, false);
     this.#isHolding = false;
   }
 
-  /** @param share How much of the next step, which is not yet due, this frame has covered. */
-  endFrame(share: number): void {
-    this.release(share);
+  /** Ends a frame in which time has passed. Call `release` first. */
+  endFrame(): void {
     this.#liveFrame = this.#frame++;
   }
 
