@@ -1,0 +1,45 @@
+import { beforeAll, expect, it } from "vitest";
+import { SLOWLY, capeSwing, contents, hairBend } from "../readings.js";
+
+/** Swapping the runtime, and adding dancers. */
+export function testCast(visit, itOnce) {
+  let tab;
+  beforeAll(() => void ({ tab } = visit));
+
+  it("hands the same meshes to babylon-mmd at the same frame, plots its time, and takes them back", async () => {
+    await tab.step(1);
+    const [before, head] = [await contents(tab), await tab.boneMatrix("頭")];
+    const samePose = head.map((value) => expect.closeTo(value, 1));
+    await tab.choose("Runtime", "babylon-mmd");
+    expect(await tab.text("#notice")).toBe("");
+    expect(await tab.page.evaluate(() => [demo.runtime.models.length, "wasmInternal" in demo.show.runtime])).toEqual([
+      0,
+      true,
+    ]);
+    expect(await contents(tab)).toEqual(before);
+    await tab.step(30);
+    expect(await tab.boneMatrix("頭")).toEqual(samePose);
+    expect(await hairBend(tab)).toBeGreaterThan(1);
+    expect(await (await tab.control("switch", "Cloth")).isDisabled()).toBe(true);
+    await expect.poll(async () => Number(await tab.text("#bullet-time")), SLOWLY).toBeGreaterThan(0);
+
+    await tab.choose("Runtime", "yuremono");
+    await tab.step(30);
+    expect(await contents(tab)).toEqual(before);
+    expect(await tab.boneMatrix("頭")).toEqual(samePose);
+    expect(await capeSwing(tab)).toBeGreaterThan(0.5);
+  });
+
+  itOnce("adds a dancer in step with the first, and leaves nothing of her behind", async () => {
+    const counts = () =>
+      tab.page.evaluate(() => ["meshes", "materials", "textures"].map((list) => demo.scene[list].length));
+    const [before, countsBefore] = [await contents(tab), await counts()];
+    await tab.setDancers(2);
+    await tab.step(2);
+    expect(await contents(tab)).toMatchObject({ models: 2, frame: before.frame });
+    expect(await tab.boneMatrix("左手首", 1)).toEqual(await tab.boneMatrix("左手首", 0));
+    await tab.setDancers(1);
+    expect(await contents(tab)).toEqual(before);
+    expect(await counts()).toEqual(countsBefore);
+  });
+}

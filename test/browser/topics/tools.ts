@@ -1,0 +1,116 @@
+import { beforeAll, expect, it } from "vitest";
+import { SLOWLY, contents, frameTime } from "../readings.js";
+
+const TAIL = "左テール3";
+
+/** Wind, dragging, balls, the debug view, and the other controls that no host has a bearing on. */
+export function testTools(visit) {
+  let tab, files;
+  beforeAll(() => void ({ tab, files } = visit));
+
+  it("blows the hair back as the wind is turned up", async () => {
+    const wind = await tab.control("slider", "Wind");
+    const tipAt = async (speed) => {
+      await wind.fill(`${speed}`);
+      await tab.step(60);
+      return (await tab.locate(TAIL)).position.z;
+    };
+    expect((await tipAt(8)) - (await tipAt(0))).toBeGreaterThan(1);
+  });
+
+  for (const kind of ["the mouse", "a finger"]) {
+    it(`lets ${kind} drag the hair while the camera stays, and move the camera from elsewhere`, async () => {
+      const joints = () => tab.page.evaluate(() => demo.runtime.models[0].world.joints.length);
+      const cameraAngle = () => tab.render().then(() => tab.page.evaluate(() => demo.camera.alpha));
+      const pointer = await tab.pointer(kind);
+      // It would coast on from one drag into the next.
+      await tab.page.evaluate(() => (demo.camera.inertia = 0));
+      await tab.orbit(0);
+      const [angle, start] = [await cameraAngle(), await tab.locate(TAIL)];
+      await pointer.down(start.x, start.y);
+      await expect.poll(joints, SLOWLY).toBe(1);
+      await pointer.move(start.x + 40, start.y - 10);
+      expect(await cameraAngle()).toBe(angle);
+      await tab.step(40);
+      expect((await tab.locate(TAIL)).position.x - start.position.x).toBeGreaterThan(1.5);
+      await pointer.up();
+      await expect.poll(joints, SLOWLY).toBe(0);
+
+      await pointer.down(20, 120);
+      await tab.step(40);
+      await pointer.move(60, 120);
+      await pointer.move(80, 120);
+      await pointer.up();
+      expect(await cameraAngle()).not.toBe(angle);
+    });
+  }
+
+  it("throws balls that bounce off her, keeps the last eight, and loses them without a floor", async () => {
+    const balls = () =>
+      tab.page.evaluate(() => demo.scene.meshes.filter(({ name }) => name === "ball").map((m) => m.position.asArray()));
+    await tab.page.evaluate(() => {
+      const { world } = demo.runtime.models[0];
+      globalThis.hits = new Set();
+      world.on("contactBegin", ({ a, b }) => [a, b].forEach(({ body }) => hits.add(body.name)));
+    });
+    const button = await tab.control("button", "Throw");
+    await button.evaluate((element) => {
+      for (let i = 0; i < 9; i++) element.click();
+      for (const actor of demo.runtime.models[0].world.actors) actor.set({ contactEvents: ["begin"] });
+    });
+    await tab.step(120);
+    const hit = await tab.page.evaluate(() => [...hits]);
+    expect(hit.filter((name) => name !== "ball" && name !== "ground")).not.toEqual([]);
+    expect(await balls()).toHaveLength(8);
+    expect(Math.min(...(await balls()).map(([, y]) => y))).toBeCloseTo(1, 1);
+    await tab.setSwitch("Floor", false);
+    await tab.step(120);
+    await tab.render();
+    expect(await balls()).toEqual([]);
+    await tab.setSwitch("Floor", true);
+  });
+
+  it("paints the debug view over her, and takes it away again", async () => {
+    const greenPixels = async () => {
+      await tab.render();
+      return tab.page.evaluate(async () => {
+        demo.scene.render();
+        const bytes = await demo.engine.readPixels(0, 0, demo.engine.getRenderWidth(), demo.engine.getRenderHeight());
+        return bytes.filter((green, i) => i % 4 === 1 && green > Math.max(bytes[i - 1], bytes[i + 1]) + 50).length;
+      });
+    };
+    await tab.setSwitch("Debug view", true);
+    expect(await greenPixels()).toBeGreaterThan(100);
+    await tab.setSwitch("Debug view", false);
+    expect(await greenPixels()).toBe(0);
+    await (await tab.control("slider", "Wind")).fill("1");
+  });
+
+  it("goes to where the timeline is set", async () => {
+    await tab.page.getByRole("slider", { name: "Timeline" }).fill("330");
+    expect(await frameTime(tab)).toBe(330);
+    expect(await tab.text("#elapsed")).toBe("0:11");
+  });
+
+  it("makes cloth of a material that is ticked", async () => {
+    const hem = () => tab.page.evaluate(() => [...demo.scene.getMeshByName("skirt").getVerticesData("position")]);
+    const skirt = await tab.control("checkbox", "skirt");
+    const rest = await hem();
+    await skirt.check();
+    await tab.step(10);
+    expect(await tab.text("[aria-label=Cloth] summary span")).toBe("skirt, cape");
+    expect(await hem()).not.toEqual(rest);
+    await skirt.uncheck();
+    expect(await hem()).toEqual(rest);
+  });
+
+  it("lays a motion of morphs alone over the dance", async () => {
+    const mouth = () => tab.page.evaluate(() => demo.runtime.models[0].morph.getMorphWeight("あ"));
+    const [before, own] = [await contents(tab), await mouth()];
+    await tab.drop(files.face);
+    expect(await mouth()).toBe(0.75);
+    expect(await contents(tab)).toEqual(before);
+    await tab.select("face", "The motion's own");
+    expect(await mouth()).toBe(own);
+  });
+}
