@@ -1,5 +1,6 @@
 import { ActorWorld } from "../../physics/actors/ActorWorld.js";
 import { Ground } from "../../physics/actors/Ground.js";
+import type { Pushes } from "../../physics/actors/Pushes.js";
 import { resumeActors } from "../../physics/actors/resumeActors.js";
 import { RigBody } from "../../physics/actors/RigBody.js";
 import { Space } from "../../physics/actors/Space.js";
@@ -46,6 +47,11 @@ export class Scenery {
     this.#actors._contents.onPush = () => this.#bodies.forEach(jolt);
     for (const rig of this.#bodies.keys()) this.#bodies.set(rig, this.#handlesFor(rig));
     return this.#actors;
+  }
+
+  /** Undefined until the app has a handle by which it could push anything. */
+  get pushes(): Pushes | undefined {
+    return this.#actors?._contents.pushes;
   }
 
   bodiesOf(rig: Rig): readonly RigBody[] {

@@ -1,3 +1,4 @@
+import type { Pushes } from "../../physics/actors/Pushes.js";
 import type { Channel } from "../../physics/Channel.js";
 import { World } from "../../physics/World.js";
 import { quote } from "../../support/text.js";
@@ -121,15 +122,22 @@ export class Stage {
 
   /** Queues the steps that are due, with the anchors resampled to each one's own time. */
   submit(): void {
-    if (this.#isIdle) return;
     const { rigs, world } = this;
+    const { pushes } = this.scenery;
     const clock = this.#clock;
+    const hasTimePassed = clock.now > clock.before;
+    // A force that has just woken a resting rig keeps for the next frame.
+    if (this.#isIdle ? rigs.every(isPaused) : !hasTimePassed) {
+      pushes?.dropFrame();
+      world.dropFrame();
+    }
+    if (this.#isIdle) return;
     const { timeStep } = this.#settings;
     for (let i = 0; i < rigs.length; i++) {
       for (let k = 0; k < rigs[i].attachments.length; k++) rigs[i].attachments[k].pose();
     }
     // While time waits for the solver, following the pose would only lengthen the queue. One carry makes up for it.
-    if (clock.now === clock.before && world.channel.frontBatch < world.channel.openBatch - 1) return;
+    if (!hasTimePassed && world.channel.frontBatch < world.channel.openBatch - 1) return;
     for (let i = 0; i < rigs.length; i++) {
       rigs[i].land();
       // Before the steps, so that they start from a sound pose; and after them, so that this frame's pose is the result.
@@ -137,6 +145,7 @@ export class Stage {
       rigs[i].sample(clock.now - clock.before, timeStep);
     }
     while (clock.isStepDue) {
+      if (pushes?.isHolding) pushes.spend(1 - clock.coveredAt(clock.before, timeStep));
       this.scenery.beforeStep();
       // A listener may have destroyed the last model, and the world with it.
       if (rigs.length === 0) return;
@@ -147,6 +156,7 @@ export class Stage {
       this.#waitingSteps++;
       this.#steppedBatch = world.channel.openBatch;
     }
+    if (pushes && hasTimePassed) this.#endFrame(pushes);
     for (let i = 0; i < rigs.length; i++) if (rigs[i].awaitsReset) rigs[i].reset(this.physics, this.groundHeight);
   }
 
@@ -188,6 +198,14 @@ export class Stage {
     for (const rig of this.rigs) rig.transcribe(archive);
   }
 
+  #endFrame(pushes: Pushes): void {
+    const clock = this.#clock;
+    const { timeStep } = this.#settings;
+    if (pushes.isHolding)
+      pushes.release(clock.coveredAt(clock.now, timeStep) - clock.coveredAt(clock.before, timeStep));
+    pushes.endFrame();
+  }
+
   #hearRescue(tag: number): void {
     for (const { runaways, attachments } of this.rigs) {
       const name = runaways.hear(tag);
@@ -195,6 +213,10 @@ export class Stage {
       if (attachments.some((attachment) => attachment.tag === tag)) return this.#onRescue("A garment");
     }
   }
+}
+
+function isPaused(rig: Rig): boolean {
+  return rig.isPaused;
 }
 
 function chainOf(bodyName: string): string {

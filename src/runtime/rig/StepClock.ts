@@ -42,6 +42,11 @@ export class StepClock {
     return this.nextStep === this.now ? 1 : (this.nextStep - this.before) / (this.now - this.before);
   }
 
+  /** The share of the next step's forces that the frames up to this time give. A step takes those of the `timeStep` before it. */
+  coveredAt(time: number, timeStep: number): number {
+    return Math.max(0, 1 - (this.nextStep - time) / timeStep);
+  }
+
   /** Moves on by a frame. Time that would make more than `mostSteps` due is dropped. */
   advance(seconds: number, timeStep: number, mostSteps: number): void {
     this.before = this.now;
