@@ -298,6 +298,7 @@ export class Body {
     archive.velocity(this.state.velocity);
     if (archive.isLoading) this.before = this.state.pose;
     archive.velocity(this.load);
+    archive.velocity(this.held);
     archive.velocity(this.smoothed);
     this.wakeCounter = archive.float(this.wakeCounter);
     this.isAsleep = archive.flag(this.isAsleep) && this.isDynamic && !this.def.isTuned;

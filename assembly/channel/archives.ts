@@ -21,7 +21,7 @@ class Quad {
 export function saveWorld(world: World, tag: i32, version: i32): void {
   const archive = openArchive(version, false, 0);
   const words = archive.words;
-  transcribe(world, archive);
+  world.transcribe(archive);
   report(News.Answer, tag, words.length);
   words.padToQuads(0);
   memory.copy(changetype<usize>(attach<Quad>(words.length >> 2)), words.data, words.length * sizeof<i32>());
@@ -31,17 +31,8 @@ export function saveWorld(world: World, tag: i32, version: i32): void {
 export function loadWorld(world: World, state: SavedState): void {
   const archive = openArchive(state.version, true, state.wordCount);
   memory.copy(archive.words.data, changetype<usize>(Memory.after(state, 1)), state.wordCount * sizeof<i32>());
-  transcribe(world, archive);
-  closeArchive(archive);
-}
-
-/** The forces that bodies hold come last, and an archive may end without them. */
-function transcribe(world: World, archive: Archive): void {
   world.transcribe(archive);
-  for (let id = 0; id < world.bodies.length; id++) {
-    const body = world.bodies[id];
-    if (body) archive.velocity(body.held);
-  }
+  closeArchive(archive);
 }
 
 /** One that loads has room for its words, which the caller copies in. */

@@ -95,6 +95,11 @@ export const UPSETS = {
   wind({ runtime }, dice) {
     runtime.physics.wind = dice.chance(0.5) ? null : { velocity: dice.vector(8), gust: dice.between(0, 1) };
   },
+  floor: ({ runtime }, dice) => (runtime.physics.groundHeight = dice.pick([null, null, 0, -1])),
+  push: toDancer(({ model, mesh }, dice) => {
+    const body = dice.pick(model.bodies);
+    body?.applyImpulse(dice.vector(20 * body.mass * mesh.scaling.y));
+  }),
   pausePlayback: ({ runtime }) => (runtime.isAnimationPlaying ? runtime.pauseAnimation() : runtime.playAnimation()),
   pauseModel: toDancer(({ model }, dice) => (model.isPaused = dice.chance(0.3))),
   reset: toDancer(({ model }) => model.initializePhysics()),

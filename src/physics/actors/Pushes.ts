@@ -75,19 +75,17 @@ export class Pushes {
     this.#frame++;
   }
 
-  /** Undefined if nothing is pending. */
-  save(bodies: readonly Pushed[]): SavedPushes | undefined {
+  save(bodies: readonly Pushed[]): SavedPushes {
     const struckNow = bodies.filter((body) => body._impulseFrame === this.#frame).map(({ _id }) => _id);
     const struckBefore = bodies.filter((body) => this.#isStruckBefore(body)).map(({ _id }) => _id);
-    if (!this.#isHolding && struckNow.length + struckBefore.length === 0) return undefined;
     return { isHolding: this.#isHolding, struckNow, struckBefore };
   }
 
   /** @param bodies By id. */
-  restore(saved: SavedPushes | undefined, bodies: ReadonlyMap<number, Pushed>): void {
-    this.#isHolding = saved?.isHolding ?? false;
+  restore(saved: SavedPushes, bodies: ReadonlyMap<number, Pushed>): void {
+    this.#isHolding = saved.isHolding;
     this.#liveFrame = this.#frame;
-    for (const ids of [saved?.struckBefore ?? [], saved?.struckNow ?? []]) {
+    for (const ids of [saved.struckBefore, saved.struckNow]) {
       this.#frame++;
       for (const body of ids.map((id) => bodies.get(id))) if (body) body._impulseFrame = this.#frame;
     }

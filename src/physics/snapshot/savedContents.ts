@@ -52,7 +52,7 @@ export interface SavedContents {
   readonly actors: readonly SavedActor[];
   readonly joints: readonly SavedJoint[];
   readonly fields: readonly SavedField[];
-  readonly pushes?: SavedPushes;
+  readonly pushes: SavedPushes;
 }
 
 /** The ids that models will take, and the function that gives them those while no actor is there. */
@@ -90,7 +90,7 @@ export function saveContents({ actors, rigBodies, joints, fields, pushes }: Cont
     actors: savedActors,
     joints: savedJoints.map((finish) => finish()),
     fields: savedFields,
-    ...(savedPushes && { pushes: savedPushes }),
+    pushes: savedPushes,
   });
 }
 
@@ -226,7 +226,7 @@ const checkJoint = savedRecord<SavedJoint>({
 
 const idsOfBodies = is.listOf(is.whole(0, MOST_BODIES));
 
-const CONTENTS: is.Checks<SavedContents> = {
+const checkContents = savedRecord<SavedContents>({
   actors: is.listOf(
     savedRecord<SavedActor>({
       ...identity(MOST_BODIES),
@@ -241,6 +241,4 @@ const CONTENTS: is.Checks<SavedContents> = {
   }),
   fields: is.listOf(savedRecord<SavedField>({ ...identity(MOST_FIELDS), settings: is.record(FIELD_SETTINGS) })),
   pushes: savedRecord<SavedPushes>({ isHolding: is.flag, struckNow: idsOfBodies, struckBefore: idsOfBodies }),
-};
-
-const checkContents = is.record(CONTENTS, "actors", "joints", "fields");
+});
