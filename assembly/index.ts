@@ -47,5 +47,5 @@ export {
 } from "./rig/Rig";
 export { isRigAtRest, stirRig } from "./rig/rest";
 export * from "./rig/submit";
-export { upsetRig } from "./rig/tie";
+export { hangsBelow, upsetRig } from "./rig/tie";
 export { untangleRig } from "./rig/untangle";

@@ -33,6 +33,16 @@ export function isUpsetting(rig: Rig, elapsed: f32, timeStep: f32): bool {
   return false;
 }
 
+/** Whether a chain hangs from a joint below this height. A floor there would prise the joint open. */
+export function hangsBelow(rig: Rig, height: f32): bool {
+  for (let i = 0; i < rig.links.length; i++) {
+    const link = rig.links[i];
+    const anchor = rig.anchors[link.body.carrier];
+    if (link.parent == anchor.body && anchor.current.point(link.jointInParent).y() < height) return true;
+  }
+  return false;
+}
+
 /** Ties the chains for a while. */
 export function upsetRig(rig: Rig): void {
   rig.tiedTime = TIED_TIME;

@@ -5,6 +5,7 @@ import { Garment } from "../../src/cloth/index.js";
 import { drawn, farthest } from "../garment/support.js";
 import { boneOf, theatre } from "../scene/support.js";
 import { positionOf } from "../support/rigs.js";
+import { subjects, watch } from "./support.js";
 
 /** Dresses the figure, and returns the function that gives the tip of its hair and its cape, in model space. */
 function dress(model) {
@@ -62,6 +63,15 @@ describe("when a model is put beneath the floor", () => {
     });
     await run(400);
     expect(strayed()).toBeLessThan(0.5);
+  });
+});
+
+describe.each(subjects("uka"))("when %s dances up to the waist or the head in the floor", (_, act) => {
+  it.each([11, 14, 19])("at a height of %d, the floor does not prise its chains off", async (height) => {
+    const { runtime, run, widestGap } = await watch(act);
+    runtime.physics.groundHeight = height;
+    run(90);
+    expect(widestGap(120)).toBeLessThan(0.3);
   });
 });
 

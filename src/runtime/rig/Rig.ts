@@ -158,12 +158,13 @@ export class Rig {
     return this.#kernel.shownBodyPose(this.pointer, body, this.#isOnShow && !followsBone(this.#roles[body]));
   }
 
-  /** Reads the final pose of a frame, for the steps that follow. */
-  sample(elapsed: number, timeStep: number): void {
+  /** Reads the final pose of a frame, for the steps that follow. The floor's height is in the world's coordinates. */
+  sample(elapsed: number, timeStep: number, groundHeight: number | null): void {
     if (this.#nextRoles) this.#changeRoles(this.#nextRoles);
     this.#nextRoles = undefined;
     this.#isSampled = true;
     this.#kernel.sampleAnchors(this.pointer, this.#queue, elapsed, timeStep);
+    if (groundHeight !== null && this.#kernel.hangsBelow(this.pointer, groundHeight)) this.upset();
     if (this.runaways.areDue)
       for (const body of this.runaways.take()) this.#kernel.placeRigBody(this.pointer, this.#queue, body);
     if (this.#isOnShow) this.#kernel.untangleRig(this.pointer, this.#queue, elapsed);

@@ -142,7 +142,7 @@ export class Stage {
       rigs[i].land();
       // Before the steps, so that they start from a sound pose; and after them, so that this frame's pose is the result.
       if (rigs[i].awaitsReset) rigs[i].placeBodies();
-      rigs[i].sample(clock.now - clock.before, timeStep);
+      rigs[i].sample(clock.now - clock.before, timeStep, this.groundHeight);
     }
     while (clock.isStepDue) {
       if (pushes?.isHolding) pushes.spend(1 - clock.coveredAt(clock.before, timeStep));
