@@ -112,8 +112,11 @@ function watchMemory() {
     for (const dancer of show.dancers) show.enter(dancer);
     show.snapshot = undefined;
     await show.frame();
-    await new Promise(setImmediate);
-    globalThis.gc();
+    // A single collection may leave a few megabytes of garbage.
+    for (let round = 0; round < 4; round++) {
+      await new Promise((resolve) => setTimeout(resolve, 50));
+      globalThis.gc();
+    }
     const { heapUsed, rss } = process.memoryUsage();
     const kernelBytes = kernels.reduce((sum, { words }) => sum + words.byteLength, 0);
     return { kernels: kernelBytes / 1e6, heap: heapUsed / 1e6, process: rss / 1e6 };
