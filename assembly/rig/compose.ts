@@ -14,6 +14,9 @@ import { isUpsetting, tieChains } from "./tie";
 /** A result that ends more steps than this before the time of display is late. */
 const LONGEST_LEAD = <f32>0.75;
 
+/** One that ends more steps than this after it was made for a far longer frame. Rewinding it opens the joints. */
+const LONGEST_REWIND = <f32>1.25;
+
 /** Frames longer than this many steps rest on a guess of the anchors that is worth mending. */
 const SHORTEST_GUESS = <f32>1.05;
 
@@ -59,7 +62,8 @@ export function composeRig(rig: Rig, front: Packet, now: f64, elapsed: f32, time
   }
   if (mended > 0) bendChains(rig);
   if (rig.isCalm) smoothChains(rig, elapsed);
-  if (rig.tiedTime > 0 || isBlind || isUpsetting(rig, elapsed, timeStep)) tieChains(rig);
+  const isEarly = behind < -LONGEST_REWIND * timeStep;
+  if (rig.tiedTime > 0 || isBlind || isEarly || isUpsetting(rig, elapsed, timeStep)) tieChains(rig);
   writeBones(rig);
 }
 

@@ -79,6 +79,16 @@ describe.each(subjects("api-miku"))("when %s dances", (_, act) => {
     expect(dancer.widestGap(108)).toBeLessThan((await usualGap()) + GIVE);
   });
 
+  it.each([0, 8])("a frame of %d ms among those of 30 Hz is drawn with its joints tied", async (milliseconds) => {
+    const { clock, run, widestGap } = await watch(act);
+    for (let round = 0; round < 90; round++) {
+      clock.deltaTime = 2 * FRAME;
+      run(6);
+      clock.deltaTime = milliseconds;
+      expect(widestGap(1)).toBeLessThan(0.26);
+    }
+  });
+
   it("late results leave the hair on the head, though the root spins", async () => {
     const dancer = await watch(act, yuremono("transfer"));
     const spin = spinning(dancer, 6);
