@@ -73,6 +73,17 @@ describe.each(subjects("uka"))("when %s dances up to the waist or the head in th
     run(90);
     expect(widestGap(120)).toBeLessThan(0.3);
   });
+
+  it.each([60, 144])("at %d Hz, a floor that comes up at once does not tear them", async (rate) => {
+    const { clock, runtime, run, widestGap } = await watch(act);
+    clock.deltaTime = 1000 / rate;
+    for (const height of [8, 9, 9.5, 10]) {
+      runtime.physics.groundHeight = null;
+      run(1.5 * rate);
+      runtime.physics.groundHeight = height;
+      expect(widestGap(rate / 2)).toBeLessThan(0.3);
+    }
+  });
 });
 
 describe("when a model at rest is scaled so that the floor meets its hair", () => {

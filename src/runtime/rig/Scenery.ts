@@ -84,9 +84,10 @@ export class Scenery {
       this.#enter(space);
     }
     const { wind, groundHeight } = this.#physics;
-    const hasGroundMoved = groundHeight !== this.#groundHeight || hasMoved;
+    const hasNewGround = groundHeight !== this.#groundHeight;
+    const hasGroundMoved = hasNewGround || hasMoved;
     if (wind || wind !== this.#wind || hasGroundMoved || this.#actors?._isInUse) this.stirRigs();
-    if (wind && isBlowing(wind)) this.#bodies.forEach(jolt);
+    if (hasNewGround || (wind && isBlowing(wind))) this.#bodies.forEach(jolt);
     if (wind !== this.#wind || (hasMoved && wind)) this.#blow();
     if (hasGroundMoved) this.#layGround(groundHeight);
   }
