@@ -1,4 +1,4 @@
-import { IDENTITY, compose, invert, length, normalizeQuat } from "../../support/algebra.js";
+import { IDENTITY, compose, length, normalizeQuat, relativeTo } from "../../support/algebra.js";
 import type { Quat, Transform, Vec3 } from "../../support/tuples.js";
 import type { JointDef } from "../../wasm/records.generated.js";
 import { Body } from "./Body.js";
@@ -108,9 +108,9 @@ export class Joint<Kind extends JointKind = JointKind> {
       kind,
       a,
       b,
-      frameA: frameA ? is.toTransform(frameA) : compose(invert(poseA), inWorldA),
-      frameB: frameB ? is.toTransform(frameB) : compose(invert(poseB), inWorldB),
-      length: length(compose(invert(inWorldA), inWorldB).position),
+      frameA: frameA ? is.toTransform(frameA) : relativeTo(poseA, inWorldA),
+      frameB: frameB ? is.toTransform(frameB) : relativeTo(poseB, inWorldB),
+      length: length(relativeTo(inWorldA, inWorldB).position),
       collides,
       settings,
     });
@@ -147,7 +147,7 @@ export class Joint<Kind extends JointKind = JointKind> {
   /** How far B has turned about the axis, from −π to π. */
   get angle(): number {
     const { a, b, frameA, frameB } = this._plan;
-    const [x, , , w] = compose(invert(this.#inWorld(a, frameA)), this.#inWorld(b, frameB)).rotation;
+    const [x, , , w] = relativeTo(this.#inWorld(a, frameA), this.#inWorld(b, frameB)).rotation;
     return 2 * (w < 0 ? Math.atan2(-x, -w) : Math.atan2(x, w));
   }
 
@@ -207,8 +207,7 @@ export class Joint<Kind extends JointKind = JointKind> {
   #describe(): JointDef {
     const { space } = this.#contents;
     const { kind, a, b, frameA, frameB, length, collides, settings } = this._plan;
-    const onBody = (body: Body, frame: Transform): Transform =>
-      space.local(compose(invert(body._localMassFrame), frame));
+    const onBody = (body: Body, frame: Transform): Transform => space.local(relativeTo(body._localMassFrame, frame));
     const inWorld = ({ position, rotation }: Transform): Transform => ({
       position: space.point(is.fromVec3(position), newVec3()),
       rotation: space.rotation(is.fromQuat(rotation), newQuat()),

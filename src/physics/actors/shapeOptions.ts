@@ -1,4 +1,4 @@
-import { IDENTITY, compose, invert, scale } from "../../support/algebra.js";
+import { IDENTITY, relativeTo, scale } from "../../support/algebra.js";
 import { describe } from "../../support/options.js";
 import type { Transform } from "../../support/tuples.js";
 import { type ColliderDef, Combine } from "../../wasm/records.generated.js";
@@ -113,7 +113,7 @@ export function describeCollider(
   const isRounded = solid.kind === "box" || solid.kind === "capsule" || solid.kind === "sphere";
   const { core, radius } = isRounded ? roundedBoxOf(solid) : { core: IDENTITY.position, radius: 0 };
   return {
-    pose: space.local(compose(invert(massFrame), is.toTransform(settings))),
+    pose: space.local(relativeTo(massFrame, is.toTransform(settings))),
     core: scale(core, 1 / space.scale),
     radius: radius / space.scale,
     shape: shapeCodeOf(solid.kind),
