@@ -13,6 +13,11 @@ export class Packet {
     this.pointer = kernel.exports.createPacket();
   }
 
+  /** It holds until the packet grows. */
+  get address(): number {
+    return this.#kernel.exports.packetAddress(this.pointer);
+  }
+
   get bytes(): number {
     return this.#kernel.exports.packetBytes(this.pointer);
   }
@@ -23,12 +28,7 @@ export class Packet {
 
   /** A view that holds until the next call into the kernel. */
   read(): Int32Array {
-    const { exports, words } = this.#kernel;
-    return this.#span.of(
-      words,
-      exports.packetAddress(this.pointer) / WORD_BYTES,
-      exports.packetBytes(this.pointer) / WORD_BYTES,
-    );
+    return this.#span.of(this.#kernel.words, this.address / WORD_BYTES, this.bytes / WORD_BYTES);
   }
 
   write(words: Int32Array): void {

@@ -17,7 +17,7 @@ const NO_WORDS = new Int32Array(0);
 /** Copies the reports out of a packet of results. */
 export function readReports(kernel: Kernel, results: Packet): readonly Report[] {
   const { exports, view } = kernel;
-  const end = exports.packetAddress(results.pointer) + exports.packetBytes(results.pointer);
+  const end = results.address + results.bytes;
   let address = exports.reportsAddress(results.pointer);
   if (address === end) return NONE;
 

@@ -19,12 +19,12 @@ export function payloadOf(command: number): number {
 }
 
 export function forEachCommand(
-  { exports, words }: Kernel,
+  { words }: Kernel,
   queue: Packet,
   visit: (command: number, action: number, world: number, id: number) => void,
 ): void {
-  const start = exports.packetAddress(queue.pointer) / WORD_BYTES;
-  const end = start + exports.packetBytes(queue.pointer) / WORD_BYTES;
+  const start = queue.address / WORD_BYTES;
+  const end = start + queue.bytes / WORD_BYTES;
   for (let at = start; at < end; at += words[at + VECTORS] * VECTOR_WORDS)
     visit(at, words[at + ACTION], words[at + WORLD], words[at + ID]);
 }
@@ -32,8 +32,8 @@ export function forEachCommand(
 /** Takes commands out, and closes the gaps. It sorts the list. */
 export function dropCommands({ exports, words }: Kernel, queue: Packet, commands: number[]): void {
   if (commands.length === 0) return;
-  const start = exports.packetAddress(queue.pointer) / WORD_BYTES;
-  const end = start + exports.packetBytes(queue.pointer) / WORD_BYTES;
+  const start = queue.address / WORD_BYTES;
+  const end = start + queue.bytes / WORD_BYTES;
   let kept = commands.sort((a, b) => a - b)[0];
   commands.forEach((command, i) => {
     const from = command + words[command + VECTORS] * VECTOR_WORDS;
