@@ -21,18 +21,18 @@ const SETTERS = new Set<number>([
  * commands, it keeps only the last of each kind for each thing, and none of the forces, which that frame has let go.
  */
 export function shedBacklog(kernel: Kernel, queue: Packet, id: number): void {
-  let runStart = 0;
-  forEachCommand(kernel, queue, (command, action, world) => {
-    if (world === id && action !== Action.HoldForce && kindOf(kernel, command, action) === undefined)
-      runStart = command;
-  });
-
   const dropped: number[] = [];
   const latest = new Map<string, number>();
   forEachCommand(kernel, queue, (command, action, world, thing) => {
-    if (world !== id || command <= runStart) return;
+    if (world !== id) return;
     if (action === Action.HoldForce) return void dropped.push(command);
-    const key = `${kindOf(kernel, command, action)} ${thing}`;
+    const kind = kindOf(kernel, command, action);
+    if (kind === undefined) {
+      // It may depend on any write before it, so the run starts anew.
+      dropped.length = 0;
+      return latest.clear();
+    }
+    const key = `${kind} ${thing}`;
     const earlier = latest.get(key);
     if (earlier !== undefined) dropped.push(earlier);
     latest.set(key, command);
