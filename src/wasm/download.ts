@@ -22,13 +22,10 @@ export async function download(url: URL): Promise<Uint8Array<ArrayBuffer>> {
     for (;;) {
       silentTicks = 0;
       const { done, value } = await reader.read();
-      if (done) break;
+      if (done) return new Uint8Array(await new Blob(chunks).arrayBuffer());
       chunks.push(value);
       bytes += value.length;
     }
-    const whole = new Uint8Array(bytes);
-    chunks.reduce((at, chunk) => (whole.set(chunk, at), at + chunk.length), 0);
-    return whole;
   }
 
   let watchdog: ReturnType<typeof setInterval> | undefined;
