@@ -14,6 +14,7 @@ import { openWorld as openClothWorld, upright } from "../cloth/support.js";
 import { banner, pendulum } from "../garment/rigs.js";
 import { play, ponytail } from "../support/rigs.js";
 import { BALL, WORKER_MODES, faultyWorkers, openWorld, runtimeWith, steps, xyz } from "./support.js";
+import { topOf } from "./topOf.mjs";
 
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
@@ -68,14 +69,6 @@ describe("an app in Node that disposes of scenes and worlds with work in flight"
 });
 
 describe("a thousand cycles leave both kernels and the heap flat", () => {
-  /** A kernel's memory grows by doubling, which would hide a slow leak. The place of a large new block shows it. */
-  function topOf({ exports }) {
-    const block = exports.createPoints(100_000);
-    const address = exports.pointsAddress(block);
-    exports.releasePoints(block);
-    return address;
-  }
-
   /** V8 goes on compiling for thousands of cycles. */
   function heapWithoutCode() {
     const { code_and_metadata_size: code, bytecode_and_metadata_size: bytecode } = getHeapCodeStatistics();
