@@ -2,19 +2,13 @@ import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
-/** Keeps imports running one way: the files matched may not import from these folders. */
-const forbid = (files, folders) => ({
-  files,
-  rules: { "no-restricted-imports": ["error", { patterns: folders.map((folder) => `**/${folder}/**`) }] },
-});
-
 export default defineConfig(
   globalIgnores(["**/dist/", ".cache/", "docs/api/", "**/*.generated.ts"]),
   js.configs.recommended,
   ts.configs.recommended,
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }] } },
   {
-    files: ["{src,worker,bench,demo,assembly/toolchain}/**/*.ts"],
+    files: ["{src,worker,cli,scenes,bench,demo,tools}/**/*.ts"],
     ignores: ["**/vite.config.ts"],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
@@ -27,7 +21,4 @@ export default defineConfig(
   },
   // AssemblyScript has 64-bit integer literals.
   { files: ["assembly/**/*.ts"], rules: { "no-loss-of-precision": "off" } },
-  forbid(["src/{physics,wasm,support}/**", "worker/**"], ["runtime", "gaze", "babylon-mmd", "@babylonjs"]),
-  forbid(["src/runtime/**"], ["gaze"]),
-  forbid(["assembly/{core,math,bodies,shapes,collision,dynamics,tuned,world,channel}/**"], ["pose", "motion", "rig"]),
 );

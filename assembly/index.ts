@@ -1,9 +1,9 @@
 // The kernel's exports. One instance poses skeletons and queues commands; another hosts the worlds.
-export { archiveAddress, archiveLength, closeArchive, openArchive } from "./channel/archives";
-export * from "./channel/clothClient";
-export { queueCommand, queueFinishStep } from "./channel/enqueue";
-export { execute } from "./channel/host";
-export { createPacket, packetAddress, packetBytes, resizePacket } from "./core/Packet";
+export { archiveAddress, archiveLength, closeArchive, openArchive } from "./protocol/archives";
+export * from "./protocol/clothClient";
+export { queueCommand, queueFinishStep } from "./protocol/enqueue";
+export { execute } from "./world/host";
+export { createPacket, packetAddress, packetBytes, resizePacket } from "./protocol/Packet";
 export {
   reportsAddress,
   resultAddress,
@@ -12,8 +12,8 @@ export {
   setSolverTime,
   shownPose,
   solverTime,
-} from "./channel/results";
-export { releaseBytes, zeroedBytes } from "./core/memory";
+} from "./protocol/results";
+export { releaseBytes, zeroedBytes } from "./base/memory";
 export * from "./garment/define";
 export * from "./garment/show";
 export * from "./garment/submit";
@@ -26,9 +26,9 @@ export {
   releasePlayer,
   sampleMotion,
   sampledWeightsAddress,
-} from "./motion/Player";
-export * from "./pose/define";
-export * from "./pose/frame";
+} from "./animation/Player";
+export * from "./skeleton/define";
+export * from "./skeleton/frame";
 export { composeRig, hasDistantBodies, shownBodyPose } from "./rig/compose";
 export * from "./rig/doubles";
 export { driftRig } from "./rig/drift";
@@ -43,7 +43,7 @@ export {
   releaseRig,
   renumberRigBody,
   setRigRoot,
-  transcribeRig,
+  serializeRig,
 } from "./rig/Rig";
 export { isRigAtRest, stirRig } from "./rig/rest";
 export * from "./rig/submit";

@@ -3,13 +3,13 @@
 // bear the weight and hide how well the edges hold. Neither is timed while its positions are read.
 // Only Jolt's multithreaded builds have SIMD, so it is one of those, with no workers.
 import initJolt from "jolt-physics/wasm-compat-multithread";
-import { ClothWorld, fabrics } from "../src/cloth/index.js";
+import { ClothWorld, fabrics } from "../src/entries/cloth.js";
 import { type Curtain, type CurtainPlan, JOLT_SUBSTEPS, joltCurtain } from "./clothJolt.js";
 import { MemoryMeter } from "./harness/MemoryMeter.js";
-import type { Row } from "./harness/report.js";
-import type { Run } from "./harness/suite.js";
-import { type Schedule, timeInTurns } from "./harness/timing.js";
-import { type CapsulePose, type Grid, curtain, stretchOf } from "./scenes/cloth.js";
+import type { Row } from "../cli/bench/report.js";
+import type { Run } from "../cli/bench/suite.js";
+import { type Schedule, timeInTurns } from "../cli/bench/timing.js";
+import { type CapsulePose, type Grid, curtain, stretchOf } from "../scenes/cloth.js";
 
 /**
  * Particles along a side, and substeps enough for our cloth to stretch less than Jolt's at that size.

@@ -1,6 +1,6 @@
 // The curtain as a soft body of jolt-physics.
 import type Jolt from "jolt-physics";
-import { type CapsulePose, type Grid, curtain } from "./scenes/cloth.js";
+import { type CapsulePose, type Grid, curtain } from "../scenes/cloth.js";
 
 export const JOLT_SUBSTEPS = 5;
 

@@ -1,11 +1,11 @@
 import { parseArgs } from "node:util";
 import { messageOf } from "../src/support/text.js";
-import { subjectOf } from "./cli/bench.js";
-import { type ModelFile, hasMotionExtension, readModel, readMotion } from "./cli/files/inputs.js";
-import { Progress } from "./cli/Progress.js";
-import { type Row, formatTable } from "./harness/report.js";
-import type { Run, Subject } from "./harness/suite.js";
-import { gownPmx } from "./scenes/index.js";
+import { subjectOf } from "../cli/bench/bench.js";
+import { type ModelFile, hasMotionExtension, readModel, readMotion } from "../cli/files/inputs.js";
+import { Progress } from "../cli/Progress.js";
+import { type Row, formatTable } from "../cli/bench/report.js";
+import type { Run, Subject } from "../cli/bench/suite.js";
+import { gownPmx } from "../scenes/index.js";
 
 interface Suite {
   readonly summary: string;
@@ -23,7 +23,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
     models: ["character"],
     async run(subjects, run) {
       const [{ benchFrames }, { HAVOK, havokRuntime }] = await Promise.all([
-        import("./frames.js"),
+        import("../cli/bench/frames.js"),
         import("./harness/havokRuntime.js"),
       ]);
       return each(subjects, run, (subject) => benchFrames(subject, run, { [HAVOK]: havokRuntime }));

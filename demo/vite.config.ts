@@ -1,5 +1,5 @@
 import { defineConfig } from "vite";
-import { ISOLATION_HEADERS } from "../bench/browser/isolation.js";
+import { ISOLATION_HEADERS } from "../scenes/harness/isolation.js";
 
 export default defineConfig({
   // The build works from any folder of any static host.

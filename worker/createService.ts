@@ -1,6 +1,6 @@
-import { SolverHost } from "../src/physics/SolverHost.js";
-import { Envelope } from "../src/physics/transport/Envelope.js";
-import type { SolverService } from "../src/physics/transport/SolverService.js";
+import { SolverHost } from "../src/solver/SolverHost.js";
+import { Envelope } from "../src/solver/transport/Envelope.js";
+import type { SolverService } from "../src/solver/transport/SolverService.js";
 import { KERNEL_VERSION } from "../src/wasm/exports.generated.js";
 import { versionOf } from "../src/wasm/versionOf.js";
 

@@ -1,10 +1,10 @@
 // A garment ties a cloth in a rig's world to the model's skin, from the main thread's side of the channel.
-import { TargetBlock } from "../cloth/definitions";
-import { ParticleBlock, Points, blocksFor } from "../cloth/Particles";
-import { Surroundings } from "../cloth/Surroundings";
-import { Archive } from "../core/Archive";
-import { List, Records, newList, newRecords, zeroedRecords } from "../core/Buffer";
-import { Memory } from "../core/memory";
+import { TargetBlock } from "../protocol/clothRecords";
+import { ParticleBlock, Points, blocksFor } from "../math/Particles";
+import { Surroundings } from "../geometry/particles/Surroundings";
+import { Archive } from "../protocol/Archive";
+import { List, Records, newList, newRecords, zeroedRecords } from "../base/Buffer";
+import { Memory } from "../base/memory";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
 import { Anchor, Rig } from "../rig/Rig";
@@ -79,13 +79,13 @@ export class Garment {
   }
 
   /** @param batch The one that saves or loads the cloth in the solver. */
-  transcribe(archive: Archive, batch: f64): void {
+  serialize(archive: Archive, batch: f64): void {
     archive.transform(this.lastRoot);
-    this.carrier.transcribe(archive);
+    this.carrier.serialize(archive);
     if (archive.isLoading) this.isSampled = false;
     const sampled = this.isSampled ? this.targets : this.previousTargets;
     for (let i = 0; i < sampled.length; i++) archive.lanes(sampled[i].position);
-    this.history.transcribe(archive, batch, this.surroundings.obstacles.length);
+    this.history.serialize(archive, batch, this.surroundings.obstacles.length);
   }
 
   release(): void {

@@ -1,6 +1,6 @@
-import { Archive } from "../core/Archive";
-import { Records, newRecords } from "../core/Buffer";
-import { Memory } from "../core/memory";
+import { Archive } from "../protocol/Archive";
+import { Records, newRecords } from "../base/Buffer";
+import { Memory } from "../base/memory";
 import { Transform } from "../math/Transform";
 
 /** The front buffer's batch, the one that the solver has, and the one that is being filled. */
@@ -54,7 +54,7 @@ export class History {
   }
 
   /** Only the last moment matters, since the results of `batch` follow it. */
-  transcribe(archive: Archive, batch: f64, obstacleCount: i32): void {
+  serialize(archive: Archive, batch: f64, obstacleCount: i32): void {
     const moment = archive.isLoading ? this.record(batch) : this.at(batch);
     archive.transform(moment.carry);
     // A garment that has seen no frame yet has no poses.

@@ -1,6 +1,6 @@
-import { Records } from "../core/Buffer";
-import { Memory } from "../core/memory";
-import { IndexQuad } from "../cloth/Particles";
+import { Records } from "../base/Buffer";
+import { Memory } from "../base/memory";
+import { IndexQuad } from "../math/Particles";
 import { Mat4 } from "../math/Mat4";
 import { Vec3, Vec4, vec4 } from "../math/vec3";
 

@@ -1,9 +1,9 @@
 // From particles to drawn vertices. Each particle gets a rigid frame from its neighbours, and vertices are skinned to
 // those frames as they would be to bones. That keeps a mesh's own normals, works for any winding, and lets a few
 // particles drive many vertices.
-import { Points } from "../cloth/Particles";
-import { List, Records, newList, newRecords } from "../core/Buffer";
-import { Memory } from "../core/memory";
+import { Points } from "../math/Particles";
+import { List, Records, newList, newRecords } from "../base/Buffer";
+import { Memory } from "../base/memory";
 import { one, splat, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Vec3, cross, lengthSquared, lerp, normalize } from "../math/vec3";

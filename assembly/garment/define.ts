@@ -1,5 +1,5 @@
 // How scripts describe a garment to the kernel. Positions are in model space, at rest.
-import { Archive } from "../core/Archive";
+import { Archive } from "../protocol/Archive";
 import { vec3, vec4 } from "../math/vec3";
 import { Rig } from "../rig/Rig";
 import { Garment } from "./Garment";
@@ -13,8 +13,8 @@ export function releaseGarment(garment: Garment): void {
   garment.release();
 }
 
-export function transcribeGarment(garment: Garment, archive: Archive, batch: f64): void {
-  garment.transcribe(archive, batch);
+export function serializeGarment(garment: Garment, archive: Archive, batch: f64): void {
+  garment.serialize(archive, batch);
 }
 
 /** Its cloth has another id in its world now. */

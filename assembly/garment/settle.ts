@@ -1,5 +1,5 @@
 // Particles that are brought up to date one by one keep none of the solver's promises. This restores them on screen.
-import { keepNearTarget } from "../cloth/Guide";
+import { keepNearTarget } from "../geometry/particles/Guide";
 import { splat } from "../math/floats";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Garment } from "./Garment";
@@ -14,8 +14,8 @@ const DRAPE_FRICTION = <f32>0.3;
 const LONGEST_EDGE = <f32>1.05;
 
 /** A frame that is on time takes one pass of each kind. More are for a jump, or a particle pinched between bodies. */
-const MOST_STRETCH_PASSES = 20;
-const MOST_COLLISION_PASSES = 8;
+const MAX_STRETCH_PASSES = 20;
+const MAX_COLLISION_PASSES = 8;
 
 /** A particle that a body has dragged this far (model units) past its limits is let through that body. */
 const SNAG_DISTANCE = <f32>0.75;
@@ -28,7 +28,7 @@ export function settle(garment: Garment, thickness: f32, ground: f32): void {
   const shown = garment.shown;
   const points = garment.points;
   const snag = splat(SNAG_DISTANCE * garment.rig.scale);
-  for (let pass = 0; pass < MOST_STRETCH_PASSES; pass++) {
+  for (let pass = 0; pass < MAX_STRETCH_PASSES; pass++) {
     for (let i = 0; i < shown.length; i++) points.setBlock(i, shown[i].position);
     const wasFarOff = garment.surface.limitStretch(points, garment.known, garment.grips, LONGEST_EDGE);
     for (let i = 0; i < shown.length; i++) {
@@ -40,7 +40,7 @@ export function settle(garment: Garment, thickness: f32, ground: f32): void {
     garment.surroundings.collide(shown, thickness, DRAPE_FRICTION, ground);
     if (!wasFarOff) break;
   }
-  for (let pass = 0; pass < MOST_COLLISION_PASSES; pass++) if (!pushOut(garment, thickness, ground)) break;
+  for (let pass = 0; pass < MAX_COLLISION_PASSES; pass++) if (!pushOut(garment, thickness, ground)) break;
 }
 
 /** The maximum distance and the backstop, against the skin of this frame. */

@@ -5,9 +5,9 @@
 //   riding     at its old offset from the skin: right at the pins, and after a jump or a late result
 //
 // Then the bodies sweep from where they were then to where they are drawn, and push the particles before them.
-import { Packet } from "../core/Packet";
-import { clothResults, resultTime } from "../channel/results";
-import { Memory } from "../core/memory";
+import { Packet } from "../protocol/Packet";
+import { clothResults, resultTime } from "../protocol/results";
+import { Memory } from "../base/memory";
 import { TINY, one, splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Mat4 } from "../math/Mat4";

@@ -1,9 +1,9 @@
 // From skin to cloth: the commands that make a cloth follow the final pose of a frame.
-import { Action } from "../channel/commands";
-import { enqueueTargets, enqueueTransform } from "../channel/enqueue";
-import { SUNK_DEPTH } from "../collision/tolerances";
-import { Packet } from "../core/Packet";
-import { Memory } from "../core/memory";
+import { CommandKind } from "../protocol/commands";
+import { enqueueTargets, enqueueTransform } from "../protocol/enqueue";
+import { SUNK_DEPTH } from "../geometry/tolerances";
+import { Packet } from "../protocol/Packet";
+import { Memory } from "../base/memory";
 import { splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Mat4 } from "../math/Mat4";
@@ -47,7 +47,7 @@ export function resetGarment(garment: Garment, queue: Packet): void {
   garment.carrier.current = rig.bonePose(garment.carrierBone, rig.skeleton.animated);
   garment.carrier.velocity = Velocity.rest();
   garment.previousTargets.copyFrom(garment.targets);
-  queueTargets(garment, queue, Action.PlaceCloth, 1);
+  queueTargets(garment, queue, CommandKind.PlaceCloth, 1);
 }
 
 /**
@@ -70,7 +70,7 @@ export function carryGarment(garment: Garment, queue: Packet, elapsed: f32, time
   else if (rootShare >= 1 && !rig.sampledDrift.any()) return false;
 
   garment.history.carry(motion);
-  enqueueTransform(queue, Action.CarryCloth, rig.world, garment.cloth, motion);
+  enqueueTransform(queue, CommandKind.TeleportCloth, rig.world, garment.cloth, motion);
   const turn = Mat3x4.repeat(Mat4.compose(motion.rotation, motion.position));
   for (let i = 0; i < garment.previousTargets.length; i++) {
     const target = garment.previousTargets[i];
@@ -93,11 +93,11 @@ export function recordGarment(garment: Garment, batch: f64): void {
 
 /** Within a step, moves the targets to where they were this far between the last frame and this one. */
 export function moveGarment(garment: Garment, queue: Packet, fraction: f32): void {
-  queueTargets(garment, queue, Action.MoveCloth, fraction);
+  queueTargets(garment, queue, CommandKind.MoveCloth, fraction);
 }
 
-function queueTargets(garment: Garment, queue: Packet, action: Action, fraction: f32): void {
-  const first = enqueueTargets(queue, action, garment.rig.world, garment.cloth, garment.targets.length);
+function queueTargets(garment: Garment, queue: Packet, kind: CommandKind, fraction: f32): void {
+  const first = enqueueTargets(queue, kind, garment.rig.world, garment.cloth, garment.targets.length);
   for (let i = 0; i < garment.targets.length; i++) {
     const now = garment.targets[i];
     const target = Memory.after(first, i);

@@ -1,4 +1,4 @@
-import { Memory } from "../core/memory";
+import { Memory } from "../base/memory";
 import { Mat4 } from "./Mat4";
 import { Vec3x4 } from "./Vec3x4";
 

@@ -1,4 +1,4 @@
-import { Memory } from "../core/memory";
+import { Memory } from "../base/memory";
 import { Floats, TINY, one, splat, zero } from "./floats";
 import { Quat, fromAxes } from "./quat";
 import { Vec3, Vec4, dot, lengthSquared, normalize, vec3, vec4 } from "./vec3";

@@ -1,4 +1,4 @@
-import { Memory } from "../core/memory";
+import { Memory } from "../base/memory";
 import { Floats, one, splat } from "./floats";
 import { Mat3x4 } from "./Mat3x4";
 import { LARGEST_HALF_TURN_SQUARED, Quat } from "./quat";

@@ -1,4 +1,4 @@
-import { Memory } from "../core/memory";
+import { Memory } from "../base/memory";
 import { Floats, one } from "./floats";
 import { Mat3x4 } from "./Mat3x4";
 import { Vec3x4 } from "./Vec3x4";

@@ -1,4 +1,4 @@
-import { Memory } from "../core/memory";
+import { Memory } from "../base/memory";
 import { splat, zero } from "./floats";
 import {
   Quat,

@@ -1,4 +1,4 @@
-import { Memory } from "../core/memory";
+import { Memory } from "../base/memory";
 import { Quatx4 } from "./Quatx4";
 import { Transform } from "./Transform";
 import { Vec3x4 } from "./Vec3x4";

@@ -1,4 +1,4 @@
-import { Memory } from "../core/memory";
+import { Memory } from "../base/memory";
 import { Floats, Mask, TINY, one, splat, zero } from "./floats";
 import { Vec3 } from "./vec3";
 

@@ -1,4 +1,4 @@
-import { Memory } from "../core/memory";
+import { Memory } from "../base/memory";
 import { Floats } from "./floats";
 import { Vec4 } from "./vec3";
 import { Vec3x4, highHalves, interleaveHigh, interleaveLow, lowHalves } from "./Vec3x4";

@@ -1,11 +1,11 @@
 // A rig ties a skeleton's bones to bodies of one world, from the main thread's side of the channel.
-import { Archive } from "../core/Archive";
-import { List, Records, newList, newRecords } from "../core/Buffer";
-import { Memory } from "../core/memory";
+import { Archive } from "../protocol/Archive";
+import { List, Records, newList, newRecords } from "../base/Buffer";
+import { Memory } from "../base/memory";
 import { splat } from "../math/floats";
 import { Transform, Velocity } from "../math/Transform";
 import { Vec3, vec3, vec4 } from "../math/vec3";
-import { Layer, NO_BONE, Skeleton } from "../pose/Skeleton";
+import { PoseLayer, NO_BONE, Skeleton } from "../skeleton/Skeleton";
 
 export const NO_CARRIER = -1;
 
@@ -39,7 +39,7 @@ export class RigBody {
   /** Switched off under a simulated body: it stays dynamic, and is steered to its animated pose. */
   isSteered: bool;
 
-  transcribe(archive: Archive): void {
+  serialize(archive: Archive): void {
     archive.transform(this.smoothed);
     archive.transform(this.lastSmoothed);
     archive.transform(this.stopped);
@@ -103,7 +103,7 @@ export class Anchor {
   needsCarry: bool;
   carriesBodies: bool;
 
-  transcribe(archive: Archive): void {
+  serialize(archive: Archive): void {
     archive.pose(this.current);
     archive.velocity(this.velocity);
     this.calm = archive.share(this.calm);
@@ -153,7 +153,7 @@ export class Rig {
   snags: Records<Snag>;
 
   /** A bone of a layer in the world. NO_BONE gives the root. */
-  bonePose(bone: i32, layer: Layer): Transform {
+  bonePose(bone: i32, layer: PoseLayer): Transform {
     const inModel = Transform.identity();
     if (bone != NO_BONE) {
       const matrix = layer.matrices[bone];
@@ -227,7 +227,7 @@ export function defineRigBody(
 }
 
 /** To load, the bodies must have the roles that they had. */
-export function transcribeRig(rig: Rig, archive: Archive): void {
+export function serializeRig(rig: Rig, archive: Archive): void {
   rig.lastElapsed = archive.float(rig.lastElapsed);
   rig.sinceCheck = archive.float(rig.sinceCheck);
   rig.idleTime = archive.float(rig.idleTime);
@@ -238,8 +238,8 @@ export function transcribeRig(rig: Rig, archive: Archive): void {
   rig.isWhirling = archive.flag(rig.isWhirling);
   rig.hasGuessed = archive.flag(rig.hasGuessed);
   rig.isCalm = archive.flag(rig.isCalm);
-  for (let i = 0; i < rig.bodies.length; i++) rig.bodies[i].transcribe(archive);
-  for (let i = 0; i < rig.anchors.length; i++) rig.anchors[i].transcribe(archive);
+  for (let i = 0; i < rig.bodies.length; i++) rig.bodies[i].serialize(archive);
+  for (let i = 0; i < rig.anchors.length; i++) rig.anchors[i].serialize(archive);
 }
 
 /** The body has another id in its world now. */

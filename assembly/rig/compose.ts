@@ -1,6 +1,6 @@
 // From bodies to bones: places the simulated bones from the front buffer, at the time of display.
-import { Packet } from "../core/Packet";
-import { resultState, resultTime } from "../channel/results";
+import { Packet } from "../protocol/Packet";
+import { resultState, resultTime } from "../protocol/results";
 import { splat, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";

@@ -1,8 +1,8 @@
 // From bones to bodies: the commands that make a world follow the final pose of a frame.
-import { Action, VelocityCommand } from "../channel/commands";
-import { enqueue, enqueueTransform } from "../channel/enqueue";
-import { Packet } from "../core/Packet";
-import { resultState } from "../channel/results";
+import { CommandKind, VelocityCommand } from "../protocol/commands";
+import { enqueue, enqueueTransform } from "../protocol/enqueue";
+import { Packet } from "../protocol/Packet";
+import { resultState } from "../protocol/results";
 import { zero } from "../math/floats";
 import { Transform, Velocity } from "../math/Transform";
 import { resetCalm, updateCalm } from "./calm";
@@ -44,7 +44,7 @@ export function resetRig(rig: Rig, queue: Packet): void {
 
 export function placeRigBody(rig: Rig, queue: Packet, index: i32): void {
   const body = rig.bodies[index];
-  enqueueTransform(queue, Action.PlaceBody, rig.world, body.id, rig.animatedPose(body));
+  enqueueTransform(queue, CommandKind.PlaceBody, rig.world, body.id, rig.animatedPose(body));
 }
 
 /**
@@ -77,8 +77,8 @@ export function resumeRig(rig: Rig, queue: Packet, front: Packet): void {
   for (let i = 0; i < rig.bodies.length; i++) {
     const id = rig.bodies[i].id;
     const state = resultState(front, rig.world, id);
-    enqueueTransform(queue, Action.PlaceBody, rig.world, id, state.pose);
-    enqueue<VelocityCommand>(queue, Action.SetVelocity, rig.world, id).velocity = state.velocity;
+    enqueueTransform(queue, CommandKind.PlaceBody, rig.world, id, state.pose);
+    enqueue<VelocityCommand>(queue, CommandKind.SetVelocity, rig.world, id).velocity = state.velocity;
   }
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
@@ -92,14 +92,14 @@ function carryChains(rig: Rig, queue: Packet): void {
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
     if (!anchor.needsCarry) continue;
-    enqueueTransform(queue, Action.CarryBody, rig.world, anchor.body.id, anchor.carry);
+    enqueueTransform(queue, CommandKind.TeleportBody, rig.world, anchor.body.id, anchor.carry);
     needsCarry = true;
   }
   if (!needsCarry) return;
   for (let i = 0; i < rig.simulated.length; i++) {
     const body = rig.simulated[i];
     if (body.carrier == NO_CARRIER || !rig.anchors[body.carrier].needsCarry) continue;
-    enqueueTransform(queue, Action.CarryBody, rig.world, body.id, rig.anchors[body.carrier].carry);
+    enqueueTransform(queue, CommandKind.TeleportBody, rig.world, body.id, rig.anchors[body.carrier].carry);
   }
 }
 
@@ -112,9 +112,9 @@ export function moveAnchors(rig: Rig, queue: Packet, fraction: f32): void {
     const anchor = rig.anchors[i];
     const target = Transform.of(anchor.current.position, anchor.current.rotation);
     if (fraction != 1) target.set(anchor.previous.towards(target, fraction));
-    enqueueTransform(queue, Action.MoveBody, rig.world, anchor.body.id, target);
+    enqueueTransform(queue, CommandKind.MoveBody, rig.world, anchor.body.id, target);
     if (isGuessing)
-      enqueue<VelocityCommand>(queue, Action.SetVelocity, rig.world, anchor.body.id).velocity = anchor.velocity;
+      enqueue<VelocityCommand>(queue, CommandKind.SetVelocity, rig.world, anchor.body.id).velocity = anchor.velocity;
   }
 }
 
@@ -124,6 +124,6 @@ export function steerBodies(rig: Rig, queue: Packet, front: Packet): void {
     const body = rig.simulated[i];
     if (!body.isSteered) continue;
     const velocity = resultState(front, rig.world, body.id).pose.velocityTo(rig.animatedPose(body), STEERING_TIME);
-    enqueue<VelocityCommand>(queue, Action.SetVelocity, rig.world, body.id).velocity = velocity;
+    enqueue<VelocityCommand>(queue, CommandKind.SetVelocity, rig.world, body.id).velocity = velocity;
   }
 }

@@ -1,9 +1,9 @@
 // A leg that moves fast passes through a skirt. When it comes back it pushes the skirt before it, and contacts then
 // hold the skirt on the wrong side for good. A body is caught if the leg is about where the bind pose has it, and yet
 // the body lies behind the leg, or is folded up above it. If that lasts, the skirt slips back through the leg.
-import { Action } from "../channel/commands";
-import { enqueueTransform } from "../channel/enqueue";
-import { Packet } from "../core/Packet";
+import { CommandKind } from "../protocol/commands";
+import { enqueueTransform } from "../protocol/enqueue";
+import { Packet } from "../protocol/Packet";
 import { dotQuat } from "../math/quat";
 import { Vec3, dot, lengthSquared, normalize, vec3 } from "../math/vec3";
 import { stirRig } from "./rest";
@@ -15,7 +15,7 @@ const CHECK_INTERVAL = <f32>0.25;
 
 /** A skirt slips once it has been caught in this many looks on end; twice as many after each slip that did not help. */
 const PATIENCE = 8;
-const MOST_DOUBLINGS = 8;
+const MAX_DOUBLINGS = 8;
 
 /** A slip has helped if the skirt is then free in this many looks on end. */
 const LOOKS_TO_FORGET = 12;
@@ -85,7 +85,7 @@ function startSlip(rig: Rig, anchor: Anchor, carrier: i32): void {
   upsetRig(rig);
   anchor.slipLeft = 1;
   anchor.caughtLooks = 0;
-  anchor.vainSlips = min(anchor.vainSlips + 1, MOST_DOUBLINGS);
+  anchor.vainSlips = min(anchor.vainSlips + 1, MAX_DOUBLINGS);
   for (let i = 0; i < rig.links.length; i++) {
     const body = rig.links[i].body;
     if (body.carrier == carrier) body.slipStart = rig.animatedPose(body).inverse() * body.shown;
@@ -101,6 +101,6 @@ function slip(rig: Rig, queue: Packet, carrier: i32, elapsed: f32): void {
     if (body.carrier != carrier) continue;
     const animated = rig.animatedPose(body);
     const pose = animated.towards(animated * body.slipStart, anchor.slipLeft);
-    enqueueTransform(queue, Action.PlaceBody, rig.world, body.id, pose);
+    enqueueTransform(queue, CommandKind.PlaceBody, rig.world, body.id, pose);
   }
 }

@@ -1,7 +1,7 @@
 // A rig jumps at a seek or a teleport. What is joined to it goes along, or its joints would fling it after the rig.
-import { Body } from "../bodies/Body";
-import { List, newList } from "../core/Buffer";
-import { Joint } from "../dynamics/Joint";
+import { Body } from "../body/Body";
+import { List, newList } from "../base/Buffer";
+import { Joint } from "../solvers/softstep/Joint";
 
 /** The dynamic bodies that are not tuned, and that hang by joints from one that is: their `leader`. */
 @unmanaged
@@ -15,7 +15,7 @@ export class Followers extends List<Body> {
     this.clear();
     for (let id = 0; id < bodies.length; id++) {
       const body = bodies[id];
-      if (body) body.leader = body.def.isTuned ? body : null;
+      if (body) body.leader = body.def.isBulletBody ? body : null;
     }
     for (let found = -1; found < this.length;) {
       found = this.length;

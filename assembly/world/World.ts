@@ -1,19 +1,19 @@
-import { Body } from "../bodies/Body";
-import { BodyDef } from "../bodies/BodyDef";
-import { StepSettings } from "../bodies/StepSettings";
-import { Cloth } from "../cloth/Cloth";
-import { Collider, ColliderDef } from "../collision/Collider";
-import { Archive } from "../core/Archive";
-import { List, newList } from "../core/Buffer";
-import { Memory } from "../core/memory";
-import { ActorSolver } from "../dynamics/ActorSolver";
-import { Batcher } from "../dynamics/Batcher";
-import { Forces } from "../dynamics/Forces";
-import { Joint, JointDef } from "../dynamics/Joint";
+import { Body } from "../body/Body";
+import { BodyDef } from "../body/BodyDef";
+import { StepSettings } from "../body/StepSettings";
+import { Cloth } from "../solvers/cloth/Cloth";
+import { Collider, ColliderDef } from "../body/Collider";
+import { Archive } from "../protocol/Archive";
+import { List, newList } from "../base/Buffer";
+import { Memory } from "../base/memory";
+import { SoftStepSolver } from "../solvers/softstep/SoftStepSolver";
+import { Batcher } from "../body/Batcher";
+import { Forces } from "../body/Forces";
+import { Joint, JointDef } from "../solvers/softstep/Joint";
 import { Transform } from "../math/Transform";
-import { Geometry } from "../shapes/Geometry";
-import { SpringJoint, SpringJointDef } from "../tuned/SpringJoint";
-import { TunedSolver } from "../tuned/TunedSolver";
+import { Geometry } from "../geometry/Geometry";
+import { SpringJoint, SpringJointDef } from "../solvers/bullet/SpringJoint";
+import { BulletSolver } from "../solvers/bullet/BulletSolver";
 import { findAnchors } from "./anchors";
 import { Followers } from "./Followers";
 
@@ -34,8 +34,8 @@ export class World {
   geometries: List<Geometry | null>;
   cloths: List<Cloth | null>;
   forces: Forces;
-  tuned: TunedSolver;
-  actors: ActorSolver;
+  tuned: BulletSolver;
+  actors: SoftStepSolver;
   private joints: List<Joint | null>;
   private springJoints: List<SpringJoint | null>;
   /** Bodies and colliders that have been removed, and that pairs may still point to. */
@@ -47,7 +47,7 @@ export class World {
 
   /** Something came, went or changed kind, so a solver's lists are out of date. */
   private isStale: bool;
-  private isTunedStale: bool;
+  private isBulletStale: bool;
   /** A body that is not tuned has jumped: since the last step, and since its proxies last followed it. */
   private hasJumps: bool;
   private hasUnfollowedJumps: bool;
@@ -67,8 +67,8 @@ export class World {
     world.ground = Body.create();
     world.batcher = Batcher.create();
     world.followers = Followers.create();
-    world.tuned = TunedSolver.create(world.batcher, world.ground);
-    world.actors = ActorSolver.create(world.colliders, world.batcher, world.ground);
+    world.tuned = BulletSolver.create(world.batcher, world.ground);
+    world.actors = SoftStepSolver.create(world.colliders, world.batcher, world.ground);
     return world;
   }
 
@@ -107,7 +107,7 @@ export class World {
   }
 
   configure(settings: StepSettings): void {
-    if (settings.timeStep != this.settings.timeStep) this.isTunedStale = true;
+    if (settings.timeStep != this.settings.timeStep) this.isBulletStale = true;
     if (i32x4.ne(settings.gravity, this.settings.gravity).any()) this.wakeAll();
     Memory.copy(this.settings, settings);
   }
@@ -121,7 +121,7 @@ export class World {
     const isNew = !this.bodies.find(id);
     if (isNew) this.bodies.put(id, Body.create(id));
     const body = this.body(id);
-    if (isNew || def.motion != body.def.motion) this.noteChange(def.isTuned);
+    if (isNew || def.motion != body.def.motion) this.noteChange(def.isBulletBody);
     if (def.reporting.asksAny) this.isStale = true;
     body.define(def);
     if (body.hasJumped) this.noteJump(body);
@@ -176,7 +176,7 @@ export class World {
   }
 
   removeBody(id: i32): void {
-    this.noteChange(this.body(id).def.isTuned);
+    this.noteChange(this.body(id).def.isBulletBody);
     this.remains.push(changetype<usize>(this.body(id)));
     this.bodies[id] = null;
   }
@@ -218,7 +218,7 @@ export class World {
   }
 
   noteJump(body: Body): void {
-    if (!body.def.isTuned) this.hasJumps = this.hasUnfollowedJumps = true;
+    if (!body.def.isBulletBody) this.hasJumps = this.hasUnfollowedJumps = true;
   }
 
   /** Ends the contacts of what has been removed, and frees it. */
@@ -244,8 +244,8 @@ export class World {
    * @param stepsLeft The others reach their targets in this many steps.
    */
   beginStep(stepsLeft: i32): void {
-    if (this.isTunedStale) this.trackTuned();
-    this.isTunedStale = false;
+    if (this.isBulletStale) this.rebuildBullet();
+    this.isBulletStale = false;
     this.settle();
     this.round += i32(!this.isRoundOpen);
     this.isRoundOpen = true;
@@ -283,28 +283,28 @@ export class World {
   }
 
   /** To load, the world must have just been given the definitions that it had when it was saved. */
-  transcribe(archive: Archive): void {
+  serialize(archive: Archive): void {
     this.settle();
-    if (archive.isLoading) this.trackTuned();
-    this.isTunedStale = archive.flag(this.isTunedStale);
+    if (archive.isLoading) this.rebuildBullet();
+    this.isBulletStale = archive.flag(this.isBulletStale);
     this.time = archive.seconds(this.time);
-    for (let id = 0; id < this.bodies.length; id++) if (this.bodies[id]) this.body(id).transcribe(archive);
+    for (let id = 0; id < this.bodies.length; id++) if (this.bodies[id]) this.body(id).serialize(archive);
     for (let id = 0; id < this.colliders.length; id++) {
       const collider = this.colliders[id];
-      if (collider) collider.transcribe(archive);
+      if (collider) collider.serialize(archive);
     }
     for (let id = 0; id < this.joints.length; id++) {
       const joint = this.joints[id];
-      if (joint) joint.transcribe(archive);
+      if (joint) joint.serialize(archive);
     }
-    this.actors.pairs.transcribe(archive, this.colliders);
-    this.tuned.transcribe(archive, this.colliders);
-    for (let id = 0; id < this.cloths.length; id++) if (this.cloths[id]) this.cloth(id).transcribe(archive);
+    this.actors.pairs.serialize(archive, this.colliders);
+    this.tuned.serialize(archive, this.colliders);
+    for (let id = 0; id < this.cloths.length; id++) if (this.cloths[id]) this.cloth(id).serialize(archive);
     // These only serve drawing between steps, and an archive may end without them.
     if (archive.flag(true)) {
       for (let id = 0; id < this.bodies.length; id++) {
         const body = this.bodies[id];
-        if (body && !body.def.isTuned) archive.pose(body.before);
+        if (body && !body.def.isBulletBody) archive.pose(body.before);
       }
     }
     if (archive.isLoading) {
@@ -342,7 +342,7 @@ export class World {
     }
   }
 
-  private trackTuned(): void {
+  private rebuildBullet(): void {
     findAnchors(this.bodies, this.springJoints);
     this.tuned.track(this.bodies, this.colliders, this.springJoints, this.settings.timeStep);
   }
@@ -357,14 +357,14 @@ export class World {
     }
   }
 
-  private noteChange(isTuned: bool): void {
+  private noteChange(isBulletBody: bool): void {
     this.isStale = true;
-    if (isTuned) this.isTunedStale = true;
+    if (isBulletBody) this.isBulletStale = true;
   }
 
   private noteColliders(body: Body): void {
-    this.noteChange(body.def.isTuned);
-    if (!body.def.isTuned) this.actors.proxies.invalidate(body.def.motion);
+    this.noteChange(body.def.isBulletBody);
+    if (!body.def.isBulletBody) this.actors.proxies.invalidate(body.def.motion);
   }
 }
 

@@ -1,8 +1,8 @@
 // Finds, for each tuned body, a kinematic one that spring joints tie it to: a union-find whose roots are kinematic
 // wherever they can be.
-import { Body } from "../bodies/Body";
-import { List } from "../core/Buffer";
-import { SpringJoint } from "../tuned/SpringJoint";
+import { Body } from "../body/Body";
+import { List } from "../base/Buffer";
+import { SpringJoint } from "../solvers/bullet/SpringJoint";
 
 /** Sets the `anchor` of every body. Free slots hold null. */
 export function findAnchors(bodies: List<Body | null>, joints: List<SpringJoint | null>): void {

@@ -1,16 +1,16 @@
 // Each query reports its hits in the order of the colliders' ids, and then its answer.
-import { Body } from "../bodies/Body";
-import { Collider, ColliderDef } from "../collision/Collider";
-import { newRecords } from "../core/Buffer";
-import { Memory } from "../core/memory";
-import { News, report, reportPoint } from "../core/reports";
+import { Body } from "../body/Body";
+import { Collider, ColliderDef } from "../body/Collider";
+import { newRecords } from "../base/Buffer";
+import { Memory } from "../base/memory";
+import { ReportKind, report, reportPoint } from "../protocol/reports";
 import { Bounds } from "../math/Bounds";
 import { splat, zero } from "../math/floats";
 import { Vec3 } from "../math/vec3";
-import { castRay } from "../shapes/cast";
-import { collide } from "../shapes/collide";
-import { boundsOf } from "../shapes/measure";
-import { Patch } from "../shapes/Patch";
+import { castRay } from "../geometry/cast";
+import { collide } from "../geometry/collide";
+import { boundsOf } from "../geometry/measure";
+import { Patch } from "../geometry/Patch";
 import { World } from "./World";
 
 @shared
@@ -48,7 +48,7 @@ export function answerRay(world: World, tag: i32, ray: RayQuery): void {
     nearestHit = hit;
   }
   if (nearest) reportHit(tag, nearest, ray, nearestHit);
-  report(News.Answer, tag);
+  report(ReportKind.Answer, tag);
 }
 
 /** @param def Its pose is in the world, and `isTrigger` says whether triggers are found too. */
@@ -62,10 +62,10 @@ export function answerOverlap(world: World, tag: i32, def: ColliderDef): void {
     const collider = proxies.collider(ids[i]);
     if (!isWanted(collider, def.mask, def.isTrigger)) continue;
     collide(collider, probe, 0, patches);
-    if (patches.length) report(News.Hit, tag, collider.def.tag);
+    if (patches.length) report(ReportKind.Hit, tag, collider.def.tag);
   }
   Memory.release(probe);
-  report(News.Answer, tag);
+  report(ReportKind.Answer, tag);
 }
 
 /** A contact is two hits, of which the second has the points. */
@@ -74,8 +74,8 @@ export function answerContacts(world: World, tag: i32): void {
   for (let i = 0; i < pairs.length; i++) {
     const pair = pairs[i];
     if (!pair.manifold) continue;
-    report(News.Hit, tag, pair.a.def.tag);
-    report(News.Hit, tag, pair.b.def.tag);
+    report(ReportKind.Hit, tag, pair.a.def.tag);
+    report(ReportKind.Hit, tag, pair.b.def.tag);
     pair.reportPoints(world.settings.meter);
   }
   const points = world.tuned.contacts.points;
@@ -85,12 +85,12 @@ export function answerContacts(world: World, tag: i32): void {
     const b = world.colliders.find(point.colliderB);
     if (!a || !b || a.body.hasJumped || b.body.hasJumped) continue;
     if (i == 0 || points[i - 1].pair != point.pair) {
-      report(News.Hit, tag, a.def.tag);
-      report(News.Hit, tag, b.def.tag);
+      report(ReportKind.Hit, tag, a.def.tag);
+      report(ReportKind.Hit, tag, b.def.tag);
     }
     reportPoint(a.body.state.pose.point(point.localA), point.normal, point.distance, point.impulse);
   }
-  report(News.Answer, tag);
+  report(ReportKind.Answer, tag);
 }
 
 function prepare(world: World): World {
@@ -105,6 +105,6 @@ function isWanted(collider: Collider, mask: u32, findsTriggers: bool): bool {
 
 /** @param hit The normal, and the distance. */
 function reportHit(tag: i32, collider: Collider, ray: RayQuery, hit: v128): void {
-  report(News.Hit, tag, collider.def.tag);
+  report(ReportKind.Hit, tag, collider.def.tag);
   reportPoint(ray.origin + ray.direction * hit.wwww(), hit, hit.w(), 0);
 }

@@ -4,13 +4,13 @@ import { MmdWasmInstanceTypeSPR } from "babylon-mmd/esm/Runtime/Optimized/Instan
 import { GetMmdWasmInstance, type IMmdWasmInstanceType } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmInstance.js";
 import { MmdWasmRuntimeAnimationEvaluationType as Evaluation } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmRuntime.js";
 import { MmdWasmPhysics } from "babylon-mmd/esm/Runtime/Optimized/Physics/mmdWasmPhysics.js";
-import { MmdWorkerRuntime } from "../../src/index.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
 import { Display } from "../harness/Display.js";
-import { FRAME } from "../harness/headless.js";
-import { type Row, compare } from "../harness/report.js";
-import { type Contender, type Dancer, looping, stage } from "../harness/stage.js";
-import { startWasmRuntime } from "../harness/startWasmRuntime.js";
-import { type Schedule, shorten, timeInTurns } from "../harness/timing.js";
+import { FRAME } from "../../scenes/harness/headless.js";
+import { type Row, compare } from "../../cli/bench/report.js";
+import { type RuntimeFactory, type Dancer, looping, startDancer } from "../../scenes/harness/fixture.js";
+import { startWasmRuntime } from "../../scenes/harness/startWasmRuntime.js";
+import { type Schedule, shorten, timeInTurns } from "../../cli/bench/timing.js";
 
 /** The files are served as "model" and "motion". */
 export interface Race {
@@ -34,7 +34,7 @@ const PEERS = {
   "MmdWasmRuntime, multi-threaded and buffered": bullet(new MmdWasmInstanceTypeMPR(), Evaluation.Buffered),
 };
 
-function bullet(build: IMmdWasmInstanceType, evaluation: Evaluation): Contender {
+function bullet(build: IMmdWasmInstanceType, evaluation: Evaluation): RuntimeFactory {
   return async (scene) => {
     const started = startWasmRuntime(await GetMmdWasmInstance(build), scene, new MmdWasmPhysics(scene));
     started.runtime.evaluationType = evaluation;
@@ -56,12 +56,12 @@ async function warmUp({ runtime, frame }: Dancer, frames: number): Promise<void>
 
 window.runRace = async ({ name, extension, effort }) => {
   if (!crossOriginIsolated) throw new Error("The page is not cross-origin isolated.");
-  const act = { model: await download("model"), extension, motion: await download("motion") };
-  const ourContenders = MODES.map((threading): Contender => async (scene) => ({
+  const fixture = { model: await download("model"), extension, motion: await download("motion") };
+  const ourFactories = MODES.map((threading): RuntimeFactory => async (scene) => ({
     runtime: await MmdWorkerRuntime.create(scene, { threading }),
   }));
   const dancers = [];
-  for (const contender of [...ourContenders, ...Object.values(PEERS)]) dancers.push(await stage(contender, act));
+  for (const factory of [...ourFactories, ...Object.values(PEERS)]) dancers.push(await startDancer(factory, fixture));
   for (const dancer of dancers) await warmUp(dancer, effort * WARM_UP_FRAMES);
 
   const display = new Display();

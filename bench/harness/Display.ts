@@ -1,4 +1,4 @@
-import { FRAME } from "./headless.js";
+import { FRAME } from "../../scenes/harness/headless.js";
 
 /** The ticks of a 60 Hz screen. As on a real one, a frame that overruns waits for the next tick. */
 export class Display {

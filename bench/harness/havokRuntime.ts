@@ -4,10 +4,10 @@ import "@babylonjs/core/Physics/joinedPhysicsEngineComponent.js";
 import "@babylonjs/core/Physics/v2/physicsEngineComponent.js";
 import { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import { MmdPhysics } from "babylon-mmd/esm/Runtime/Physics/mmdPhysics.js";
-import { loadPeerWasm } from "./contenders.js";
+import { loadPeerWasm } from "../../scenes/harness/runtimes.js";
 import { loadHavokWasm } from "./loadHavokWasm.js";
-import type { Contender } from "./stage.js";
-import { startWasmRuntime } from "./startWasmRuntime.js";
+import type { RuntimeFactory } from "../../scenes/harness/fixture.js";
+import { startWasmRuntime } from "../../scenes/harness/startWasmRuntime.js";
 
 export const HAVOK = "MmdWasmRuntime with Havok";
 
@@ -17,7 +17,7 @@ const GRAVITY = new Vector3(0, -98, 0);
 let havok: ReturnType<typeof loadHavokWasm> | undefined;
 
 /** `MmdWasmRuntime` with `MmdPhysics`. The scene takes one step a frame, where `scene.render()` would take it. */
-export const havokRuntime: Contender = async (scene) => {
+export const havokRuntime: RuntimeFactory = async (scene) => {
   scene.enablePhysics(GRAVITY, new HavokPlugin(true, await (havok ??= loadHavokWasm())));
   return {
     ...startWasmRuntime(await loadPeerWasm(), scene, new MmdPhysics(scene)),

@@ -1,6 +1,6 @@
 import { type Footprint, MemoryMeter } from "../harness/MemoryMeter.js";
-import { type Act, loadAct, loadMesh, looping, stageLoaded } from "../harness/stage.js";
-import { loadContender } from "./loadContender.js";
+import { type ModelFixture, loadFixture, loadMesh, looping, startLoadedDancer } from "../../scenes/harness/fixture.js";
+import { loadRuntime } from "./loadRuntime.js";
 
 export interface Footprints {
   /** A runtime with one model and its motion. */
@@ -12,17 +12,17 @@ export interface Footprints {
 /** @param frames How long to dance before each reading, so that the lists of contacts have grown. */
 export async function footprint(
   name: "inline" | "bullet",
-  act: Act,
+  fixture: ModelFixture,
   furtherModels: number,
   frames: number,
 ): Promise<Footprints> {
-  const contender = await loadContender(name);
-  const loaded = await loadAct(act);
+  const factory = await loadRuntime(name);
+  const loaded = await loadFixture(fixture);
   const meshes = [];
-  while (meshes.length < furtherModels) meshes.push(await loadMesh(loaded.scene, act));
+  while (meshes.length < furtherModels) meshes.push(await loadMesh(loaded.scene, fixture));
 
   const meter = await MemoryMeter.start();
-  const dancer = await stageLoaded(contender, loaded);
+  const dancer = await startLoadedDancer(factory, loaded);
   const frame = looping(dancer);
   const danceAndRead = (): Promise<Footprint> => {
     for (let i = 0; i < frames; i++) frame();

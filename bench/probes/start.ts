@@ -1,8 +1,8 @@
 import { performance } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { FRAME } from "../harness/headless.js";
-import { type Act, loadAct, stageLoaded } from "../harness/stage.js";
-import { type ContenderName, loadContender } from "./loadContender.js";
+import { FRAME } from "../../scenes/harness/headless.js";
+import { type ModelFixture, loadFixture, startLoadedDancer } from "../../scenes/harness/fixture.js";
+import { type RuntimeName, loadRuntime } from "./loadRuntime.js";
 
 const FIRST_FRAMES = 10;
 
@@ -12,9 +12,9 @@ const CALM = 200;
 /** For how long each part kept the main thread busy (ms). */
 export type Blocking = Record<"runtime" | "model" | "motion" | "frames", number>;
 
-export async function start(name: ContenderName, act: Act): Promise<Blocking> {
-  const contender = await loadContender(name);
-  const loaded = await loadAct(act);
+export async function start(name: RuntimeName, fixture: ModelFixture): Promise<Blocking> {
+  const factory = await loadRuntime(name);
+  const loaded = await loadFixture(fixture);
   // With no timer pending, Node would wait for a compilation outside the event loop, where waiting counts as work.
   const timer = setInterval(() => undefined, 60_000);
   await sleep(CALM);
@@ -26,7 +26,7 @@ export async function start(name: ContenderName, act: Act): Promise<Blocking> {
     blocking[part] = active - busy;
     busy = active;
   };
-  const { frame } = await stageLoaded(contender, loaded, charge);
+  const { frame } = await startLoadedDancer(factory, loaded, charge);
   for (let i = 0; i < FIRST_FRAMES; i++) {
     frame();
     await sleep(FRAME);

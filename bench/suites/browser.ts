@@ -9,13 +9,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type InlineConfig, build, preview } from "vite";
-import { chromiumPath, launchChromium } from "../browser/chromium.js";
-import { ISOLATION_HEADERS } from "../browser/isolation.js";
+import { chromiumPath, launchChromium } from "../../scenes/harness/chromium.js";
+import { ISOLATION_HEADERS } from "../../scenes/harness/isolation.js";
 import type { Race } from "../browser/page.js";
-import type { Row } from "../harness/report.js";
-import type { Run, Subject } from "../harness/suite.js";
+import type { Row } from "../../cli/bench/report.js";
+import type { Run, Subject } from "../../cli/bench/suite.js";
 
-export async function benchBrowser({ name, act }: Subject, { effort, report }: Run): Promise<Row[]> {
+export async function benchBrowser({ name, fixture }: Subject, { effort, report }: Run): Promise<Row[]> {
   if (!chromiumPath) throw new Error("Put chromium on the PATH, or its path in YUREMONO_CHROMIUM.");
   const outDir = await mkdtemp(join(tmpdir(), "yuremono-bench-"));
   const config: InlineConfig = {
@@ -28,11 +28,11 @@ export async function benchBrowser({ name, act }: Subject, { effort, report }: R
   try {
     report("Bundling the page");
     await build(config);
-    await writeFile(join(outDir, "model"), act.model);
-    await writeFile(join(outDir, "motion"), act.motion!);
+    await writeFile(join(outDir, "model"), fixture.model);
+    await writeFile(join(outDir, "motion"), fixture.motion!);
     report("Timing in Chromium");
     const server = await preview(config);
-    return await raceAt(server.resolvedUrls!.local[0], { name, extension: act.extension, effort }).finally(() =>
+    return await raceAt(server.resolvedUrls!.local[0], { name, extension: fixture.extension, effort }).finally(() =>
       server.close(),
     );
   } finally {

@@ -1,13 +1,13 @@
 // Draws docs/images/performance.svg: median inline frames as in frames.ts, and ours split up as in phases.ts.
 import { writeFile } from "node:fs/promises";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
-import { BACK_TO_BACK, timeDancers } from "../frames.js";
-import { BULLET, wasmRuntime, yuremono } from "../harness/contenders.js";
+import { BACK_TO_BACK, timeDancers } from "../../cli/bench/frames.js";
+import { BULLET, wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
 import { HAVOK, havokRuntime } from "../harness/havokRuntime.js";
-import { type Row, compare } from "../harness/report.js";
-import { stage } from "../harness/stage.js";
-import type { Run, Subject } from "../harness/suite.js";
-import { shorten } from "../harness/timing.js";
+import { type Row, compare } from "../../cli/bench/report.js";
+import { startDancer } from "../../scenes/harness/fixture.js";
+import type { Run, Subject } from "../../cli/bench/suite.js";
+import { shorten } from "../../cli/bench/timing.js";
 import { type Panel, drawChart } from "./drawChart.js";
 import { sharePhases } from "./phases.js";
 
@@ -21,9 +21,13 @@ const SCHEDULE = { ...BACK_TO_BACK, warmUpBlocks: 24 };
 export async function benchChart(subjects: readonly Subject[], run: Run): Promise<Row[]> {
   const panels: Panel[] = [];
   const rows = [];
-  for (const { name, act } of subjects) {
-    const shares = await sharePhases(act, run);
-    const dancers = [await stage(yuremono(), act), await stage(wasmRuntime(true), act), await stage(havokRuntime, act)];
+  for (const { name, fixture } of subjects) {
+    const shares = await sharePhases(fixture, run);
+    const dancers = [
+      await startDancer(yuremono(), fixture),
+      await startDancer(wasmRuntime(true), fixture),
+      await startDancer(havokRuntime, fixture),
+    ];
     const { rigidBodies, joints } = dancers[0].mesh.metadata as MmdModelMetadata;
     const [ours, bullet, havok] = await timeDancers(dancers, {
       ...shorten(SCHEDULE, run.effort),

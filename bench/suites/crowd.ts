@@ -4,14 +4,14 @@
 // the slowest one, and a frame is late if it finds any of them still busy. The modes run one after another, since they
 // would compete for the cores. Then a dancing crowd takes turns, inline and back to back, with one whose motion has
 // stopped and whose hair has had time to settle, and with one whose models are paused.
-import { type MmdWorkerModel, type MmdWorkerRuntime, type Threading } from "../../src/index.js";
-import { yuremono } from "../harness/contenders.js";
+import { type MmdWorkerModel, type MmdWorkerRuntime, type Threading } from "../../src/entries/index.js";
+import { yuremono } from "../../scenes/harness/runtimes.js";
 import { Display } from "../harness/Display.js";
-import { FRAME } from "../harness/headless.js";
-import { type Row, compare } from "../harness/report.js";
-import { type Act, type Dancer, loadMesh, looping, stage } from "../harness/stage.js";
-import type { Run, Subject } from "../harness/suite.js";
-import { type Schedule, median, quantile, shorten, timeInTurns } from "../harness/timing.js";
+import { FRAME } from "../../scenes/harness/headless.js";
+import { type Row, compare } from "../../cli/bench/report.js";
+import { type ModelFixture, type Dancer, loadMesh, looping, startDancer } from "../../scenes/harness/fixture.js";
+import type { Run, Subject } from "../../cli/bench/suite.js";
+import { type Schedule, median, quantile, shorten, timeInTurns } from "../../cli/bench/timing.js";
 
 const DANCERS = 50;
 
@@ -28,15 +28,15 @@ interface Crowd extends Dancer<MmdWorkerModel> {
   readonly runtime: MmdWorkerRuntime;
 }
 
-export async function benchCrowd({ name, act }: Subject, { effort, report }: Run): Promise<Row[]> {
+export async function benchCrowd({ name, fixture }: Subject, { effort, report }: Run): Promise<Row[]> {
   const scene = `${DANCERS} × ${name}`;
   const rows = [];
   for (const mode of ["shared", "transfer"] as const) {
     report(`Pacing a crowd, ${mode}`);
-    rows.push(await pace(`${scene}, ${mode}`, await gather(mode, act), effort));
+    rows.push(await pace(`${scene}, ${mode}`, await gather(mode, fixture), effort));
   }
 
-  const crowds = [await gather("inline", act), await gather("inline", act), await gather("inline", act)];
+  const crowds = [await gather("inline", fixture), await gather("inline", fixture), await gather("inline", fixture)];
   const [dancing, resting, paused] = crowds;
   for (const { frame } of crowds) for (let i = 0; i < effort * OPENING_FRAMES; i++) frame();
   resting.runtime.pauseAnimation();
@@ -54,9 +54,9 @@ export async function benchCrowd({ name, act }: Subject, { effort, report }: Run
   ];
 }
 
-async function gather(threading: Threading, act: Act): Promise<Crowd> {
-  const crowd = (await stage(yuremono(threading), act)) as Crowd;
-  while (crowd.runtime.models.length < DANCERS) crowd.addModel(await loadMesh(crowd.scene, act));
+async function gather(threading: Threading, fixture: ModelFixture): Promise<Crowd> {
+  const crowd = (await startDancer(yuremono(threading), fixture)) as Crowd;
+  while (crowd.runtime.models.length < DANCERS) crowd.addModel(await loadMesh(crowd.scene, fixture));
   return crowd;
 }
 

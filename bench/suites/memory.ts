@@ -11,22 +11,22 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { getHeapSpaceStatistics } from "node:v8";
 import { gzipSync } from "node:zlib";
 import { packagedFiles } from "../../src/wasm/packagedFiles.js";
-import { BULLET, PEER_WASM_PATH, wasmRuntime, yuremono } from "../harness/contenders.js";
-import { type Row, compareSizes } from "../harness/report.js";
-import { type Act, type Contender, looping, stage } from "../harness/stage.js";
-import type { Run, Subject } from "../harness/suite.js";
-import { mean, median } from "../harness/timing.js";
+import { BULLET, PEER_WASM_PATH, wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
+import { type Row, compareSizes } from "../../cli/bench/report.js";
+import { type ModelFixture, type RuntimeFactory, looping, startDancer } from "../../scenes/harness/fixture.js";
+import type { Run, Subject } from "../../cli/bench/suite.js";
+import { mean, median } from "../../cli/bench/timing.js";
 import { runProbe } from "../probes/runProbe.js";
 
 const FURTHER_MODELS = 7;
 const FRAMES_BEFORE_READING = 120;
 const GARBAGE_FRAMES = { warmUp: 2400, counted: 600 };
 
-export async function benchMemory({ name, act }: Subject, { effort, report }: Run): Promise<Row[]> {
+export async function benchMemory({ name, fixture }: Subject, { effort, report }: Run): Promise<Row[]> {
   report("Measuring memory");
   const [ours, bullet] = await Promise.all(
     (["inline", "bullet"] as const).map((side) =>
-      runProbe("footprint", side, act, FURTHER_MODELS, effort * FRAMES_BEFORE_READING),
+      runProbe("footprint", side, fixture, FURTHER_MODELS, effort * FRAMES_BEFORE_READING),
     ),
   );
   const rows = [
@@ -34,9 +34,9 @@ export async function benchMemory({ name, act }: Subject, { effort, report }: Ru
     compareSizes(`${name}, one more model`, ours.further, BULLET, bullet.further),
   ];
   report("Measuring garbage");
-  const peerBytes = await garbageOf(wasmRuntime(true), act, effort);
+  const peerBytes = await garbageOf(wasmRuntime(true), fixture, effort);
   for (const mode of ["inline", "shared", "transfer"] as const) {
-    const bytes = await garbageOf(yuremono(mode), act, effort, mode === "inline" ? undefined : () => sleep(1));
+    const bytes = await garbageOf(yuremono(mode), fixture, effort, mode === "inline" ? undefined : () => sleep(1));
     rows.push({
       scene: `${name}, garbage of a frame, ${mode}`,
       peer: BULLET,
@@ -56,8 +56,13 @@ export function benchSize(): Row[] {
 }
 
 /** @param rest Lets a worker finish. */
-async function garbageOf(contender: Contender, act: Act, effort: number, rest?: () => Promise<void>): Promise<number> {
-  const dancer = await stage(contender, act);
+async function garbageOf(
+  factory: RuntimeFactory,
+  fixture: ModelFixture,
+  effort: number,
+  rest?: () => Promise<void>,
+): Promise<number> {
+  const dancer = await startDancer(factory, fixture);
   const frame = looping(dancer);
   const growths = [];
   const overheads = [];

@@ -7,14 +7,14 @@ import { execFileSync } from "node:child_process";
 import type { Profiler, Runtime } from "node:inspector";
 import { Session } from "node:inspector/promises";
 import { fileURLToPath } from "node:url";
-import { PHASE_FUNCTIONS } from "../../assembly/toolchain/phases.js";
-import { MmdWorkerRuntime } from "../../src/index.js";
-import { BACK_TO_BACK, timeDancers } from "../frames.js";
-import { BULLET, wasmRuntime, yuremono } from "../harness/contenders.js";
-import type { Row } from "../harness/report.js";
-import { type Act, looping, stage } from "../harness/stage.js";
-import type { Run, Subject } from "../harness/suite.js";
-import { shorten } from "../harness/timing.js";
+import { PHASE_FUNCTIONS } from "../../tools/dialect/phases.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
+import { BACK_TO_BACK, timeDancers } from "../../cli/bench/frames.js";
+import { BULLET, wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
+import type { Row } from "../../cli/bench/report.js";
+import { type ModelFixture, looping, startDancer } from "../../scenes/harness/fixture.js";
+import type { Run, Subject } from "../../cli/bench/suite.js";
+import { shorten } from "../../cli/bench/timing.js";
 
 export const PHASES = [
   "pose",
@@ -41,26 +41,32 @@ const WARM_UP_FRAMES = 2400;
 /** How long the profiler runs (ms), and the time between its samples (µs). */
 const PROFILING = { duration: 5000, interval: 200 };
 
-export async function benchPhases({ name, act }: Subject, run: Run): Promise<Row[]> {
-  const shares = await sharePhases(act, run);
-  const [ours, bullet] = await timeDancers([await stage(yuremono(), act), await stage(wasmRuntime(true), act)], {
-    ...shorten(BACK_TO_BACK, run.effort),
-    onProgress: (share) => run.report("Timing whole frames", share),
-  });
+export async function benchPhases({ name, fixture }: Subject, run: Run): Promise<Row[]> {
+  const shares = await sharePhases(fixture, run);
+  const [ours, bullet] = await timeDancers(
+    [await startDancer(yuremono(), fixture), await setUp(wasmRuntime(true), fixture)],
+    {
+      ...shorten(BACK_TO_BACK, run.effort),
+      onProgress: (share) => run.report("Timing whole frames", share),
+    },
+  );
   const times = Object.fromEntries(PHASES.map((phase) => [`${phase}Us`, shares[phase] * ours.median]));
   return [{ scene: name, peer: BULLET, ratio: bullet.median / ours.median, medianUs: ours.median, ...times }];
 }
 
 /** The shares add up to 1. */
-export async function sharePhases(act: Act, { effort, report }: Run): Promise<Record<Phase, number>> {
+export async function sharePhases(fixture: ModelFixture, { effort, report }: Run): Promise<Record<Phase, number>> {
   report("Building the kernel with names");
-  execFileSync(process.execPath, [".cache/toolchain/build.js", "--names", "--out", fileURLToPath(NAMED_KERNEL)], {
+  execFileSync(process.execPath, [".cache/dialect/build.js", "--names", "--out", fileURLToPath(NAMED_KERNEL)], {
     cwd: ROOT,
   });
 
   report("Profiling");
   const options = { threading: "inline", wasmUrl: NAMED_KERNEL } as const;
-  const dancer = await stage(async (scene) => ({ runtime: await MmdWorkerRuntime.create(scene, options) }), act);
+  const dancer = await startDancer(
+    async (scene) => ({ runtime: await MmdWorkerRuntime.create(scene, options) }),
+    fixture,
+  );
   const frame = looping(dancer);
   for (let i = 0; i < effort * WARM_UP_FRAMES; i++) frame();
   const session = new Session();

@@ -2,14 +2,14 @@
 //
 // Time is the median inline frame, with the two taking turns. Memory is counted as in memory.ts.
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
-import { timeDancers } from "../frames.js";
-import { yuremono } from "../harness/contenders.js";
-import { type Row, compare, compareSizes } from "../harness/report.js";
-import { stage } from "../harness/stage.js";
-import type { Run } from "../harness/suite.js";
-import { type Schedule, shorten } from "../harness/timing.js";
+import { timeDancers } from "../../cli/bench/frames.js";
+import { yuremono } from "../../scenes/harness/runtimes.js";
+import { type Row, compare, compareSizes } from "../../cli/bench/report.js";
+import { startDancer } from "../../scenes/harness/fixture.js";
+import type { Run } from "../../cli/bench/suite.js";
+import { type Schedule, shorten } from "../../cli/bench/timing.js";
 import { runProbe } from "../probes/runProbe.js";
-import { danceVmd, gownPmx } from "../scenes/index.js";
+import { danceVmd, gownPmx } from "../../scenes/index.js";
 
 const SCHEDULE: Schedule = { warmUpBlocks: 12, blocks: 24, callsPerBlock: 50 };
 const FURTHER_MODELS = 3;
@@ -17,7 +17,7 @@ const FRAMES_BEFORE_READING = 180;
 
 export async function benchScale({ effort, report }: Run): Promise<Row[]> {
   const acts = [1, 10].map((size) => ({ model: gownPmx(size), motion: danceVmd() }));
-  const dancers = [await stage(yuremono(), acts[0]), await stage(yuremono(), acts[1])];
+  const dancers = [await startDancer(yuremono(), acts[0]), await startDancer(yuremono(), acts[1])];
   const [gown, tenfold] = dancers.map(
     ({ mesh }) => `gown of ${(mesh.metadata as MmdModelMetadata).rigidBodies.length} bodies`,
   );
@@ -27,7 +27,7 @@ export async function benchScale({ effort, report }: Run): Promise<Row[]> {
   });
   report("Measuring their memory");
   const [small, large] = await Promise.all(
-    acts.map((act) => runProbe("footprint", "inline", act, FURTHER_MODELS, effort * FRAMES_BEFORE_READING)),
+    acts.map((fixture) => runProbe("footprint", "inline", fixture, FURTHER_MODELS, effort * FRAMES_BEFORE_READING)),
   );
   return [
     compare(`${gown}, whole frame`, times[0], tenfold, times[1]),

@@ -4,22 +4,22 @@
 // WebAssembly asynchronously. What counts is the time for which the event loop is busy, so waiting for a file, the
 // compiler or a worker does not. Figures are medians of several starts, in turns. The ratio covers starting the runtime
 // and creating the model; `totalRatio` adds binding the motion and the first ten frames, where deferred work would show.
-import { BULLET } from "../harness/contenders.js";
-import type { Row } from "../harness/report.js";
-import type { Run, Subject } from "../harness/suite.js";
-import { median } from "../harness/timing.js";
+import { BULLET } from "../../scenes/harness/runtimes.js";
+import type { Row } from "../../cli/bench/report.js";
+import type { Run, Subject } from "../../cli/bench/suite.js";
+import { median } from "../../cli/bench/timing.js";
 import { runProbe } from "../probes/runProbe.js";
 import type { Blocking } from "../probes/start.js";
 
 const STARTS = 5;
 const MODES = ["shared", "inline"] as const;
 
-export async function benchStart({ name, act }: Subject, { effort, report }: Run): Promise<Row[]> {
+export async function benchStart({ name, fixture }: Subject, { effort, report }: Run): Promise<Row[]> {
   const sides = ["bullet", ...MODES] as const;
   const starts = sides.map((): Blocking[] => []);
   for (let round = 0; round < effort * STARTS; round++) {
     report("Starting cold", round / (effort * STARTS));
-    for (const [i, side] of sides.entries()) starts[i].push(await runProbe("start", side, act));
+    for (const [i, side] of sides.entries()) starts[i].push(await runProbe("start", side, fixture));
   }
   const [peer, ...ours] = starts.map((runs) => {
     const of = (...parts: (keyof Blocking)[]): number =>

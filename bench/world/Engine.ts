@@ -1,4 +1,4 @@
-import type { Pose, WorldScene } from "../scenes/worlds.js";
+import type { Pose, WorldScene } from "../../scenes/worlds.js";
 
 /** A rigid-body engine on one thread, at its default solver settings. */
 export interface Engine {

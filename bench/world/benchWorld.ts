@@ -1,9 +1,9 @@
 // A pyramid, a pile and heaps of ragdolls, beside Rapier, Jolt and Havok. A step's cost changes as the bodies land,
 // so engines are compared by their mean over the whole run. The rows of growth.ts follow.
-import type { Row } from "../harness/report.js";
-import type { Run } from "../harness/suite.js";
-import { mean, type Schedule, timeInTurns } from "../harness/timing.js";
-import { pile, pyramid, ragdolls, type SceneSize, type WorldScene } from "../scenes/worlds.js";
+import type { Row } from "../../cli/bench/report.js";
+import type { Run } from "../../cli/bench/suite.js";
+import { mean, type Schedule, timeInTurns } from "../../cli/bench/timing.js";
+import { pile, pyramid, ragdolls, type SceneSize, type WorldScene } from "../../scenes/worlds.js";
 import { type Engine, FLOATS_PER_POSE, type Simulation } from "./Engine.js";
 import { benchSleep, benchTenfold } from "./growth.js";
 import { loadHavok } from "./havok.js";

@@ -3,10 +3,10 @@
 // Time is the mean step, with the two worlds taking turns. Memory is the script heap that building a world adds, and
 // every page of both kernels at the end of the run.
 import { MemoryMeter } from "../harness/MemoryMeter.js";
-import type { Row } from "../harness/report.js";
-import type { Run } from "../harness/suite.js";
-import { type Schedule, shorten, timeInTurns } from "../harness/timing.js";
-import type { WorldScene } from "../scenes/worlds.js";
+import type { Row } from "../../cli/bench/report.js";
+import type { Run } from "../../cli/bench/suite.js";
+import { type Schedule, shorten, timeInTurns } from "../../cli/bench/timing.js";
+import type { WorldScene } from "../../scenes/worlds.js";
 import { ourEngine } from "./ours.js";
 
 /** Two and a half seconds, in which what falls has landed. */

@@ -8,9 +8,9 @@ import type {
   Vector3,
 } from "@babylonjs/havok";
 import { loadHavokWasm } from "../harness/loadHavokWasm.js";
-import { rotate } from "../scenes/math/rotation.js";
-import { scale, UP, X_AXIS } from "../scenes/math/vector.js";
-import { conditions, type Pose, type SceneJoint, type SceneShape, type WorldScene } from "../scenes/worlds.js";
+import { rotate } from "../../scenes/math/rotation.js";
+import { scale, UP, X_AXIS } from "../../scenes/math/vector.js";
+import { conditions, type Pose, type SceneJoint, type SceneShape, type WorldScene } from "../../scenes/worlds.js";
 import { type Engine, type Simulation, writePose } from "./Engine.js";
 
 /** Havok has no switch for continuous collision. */

@@ -1,9 +1,9 @@
 import type Jolt from "jolt-physics";
 import initJolt from "jolt-physics/wasm-compat-multithread";
-import type { Vec3 } from "../scenes/formats/index.js";
-import { multiply, rotate } from "../scenes/math/rotation.js";
-import { UP, X_AXIS } from "../scenes/math/vector.js";
-import { conditions, pointInWorld, type SceneJoint, type SceneShape, type WorldScene } from "../scenes/worlds.js";
+import type { Vec3 } from "../../scenes/formats/index.js";
+import { multiply, rotate } from "../../scenes/math/rotation.js";
+import { UP, X_AXIS } from "../../scenes/math/vector.js";
+import { conditions, pointInWorld, type SceneJoint, type SceneShape, type WorldScene } from "../../scenes/worlds.js";
 import { type Engine, type Simulation, writePose } from "./Engine.js";
 
 /** Of objects and of the broad phase alike. Jolt's manual asks for the two to be kept apart. */

@@ -5,8 +5,8 @@ import {
   type Placement,
   type ShapeGeometry,
   type WorldSettings,
-} from "../../src/physics/index.js";
-import { type Pose, type SceneShape, type WorldScene, conditions } from "../scenes/worlds.js";
+} from "../../src/entries/physics.js";
+import { type Pose, type SceneShape, type WorldScene, conditions } from "../../scenes/worlds.js";
 import { type Engine, writePose } from "./Engine.js";
 
 const placementOf = ({ position: [x, y, z], rotation: [qx, qy, qz, w] }: Pose): Placement => ({

@@ -1,7 +1,7 @@
 // How far an engine is from the exact answer, in metres. Only the poses are read, so all engines are judged alike.
-import { mean } from "../harness/timing.js";
-import { distance } from "../scenes/math/vector.js";
-import { pointInWorld, type WorldScene } from "../scenes/worlds.js";
+import { mean } from "../../cli/bench/timing.js";
+import { distance } from "../../scenes/math/vector.js";
+import { pointInWorld, type WorldScene } from "../../scenes/worlds.js";
 import { readPose } from "./Engine.js";
 import { boundsOf, separation, solidOf } from "./separation.js";
 

@@ -1,7 +1,7 @@
 import RAPIER from "@dimforge/rapier3d-simd-compat";
-import type { Vec3, Vec4 } from "../scenes/formats/index.js";
-import { X_AXIS } from "../scenes/math/vector.js";
-import { conditions, type SceneJoint, type SceneShape, type WorldScene } from "../scenes/worlds.js";
+import type { Vec3, Vec4 } from "../../scenes/formats/index.js";
+import { X_AXIS } from "../../scenes/math/vector.js";
+import { conditions, type SceneJoint, type SceneShape, type WorldScene } from "../../scenes/worlds.js";
 import { type Engine, type Simulation, writePose } from "./Engine.js";
 
 export const vector = ([x, y, z]: Vec3): RAPIER.Vector => ({ x, y, z });

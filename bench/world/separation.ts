@@ -1,9 +1,9 @@
 // The distance between two convex shapes, in plain f64 and by one method for every pairing. It is the widest gap
 // between their shadows on any line, and that line is normal to a face or joins two of their edges or corners.
-import type { Vec3 } from "../scenes/formats/index.js";
-import { rotate } from "../scenes/math/rotation.js";
-import { cross, dot, length, subtract, UP, X_AXIS } from "../scenes/math/vector.js";
-import { boxCorners, pointInWorld, type Pose, type SceneShape } from "../scenes/worlds.js";
+import type { Vec3 } from "../../scenes/formats/index.js";
+import { rotate } from "../../scenes/math/rotation.js";
+import { cross, dot, length, subtract, UP, X_AXIS } from "../../scenes/math/vector.js";
+import { boxCorners, pointInWorld, type Pose, type SceneShape } from "../../scenes/worlds.js";
 
 /** A point, a segment or a polyhedron, grown by a radius. Edges and normals are directions of any length. */
 export interface Solid {

@@ -9,11 +9,11 @@ export interface Feature<Value = unknown> {
   readonly description: string;
   readonly control: Control<Value>;
   /** Called for each new cast. If it throws, they dance without the feature, and its row says why. */
-  attach(cast: Cast): Attachment<Value>;
+  attach(cast: ModelList): Attachment<Value>;
 }
 
 /** The dancers of the moment, who are all copies of one model. */
-export interface Cast {
+export interface ModelList {
   readonly stage: Stage;
   readonly runtime: MmdWorkerRuntime;
   readonly models: readonly MmdWorkerModel[];

@@ -10,7 +10,7 @@ import { MODEL_RENDERING_GROUP, type Stage } from "../stage/createStage.js";
 import type { Feature } from "./Feature.js";
 
 /** One more takes the place of the oldest. */
-const MOST_BALLS = 8;
+const MAX_BALLS = 8;
 const RADIUS = 1;
 const COLORS = ["#ff6b9d", "#ffc43d", "#4dc9f6", "#7bdc8b", "#a78bfa"];
 
@@ -48,7 +48,7 @@ export const ball: Feature<void> = {
         const swinging = bodies.filter(({ type }) => type === "dynamic");
         const targets = swinging.length > 0 ? swinging : bodies;
         if (targets.length === 0) throw new Error("This model has no bodies to hit");
-        if (balls.size === MOST_BALLS) remove([...balls.keys()][0]);
+        if (balls.size === MAX_BALLS) remove([...balls.keys()][0]);
         const target = targets[Math.floor(Math.random() * targets.length)];
         const actor = throwAt(target, stage.scene.activeCamera!.globalPosition, runtime.physics.getGravity());
         const mesh = createMesh(stage, COLORS[throws++ % COLORS.length]);

@@ -1,4 +1,4 @@
-import { characterPmx, characterTextures, danceVmd, gownPmx } from "../../bench/scenes/index.js";
+import { characterPmx, characterTextures, danceVmd, gownPmx } from "../../scenes/index.js";
 
 /** The project's own character and dance, generated as the files that someone might have dropped. */
 export function builtInFiles(): { opening: File[]; spare: File[] } {

@@ -8,7 +8,7 @@ import { GetMmdWasmInstance } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmIns
 import type { MmdWasmModel } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmModel.js";
 import { MmdWasmRuntime } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmRuntime.js";
 import { MmdWasmPhysics } from "babylon-mmd/esm/Runtime/Optimized/Physics/mmdWasmPhysics.js";
-import { zeroNanRotations } from "../../bench/harness/repairs.js";
+import { zeroNanRotations } from "../../scenes/harness/repairs.js";
 import type { Runner } from "./Runner.js";
 
 /** babylon-mmd at its fastest without special headers: Bullet and the motion in WebAssembly, on the main thread. */

@@ -11,7 +11,7 @@ import { createGround } from "./createGround.js";
 import { createShadows } from "./createShadows.js";
 
 /** Device pixels to a CSS pixel. More than this costs a phone dearly, and cannot be seen. */
-const MOST_PIXEL_RATIO = 2;
+const MAX_PIXEL_RATIO = 2;
 
 /** Models are drawn in this group, after the ground, which would otherwise eat into the outlines of their feet. */
 export const MODEL_RENDERING_GROUP = 1;
@@ -25,7 +25,7 @@ export interface Stage {
 }
 
 export function createStage(canvas: HTMLCanvasElement): Stage {
-  const engine = new Engine(canvas, true, { adaptToDeviceRatio: true, limitDeviceRatio: MOST_PIXEL_RATIO });
+  const engine = new Engine(canvas, true, { adaptToDeviceRatio: true, limitDeviceRatio: MAX_PIXEL_RATIO });
   SdefInjector.OverrideEngineCreateEffect(engine);
   new ResizeObserver(() => engine.resize()).observe(canvas);
 

@@ -1,7 +1,7 @@
 import type { MmdWorkerRuntime } from "yuremono";
 import { messageOf } from "../../src/support/text.js";
 import { Row } from "../controls/Row.js";
-import type { Attachment, Cast, Feature } from "../features/Feature.js";
+import type { Attachment, ModelList, Feature } from "../features/Feature.js";
 import type { Show } from "../show/Show.js";
 import type { Stage } from "../stage/createStage.js";
 import { element } from "./element.js";
@@ -19,7 +19,7 @@ export function addFeatureRows(
   show.onStart.add(() => {
     const isOurs = show.runtime === runtime;
     element("#features-note", HTMLElement).hidden = isOurs;
-    const cast: Cast = { stage, runtime, models: [...runtime.models], garments: new Set() };
+    const cast: ModelList = { stage, runtime, models: [...runtime.models], garments: new Set() };
     if (isOurs) for (const row of rows) row.attach(cast);
   });
 }
@@ -34,7 +34,7 @@ class FeatureRow extends Row {
     this.element.addEventListener("input", () => this.#apply());
   }
 
-  attach(cast: Cast): void {
+  attach(cast: ModelList): void {
     try {
       this.#attachment = this.#feature.attach(cast);
     } catch (error) {

@@ -1,4 +1,4 @@
-import type { ClothDef, ClothSettings } from "../physics/ClothDef.js";
+import type { ClothDef, ClothSettings } from "../solver/ClothDef.js";
 import { checkNotNegative, checkRange } from "../support/checks.js";
 import { type FabricChoice, resolveFabric } from "./fabrics.js";
 import { describeEdge, describeHinges, meanEdgeLength, pointAreas } from "./mesh/constraints.js";
@@ -12,9 +12,9 @@ const AIR_DENSITY = 1.2;
 const DEFAULT_THICKNESS = 0.005;
 
 /** On a coarse mesh neighbours are far apart, and viscosity would brake the whole sway; nor does such a mesh flutter. */
-const MOST_VISCOSITY_PER_POINT = 0.06;
+const MAX_VISCOSITY_PER_POINT = 0.06;
 
-const MOST_SUBSTEPS = 200;
+const MAX_SUBSTEPS = 200;
 
 /** How a cloth behaves, alone or on a model. */
 export interface ClothBehaviour {
@@ -63,7 +63,7 @@ export function describeCloth(
   behaviour: ClothBehaviour,
 ): DescribedCloth {
   const fabric = resolveFabric(behaviour.fabric ?? "cotton");
-  const substeps = Math.round(checkRange("substeps", behaviour.substeps ?? 10, 1, MOST_SUBSTEPS));
+  const substeps = Math.round(checkRange("substeps", behaviour.substeps ?? 10, 1, MAX_SUBSTEPS));
   const thickness = checkNotNegative("thickness", behaviour.thickness ?? DEFAULT_THICKNESS * unitsPerMeter);
   const maxStretch = checkRange("maxStretch", behaviour.maxStretch ?? 0.03, 0, Infinity);
   if (sheet.triangles.length === 0)
@@ -97,7 +97,7 @@ export function describeCloth(
   const settings: ClothSettings = {
     substeps,
     damping: fabric.damping,
-    viscosity: Math.min(fabric.viscosity, MOST_VISCOSITY_PER_POINT * sheet.pointCount),
+    viscosity: Math.min(fabric.viscosity, MAX_VISCOSITY_PER_POINT * sheet.pointCount),
     thickness: inWorld(thickness),
     friction: fabric.friction,
     drag: fabric.drag * airPerCoefficient,

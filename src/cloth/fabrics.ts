@@ -1,4 +1,4 @@
-import * as is from "../physics/actors/values.js";
+import * as is from "../support/values.js";
 import { checkNotNegative, checkPositive } from "../support/checks.js";
 
 /** What a cloth is made of, in SI units. It behaves the same on a fine mesh and a coarse one, and at any step. */

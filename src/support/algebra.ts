@@ -6,6 +6,14 @@ export const ZERO: Vec3 = [0, 0, 0];
 export const NO_ROTATION: Quat = [0, 0, 0, 1];
 export const IDENTITY: Transform = { position: ZERO, rotation: NO_ROTATION };
 
+export function copyVec3(v: ArrayLike<number>): Vec3 {
+  return [v[0], v[1], v[2]];
+}
+
+export function copyQuat(q: ArrayLike<number>): Quat {
+  return [q[0], q[1], q[2], q[3]];
+}
+
 export function add(a: Vec3, b: Vec3): Vec3 {
   return [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 }

@@ -2,7 +2,7 @@
  * A download has stalled if nothing comes in this many ticks on end, which even a poor mobile link does not need.
  * Counting ticks and not time leaves out whatever stops this thread: a breakpoint, a frozen tab, a sleeping machine.
  */
-const MOST_SILENT_TICKS = 60;
+const MAX_SILENT_TICKS = 60;
 /** ms */
 const TICK = 1000;
 
@@ -31,8 +31,8 @@ export async function download(url: URL): Promise<Uint8Array<ArrayBuffer>> {
   let watchdog: ReturnType<typeof setInterval> | undefined;
   const stall = new Promise<never>((_resolve, reject) => {
     watchdog = setInterval(() => {
-      if (++silentTicks <= MOST_SILENT_TICKS) return;
-      const seconds = (MOST_SILENT_TICKS * TICK) / 1000;
+      if (++silentTicks <= MAX_SILENT_TICKS) return;
+      const seconds = (MAX_SILENT_TICKS * TICK) / 1000;
       reject(new Error(`the download stalled after ${bytes} bytes, and nothing more came for ${seconds} s`));
       request.abort();
     }, TICK);

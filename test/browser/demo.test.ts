@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
-import { chromiumPath, launchChromium } from "../../bench/browser/chromium.js";
+import { chromiumPath, launchChromium } from "../../scenes/harness/chromium.js";
 import { DemoPage } from "./DemoPage.js";
 import { writePuppetFiles } from "./puppet.js";
 import { serveBuild, serveSource } from "./servers.js";

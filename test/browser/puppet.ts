@@ -5,9 +5,9 @@ import { LoadAssetContainerAsync } from "@babylonjs/core/Loading/sceneLoader.js"
 import { MmdMaterialRenderMethod } from "babylon-mmd/esm/Loader/materialBuilderBase.js";
 import { MmdStandardMaterialBuilder } from "babylon-mmd/esm/Loader/mmdStandardMaterialBuilder.js";
 import { BpmxConverter } from "babylon-mmd/esm/Loader/Optimized/bpmxConverter.js";
-import { createHeadless } from "../../bench/harness/headless.js";
-import { writeBmp } from "../../bench/scenes/formats/writeBmp.js";
-import { writePmx, writeVmd } from "../../bench/scenes/index.js";
+import { createHeadless } from "../../scenes/harness/headless.js";
+import { writeBmp } from "../../scenes/formats/writeBmp.js";
+import { writePmx, writeVmd } from "../../scenes/index.js";
 import { windowsZip } from "../demo/zips.js";
 
 export const TEXTURE_SIZE = [4, 2];

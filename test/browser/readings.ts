@@ -1,6 +1,6 @@
 // What the tests read of the demo in a tab.
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { characterDef } from "../../bench/scenes/index.js";
+import { characterDef } from "../../scenes/index.js";
 
 const DEGREES = 180 / Math.PI;
 const CHARACTER = characterDef({ cape: true });

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { VmdObject } from "babylon-mmd/esm/Loader/Parser/vmdObject.js";
 import { describe, expect, it } from "vitest";
-import { bake } from "../../bench/cli/bake/bake.js";
-import { joinVmd, splitVmd } from "../../bench/cli/files/vmdParts.js";
-import { scriptRuntime, wasmRuntime } from "../../bench/harness/contenders.js";
-import { characterPmx, danceVmd, writeVmd } from "../../bench/scenes/index.js";
+import { bake } from "../../cli/bake/bake.js";
+import { joinVmd, splitVmd } from "../../cli/files/vmdParts.js";
+import { scriptRuntime, wasmRuntime } from "../../scenes/harness/runtimes.js";
+import { characterPmx, danceVmd, writeVmd } from "../../scenes/index.js";
 import { corpusModel, corpusMotion, hasCorpus } from "../support/corpus.js";
 import { BALL_JOINT, play, ponytail } from "../support/rigs.js";
 import { headShake, scratch, silence, turnAboutZ } from "./support.js";
@@ -21,12 +21,12 @@ async function baked(modelDef, motionDef = { boneKeys: headShake() }) {
 
   /** For each bone, the most that its matrix differs between live physics here and the file under babylon-mmd. */
   async function gaps(player = scriptRuntime, file = bytes) {
-    const act = { extension: model.extension, unrepaired: true };
+    const fixture = { extension: model.extension, unrepaired: true };
     const live = await play(model.bytes, {
-      ...act,
+      ...fixture,
       motion: readFileSync(motion.path),
     });
-    const replay = await play(model.bytes, { ...act, motion: file, options: { buildPhysics: false } }, player);
+    const replay = await play(model.bytes, { ...fixture, motion: file, options: { buildPhysics: false } }, player);
     replay.clock.deltaTime = 2 * live.clock.deltaTime;
     const worst = live.model.runtimeBones.map(() => 0);
     for (let frame = 1; frame < data.frames; frame++) {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { check } from "../../bench/cli/check/check.js";
-import { toJson } from "../../bench/cli/Outcome.js";
+import { check } from "../../cli/check/check.js";
+import { toJson } from "../../cli/Outcome.js";
 import { corpusModel, hasCorpus } from "../support/corpus.js";
 import { ponytail } from "../support/rigs.js";
 import { headShake, scratch, silence, turnAboutZ } from "./support.js";

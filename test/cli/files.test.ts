@@ -1,11 +1,11 @@
 import { mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readModel, readMotion } from "../../bench/cli/files/inputs.js";
-import { checkOutput, writeWhole } from "../../bench/cli/files/output.js";
-import { joinVmd } from "../../bench/cli/files/vmdParts.js";
-import { perform } from "../../bench/cli/perform.js";
-import { writePmx, writeVmd } from "../../bench/scenes/index.js";
+import { readModel, readMotion } from "../../cli/files/inputs.js";
+import { checkOutput, writeWhole } from "../../cli/files/output.js";
+import { joinVmd } from "../../cli/files/vmdParts.js";
+import { perform } from "../../cli/perform.js";
+import { writePmx, writeVmd } from "../../scenes/index.js";
 import { ponytail } from "../support/rigs.js";
 import { headShake, scratch } from "./support.js";
 

@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync } from "node:f
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
-import { characterPmx, writePmx, writeVmd } from "../../bench/scenes/index.js";
+import { characterPmx, writePmx, writeVmd } from "../../scenes/index.js";
 import { ponytail } from "../support/rigs.js";
 import { headShake, scratch } from "./support.js";
 

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { readModel, readMotion } from "../../bench/cli/files/inputs.js";
-import { Progress } from "../../bench/cli/Progress.js";
-import { writePmx, writeVmd } from "../../bench/scenes/index.js";
+import { readModel, readMotion } from "../../cli/files/inputs.js";
+import { Progress } from "../../cli/Progress.js";
+import { writePmx, writeVmd } from "../../scenes/index.js";
 
 export const silence = new Progress({ isTTY: false, write: () => true });
 

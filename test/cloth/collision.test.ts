@@ -1,6 +1,6 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { curtain, grid } from "../../bench/scenes/cloth.js";
+import { curtain, grid } from "../../scenes/cloth.js";
 import { expectNear } from "../support/near.js";
 import { G, LOSSLESS, NO_AIR, STEP, WEIGHTLESS, aboutZ, centreOf, distance, joined, level } from "./support.js";
 import { mapPoints, openWorld, pointsOf, run, shifted, velocityOf, xyz } from "./support.js";

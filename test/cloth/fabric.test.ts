@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { grid, stretchOf } from "../../bench/scenes/cloth.js";
-import { fabrics } from "../../src/cloth/index.js";
+import { grid, stretchOf } from "../../scenes/cloth.js";
+import { fabrics } from "../../src/entries/cloth.js";
 import { expectNear } from "../support/near.js";
 import { G, LOSSLESS, NO_AIR, STEP, WEIGHTLESS } from "./support.js";
 import { level, mean, movesOf, openWorld, pointsOf, run, upright, velocityOf, xyz } from "./support.js";

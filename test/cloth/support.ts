@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
-import { grid } from "../../bench/scenes/cloth.js";
-import { ClothWorld } from "../../src/cloth/index.js";
+import { grid } from "../../scenes/cloth.js";
+import { ClothWorld } from "../../src/entries/cloth.js";
 
 export const G = 9.81;
 export const STEP = 1 / 60;

@@ -1,8 +1,8 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { createHeadless } from "../../bench/harness/headless.js";
-import { DebugView } from "../../src/debug/index.js";
-import { PhysicsWorld } from "../../src/physics/index.js";
+import { createHeadless } from "../../scenes/harness/headless.js";
+import { DebugView } from "../../src/entries/debug.js";
+import { PhysicsWorld } from "../../src/entries/physics.js";
 import { play, ponytail } from "../support/rigs.js";
 
 const COLORS = {
@@ -205,7 +205,7 @@ describe.each(["inline", "transfer", "shared"])("a view that asks for contacts i
     const run = async (contacts) => {
       const { world } = await open({ contacts }, threading);
       const { bob } = await furnish(world);
-      const { channel } = world._contents.world;
+      const { channel } = world._registry.world;
       const sent = vi.spyOn(channel.transport, "send");
       for (let frame = 0; frame < 30; frame++) {
         world.update(1 / 60);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { writeVmd } from "../../bench/scenes/index.js";
+import { writeVmd } from "../../scenes/index.js";
 import { findItems } from "../../demo/files/findItems.js";
 import { findTexture } from "../../demo/files/findTexture.js";
 import { LARGEST_FILE, ZIP_LIMITS } from "../../demo/files/limits.js";

@@ -1,7 +1,7 @@
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import { describe, expect, it } from "vitest";
-import { stage, yuremono } from "../../bench/harness/contenders.js";
-import { writePmx, writeVmd } from "../../bench/scenes/index.js";
+import { startDancer, yuremono } from "../../scenes/harness/runtimes.js";
+import { writePmx, writeVmd } from "../../scenes/index.js";
 import { loopPlayback } from "../../demo/show/loopPlayback.js";
 
 const FRAMES = 30;
@@ -31,7 +31,7 @@ class Song {
 }
 
 async function looping() {
-  const { runtime, frame } = await stage(yuremono(), {
+  const { runtime, frame } = await startDancer(yuremono(), {
     model: writePmx({ bones: [{ name: "センター" }] }),
     motion: writeVmd({ boneKeys: [{ bone: "センター", frame: FRAMES, position: [1, 0, 0] }] }),
   });

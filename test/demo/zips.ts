@@ -1,5 +1,5 @@
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js/lib/zip-core-native.js";
-import { encodeShiftJis } from "../../bench/scenes/formats/shiftJis.js";
+import { encodeShiftJis } from "../../scenes/formats/shiftJis.js";
 
 /** A zip of `{ path: bytes or text }`. */
 export async function zip(contents, options = {}) {

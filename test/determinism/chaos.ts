@@ -1,10 +1,10 @@
 // Scenes in which a difference in the last bit soon shows everywhere. They run in Node and in a page.
 // Their own numbers come from arithmetic alone, since `Math.sin` and its kin may differ between engines.
-import { createHeadless, loadModel, loadMotion } from "../../bench/harness/headless.js";
-import { Garment } from "../../src/cloth/index.js";
-import { MmdWorkerRuntime } from "../../src/index.js";
-import { PhysicsWorld } from "../../src/physics/index.js";
-import { crc32 } from "../../src/physics/snapshot/container.js";
+import { createHeadless, loadModel, loadMotion } from "../../scenes/harness/headless.js";
+import { Garment } from "../../src/entries/cloth.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
+import { PhysicsWorld } from "../../src/entries/physics.js";
+import { crc32 } from "../../src/solver/snapshot/container.js";
 import { surfacesOf } from "../support/soundness.js";
 import { TETRAHEDRON, addBody, addFloor, addKinematic, addStatic, box, grid, sphere, v } from "../world/parts.js";
 

@@ -9,9 +9,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, preview } from "vite";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { chromiumPath, launchChromium } from "../../bench/browser/chromium.js";
-import { ISOLATION_HEADERS } from "../../bench/browser/isolation.js";
-import { characterPmx, danceVmd } from "../../bench/scenes/index.js";
+import { chromiumPath, launchChromium } from "../../scenes/harness/chromium.js";
+import { ISOLATION_HEADERS } from "../../scenes/harness/isolation.js";
+import { characterPmx, danceVmd } from "../../scenes/index.js";
 import { SCENES } from "./chaos.js";
 
 const NAMES = Object.keys(SCENES);

@@ -12,7 +12,7 @@ import { MmdStandardMaterialProxy } from "babylon-mmd/esm/Runtime/mmdStandardMat
 import type { MmdWasmAnimation } from "babylon-mmd/esm/Runtime/Optimized/Animation/mmdWasmAnimation.js";
 import { HumanoidMmd } from "babylon-mmd/esm/Runtime/Util/humanoidMmd.js";
 import { MmdPlayerControl } from "babylon-mmd/esm/Runtime/Util/mmdPlayerControl.js";
-import type { MmdWorkerModel, MmdWorkerRuntime } from "../../src/index.js";
+import type { MmdWorkerModel, MmdWorkerRuntime } from "../../src/entries/index.js";
 
 declare const scene: Scene;
 declare const mesh: Mesh;

@@ -6,7 +6,7 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { BpmxConverter } from "babylon-mmd/esm/Loader/Optimized/bpmxConverter.js";
 import { HumanoidMmd } from "babylon-mmd/esm/Runtime/Util/humanoidMmd.js";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { loadModel } from "../../bench/harness/headless.js";
+import { loadModel } from "../../scenes/harness/headless.js";
 import { Kernel } from "../../src/wasm/Kernel.js";
 import { corpusModel, corpusMotion, hasCorpus } from "../support/corpus.js";
 import { PIGTAIL, PUPPET, wave, wriggle } from "./rigs.js";

@@ -10,9 +10,9 @@ import { MultiPhysicsRuntime } from "babylon-mmd/esm/Runtime/Optimized/Physics/B
 import { MmdBulletPhysics } from "babylon-mmd/esm/Runtime/Optimized/Physics/mmdBulletPhysics.js";
 import { initSync } from "babylon-mmd/esm/Runtime/Optimized/wasm/spr/index.js";
 import { expect, onTestFinished } from "vitest";
-import { createHeadless, loadModel, loadMotion } from "../../bench/harness/headless.js";
-import { writePmx, writeVmd } from "../../bench/scenes/formats/index.js";
-import { MmdWorkerRuntime } from "../../src/index.js";
+import { createHeadless, loadModel, loadMotion } from "../../scenes/harness/headless.js";
+import { writePmx, writeVmd } from "../../scenes/formats/index.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
 
 const EVENTS = {
   duration: "onAnimationDurationChangedObservable",

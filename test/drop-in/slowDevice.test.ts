@@ -2,15 +2,15 @@
 // creep: the anchors' velocities would be divided by next to no time, and the hair flung off the screen.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { stage, yuremono } from "../../bench/harness/contenders.js";
-import { writePmx, writeVmd } from "../../bench/scenes/formats/index.js";
+import { startDancer, yuremono } from "../../scenes/harness/runtimes.js";
+import { writePmx, writeVmd } from "../../scenes/formats/index.js";
 import { PIGTAIL, wriggle } from "./rigs.js";
 import { positionOf } from "./scenario.js";
 
 describe("when frames are long and the worker is late", () => {
   it("hair stays on the head", async () => {
     const motion = writeVmd({ boneKeys: wriggle(["head"], { frames: 1500, angle: 2, distance: 20 }) });
-    const { runtime, model, scene, clock, frame } = await stage(yuremono("transfer"), {
+    const { runtime, model, scene, clock, frame } = await startDancer(yuremono("transfer"), {
       model: writePmx(PIGTAIL),
       motion,
     });

@@ -1,7 +1,7 @@
 // Apps do things once a frame, whether or not that frame takes a step.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { FRAME } from "../../bench/harness/headless.js";
+import { FRAME } from "../../scenes/harness/headless.js";
 import { expectNear } from "../support/near.js";
 import { play, ponytail, positionOf } from "../support/rigs.js";
 import { BALL, WORKER_MODES, channelOf, faultyWorkers, openWorld, runtimeWith, steps, xyz } from "./support.js";
@@ -58,7 +58,7 @@ describe("a single force from a frame listener", () => {
   it("moves hair that was at rest as one just after that frame does", async () => {
     const [within, after] = [await play(ponytail()), await play(ponytail())];
     for (const { run } of [within, after]) run(600);
-    expect(within.model._requirePhysics().stage.isAsleep).toBe(true);
+    expect(within.model._requirePhysics().rigWorld.isAsleep).toBe(true);
     const stop = within.model.world.on("frame", () => (blow(within.model), stop()));
     within.run(11);
     after.run(11, (frame) => frame === 2 && blow(after.model));
@@ -119,7 +119,7 @@ describe.each(WORKER_MODES)("a %s worker that is stalled", (threading) => {
     const door = world.addActor({ type: "kinematic" });
     const joint = world.addJoint({ kind: "hinge", a: null, b: wheel });
     const field = world.addField({ position: xyz(0, -9, 0), radius: 1 });
-    const { queue } = world._contents.world.channel;
+    const { queue } = world._registry.world.channel;
     function run(count) {
       for (let frame = 1; frame <= count; frame++) {
         ball.applyForce(xyz(60, 0, 0));

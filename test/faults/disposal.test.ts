@@ -5,10 +5,10 @@ import { getHeapCodeStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { FRAME, loadModel, loadMotion } from "../../bench/harness/headless.js";
-import { danceVmd, writePmx } from "../../bench/scenes/index.js";
-import { Garment } from "../../src/cloth/index.js";
-import { Gaze, MmdWorkerRuntime } from "../../src/index.js";
+import { FRAME, loadModel, loadMotion } from "../../scenes/harness/headless.js";
+import { danceVmd, writePmx } from "../../scenes/index.js";
+import { Garment } from "../../src/entries/cloth.js";
+import { Gaze, MmdWorkerRuntime } from "../../src/entries/index.js";
 import { Kernel } from "../../src/wasm/Kernel.js";
 import { openWorld as openClothWorld, upright } from "../cloth/support.js";
 import { banner, pendulum } from "../garment/rigs.js";
@@ -235,7 +235,7 @@ describe("runtimes with workers that have been disposed", () => {
       const model = runtime.createMmdModel(mesh, { trimMetadata: false });
       new Garment(model, { material: "cloth" });
       await steps(runtime, 2);
-      const kernel = new WeakRef(model._requirePhysics().stage.world.channel.kernel);
+      const kernel = new WeakRef(model._requirePhysics().rigWorld.world.channel.kernel);
       runtime.dispose();
       return kernel;
     }

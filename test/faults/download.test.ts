@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { PhysicsWorld } from "../../src/physics/index.js";
+import { PhysicsWorld } from "../../src/entries/physics.js";
 
 const wasm = readFileSync(new URL("../../dist/yuremono.wasm", import.meta.url));
 

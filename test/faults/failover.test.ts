@@ -1,10 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { loadModel } from "../../bench/harness/headless.js";
-import { writePmx } from "../../bench/scenes/index.js";
-import { ClothWorld } from "../../src/cloth/index.js";
-import { SolverHost } from "../../src/physics/SolverHost.js";
-import { SolverWorker } from "../../src/physics/transport/SolverWorker.js";
+import { loadModel } from "../../scenes/harness/headless.js";
+import { writePmx } from "../../scenes/index.js";
+import { ClothWorld } from "../../src/entries/cloth.js";
+import { SolverHost } from "../../src/solver/SolverHost.js";
+import { SolverWorker } from "../../src/solver/transport/SolverWorker.js";
 import { movesOf, shifted, upright } from "../cloth/support.js";
 import { banner } from "../garment/rigs.js";
 import { farthest, fitting } from "../garment/support.js";
@@ -240,7 +240,7 @@ describe("when an inline solver traps", () => {
     run(50, (frame) => (mesh.position.x = frame));
     expectNear(positionOf(bone("hair1")), [0, 10, 1], 0.05);
     expect(execute).toHaveBeenCalledTimes(4);
-    expect(model._requirePhysics().stage.world.channel.queue.isEmpty).toBe(true);
+    expect(model._requirePhysics().rigWorld.world.channel.queue.isEmpty).toBe(true);
     expect(errors).toEqual([expect.stringMatching(/starts again/), expect.stringMatching(/has stopped/)]);
   });
 });

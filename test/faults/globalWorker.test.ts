@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { PhysicsWorld } from "../../src/physics/index.js";
+import { PhysicsWorld } from "../../src/entries/physics.js";
 
 afterEach(() => vi.unstubAllGlobals());
 

@@ -1,10 +1,10 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { loadModel } from "../../bench/harness/headless.js";
-import { danceVmd, gownPmx, writePmx } from "../../bench/scenes/index.js";
-import { MOST_BODIES, MOST_PARTICLES } from "../../src/physics/limits.js";
-import { checkClothRoom } from "../../src/physics/SimulatedCloth.js";
-import { MOST_RIG_BODIES, MOST_RIG_JOINTS } from "../../src/runtime/rig/limits.js";
+import { loadModel } from "../../scenes/harness/headless.js";
+import { danceVmd, gownPmx, writePmx } from "../../scenes/index.js";
+import { MAX_BODIES, MAX_PARTICLES } from "../../src/solver/limits.js";
+import { checkClothRoom } from "../../src/solver/SimulatedCloth.js";
+import { MAX_RIG_BODIES, MAX_RIG_JOINTS } from "../../src/mmd/rigLimits.js";
 import { BodyResult } from "../../src/wasm/records.generated.js";
 import { subjects } from "../robust/support.js";
 import { CORPUS_MODELS } from "../support/corpus.js";
@@ -41,8 +41,8 @@ describe("a model past a limit", () => {
   }
 
   it.each([
-    ["rigidBodies", MOST_RIG_BODIES, /16385 rigid bodies, and the limit is 16384/],
-    ["joints", MOST_RIG_JOINTS, /32769 joints, and the limit is 32768/],
+    ["rigidBodies", MAX_RIG_BODIES, /16385 rigid bodies, and the limit is 16384/],
+    ["joints", MAX_RIG_JOINTS, /32769 joints, and the limit is 32768/],
   ])("of %s is refused before any is read, and harms no other", (list, most, message) =>
     expectRefusal((mesh) => void (mesh.metadata[list] = untouchable(most + 1)), message),
   );
@@ -51,9 +51,9 @@ describe("a model past a limit", () => {
     "of a full world, entered by %o, leaves nothing behind",
     (options) =>
       expectRefusal((_, { model }) => {
-        const { bodies } = model._requirePhysics().stage.world;
+        const { bodies } = model._requirePhysics().rigWorld.world;
         const { checkRoom } = Object.getPrototypeOf(bodies);
-        bodies.checkRoom = (count) => checkRoom.call(bodies, count + MOST_BODIES);
+        bodies.checkRoom = (count) => checkRoom.call(bodies, count + MAX_BODIES);
         return options;
       }, /A world may hold 65536 bodies/),
   );
@@ -61,7 +61,7 @@ describe("a model past a limit", () => {
 
 describe("a world's cloth", () => {
   it("may have particles up to the limit, and no more", () => {
-    const world = { cloths: { checkRoom() {} }, particleCount: MOST_PARTICLES - 4 };
+    const world = { cloths: { checkRoom() {} }, particleCount: MAX_PARTICLES - 4 };
     expect(() => checkClothRoom(world, 4)).not.toThrow();
     expect(() => checkClothRoom(world, 5)).toThrow(/may hold 500000 particles of cloth, and this would make 500001/);
   });
@@ -69,12 +69,12 @@ describe("a world's cloth", () => {
 
 describe("a model at the limits", () => {
   it("loads and runs, with all its bodies on one spot and its bones in lines of a thousand", async () => {
-    const bones = Array.from({ length: MOST_RIG_BODIES }, (_, i) => ({
+    const bones = Array.from({ length: MAX_RIG_BODIES }, (_, i) => ({
       name: `b${i}`,
       parent: i % 1000 ? i - 1 : undefined,
     }));
     const bodies = bones.map((_, bone) => ({ bone, mode: bone % 8 ? 1 : 0, shape: bone % 8 ? "sphere" : "capsule" }));
-    const joints = Array.from({ length: MOST_RIG_JOINTS }, (_, i) => ({
+    const joints = Array.from({ length: MAX_RIG_JOINTS }, (_, i) => ({
       bodyA: i % 2 ? 0 : i >> 2,
       bodyB: 1 + (i >> 2),
       ...BALL_JOINT,
@@ -106,7 +106,7 @@ describe("thousands of bodies on one spot need memory in proportion to their num
     const { world, errors } = await openWorld({ threading: "inline", gravity: xyz(0, 0, 0) });
     for (let i = 0; i < COUNT; i++) world.addActor(BALL);
     await world.step(2);
-    expect(solverBytes(world._contents.world.channel)).toBeLessThan(150 * MEGABYTE);
+    expect(solverBytes(world._registry.world.channel)).toBeLessThan(150 * MEGABYTE);
     expect(errors).toEqual([]);
   });
 });
@@ -185,9 +185,9 @@ describe("the broad phase's 24 pairs for each collider", () => {
 
   it.each([...subjects(...CORPUS_MODELS), ["the gown", { model: gownPmx(), motion: danceVmd() }]])(
     "are twice what %s needs in a dance, or more",
-    async (_, { model: file, ...act }) => {
-      const { run, model } = await play(file, act);
-      const { world } = model._requirePhysics().stage;
+    async (_, { model: file, ...fixture }) => {
+      const { run, model } = await play(file, fixture);
+      const { world } = model._requirePhysics().rigWorld;
       const samples = Array.from({ length: 5 }, () => (run(40), pairsEach(world)));
       expect(Math.max(...samples)).toBeLessThan(12);
     },

@@ -1,18 +1,18 @@
 import { Worker } from "node:worker_threads";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { FRAME, loadModel } from "../../bench/harness/headless.js";
-import { characterPmx, danceVmd, writePmx } from "../../bench/scenes/index.js";
-import { MmdWorkerRuntime } from "../../src/index.js";
-import { suitableWorkerCount } from "../../src/physics/Pool.js";
-import { SharedTransport } from "../../src/physics/transport/SharedTransport.js";
+import { FRAME, loadModel } from "../../scenes/harness/headless.js";
+import { characterPmx, danceVmd, writePmx } from "../../scenes/index.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
+import { suitableWorkerCount } from "../../src/solver/Pool.js";
+import { SharedTransport } from "../../src/solver/transport/SharedTransport.js";
 import { play, ponytail } from "../support/rigs.js";
 import { channelOf, runtimeWith } from "./support.js";
 
 const character = characterPmx();
 const small = writePmx(ponytail());
 
-async function crowd(options, first = small, act = {}) {
-  const dancer = await play(first, act, runtimeWith(options));
+async function crowd(options, first = small, fixture = {}) {
+  const dancer = await play(first, fixture, runtimeWith(options));
   const add = async (bytes, buildPhysics = true) =>
     dancer.runtime.createMmdModel(await loadModel(dancer.scene, bytes), { buildPhysics });
   return { ...dancer, add };

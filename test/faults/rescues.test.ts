@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
-import { loadModel } from "../../bench/harness/headless.js";
-import { writePmx } from "../../bench/scenes/index.js";
-import { Action, Transform } from "../../src/wasm/records.generated.js";
+import { loadModel } from "../../scenes/harness/headless.js";
+import { writePmx } from "../../scenes/index.js";
+import { CommandKind, Transform } from "../../src/wasm/records.generated.js";
 import { openWorld, run as runCloth, upright } from "../cloth/support.js";
 import { banner } from "../garment/rigs.js";
 import { farthest, fitting } from "../garment/support.js";
@@ -25,8 +25,8 @@ function twoChains() {
 
 /** The API lets nothing non-finite in, so this goes behind it. */
 const insides = (model) => {
-  const { stage, rig } = model._requirePhysics();
-  return { world: stage.world, ids: rig.parts.bodies };
+  const { rigWorld, rig } = model._requirePhysics();
+  return { world: rigWorld.world, ids: rig.parts.bodies };
 };
 
 describe.each([
@@ -79,8 +79,8 @@ describe("a rescue", () => {
     expect([runtime.models.length, runtime.statistics.rescues]).toEqual([1, 1]);
   });
 
-  it.each(subjects(...CORPUS_MODELS))("is not needed in a dance of %s", async (_, { model, ...act }) => {
-    const { run, runtime } = await play(model, act);
+  it.each(subjects(...CORPUS_MODELS))("is not needed in a dance of %s", async (_, { model, ...fixture }) => {
+    const { run, runtime } = await play(model, fixture);
     run(300);
     expect(runtime.statistics.rescues).toBe(0);
   });
@@ -92,7 +92,7 @@ describe("cloth that leaves the finite numbers", () => {
     const { errors } = listen(runtime);
     wear();
     run(5);
-    insides(model).world.write(Action.CarryCloth, 0, Transform, NOWHERE);
+    insides(model).world.write(CommandKind.TeleportCloth, 0, Transform, NOWHERE);
     run(10);
     expect(farthest(shown(), skinned())).toBeLessThan(0.1);
     expect(errors).toEqual([expect.stringMatching(/A garment ran away/)]);

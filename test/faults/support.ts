@@ -1,9 +1,9 @@
 import { setEnvironmentData } from "node:worker_threads";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { onTestFinished, vi } from "vitest";
-import { FRAME } from "../../bench/harness/headless.js";
-import { MmdWorkerRuntime } from "../../src/index.js";
-import { PhysicsWorld } from "../../src/physics/index.js";
+import { FRAME } from "../../scenes/harness/headless.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
+import { PhysicsWorld } from "../../src/entries/physics.js";
 
 export const WORKER_MODES = ["shared", "transfer"];
 export const xyz = (x, y, z) => ({ x, y, z });
@@ -49,4 +49,4 @@ export async function steps(runtime, count, before = undefined) {
   }
 }
 
-export const channelOf = (model) => model._requirePhysics().stage.world.channel;
+export const channelOf = (model) => model._requirePhysics().rigWorld.world.channel;

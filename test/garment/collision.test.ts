@@ -1,8 +1,8 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { yuremono } from "../../bench/harness/contenders.js";
-import { FRAME } from "../../bench/harness/headless.js";
-import { DANCE_FRAMES, characterPmx, danceVmd } from "../../bench/scenes/index.js";
+import { yuremono } from "../../scenes/harness/runtimes.js";
+import { FRAME } from "../../scenes/harness/headless.js";
+import { DANCE_FRAMES, characterPmx, danceVmd } from "../../scenes/index.js";
 import { corpusModel, corpusMotion, hasCorpus } from "../support/corpus.js";
 import { positionOf } from "../support/rigs.js";
 import { LEG, TOP, banner, pendulum, skirt } from "./rigs.js";

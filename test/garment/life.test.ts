@@ -1,6 +1,6 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { Garment } from "../../src/cloth/index.js";
+import { Garment } from "../../src/entries/cloth.js";
 import { CELLS, TOP, addGrid, banner } from "./rigs.js";
 import { asOneMesh, buffersOf, drawn, farthest, fitting, pointsOf } from "./support.js";
 

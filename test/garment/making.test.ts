@@ -1,7 +1,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { writePmx } from "../../bench/scenes/index.js";
-import { Garment } from "../../src/cloth/index.js";
+import { writePmx } from "../../scenes/index.js";
+import { Garment } from "../../src/entries/cloth.js";
 import { parsePmx } from "../scenes/parse.js";
 import { CELLS, LENGTH, TOP, addGrid, banner, pendulum, skirt } from "./rigs.js";
 import { buffersOf, distanceFrom, farthest, fitting, gaps, mean, nearest } from "./support.js";

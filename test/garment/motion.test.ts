@@ -1,8 +1,8 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { writeVmd } from "../../bench/scenes/index.js";
-import { Gaze } from "../../src/index.js";
-import { InlineTransport } from "../../src/physics/transport/InlineTransport.js";
+import { writeVmd } from "../../scenes/index.js";
+import { Gaze } from "../../src/entries/index.js";
+import { InlineTransport } from "../../src/solver/transport/InlineTransport.js";
 import { expectNear } from "../support/near.js";
 import { LENGTH, TOP, banner, skirt } from "./rigs.js";
 import { THICKNESS, distanceFrom, farthest, fitting, gaps, nearest } from "./support.js";

@@ -3,10 +3,10 @@ import { LoadAssetContainerAsync } from "@babylonjs/core/Loading/sceneLoader.js"
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { MmdStandardMaterialBuilder } from "babylon-mmd/esm/Loader/mmdStandardMaterialBuilder.js";
 import { onTestFinished } from "vitest";
-import { createHeadless } from "../../bench/harness/headless.js";
-import { writePmx } from "../../bench/scenes/index.js";
-import { Garment } from "../../src/cloth/index.js";
-import { MmdWorkerRuntime } from "../../src/index.js";
+import { createHeadless } from "../../scenes/harness/headless.js";
+import { writePmx } from "../../scenes/index.js";
+import { Garment } from "../../src/entries/cloth.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
 import { matrixOf, play, skinningOf } from "../support/rigs.js";
 
 /** 5 mm in model units. */
@@ -50,8 +50,8 @@ export const farthest = (points, others) => Math.max(...gaps(points, others));
 export const mean = (points) => points.reduce((sum, point) => sum.add(point)).scale(1 / points.length);
 
 /** Stages a model, with ways to watch one of its meshes. `wear` makes that mesh cloth. */
-export async function fitting(def, { material = "cloth", ...act } = {}, contender = undefined) {
-  const dancer = await play(def, act, contender);
+export async function fitting(def, { material = "cloth", ...fixture } = {}, factory = undefined) {
+  const dancer = await play(def, fixture, factory);
   const { model } = dancer;
   const part = model.mesh.metadata.meshes.find(({ name }, index) => name === material || index === material);
   const original = buffersOf(part);

@@ -1,7 +1,7 @@
 // The ways in which gaze goes wrong in apps that turn bones by hand.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { beforeAll, describe, expect, it } from "vitest";
-import { characterPmx } from "../../bench/scenes/index.js";
+import { characterPmx } from "../../scenes/index.js";
 import { CORPUS_MODELS, corpusModel, hasCorpus } from "../support/corpus.js";
 import { at, holding, largestStep, setUp, turn } from "./support.js";
 
@@ -55,8 +55,8 @@ describe("when gaze turns a head with long hair", () => {
   beforeAll(() => void (character = { model: characterPmx() }));
 
   /** Follows the ends of the hair's chains through a turn of 60°. */
-  async function turnHead(act, options) {
-    const s = await setUp(act);
+  async function turnHead(fixture, options) {
+    const s = await setUp(fixture);
     const bodies = s.mesh.metadata.rigidBodies.filter((body) => body.physicsMode !== 0);
     const simulated = new Set(bodies.map((body) => s.model.runtimeBones[body.boneIndex]));
     const rootsUnder = (bone) => (simulated.has(bone) ? [bone] : bone.childBones.flatMap(rootsUnder));

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { scriptRuntime, stage } from "../../bench/harness/contenders.js";
+import { scriptRuntime, startDancer } from "../../scenes/harness/runtimes.js";
 import { bust, at, setUp } from "./support.js";
-import { writePmx } from "../../bench/scenes/index.js";
-import { Gaze } from "../../src/index.js";
+import { writePmx } from "../../scenes/index.js";
+import { Gaze } from "../../src/entries/index.js";
 
 describe("when an option is invalid", () => {
   it.each([
@@ -46,7 +46,7 @@ describe("when an option is invalid", () => {
 
 describe("when the model is unfit", () => {
   it("refuses a mesh, nothing, and a model of babylon-mmd's runtime", async () => {
-    const { model, mesh } = await stage(scriptRuntime, { model: writePmx({ bones: bust() }) });
+    const { model, mesh } = await startDancer(scriptRuntime, { model: writePmx({ bones: bust() }) });
     for (const wrong of [mesh, undefined, model]) expect(() => new Gaze(wrong)).toThrow(/model from MmdWorkerRuntime/);
   });
 

@@ -1,9 +1,9 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { onTestFinished } from "vitest";
-import { stage, yuremono } from "../../bench/harness/contenders.js";
-import { FRAME } from "../../bench/harness/headless.js";
-import { writePmx, writeVmd } from "../../bench/scenes/index.js";
-import { Gaze } from "../../src/index.js";
+import { startDancer, yuremono } from "../../scenes/harness/runtimes.js";
+import { FRAME } from "../../scenes/harness/headless.js";
+import { writePmx, writeVmd } from "../../scenes/index.js";
+import { Gaze } from "../../src/entries/index.js";
 
 export const DEGREE = Math.PI / 180;
 export const EYE_HEIGHT = 17;
@@ -58,8 +58,8 @@ export function forward(rotation) {
 }
 
 /** A model on a stage, and ways to measure it that share nothing with the gaze's own maths. */
-export async function setUp({ bones = bust(), morphs = [], ...act } = {}) {
-  const dancer = await stage(yuremono(), { model: act.model ?? writePmx({ bones, morphs }), ...act });
+export async function setUp({ bones = bust(), morphs = [], ...fixture } = {}) {
+  const dancer = await startDancer(yuremono(), { model: fixture.model ?? writePmx({ bones, morphs }), ...fixture });
   onTestFinished(() => {
     dancer.runtime.dispose(dancer.scene);
     dancer.scene.getEngine().dispose();

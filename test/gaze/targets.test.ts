@@ -6,8 +6,8 @@ import { Viewport } from "@babylonjs/core/Maths/math.viewport.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { MmdCamera } from "babylon-mmd/esm/Runtime/mmdCamera.js";
 import { describe, expect, it } from "vitest";
-import { loadModel } from "../../bench/harness/headless.js";
-import { writePmx } from "../../bench/scenes/index.js";
+import { loadModel } from "../../scenes/harness/headless.js";
+import { writePmx } from "../../scenes/index.js";
 import { NO_EYES, at, bust, largestStep, setUp } from "./support.js";
 
 const AT_ONCE = { smoothing: 0, fadeTime: 0 };

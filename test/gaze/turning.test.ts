@@ -1,7 +1,7 @@
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { writeVmd } from "../../bench/scenes/index.js";
+import { writeVmd } from "../../scenes/index.js";
 import { DEGREE, NO_EYES, at, bust, holding, largestStep, setUp, turn } from "./support.js";
 
 const near = (value) => expect.closeTo(value, 1);

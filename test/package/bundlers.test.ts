@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { build, createServer, preview } from "vite";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import webpack from "webpack";
-import { chromiumPath, launchChromium } from "../../bench/browser/chromium.js";
+import { chromiumPath, launchChromium } from "../../scenes/harness/chromium.js";
 import { App } from "./App.js";
 import { expectPlayed, scene } from "./scene.js";
 

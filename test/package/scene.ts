@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { writePmx, writeVmd } from "../../bench/scenes/formats/index.js";
+import { writePmx, writeVmd } from "../../scenes/formats/index.js";
 import { expectNear } from "../support/near.js";
 
 const STEPS = 30;

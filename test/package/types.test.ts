@@ -34,7 +34,7 @@ describe("the shipped declarations", () => {
   it.each([BUNDLER, { module: "NodeNext" }])("pass a strict check without skipLibCheck, under %o", (settings) => {
     const imports = entries.map((entry, i) => `export * as entry${i} from "${entry}";`);
     const errors = check([app.write("all.ts", imports.join("\n"))], settings);
-    expect([...errors.keys()]).toContain(join("node_modules/yuremono/dist/index.d.ts"));
+    expect([...errors.keys()]).toContain(join("node_modules/yuremono/dist/entries/index.d.ts"));
     expect([...errors].filter(([, list]) => list.length > 0)).toEqual([]);
   });
 });

@@ -1,8 +1,8 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { Channel } from "../../src/physics/Channel.js";
-import { openTransport } from "../../src/physics/transport/openTransport.js";
-import { addSpringJoint, addTunedBody, addTunedCollider, removeTuned } from "../../src/physics/tuned.js";
-import { World } from "../../src/physics/World.js";
+import { Channel } from "../../src/solver/Channel.js";
+import { openTransport } from "../../src/solver/transport/openTransport.js";
+import { addSpringJoint, addBulletBody, addBulletCollider, removeBulletParts } from "../../src/solver/bulletBodies.js";
+import { World } from "../../src/solver/World.js";
 import { compileKernel } from "../../src/wasm/compileKernel.js";
 import { Kernel } from "../../src/wasm/Kernel.js";
 import { BodyResult } from "../../src/wasm/records.generated.js";
@@ -51,7 +51,7 @@ export class Lab {
 
   body(def = {}) {
     const { mass = 1, inertia = [mass, mass, mass], linearDamping = 0, angularDamping = 0 } = def;
-    const id = addTunedBody(this.world, { mass, inertia, linearDamping, angularDamping });
+    const id = addBulletBody(this.world, { mass, inertia, linearDamping, angularDamping });
     this.place(id, def);
     if (def.shape) this.collider(id, def);
     return id;
@@ -63,7 +63,7 @@ export class Lab {
   }
 
   collider(body, { shape, friction = 0, restitution = 0, groups = 1, mask = 0xffff }) {
-    return addTunedCollider(this.world, body, { shape, friction, restitution, groups, mask });
+    return addBulletCollider(this.world, body, { shape, friction, restitution, groups, mask });
   }
 
   /** A slab whose top is the plane y = 0. */
@@ -77,7 +77,7 @@ export class Lab {
   }
 
   remove(contents) {
-    removeTuned(this.world, { bodies: [], colliders: [], joints: [], ...contents });
+    removeBulletParts(this.world, { bodies: [], colliders: [], joints: [], ...contents });
   }
 
   /** @param moves Gives [body, pose] for each kinematic body that moves in a step. Steps count from 1. */

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { Dice } from "../support/Dice.js";
 import { expectNear } from "../support/near.js";
-import { setTunedDynamic } from "../../src/physics/tuned.js";
+import { setBulletBodyDynamic } from "../../src/solver/bulletBodies.js";
 import { FREE, GRAVITY, Lab, STEP, box, sphere } from "./Lab.js";
 import { KINDS, randomShape } from "./scalarShapes.js";
 
@@ -65,10 +65,10 @@ describe("between two steps", () => {
     const lab = await Lab.open();
     const [anchor, body] = [lab.body({ mass: 0 }), lab.body({ position: [1, 0, 0] })];
     lab.joint(anchor, body);
-    setTunedDynamic(lab.world, body, false);
+    setBulletBodyDynamic(lab.world, body, false);
     lab.step(10);
     expectNear(lab.read(body).position, [1, 0, 0], 0);
-    setTunedDynamic(lab.world, body, true);
+    setBulletBodyDynamic(lab.world, body, true);
     lab.step();
     expectNear(lab.read(body).position, [1 - 0.475, 0, 0], 1e-6);
   });

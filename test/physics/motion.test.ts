@@ -2,7 +2,7 @@ import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
 import { Dice } from "../support/Dice.js";
 import { expectNear, expectSameRotation } from "../support/near.js";
-import { setTunedDynamic } from "../../src/physics/tuned.js";
+import { setBulletBodyDynamic } from "../../src/solver/bulletBodies.js";
 import { AXES, GRAVITY, Lab, STEP } from "./Lab.js";
 
 describe("a body in free fall", () => {
@@ -134,10 +134,10 @@ describe("a kinematic body", () => {
   it("falls from rest once it is made dynamic again", async () => {
     const lab = await Lab.withGravity();
     const body = lab.body({ velocity: [5, 0, 0] });
-    setTunedDynamic(lab.world, body, false);
+    setBulletBodyDynamic(lab.world, body, false);
     lab.step(10);
     expectNear(lab.read(body).position, [0, 0, 0], 0);
-    setTunedDynamic(lab.world, body, true);
+    setBulletBodyDynamic(lab.world, body, true);
     lab.step();
     expectNear(lab.read(body).velocity, [0, -GRAVITY * STEP, 0], 1e-6);
   });

@@ -1,6 +1,6 @@
 // Ways to spoil a snapshot. The disguised ones make its checksum right again, and so reach the code behind it.
 import fc from "fast-check";
-import { packSnapshot, unpackSnapshot } from "../../src/physics/snapshot/container.js";
+import { packSnapshot, unpackSnapshot } from "../../src/solver/snapshot/container.js";
 import { Dice } from "../support/Dice.js";
 import { seeds } from "./support.js";
 

@@ -1,6 +1,6 @@
 // Models with everything that published files have been seen to hold, and with indices that point nowhere.
 import fc from "fast-check";
-import { writeVmd } from "../../bench/scenes/index.js";
+import { writeVmd } from "../../scenes/index.js";
 import { figure } from "../scene/support.js";
 
 const ZERO = [0, 0, 0];

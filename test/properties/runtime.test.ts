@@ -1,7 +1,7 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import fc from "fast-check";
 import { beforeAll, describe, expect, vi } from "vitest";
-import { writePmx } from "../../bench/scenes/index.js";
+import { writePmx } from "../../scenes/index.js";
 import { figure } from "../scene/support.js";
 import { Dice } from "../support/Dice.js";
 import { LIVE_UPSETS, Show, UPSETS } from "../support/Show.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect } from "vitest";
-import { PhysicsWorld } from "../../src/physics/index.js";
+import { PhysicsWorld } from "../../src/entries/physics.js";
 import { checkBodies } from "../support/soundness.js";
 import { buildYard, stateOf } from "../world/parts.js";
 import { ACTOR_CALLS, wind } from "./actorCalls.js";

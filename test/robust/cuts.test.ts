@@ -1,6 +1,6 @@
 // Dances move the model between two adjacent keys at a camera cut. A fast display shows that leap in many frames.
 import { describe, expect, it } from "vitest";
-import { writeVmd } from "../../bench/scenes/index.js";
+import { writeVmd } from "../../scenes/index.js";
 import { CHARACTER, distances, nearlyLargest, standing, subjects, watch } from "./support.js";
 
 const RATES = [30, 60, 144, 240];
@@ -11,8 +11,8 @@ const cut = writeVmd({
 });
 
 /** How far the bodies get from where they hang, in a second at this rate. `move` takes the seconds so far. */
-async function flungBy(act, rate, move = (_mesh, _seconds) => {}) {
-  const { run, clock, centres, mesh, bone } = await watch(act);
+async function flungBy(fixture, rate, move = (_mesh, _seconds) => {}) {
+  const { run, clock, centres, mesh, bone } = await watch(fixture);
   const hanging = () => centres().map((centre) => centre.addInPlaceFromFloats(-bone("センター").worldMatrix[12], 0, 0));
   clock.deltaTime = 1000 / rate;
   run(Math.ceil(rate / 4));
@@ -25,9 +25,9 @@ async function flungBy(act, rate, move = (_mesh, _seconds) => {}) {
   return farthest;
 }
 
-describe.each(subjects("api-miku"))("when a motion teleports %s between two keys", (_, act) => {
+describe.each(subjects("api-miku"))("when a motion teleports %s between two keys", (_, fixture) => {
   it.each(RATES)("the hair feels nothing at %d Hz", async (rate) => {
-    expect(await flungBy({ ...act, motion: cut }, rate)).toBeLessThan(0.2);
+    expect(await flungBy({ ...fixture, motion: cut }, rate)).toBeLessThan(0.2);
   });
 });
 

@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it, vi } from "vitest";
-import { yuremono } from "../../bench/harness/contenders.js";
-import { SolverHost } from "../../src/physics/SolverHost.js";
+import { yuremono } from "../../scenes/harness/runtimes.js";
+import { SolverHost } from "../../src/solver/SolverHost.js";
 import { CHARACTER, farthest, standing, subjects, watch } from "./support.js";
 
 /** Runs frames, and counts the batches that the solver is given. */
@@ -13,16 +13,16 @@ function batchesIn({ run }, frames) {
   return count;
 }
 
-async function resting(act = CHARACTER) {
-  const dancer = await watch(standing(act));
+async function resting(fixture = CHARACTER) {
+  const dancer = await watch(standing(fixture));
   dancer.run(900);
   expect(batchesIn(dancer, 10)).toBe(0);
   return dancer;
 }
 
 describe("a model that nothing moves", () => {
-  it.each(subjects("uka", "mei"))("stops taking steps, and stays as it is: %s", async (_name, act) => {
-    const dancer = await resting(act);
+  it.each(subjects("uka", "mei"))("stops taking steps, and stays as it is: %s", async (_name, fixture) => {
+    const dancer = await resting(fixture);
     const before = dancer.model.worldTransformMatrices.slice();
     dancer.run(60);
     expect(dancer.model.worldTransformMatrices).toEqual(before);

@@ -1,8 +1,8 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { wasmRuntime, yuremono } from "../../bench/harness/contenders.js";
-import { FRAME, loadModel } from "../../bench/harness/headless.js";
-import { writePmx } from "../../bench/scenes/index.js";
+import { wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
+import { FRAME, loadModel } from "../../scenes/harness/headless.js";
+import { writePmx } from "../../scenes/index.js";
 import { expectNear } from "../support/near.js";
 import { BALL_JOINT, play, ponytail, positionOf } from "../support/rigs.js";
 import { CHARACTER, distances, farthest, nearlyLargest, standing, subjects, watch } from "./support.js";
@@ -21,9 +21,9 @@ function travel({ run, centres }) {
 }
 
 describe("when a model starts", () => {
-  it.each(subjects("lowpoly-miku", "api-miku"))("%s is already settled", async (_, act) => {
+  it.each(subjects("lowpoly-miku", "api-miku"))("%s is already settled", async (_, fixture) => {
     const drop = async (settlingTime) => {
-      const { run, centres, runtime } = await watch(standing(act));
+      const { run, centres, runtime } = await watch(standing(fixture));
       runtime.physics.settlingTime = settlingTime ?? runtime.physics.settlingTime;
       run(2);
       const start = centres();
@@ -74,16 +74,16 @@ describe("when the worker is overloaded", () => {
 });
 
 describe("when a model stands idle", () => {
-  it.each(subjects("lowpoly-miku", "mei", "uka"))("%s comes to rest after a dance", async (_, act) => {
-    const dancer = await watch(act);
+  it.each(subjects("lowpoly-miku", "mei", "uka"))("%s comes to rest after a dance", async (_, fixture) => {
+    const dancer = await watch(fixture);
     dancer.run(150);
     dancer.runtime.pauseAnimation();
     dancer.run(600);
     expect(nearlyLargest(travel(dancer))).toBeLessThan(0.25);
   });
 
-  it.each(subjects("gene", "api-miku"))("%s has stopped dead 17 s after a dance is paused", async (_, act) => {
-    const dancer = await watch(act);
+  it.each(subjects("gene", "api-miku"))("%s has stopped dead 17 s after a dance is paused", async (_, fixture) => {
+    const dancer = await watch(fixture);
     for (const frameTime of [120, 650]) {
       await dancer.runtime.seekAnimation(frameTime - 60, true);
       await dancer.runtime.playAnimation();
@@ -162,8 +162,8 @@ describe("when a model stands idle", () => {
 describe("when a leg has passed through a skirt", () => {
   const KICKS = { "the character": [0, 0, 1.3], "api-miku": [1.5, 0, 0], uka: [1.5, 0, 0] };
 
-  it.each(subjects("api-miku", "uka"))("that of %s frees itself", async (name, act) => {
-    const { run, model, bone, centres } = await watch(standing(act));
+  it.each(subjects("api-miku", "uka"))("that of %s frees itself", async (name, fixture) => {
+    const { run, model, bone, centres } = await watch(standing(fixture));
     model.ikSolverStates.fill(0);
     run(60);
     const rest = centres();

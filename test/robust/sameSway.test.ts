@@ -1,12 +1,12 @@
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { beforeAll, describe, expect, it } from "vitest";
-import { wasmRuntime, yuremono } from "../../bench/harness/contenders.js";
-import { allowance, distanceBetween, recordSway, shakeOf, shuffleJoints } from "../../bench/harness/sway.js";
+import { wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
+import { allowance, distanceBetween, recordSway, shakeOf, shuffleJoints } from "../../scenes/harness/sway.js";
 import { distances, farthest, nearlyLargest, standing, subjects, watch } from "./support.js";
 
-describe.each(subjects("uka"))("the sway of %s is the same", (_, act) => {
+describe.each(subjects("uka"))("the sway of %s is the same", (_, fixture) => {
   async function dance(arrange = undefined, change = undefined) {
-    const dancer = await watch({ ...act, arrange });
+    const dancer = await watch({ ...fixture, arrange });
     dancer.run(120, (frame) => frame === 30 && change?.(dancer.mesh));
     return dancer.centres();
   }
@@ -23,7 +23,7 @@ describe.each(subjects("uka"))("the sway of %s is the same", (_, act) => {
   });
 
   it("under a moving parent as with a moving root", async () => {
-    const [alone, carried] = [await watch(standing(act)), await watch(standing(act))];
+    const [alone, carried] = [await watch(standing(fixture)), await watch(standing(fixture))];
     const parent = (carried.mesh.parent = new TransformNode("cart", carried.scene));
     const drive = (node) => (frame) => (
       (node.position.x = 3 * (1 - Math.cos(frame / 10))),
@@ -39,21 +39,21 @@ describe.each(subjects("uka"))("the sway of %s is the same", (_, act) => {
   });
 });
 
-describe.each(subjects("lowpoly-miku"))("when %s dances", (_, act) => {
+describe.each(subjects("lowpoly-miku"))("when %s dances", (_, fixture) => {
   const seconds = 6;
   const sampled = (hertz) => ({ seconds, hertz, every: hertz / 6 });
   let usual, allowed;
   beforeAll(async () => {
-    usual = await recordSway(yuremono(), act, sampled(60));
+    usual = await recordSway(yuremono(), fixture, sampled(60));
     allowed = allowance(
-      await recordSway(wasmRuntime(true), act, sampled(60)),
-      await recordSway(wasmRuntime(true), { ...act, arrange: shuffleJoints }, sampled(60)),
-      await recordSway(wasmRuntime(false), act, sampled(60)),
+      await recordSway(wasmRuntime(true), fixture, sampled(60)),
+      await recordSway(wasmRuntime(true), { ...fixture, arrange: shuffleJoints }, sampled(60)),
+      await recordSway(wasmRuntime(false), fixture, sampled(60)),
     );
   });
 
   it.each([30, 90, 144, 240])("it sways at %d Hz as at 60", async (hertz) => {
-    expect(distanceBetween(await recordSway(yuremono(), act, sampled(hertz)), usual)).toBeLessThan(allowed);
+    expect(distanceBetween(await recordSway(yuremono(), fixture, sampled(hertz)), usual)).toBeLessThan(allowed);
   });
 
   const uneven =
@@ -67,8 +67,8 @@ describe.each(subjects("lowpoly-miku"))("when %s dances", (_, act) => {
     ["in uneven frames", { direct: uneven(14, 19, 17) }],
     ["in frames of 8 and 25 ms", { direct: uneven(8, 25) }],
   ])("its shake and its joints' gaps %s are near those under Bullet", async (_, rhythm) => {
-    const ours = await recordSway(yuremono(), act, { seconds, ...rhythm });
-    const bullet = await recordSway(wasmRuntime(true), act, { seconds, ...rhythm });
+    const ours = await recordSway(yuremono(), fixture, { seconds, ...rhythm });
+    const bullet = await recordSway(wasmRuntime(true), fixture, { seconds, ...rhythm });
     expect(shakeOf(ours)).toBeLessThan(1.5 * shakeOf(bullet));
     expect(ours.gap).toBeLessThan(1.25 * bullet.gap + 0.05);
   });

@@ -1,8 +1,8 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { loadModel } from "../../bench/harness/headless.js";
-import { writePmx } from "../../bench/scenes/index.js";
+import { loadModel } from "../../scenes/harness/headless.js";
+import { writePmx } from "../../scenes/index.js";
 import { expectNear } from "../support/near.js";
 import { play, ponytail, positionOf } from "../support/rigs.js";
 

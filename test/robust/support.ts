@@ -1,7 +1,7 @@
 // The models that rough use is tried on, and what a viewer sees of their physics.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { yuremono } from "../../bench/harness/contenders.js";
-import { characterPmx, danceVmd } from "../../bench/scenes/index.js";
+import { yuremono } from "../../scenes/harness/runtimes.js";
+import { characterPmx, danceVmd } from "../../scenes/index.js";
 import { corpusModel, corpusMotion, hasCorpus } from "../support/corpus.js";
 import { gaugesOf } from "../support/gauges.js";
 import { play } from "../support/rigs.js";
@@ -18,11 +18,11 @@ export function subjects(...names) {
   return [["the character", CHARACTER], ...real];
 }
 
-export const standing = ({ motion: _, ...act }) => act;
+export const standing = ({ motion: _, ...fixture }) => fixture;
 
 /** Stages an act, with ways to measure it from its bone matrices. */
-export async function watch({ model, ...act }, contender = yuremono()) {
-  const dancer = await play(model, act, contender);
+export async function watch({ model, ...fixture }, factory = yuremono()) {
+  const dancer = await play(model, fixture, factory);
   const { centres, gap } = gaugesOf(dancer.model);
   return {
     ...dancer,

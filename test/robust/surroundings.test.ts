@@ -1,7 +1,7 @@
 // What shares a model's world, another model or a floor, must not throw its hair about.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { Garment } from "../../src/cloth/index.js";
+import { Garment } from "../../src/entries/cloth.js";
 import { drawn, farthest } from "../garment/support.js";
 import { boneOf, theatre } from "../scene/support.js";
 import { positionOf } from "../support/rigs.js";
@@ -66,16 +66,16 @@ describe("when a model is put beneath the floor", () => {
   });
 });
 
-describe.each(subjects("uka"))("when %s dances up to the waist or the head in the floor", (_, act) => {
+describe.each(subjects("uka"))("when %s dances up to the waist or the head in the floor", (_, fixture) => {
   it.each([11, 14, 19])("at a height of %d, the floor does not prise its chains off", async (height) => {
-    const { runtime, run, widestGap } = await watch(act);
+    const { runtime, run, widestGap } = await watch(fixture);
     runtime.physics.groundHeight = height;
     run(90);
     expect(widestGap(120)).toBeLessThan(0.3);
   });
 
   it.each([60, 144])("at %d Hz, a floor that comes up at once does not tear them", async (rate) => {
-    const { clock, runtime, run, widestGap } = await watch(act);
+    const { clock, runtime, run, widestGap } = await watch(fixture);
     clock.deltaTime = 1000 / rate;
     for (const height of [8, 9, 9.5, 10]) {
       runtime.physics.groundHeight = null;

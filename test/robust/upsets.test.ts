@@ -1,8 +1,8 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { wasmRuntime, yuremono } from "../../bench/harness/contenders.js";
-import { FRAME, loadMotion } from "../../bench/harness/headless.js";
-import { writeVmd } from "../../bench/scenes/index.js";
+import { wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
+import { FRAME, loadMotion } from "../../scenes/harness/headless.js";
+import { writeVmd } from "../../scenes/index.js";
 import { CHARACTER, distances, farthest, nearlyLargest, standing, subjects, watch } from "./support.js";
 
 /** How much wider (units) than in an undisturbed dance a joint may open: 8 mm. */
@@ -52,16 +52,16 @@ const UPSETS = [
   ["a tab hidden for 5 s", oneFrameOf(5000)],
 ];
 
-describe.each(subjects("api-miku"))("when %s dances", (_, act) => {
+describe.each(subjects("api-miku"))("when %s dances", (_, fixture) => {
   let usual;
   /** The widest gap under Bullet, over all of the dance that an upset can land in. */
-  const usualGap = async () => (usual ??= (await watch(act, wasmRuntime(true))).widestGap(600));
+  const usualGap = async () => (usual ??= (await watch(fixture, wasmRuntime(true))).widestGap(600));
 
   describe.each([true, false])("with autoPhysicsInitialization %s", (resets) => {
     it.each(resets ? UPSETS : UPSETS.filter(([name]) => /seek|loop|hidden/.test(name)))(
       "%s neither stretches nor bursts it",
       async (_, upset) => {
-        const dancer = await watch(act);
+        const dancer = await watch(fixture);
         dancer.runtime.autoPhysicsInitialization = resets;
         dancer.run(150);
         await upset(dancer);
@@ -72,7 +72,7 @@ describe.each(subjects("api-miku"))("when %s dances", (_, act) => {
   });
 
   it.each(UPSETS.slice(0, 6))("%s does no harm at 144 Hz either", async (_, upset) => {
-    const dancer = await watch(act);
+    const dancer = await watch(fixture);
     dancer.clock.deltaTime = 1000 / 144;
     dancer.run(360);
     await upset(dancer);
@@ -80,7 +80,7 @@ describe.each(subjects("api-miku"))("when %s dances", (_, act) => {
   });
 
   it.each([0, 8])("a frame of %d ms among those of 30 Hz is drawn with its joints tied", async (milliseconds) => {
-    const { clock, run, widestGap } = await watch(act);
+    const { clock, run, widestGap } = await watch(fixture);
     for (let round = 0; round < 90; round++) {
       clock.deltaTime = 2 * FRAME;
       run(6);
@@ -90,7 +90,7 @@ describe.each(subjects("api-miku"))("when %s dances", (_, act) => {
   });
 
   it("late results leave the hair on the head, though the root spins", async () => {
-    const dancer = await watch(act, yuremono("transfer"));
+    const dancer = await watch(fixture, yuremono("transfer"));
     const spin = spinning(dancer, 6);
     let widest = 0;
     for (let round = 0; round < 60; round++) {
@@ -99,7 +99,7 @@ describe.each(subjects("api-miku"))("when %s dances", (_, act) => {
       // No result can arrive between frames that run without a pause.
       widest = Math.max(widest, dancer.widestGap(3, spin));
     }
-    const bullet = await watch(act, wasmRuntime(true));
+    const bullet = await watch(fixture, wasmRuntime(true));
     expect(widest).toBeLessThan(bullet.widestGap(240, spinning(bullet, 6)) + GIVE);
   });
 });

@@ -2,9 +2,9 @@ import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { loadModel } from "../../bench/harness/headless.js";
-import { writePmx, writeVmd } from "../../bench/scenes/index.js";
-import { MmdWorkerRuntime } from "../../src/index.js";
+import { loadModel } from "../../scenes/harness/headless.js";
+import { writePmx, writeVmd } from "../../scenes/index.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
 import { expectNear } from "../support/near.js";
 import { play, ponytail, positionOf, skinningOf } from "../support/rigs.js";
 

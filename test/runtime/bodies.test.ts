@@ -1,6 +1,6 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { wasmRuntime } from "../../bench/harness/contenders.js";
+import { wasmRuntime } from "../../scenes/harness/runtimes.js";
 import { expectNear, expectSameRotation } from "../support/near.js";
 import { BALL_JOINT, play, ponytail, positionOf, rotationOf } from "../support/rigs.js";
 
@@ -53,11 +53,11 @@ describe("a body in mode 1", () => {
 
 describe("a body in mode 2", () => {
   /** The strand on stretchy joints, with gravity across it. */
-  async function droop(modes, contender = undefined) {
+  async function droop(modes, factory = undefined) {
     const def = ponytail();
     modes.forEach((mode, i) => (def.bodies[i + 1].mode = mode));
     for (const joint of def.joints) Object.assign(joint, { linearMin: [-0.3, -0.3, -0.3], linearMax: [0.3, 0.3, 0.3] });
-    const dancer = await play(def, { arrange: (mesh) => (mesh.rotation.z = 0.5) }, contender);
+    const dancer = await play(def, { arrange: (mesh) => (mesh.rotation.z = 0.5) }, factory);
     dancer.run(400);
     return dancer.bone;
   }
@@ -78,8 +78,8 @@ describe("a body in mode 2", () => {
 
 describe("a simulated body of mass 0", () => {
   it("stays where it is in the scene while its model walks off, as under Bullet", async () => {
-    for (const contender of [undefined, wasmRuntime(true)]) {
-      const { run, bone } = await play(ballOver([], { mass: 0 }), {}, contender);
+    for (const factory of [undefined, wasmRuntime(true)]) {
+      const { run, bone } = await play(ballOver([], { mass: 0 }), {}, factory);
       run(5);
       run(40, (frame) => (bone("root").linkedBone.position = new Vector3(0.05 * frame, 0, 0)));
       expectNear(positionOf(bone("ball")), [0, 3, 0], 1e-5);

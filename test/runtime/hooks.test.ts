@@ -1,8 +1,8 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { FRAME, loadModel } from "../../bench/harness/headless.js";
-import { writePmx, writeVmd } from "../../bench/scenes/index.js";
+import { FRAME, loadModel } from "../../scenes/harness/headless.js";
+import { writePmx, writeVmd } from "../../scenes/index.js";
 import { expectNear, expectSameRotation } from "../support/near.js";
 import { play, ponytail, positionOf, rotationOf, skinningOf } from "../support/rigs.js";
 
@@ -12,8 +12,8 @@ const MORPHS = [
   { name: "stretch", type: "bone", offsets: [{ bone: "head", move: [0, 2, 0] }] },
 ];
 
-async function start(act = {}) {
-  const dancer = await play({ ...ponytail(), morphs: MORPHS }, act);
+async function start(fixture = {}) {
+  const dancer = await play({ ...ponytail(), morphs: MORPHS }, fixture);
   const errors = [];
   dancer.runtime.onErrorObservable.add((error) => errors.push(error));
   const addModel = async () => dancer.runtime.createMmdModel(await loadModel(dancer.scene, writePmx(ponytail())));

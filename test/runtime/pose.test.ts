@@ -1,8 +1,8 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { describe, expect, it } from "vitest";
-import { scriptRuntime } from "../../bench/harness/contenders.js";
-import { characterPmx, danceVmd } from "../../bench/scenes/index.js";
+import { scriptRuntime } from "../../scenes/harness/runtimes.js";
+import { characterPmx, danceVmd } from "../../scenes/index.js";
 import { CORPUS_MODELS, corpusModel, corpusMotion, hasCorpus } from "../support/corpus.js";
 import { Dice } from "../support/Dice.js";
 import { expectNear, expectSameRotation } from "../support/near.js";

@@ -1,15 +1,15 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { stage, yuremono } from "../../bench/harness/contenders.js";
-import { loadModel } from "../../bench/harness/headless.js";
-import { writePmx } from "../../bench/scenes/index.js";
-import { Garment } from "../../src/cloth/index.js";
+import { startDancer, yuremono } from "../../scenes/harness/runtimes.js";
+import { loadModel } from "../../scenes/harness/headless.js";
+import { writePmx } from "../../scenes/index.js";
+import { Garment } from "../../src/entries/cloth.js";
 import { banner } from "../garment/rigs.js";
 
 const bytes = writePmx(banner());
 
 async function open(options = {}) {
-  const dancer = await stage(yuremono(), { model: bytes, options });
+  const dancer = await startDancer(yuremono(), { model: bytes, options });
   onTestFinished(() => dancer.scene.dispose());
   return dancer;
 }

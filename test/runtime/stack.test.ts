@@ -1,14 +1,14 @@
 import { expect, it } from "vitest";
-import { stage, wasmRuntime, yuremono } from "../../bench/harness/contenders.js";
-import { writePmx } from "../../bench/scenes/index.js";
+import { startDancer, wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
+import { writePmx } from "../../scenes/index.js";
 import { expectNear } from "../support/near.js";
 
 const PLACES = [0, 1, 2, 3].map((level) => [0.1 * (level % 2), 1 + 2 * level, 0]);
 
 /** How far each of four stacked cubes has moved after ten seconds. */
-async function drifts(contender, twist) {
+async function drifts(factory, twist) {
   const cube = { shape: "box", size: [1, 1, 1], friction: 0.8, linearDamping: 0, angularDamping: 0 } as const;
-  const { model, frame } = await stage(contender, {
+  const { model, frame } = await startDancer(factory, {
     model: writePmx({
       bones: [
         ...PLACES.map((position, level) => ({ name: `box${level}`, position })),

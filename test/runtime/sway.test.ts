@@ -1,25 +1,25 @@
 import { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
 import { beforeAll, describe, expect, it } from "vitest";
-import { wasmRuntime, yuremono } from "../../bench/harness/contenders.js";
-import { characterPmx, danceVmd, gownPmx } from "../../bench/scenes/index.js";
+import { wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
+import { characterPmx, danceVmd, gownPmx } from "../../scenes/index.js";
 import { CORPUS_MODELS, corpusModel, corpusMotion, hasCorpus } from "../support/corpus.js";
-import { allowance, distanceBetween, recordSway, shakeOf, shuffleJoints } from "../../bench/harness/sway.js";
+import { allowance, distanceBetween, recordSway, shakeOf, shuffleJoints } from "../../scenes/harness/sway.js";
 
 const character = characterPmx();
 const dance = danceVmd();
 
-async function recordPeers(act, options) {
-  const bullet = await recordSway(wasmRuntime(true), act, options);
-  const shuffled = await recordSway(wasmRuntime(true), { ...act, arrange: shuffleJoints }, options);
-  const stiff = await recordSway(wasmRuntime(false), act, options);
+async function recordPeers(fixture, options) {
+  const bullet = await recordSway(wasmRuntime(true), fixture, options);
+  const shuffled = await recordSway(wasmRuntime(true), { ...fixture, arrange: shuffleJoints }, options);
+  const stiff = await recordSway(wasmRuntime(false), fixture, options);
   const allowed = allowance(bullet, shuffled, stiff);
   expect(distanceBetween(stiff, bullet), "a model without physics must fail").toBeGreaterThan(allowed);
   return { bullet, allowed };
 }
 
-async function expectLikeBullet(act, seconds) {
-  const { bullet, allowed } = await recordPeers(act, { seconds });
-  const ours = await recordSway(yuremono(), act, { seconds });
+async function expectLikeBullet(fixture, seconds) {
+  const { bullet, allowed } = await recordPeers(fixture, { seconds });
+  const ours = await recordSway(yuremono(), fixture, { seconds });
   expect(distanceBetween(ours, bullet), "distance").toBeLessThan(allowed);
   expect(shakeOf(ours), "shake").toBeLessThan(1.25 * shakeOf(bullet));
   expect(ours.gap, "joint gap").toBeLessThan(1.25 * bullet.gap + 0.01);
@@ -55,26 +55,26 @@ describe("when a post-swap hook turns the character's head", () => {
 });
 
 describe("the character sways as it does at 60 Hz at the origin", () => {
-  const act = { model: character, motion: dance };
+  const fixture = { model: character, motion: dance };
   const SAMPLE_RATE = 6;
   const at = (hertz) => ({ seconds: 7, hertz, every: hertz / SAMPLE_RATE });
   let usual, allowed;
   beforeAll(async () => {
-    usual = await recordSway(yuremono(), act, at(60));
-    ({ allowed } = await recordPeers(act, at(60)));
+    usual = await recordSway(yuremono(), fixture, at(60));
+    ({ allowed } = await recordPeers(fixture, at(60)));
   });
 
   it.each([0.08, 10])("with its root scaled by %d", async (scale) => {
-    const scaled = await recordSway(yuremono(), { ...act, arrange: (mesh) => mesh.scaling.setAll(scale) }, at(60));
+    const scaled = await recordSway(yuremono(), { ...fixture, arrange: (mesh) => mesh.scaling.setAll(scale) }, at(60));
     expect(distanceBetween(scaled, usual)).toBeLessThan(1e-4);
   });
 
   it("a million units away", async () => {
-    const far = await recordSway(yuremono(), { ...act, arrange: (mesh) => (mesh.position.x = 1e6) }, at(60));
+    const far = await recordSway(yuremono(), { ...fixture, arrange: (mesh) => (mesh.position.x = 1e6) }, at(60));
     expect(distanceBetween(far, usual)).toBeLessThan(1e-4);
   });
 
   it.each([30, 144])("at %d Hz", async (hertz) => {
-    expect(distanceBetween(await recordSway(yuremono(), act, at(hertz)), usual)).toBeLessThan(allowed);
+    expect(distanceBetween(await recordSway(yuremono(), fixture, at(hertz)), usual)).toBeLessThan(allowed);
   });
 });

@@ -1,8 +1,8 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { bindNode } from "../../src/index.js";
-import { PhysicsWorld } from "../../src/physics/index.js";
+import { bindNode } from "../../src/entries/index.js";
+import { PhysicsWorld } from "../../src/entries/physics.js";
 import { PLACES, apart, ball, standing, sway, theatre } from "./support.js";
 
 const where = (node, point = Vector3.Zero()) => Vector3.TransformCoordinates(point, node.computeWorldMatrix(true));

@@ -1,7 +1,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { characterPmx, danceVmd } from "../../bench/scenes/index.js";
-import { Garment } from "../../src/cloth/index.js";
+import { characterPmx, danceVmd } from "../../scenes/index.js";
+import { Garment } from "../../src/entries/cloth.js";
 import { drawn } from "../garment/support.js";
 import { positionOf } from "../support/rigs.js";
 import { HAIR_RADIUS, HEAD_RADIUS, PLACES, apart, ball, boneOf, standing, sway, theatre } from "./support.js";

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
-import { characterPmx, danceVmd } from "../../bench/scenes/index.js";
-import { Garment } from "../../src/cloth/index.js";
-import { PhysicsWorld } from "../../src/physics/index.js";
-import { packSnapshot, unpackSnapshot } from "../../src/physics/snapshot/container.js";
+import { characterPmx, danceVmd } from "../../scenes/index.js";
+import { Garment } from "../../src/entries/cloth.js";
+import { PhysicsWorld } from "../../src/entries/physics.js";
+import { packSnapshot, unpackSnapshot } from "../../src/solver/snapshot/container.js";
 import { corpusModel, corpusMotion, hasCorpus } from "../support/corpus.js";
 import { ponytail } from "../support/rigs.js";
 import { PLACES, ball, figure, sway, theatre } from "./support.js";

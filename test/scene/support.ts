@@ -1,9 +1,9 @@
 // A small dressed figure, and a runtime in which it stands somewhere.
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { expect, onTestFinished } from "vitest";
-import { createHeadless, loadModel, loadMotion } from "../../bench/harness/headless.js";
-import { writePmx } from "../../bench/scenes/index.js";
-import { MmdWorkerRuntime } from "../../src/index.js";
+import { createHeadless, loadModel, loadMotion } from "../../scenes/harness/headless.js";
+import { writePmx } from "../../scenes/index.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
 import { addGrid } from "../garment/rigs.js";
 import { BALL_JOINT, positionOf } from "../support/rigs.js";
 

@@ -1,7 +1,7 @@
 import { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
 import { VmdObject } from "babylon-mmd/esm/Loader/Parser/vmdObject.js";
 import { describe, expect, it } from "vitest";
-import { writePmx, writeVmd } from "../../bench/scenes/index.js";
+import { writePmx, writeVmd } from "../../scenes/index.js";
 import { parsePmx, parseVmd } from "./parse.js";
 
 const bones = [

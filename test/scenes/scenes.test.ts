@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { characterPmx, characterTextures, DANCE_FRAMES, danceVmd, gownDef, gownPmx } from "../../bench/scenes/index.js";
+import { characterPmx, characterTextures, DANCE_FRAMES, danceVmd, gownDef, gownPmx } from "../../scenes/index.js";
 import { parsePmx, parseVmd } from "./parse.js";
 
 const characterBytes = characterPmx();

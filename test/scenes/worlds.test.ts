@@ -1,8 +1,8 @@
 import RAPIER from "@dimforge/rapier3d-simd-compat";
 import { describe, expect, it } from "vitest";
-import { aboutAxis, fromEuler } from "../../bench/scenes/math/rotation.js";
-import { add } from "../../bench/scenes/math/vector.js";
-import { boxCorners, pile, pyramid, ragdolls } from "../../bench/scenes/worlds.js";
+import { aboutAxis, fromEuler } from "../../scenes/math/rotation.js";
+import { add } from "../../scenes/math/vector.js";
+import { boxCorners, pile, pyramid, ragdolls } from "../../scenes/worlds.js";
 import { FLOATS_PER_POSE, writePose } from "../../bench/world/Engine.js";
 import { meanDrift, meanJointGap, meanPenetration } from "../../bench/world/quality.js";
 import { colliderOf, quaternion, vector } from "../../bench/world/rapier.js";

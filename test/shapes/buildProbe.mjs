@@ -5,8 +5,8 @@ import process from "node:process";
 
 const ENTRY = "test/shapes/probe.ts";
 
-const sources = ["core", "math", "shapes", "toolchain"].flatMap((folder) =>
-  readdirSync(`assembly/${folder}`, { recursive: true }).map((name) => `assembly/${folder}/${name}`),
+const sources = ["assembly/base", "assembly/math", "assembly/geometry", "tools/dialect"].flatMap((folder) =>
+  readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`),
 );
 const hash = createHash("sha256");
 for (const path of [ENTRY, "asconfig.json", "package-lock.json", ...sources.filter((p) => p.endsWith(".ts")).sort()]) {
@@ -15,7 +15,7 @@ for (const path of [ENTRY, "asconfig.json", "package-lock.json", ...sources.filt
 
 const cached = `.cache/probe-${hash.digest("hex").slice(0, 16)}.wasm`;
 if (!existsSync(cached)) {
-  const { compile } = await import("../../.cache/toolchain/compile.js");
+  const { compile } = await import("../../.cache/dialect/compile.js");
   // Test files run side by side, so none may see half a binary.
   writeFileSync(`${cached}.${process.pid}`, (await compile(false, ENTRY)).binary);
   renameSync(`${cached}.${process.pid}`, cached);

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { edgesOf, facesOf, transformGeometry, vertexAt } from "../../src/physics/geometry/GeometryData.js";
-import { hullOf } from "../../src/physics/geometry/hullOf.js";
-import { massOf } from "../../src/physics/geometry/mass.js";
-import { meshOf } from "../../src/physics/geometry/meshOf.js";
+import { edgesOf, facesOf, transformGeometry, vertexAt } from "../../src/solver/GeometryData.js";
+import { hullOf } from "../../src/rigid/geometry/hullOf.js";
+import { massOf } from "../../src/rigid/geometry/mass.js";
+import { meshOf } from "../../src/rigid/geometry/meshOf.js";
 import { IDENTITY, add, cross, dot, invert, rotate, subtract, transformPoint } from "../../src/support/algebra.js";
 import { Dice } from "../support/Dice.js";
 import { expectNear } from "../support/near.js";

@@ -1,19 +1,19 @@
 // AssemblyScript: the kernel's geometry on its own, with exports that tests can call.
-import { newList, newRecords } from "../../assembly/core/Buffer";
-import { Memory } from "../../assembly/core/memory";
+import { newList, newRecords } from "../../assembly/base/Buffer";
+import { Memory } from "../../assembly/base/memory";
 import { Bounds } from "../../assembly/math/Bounds";
 import { Mat4 } from "../../assembly/math/Mat4";
 import { Vec4 } from "../../assembly/math/vec3";
-import { castRay, sweep } from "../../assembly/shapes/cast";
-import { collide } from "../../assembly/shapes/collide";
-import { Geometry, GeometryDef } from "../../assembly/shapes/Geometry";
-import { boundsOf } from "../../assembly/shapes/measure";
-import { Patch } from "../../assembly/shapes/Patch";
-import { Shape, Solid } from "../../assembly/shapes/Solid";
-import { Tree } from "../../assembly/shapes/Tree";
+import { castRay, sweep } from "../../assembly/geometry/cast";
+import { collide } from "../../assembly/geometry/collide";
+import { Geometry, GeometryDef } from "../../assembly/geometry/Geometry";
+import { boundsOf } from "../../assembly/geometry/measure";
+import { Patch } from "../../assembly/geometry/Patch";
+import { Shape, Solid } from "../../assembly/geometry/Solid";
+import { Tree } from "../../assembly/geometry/Tree";
 
-export { releaseBytes, zeroedBytes } from "../../assembly/core/memory";
-export { innerRadius, outerRadius } from "../../assembly/shapes/measure";
+export { releaseBytes, zeroedBytes } from "../../assembly/base/memory";
+export { innerRadius, outerRadius } from "../../assembly/geometry/measure";
 
 /** Vectors pass in and out through this list. */
 const vectors = newList<Vec4>();

@@ -1,7 +1,7 @@
 // Solids for tests, and their distances by brute force in plain numbers.
-import { edgesOf, facesOf, vertexAt } from "../../src/physics/geometry/GeometryData.js";
-import { hullOf } from "../../src/physics/geometry/hullOf.js";
-import { meshOf } from "../../src/physics/geometry/meshOf.js";
+import { edgesOf, facesOf, vertexAt } from "../../src/solver/GeometryData.js";
+import { hullOf } from "../../src/rigid/geometry/hullOf.js";
+import { meshOf } from "../../src/rigid/geometry/meshOf.js";
 import { add, cross, dot, length, scale, subtract, transformPoint } from "../../src/support/algebra.js";
 
 export const CONVEX = ["box", "capsule", "sphere", "hull"];

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { FORMAT_VERSION } from "../../src/physics/snapshot/container.js";
+import { FORMAT_VERSION } from "../../src/solver/snapshot/container.js";
 import { fileOf, makeFile } from "./runtime.make.js";
 import { dressDoll, watchDoll } from "./runtimeScene.js";
 

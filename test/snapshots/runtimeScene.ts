@@ -1,9 +1,9 @@
 // The scene of runtime-1.bin, which runtime.make.ts wrote. It must never change, since the file cannot.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { createHeadless, loadModel } from "../../bench/harness/headless.js";
-import { writePmx } from "../../bench/scenes/index.js";
-import { Garment } from "../../src/cloth/index.js";
-import { MmdWorkerRuntime } from "../../src/index.js";
+import { createHeadless, loadModel } from "../../scenes/harness/headless.js";
+import { writePmx } from "../../scenes/index.js";
+import { Garment } from "../../src/entries/cloth.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
 
 const FREE = { angularMin: [1, 1, 1], angularMax: [-1, -1, -1] };
 const quad = (corner) => [corner, corner + 1, corner + 3, corner, corner + 3, corner + 2];

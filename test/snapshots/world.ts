@@ -1,8 +1,8 @@
 // Writes the kept snapshot of a world, and what it holds. Run it once for each new format, and never for an old one:
 //   npx tsx test/snapshots/world.ts
 import { writeFileSync } from "node:fs";
-import { PhysicsWorld } from "../../src/physics/index.js";
-import { FORMAT_VERSION } from "../../src/physics/snapshot/container.js";
+import { PhysicsWorld } from "../../src/entries/physics.js";
+import { FORMAT_VERSION } from "../../src/solver/snapshot/container.js";
 import { buildYard, stateOf, v } from "../world/parts.js";
 
 const write = (extension, data) =>

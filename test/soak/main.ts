@@ -1,8 +1,8 @@
 // An hour of dance under random upsets. It exits with 1 unless all stays finite, joined, quiet and of one size.
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { readModel, readMotion } from "../../bench/cli/files/inputs.js";
-import { characterPmx, danceVmd } from "../../bench/scenes/index.js";
+import { readModel, readMotion } from "../../cli/files/inputs.js";
+import { characterPmx, danceVmd } from "../../scenes/index.js";
 import { messageOf } from "../../src/support/text.js";
 import { soak } from "./soak.js";
 

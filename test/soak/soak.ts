@@ -1,5 +1,5 @@
 import { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
-import { writeVmd } from "../../bench/scenes/index.js";
+import { writeVmd } from "../../scenes/index.js";
 import { Kernel } from "../../src/wasm/Kernel.js";
 import { Dice } from "../support/Dice.js";
 import { gaugesOf } from "../support/gauges.js";
@@ -14,7 +14,7 @@ const GAP_FACTOR = 2;
 const GAP_MARGIN = 0.1;
 
 /** What each kind of memory may gain after the first quarter (MB). Only the process shows a worker's. */
-const MOST_GROWTH = { kernels: 0, heap: 2, process: 48 };
+const MAX_GROWTH = { kernels: 0, heap: 2, process: 48 };
 
 /** A motion to swap to, far from any dance. */
 const CROUCH = writeVmd({
@@ -77,7 +77,7 @@ export async function soak({ dancer, motions, threading, minutes, seed }) {
       ),
       finding("rescues", rescues === 0, rescues ? `${rescues}, the first in ${firstRescue}` : "0"),
       finding("errors", show.errors.length === 0, show.errors[0]?.message ?? "0"),
-      ...Object.entries(MOST_GROWTH).map(([kind, most]) =>
+      ...Object.entries(MAX_GROWTH).map(([kind, most]) =>
         finding(kind, late[kind] - early[kind] <= most, `${early[kind].toFixed(1)} MB, then ${late[kind].toFixed(1)}`),
       ),
     ];

@@ -1,7 +1,7 @@
 // A runtime with dancers on it, and the rough things that apps do to one. Nothing here needs a test runner.
-import { FRAME, createHeadless, loadModel, loadMotion } from "../../bench/harness/headless.js";
-import { Garment } from "../../src/cloth/index.js";
-import { MmdWorkerRuntime } from "../../src/index.js";
+import { FRAME, createHeadless, loadModel, loadMotion } from "../../scenes/harness/headless.js";
+import { Garment } from "../../src/entries/cloth.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
 
 export class Show {
   /** Each has a `mesh`, and while it is on stage a `model` and perhaps a `garment`. */

@@ -1,12 +1,12 @@
 // Small models on this runtime, and ways to read a pose that do not go through the runtime's own getters.
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { onTestFinished } from "vitest";
-import { stage, yuremono } from "../../bench/harness/contenders.js";
-import { writePmx } from "../../bench/scenes/index.js";
+import { startDancer, yuremono } from "../../scenes/harness/runtimes.js";
+import { writePmx } from "../../scenes/index.js";
 
 /** Stages a model, given as PMX bytes or as a description, for the length of the running test. */
-export async function play(model, act = {}, contender = yuremono()) {
-  const dancer = await stage(contender, { model: model.bones ? writePmx(model) : model, ...act });
+export async function play(model, fixture = {}, factory = yuremono()) {
+  const dancer = await startDancer(factory, { model: model.bones ? writePmx(model) : model, ...fixture });
   onTestFinished(() => dancer.scene.dispose());
   return {
     ...dancer,

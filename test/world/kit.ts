@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { PhysicsWorld } from "../../src/physics/index.js";
+import { PhysicsWorld } from "../../src/entries/physics.js";
 import { expectNear } from "../support/near.js";
 import { xyz } from "./parts.js";
 

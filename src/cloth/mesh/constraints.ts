@@ -1,15 +1,15 @@
 // A sheet's masses and constraints. Each takes its share of the fabric from the area around it, so the mesh's
 // resolution does not change how the cloth behaves.
-import type { EdgeDef, HingeDef } from "../../physics/ClothDef.js";
+import type { EdgeDef, HingeDef } from "../../solver/ClothDef.js";
 import { cross, dot, length } from "../../support/algebra.js";
 import { between } from "./points.js";
 import type { Edge, Sheet } from "./Sheet.js";
 
 /** A sliver counts as at least this high, relative to its base. Thinner ones hold their edge, but do not bend. */
-const LEAST_ASPECT = 0.02;
+const MIN_ASPECT = 0.02;
 
 /** No point is lighter than this share of the mean, since a light point between heavy ones converges slowly. */
-const LEAST_MASS_SHARE = 0.1;
+const MIN_MASS_SHARE = 0.1;
 
 /** An edge is the diagonal of a quad if the cotangents of the angles facing it sum to less: about 77° each. */
 const DIAGONAL_COTANGENTS = 0.45;
@@ -41,8 +41,8 @@ export function pointAreas(sheet: Sheet): Float64Array {
     for (let corner = 0; corner < 3; corner++) areas[triangles[i + corner]] += area / 3;
   }
   const least =
-    LEAST_MASS_SHARE *
-    Math.max(areas.reduce((sum, area) => sum + area, 0) / areas.length, LEAST_ASPECT * meanEdgeLength(sheet) ** 2);
+    MIN_MASS_SHARE *
+    Math.max(areas.reduce((sum, area) => sum + area, 0) / areas.length, MIN_ASPECT * meanEdgeLength(sheet) ** 2);
   return areas.map((area) => Math.max(area, least));
 }
 
@@ -54,7 +54,7 @@ export function meanEdgeLength({ edges }: Sheet): number {
 export function describeEdge(sheet: Sheet, edge: Edge, stretchCompliance: number, shearCompliance: number): EdgeDef {
   const wings = wingsOf(sheet, edge).map(({ along, height }) => ({
     along,
-    aspect: Math.max(height / edge.length, LEAST_ASPECT),
+    aspect: Math.max(height / edge.length, MIN_ASPECT),
   }));
   const area = wings.reduce((sum, { aspect }) => sum + aspect / 2, 0);
   const cotangents = wings.reduce((sum, { along, aspect }) => sum + (aspect ** 2 - along * (1 - along)) / aspect, 0);
@@ -67,7 +67,7 @@ export function describeEdge(sheet: Sheet, edge: Edge, stretchCompliance: number
  * measure how far it misses. With heights g and h, that is θ g h / (g + h) at an angle θ, whose energy is θ² L / (c (g + h)).
  */
 export function describeHinges(sheet: Sheet, edge: Edge, bendCompliance: number): HingeDef[] {
-  const wings = wingsOf(sheet, edge).filter(({ height }) => height > LEAST_ASPECT * edge.length);
+  const wings = wingsOf(sheet, edge).filter(({ height }) => height > MIN_ASPECT * edge.length);
   return wings.slice(1).map((second, i) => {
     const first = wings[i];
     const span = first.height + second.height;

@@ -1,6 +1,6 @@
-import type { ObstacleDef } from "../../physics/ClothDef.js";
-import { SimulatedCloth, checkClothRoom } from "../../physics/SimulatedCloth.js";
-import type { World } from "../../physics/World.js";
+import type { ObstacleDef } from "../../solver/ClothDef.js";
+import { SimulatedCloth, checkClothRoom } from "../../solver/SimulatedCloth.js";
+import type { World } from "../../solver/World.js";
 import { dot } from "../../support/algebra.js";
 import { type Vector, checkIndices, checkPositions } from "../../support/checks.js";
 import type { PointsPointer } from "../../wasm/exports.generated.js";

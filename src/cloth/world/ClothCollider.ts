@@ -1,9 +1,9 @@
-import { type PrimitiveGeometry, checkPrimitive, describePrimitive } from "../../physics/actors/primitives.js";
-import type { Placement } from "../../physics/actors/values.js";
-import type { ObstacleDef } from "../../physics/ClothDef.js";
-import { roundedBoxOf } from "../../physics/shapes.js";
-import { addTunedBody } from "../../physics/tuned.js";
-import type { World } from "../../physics/World.js";
+import { type PrimitiveGeometry, checkPrimitive, describePrimitive } from "../../solver/primitives.js";
+import type { Placement } from "../../support/values.js";
+import type { ObstacleDef } from "../../solver/ClothDef.js";
+import { roundedBoxOf } from "../../solver/shapes.js";
+import { addBulletBody } from "../../solver/bulletBodies.js";
+import type { World } from "../../solver/World.js";
 import { type Rotation, type Vector, checkRotation, checkVector } from "../../support/checks.js";
 import { checkOptionNames } from "../../support/options.js";
 
@@ -34,7 +34,7 @@ export class ClothCollider {
     this.moveTo(position, rotation);
     this.#world = world;
     this.#onRemove = onRemove;
-    this._obstacle = { body: addTunedBody(world, KINEMATIC), ...size };
+    this._obstacle = { body: addBulletBody(world, KINEMATIC), ...size };
     this._place();
   }
 

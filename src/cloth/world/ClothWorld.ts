@@ -1,6 +1,6 @@
-import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "../../physics/openChannel.js";
-import type { Threading } from "../../physics/transport/Transport.js";
-import { World } from "../../physics/World.js";
+import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "../../solver/openChannel.js";
+import type { Threading } from "../../solver/transport/Transport.js";
+import { World } from "../../solver/World.js";
 import { type Vector, checkHeight, checkPositive, checkVector } from "../../support/checks.js";
 import { checkOptionNames } from "../../support/options.js";
 import { EARTH_GRAVITY } from "../../support/units.js";

@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from "vitest";
-import { DANCE_FRAMES } from "../../../bench/scenes/index.js";
+import { DANCE_FRAMES } from "../../../scenes/index.js";
 import { SLOWLY, capeSwing, frameTime, hairBend, headYawWithCameraAt, seek } from "../readings.js";
 
 /** The dance, and the controls of its playback, physics, cloth and gaze. The first test takes over the clock. */

@@ -1,0 +1,148 @@
+// Samples a motion's tracks into one skeleton. The keys belong to the script, and players may share them.
+import { List, Records, newList, newRecords } from "../base/Buffer";
+import { Memory } from "../base/memory";
+import { one, splat } from "../math/floats";
+import { Quat, slerpWeight } from "../math/quat";
+import { Quatx4 } from "../math/Quatx4";
+import { lerp } from "../math/vec3";
+import { Skeleton } from "../skeleton/Skeleton";
+import { ease } from "./curves";
+import { Track } from "./Track";
+
+@unmanaged
+export class Player {
+  skeleton: Skeleton;
+  rotations: Records<Track>;
+  positions: Records<Track>;
+  weights: Records<Track>;
+  sampledWeights: List<f32>;
+}
+
+export function createPlayer(skeleton: Skeleton): Player {
+  const player = Memory.allocate<Player>();
+  player.skeleton = skeleton;
+  player.rotations = newRecords<Track>();
+  player.positions = newRecords<Track>();
+  player.weights = newRecords<Track>();
+  player.sampledWeights = newList<f32>();
+  return player;
+}
+
+export function releasePlayer(player: Player): void {
+  player.rotations.release();
+  player.positions.release();
+  player.weights.release();
+  player.sampledWeights.release();
+  Memory.release(player);
+}
+
+// A track has at least one key, and its arrays may be read up to a vector past their ends.
+
+export function addRotationTrack(
+  player: Player,
+  bone: i32,
+  keyCount: i32,
+  frames: usize,
+  values: usize,
+  curves: usize,
+): void {
+  addTrack(player.rotations, bone, keyCount, frames, values, curves);
+}
+
+export function addPositionTrack(
+  player: Player,
+  bone: i32,
+  keyCount: i32,
+  frames: usize,
+  values: usize,
+  curves: usize,
+): void {
+  addTrack(player.positions, bone, keyCount, frames, values, curves);
+}
+
+export function addWeightTrack(player: Player, keyCount: i32, frames: usize, values: usize): void {
+  addTrack(player.weights, 0, keyCount, frames, values, 0);
+  player.sampledWeights.push(0);
+}
+
+function addTrack(
+  tracks: Records<Track>,
+  target: i32,
+  keyCount: i32,
+  frames: usize,
+  values: usize,
+  curves: usize,
+): void {
+  const track = tracks.appendZeroed();
+  track.target = target;
+  track.keyCount = keyCount;
+  track.frames = frames;
+  track.values = values;
+  track.curves = curves;
+}
+
+/** One float for each weight track. */
+export function sampledWeightsAddress(player: Player): usize {
+  return player.sampledWeights.data;
+}
+
+/** The key that a rotation track had reached when it was last sampled. */
+export function currentKey(player: Player, rotationTrack: i32): i32 {
+  return player.rotations[rotationTrack].key;
+}
+
+/** Writes the motion at this frame number into the skeleton's linked values. */
+export function sampleMotion(player: Player, time: f64): void {
+  const skeleton = player.skeleton;
+  const rotations = player.rotations;
+  const last = rotations.length - 1;
+  for (let i = 0; i <= last; i += 4) {
+    sampleRotations(
+      skeleton.linked.rotations,
+      time,
+      rotations[i],
+      rotations[min(i + 1, last)],
+      rotations[min(i + 2, last)],
+      rotations[min(i + 3, last)],
+    );
+  }
+  for (let i = 0; i < player.positions.length; i++) {
+    const track = player.positions[i];
+    const progress = splat(track.seek(time));
+    const shift = lerp(
+      track.value(track.key, 3),
+      track.value(track.nextKey, 3),
+      ease(load<v128>(track.nextCurves(3)), progress.xyz()),
+    );
+    skeleton.linked.positions[track.target] = skeleton.bones[track.target].restOffset + shift.xyz();
+  }
+  for (let i = 0; i < player.weights.length; i++) {
+    const track = player.weights[i];
+    const progress = splat(track.seek(time));
+    player.sampledWeights[i] = lerp(track.value(track.key, 1), track.value(track.nextKey, 1), progress).x();
+  }
+}
+
+function sampleRotations(out: List<Quat>, time: f64, a: Track, b: Track, c: Track, d: Track): void {
+  const progress = f32x4(a.seek(time), b.seek(time), c.seek(time), d.seek(time));
+  const curves = i32x4(
+    load<u32>(a.nextCurves(1)),
+    load<u32>(b.nextCurves(1)),
+    load<u32>(c.nextCurves(1)),
+    load<u32>(d.nextCurves(1)),
+  );
+  const eased = ease(curves, progress);
+  const from = Quatx4.gather(a.value(a.key, 4), b.value(b.key, 4), c.value(c.key, 4), d.value(d.key, 4));
+  const to = Quatx4.gather(a.value(a.nextKey, 4), b.value(b.nextKey, 4), c.value(c.nextKey, 4), d.value(d.nextKey, 4));
+  const cosine = from.dot(to);
+  const fromWeight = slerpWeight(cosine.abs(), one() - eased);
+  const toWeight = slerpWeight(cosine.abs(), eased).timesSign(cosine);
+  const each = Quatx4.of(
+    from.vector * fromWeight + to.vector * toWeight,
+    from.w * fromWeight + to.w * toWeight,
+  ).scatter();
+  out[a.target] = each.x;
+  out[b.target] = each.y;
+  out[c.target] = each.z;
+  out[d.target] = each.w;
+}

@@ -1,0 +1,238 @@
+import { Memory } from "../base/memory";
+import { Floats, Mask, maskOf, splat } from "../math/floats";
+import { Mat3x4 } from "../math/Mat3x4";
+import { Quatx4 } from "../math/Quatx4";
+import { Symmetricx4 } from "../math/Symmetricx4";
+import { Transform, Velocity } from "../math/Transform";
+import { Transformx4 } from "../math/Transformx4";
+import { Vec3x4 } from "../math/Vec3x4";
+import { Vec4x4 } from "../math/Vec4x4";
+import { Body } from "./Body";
+
+/** The velocities of four bodies. */
+@value
+export class Velocityx4 {
+  linear: Vec3x4;
+  angular: Vec3x4;
+
+  static of(linear: Vec3x4, angular: Vec3x4): Velocityx4 {
+    const result = Memory.temporary<Velocityx4>();
+    result.linear = linear;
+    result.angular = angular;
+    return result;
+  }
+
+  static gather(a: Velocity, b: Velocity, c: Velocity, d: Velocity): Velocityx4 {
+    const linear = Vec3x4.gather(a.linear, b.linear, c.linear, d.linear);
+    return Velocityx4.of(linear, Vec3x4.gather(a.angular, b.angular, c.angular, d.angular));
+  }
+
+  scatter(a: Velocity, b: Velocity, c: Velocity, d: Velocity): void {
+    const linear = Vec4x4.scatter(this.linear);
+    const angular = Vec4x4.scatter(this.angular);
+    a.linear = linear.x;
+    b.linear = linear.y;
+    c.linear = linear.z;
+    d.linear = linear.w;
+    a.angular = angular.x;
+    b.angular = angular.y;
+    c.angular = angular.z;
+    d.angular = angular.w;
+  }
+
+  @operator("+") plus(other: Velocityx4): Velocityx4 {
+    return Velocityx4.of(this.linear + other.linear, this.angular + other.angular);
+  }
+
+  @operator("-") minus(other: Velocityx4): Velocityx4 {
+    return Velocityx4.of(this.linear - other.linear, this.angular - other.angular);
+  }
+
+  /** The velocity of the point at `offset` from the centre of mass. */
+  at(offset: Vec3x4): Vec3x4 {
+    return this.linear + this.angular.cross(offset);
+  }
+}
+
+/** How four bodies answer an impulse: inverse mass w, and inverse inertia W in world axes. */
+@value
+export class Responsex4 {
+  linear: Floats;
+  angular: Symmetricx4;
+}
+
+const SINK = memory.data(offsetof<Body>(), 16);
+
+function sinkOf(body: Body): Body {
+  return body.isDynamic ? body : changetype<Body>(SINK);
+}
+
+/** Four bodies, whose fields are read and written a body to a lane. */
+@value
+export class BodyQuad {
+  a: Body;
+  b: Body;
+  c: Body;
+  d: Body;
+
+  setLanes(a: Body, b: Body, c: Body, d: Body): void {
+    this.a = a;
+    this.b = b;
+    this.c = c;
+    this.d = d;
+  }
+
+  lane(index: i32): Body {
+    return load<Body>(changetype<usize>(this) + <usize>index * sizeof<Body>());
+  }
+
+  /**
+   * Becomes the bodies to which the velocities of these four are written back. A body that is not dynamic is replaced
+   * by a dummy, so that no other constraint on it waits for the write, or catches a NaN from it.
+   */
+  setSinksOf(bodies: BodyQuad): void {
+    this.setLanes(sinkOf(bodies.a), sinkOf(bodies.b), sinkOf(bodies.c), sinkOf(bodies.d));
+  }
+
+  get position(): Vec3x4 {
+    return Vec3x4.gather(
+      this.a.state.pose.position,
+      this.b.state.pose.position,
+      this.c.state.pose.position,
+      this.d.state.pose.position,
+    );
+  }
+
+  set position(value: Vec3x4) {
+    const each = Vec4x4.scatter(value);
+    this.a.state.pose.position = each.x;
+    this.b.state.pose.position = each.y;
+    this.c.state.pose.position = each.z;
+    this.d.state.pose.position = each.w;
+  }
+
+  get rotation(): Quatx4 {
+    return Quatx4.gather(
+      this.a.state.pose.rotation,
+      this.b.state.pose.rotation,
+      this.c.state.pose.rotation,
+      this.d.state.pose.rotation,
+    );
+  }
+
+  set rotation(value: Quatx4) {
+    const each = value.scatter();
+    this.a.state.pose.rotation = each.x;
+    this.b.state.pose.rotation = each.y;
+    this.c.state.pose.rotation = each.z;
+    this.d.state.pose.rotation = each.w;
+  }
+
+  get velocity(): Velocityx4 {
+    return Velocityx4.gather(
+      this.a.state.velocity,
+      this.b.state.velocity,
+      this.c.state.velocity,
+      this.d.state.velocity,
+    );
+  }
+
+  set velocity(value: Velocityx4) {
+    value.scatter(this.a.state.velocity, this.b.state.velocity, this.c.state.velocity, this.d.state.velocity);
+  }
+
+  get push(): Velocityx4 {
+    return Velocityx4.gather(this.a.push, this.b.push, this.c.push, this.d.push);
+  }
+
+  set push(value: Velocityx4) {
+    value.scatter(this.a.push, this.b.push, this.c.push, this.d.push);
+  }
+
+  get response(): Responsex4 {
+    const diagonal = Vec4x4.transpose(
+      this.a.responseDiagonal,
+      this.b.responseDiagonal,
+      this.c.responseDiagonal,
+      this.d.responseDiagonal,
+    );
+    const opposite = Vec3x4.gather(
+      this.a.responseOpposite,
+      this.b.responseOpposite,
+      this.c.responseOpposite,
+      this.d.responseOpposite,
+    );
+    const result = Memory.temporary<Responsex4>();
+    result.linear = diagonal.w;
+    result.angular = Symmetricx4.of(diagonal.xyz(), opposite);
+    return result;
+  }
+
+  /** The inverse inertia of bodies whose principal axes are the columns of `axes`: W = R · diag(1/I) · Rᵀ. */
+  turningAt(axes: Mat3x4): Symmetricx4 {
+    const inverses = Vec3x4.gather(this.a.inverses, this.b.inverses, this.c.inverses, this.d.inverses);
+    const scaled = Mat3x4.of(axes.x * inverses.x, axes.y * inverses.y, axes.z * inverses.z);
+    const rows = axes.transposed();
+    const first = scaled * rows.x;
+    const second = scaled * rows.y;
+    const third = scaled * rows.z;
+    return Symmetricx4.of(Vec3x4.of(first.x, second.y, third.z), Vec3x4.of(second.z, first.z, first.y));
+  }
+
+  storeResponse(turning: Symmetricx4): void {
+    const diagonal = Vec4x4.scatter(turning.diagonal);
+    this.a.responseDiagonal = diagonal.x.withW(this.a.inverses);
+    this.b.responseDiagonal = diagonal.y.withW(this.b.inverses);
+    this.c.responseDiagonal = diagonal.z.withW(this.c.inverses);
+    this.d.responseDiagonal = diagonal.w.withW(this.d.inverses);
+    const opposite = Vec4x4.scatter(turning.opposite);
+    this.a.responseOpposite = opposite.x;
+    this.b.responseOpposite = opposite.y;
+    this.c.responseOpposite = opposite.z;
+    this.d.responseOpposite = opposite.w;
+  }
+
+  get progress(): Transformx4 {
+    return Transformx4.gather(this.a.progress, this.b.progress, this.c.progress, this.d.progress);
+  }
+
+  set progress(value: Transformx4) {
+    const positions = Vec4x4.scatter(value.position);
+    const rotations = value.rotation.scatter();
+    this.a.progress = Transform.of(positions.x, rotations.x);
+    this.b.progress = Transform.of(positions.y, rotations.y);
+    this.c.progress = Transform.of(positions.z, rotations.z);
+    this.d.progress = Transform.of(positions.w, rotations.w);
+  }
+
+  /** The progress as a shift and a rotation vector, which is right for small turns. */
+  get smallMove(): Velocityx4 {
+    const progress = this.progress;
+    return Velocityx4.of(progress.position, progress.rotation.vector * splat(2));
+  }
+
+  get linearKick(): Vec3x4 {
+    return Vec3x4.gather(this.a.kick.linear, this.b.kick.linear, this.c.kick.linear, this.d.kick.linear);
+  }
+
+  get freeTurns(): Vec3x4 {
+    return Vec3x4.gather(this.a.def.freeTurns, this.b.def.freeTurns, this.c.def.freeTurns, this.d.def.freeTurns);
+  }
+
+  get isDynamic(): Mask {
+    return maskOf(this.a.isDynamic, this.b.isDynamic, this.c.isDynamic, this.d.isDynamic);
+  }
+
+  /** Integers. */
+  get dominance(): v128 {
+    return i32x4(this.a.def.dominance, this.b.def.dominance, this.c.def.dominance, this.d.def.dominance);
+  }
+
+  get inertia(): Vec3x4 {
+    return Vec3x4.gather(this.a.inertia, this.b.inertia, this.c.inertia, this.d.inertia);
+  }
+
+  get damping(): Vec4x4 {
+    return Vec4x4.transpose(this.a.damping, this.b.damping, this.c.damping, this.d.damping);
+  }
+}

@@ -1,0 +1,55 @@
+import { Memory } from "../base/memory";
+import { Bounds } from "../math/Bounds";
+import { Vec3, lengthSquared } from "../math/vec3";
+import { Polytope } from "./Polytope";
+import { TriangleMesh } from "./TriangleMesh";
+
+/**
+ * The head of a hull's or a mesh's description. Its vertices follow it, and then its indices: three for each triangle
+ * of a mesh, and for each face of a hull the number of its corners and then those.
+ */
+@shared
+@value
+export class GeometryDef {
+  vertexCount: i32;
+  indexCount: i32;
+  isMesh: bool;
+}
+
+/** The vertices and faces of a hull or a mesh. */
+@unmanaged
+export class Geometry {
+  bounds: Bounds;
+  /** About the origin. */
+  outerRadius: f32;
+  private isMesh: bool;
+  /** Only one of these two is there. */
+  hull: Polytope;
+  mesh: TriangleMesh;
+
+  static create(def: GeometryDef): Geometry {
+    const vertices = changetype<usize>(Memory.after(def, 1));
+    return Geometry.from(vertices, def.vertexCount, def.indexCount, def.isMesh);
+  }
+
+  private static from(vertices: usize, vertexCount: i32, indexCount: i32, isMesh: bool): Geometry {
+    const geometry = Memory.allocate<Geometry>();
+    const indices = vertices + <usize>vertexCount * sizeof<Vec3>();
+    geometry.isMesh = isMesh;
+    if (isMesh) geometry.mesh = TriangleMesh.create(vertices, vertexCount, indices, indexCount);
+    else geometry.hull = Polytope.create(vertices, vertexCount, indices, indexCount);
+    geometry.bounds = Bounds.empty();
+    for (let address = vertices; address < indices; address += sizeof<Vec3>()) {
+      const vertex = load<Vec3>(address);
+      geometry.bounds = geometry.bounds.union(Bounds.of(vertex, vertex));
+      geometry.outerRadius = max(geometry.outerRadius, sqrt(lengthSquared(vertex)));
+    }
+    return geometry;
+  }
+
+  release(): void {
+    if (this.isMesh) this.mesh.release();
+    else this.hull.release();
+    Memory.release(this);
+  }
+}

@@ -1,0 +1,82 @@
+import { List, newList } from "../base/Buffer";
+import { Floats, Mask, zero } from "./floats";
+import { Vec3 } from "./vec3";
+import { Vec3x4 } from "./Vec3x4";
+import { Vec4x4 } from "./Vec4x4";
+
+/** Four particles in motion: what collision works on. */
+@unmanaged
+export class ParticleBlock {
+  position: Vec3x4;
+  /** Where they were when the substep began. */
+  previous: Vec3x4;
+  /** Zero for a pin, and in the lanes past the last particle. */
+  inverseMass: Floats;
+
+  @inline get isFree(): Mask {
+    return this.inverseMass > zero();
+  }
+}
+
+/** Four particle indices. */
+@value
+export class IndexQuad {
+  a: i32;
+  b: i32;
+  c: i32;
+  d: i32;
+
+  setLane(lane: i32, index: i32): void {
+    store<i32>(changetype<usize>(this) + <usize>lane * sizeof<i32>(), index);
+  }
+}
+
+/** A vector for each particle, for work that picks particles by index. */
+@unmanaged
+export class Points extends List<Vec3> {
+  static create(blocks: i32): Points {
+    const points = changetype<Points>(newList<Vec3>());
+    points.zero(4 * blocks);
+    return points;
+  }
+
+  block(index: i32): Vec3x4 {
+    const first = index << 2;
+    return Vec3x4.gather(this[first], this[first + 1], this[first + 2], this[first + 3]);
+  }
+
+  setBlock(index: i32, value: Vec3x4): void {
+    const first = index << 2;
+    const each = Vec4x4.scatter(value);
+    const points = this.view;
+    points[first] = each.x;
+    points[first + 1] = each.y;
+    points[first + 2] = each.z;
+    points[first + 3] = each.w;
+  }
+
+  pick(indices: IndexQuad): Vec3x4 {
+    const points = this.view;
+    return Vec3x4.gather(points[indices.a], points[indices.b], points[indices.c], points[indices.d]);
+  }
+
+  /** The bare array, which spares a hot loop from reading its address again after every store. */
+  @inline get view(): PointsView {
+    return changetype<PointsView>(this.data);
+  }
+}
+
+@unmanaged
+export class PointsView {
+  @inline @operator("[]") get(index: i32): Vec3 {
+    return load<v128>(changetype<usize>(this) + <usize>index * sizeof<v128>());
+  }
+
+  @inline @operator("[]=") set(index: i32, value: Vec3): void {
+    store<v128>(changetype<usize>(this) + <usize>index * sizeof<v128>(), value);
+  }
+}
+
+export function blocksFor(particles: i32): i32 {
+  return (particles + 3) >> 2;
+}

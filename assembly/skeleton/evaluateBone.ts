@@ -1,0 +1,86 @@
+// One bone's place in the hierarchy. Its rotation is, outermost first: IK, morph, its own, and the appended one.
+import { splat, zero } from "../math/floats";
+import { Mat4 } from "../math/Mat4";
+import { Quat, identityQuat, multiply, normalizeQuat, slerp } from "../math/quat";
+import { Vec3, dot, lengthSquared } from "../math/vec3";
+import { PoseLayer, NO_BONE, Skeleton, Trait } from "./Skeleton";
+
+const APPENDS = Trait.AppendsRotation | Trait.AppendsPosition;
+
+export class Evaluate {
+  /**
+   * Puts a bone in the state that a frame starts from. Files may order a bone before its parent or append source,
+   * and then this state is what it reads, as under babylon-mmd.
+   */
+  @inline static reset(skeleton: Skeleton, layer: PoseLayer, index: i32): void {
+    const bone = skeleton.bones[index];
+    const local = layer.locals[index];
+    local.ikRotation = identityQuat();
+    layer.matrices[index].set(Mat4.identity());
+    if (bone.traits) {
+      local.rotation = bone.traits & Trait.AppendsRotation ? identityQuat() : ownRotation(skeleton, index);
+      local.shift = bone.traits & Trait.AppendsPosition ? zero() : ownShift(skeleton, index);
+    } else {
+      local.rotation = skeleton.posed.rotations[index];
+      local.shift = skeleton.posed.positions[index] - bone.restOffset;
+    }
+  }
+
+  /** Computes a bone's matrix from its parent's. */
+  @inline static matrix(skeleton: Skeleton, layer: PoseLayer, index: i32): void {
+    const bone = skeleton.bones[index];
+    const local = layer.locals[index];
+    const traits = bone.traits;
+    if (traits & APPENDS) append(skeleton, layer, index);
+    const rotation = traits & Trait.IkLink ? multiply(local.ikRotation, local.rotation) : local.rotation;
+    const matrix = Mat4.compose(rotation, bone.restOffset + local.shift);
+    if (traits & Trait.Scaled) matrix.scale(skeleton.extras[index].scaling);
+    if (bone.parent != NO_BONE) matrix.set(layer.matrices[bone.parent] * matrix);
+    layer.matrices[index].set(matrix);
+  }
+}
+
+export function evaluateBone(skeleton: Skeleton, layer: PoseLayer, index: i32): void {
+  Evaluate.matrix(skeleton, layer, index);
+}
+
+export function resetBone(skeleton: Skeleton, layer: PoseLayer, index: i32): void {
+  Evaluate.reset(skeleton, layer, index);
+}
+
+export function ownRotation(skeleton: Skeleton, index: i32): Quat {
+  const traits = skeleton.bones[index].traits;
+  let rotation = skeleton.posed.rotations[index];
+  if (traits & Trait.FixedAxis) rotation = aboutAxis(rotation, skeleton.extras[index].fixedAxis);
+  return traits & Trait.Morphed ? multiply(skeleton.extras[index].morphRotation, rotation) : rotation;
+}
+
+export function ownShift(skeleton: Skeleton, index: i32): Vec3 {
+  const bone = skeleton.bones[index];
+  const shift = skeleton.posed.positions[index] - bone.restOffset;
+  return bone.traits & Trait.Morphed ? shift + skeleton.extras[index].morphPosition : shift;
+}
+
+/** The same angle about another axis, in the direction nearer to its own. A zero axis allows no turn. */
+function aboutAxis(rotation: Quat, axis: Vec3): Quat {
+  const sine = dot(rotation, rotation).sqrt();
+  if (lengthSquared(axis) == 0 || sine.x() == 0) return identityQuat();
+  return normalizeQuat((axis * (dot(rotation, axis) < zero()).choose(-sine, sine)).withW(rotation));
+}
+
+function append(skeleton: Skeleton, layer: PoseLayer, index: i32): void {
+  const traits = skeleton.bones[index].traits;
+  const extras = skeleton.extras[index];
+  const source = layer.locals[extras.appendSource];
+  const sourceMatrix = layer.matrices[extras.appendSource];
+  const inModelSpace = traits & Trait.AppendsInModelSpace;
+  if (traits & Trait.AppendsRotation) {
+    const whole = inModelSpace ? sourceMatrix.rotation() : multiply(source.ikRotation, source.rotation);
+    const share = extras.appendRatio == 1 ? whole : slerp(identityQuat(), whole, extras.appendRatio);
+    layer.locals[index].rotation = multiply(ownRotation(skeleton, index), share);
+  }
+  if (traits & Trait.AppendsPosition) {
+    const whole = inModelSpace ? sourceMatrix.origin - skeleton.extras[extras.appendSource].restPosition : source.shift;
+    layer.locals[index].shift = ownShift(skeleton, index) + whole * splat(extras.appendRatio);
+  }
+}

@@ -1,0 +1,78 @@
+import { Body } from "../../body/Body";
+import { ContactPoint } from "./collision/ContactSet";
+import { List, Records, newList, newRecords } from "../../base/Buffer";
+import { Memory } from "../../base/memory";
+import { splat, zero } from "../../math/floats";
+import { Batcher } from "../../body/Batcher";
+import { ContactBatch, ContactQuad, bounceSpeed } from "./ContactBatch";
+import { StepSettings } from "../../body/StepSettings";
+
+/** The push passes end once none changes a speed by more than this (units per second): 0.00002 units in a step. */
+const SETTLED_PUSH_SPEED = <f32>1e-3;
+
+/** One step's contact points in batches. */
+@unmanaged
+export class ContactSolver {
+  private lanes: List<ContactPoint>;
+  private batches: Records<ContactBatch>;
+  private deepBatches: List<ContactBatch>;
+  private filler: ContactPoint;
+
+  static create(placeholder: Body): ContactSolver {
+    const solver = Memory.allocate<ContactSolver>();
+    solver.lanes = newList<ContactPoint>();
+    solver.batches = newRecords<ContactBatch>();
+    solver.deepBatches = newList<ContactBatch>();
+    solver.filler = Memory.allocate<ContactPoint>();
+    solver.filler.bodyA = solver.filler.bodyB = placeholder;
+    return solver;
+  }
+
+  release(): void {
+    this.lanes.release();
+    this.batches.release();
+    this.deepBatches.release();
+    Memory.release(this.filler);
+    Memory.release(this);
+  }
+
+  /** Takes the step's points. Call it before forces change the velocities, since bounces depend on those. */
+  track(points: Records<ContactPoint>, batcher: Batcher): void {
+    this.lanes.clear();
+    batcher.begin();
+    for (let i = 0; i < points.length; i++) {
+      const point = points[i];
+      point.bounce = point.restitution > 0 ? bounceSpeed(point) : 0;
+      batcher.place(point, point.bodyA, point.bodyB, this.lanes, this.filler);
+    }
+    this.batches.resize(this.lanes.length >> 2);
+  }
+
+  prepare(settings: StepSettings): void {
+    this.deepBatches.clear();
+    for (let i = 0; i < this.batches.length; i++) {
+      const batch = this.batches[i];
+      batch.prepare(this.lanes.quad<ContactQuad>(i << 2), settings.timeStep);
+      if (batch.isDeep) this.deepBatches.push(batch);
+    }
+    for (let i = 0; i < this.batches.length; i++) this.batches[i].warmStart();
+  }
+
+  pushApart(passes: i32): void {
+    for (let pass = 0; pass < passes; pass++) {
+      let change = zero();
+      for (let i = 0; i < this.deepBatches.length; i++) change = this.deepBatches[i].push().max(change);
+      if (!(change > splat(SETTLED_PUSH_SPEED)).any()) return;
+    }
+  }
+
+  /** Friction waits for all the normal rows. Taken point by point with them, it would make a stack creep. */
+  solve(): void {
+    for (let i = 0; i < this.batches.length; i++) this.batches[i].press();
+    for (let i = 0; i < this.batches.length; i++) this.batches[i].rub();
+  }
+
+  saveImpulses(): void {
+    for (let i = 0; i < this.batches.length; i++) this.batches[i].saveImpulses(this.lanes.quad<ContactQuad>(i << 2));
+  }
+}

@@ -1,0 +1,111 @@
+// What one axis of a joint asks of its row, as in Bullet's btGeneric6DofSpringConstraint, for which MMD models are
+// tuned. With q the axis's coordinate, h the step and N the number of passes:
+//
+//   outside its limits    target −0.475 · (q − limit) / h, pushing only back towards the limits
+//   inside, with spring   target −k · q / (N · h), with an impulse of at most |k · q| · h
+//
+// So a limit never anticipates, and a spring is a capped motor that also brakes.
+import { EPSILON, Floats, Mask, PI, splat, zero } from "../../math/floats";
+import { Symmetricx4 } from "../../math/Symmetricx4";
+import { Vec3x4 } from "../../math/Vec3x4";
+import { effectiveMass } from "./rows";
+import { StepSettings } from "../../body/StepSettings";
+
+/** The share of a limit's violation that one step removes; MMD's value. */
+const ERROR_REDUCTION = <f32>0.475;
+
+@value
+export class JointAxis {
+  /** The speed that it aims for, and the impulse that it has spent on that. */
+  target: Floats;
+  total: Floats;
+  leastImpulse: Floats;
+  mostImpulse: Floats;
+  mass: Floats;
+
+  /** The total that would bring a speed to the target. */
+  wanted(speed: Floats): Floats {
+    return this.total + (this.target - speed) * this.mass;
+  }
+
+  /** Takes a new total, within bounds, and returns the change. */
+  settle(wanted: Floats): Floats {
+    const before = this.total;
+    const total = wanted.clamp(this.leastImpulse, this.mostImpulse);
+    this.total = total;
+    return total - before;
+  }
+}
+
+/** The three linear rows of a joint, or the three angular ones. */
+@value
+export class JointRows {
+  x: JointAxis;
+  y: JointAxis;
+  z: JointAxis;
+  /** The impulse that a later row need not give, for each unit that an earlier one has given. */
+  private yByX: Floats;
+  private zByX: Floats;
+  private zByY: Floats;
+
+  setResponse(response: Symmetricx4): void {
+    this.x.mass = effectiveMass(response.diagonal.x, EPSILON);
+    this.y.mass = effectiveMass(response.diagonal.y, EPSILON);
+    this.z.mass = effectiveMass(response.diagonal.z, EPSILON);
+    this.yByX = response.x.y * this.y.mass;
+    this.zByX = response.x.z * this.z.mass;
+    this.zByY = response.y.z * this.z.mass;
+  }
+
+  /** Returns the impulses of one pass. */
+  solve(speeds: Vec3x4): Vec3x4 {
+    const x = this.x.settle(this.x.wanted(speeds.x));
+    const y = this.y.settle(this.y.wanted(speeds.y) - this.yByX * x);
+    return Vec3x4.of(x, y, this.z.settle(this.z.wanted(speeds.z) - this.zByX * x - this.zByY * y));
+  }
+}
+
+@value
+export class AxisLimits {
+  lower: Floats;
+  upper: Floats;
+  stiffness: Floats;
+
+  set(lower: Floats, upper: Floats, stiffness: Floats): void {
+    this.lower = lower;
+    this.upper = upper;
+    this.stiffness = stiffness;
+  }
+
+  /** The angle plus or minus a whole turn, whichever lies nearest to the limits. A free axis keeps it as it is. */
+  nearest(angle: Floats): Floats {
+    const middle = (this.lower + this.upper) * splat(0.5);
+    const turns = ((angle - middle) * splat(0.5 / PI)).round() & (this.lower <= this.upper);
+    return angle - turns * splat(2 * PI);
+  }
+
+  /** Sets up an axis whose coordinate is q, and returns where a limit holds it. A locked axis is always held. */
+  prepare(axis: JointAxis, q: Floats, settings: StepSettings): Mask {
+    const lower = this.lower;
+    const upper = this.upper;
+    const isFree = lower > upper;
+    const isLocked = lower.equals(upper);
+    const mayPush = (isLocked | (q < lower)).unless(isFree);
+    const mayPull = (isLocked | (q > upper)).unless(isFree);
+    const isHeld = mayPush | mayPull;
+    const correctionRate = splat(ERROR_REDUCTION / settings.timeStep);
+
+    // The motor is slowed so that it aims no further than the limit that it is heading for.
+    const force = this.stiffness * q;
+    const motorSpeed = force * splat(-1 / (<f32>settings.iterations * settings.timeStep));
+    const slowed = motorSpeed.clamp((lower - q) * correctionRate, (upper - q) * correctionRate);
+    const cap = (force.abs() * splat(settings.timeStep)).unless(isHeld);
+
+    const correction = (q.clamp(lower, upper) - q) * correctionRate;
+    axis.target = isHeld.choose(correction, isFree.choose(motorSpeed, slowed));
+    axis.total = zero();
+    axis.leastImpulse = -((splat(Infinity) & mayPull) | cap);
+    axis.mostImpulse = (splat(Infinity) & mayPush) | cap;
+    return isHeld;
+  }
+}

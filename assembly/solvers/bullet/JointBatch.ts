@@ -1,0 +1,182 @@
+// Four six-axis joints. With FA and FB the axes of the joint's two frames, and pA and pB their origins:
+//
+//   linear coordinates    q = FAᵀ (pB − pA)
+//   angular coordinates   θ = (atan2(−Q21, Q22), asin Q20, atan2(−Q10, Q00)),  Q = FAᵀ FB
+//
+// Turning B by +φ about an axis gives θ = −φ, as in Bullet; files give their limits in that sense.
+import { BodyQuad, Velocityx4 } from "../../body/BodyQuad";
+import { EPSILON, Floats, TINY, one, splat } from "../../math/floats";
+import { Mat3x4 } from "../../math/Mat3x4";
+import { Symmetricx4 } from "../../math/Symmetricx4";
+import { Transformx4 } from "../../math/Transformx4";
+import { atan2 } from "../../math/trig";
+import { Vec3x4 } from "../../math/Vec3x4";
+import { SpringAxesDef, SpringJointQuad } from "./SpringJoint";
+import { AxisLimits, JointRows } from "./JointAxis";
+import { StepSettings } from "../../body/StepSettings";
+
+@value
+class Limits {
+  x: AxisLimits;
+  y: AxisLimits;
+  z: AxisLimits;
+
+  gather(a: SpringAxesDef, b: SpringAxesDef, c: SpringAxesDef, d: SpringAxesDef): void {
+    const lower = Vec3x4.gather(a.lower, b.lower, c.lower, d.lower);
+    const upper = Vec3x4.gather(a.upper, b.upper, c.upper, d.upper);
+    const stiffness = Vec3x4.gather(a.stiffness, b.stiffness, c.stiffness, d.stiffness);
+    this.x.set(lower.x, upper.x, stiffness.x);
+    this.y.set(lower.y, upper.y, stiffness.y);
+    this.z.set(lower.z, upper.z, stiffness.z);
+  }
+}
+
+/** The definitions of four joints, in lanes. They are kept apart from the rows, which every pass reads. */
+@unmanaged
+export class JointLanes {
+  frameA: Transformx4;
+  frameB: Transformx4;
+  linear: Limits;
+  angular: Limits;
+}
+
+/**
+ * Bullet's "offset for constraint frame": where `shared` holds, a row's arms are weighted by the other body's share of
+ * the inverse mass. Against a kinematic body that takes the dynamic one's arm away.
+ */
+function armsOf(offset: Vec3x4, axes: Mat3x4, share: Floats, shared: Vec3x4): Mat3x4 {
+  return Mat3x4.of(
+    offset.cross(axes.x) * shared.x.choose(share, one()),
+    offset.cross(axes.y) * shared.y.choose(share, one()),
+    offset.cross(axes.z) * shared.z.choose(share, one()),
+  );
+}
+
+@unmanaged
+export class JointBatch {
+  private bodiesA: BodyQuad;
+  private bodiesB: BodyQuad;
+  private sinksA: BodyQuad;
+  private sinksB: BodyQuad;
+  /** The rows' directions, and the lever arms of the linear ones on each body. */
+  private turns: Mat3x4;
+  private slides: Mat3x4;
+  private armsA: Mat3x4;
+  private armsB: Mat3x4;
+  /** The angular rows and then the linear ones, or the other way round without `usesFrameOffset`. */
+  private first: JointRows;
+  private second: JointRows;
+  /** What the impulses of the first three rows add to the speeds of the others. */
+  private secondByFirst: Mat3x4;
+  private inverseMassA: Floats;
+  private inverseMassB: Floats;
+  private turningA: Symmetricx4;
+  private turningB: Symmetricx4;
+  private usesFrameOffset: bool;
+
+  /** Takes four joints that agree on `usesFrameOffset`. */
+  assign(joints: SpringJointQuad, lanes: JointLanes): void {
+    this.bodiesA.setLanes(joints.a.bodyA, joints.b.bodyA, joints.c.bodyA, joints.d.bodyA);
+    this.bodiesB.setLanes(joints.a.bodyB, joints.b.bodyB, joints.c.bodyB, joints.d.bodyB);
+    this.sinksA.setSinksOf(this.bodiesA);
+    this.sinksB.setSinksOf(this.bodiesB);
+    const a = joints.a.def;
+    const b = joints.b.def;
+    const c = joints.c.def;
+    const d = joints.d.def;
+    lanes.frameA = Transformx4.gather(a.frameA, b.frameA, c.frameA, d.frameA);
+    lanes.frameB = Transformx4.gather(a.frameB, b.frameB, c.frameB, d.frameB);
+    lanes.linear.gather(a.linear, b.linear, c.linear, d.linear);
+    lanes.angular.gather(a.angular, b.angular, c.angular, d.angular);
+    this.usesFrameOffset = a.usesFrameOffset;
+  }
+
+  prepare(lanes: JointLanes, settings: StepSettings): void {
+    const turning = this.usesFrameOffset ? this.first : this.second;
+    const sliding = this.usesFrameOffset ? this.second : this.first;
+    const rotationA = this.bodiesA.rotation;
+    const rotationB = this.bodiesB.rotation;
+    const offsetA = rotationA.rotate(lanes.frameA.position);
+    const offsetB = rotationB.rotate(lanes.frameB.position);
+    const axesA = (rotationA * lanes.frameA.rotation).toMatrix();
+    const axesB = (rotationB * lanes.frameB.rotation).toMatrix();
+
+    const shift = axesA.transposedTimes(this.bodiesB.position - this.bodiesA.position + (offsetB - offsetA));
+    lanes.linear.x.prepare(sliding.x, shift.x, settings);
+    lanes.linear.y.prepare(sliding.y, shift.y, settings);
+    lanes.linear.z.prepare(sliding.z, shift.z, settings);
+
+    const across = axesA.z.cross(axesB.x);
+    const cosineY = across.lengthSquared().sqrt();
+    const angleX = atan2(-axesA.z.dot(axesB.y), axesA.z.dot(axesB.z));
+    const angleY = atan2(axesA.z.dot(axesB.x), cosineY);
+    const angleZ = atan2(-axesA.y.dot(axesB.x), axesA.x.dot(axesB.x));
+    const limits = lanes.angular;
+    const heldX = limits.x.prepare(turning.x, limits.x.nearest(angleX), settings);
+    const heldY = limits.y.prepare(turning.y, limits.y.nearest(angleY), settings);
+    const heldZ = limits.z.prepare(turning.z, limits.z.nearest(angleZ), settings);
+
+    // Each row is about the direction that changes its own angle alone, negated to match the sense of θ.
+    const aboutY = across * (-one() / cosineY.max(splat(EPSILON)));
+    this.turns = Mat3x4.of(aboutY.cross(axesA.z), aboutY, axesB.x.cross(aboutY));
+    this.slides = axesA;
+
+    const a = this.bodiesA.response;
+    const b = this.bodiesB.response;
+    this.inverseMassA = a.linear;
+    this.inverseMassB = b.linear;
+    this.turningA = a.angular;
+    this.turningB = b.angular;
+    const isAnchored = (a.linear.min(b.linear) < splat(EPSILON)) & i32x4.splat(-i32(this.usesFrameOffset));
+    const shared = Vec3x4.of(heldY & heldZ, heldZ & heldX, heldX & heldY) & isAnchored;
+    const shareOfB = b.linear / (a.linear + b.linear).max(splat(TINY));
+    this.armsA = armsOf(offsetA, axesA, shareOfB, shared);
+    this.armsB = armsOf(offsetB, axesA, one() - shareOfB, shared);
+    this.prepareResponse(turning, sliding);
+  }
+
+  /**
+   * One pass over all six rows. It measures their speeds once, and each row then corrects those of the rows after it.
+   * That is the same as applying each impulse to the bodies in turn, with half the wait between one row and the next.
+   */
+  @inline solve(): void {
+    const a = this.bodiesA.velocity;
+    const b = this.bodiesB.velocity;
+    const spins = this.turns.transposedTimes(b.angular - a.angular);
+    const speeds =
+      this.slides.transposedTimes(b.linear - a.linear) +
+      (this.armsB.transposedTimes(b.angular) - this.armsA.transposedTimes(a.angular));
+    const twists = Vec3x4.zero();
+    const pushes = Vec3x4.zero();
+    if (this.usesFrameOffset) {
+      twists.set(this.first.solve(spins));
+      pushes.set(this.second.solve(speeds + this.secondByFirst * twists));
+    } else {
+      pushes.set(this.first.solve(speeds));
+      twists.set(this.second.solve(spins + this.secondByFirst * pushes));
+    }
+    const twist = this.turns * twists;
+    const push = this.slides * pushes;
+    this.sinksA.velocity = a - Velocityx4.of(push * this.inverseMassA, this.turningA * (twist + this.armsA * pushes));
+    this.sinksB.velocity = b + Velocityx4.of(push * this.inverseMassB, this.turningB * (twist + this.armsB * pushes));
+  }
+
+  private prepareResponse(turning: JointRows, sliding: JointRows): void {
+    const turns = this.turns;
+    const spinsA = this.turningA.timesEach(this.armsA);
+    const spinsB = this.turningB.timesEach(this.armsB);
+    const byArms = Symmetricx4.product(this.armsA, spinsA) + Symmetricx4.product(this.armsB, spinsB);
+    const inverseMass = this.inverseMassA + this.inverseMassB;
+    sliding.setResponse(
+      Symmetricx4.of(byArms.diagonal + Vec3x4.of(inverseMass, inverseMass, inverseMass), byArms.opposite),
+    );
+    turning.setResponse(Symmetricx4.product(turns, (this.turningA + this.turningB).timesEach(turns)));
+    const spinByPush = Mat3x4.of(
+      turns.transposedTimes(spinsA.x + spinsB.x),
+      turns.transposedTimes(spinsA.y + spinsB.y),
+      turns.transposedTimes(spinsA.z + spinsB.z),
+    );
+    if (this.usesFrameOffset) this.secondByFirst = spinByPush.transposed();
+    else this.secondByFirst = spinByPush;
+  }
+}

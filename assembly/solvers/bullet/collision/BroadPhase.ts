@@ -1,0 +1,213 @@
+// A tree of bounds over the colliders in the order of their ids, four to a node. Rigs list their bodies strand by strand,
+// so neighbours in that order stay neighbours in space, and share their groups. The tree therefore needs no sorting and
+// has no memory: each step refits it and walks it against itself, and whole strands that the masks keep apart cost one test.
+import { Collider } from "../../../body/Collider";
+import { List, Records, newList, newRecords } from "../../../base/Buffer";
+import { Memory } from "../../../base/memory";
+import { Bounds } from "../../../math/Bounds";
+import { Mask, splat, zero } from "../../../math/floats";
+import { Mat4 } from "../../../math/Mat4";
+import { Vec3x4 } from "../../../math/Vec3x4";
+import { Vec4x4 } from "../../../math/Vec4x4";
+import { Shape } from "../../../geometry/Solid";
+import { PairList } from "./PairList";
+
+/** The walk ends at this many pairs for each collider, so that a heap on one spot costs linear time. A gown has under 5. */
+const MAX_PAIRS_EACH = 24;
+
+/** Of the sixteen pairs of a node's lanes with its own: those in rising order, without and with the equal ones. */
+const RISING_PAIRS = 0b0000_1000_1100_1110;
+const RISING_OR_EQUAL_PAIRS = 0b1000_1100_1110_1111;
+
+/** Four colliders, or four nodes of the level below. A lane with no groups is unused. */
+@unmanaged
+class Branch {
+  lower: Vec3x4;
+  upper: Vec3x4;
+  /** Of all the colliders in a lane, together. */
+  groups: v128;
+  masks: v128;
+  isDynamic: Mask;
+
+  get bounds(): Bounds {
+    const lowers = Vec4x4.scatter(this.lower);
+    const uppers = Vec4x4.scatter(this.upper);
+    return Bounds.of(
+      lowers.x.min(lowers.y).min(lowers.z.min(lowers.w)),
+      uppers.x.max(uppers.y).max(uppers.z.max(uppers.w)),
+    );
+  }
+
+  setBounds(a: Bounds, b: Bounds, c: Bounds, d: Bounds): void {
+    this.lower = Vec3x4.gather(a.lower, b.lower, c.lower, d.lower);
+    this.upper = Vec3x4.gather(a.upper, b.upper, c.upper, d.upper);
+  }
+
+  /** Adds a collider's filter to a lane's. */
+  admit(lane: i32, collider: Collider): void {
+    const isLane = i32x4.eq(i32x4.splat(lane), i32x4(0, 1, 2, 3));
+    this.groups |= i32x4.splat(collider.def.groups) & isLane;
+    this.masks |= i32x4.splat(collider.def.mask) & isLane;
+    if (collider.body.isDynamic) this.isDynamic |= isLane;
+  }
+
+  /** A bit for each lane of the other that this lane may touch. */
+  @inline meets(lane: i32, other: Branch): i32 {
+    const lower = this.lower;
+    const upper = this.upper;
+    const overlaps =
+      (other.lower.x <= upper.x.spread(lane)) &
+      (other.upper.x >= lower.x.spread(lane)) &
+      (other.lower.y <= upper.y.spread(lane)) &
+      (other.upper.y >= lower.y.spread(lane)) &
+      (other.lower.z <= upper.z.spread(lane)) &
+      (other.upper.z >= lower.z.spread(lane));
+    const isFiltered =
+      i32x4.eq(other.groups & this.masks.spread(lane), zero()) |
+      i32x4.eq(other.masks & this.groups.spread(lane), zero());
+    return (overlaps & (other.isDynamic | this.isDynamic.spread(lane))).unless(isFiltered).bits();
+  }
+}
+
+@unmanaged
+export class BroadPhase {
+  /** The kinematic ones and then the dynamic ones, padded with repeats. */
+  private colliders: List<Collider>;
+  /** Level by level, from the leaves to the root. Each level is padded to a multiple of four. */
+  private branches: Records<Branch>;
+  private levelStarts: List<i32>;
+  /** Indexed by the number of boxes in a pair. */
+  private pairsByBoxes: List<PairList>;
+  private room: i32;
+
+  static create(): BroadPhase {
+    const broadPhase = Memory.allocate<BroadPhase>();
+    broadPhase.colliders = newList<Collider>();
+    broadPhase.branches = newRecords<Branch>();
+    broadPhase.levelStarts = newList<i32>();
+    broadPhase.pairsByBoxes = newList<PairList>();
+    for (let boxes = 0; boxes <= 2; boxes++) broadPhase.pairsByBoxes.push(PairList.create());
+    return broadPhase;
+  }
+
+  release(): void {
+    for (let boxes = 0; boxes <= 2; boxes++) this.pairsByBoxes[boxes].release();
+    this.pairsByBoxes.release();
+    this.colliders.release();
+    this.branches.release();
+    this.levelStarts.release();
+    Memory.release(this);
+  }
+
+  /** The pairs found by `update` that hold this many boxes. A box comes first in its pair. */
+  @inline pairsWithBoxes(boxes: i32): PairList {
+    return this.pairsByBoxes[boxes];
+  }
+
+  /** Takes the tuned colliders, less those that no mask lets meet anything. Free slots hold null. */
+  track(all: List<Collider | null>): void {
+    const colliders = this.colliders;
+    let groups: u32 = 0;
+    let masks: u32 = 0;
+    for (let id = 0; id < all.length; id++) {
+      const collider = all[id];
+      if (!collider || !collider.body.def.isBulletBody) continue;
+      groups |= collider.def.groups;
+      masks |= collider.def.mask;
+    }
+    colliders.clear();
+    for (let isDynamic = 0; isDynamic <= 1; isDynamic++) {
+      for (let id = 0; id < all.length; id++) {
+        const collider = all[id];
+        if (!collider || !collider.body.def.isBulletBody || i32(collider.body.isDynamic) != isDynamic) continue;
+        if (collider.def.mask & groups && collider.def.groups & masks) colliders.push(collider);
+      }
+    }
+    this.layOut(colliders.length);
+    if (colliders.length) colliders.padToQuads(colliders[colliders.length - 1]);
+  }
+
+  update(): void {
+    for (let boxes = 0; boxes <= 2; boxes++) this.pairsByBoxes[boxes].clear();
+    if (this.colliders.length) {
+      this.refit();
+      this.room = MAX_PAIRS_EACH * this.colliders.length;
+      this.walk(this.levelStarts.length - 1, 0, 0);
+    }
+    for (let boxes = 0; boxes <= 2; boxes++) this.pairsByBoxes[boxes].close();
+  }
+
+  @inline private branch(level: i32, index: i32): Branch {
+    return this.branches[this.levelStarts[level] + index];
+  }
+
+  private layOut(count: i32): void {
+    this.branches.clear();
+    this.levelStarts.clear();
+    for (let level = 0; level == 0 || count > 1 << (2 * level); level++) {
+      this.levelStarts.push(this.branches.length);
+      const lastBranch = (count - 1) >> (2 * level + 2);
+      for (let i = 0; i <= (lastBranch | 3); i++)
+        this.branches.appendZeroed().setBounds(Bounds.empty(), Bounds.empty(), Bounds.empty(), Bounds.empty());
+      for (let i = 0; i < count; i++)
+        this.branch(level, i >> (2 * level + 2)).admit((i >> (2 * level)) & 3, this.colliders[i]);
+    }
+  }
+
+  private refit(): void {
+    const colliders = this.colliders;
+    let count = colliders.length >> 2;
+    for (let i = 0; i < count; i++) {
+      const first = i << 2;
+      this.branches[i].setBounds(
+        place(colliders[first]),
+        place(colliders[first + 1]),
+        place(colliders[first + 2]),
+        place(colliders[first + 3]),
+      );
+    }
+    for (let level = 1; level < this.levelStarts.length; level++) {
+      count = (count + 3) >> 2;
+      for (let i = 0; i < count; i++) {
+        const first = this.branch(level - 1, i << 2);
+        this.branch(level, i).setBounds(
+          first.bounds,
+          Memory.after(first, 1).bounds,
+          Memory.after(first, 2).bounds,
+          Memory.after(first, 3).bounds,
+        );
+      }
+    }
+  }
+
+  /** Finds the pairs between two branches of one level, or within one. */
+  private walk(level: i32, indexA: i32, indexB: i32): void {
+    const a = this.branch(level, indexA);
+    const b = this.branch(level, indexB);
+    let pairs = a.meets(0, b) | (a.meets(1, b) << 4) | (a.meets(2, b) << 8) | (a.meets(3, b) << 12);
+    if (indexA == indexB) pairs &= level ? RISING_OR_EQUAL_PAIRS : RISING_PAIRS;
+    for (; pairs && this.room > 0; pairs &= pairs - 1) {
+      const childA = 4 * indexA + (ctz(pairs) >> 2);
+      const childB = 4 * indexB + (ctz(pairs) & 3);
+      if (level) this.walk(level - 1, childA, childB);
+      else this.addPair(this.colliders[childA], this.colliders[childB]);
+    }
+  }
+
+  @inline private addPair(a: Collider, b: Collider): void {
+    if (a.body == b.body) return;
+    const inOrder = a.rank < b.rank;
+    const pairs = this.pairsByBoxes[i32(a.shape == Shape.Box) + i32(b.shape == Shape.Box)];
+    pairs.add(select(a, b, inOrder), select(b, a, inOrder));
+    this.room--;
+  }
+}
+
+/** Brings a collider's frame to its body's pose, and returns its bounds. */
+function place(collider: Collider): Bounds {
+  const pose = collider.body.state.pose;
+  const frame = Mat4.compose(pose.rotation, pose.position);
+  const half = frame.extents(collider.size) + splat(collider.padding);
+  collider.frame = frame;
+  return Bounds.of(frame.origin - half, frame.origin + half);
+}

@@ -1,0 +1,85 @@
+// Semi-implicit Euler for four dynamic bodies at a time, with Bullet's damping and gyroscopic term.
+import { Body } from "../../body/Body";
+import { BodyQuad, Velocityx4 } from "../../body/BodyQuad";
+import { ReportKind, report } from "../../protocol/reports";
+import { gyroscopicChange } from "../../body/gyroscopic";
+import { Floats, one, splat, zero } from "../../math/floats";
+import { vec4 } from "../../math/vec3";
+import { Quatx4 } from "../../math/Quatx4";
+import { Vec3x4 } from "../../math/Vec3x4";
+import { StepSettings } from "../../body/StepSettings";
+
+/** A body whose squared speeds are both below this is all but stopped, by `STANDSTILL_FACTOR`. */
+const STANDSTILL_SPEED_SQUARED = <f32>0.01;
+const STANDSTILL_FACTOR = <f32>0.005;
+
+/** A speed below the body's damping value also loses this much in each step. */
+const CREEP_LOSS = <f32>0.005;
+
+/** Units or radians per second. Nothing that a dance does comes within a hundredth of it. */
+const RUNAWAY_SPEED = <f32>1e6;
+
+/** The share of the angular push velocity that turns a body. */
+const PUSH_TURN_SHARE = <f32>0.1;
+
+/** Works out the body's damping factors for one step. */
+export function setTimeStep(body: Body, timeStep: f32): void {
+  const linear = body.def.linearDamping;
+  const angular = body.def.angularDamping;
+  body.damping = vec4(Mathf.pow(1 - linear, timeStep), Mathf.pow(1 - angular, timeStep), linear, angular);
+}
+
+/** Applies damping, gravity and the gyroscopic term, and brings the bodies' response up to date. */
+export function accelerate(bodies: BodyQuad, settings: StepSettings): void {
+  const step = splat(settings.timeStep);
+  const axes = bodies.rotation.toMatrix();
+  bodies.storeResponse(bodies.turningAt(axes));
+  const damped = damp(bodies);
+  const gyroscopic = axes * gyroscopicChange(axes.transposedTimes(damped.angular), bodies.inertia, step);
+  bodies.velocity = Velocityx4.of(damped.linear + Vec3x4.repeat(settings.gravity * step), damped.angular + gyroscopic);
+}
+
+function damp(bodies: BodyQuad): Velocityx4 {
+  const velocity = bodies.velocity;
+  const damping = bodies.damping;
+  const linear = velocity.linear * damping.x;
+  const angular = velocity.angular * damping.y;
+  const isStill = linear.lengthSquared().max(angular.lengthSquared()) < splat(STANDSTILL_SPEED_SQUARED);
+  const factor = isStill.choose(splat(STANDSTILL_FACTOR), one());
+  return Velocityx4.of(withoutCreep(linear * factor, damping.z), withoutCreep(angular * factor, damping.w));
+}
+
+function withoutCreep(velocity: Vec3x4, threshold: Floats): Vec3x4 {
+  const speed = velocity.lengthSquared().sqrt();
+  return velocity * (speed < threshold).choose((one() - splat(CREEP_LOSS) / speed).max(zero()), one());
+}
+
+/** Moves the bodies by their push velocities, which are then spent, and by their own. */
+export function advance(bodies: BodyQuad, timeStep: f32): void {
+  const step = splat(timeStep);
+  const velocity = bodies.velocity;
+  const push = bodies.push;
+  const rotation = bodies.rotation;
+  if ((push.linear.lengthSquared() + push.angular.lengthSquared() > zero()).any()) {
+    rotation.set(rotation.spun(push.angular, step * splat(PUSH_TURN_SHARE)));
+    bodies.push = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
+  }
+  const position = bodies.position + (velocity.linear + push.linear) * step;
+  const turned = rotation.spun(velocity.angular, step);
+
+  // A body that has left the finite numbers, or is about to, stays where it was and stops.
+  const speeds = velocity.linear.lengthSquared() + velocity.angular.lengthSquared();
+  const isSound =
+    (speeds < splat(RUNAWAY_SPEED * RUNAWAY_SPEED)) & (position.lengthSquared() + turned.dot(turned) < splat(Infinity));
+  if (isSound.bits() != 0b1111) {
+    for (let lanes = ~isSound.bits() & 0b1111; lanes; lanes &= lanes - 1)
+      report(ReportKind.Rescue, bodies.lane(ctz(lanes)).def.tag);
+    const before = bodies.rotation;
+    position.set(Vec3x4.choose(isSound, position, bodies.position));
+    turned.set(Quatx4.of(Vec3x4.choose(isSound, turned.vector, before.vector), isSound.choose(turned.w, before.w)));
+    bodies.velocity = Velocityx4.of(velocity.linear & isSound, velocity.angular & isSound);
+    bodies.push = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
+  }
+  bodies.position = position;
+  bodies.rotation = turned;
+}

@@ -1,0 +1,350 @@
+// Cloth by XPBD in small substeps, each with one pass over the constraints.
+import { Body } from "../../body/Body";
+import { Archive } from "../../protocol/Archive";
+import { List, Records, newRecords, zeroedRecords } from "../../base/Buffer";
+import { Memory } from "../../base/memory";
+import { ReportKind, report } from "../../protocol/reports";
+import { splat, zero } from "../../math/floats";
+import { Mat3x4 } from "../../math/Mat3x4";
+import { Mat4 } from "../../math/Mat4";
+import { identityQuat } from "../../math/quat";
+import { Transform } from "../../math/Transform";
+import { Vec3, lengthSquared } from "../../math/vec3";
+import { Vec3x4 } from "../../math/Vec3x4";
+import { addAirForces } from "./air";
+import {
+  ClothDef,
+  ClothSettings,
+  Face,
+  ObstacleDef,
+  ParticleDef,
+  ResultBlock,
+  TargetBlock,
+} from "../../protocol/clothRecords";
+import { EdgeBatch, batchEdges, smoothVelocities, solveEdges } from "./edges";
+import { Guide } from "../../geometry/particles/Guide";
+import { HingeBatch, batchHinges, solveHinges } from "./hinges";
+import { Origin } from "./Origin";
+import { ParticleBlock, Points, blocksFor } from "../../math/Particles";
+import { SelfCollision } from "./SelfCollision";
+import { Surroundings } from "../../geometry/particles/Surroundings";
+import { TetherBlock, tether } from "../../geometry/particles/tethers";
+
+/** Bending is soft beside stretching and costs twice as much, so one pass does the work of about this many substeps. */
+const SUBSTEPS_PER_BEND = 4;
+
+/** Self-collision looks for new pairs after this many substeps. */
+const SUBSTEPS_PER_SEARCH = 4;
+
+@unmanaged
+export class Cloth {
+  settings: ClothSettings;
+  /** Every position in here is relative to it. */
+  private origin: Origin;
+  /** The particles in lanes. Constraints pick them by index, so each substep copies them to `points` and back. */
+  blocks: Records<ParticleBlock>;
+  private guides: Records<Guide>;
+  private tethers: Records<TetherBlock>;
+  /** Of gravity and the air, for this step. */
+  private accelerations: Records<Vec3x4>;
+  private points: Points;
+  private velocities: Points;
+  private forces: Points;
+  private edges: Records<EdgeBatch>;
+  private hinges: Records<HingeBatch>;
+  private faces: Records<Face>;
+  private surroundings: Surroundings;
+  private selfCollision: SelfCollision;
+  private massPerArea: f32;
+  private tag: i32;
+  /** Velocities are kept as the move from `previous` to `position`, which took this long. */
+  private substep: f32;
+  private hasTethers: bool;
+  private hasLimits: bool;
+
+  /** The cloth starts at rest, with its rest pose for a target. */
+  static create(def: ClothDef): Cloth {
+    const cloth = Memory.allocate<Cloth>();
+    const count = blocksFor(def.particleCount);
+    // The block after the last holds the spare particle that unused lanes of constraints work on.
+    const spare = 4 * count;
+    const rest = Points.create(count + 1);
+    cloth.blocks = zeroedRecords<ParticleBlock>(count);
+    cloth.guides = zeroedRecords<Guide>(count);
+    cloth.tethers = zeroedRecords<TetherBlock>(count);
+    cloth.accelerations = zeroedRecords<Vec3x4>(count);
+    cloth.points = Points.create(count + 1);
+    cloth.velocities = Points.create(count + 1);
+    cloth.forces = Points.create(count);
+    for (let i = 0; i < def.particleCount; i++) cloth.defineParticle(i, Memory.after(def.particles, i), rest);
+    for (let i = 0; i < count; i++) cloth.guides[i].target.position = rest.block(i);
+    cloth.snapToTargets();
+    cloth.origin.suit(rest, def.particleCount);
+    cloth.substep = 1;
+
+    cloth.edges = batchEdges(def.edges, def.edgeCount, def.particles, spare);
+    cloth.hinges = batchHinges(def.hinges, def.hingeCount, def.particles, rest, spare);
+    cloth.faces = newRecords<Face>();
+    for (let i = 0; i < def.faceCount; i++) Memory.copy(cloth.faces.append(), Memory.after(def.faces, i));
+    cloth.surroundings = Surroundings.create();
+    cloth.selfCollision = SelfCollision.create(rest, def.particleCount);
+    cloth.massPerArea = def.massPerArea;
+    cloth.tag = def.tag;
+    return cloth;
+  }
+
+  release(): void {
+    this.blocks.release();
+    this.guides.release();
+    this.tethers.release();
+    this.accelerations.release();
+    this.points.release();
+    this.velocities.release();
+    this.forces.release();
+    this.edges.release();
+    this.hinges.release();
+    this.faces.release();
+    this.surroundings.release();
+    this.selfCollision.release();
+    Memory.release(this);
+  }
+
+  /** Their bodies must outlast them. */
+  setObstacles(first: ObstacleDef, count: i32, bodies: List<Body>): void {
+    const obstacles = this.surroundings.obstacles;
+    obstacles.resize(count);
+    for (let i = 0; i < count; i++) {
+      obstacles[i].size = Memory.after(first, i).size;
+      obstacles[i].body = Memory.after(first, i).body;
+    }
+    this.restartObstacles(bodies);
+  }
+
+  /** The targets reach these poses at the end of the next step. */
+  setTargets(first: TargetBlock): void {
+    const shift = this.origin.follow(first.position.lane(0));
+    if (lengthSquared(shift) > 0) this.move(Transform.of(-shift, identityQuat()));
+    const origin = Vec3x4.repeat(this.origin.position);
+    for (let i = 0; i < this.guides.length; i++) {
+      const target = Memory.after(first, i);
+      this.guides[i].target.position = target.position - origin;
+      this.guides[i].target.normal = target.normal;
+    }
+  }
+
+  /** Puts the particles on their targets, at rest. */
+  snapToTargets(): void {
+    for (let i = 0; i < this.blocks.length; i++) {
+      const guide = this.guides[i];
+      guide.start = guide.target.position;
+      this.blocks[i].position = guide.start;
+      this.blocks[i].previous = guide.start;
+    }
+  }
+
+  /** Forgets where the obstacles were, so that the next step sweeps them from where their bodies are now. */
+  restartObstacles(bodies: List<Body>): void {
+    const obstacles = this.surroundings.obstacles;
+    for (let i = 0; i < obstacles.length; i++) obstacles[i].start = this.poseOf(bodies[obstacles[i].body]);
+  }
+
+  /** Moves the cloth rigidly, with its memory of targets and obstacles, so that it feels nothing of that motion. */
+  carry(motion: Transform): void {
+    const origin = this.origin.position;
+    this.move(Transform.of(motion.point(origin) - origin, motion.rotation));
+  }
+
+  /**
+   * Brings the cloth up to the moment at which the bodies have their present poses.
+   *
+   * @param air The world's wind, to which the cloth adds its own.
+   */
+  step(timeStep: f32, gravity: Vec3, air: Vec3, bodies: List<Body>): void {
+    const settings = this.settings;
+    const substep = timeStep / <f32>settings.substeps;
+    const obstacles = this.surroundings.obstacles;
+    const bends = max(1, (settings.substeps + SUBSTEPS_PER_BEND / 2) / SUBSTEPS_PER_BEND);
+    const ground = settings.ground - this.origin.position.y();
+    if (substep != this.substep) this.changeSubstep(substep);
+    if (settings.viscosity > 0) this.smooth(timeStep);
+    this.accelerate(gravity, settings.wind + air, timeStep);
+    for (let i = 0; i < obstacles.length; i++) obstacles[i].placeAt(obstacles[i].start);
+
+    for (let done = 0; done < settings.substeps; done++) {
+      const fraction = <f32>(done + 1) / <f32>settings.substeps;
+      // Damping acts once, halfway. A substep's share of it would be lost to rounding, and slow swings would never end.
+      this.predict(done == settings.substeps >> 1 ? settings.damping * timeStep : 0, fraction);
+      if ((done * bends) % settings.substeps < bends)
+        solveHinges(this.hinges, this.points.view, substep, <f32>settings.substeps / <f32>bends);
+      solveEdges(this.edges, this.points.view, substep);
+      if (settings.selfDistance > 0) {
+        if (done % SUBSTEPS_PER_SEARCH == 0) this.selfCollision.findPairs(this.points.view, settings.selfDistance);
+        this.selfCollision.solve(this.points.view);
+      }
+      this.limit(fraction);
+      // Obstacles come last, so that whatever else is violated, no particle ends inside one.
+      for (let i = 0; i < obstacles.length; i++) {
+        const obstacle = obstacles[i];
+        obstacle.sweepTo(obstacle.start.towards(this.poseOf(bodies[obstacle.body]), fraction), settings.thickness);
+      }
+      this.surroundings.collide(this.blocks, settings.thickness, settings.friction, ground);
+    }
+
+    for (let i = 0; i < this.guides.length; i++) this.guides[i].start = this.guides[i].target.position;
+    this.restartObstacles(bodies);
+    if (this.isSound()) return;
+    this.snapToTargets();
+    report(ReportKind.Rescue, this.tag);
+  }
+
+  /** The reverse of `writeResults`. */
+  resume(first: ResultBlock): void {
+    this.origin.follow(first.target.lane(0));
+    const origin = Vec3x4.repeat(this.origin.position);
+    for (let i = 0; i < this.blocks.length; i++) {
+      const result = Memory.after(first, i);
+      const block = this.blocks[i];
+      const guide = this.guides[i];
+      block.position = result.position - origin;
+      block.previous = block.position - result.velocity * splat(this.substep);
+      guide.start = result.target - origin;
+      guide.target.position = guide.start;
+    }
+  }
+
+  writeResults(first: ResultBlock): void {
+    const origin = Vec3x4.repeat(this.origin.position);
+    for (let i = 0; i < this.blocks.length; i++) {
+      const result = Memory.after(first, i);
+      result.position = this.blocks[i].position + origin;
+      result.velocity = this.velocityOf(this.blocks[i]);
+      result.target = this.guides[i].start + origin;
+    }
+  }
+
+  serialize(archive: Archive): void {
+    this.origin.position = archive.three(this.origin.position);
+    this.substep = archive.float(this.substep);
+    for (let i = 0; i < this.blocks.length; i++) {
+      const block = this.blocks[i];
+      const guide = this.guides[i];
+      archive.lanes(block.position);
+      archive.lanes(block.previous);
+      archive.lanes(guide.start);
+      archive.lanes(guide.target.position);
+      archive.lanes(guide.target.normal);
+    }
+    const obstacles = this.surroundings.obstacles;
+    for (let i = 0; i < obstacles.length; i++) archive.transform(obstacles[i].start);
+  }
+
+  /** Whether all its particles are finite. */
+  private isSound(): bool {
+    let sum = zero();
+    for (let i = 0; i < this.blocks.length; i++) sum += this.blocks[i].position.lengthSquared();
+    return (sum < splat(Infinity)).bits() == 0b1111;
+  }
+
+  private defineParticle(index: i32, def: ParticleDef, rest: Points): void {
+    const block = this.blocks[index >> 2];
+    const guide = this.guides[index >> 2];
+    const tethers = this.tethers[index >> 2];
+    const lane = index & 3;
+    rest[index] = def.position.withW(splat(def.inverseMass));
+    block.inverseMass = block.inverseMass.withLane(lane, def.inverseMass);
+    tethers.pins.setLane(lane, def.tetherPin);
+    tethers.length = tethers.length.withLane(lane, def.tetherLength);
+    guide.maxDistance = guide.maxDistance.withLane(lane, def.maxDistance);
+    guide.backstop = guide.backstop.withLane(lane, def.backstop);
+    if (def.inverseMass == 0) return;
+    if (def.tetherLength < Infinity) this.hasTethers = true;
+    if (min(def.maxDistance, def.backstop) < Infinity) this.hasLimits = true;
+  }
+
+  private smooth(timeStep: f32): void {
+    for (let i = 0; i < this.blocks.length; i++) this.velocities.setBlock(i, this.velocityOf(this.blocks[i]));
+    smoothVelocities(this.edges, this.velocities.view, min<f32>(1, this.settings.viscosity * timeStep));
+    for (let i = 0; i < this.blocks.length; i++) {
+      this.blocks[i].previous = this.blocks[i].position - this.velocities.block(i) * splat(this.substep);
+    }
+  }
+
+  private accelerate(gravity: Vec3, wind: Vec3, timeStep: f32): void {
+    const settings = this.settings;
+    this.forces.zero(this.forces.length);
+    if (settings.drag > 0 || settings.lift > 0) {
+      for (let i = 0; i < this.blocks.length; i++) {
+        this.points.setBlock(i, this.blocks[i].position);
+        this.velocities.setBlock(i, this.velocityOf(this.blocks[i]));
+      }
+      addAirForces(
+        this.faces,
+        this.points.view,
+        this.velocities.view,
+        this.forces.view,
+        wind,
+        settings,
+        this.massPerArea,
+        timeStep,
+      );
+    }
+    for (let i = 0; i < this.blocks.length; i++) {
+      this.accelerations[i].set(Vec3x4.repeat(gravity) + this.forces.block(i) * this.blocks[i].inverseMass);
+    }
+  }
+
+  /** @param decay Velocities shrink by about e to this power. */
+  private predict(decay: f32, fraction: f32): void {
+    const kept = splat(1 / (1 + decay * (1 + decay / 2)));
+    // Half of the substep's acceleration comes before the damping, and half after.
+    const timeSquared = splat((this.substep * this.substep * (1 + kept.x())) / 2);
+    for (let i = 0; i < this.blocks.length; i++) {
+      const block = this.blocks[i];
+      const next = block.position + ((block.position - block.previous) * kept + this.accelerations[i] * timeSquared);
+      if (block.isFree.bits() != 0b1111)
+        next.set(Vec3x4.choose(block.isFree, next, this.guides[i].targetAt(splat(fraction))));
+      block.previous = block.position;
+      this.points.setBlock(i, next);
+    }
+  }
+
+  private limit(fraction: f32): void {
+    for (let i = 0; i < this.blocks.length; i++) {
+      const block = this.blocks[i];
+      const position = this.points.block(i);
+      if (this.hasTethers) tether(position, block, this.points.pick(this.tethers[i].pins), this.tethers[i].length);
+      if (this.hasLimits) this.guides[i].limit(position, splat(fraction), block.isFree);
+      block.position = position;
+    }
+  }
+
+  private move(motion: Transform): void {
+    const turn = Mat3x4.repeat(Mat4.compose(motion.rotation, motion.position));
+    const shift = Vec3x4.repeat(motion.position);
+    for (let i = 0; i < this.blocks.length; i++) {
+      const guide = this.guides[i];
+      this.blocks[i].position = turn * this.blocks[i].position + shift;
+      this.blocks[i].previous = turn * this.blocks[i].previous + shift;
+      guide.start = turn * guide.start + shift;
+      guide.target.position = turn * guide.target.position + shift;
+    }
+    const obstacles = this.surroundings.obstacles;
+    for (let i = 0; i < obstacles.length; i++) obstacles[i].start = motion * obstacles[i].start;
+  }
+
+  private changeSubstep(substep: f32): void {
+    for (let i = 0; i < this.blocks.length; i++) {
+      const block = this.blocks[i];
+      block.previous = block.position - this.velocityOf(block) * splat(substep);
+    }
+    this.substep = substep;
+  }
+
+  private velocityOf(block: ParticleBlock): Vec3x4 {
+    return (block.position - block.previous) * splat(1 / this.substep);
+  }
+
+  private poseOf(body: Body): Transform {
+    return Transform.of(body.state.pose.position - this.origin.position, body.state.pose.rotation);
+  }
+}

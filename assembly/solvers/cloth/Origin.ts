@@ -1,0 +1,30 @@
+import { splat } from "../../math/floats";
+import { Vec3, lengthSquared } from "../../math/vec3";
+import { Points } from "../../math/Particles";
+
+/** The grid's spacing is at least this many of the cloth's sizes, so a cloth near zero has zero for its origin. */
+const SIZES_PER_CELL = <f32>4;
+
+/**
+ * A point near a cloth. Gravity moves a particle some 30 µm in a substep, which floats cannot hold 500 m from zero.
+ * The point lies on a grid whose spacing is a power of two, so that subtracting it loses no bits.
+ */
+@value
+export class Origin {
+  position: Vec3;
+  private spacing: f32;
+
+  suit(rest: Points, count: i32): void {
+    let sizeSquared = <f32>0;
+    for (let i = 1; i < count; i++) sizeSquared = max(sizeSquared, lengthSquared(rest[i] - rest[0]));
+    this.spacing = 1;
+    while (this.spacing < SIZES_PER_CELL * sqrt(sizeSquared)) this.spacing *= 2;
+  }
+
+  /** Goes to the grid's point nearest to this one, and returns the move. */
+  follow(point: Vec3): Vec3 {
+    const before = this.position;
+    this.position = ((point / splat(this.spacing)).round() * splat(this.spacing)).xyz();
+    return this.position - before;
+  }
+}

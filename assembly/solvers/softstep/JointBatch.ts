@@ -1,0 +1,149 @@
+// Four joints. Their coordinates and responses are measured afresh in every substep.
+//
+// A twist on a body that is held at a point must turn it about that point, not about its centre. The angular rows
+// therefore see the response that is left once the linear locks have had their say (the Schur complement), and one pass
+// solves a hinge or a weld exactly, however long its lever.
+import { Velocityx4 } from "../../body/BodyQuad";
+import { ReportKind, report } from "../../protocol/reports";
+import { Floats, Mask, maskOf, splat } from "../../math/floats";
+import { Mat3x4 } from "../../math/Mat3x4";
+import { Symmetricx4 } from "../../math/Symmetricx4";
+import { Transformx4 } from "../../math/Transformx4";
+import { lengthSquared } from "../../math/vec3";
+import { Vec3x4 } from "../../math/Vec3x4";
+import { Coupling } from "./Coupling";
+import { Joint, JointQuad } from "./Joint";
+import { JointAxes } from "./JointAxes";
+import { angularCoordinates, linearCoordinates } from "./jointCoordinates";
+import { Substep } from "./Substep";
+
+@unmanaged
+export class JointBatch {
+  private coupling: Coupling;
+  /** The frames on the bodies as they were turned when the step began, and the way from A's centre to B's. */
+  private frameA: Transformx4;
+  private frameB: Transformx4;
+  private between: Vec3x4;
+  private isRadial: Mask;
+  private isCone: Mask;
+  private twist: Floats;
+  private slides: Mat3x4;
+  private turns: Mat3x4;
+  /** What each linear impulse adds to the three angular speeds. */
+  private turnBySlide: Mat3x4;
+  /** The impulse and the twist of the substeps so far, in the world. */
+  private spent: Velocityx4;
+  private linear: JointAxes;
+  private angular: JointAxes;
+
+  prepare(joints: JointQuad, substep: Substep): void {
+    const j0 = joints.a;
+    const j1 = joints.b;
+    const j2 = joints.c;
+    const j3 = joints.d;
+    const a = this.coupling.a;
+    const b = this.coupling.b;
+    a.assign(j0.bodyA, j1.bodyA, j2.bodyA, j3.bodyA);
+    b.assign(j0.bodyB, j1.bodyB, j2.bodyB, j3.bodyB);
+    this.frameA = Transformx4.gather(j0.def.frameA, j1.def.frameA, j2.def.frameA, j3.def.frameA).turnedBy(
+      a.bodies.rotation,
+    );
+    this.frameB = Transformx4.gather(j0.def.frameB, j1.def.frameB, j2.def.frameB, j3.def.frameB).turnedBy(
+      b.bodies.rotation,
+    );
+    this.between = b.bodies.position - a.bodies.position;
+    this.isRadial = maskOf(j0.def.isRadial, j1.def.isRadial, j2.def.isRadial, j3.def.isRadial);
+    this.isCone = maskOf(j0.def.isCone, j1.def.isCone, j2.def.isCone, j3.def.isCone);
+    this.twist = f32x4(j0.twist, j1.twist, j2.twist, j3.twist);
+    this.spent = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
+    this.linear.define(j0.def.linear, j1.def.linear, j2.def.linear, j3.def.linear);
+    this.angular.define(j0.def.angular, j1.def.angular, j2.def.angular, j3.def.angular);
+    this.linear.loadForces(j0.linear, j1.linear, j2.linear, j3.linear, splat(substep.time));
+    this.angular.loadForces(j0.angular, j1.angular, j2.angular, j3.angular, splat(substep.time));
+    this.measure();
+  }
+
+  warmStart(): void {
+    this.coupling.apply(this.impulse, this.coupling.a.bodies.velocity, this.coupling.b.bodies.velocity);
+  }
+
+  /** @param corrects The pass before the bodies move, which also takes back errors. */
+  solve(substep: Substep, corrects: bool): void {
+    const a = this.coupling.a.bodies.velocity;
+    const b = this.coupling.b.bodies.velocity;
+    const relative = this.coupling.relative(a, b);
+    const pushed = this.linear.solve(this.slides.transposedTimes(relative.linear), substep, corrects, false);
+    const spins = this.turns.transposedTimes(relative.angular) + this.turnBySlide * pushed;
+    const twisted = this.angular.solve(spins, substep, corrects, true);
+    const held = this.linear.hold(this.turnBySlide.transposedTimes(twisted));
+    // Both parts loosen together. Either alone would turn a body on a long lever far more than its load does.
+    const impulse = this.slides * (pushed + held + this.linear.loosen(corrects));
+    this.coupling.apply(Velocityx4.of(impulse, this.turns * (twisted + this.angular.loosen(corrects))), a, b);
+  }
+
+  /** The pass after the bodies have moved, which takes back the speed that the correction gave them. */
+  relax(substep: Substep): void {
+    this.measure();
+    this.solve(substep, false);
+    this.spent += this.impulse;
+  }
+
+  /** Keeps the forces for the next step, and breaks the joints whose mean load over this one was too great. */
+  finish(joints: JointQuad, substep: Substep, timeStep: f32): void {
+    for (let lane = 0; lane < 4; lane++) {
+      const joint = load<Joint>(changetype<usize>(joints) + lane * sizeof<Joint>());
+      this.linear.saveForces(joint.linear, lane, splat(substep.rate));
+      this.angular.saveForces(joint.angular, lane, splat(substep.rate));
+      joint.twist = this.twist.lane(lane);
+      const force = sqrt(lengthSquared(this.spent.linear.lane(lane))) / timeStep;
+      const torque = sqrt(lengthSquared(this.spent.angular.lane(lane))) / timeStep;
+      joint.isBroken = force > joint.def.breakForce || torque > joint.def.breakTorque;
+      if (joint.isBroken) report(ReportKind.Break, joint.def.tag);
+    }
+  }
+
+  private get impulse(): Velocityx4 {
+    return Velocityx4.of(this.slides * this.linear.impulse, this.turns * this.angular.impulse);
+  }
+
+  private measure(): void {
+    const coupling = this.coupling;
+    const progressA = coupling.a.bodies.progress;
+    const progressB = coupling.b.bodies.progress;
+    const frameA = this.frameA.turnedBy(progressA.rotation);
+    const frameB = this.frameB.turnedBy(progressB.rotation);
+    const axesA = frameA.rotation.toMatrix();
+    // Both bodies are pushed at B's origin, so that a joint that has slid or stretched still keeps angular momentum.
+    coupling.a.offset = this.between + (progressB.position - progressA.position) + frameB.position;
+    coupling.b.offset = frameB.position;
+    const linear = linearCoordinates(axesA, coupling.a.offset - frameA.position, this.isRadial);
+    const angular = angularCoordinates(axesA, frameA.rotation.conjugate() * frameB.rotation, this.isCone);
+    this.slides = linear.directions;
+    this.turns = angular.directions;
+
+    const slides = this.slides;
+    const turns = this.turns;
+    const byX = coupling.answerToPush(slides.x);
+    const byY = coupling.answerToPush(slides.y);
+    const byZ = coupling.answerToPush(slides.z);
+    this.turnBySlide = Mat3x4.of(
+      turns.transposedTimes(byX.angular),
+      turns.transposedTimes(byY.angular),
+      turns.transposedTimes(byZ.angular),
+    );
+    this.linear.measure(linear.values, inBasis(slides, byX.linear, byY.linear, byZ.linear));
+
+    const turning = coupling.turning;
+    const free = inBasis(turns, turning * turns.x, turning * turns.y, turning * turns.z);
+    const slideByTurn = this.turnBySlide.transposed();
+    const mass = this.linear.lockMass;
+    const taken = inBasis(slideByTurn, mass * slideByTurn.x, mass * slideByTurn.y, mass * slideByTurn.z);
+    this.angular.measure(angular.values, free + taken.scaled(splat(-1)));
+    this.twist = this.angular.unwind(this.twist);
+  }
+}
+
+/** Bᵀ M B, from the columns of M B. */
+function inBasis(basis: Mat3x4, x: Vec3x4, y: Vec3x4, z: Vec3x4): Symmetricx4 {
+  return Symmetricx4.fromColumns(basis.transposedTimes(x), basis.transposedTimes(y), basis.transposedTimes(z));
+}

@@ -1,0 +1,50 @@
+import { Body } from "../../../body/Body";
+import { List, Records, newList, newRecords } from "../../../base/Buffer";
+import { Memory } from "../../../base/memory";
+
+@unmanaged
+class Exemption {
+  other: Body;
+  /** One more than the index of the next one of the same body, or zero. */
+  next: i32;
+}
+
+/** Pairs of bodies that do not collide. Each is listed under the body with the higher id. */
+@unmanaged
+export class Exemptions {
+  private firsts: List<i32>;
+  private links: Records<Exemption>;
+
+  static create(): Exemptions {
+    const exemptions = Memory.allocate<Exemptions>();
+    exemptions.firsts = newList<i32>();
+    exemptions.links = newRecords<Exemption>();
+    return exemptions;
+  }
+
+  release(): void {
+    this.firsts.release();
+    this.links.release();
+    Memory.release(this);
+  }
+
+  clear(): void {
+    this.firsts.clear();
+    this.links.clear();
+  }
+
+  add(a: Body, b: Body): void {
+    const id = max(a.id, b.id);
+    const link = this.links.append();
+    link.other = a.id < b.id ? a : b;
+    link.next = this.firsts.find(id);
+    this.firsts.put(id, this.links.length);
+  }
+
+  has(a: Body, b: Body): bool {
+    const other = a.id < b.id ? a : b;
+    let link = this.firsts.find(max(a.id, b.id));
+    while (link && this.links[link - 1].other != other) link = this.links[link - 1].next;
+    return link != 0;
+  }
+}

@@ -1,0 +1,92 @@
+import { List, newList } from "../../../base/Buffer";
+import { Memory } from "../../../base/memory";
+import { splat } from "../../../math/floats";
+import { Vec3 } from "../../../math/vec3";
+import { Tree } from "../../../geometry/Tree";
+import { Collider } from "../../../body/Collider";
+
+/** A search that finds more than this is a wide one. In a dense pile, one finds about a quarter of it. */
+const WIDE = 128;
+
+/**
+ * In a step, wide searches may find this many of a layer's colliders, and this many more for each that it has: enough
+ * for 500 shapes on one spot, and for 16 floors or triggers that each cover everything.
+ */
+const ALLOWANCE = 1 << 18;
+const ALLOWANCE_EACH = 16;
+
+/** Colliders and the tree over them. */
+@unmanaged
+export class Layer {
+  colliders: List<Collider>;
+  /** How many colliders wide searches may yet find in this step. It keeps a heap on one spot from taking quadratic time. */
+  private allowance: i32;
+  private tree: Tree;
+  private found: List<i32>;
+  /** Since it was built. After one for each item, building it again costs less than its slack. */
+  private moves: i32;
+
+  static create(): Layer {
+    const layer = Memory.allocate<Layer>();
+    layer.colliders = newList<Collider>();
+    layer.tree = Tree.create();
+    layer.found = newList<i32>();
+    return layer;
+  }
+
+  release(): void {
+    this.colliders.release();
+    this.tree.release();
+    this.found.release();
+    Memory.release(this);
+  }
+
+  @inline get isStale(): bool {
+    return this.moves >= this.colliders.length;
+  }
+
+  invalidate(): void {
+    this.moves = i32.MAX_VALUE;
+  }
+
+  renewAllowance(): void {
+    this.allowance = ALLOWANCE + ALLOWANCE_EACH * this.colliders.length;
+  }
+
+  move(collider: Collider): void {
+    if (this.isStale) return;
+    this.tree.move(collider.item, collider.bounds);
+    this.moves++;
+  }
+
+  /**
+   * Adds the ids of the colliders that a box meets as it moves. A wide search past the allowance adds none, since which
+   * ones it met first depends on the shape of the tree.
+   *
+   * @returns Whether it gave up.
+   */
+  find(lower: Vec3, upper: Vec3, move: Vec3, ids: List<i32>): bool {
+    if (!this.colliders.length) return false;
+    if (this.isStale) this.build();
+    const half = (upper - lower) * splat(0.5);
+    const found = this.found;
+    const most = this.allowance > 0 ? i32.MAX_VALUE : WIDE;
+    if (move.xyz().any()) this.tree.findOnPath(lower + half, move, half, found, most);
+    else this.tree.findInBox(lower, upper, found, most);
+    if (found.length > most) return true;
+    if (found.length > WIDE) this.allowance -= found.length;
+    for (let i = 0; i < found.length; i++) ids.push(this.colliders[found[i]].id);
+    return false;
+  }
+
+  private build(): void {
+    this.moves = 0;
+    this.tree.items.resize(this.colliders.length);
+    for (let i = 0; i < this.colliders.length; i++) {
+      const collider = this.colliders[i];
+      collider.item = i;
+      this.tree.items[i].set(collider.bounds);
+    }
+    this.tree.build();
+  }
+}

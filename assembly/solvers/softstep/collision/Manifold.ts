@@ -1,0 +1,158 @@
+// A patch of contact that lasts from step to step. It has a frame whose Z is the normal, and each body carries a copy
+// of that frame. How far the copies have drifted apart says how the distances have changed, so a pair that has hardly
+// moved needs no new collision test.
+import { Body } from "../../../body/Body";
+import { Archive } from "../../../protocol/Archive";
+import { Memory } from "../../../base/memory";
+import { Floats, Mask, highest, one, splat, zero } from "../../../math/floats";
+import { Mat4 } from "../../../math/Mat4";
+import { fromZTo } from "../../../math/quat";
+import { Transform } from "../../../math/Transform";
+import { Vec3, Vec4, dot, vec3, vec4 } from "../../../math/vec3";
+import { Vec3x4 } from "../../../math/Vec3x4";
+import { Patch } from "../../../geometry/Patch";
+
+/** The distance (units) in a lane that holds no point: never reached, yet finite at any rate of closing. */
+const NO_POINT = <f32>1e12;
+
+/** Forces are carried over to a new patch if the cosine between the two normals is above this. */
+export const SAME_DIRECTION = <f32>0.9;
+
+/** The points are in lanes. Forces are those of the last substep, with which the next step starts. */
+@unmanaged
+export class Manifold {
+  /** The contact's frame in each body's. Its origin is the centre of the points that touch. */
+  frameA: Transform;
+  frameB: Transform;
+  /** Of each point, in that frame. */
+  x: Floats;
+  y: Floats;
+  /** When the two frames were one. */
+  distances: Floats;
+  pressures: Floats;
+  /** Friction along X and along Y, its torque about Z, and the lever that limits that torque. */
+  grip: Vec4;
+  /** What each point has given over the last step, and its distance after it. */
+  impulses: Floats;
+  gaps: Floats;
+
+  friction: f32;
+  restitution: f32;
+  count: i32;
+  bodyA: Body;
+  bodyB: Body;
+  /** A mesh may touch in several patches. */
+  next: Manifold | null;
+
+  static create(bodyA: Body, bodyB: Body): Manifold {
+    const manifold = Memory.allocate<Manifold>();
+    manifold.bodyA = bodyA;
+    manifold.bodyB = bodyB;
+    manifold.frameA = manifold.frameB = Transform.identity();
+    manifold.distances = splat(NO_POINT);
+    return manifold;
+  }
+
+  /** The contact's frame in the world. */
+  @inline get frame(): Mat4 {
+    const pose = this.bodyA.state.pose * this.frameA;
+    return Mat4.compose(pose.rotation, pose.position);
+  }
+
+  /** Takes new points. Those within `margin` of the nearest share the friction. */
+  take(patch: Patch, margin: f32): void {
+    const isUsed: Mask = vec4(0, 1, 2, 3) < splat(<f32>patch.count);
+    const points = patch.points & isUsed;
+    const distances = isUsed.choose(patch.distances, splat(NO_POINT));
+    const nearness = (one() - (distances + highest(-distances)) * splat(1 / margin)).max(zero());
+    const weights = nearness / nearness.sum();
+    const first = points.lane(0);
+    const spread = (points - Vec3x4.repeat(first)) * weights;
+    const pose = Transform.of(
+      first + vec3(spread.x.sum().x(), spread.y.sum().x(), spread.z.sum().x()),
+      fromZTo(patch.normal),
+    );
+    const frame = Mat4.compose(pose.rotation, pose.position);
+    const offsets = (points - Vec3x4.repeat(pose.position)) & isUsed;
+    const x = offsets.dot(Vec3x4.repeat(frame.x));
+    const y = offsets.dot(Vec3x4.repeat(frame.y));
+
+    if (this.count) this.carryForces(frame, x, y, patch.count);
+    this.frameA = this.bodyA.state.pose.inverse() * pose;
+    this.frameB = this.bodyB.state.pose.inverse() * pose;
+    this.x = x;
+    this.y = y;
+    this.distances = this.gaps = distances;
+    this.grip = this.grip.withW(((x * x + y * y).sqrt() * weights).sum());
+    this.count = patch.count;
+  }
+
+  forgetForces(): void {
+    this.pressures = this.impulses = zero();
+    this.grip = zero().withW(this.grip);
+    this.gaps = this.distances;
+  }
+
+  /** Where a point is in the world. */
+  point(index: i32): Vec3 {
+    return this.frame.point(vec3(this.x.lane(index), this.y.lane(index), 0));
+  }
+
+  serialize(archive: Archive): void {
+    archive.transform(this.frameA);
+    archive.transform(this.frameB);
+    this.x = archive.four(this.x);
+    this.y = archive.four(this.y);
+    this.distances = archive.four(this.distances);
+    this.pressures = archive.four(this.pressures);
+    this.grip = archive.four(this.grip);
+    this.impulses = archive.four(this.impulses);
+    this.gaps = archive.four(this.gaps);
+    this.friction = archive.float(this.friction);
+    this.restitution = archive.float(this.restitution);
+    this.count = max(1, min(archive.int(this.count), 4));
+  }
+
+  /** Each old point leaves its force to the nearest new one, so that the total is kept. */
+  private carryForces(frame: Mat4, x: Floats, y: Floats, count: i32): void {
+    const old = this.frame;
+    if (dot(old.z, frame.z).x() < SAME_DIRECTION) {
+      this.pressures = this.grip = zero();
+      return;
+    }
+    const alongX = frame.transposedDirection(old.x);
+    const alongY = frame.transposedDirection(old.y);
+    const center = frame.transposedDirection(old.origin - frame.origin);
+    const oldX = center.xxxx() + alongX.xxxx() * this.x + alongY.xxxx() * this.y;
+    const oldY = center.yyyy() + alongX.yyyy() * this.x + alongY.yyyy() * this.y;
+    let least = splat(Infinity);
+    let heirs = zero();
+    for (let i = 0; i < count; i++) {
+      const dx = oldX - x.spread(i);
+      const dy = oldY - y.spread(i);
+      const squared = dx * dx + dy * dy;
+      heirs = (squared < least).choose(splat(<f32>i), heirs);
+      least = squared.min(least);
+    }
+    let pressures = zero();
+    for (let i = 0; i < this.count; i++)
+      pressures += this.pressures.spread(i) & heirs.spread(i).equals(vec4(0, 1, 2, 3));
+    this.pressures = pressures;
+    const sliding = alongX * this.grip.xxxx() + alongY * this.grip.yyyy();
+    this.grip = vec3(sliding.x(), sliding.y(), this.grip.z());
+  }
+}
+
+/** For the last clause of a loop, where the compiler forgets that the manifold is not null. */
+export function nextOf(manifold: Manifold | null): Manifold | null {
+  return changetype<Manifold>(manifold).next;
+}
+
+/** Four manifolds that share no dynamic body. */
+@value
+export class ManifoldQuad {
+  a: Manifold;
+  b: Manifold;
+  c: Manifold;
+  d: Manifold;
+}

@@ -1,0 +1,265 @@
+import { StepSettings } from "../../../body/StepSettings";
+import { Archive } from "../../../protocol/Archive";
+import { newRecords } from "../../../base/Buffer";
+import { Memory } from "../../../base/memory";
+import { ReportKind, report, reportPoint } from "../../../protocol/reports";
+import { splat, zero } from "../../../math/floats";
+import { conjugate, dotQuat, multiply, rotate } from "../../../math/quat";
+import { Transform } from "../../../math/Transform";
+import { Vec3, dot, lengthSquared } from "../../../math/vec3";
+import { collide } from "../../../geometry/collide";
+import { Patch } from "../../../geometry/Patch";
+import { Shape } from "../../../geometry/Solid";
+import { Collider, Combine } from "../../../body/Collider";
+import { Manifold, SAME_DIRECTION, nextOf } from "./Manifold";
+import { CONTACT_MARGIN, RECYCLE_DISTANCE, SUNK_DEPTH, TOUCH_DISTANCE } from "../../../geometry/tolerances";
+
+/** The share of the touching distance below which a round shape's foreseen overlap may be only rounding. */
+const MIN_ROUND_GHOST = <f32>0.05;
+
+const patches = newRecords<Patch>();
+const patchesAhead = newRecords<Patch>();
+
+/** Two colliders whose roomy bounds overlap, of which at most one is tuned. B is the one that reaches less far. */
+@unmanaged
+export class Pair {
+  /** B's body in the frame of A's, at the last collision test. */
+  private tested: Transform;
+  a: Collider;
+  b: Collider;
+  manifold: Manifold | null;
+  /** The id of B and the bodies' nodes, so that sorting pairs and finding islands need look at nothing else. */
+  key: i32;
+  nodeA: i32;
+  nodeB: i32;
+  /** It must be tested, however little it has moved. */
+  isFresh: bool;
+  /** Nothing may come of it: neither body can be pushed, or a joint lets them overlap. */
+  isMuted: bool;
+  /** The client has been told that it touches, or that it overlaps as a trigger. */
+  isReported: bool;
+
+  @inline get hasTrigger(): bool {
+    return this.a.def.isTrigger || this.b.def.isTrigger;
+  }
+
+  /** Brings the manifolds up to date with the colliders' frames. */
+  @inline update(settings: StepSettings): void {
+    const bodyA = this.a.body;
+    const bodyB = this.b.body;
+    if (bodyB.def.isBulletBody && this.isSunk(settings.meter)) return this.part();
+    const poseA = bodyA.state.pose;
+    const poseB = bodyB.state.pose;
+    const relative = Transform.of(
+      poseA.localPoint(poseB.position),
+      multiply(conjugate(poseA.rotation), poseB.rotation),
+    );
+    const move = (bodyB.state.velocity.linear - bodyA.state.velocity.linear) * splat(settings.timeStep);
+    if (!(this.isFresh || bodyA.hasJumped || bodyB.hasJumped) && this.mayRecycle(relative, move, settings.meter))
+      return;
+    this.tested = relative;
+    this.isFresh = false;
+    if (this.hasTrigger) this.testTrigger();
+    else this.test(move, settings);
+  }
+
+  /** Drops the contact, and wakes what may have rested on it. */
+  part(): void {
+    if (this.manifold) this.dropManifolds();
+    if (this.isReported) this.reportEnd();
+    this.isFresh = true;
+  }
+
+  /** After a step in which it was solved: reports that it has begun, gone on or ended, as its bodies ask. */
+  reportContact(settings: StepSettings): void {
+    const a = this.a.body.def.reporting;
+    const b = this.b.body.def.reporting;
+    const minForce = min<f32>(a.asksAny ? a.minForce : Infinity, b.asksAny ? b.minForce : Infinity);
+    let impulse = <f32>0;
+    let isNear = false;
+    for (let manifold = this.manifold; manifold; manifold = nextOf(manifold)) {
+      impulse += manifold.impulses.sum().x();
+      if ((manifold.gaps < splat(TOUCH_DISTANCE * settings.meter)).any()) isNear = true;
+    }
+    if (!((isNear || impulse > 0) && impulse >= minForce * settings.timeStep)) {
+      if (this.isReported) this.reportEnd();
+      return;
+    }
+    if (this.isReported ? a.stay || b.stay : a.begin || b.begin) {
+      report(this.isReported ? ReportKind.ContactStay : ReportKind.ContactBegin, this.a.def.tag, this.b.def.tag);
+      this.reportPoints(settings.meter);
+    }
+    this.isReported = true;
+  }
+
+  /** Adds the points that touch or push to the last report. */
+  reportPoints(meter: f32): void {
+    for (let manifold = this.manifold; manifold; manifold = nextOf(manifold)) {
+      for (let i = 0; i < manifold.count; i++) {
+        const gap = manifold.gaps.lane(i);
+        const impulse = manifold.impulses.lane(i);
+        if (impulse > 0 || gap < TOUCH_DISTANCE * meter) reportPoint(manifold.point(i), manifold.frame.z, gap, impulse);
+      }
+    }
+  }
+
+  release(): void {
+    releaseChain(this.manifold);
+  }
+
+  serialize(archive: Archive): void {
+    archive.transform(this.tested);
+    this.isFresh = archive.flag(this.isFresh);
+    this.isReported = archive.flag(this.isReported);
+    let last: Manifold | null = null;
+    for (let manifold = this.manifold; archive.flag(!!manifold); manifold = nextOf(manifold)) {
+      if (!manifold) manifold = this.link(last, Manifold.create(this.a.body, this.b.body));
+      manifold.serialize(archive);
+      last = manifold;
+    }
+  }
+
+  /** Whether B hangs from a body that is behind the plane A. Pushing it out would tear its joints by the whole depth. */
+  private isSunk(meter: f32): bool {
+    const plane = this.a.frame;
+    const anchor = this.b.body.anchor;
+    if (this.a.shape != Shape.Plane || anchor.isDynamic) return false;
+    return dot(anchor.state.pose.position - plane.origin, plane.y).x() < -SUNK_DEPTH * meter;
+  }
+
+  /** A round shape that rolled would balance on its old point, and gain energy each time that was renewed. */
+  private mayRecycle(relative: Transform, move: Vec3, meter: f32): bool {
+    if (this.hasTrigger || (this.manifold && (this.a.isRound || this.b.isRound))) return false;
+    const turn = relative.rotation - this.tested.rotation.timesSign(dotQuat(relative.rotation, this.tested.rotation));
+    const shift = relative.position - this.tested.position;
+    const drift = sqrt(lengthSquared(shift)) + 2 * this.b.extent * sqrt(dotQuat(turn, turn).x());
+    return drift + sqrt(lengthSquared(move)) < min(RECYCLE_DISTANCE * meter, this.b.extent / 16);
+  }
+
+  private testTrigger(): void {
+    collide(this.a, this.b, 0, patches);
+    if (!patches.length) this.part();
+    else if (!this.isReported) this.reportTrigger(ReportKind.TriggerEnter);
+    this.isReported = patches.length > 0;
+    this.isFresh = false;
+  }
+
+  /** @param move B's, relative to A, in the coming step. Beyond B's own size it is left to the sweep. */
+  private test(move: Vec3, settings: StepSettings): void {
+    const meter = settings.meter;
+    const a = this.a;
+    const b = this.b;
+    const margin = CONTACT_MARGIN * meter;
+    const travel = sqrt(lengthSquared(move));
+    const lookahead = min(travel, b.girth);
+    collide(a, b, margin + lookahead, patches);
+    if (!patches.length && !this.manifold) return;
+    // A step's last pass already brakes for the substep after it.
+    const reach: f32 = min(travel + travel / <f32>settings.iterations, b.girth);
+    const ahead = travel > 0 ? move * splat(reach / travel) : zero();
+
+    let old = this.manifold;
+    let last: Manifold | null = null;
+    for (let i = 0; i < patches.length; i++) {
+      const patch = patches[i];
+      if (this.isGhost(patch, ahead, TOUCH_DISTANCE * meter)) continue;
+      if (old) old = this.withClosestFirst(old, patch.normal);
+      const manifold = old ? old : Manifold.create(a.body, b.body);
+      old = manifold.next;
+      manifold.next = null;
+      manifold.take(patch, margin);
+      manifold.friction = combine(a.def.friction, b.def.friction, max(a.def.frictionCombine, b.def.frictionCombine));
+      const rule = max(a.def.restitutionCombine, b.def.restitutionCombine);
+      manifold.restitution = combine(a.def.restitution, b.def.restitution, rule);
+      last = this.link(last, manifold);
+    }
+    if (last) releaseChain(old);
+    else if (old) this.dropManifolds();
+  }
+
+  /**
+   * A contact is a plane without edges, so one across a gap can stop a body that would only have grazed past, as at the
+   * seam between two floor tiles. Before it may act, the pair is tested again where it is going.
+   * A round shape meets such a seam at a shallow slant, which only the missing depth tells from a real contact.
+   */
+  private isGhost(patch: Patch, ahead: Vec3, touch: f32): bool {
+    let gap = <f32>Infinity;
+    for (let i = 0; i < patch.count; i++) gap = min(gap, patch.distances.lane(i));
+    const isRound = this.a.isRound || this.b.isRound;
+    const foreseen = -gap - dot(ahead, patch.normal).x();
+    const least: f32 = isRound ? MIN_ROUND_GHOST * touch : touch;
+    if (gap <= 0 || foreseen < least) return false;
+    const harmless: f32 = isRound ? min(touch, foreseen / 2) : touch;
+    const origin = this.b.frame.origin;
+    this.b.frame.origin = origin + ahead;
+    collide(this.a, this.b, 0, patchesAhead);
+    this.b.frame.origin = origin;
+    for (let i = 0; i < patchesAhead.length; i++) {
+      const later = patchesAhead[i];
+      if (!isRound && dot(later.normal, patch.normal).x() > SAME_DIRECTION) return false;
+      for (let k = 0; k < later.count; k++) if (later.distances.lane(k) < -harmless) return false;
+    }
+    return true;
+  }
+
+  /** Reorders a chain so that the manifold whose normal is closest to this one leads it. */
+  private withClosestFirst(first: Manifold, normal: Vec3): Manifold {
+    if (!first.next) return first;
+    const local = rotate(conjugate(this.a.body.state.pose.rotation), normal);
+    let best = first;
+    let beforeBest = first;
+    for (let before = first, other = first.next; other; before = changetype<Manifold>(other), other = before.next) {
+      if (likeness(other, local) <= likeness(best, local)) continue;
+      best = other;
+      beforeBest = before;
+    }
+    if (best == first) return first;
+    beforeBest.next = best.next;
+    best.next = first;
+    return best;
+  }
+
+  private link(last: Manifold | null, manifold: Manifold): Manifold {
+    if (last) last.next = manifold;
+    else this.manifold = manifold;
+    return manifold;
+  }
+
+  private dropManifolds(): void {
+    releaseChain(this.manifold);
+    this.manifold = null;
+    this.a.body.disturb();
+    this.b.body.disturb();
+  }
+
+  private reportEnd(): void {
+    this.isReported = false;
+    if (this.hasTrigger) this.reportTrigger(ReportKind.TriggerLeave);
+    else if (this.a.body.def.reporting.end || this.b.body.def.reporting.end)
+      report(ReportKind.ContactEnd, this.a.def.tag, this.b.def.tag);
+  }
+
+  private reportTrigger(kind: ReportKind): void {
+    const isA = this.a.def.isTrigger;
+    report(kind, (isA ? this.a : this.b).def.tag, (isA ? this.b : this.a).def.tag);
+  }
+}
+
+/** @param normal In the frame of A's body. */
+function likeness(manifold: Manifold, normal: Vec3): f32 {
+  return rotate(conjugate(manifold.frameA.rotation), normal).z();
+}
+
+function releaseChain(first: Manifold | null): void {
+  while (first) {
+    const next = first.next;
+    Memory.release(first);
+    first = next;
+  }
+}
+
+function combine(a: f32, b: f32, rule: Combine): f32 {
+  if (rule == Combine.Average) return (a + b) / 2;
+  if (rule == Combine.Multiply) return a * b;
+  return rule == Combine.Min ? min(a, b) : max(a, b);
+}

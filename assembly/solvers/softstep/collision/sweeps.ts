@@ -1,0 +1,46 @@
+// Continuous collision. A body that has moved too far for its contacts to have seen what lay ahead is put back on its
+// path, just short of the first thing there. It keeps its velocity, and meets that thing as a contact in the next step.
+import { StepSettings } from "../../../body/StepSettings";
+import { splat } from "../../../math/floats";
+import { Vec3, lengthSquared } from "../../../math/vec3";
+import { sweep } from "../../../geometry/cast";
+import { boundsOf } from "../../../geometry/measure";
+import { Collider } from "../../../body/Collider";
+import { Exemptions } from "./Exemptions";
+import { Proxies, mayMeet } from "./Proxies";
+import { TOUCH_DISTANCE } from "../../../geometry/tolerances";
+
+/** Call it once the bodies have moved, and before their colliders' frames follow. */
+export function sweepFastBodies(proxies: Proxies, exemptions: Exemptions, settings: StepSettings): void {
+  const colliders = proxies.dynamic;
+  for (let i = 0; i < colliders.length; i++) {
+    const collider = colliders[i];
+    const body = collider.body;
+    if (body.isAsleep || collider.def.isTrigger) continue;
+    const farthest = body.def.ccdThreshold < 0 ? collider.girth : body.def.ccdThreshold * settings.timeStep;
+    if (lengthSquared(moveOf(collider)) > farthest * farthest) stopShort(collider, proxies, exemptions, settings.meter);
+  }
+}
+
+function moveOf(collider: Collider): Vec3 {
+  return collider.body.state.pose.point(collider.def.pose.position) - collider.frame.origin;
+}
+
+function stopShort(collider: Collider, proxies: Proxies, exemptions: Exemptions, meter: f32): void {
+  const body = collider.body;
+  const move = moveOf(collider);
+  const ids = proxies.find(boundsOf(collider), move, true);
+  let first = <f32>1;
+  let firstMove = move;
+  for (let i = 0; i < ids.length; i++) {
+    const other = proxies.collider(ids[i]);
+    if (other.def.isTrigger || !mayMeet(collider, other) || exemptions.has(body, other.body)) continue;
+    if (other.body.isDynamic && other.body.def.dominance < body.def.dominance) continue;
+    const relative = move - moveOf(other);
+    const fraction = sweep(collider, relative, other, TOUCH_DISTANCE * meter);
+    if (fraction >= first) continue;
+    first = fraction;
+    firstMove = relative;
+  }
+  body.state.pose.position -= firstMove * body.def.freeMoves * splat(1 - first);
+}

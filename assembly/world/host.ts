@@ -1,0 +1,231 @@
+// The side of the channel that owns the worlds.
+import { Body, Placing, Wrench } from "../body/Body";
+import { BodyDef } from "../body/BodyDef";
+import { StepSettings } from "../body/StepSettings";
+import { Cloth } from "../solvers/cloth/Cloth";
+import { ObstacleDef, ResultBlock, TargetBlock } from "../protocol/clothRecords";
+import { ColliderDef } from "../body/Collider";
+import { newList } from "../base/Buffer";
+import { Memory } from "../base/memory";
+import { Packet } from "../protocol/Packet";
+import { FieldDef, WindDef } from "../body/Forces";
+import { JointDef } from "../solvers/softstep/Joint";
+import { splat } from "../math/floats";
+import { Transform, Velocity } from "../math/Transform";
+import { Geometry, GeometryDef } from "../geometry/Geometry";
+import { SpringJointDef } from "../solvers/bullet/SpringJoint";
+import { RayQuery, answerContacts, answerOverlap, answerRay } from "./queries";
+import { Rebasing, rebase } from "./rebase";
+import { World } from "./World";
+import { SavedState, loadWorld, saveWorld } from "../protocol/archives";
+import {
+  CommandKind,
+  ClothCommand,
+  ClothSettingsCommand,
+  Command,
+  CopyPoseCommand,
+  ObstaclesCommand,
+  Seconds,
+  Spending,
+} from "../protocol/commands";
+import { writeResults } from "../protocol/results";
+
+const worlds = newList<World | null>();
+
+/**
+ * Carries out the commands in order, then writes the state of every world and what they have to report.
+ * It pauses after each step, so that its caller can show signs of life during a long batch.
+ *
+ * @returns Where to go on from, or 0 once the results are written.
+ */
+export function execute(commands: Packet, results: Packet, from: i32): i32 {
+  for (let at = from; at < commands.length;) {
+    const command = commands.at<Command>(at);
+    if (!worlds.find(command.world)) worlds.put(command.world, World.create());
+    carryOut(command, changetype<World>(worlds[command.world]));
+    at += command.vectors;
+    if (command.kind == CommandKind.FinishStep) return at;
+  }
+  writeResults(worlds, results);
+  return 0;
+}
+
+function carryOut(command: Command, world: World): void {
+  const kind = command.kind;
+  if (kind >= CommandKind.BeginStep) return step(command, world);
+  if (kind >= CommandKind.CastRay) return answer(command, world);
+  world.actors.isQuiet = false;
+  if (kind >= CommandKind.AddCloth) changeCloth(command, world);
+  else if (kind >= CommandKind.PlaceBody) changeBody(command, world, world.body(command.id));
+  else changeWorld(command, world);
+}
+
+function changeWorld(command: Command, world: World): void {
+  const id = command.id;
+  switch (command.kind) {
+    case CommandKind.ConfigureWorld:
+      return world.configure(command.payload<StepSettings>());
+    case CommandKind.DestroyWorld:
+      worlds[command.world] = null;
+      return world.release();
+    case CommandKind.SetWind:
+      world.forces.wind = command.payload<WindDef>();
+      return world.wakeAll();
+    case CommandKind.Rebase:
+      return rebase(world, command.payload<Rebasing>());
+    case CommandKind.SpendForces:
+      return spendForces(world, command.payload<Spending>());
+    case CommandKind.DefineBody:
+      return world.defineBody(id, command.payload<BodyDef>());
+    case CommandKind.DefineCollider:
+      return world.defineCollider(id, command.payload<ColliderDef>());
+    case CommandKind.DefineGeometry:
+      return world.setGeometry(id, Geometry.create(command.payload<GeometryDef>()));
+    case CommandKind.DefineJoint:
+      return world.defineJoint(id, command.payload<JointDef>());
+    case CommandKind.DefineSpringJoint:
+      return world.addSpringJoint(id, command.payload<SpringJointDef>());
+    case CommandKind.DefineField:
+      world.forces.setField(id, command.payload<FieldDef>());
+      return world.wakeAll();
+    case CommandKind.RemoveBody:
+      return world.removeBody(id);
+    case CommandKind.RemoveCollider:
+      return world.removeCollider(id);
+    case CommandKind.RemoveGeometry:
+      return world.setGeometry(id, null);
+    case CommandKind.RemoveJoint:
+      return world.removeJoint(id);
+    case CommandKind.RemoveSpringJoint:
+      return world.removeSpringJoint(id);
+    case CommandKind.RemoveField:
+      world.forces.removeField(id);
+      return world.wakeAll();
+  }
+}
+
+function spendForces(world: World, spending: Spending): void {
+  const share = splat(spending.share);
+  const kept = splat(spending.kept);
+  world.tuned.hasLoads = true;
+  for (let id = 0; id < world.bodies.length; id++) {
+    const body = world.bodies[id];
+    if (!body) continue;
+    const held = body.held;
+    body.load += Velocity.of(held.linear * share, held.angular * share);
+    body.held = Velocity.of(held.linear * kept, held.angular * kept);
+  }
+}
+
+function changeBody(command: Command, world: World, body: Body): void {
+  const kind = command.kind;
+  const velocity = body.state.velocity;
+  switch (kind) {
+    case CommandKind.PlaceBody:
+    case CommandKind.CopyPose:
+      return world.place(body, changetype<Transform>(placeFor(command)));
+    case CommandKind.SetPose:
+    case CommandKind.AimBody:
+      return steer(world, body, command.payload<Placing>(), kind == CommandKind.AimBody);
+    case CommandKind.TeleportBody:
+      return world.carry(body, command.payload<Transform>());
+    case CommandKind.SetVelocity:
+    case CommandKind.SetLinearVelocity:
+    case CommandKind.SetAngularVelocity:
+      if (kind != CommandKind.SetAngularVelocity) velocity.linear = command.payload<Velocity>().linear;
+      if (kind != CommandKind.SetLinearVelocity) velocity.angular = command.payload<Velocity>().angular;
+      return body.wake(0);
+    case CommandKind.ApplyForce:
+    case CommandKind.HoldForce:
+    case CommandKind.ApplyImpulse:
+      if (kind == CommandKind.ApplyForce && body.def.isBulletBody) world.tuned.hasLoads = true;
+      return body.apply(command.payload<Wrench>(), kind == CommandKind.ApplyImpulse, kind == CommandKind.HoldForce);
+    case CommandKind.WakeBody:
+      return body.wake(<f32>command.payload<Seconds>().value);
+    case CommandKind.SleepBody:
+      // What an earlier removal wakes must wake first, whether or not a batch has ended in between.
+      world.clearRemains();
+      return body.sleep();
+  }
+}
+
+/** The address of the pose that PlaceBody or CopyPose asks for. */
+function placeFor(command: Command): usize {
+  if (command.kind == CommandKind.PlaceBody) return command.payload<usize>();
+  const copy = changetype<CopyPoseCommand>(command);
+  return changetype<usize>(changetype<World>(worlds[copy.sourceWorld]).body(copy.sourceBody).state.pose);
+}
+
+/** Gives a body a target, or else puts it there at once, which ends any target that it had. */
+function steer(world: World, body: Body, placing: Placing, isTarget: bool): void {
+  if (!(isTarget && body.hasTarget)) body.target = body.state.pose;
+  body.target = body.poseFor(placing, body.target);
+  body.hasTarget = true;
+  body.isTargetForOneStep = placing.isForOneStep;
+  if (isTarget) return;
+  body.placeAt(body.target);
+  world.noteJump(body);
+}
+
+function changeCloth(command: Command, world: World): void {
+  const id = command.id;
+  if (command.kind == CommandKind.AddCloth)
+    return world.cloths.put(id, Cloth.create(changetype<ClothCommand>(command).def));
+  const cloth = world.cloth(id);
+  switch (command.kind) {
+    case CommandKind.RemoveCloth:
+      cloth.release();
+      world.cloths[id] = null;
+      break;
+    case CommandKind.ConfigureCloth:
+      cloth.settings = changetype<ClothSettingsCommand>(command).settings;
+      break;
+    case CommandKind.SetObstacles: {
+      const obstacles = changetype<ObstaclesCommand>(command);
+      cloth.setObstacles(changetype<ObstacleDef>(Memory.after(obstacles, 1)), obstacles.count, world.liveBodies);
+      break;
+    }
+    case CommandKind.PlaceCloth:
+      cloth.setTargets(command.payload<TargetBlock>());
+      cloth.snapToTargets();
+      cloth.restartObstacles(world.liveBodies);
+      break;
+    case CommandKind.ResumeCloth:
+      cloth.resume(command.payload<ResultBlock>());
+      cloth.restartObstacles(world.liveBodies);
+      break;
+    case CommandKind.TeleportCloth:
+      cloth.carry(command.payload<Transform>());
+      break;
+  }
+}
+
+function answer(command: Command, world: World): void {
+  const tag = command.id;
+  switch (command.kind) {
+    case CommandKind.CastRay:
+      return answerRay(world, tag, command.payload<RayQuery>());
+    case CommandKind.FindOverlaps:
+      return answerOverlap(world, tag, command.payload<ColliderDef>());
+    case CommandKind.ListContacts:
+      return answerContacts(world, tag);
+    case CommandKind.SaveWorld:
+      return saveWorld(world, tag, command.payload<SavedState>().version);
+    case CommandKind.LoadWorld:
+      return loadWorld(world, command.payload<SavedState>());
+  }
+}
+
+function step(command: Command, world: World): void {
+  switch (command.kind) {
+    case CommandKind.BeginStep:
+      return world.beginStep(command.id);
+    case CommandKind.MoveBody:
+      return world.body(command.id).moveTo(command.payload<Transform>(), world.settings.timeStep);
+    case CommandKind.MoveCloth:
+      return world.cloth(command.id).setTargets(command.payload<TargetBlock>());
+    case CommandKind.FinishStep:
+      world.step();
+      world.time = command.payload<Seconds>().value;
+  }
+}

@@ -1,0 +1,87 @@
+import { FRAME_RATE } from "../../src/core/frame/Timeline.js";
+import { quote } from "../../src/support/text.js";
+import { FileError } from "../files/FileError.js";
+import type { ModelFile, MotionFile } from "../files/inputs.js";
+import { type Output, writeWhole } from "../files/output.js";
+import { joinAroundBoneKeys, joinVmd } from "../files/vmdParts.js";
+import { ExitCode, type Outcome, listNames, section } from "../Outcome.js";
+import { type Performer, lastFrameOf, perform } from "../perform.js";
+import type { Progress } from "../Progress.js";
+import { FrameKeys, keptParts } from "./keys.js";
+import { type Unnamed, planBake } from "./planBake.js";
+import { type Stray, PlaybackVerifier } from "./PlaybackVerifier.js";
+
+/** About a gigabyte, which is more than a player can be expected to load. */
+const MAX_KEYS = 10_000_000;
+
+/** Physics runs at 60 Hz, and a motion has 30 frames to the second. */
+const STEPS_PER_FRAME = 2;
+
+export interface BakeReport {
+  readonly output: string;
+  readonly frames: number;
+  /** The bones that got a key in every frame. */
+  readonly bones: readonly string[];
+  readonly keys: number;
+  readonly ikSwitchedOff: readonly string[];
+  readonly unnamed: readonly Unnamed[];
+  readonly strays: readonly Stray[];
+}
+
+export async function bake(
+  model: ModelFile,
+  motion: MotionFile,
+  output: Output,
+  progress: Progress,
+): Promise<Outcome<BakeReport>> {
+  const lead = await perform(model, { motion: joinVmd(motion.parts) });
+  const frames = lastFrameOf(lead, motion) + 1;
+  const plan = planBake(lead);
+  if (plan.keyed.length + plan.unnamed.length === 0) throw new FileError(model.path, "has no simulated bones to bake");
+  const keys = frames * plan.keyed.length;
+  if (keys > MAX_KEYS)
+    throw new FileError(motion.path, `would need ${keys} keys on this model, and the limit is ${MAX_KEYS}`);
+
+  const kept = keptParts(motion.parts, plan);
+  const player = await perform(model, { motion: joinVmd(kept), options: { buildPhysics: false } });
+  const verifier = new PlaybackVerifier(player, lead.model, plan.keyed);
+  const frameKeys = new FrameKeys(plan.keyed);
+
+  function* chunks(): Generator<Uint8Array> {
+    const [before, after] = joinAroundBoneKeys(kept, keys);
+    yield before;
+    for (let frame = 0; frame < frames; frame++) {
+      progress.report("Baking", frame / frames);
+      if (frame === 0) showFirstFrame(lead);
+      else for (let step = 0; step < STEPS_PER_FRAME; step++) lead.frame();
+      yield frameKeys.encode(frame, verifier.imitate(frame));
+    }
+    yield after;
+  }
+  await writeWhole(output, chunks());
+  for (const { scene } of [lead, player]) scene.dispose();
+
+  const { ikSwitchedOff, unnamed } = plan;
+  const bones = plan.keyed.map(({ name }) => name);
+  const data = { output: output.path, frames, bones, keys, ikSwitchedOff, unnamed, strays: verifier.strays() };
+  return { data, text: describe(data), exitCode: data.strays.length > 0 ? ExitCode.incomplete : ExitCode.done };
+}
+
+/** No time passes, and physics then starts afresh, so the steps that follow are those of a live playback. */
+function showFirstFrame({ clock, frame, model }: Performer): void {
+  clock.deltaTime = 0;
+  frame();
+  model.initializePhysics();
+  clock.deltaTime = 1000 / (STEPS_PER_FRAME * FRAME_RATE);
+}
+
+function describe({ output, frames, bones, keys, ikSwitchedOff, unnamed, strays }: BakeReport): string {
+  const parts = [`Wrote ${quote(output)}: ${keys} new keys, for ${bones.length} bones over ${frames} frames.`];
+  if (ikSwitchedOff.length > 0)
+    parts.push(`IK is switched off, and its result keyed, for ${listNames(ikSwitchedOff)}.`);
+  const renames = unnamed.map(({ bone, reason }) => `${quote(bone)} ${reason}`);
+  if (renames.length > 0) parts.push(section("Left out, as VMD cannot name them. Rename them in the model:", renames));
+  const gaps = strays.map(({ bone, distance }) => `${distance.toFixed(3).padStart(7)}  ${quote(bone)}`);
+  if (gaps.length > 0) parts.push(section("Will not play back as simulated, by up to this many units:", gaps));
+  return parts.join("\n");
+}

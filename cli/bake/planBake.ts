@@ -1,0 +1,103 @@
+// Which bones need keys, and which IK must be off, for a player without physics to show the simulated pose.
+import { boneOfBody, isSimulated } from "../../src/mmd/describeRig.js";
+import { describeSkeleton } from "../../src/mmd/describeSkeleton.js";
+import { Hierarchy } from "../../src/core/skeleton/Hierarchy.js";
+import { type BoneDef, NO_BONE } from "../../src/core/skeleton/SkeletonDef.js";
+import { encodeShiftJis } from "../../scenes/formats/shiftJis.js";
+import { FIELD_BYTES } from "../../scenes/formats/writeVmd.js";
+import type { Performer } from "../perform.js";
+
+export interface KeyedBone {
+  readonly index: number;
+  readonly name: string;
+  readonly isSimulated: boolean;
+  /** The file orders it before its parent, so a player solves it as if it had none, unless IK solves it again. */
+  readonly precedesParent: boolean;
+}
+
+/** A bone that the file should name and cannot. */
+export interface Unnamed {
+  readonly bone: string;
+  readonly reason: string;
+}
+
+export interface BakePlan {
+  /** Parents first. */
+  readonly keyed: readonly KeyedBone[];
+  readonly ikSwitchedOff: readonly string[];
+  readonly unnamed: readonly Unnamed[];
+}
+
+export function planBake({ metadata, model, runtime }: Performer): BakePlan {
+  const { bones } = describeSkeleton(metadata, model.skeleton.bones, runtime);
+  const hierarchy = new Hierarchy(bones);
+  const bonesOf = (bodies: typeof metadata.rigidBodies): number[] =>
+    bodies.map((body) => boneOfBody(body, metadata.bones)).filter((bone) => bone !== NO_BONE);
+  const simulated = new Set(bonesOf(metadata.rigidBodies.filter(isSimulated)));
+  const moved = movedBy(simulated, bones);
+
+  // A bone whose body holds a joint stays behind when its parent swings, which on playback takes keys.
+  const holders = metadata.joints.flatMap(({ rigidbodyIndexA: a, rigidbodyIndexB: b }) =>
+    [a, b].flatMap((body) => metadata.rigidBodies[body] ?? []),
+  );
+  const needKeys = new Set([...simulated, ...bonesOf(holders).filter((bone) => moved.has(bone))]);
+
+  // Live, a chain that is solved before physics sees only the animated pose. On playback it would see the baked one.
+  const chains = new Set<number>();
+  for (let known = -1; known < chains.size;) {
+    known = chains.size;
+    bones.forEach(({ ik, afterPhysics }, goal) => {
+      if (!ik) return;
+      const links = ik.links.map(({ bone }) => bone);
+      const seesPhysics = !afterPhysics && [goal, ik.effector, ...links].some((bone) => moved.has(bone));
+      if (!seesPhysics && !links.some((bone) => needKeys.has(bone))) return;
+      chains.add(goal);
+      for (const link of links) needKeys.add(link);
+    });
+  }
+
+  const names = metadata.bones.map(({ name }) => name);
+  const unnamed: Unnamed[] = [];
+  const canName = (bone: number, width: number): boolean => {
+    const reason = whyUnnamed(names[bone], width, names);
+    if (reason) unnamed.push({ bone: names[bone], reason });
+    return !reason;
+  };
+  const order = [...hierarchy.order(false), ...hierarchy.order(true)];
+  const keyed = [...needKeys]
+    .sort((a, b) => a - b)
+    .filter((bone) => canName(bone, FIELD_BYTES.trackName))
+    .sort((a, b) => hierarchy.lineage(a).length - hierarchy.lineage(b).length)
+    .map((index) => ({
+      index,
+      name: names[index],
+      isSimulated: simulated.has(index),
+      precedesParent: order.indexOf(index) < order.indexOf(bones[index].parent),
+    }));
+  const ikSwitchedOff = [...chains].filter((goal) => canName(goal, FIELD_BYTES.ikName)).map((goal) => names[goal]);
+  return { keyed, ikSwitchedOff, unnamed };
+}
+
+/** These bones, and all that follow them through a parent or an append source. */
+function movedBy(sources: ReadonlySet<number>, bones: readonly BoneDef[]): Set<number> {
+  const moved = new Set(sources);
+  for (const source of moved) {
+    bones.forEach(({ parent, append }, bone) => {
+      if (parent === source || append?.source === source) moved.add(bone);
+    });
+  }
+  return moved;
+}
+
+/** A name is never cut to fit: babylon-mmd would match it to no bone, or to another whose name starts alike. */
+function whyUnnamed(name: string, width: number, names: readonly string[]): string | undefined {
+  if (names.indexOf(name) !== names.lastIndexOf(name)) return "is the name of several bones";
+  let bytes;
+  try {
+    bytes = encodeShiftJis(name);
+  } catch {
+    return "has a character that Shift-JIS lacks";
+  }
+  if (bytes.includes(0)) return "has a zero byte, which ends a name";
+  return bytes.length > width ? `takes ${bytes.length} bytes of Shift-JIS, and VMD holds ${width}` : undefined;
+}

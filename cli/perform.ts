@@ -1,0 +1,52 @@
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { MmdWorkerModel, MmdWorkerRuntime } from "../src/entries/index.js";
+import { FRAME_RATE } from "../src/core/frame/Timeline.js";
+import { messageOf, quote } from "../src/support/text.js";
+import { type ModelFixture, type Dancer, startDancer, yuremono } from "../scenes/harness/runtimes.js";
+import { FileError } from "./files/FileError.js";
+import type { ModelFile, MotionFile } from "./files/inputs.js";
+
+/** An hour. One damaged key can make a motion last for years. */
+const MAX_FRAMES = 3600 * FRAME_RATE;
+
+/** How the loaders fail when they read past the end of a file. */
+const PAST_THE_END = /outside the bounds|invalid typed array length|is not \w+ file/i;
+
+// The loaders' remarks on real files would mix with the results.
+Logger.LogLevels = Logger.NoneLogLevel;
+
+export interface Performer extends Dancer<MmdWorkerModel> {
+  readonly metadata: MmdModelMetadata;
+}
+
+/** Stages a model on this runtime as an app would, with no repairs. A fault of the runtime is thrown by `frame`. */
+export async function perform(
+  file: ModelFile,
+  fixture: Pick<ModelFixture, "motion" | "options"> = {},
+): Promise<Performer> {
+  const { path, bytes, extension } = file;
+  const dancer = await startDancer(yuremono(), { model: bytes, extension, unrepaired: true, ...fixture }).catch(
+    (cause: unknown) => {
+      const message = messageOf(cause);
+      if (PAST_THE_END.test(message))
+        throw new FileError(path, "is cut short or damaged: its data runs past its end", cause);
+      throw new FileError(path, `is damaged, or of a kind that is not supported: ${quote(message)}`, cause);
+    },
+  );
+  let fault: Error | undefined;
+  (dancer.runtime as MmdWorkerRuntime).onErrorObservable.add((error) => (fault ??= error));
+  const frame = (): void => {
+    dancer.frame();
+    if (fault) throw new FileError(path, `could not be simulated: ${quote(fault.message)}`, fault);
+  };
+  return { ...dancer, frame, metadata: dancer.mesh.metadata as MmdModelMetadata };
+}
+
+/** The number of the motion's last frame. */
+export function lastFrameOf({ runtime }: Performer, motion: MotionFile | undefined): number {
+  const last = runtime.animationFrameTimeDuration;
+  if (motion && last > MAX_FRAMES)
+    throw new FileError(motion.path, `has a key at frame ${last}, and the limit is ${MAX_FRAMES}, an hour`);
+  return last;
+}

@@ -1,0 +1,61 @@
+import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { Actor } from "../rigid/Actor.js";
+import { Body } from "../rigid/Body.js";
+import { isFiniteVector } from "../support/checks.js";
+
+const MIRROR_X = Matrix.Scaling(-1, 1, 1);
+
+const position = new Vector3();
+const rotation = new Quaternion();
+const parentRotation = new Quaternion();
+const matrix = new Matrix();
+
+/**
+ * Keeps a node and a body together in every frame of the body's world. A kinematic actor follows the node, and
+ * otherwise the node follows the body. The node may have parents, and keeps its scaling.
+ *
+ * @returns The function that ends it. It also ends when either of the two is gone.
+ */
+export function bindNode(body: Body, node: TransformNode): () => void {
+  if (!(body instanceof Body)) throw new TypeError("body must be an actor, or a body of a model.");
+  if (typeof node?.computeWorldMatrix !== "function") throw new TypeError("node must be a TransformNode or a mesh.");
+  body._checkAlive();
+  const follow = (): void => {
+    if (body.isRemoved || node.isDisposed()) return end();
+    if (!isLed(body)) moveNode(body, node);
+    else if (readNode(node)) body.moveTo(position, rotation);
+  };
+  const end = body.world.on("frame", follow);
+  // Moved to the node, it would sweep aside all that lies between.
+  if (isLed(body) && readNode(node)) Object.assign(body, { position, rotation });
+  follow();
+  return end;
+}
+
+function isLed(body: Body): body is Actor {
+  return body instanceof Actor && body.type === "kinematic";
+}
+
+/** Fills in `position` and `rotation`, and says whether the node has any. */
+function readNode(node: TransformNode): boolean {
+  const isRigid = unmirrored(node.computeWorldMatrix(true)).decompose(undefined, rotation, position);
+  return isRigid && isFiniteVector(position) && Number.isFinite(rotation.lengthSquared());
+}
+
+/** A mirrored node counts as mirrored along its own X. */
+function unmirrored(world: Matrix): Matrix {
+  return world.determinant() < 0 ? MIRROR_X.multiplyToRef(world, matrix) : world;
+}
+
+function moveNode(body: Body, node: TransformNode): void {
+  body.readPose(position, rotation);
+  const parent = node.parent?.computeWorldMatrix(true);
+  if (parent && unmirrored(parent).decompose(undefined, parentRotation)) {
+    Vector3.TransformCoordinatesToRef(position, parent.invertToRef(matrix), position);
+    parentRotation.invertInPlace().multiplyToRef(rotation, rotation);
+    if (parent.determinant() < 0) rotation.set(rotation.x, -rotation.y, -rotation.z, rotation.w);
+  }
+  node.position.copyFrom(position);
+  (node.rotationQuaternion ??= new Quaternion()).copyFrom(rotation);
+}

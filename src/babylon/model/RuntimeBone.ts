@@ -1,0 +1,73 @@
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { DeepImmutable } from "@babylonjs/core/types.js";
+import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
+import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
+import { BoneFlag } from "../../mmd/pmx.js";
+import { TRANSLATION } from "../../core/skeleton/Skeleton.js";
+
+/** @internal */
+export interface BoneSetup {
+  readonly metadata: MmdModelMetadata.Bone;
+  readonly linkedBone: IMmdRuntimeLinkedBone;
+  readonly worldMatrix: Float32Array;
+  readonly ikSolverIndex: number;
+  readonly rigidBodyIndices: readonly number[];
+  readonly reevaluate: (solvesIk: boolean) => void;
+}
+
+/** A bone of a model, with the members that babylon-mmd's runtime bones have. */
+export class RuntimeBone implements IMmdRuntimeBone {
+  readonly linkedBone: IMmdRuntimeLinkedBone;
+  readonly name: string;
+  readonly englishName: string;
+  readonly parentBone: RuntimeBone | null = null;
+  readonly childBones: readonly RuntimeBone[] = [];
+  readonly transformOrder: number;
+  readonly flag: number;
+  readonly transformAfterPhysics: boolean;
+  /** In model space. A slice of the model's `worldTransformMatrices`, for the model's whole life. */
+  readonly worldMatrix: Float32Array;
+  /** Its place in the model's `ikSolverStates`, or −1. */
+  readonly ikSolverIndex: number;
+  readonly rigidBodyIndices: readonly number[];
+  /** The bone whose rotation this one appends (付与), and the share of it that it takes. */
+  readonly appendedRotation: { readonly source: RuntimeBone; readonly ratio: number } | null = null;
+  readonly #reevaluate: (solvesIk: boolean) => void;
+
+  /** @internal */
+  constructor(setup: BoneSetup) {
+    this.linkedBone = setup.linkedBone;
+    this.name = setup.metadata.name;
+    this.englishName = setup.metadata.englishName;
+    this.transformOrder = setup.metadata.transformOrder;
+    this.flag = setup.metadata.flag;
+    this.transformAfterPhysics = (this.flag & BoneFlag.afterPhysics) !== 0;
+    this.worldMatrix = setup.worldMatrix;
+    this.ikSolverIndex = setup.ikSolverIndex;
+    this.rigidBodyIndices = setup.rigidBodyIndices;
+    this.#reevaluate = setup.reevaluate;
+  }
+
+  getWorldMatrixToRef(target: Matrix): Matrix {
+    return Matrix.FromArrayToRef(this.worldMatrix, 0, target);
+  }
+
+  getWorldTranslationToRef(target: Vector3): Vector3 {
+    return Vector3.FromArrayToRef(this.worldMatrix, TRANSLATION, target);
+  }
+
+  setWorldTranslation(source: DeepImmutable<Vector3>): void {
+    source.toArray(this.worldMatrix, TRANSLATION);
+  }
+
+  /**
+   * Computes `worldMatrix` anew from `linkedBone` and the parent's matrix, as under `MmdRuntime`. Children stay where
+   * they are and physics sees nothing of it after `afterPhysics`, so prefer a hook.
+   *
+   * @param _usePhysics Has no effect: the model knows whether its physics is on.
+   */
+  updateWorldMatrix(_usePhysics = false, computeIk = false): void {
+    this.#reevaluate(computeIk);
+  }
+}

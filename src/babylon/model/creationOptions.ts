@@ -1,0 +1,72 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { IMmdMaterialProxyConstructor } from "babylon-mmd/esm/Runtime/IMmdMaterialProxy.js";
+import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
+import type { IMmdModelCreationOptions, IMmdModelPhysicsCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
+import { MmdRuntimeShared } from "babylon-mmd/esm/Runtime/mmdRuntimeShared.pure.js";
+import { MmdStandardMaterialProxy } from "babylon-mmd/esm/Runtime/mmdStandardMaterialProxy.js";
+import { quote } from "../../support/text.js";
+import { checkRigSize } from "../../mmd/rigLimits.js";
+import { checkPhysicsOptions } from "../../core/rig/ModelPhysics.js";
+import { isTakenOver } from "./skinning.js";
+
+export interface ModelPlan {
+  readonly metadata: MmdModelMetadata;
+  readonly container: IMmdLinkedBoneContainer;
+  readonly materialProxy: IMmdMaterialProxyConstructor<Material> | null;
+  /** Undefined for a model without physics. */
+  readonly physics: IMmdModelPhysicsCreationOptions | undefined;
+  readonly trimsMetadata: boolean;
+}
+
+/** Checks all that a model is made from before anything is changed, and fills in the defaults. */
+export function planModel(
+  mesh: Mesh,
+  skeleton: IMmdLinkedBoneContainer | undefined,
+  options: IMmdModelCreationOptions,
+): ModelPlan {
+  const metadata = mmdMetadataOf(mesh);
+  const container = skeleton ?? metadata.skeleton;
+  if (!container) throw new Error(`The MMD model ${quote(mesh.name)} has no skeleton. Load it with buildSkeleton on.`);
+  if (isTakenOver(container))
+    throw new Error(`The skeleton of ${quote(mesh.name)} already belongs to an MMD model. Destroy that one first.`);
+  if (container.bones.length < metadata.bones.length) {
+    throw new Error(
+      `The skeleton has ${container.bones.length} bones, and the model ${quote(mesh.name)} needs ${metadata.bones.length}.`,
+    );
+  }
+  const {
+    buildPhysics = true,
+    trimMetadata = true,
+    materialProxyConstructor = defaultMaterialProxy(metadata),
+  } = options;
+  const physics = buildPhysics === true ? {} : buildPhysics || undefined;
+  if (physics) checkPhysicsOptions(physics);
+  if (physics) checkRigSize(metadata);
+  return { metadata, container, materialProxy: materialProxyConstructor, physics, trimsMetadata: trimMetadata };
+}
+
+function mmdMetadataOf(mesh: Mesh | undefined): MmdModelMetadata {
+  const metadata = mesh?.metadata as { isMmdModel?: boolean; isTrimmedMmdSkinedModel?: boolean } | null | undefined;
+  if (metadata?.isMmdModel) return metadata as MmdModelMetadata;
+  const subject = typeof mesh?.name === "string" ? `The mesh ${quote(mesh.name)}` : String(mesh);
+  if (metadata?.isTrimmedMmdSkinedModel) {
+    throw new Error(
+      `${subject} is already the mesh of an MMD model. To use it again after destroying that model, create models with trimMetadata: false.`,
+    );
+  }
+  throw new TypeError(
+    `${subject} is not an MMD model. Pass the root mesh that babylon-mmd's PMX, PMD or BPMX loader made (meshes[0]). ` +
+      "A mesh whose model was destroyed is one no longer, unless that model was created with trimMetadata: false.",
+  );
+}
+
+/** The app's choice if it has made one, and otherwise the proxy for babylon-mmd's own material, where that fits. */
+function defaultMaterialProxy({ materials }: MmdModelMetadata): IMmdMaterialProxyConstructor<Material> | null {
+  const fits = materials.every((material) => "textureMultiplicativeColor" in material && "specularColor" in material);
+  return (
+    MmdRuntimeShared.MaterialProxyConstructor ??
+    (fits ? (MmdStandardMaterialProxy as unknown as IMmdMaterialProxyConstructor<Material>) : null)
+  );
+}

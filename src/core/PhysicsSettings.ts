@@ -1,0 +1,109 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { DeepImmutable } from "@babylonjs/core/types.js";
+import * as is from "../support/values.js";
+import { type Wind, checkWind } from "../rigid/wind.js";
+import { MAX_ITERATIONS } from "../solver/limits.js";
+import { checkHeight } from "../support/checks.js";
+import { MODEL_UNITS_PER_METER } from "../support/units.js";
+import type { StepSettings } from "../wasm/records.generated.js";
+import type { SavedPhysics } from "./snapshot/saved.js";
+
+/** `runtime.physics`: what all of a runtime's worlds share. What babylon-mmd also has keeps its name, unit and default. */
+export class PhysicsSettings {
+  /** The `worldId` of the next model that is created without one. */
+  nextWorldId = 0;
+  #maxSubSteps = 5;
+  #settlingTime = 1.5;
+  /** MMD's step, passes and gravity. Authors tune their models to these. */
+  #world: StepSettings = { timeStep: 1 / 60, iterations: 10, gravity: [0, -98, 0], meter: MODEL_UNITS_PER_METER };
+  #wind: Wind | null = null;
+  #groundHeight: number | null = null;
+
+  /** @internal A new object whenever a setting changes. */
+  get world(): StepSettings {
+    return this.#world;
+  }
+
+  /** The most steps that a frame may take, or that may wait for a busy worker. Time beyond them is dropped. */
+  get maxSubSteps(): number {
+    return this.#maxSubSteps;
+  }
+
+  set maxSubSteps(steps: number) {
+    if (!Number.isInteger(steps) || steps < 1)
+      throw new RangeError(`maxSubSteps must be a whole number from 1 up, not ${steps}.`);
+    this.#maxSubSteps = steps;
+  }
+
+  /** The length of a step, in seconds. */
+  get fixedTimeStep(): number {
+    return this.#world.timeStep;
+  }
+
+  set fixedTimeStep(timeStep: number) {
+    if (!(timeStep > 0 && timeStep <= 1))
+      throw new RangeError(`fixedTimeStep must be above 0 and at most 1 second, not ${timeStep}.`);
+    this.#world = { ...this.#world, timeStep };
+  }
+
+  /** Seconds that hair is given, unseen, to fall into place after a reset. At 0 it starts from the animated pose. */
+  get settlingTime(): number {
+    return this.#settlingTime;
+  }
+
+  set settlingTime(seconds: number) {
+    if (!(seconds >= 0 && seconds < Infinity))
+      throw new RangeError(`settlingTime must be 0 seconds or more, not ${seconds}.`);
+    this.#settlingTime = seconds;
+  }
+
+  /** The solver's passes in a step. Models are tuned to 10: more make their joints stiffer, and their springs brake less. */
+  get iterations(): number {
+    return this.#world.iterations;
+  }
+
+  set iterations(iterations: number) {
+    this.#world = { ...this.#world, iterations: is.whole(1, MAX_ITERATIONS)("iterations", iterations) };
+  }
+
+  /** Blows on hair, cloth and props alike, in scene units per second. Null is still air. */
+  get wind(): Wind | null {
+    return this.#wind;
+  }
+
+  set wind(wind: Wind | null) {
+    this.#wind = checkWind("wind", wind);
+  }
+
+  /** The height in the scene of a level floor for hair, cloth and props, or null for none. */
+  get groundHeight(): number | null {
+    return this.#groundHeight;
+  }
+
+  set groundHeight(height: number | null) {
+    this.#groundHeight = checkHeight("groundHeight", height);
+  }
+
+  /** In model units per second squared, whatever the scale of a model's root. */
+  setGravity({ x, y, z }: DeepImmutable<Vector3>): void {
+    if (!Number.isFinite(x + y + z)) throw new RangeError(`gravity must be finite, not (${x}, ${y}, ${z}).`);
+    this.#world = { ...this.#world, gravity: [x, y, z] };
+  }
+
+  getGravity(result = new Vector3()): Vector3 {
+    return result.set(...this.#world.gravity);
+  }
+
+  /** @internal */
+  _save(): SavedPhysics {
+    const { timeStep, iterations, gravity } = this.#world;
+    const { maxSubSteps, settlingTime, wind, groundHeight } = this;
+    return { timeStep, iterations, gravity, maxSubSteps, settlingTime, wind, groundHeight };
+  }
+
+  /** @internal */
+  _restore({ timeStep, iterations, gravity, ...others }: SavedPhysics): void {
+    this.#world = { ...this.#world, timeStep, iterations, gravity };
+    Object.assign(this, others);
+  }
+}

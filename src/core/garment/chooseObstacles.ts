@@ -1,0 +1,76 @@
+import type { ObstacleDef } from "../../solver/ClothDef.js";
+import { roundedBoxOf } from "../../solver/shapes.js";
+import type { BulletColliderDef } from "../../solver/bulletDefs.js";
+import type { RigDef } from "../rig/RigDef.js";
+import { NO_BONE } from "../skeleton/SkeletonDef.js";
+import { cross, length, scale, subtract } from "../../support/algebra.js";
+import { quote } from "../../support/text.js";
+import type { Transform, Vec3 } from "../../support/tuples.js";
+
+/** A body that would have to lose more than this share of its thickness is no part of the figure under the cloth. */
+const LARGEST_INSET_SHARE = 0.7;
+
+/** Rigid bodies by name, or by position in the model's file; or a test that narrows the default choice. */
+export type BodyChoice = readonly (string | number)[] | ((name: string, index: number) => boolean);
+
+/**
+ * The bodies that a garment keeps out of, by their index in the rig: those asked for, or all but the ones that used to
+ * swing it and the simulated ones that those passed through, such as a tie over a skirt.
+ * Authors make bodies fatter than the figure, so each is thinned until the cloth at rest lies outside it.
+ *
+ * @param freePoints The cloth's unpinned points at rest, in the rig's units.
+ */
+export function chooseObstacles(
+  { bodies }: RigDef,
+  choice: BodyChoice | undefined,
+  clothBones: ReadonlySet<number>,
+  freePoints: readonly Vec3[],
+): ObstacleDef[] {
+  const asked = typeof choice === "object" && new Set(choice.flatMap((wanted) => findBodies(bodies, wanted)));
+  const swinging = bodies.flatMap(({ collider, bone, isAnchor }) =>
+    collider && !isAnchor && clothBones.has(bone) ? [collider] : [],
+  );
+  const usedToMeet = ({ groups, mask }: BulletColliderDef): boolean =>
+    swinging.length === 0 || swinging.some((other) => other.mask & groups && other.groups & mask);
+  const obstacles = bodies.flatMap(({ name, collider, bone, isAnchor, pose }, body): ObstacleDef[] => {
+    if (!collider || (bone === NO_BONE && !isAnchor)) return [];
+    if (!(asked ? asked.has(body) : isAnchor || (!clothBones.has(bone) && usedToMeet(collider)))) return [];
+    if (typeof choice === "function" && !choice(name, body)) return [];
+    const { core, radius } = roundedBoxOf(collider.shape);
+    const inset = freePoints.reduce(
+      (deepest, point) => Math.max(deepest, radius - distanceFromBox(toLocal(pose, point), core)),
+      0,
+    );
+    if (inset > LARGEST_INSET_SHARE * (radius || Math.min(...core))) return [];
+    return [
+      radius > 0
+        ? { body, core, radius: radius - inset }
+        : { body, core: subtract(core, [inset, inset, inset]), radius },
+    ];
+  });
+  // The last has its way, so hair does not press cloth into the figure.
+  return obstacles.sort((a, b) => Number(bodies[a.body].isAnchor) - Number(bodies[b.body].isAnchor));
+}
+
+function findBodies(bodies: RigDef["bodies"], wanted: string | number): number[] {
+  const found = [...bodies.keys()].filter((index) => index === wanted || bodies[index].name === wanted);
+  if (found.length > 0) return found;
+  const names = bodies.map(({ name }) => quote(name)).join(", ");
+  throw new RangeError(
+    `The model has no rigid body ${typeof wanted === "string" ? quote(wanted) : wanted}. It has ${names || "none"}.`,
+  );
+}
+
+function toLocal({ position, rotation: [x, y, z, w] }: Transform, point: Vec3): Vec3 {
+  const offset = subtract(point, position);
+  const twice = scale(cross([x, y, z], offset), 2);
+  return subtract(subtract(offset, scale(twice, w)), cross(twice, [x, y, z]));
+}
+
+/** Negative inside. */
+function distanceFromBox([x, y, z]: Vec3, half: Vec3): number {
+  const beyond = subtract([Math.abs(x), Math.abs(y), Math.abs(z)], half);
+  return (
+    length([Math.max(beyond[0], 0), Math.max(beyond[1], 0), Math.max(beyond[2], 0)]) + Math.min(0, Math.max(...beyond))
+  );
+}

@@ -1,0 +1,51 @@
+// Default limits against the skinned pose. Many models have no bodies under their clothes, or thin ones, but the
+// author has already skinned the clothes to clear the figure.
+import type { BoneDef } from "../skeleton/SkeletonDef.js";
+import { length, scale } from "../../support/algebra.js";
+import type { Triangles } from "./region.js";
+import { type Skin, skinOf, weightOn } from "./skin.js";
+import { Underlay } from "./Underlay.js";
+
+/** Cloth fits a surface that is within this distance (model units, 8 cm) and has this share of its bones' weight. */
+const FITTING_DISTANCE = 1;
+const FITTING_WEIGHT = 0.25;
+
+/** Cloth may use this share of the room that it has. The rest is for its faces, which cut corners. */
+const USABLE_ROOM = 0.3;
+
+/** Cloth that fits the figure may slide over it by this much (model units), plus the room under it. */
+const FITTED_SLIDE = 0.1;
+
+/** Cloth that bodies used to swing stays within this share of its distance from the pins of where they swing it. */
+const SWUNG_SLACK = 0.3;
+
+export interface Limits {
+  readonly maxDistance: number;
+  readonly backstop: number;
+}
+
+/** Returns the limits of a point, given its skin and its distance from the pins. */
+export function limitFinder(
+  surfaces: readonly Triangles[],
+  garment: Float32Array,
+  bones: readonly BoneDef[],
+  simulated: ReadonlySet<number>,
+): (skin: Skin, pinDistance: number) => Limits {
+  const underlay = new Underlay(surfaces, garment, FITTING_DISTANCE);
+  const carrierOf = (bone: number): number => {
+    while (simulated.has(bone) && bones[bones[bone].parent]) bone = bones[bone].parent;
+    return bone;
+  };
+  const roomAlong = (skin: Skin, side: number): number => {
+    const hit = underlay.modelList(skin.position, scale(skin.normal, side / length(skin.normal)));
+    if (!hit) return Infinity;
+    const theirs = new Set(skinOf(hit.vertex, bones.length).bones.indices.map(carrierOf));
+    const shared = new Set(skin.bones.indices.filter((bone) => theirs.has(carrierOf(bone))));
+    return weightOn(skin, shared) >= FITTING_WEIGHT ? hit.distance : Infinity;
+  };
+  return (skin, pinDistance) => {
+    const [under, over] = [roomAlong(skin, -1), roomAlong(skin, 1)];
+    const swung = weightOn(skin, simulated) > 0 ? SWUNG_SLACK * pinDistance : Infinity;
+    return { backstop: USABLE_ROOM * under, maxDistance: Math.min(USABLE_ROOM * over, FITTED_SLIDE + under, swung) };
+  };
+}

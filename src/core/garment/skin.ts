@@ -1,0 +1,40 @@
+import type { Vec3 } from "../../support/tuples.js";
+import { pointAt } from "../../cloth/mesh/points.js";
+import { type Influences, heaviestFour } from "../../cloth/mesh/proxy.js";
+import { MeshPatch } from "../../babylon/garment/MeshPatch.js";
+import type { ModelVertex } from "./region.js";
+
+/** How a vertex was skinned before it became cloth. */
+export interface Skin {
+  readonly position: Vec3;
+  readonly normal: Vec3;
+  readonly bones: Influences;
+}
+
+/** A vertex with no usable weight goes with the first bone. */
+export function skinOf({ mesh, index, x, y, z }: ModelVertex, boneCount: number): Skin {
+  const bones = MeshPatch.original(mesh, "matricesIndices");
+  const weights = MeshPatch.original(mesh, "matricesWeights");
+  const used = [0, 1, 2, 3]
+    .map((slot) => [bones[4 * index + slot], weights[4 * index + slot]] as const)
+    .filter(([bone, weight]) => bone >= 0 && bone < boneCount && weight > 0 && weight < Infinity);
+  const normal = pointAt(MeshPatch.original(mesh, "normal"), index);
+  return {
+    position: [x, y, z],
+    normal: normal.every(Number.isFinite) ? normal : [0, 0, 0],
+    bones: heaviestFour(used.length ? used : [[0, 1]]),
+  };
+}
+
+/** The share of a vertex that these bones move. */
+export function weightOn({ bones: { indices, weights } }: Skin, bones: ReadonlySet<number>): number {
+  return weights.reduce((sum, weight, slot) => sum + (bones.has(indices[slot]) ? weight : 0), 0);
+}
+
+/** The bones that move any of the vertices, the one that moves them most first. */
+export function bonesMoving(skins: readonly Skin[]): number[] {
+  const totals = new Map<number, number>();
+  for (const { bones } of skins)
+    bones.indices.forEach((bone, slot) => totals.set(bone, (totals.get(bone) ?? 0) + bones.weights[slot]));
+  return [...totals].sort((a, b) => b[1] - a[1]).map(([bone]) => bone);
+}

@@ -1,0 +1,40 @@
+import { mat4, quat, vec3 } from "gl-matrix";
+
+const MIRROR_X = mat4.fromScaling(new Float64Array(16), [-1, 1, 1]);
+
+const candidate = new Float64Array(16);
+const scaling = new Float64Array(3);
+const inverseScaling = new Float64Array(3);
+
+/** Where a model's root is in the scene, as a matrix, and as a rigid pose with one scale. */
+export class Root {
+  /** From model space to the scene, and back. Column-major, with the translation last. */
+  readonly matrix = mat4.identity(new Float64Array(16));
+  readonly inverse = mat4.identity(new Float64Array(16));
+  readonly position: vec3 = new Float64Array(3);
+  readonly rotation = quat.identity(new Float64Array(4));
+  /** The largest of the scales along its three axes. */
+  scale = 1;
+  /** A mirrored root has no rigid pose. `position` and `rotation` are then those in a scene mirrored along X. */
+  isMirrored = false;
+  /** Rises with each change of the matrix. */
+  version = 0;
+
+  /** Takes the root's world matrix, as 16 floats. One that is flat or not finite is ignored, and the last one stays. */
+  update(matrix: ArrayLike<number>): void {
+    candidate.set(matrix);
+    if (mat4.exactEquals(candidate, this.matrix)) return;
+    const determinant = mat4.determinant(candidate);
+    if (determinant === 0 || !Number.isFinite(determinant + mat4.frob(candidate))) return;
+    mat4.invert(this.inverse, mat4.copy(this.matrix, candidate));
+    this.isMirrored = determinant < 0;
+    if (this.isMirrored) mat4.multiply(candidate, MIRROR_X, candidate);
+    mat4.getTranslation(this.position, candidate);
+    mat4.getScaling(scaling, candidate);
+    // `getRotation` is right only where the three scales are equal.
+    mat4.scale(candidate, candidate, vec3.inverse(inverseScaling, scaling));
+    quat.normalize(this.rotation, mat4.getRotation(this.rotation, candidate));
+    this.scale = Math.max(scaling[0], scaling[1], scaling[2]);
+    this.version++;
+  }
+}

@@ -1,0 +1,113 @@
+import type { IkChainPointer, SkeletonPointer } from "../../wasm/exports.generated.js";
+import { type Kernel, WORD_BYTES } from "../../wasm/Kernel.js";
+import { Span } from "../../wasm/Span.js";
+import { Hierarchy } from "./Hierarchy.js";
+import type { IkDef, SkeletonDef } from "./SkeletonDef.js";
+
+export const MATRIX_WORDS = 16;
+
+/** Where a matrix keeps its translation. */
+export const TRANSLATION = 12;
+
+/** A skeleton has two solved poses: `animated`, without physics, and `shown`. */
+export type PoseLayer = "animated" | "shown";
+
+/** A skeleton in the kernel's memory. */
+export class Skeleton {
+  readonly kernel: Kernel;
+  readonly def: SkeletonDef;
+  readonly hierarchy: Hierarchy;
+  readonly pointer: SkeletonPointer;
+  /** In the order of their goal bones. */
+  readonly chains: readonly IkChainPointer[];
+  /** Where in `kernel.floats` these arrays start. They never move. */
+  readonly linkedRotations: number;
+  readonly linkedPositions: number;
+  readonly posedRotations: number;
+  readonly posedPositions: number;
+  readonly #layers: Record<PoseLayer, { readonly start: number; readonly span: Span<Float32Array> }>;
+
+  /** @param simulatedBones The bones that carry a dynamic body. */
+  constructor(kernel: Kernel, def: SkeletonDef, simulatedBones: ReadonlySet<number>) {
+    const { exports } = kernel;
+    const pointer = exports.createSkeleton(def.bones.length, def.morphCount);
+    this.kernel = kernel;
+    this.def = def;
+    this.hierarchy = new Hierarchy(def.bones);
+    this.pointer = pointer;
+
+    def.bones.forEach(({ parent, offset, position, fixedAxis, append }, bone) => {
+      exports.defineBone(pointer, bone, parent, ...offset, ...position);
+      if (fixedAxis) exports.defineFixedAxis(pointer, bone, ...fixedAxis);
+      if (append)
+        exports.defineAppend(
+          pointer,
+          bone,
+          append.source,
+          append.ratio,
+          append.rotation,
+          append.position,
+          append.inModelSpace,
+        );
+    });
+    this.chains = def.bones.flatMap(({ ik }, goal) => (ik ? [this.#defineChain(goal, ik, simulatedBones)] : []));
+    for (const { morph, ratio, bone, position, rotation } of def.boneMorphs) {
+      exports.defineBoneMorph(pointer, morph, ratio, bone, ...position, ...rotation);
+    }
+    this.#defineOrders();
+
+    this.linkedRotations = exports.rotationsAddress(pointer, false) / WORD_BYTES;
+    this.linkedPositions = exports.positionsAddress(pointer, false) / WORD_BYTES;
+    exports.beginPose(pointer);
+    this.posedRotations = exports.rotationsAddress(pointer, true) / WORD_BYTES;
+    this.posedPositions = exports.positionsAddress(pointer, true) / WORD_BYTES;
+    this.#layers = {
+      animated: { start: exports.matricesAddress(pointer, false) / WORD_BYTES, span: new Span() },
+      shown: { start: exports.matricesAddress(pointer, true) / WORD_BYTES, span: new Span() },
+    };
+  }
+
+  /** A layer's model-space matrices, as a view that holds until the next call into the kernel. */
+  matrices(layer: PoseLayer): Float32Array {
+    const { start, span } = layer === "shown" ? this.#layers.shown : this.#layers.animated;
+    return span.of(this.kernel.floats, start, this.def.bones.length * MATRIX_WORDS);
+  }
+
+  /** See `Hierarchy.followers`. */
+  setSimulatedBones(simulated: ReadonlySet<number>, pinned: ReadonlySet<number>): void {
+    const followers = this.hierarchy.followers(simulated, pinned);
+    this.kernel.writeList(followers, (count) => this.kernel.exports.reserveFollowers(this.pointer, count));
+  }
+
+  dispose(): void {
+    this.kernel.exports.releaseSkeleton(this.pointer);
+  }
+
+  #defineChain(goal: number, ik: IkDef, simulatedBones: ReadonlySet<number>): IkChainPointer {
+    const { kernel, pointer } = this;
+    const { spine, branches, spineStarts } = this.hierarchy.planChain(ik);
+    const isAllSimulated = ik.links.every(({ bone }) => simulatedBones.has(bone));
+    const chain = kernel.exports.defineIkChain(pointer, goal, ik.effector, ik.iterations, isAllSimulated);
+    ik.links.forEach(({ bone, limits }, i) => {
+      kernel.exports.defineIkLink(pointer, chain, bone, spineStarts[i], ik.stepAngle * (i + 1));
+      if (limits) kernel.exports.limitIkLink(chain, ...limits[0], ...limits[1]);
+    });
+    kernel.writeList(spine, (count) => kernel.exports.reserveSpine(chain, count));
+    kernel.writeList(branches, (count) => kernel.exports.reserveBranches(chain, count));
+    return chain;
+  }
+
+  #defineOrders(): void {
+    const { kernel, pointer, hierarchy } = this;
+    for (const afterPhysics of [false, true]) {
+      kernel.writeList(hierarchy.order(afterPhysics), (count) =>
+        kernel.exports.reserveOrder(pointer, afterPhysics, count),
+      );
+    }
+    const dependents = hierarchy.dependents();
+    const starts = [0];
+    for (const list of dependents) starts.push(starts[starts.length - 1] + list.length);
+    kernel.writeList(dependents.flat(), (count) => kernel.exports.reserveDependents(pointer, count));
+    kernel.writeList(starts, (count) => kernel.exports.reserveDependentStarts(pointer, count));
+  }
+}

@@ -1,2 +1,0 @@
-// `yuremono/debug`
-export { DebugView, type DebugViewOptions } from "./DebugView.js";

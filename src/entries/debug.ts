@@ -1,0 +1,2 @@
+// `yuremono/debug`
+export { DebugView, type DebugViewOptions } from "../babylon/debug/DebugView.js";

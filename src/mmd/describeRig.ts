@@ -1,0 +1,172 @@
+// PMX bodies and joints, read as babylon-mmd's Bullet reads them, since that is what authors see as they tune.
+import { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
+import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { Remarks } from "../support/Log.js";
+import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
+import type { PrimitiveDef } from "../solver/shapes.js";
+import { relativeTo } from "../support/algebra.js";
+import { quote } from "../support/text.js";
+import type { Transform, Vec3 } from "../support/tuples.js";
+import { BodyMode, JointType, ShapeType } from "./pmx.js";
+import { finite, finiteVec3 } from "../support/repair.js";
+import { NO_BONE } from "../core/skeleton/SkeletonDef.js";
+import { inBulletOrder } from "../core/rig/bulletOrder.js";
+import type { RigBodyDef, RigDef, RigJointDef } from "../core/rig/RigDef.js";
+import { stabilizeInertia } from "../core/rig/stabilizeInertia.js";
+
+const bonesByName = new WeakMap<readonly MmdModelMetadata.Bone[], ReadonlyMap<string, number>>();
+const turn = new Quaternion();
+
+/** A body with a bad bone index goes to the bone with its name, if there is one. */
+export function boneOfBody({ boneIndex, name }: PmxObject.RigidBody, bones: readonly MmdModelMetadata.Bone[]): number {
+  if (bones[boneIndex]) return boneIndex;
+  const byName = bonesByName.get(bones) ?? new Map(bones.map((bone, index) => [bone.name, index]));
+  bonesByName.set(bones, byName);
+  return byName.get(name) ?? NO_BONE;
+}
+
+export function isSimulated({ physicsMode }: PmxObject.RigidBody): boolean {
+  return physicsMode === BodyMode.simulated || physicsMode === BodyMode.simulatedRotation;
+}
+
+/** @param scale Lengths are multiplied by this. */
+export function describeRig(metadata: MmdModelMetadata, scale: number, usesFrameOffset: boolean, log: Remarks): RigDef {
+  const { rigidBodies, bones } = metadata;
+  const boneOf = rigidBodies.map((body) => boneOfBody(body, bones));
+  const joints = metadata.joints.filter((joint) => isUsable(joint, rigidBodies, log));
+  const keepsPosition = positionKeepers(
+    rigidBodies,
+    joints,
+    (child, parent) => boneOf[parent] !== NO_BONE && bones[boneOf[child]]?.parentBoneIndex === boneOf[parent],
+  );
+
+  const bodies = rigidBodies.map((body, i): RigBodyDef => {
+    const shape = shapeOf(body, scale);
+    const mass = isSimulated(body) ? Math.max(0, finite(body.mass)) : 0;
+    if (!Number.isFinite(sum(body.shapeSize) + sum(body.shapePosition) + sum(body.shapeRotation) + body.mass)) {
+      log.warn(`Rigid body ${quote(body.name)} holds numbers that are not finite; they count as 0.`);
+    }
+    return {
+      name: body.name,
+      isAnchor: !isSimulated(body),
+      bone: boneOf[i],
+      keepsBonePosition: keepsPosition[i],
+      pose: poseOf(body.shapePosition, body.shapeRotation, scale),
+      body: {
+        mass,
+        inertia: inertiaOf(shape, mass),
+        linearDamping: share(body.linearDamping),
+        angularDamping: share(body.angularDamping),
+      },
+      collider: hasVolume(shape)
+        ? {
+            shape,
+            friction: Math.max(0, finite(body.friction)),
+            restitution: finite(body.repulsion),
+            groups: 1 << body.collisionGroup,
+            mask: body.collisionMask,
+          }
+        : undefined,
+    };
+  });
+  const described = joints.map((joint) => describeJoint(joint, bodies, scale, usesFrameOffset));
+  return stabilizeInertia({ bodies, joints: inBulletOrder(described, bodies), scale });
+}
+
+export function isUsable(joint: PmxObject.Joint, bodies: readonly PmxObject.RigidBody[], log: Remarks): boolean {
+  const a = bodies[joint.rigidbodyIndexA];
+  const b = bodies[joint.rigidbodyIndexB];
+  let problem: string;
+  if (joint.type !== JointType.sixAxisSpring) problem = "MMD has only six-axis spring joints";
+  else if (!a || !b) problem = "it names a rigid body that does not exist";
+  else if (a === b) problem = "it joins a rigid body to itself";
+  else return isSimulated(a) || isSimulated(b);
+  log.warn(`Joint ${quote(joint.name)} is ignored: ${problem}.`);
+  return false;
+}
+
+/** Which bodies are still in mode 2, after those that hang from a simulated body on their parent bone become mode 1. */
+function positionKeepers(
+  bodies: readonly PmxObject.RigidBody[],
+  joints: readonly PmxObject.Joint[],
+  isOnParentBone: (child: number, parent: number) => boolean,
+): boolean[] {
+  const keeps = bodies.map(({ physicsMode }) => physicsMode === BodyMode.simulatedRotation);
+  for (const { rigidbodyIndexA: a, rigidbodyIndexB: b } of joints) {
+    if (!keeps[a] && !keeps[b]) continue;
+    const [child, parent] = keeps[b] && isSimulated(bodies[a]) ? [b, a] : [a, b];
+    if (isSimulated(bodies[parent]) && isOnParentBone(child, parent)) keeps[child] = false;
+  }
+  return keeps;
+}
+
+function describeJoint(
+  joint: PmxObject.Joint,
+  bodies: readonly RigBodyDef[],
+  scale: number,
+  usesFrameOffset: boolean,
+): RigJointDef {
+  const { rigidbodyIndexA: a, rigidbodyIndexB: b } = joint;
+  const pose = poseOf(joint.position, joint.rotation, scale);
+  return {
+    a,
+    b,
+    joint: {
+      frameA: relativeTo(bodies[a].pose, pose),
+      frameB: relativeTo(bodies[b].pose, pose),
+      linear: {
+        lower: scaled(joint.positionMin, scale),
+        upper: scaled(joint.positionMax, scale),
+        stiffness: finiteVec3(joint.springPosition),
+      },
+      angular: {
+        lower: finiteVec3(joint.rotationMin),
+        upper: finiteVec3(joint.rotationMax),
+        stiffness: finiteVec3(joint.springRotation),
+      },
+      usesFrameOffset,
+    },
+  };
+}
+
+function shapeOf({ shapeType, shapeSize }: PmxObject.RigidBody, scale: number): PrimitiveDef {
+  const size = scaled(shapeSize, scale);
+  if (shapeType === ShapeType.box) return { kind: "box", halfExtents: size };
+  return shapeType === ShapeType.capsule
+    ? { kind: "capsule", radius: size[0], length: size[1] }
+    : { kind: "sphere", radius: size[0] };
+}
+
+function hasVolume(shape: PrimitiveDef): boolean {
+  if (shape.kind === "box") return Math.min(shape.halfExtents[0], shape.halfExtents[1], shape.halfExtents[2]) > 0;
+  return shape.radius > 0 && (shape.kind === "sphere" || shape.length > 0);
+}
+
+/** Bullet gives a capsule the inertia of the box around it. */
+function inertiaOf(shape: PrimitiveDef, mass: number): Vec3 {
+  if (shape.kind === "sphere") {
+    const moment = 0.4 * mass * shape.radius ** 2;
+    return [moment, moment, moment];
+  }
+  const half = shape.kind === "box" ? shape.halfExtents : [shape.radius, shape.radius + shape.length / 2, shape.radius];
+  const about = (first: number, second: number): number => (mass * (first * first + second * second)) / 3;
+  return [about(half[1], half[2]), about(half[2], half[0]), about(half[0], half[1])];
+}
+
+export function scaled(values: Vec3, scale: number): Vec3 {
+  return [finite(values[0] * scale), finite(values[1] * scale), finite(values[2] * scale)];
+}
+
+/** A file's Euler angles turn about Z, then X, then Y, as Babylon's do. */
+function poseOf(position: Vec3, angles: Vec3, scale: number): Transform {
+  Quaternion.RotationYawPitchRollToRef(finite(angles[1]), finite(angles[0]), finite(angles[2]), turn);
+  return { position: scaled(position, scale), rotation: [turn._x, turn._y, turn._z, turn._w] };
+}
+
+function share(value: number): number {
+  return Math.min(Math.max(finite(value), 0), 1);
+}
+
+function sum(values: Vec3): number {
+  return values[0] + values[1] + values[2];
+}

@@ -1,0 +1,16 @@
+// Bounds on what a rig may cost to prepare. The heaviest published ones have about 550 bodies and 950 joints.
+import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+
+export const MAX_RIG_BODIES = 16_384;
+export const MAX_RIG_JOINTS = 32_768;
+
+export function checkRigSize({ rigidBodies, joints }: MmdModelMetadata): void {
+  const check = (count: number, most: number, things: string): void => {
+    if (count <= most) return;
+    throw new RangeError(
+      `The model has ${count} ${things}, and the limit is ${most}. It can be had with buildPhysics: false.`,
+    );
+  };
+  check(rigidBodies.length, MAX_RIG_BODIES, "rigid bodies");
+  check(joints.length, MAX_RIG_JOINTS, "joints");
+}

@@ -1,0 +1,42 @@
+// Bounds on what a skeleton may cost to build and to solve. Real models stay far inside them.
+import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { Remarks } from "../support/Log.js";
+import { Hierarchy } from "../core/skeleton/Hierarchy.js";
+import type { BoneDef } from "../core/skeleton/SkeletonDef.js";
+
+const MAX_BONES = 16_384;
+const MAX_IK_CHAINS = 256;
+const MAX_IK_LINKS = 4_096;
+
+/** MMD runs no more IK iterations than this. */
+export const MAX_IK_ITERATIONS = 256;
+
+/** Bone updates in all the iterations of all of a model's chains. A leg takes some 240. */
+const MAX_IK_WORK = 4_000_000;
+
+export function checkSize(bones: readonly MmdModelMetadata.Bone[]): void {
+  const check = (count: number, most: number, things: string): void => {
+    if (count > most) throw new RangeError(`The model has ${count} ${things}, and the limit is ${most}.`);
+  };
+  check(bones.length, MAX_BONES, "bones");
+  const links = bones.flatMap(({ ik }) => (ik ? [ik.links.length] : []));
+  check(links.length, MAX_IK_CHAINS, "IK chains");
+  check(
+    links.reduce((sum, count) => sum + count, 0),
+    MAX_IK_LINKS,
+    "IK links",
+  );
+}
+
+/** Cuts the iterations of all chains by one ratio, if together they would take too long. */
+export function withAffordableIk(bones: readonly BoneDef[], log: Remarks): readonly BoneDef[] {
+  const hierarchy = new Hierarchy(bones);
+  let work = 0;
+  for (const { ik } of bones) if (ik) work += ik.iterations * ik.links.length * hierarchy.planChain(ik).spine.length;
+  if (work <= MAX_IK_WORK) return bones;
+  log.warn(`The model's IK could take ${work} bone updates in a frame. Its iterations are cut to fit ${MAX_IK_WORK}.`);
+  return bones.map(({ ik, ...bone }) => ({
+    ...bone,
+    ik: ik && { ...ik, iterations: Math.floor((ik.iterations * MAX_IK_WORK) / work) },
+  }));
+}

@@ -1,0 +1,62 @@
+import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
+import { checkIndices } from "../support/checks.js";
+import { fabrics } from "../cloth/fabrics.js";
+import type { GarmentShape } from "../core/garment/planGarment.js";
+
+const TRIANGLE_MESH = 0;
+
+/** PMX's flag for bending links. */
+const HAS_BENDING_LINKS = 1;
+
+/** What `PmxReader` gives, of which soft bodies need only this much. */
+export type ParsedPmx = Pick<PmxObject, "softBodies" | "vertices" | "rigidBodies">;
+
+/**
+ * The garments that a PMX 2.1 file's soft bodies describe. Bullet's stiffnesses are shares of an error per pass and have
+ * no physical unit, so they scale cotton's. Ropes have no faces to draw, and are left out.
+ */
+export function describeSoftBodies({ softBodies, vertices, rigidBodies }: ParsedPmx): GarmentShape[] {
+  return softBodies
+    .filter(({ type }) => type === TRIANGLE_MESH)
+    .map(
+      ({
+        materialIndex,
+        vertexPins,
+        anchors,
+        collisionGroup,
+        collisionMask,
+        collisionMargin,
+        flags,
+        material,
+        config,
+      }) => {
+        const pinned = [...vertexPins, ...anchors.map(({ vertexIndex }) => vertexIndex)];
+        checkIndices("A soft body's pins", pinned, vertices.length);
+        // The loader numbers each material's vertices anew, so pins are known by their place.
+        const places = new Set(pinned.map((vertex) => vertices[vertex].position.join()));
+        const meets = (body: PmxObject.RigidBody): boolean =>
+          ((collisionMask >> body.collisionGroup) & (body.collisionMask >> collisionGroup) & 1) !== 0;
+        const softness = 1 / within(material.lst, 0.01, 1);
+        const { cotton } = fabrics;
+        return {
+          material: materialIndex,
+          pins: places.size ? ({ x, y, z }) => places.has([x, y, z].join()) : undefined,
+          colliders: rigidBodies.flatMap((body, index) => (meets(body) ? [index] : [])),
+          thickness: collisionMargin > 0 ? within(collisionMargin, 0, 1) : undefined,
+          fabric: {
+            stretchCompliance: cotton.stretchCompliance * softness,
+            shearCompliance: cotton.shearCompliance * softness,
+            bendCompliance: (flags & HAS_BENDING_LINKS ? fabrics.denim : fabrics.silk).bendCompliance * softness,
+            // Bullet takes this share of the velocity in each of 60 steps a second.
+            damping: cotton.damping - 60 * Math.log(1 - within(config.dp, 0, 0.9)),
+            friction: within(config.df, 0, 1),
+          },
+        };
+      },
+    );
+}
+
+/** NaN gives `least`. */
+function within(value: number, least: number, most: number): number {
+  return value > least ? Math.min(value, most) : least;
+}

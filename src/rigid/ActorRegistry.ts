@@ -1,0 +1,124 @@
+import type { World } from "../solver/World.js";
+import type { Actor } from "./Actor.js";
+import type { ActorWorld } from "./ActorWorld.js";
+import type { Body } from "./Body.js";
+import type { ForceField } from "./ForceField.js";
+import type { Joint } from "./Joint.js";
+import { ForceAccumulator } from "./ForceAccumulator.js";
+import type { Shape } from "./Shape.js";
+import type { Space } from "./Space.js";
+
+type Tagged = Body | Shape | Joint;
+
+/** Something that holds from a batch of commands on. */
+interface Dated<Value> {
+  readonly batch: number;
+  readonly value: Value;
+}
+
+/** What the things in one world share. */
+export class ActorRegistry {
+  readonly world: World;
+  /** What the app knows it as. */
+  readonly owner: ActorWorld;
+  readonly actors = new Set<Actor>();
+  /** Those of models, and their ground. */
+  readonly rigBodies = new Set<Body>();
+  readonly joints = new Set<Joint>();
+  readonly fields = new Set<ForceField>();
+  readonly forces: ForceAccumulator;
+  /** Numbers things in the order of their making, which is how a snapshot finds them again. */
+  lastSerial = 0;
+  /** Seconds from the time of the front buffer to that of the frame. */
+  lead = 0;
+  /** The batch with the first steps that `lead` does not allow for. A query or a compartment may swap it in early. */
+  leadExpiry = Infinity;
+  /** Whether the app draws frames that lie between steps. */
+  hasFrames = true;
+  /** While the listeners for `beforeStep` run. */
+  isBeforeStep = false;
+  isDisposed = false;
+  /** Hears that a body has been given a force or an impulse. */
+  onPush: (() => void) | undefined;
+
+  readonly #tagged = new Map<number, Tagged>();
+  /** The tags of things that have gone, which reports up to that batch may still name. */
+  readonly #retired: Dated<number>[] = [];
+  /** Those of them whose events are no longer wanted. */
+  readonly #silenced = new Set<number>();
+  /** The last is the present one. */
+  readonly #spaces: Dated<Space>[];
+
+  constructor(owner: ActorWorld, world: World, space: Space) {
+    this.owner = owner;
+    this.world = world;
+    this.forces = new ForceAccumulator(world);
+    this.#spaces = [{ batch: 0, value: space }];
+  }
+
+  /** That of commands queued now. */
+  get space(): Space {
+    return this.#spaces[this.#spaces.length - 1].value;
+  }
+
+  set space(space: Space) {
+    this.#dropOldSpaces();
+    this.#spaces.push({ batch: this.world.channel.openBatch, value: space });
+  }
+
+  /** That of the front buffer. */
+  get frontSpace(): Space {
+    this.#dropOldSpaces();
+    return this.#spaces[0].value;
+  }
+
+  /** A metre, in the app's units. */
+  get meter(): number {
+    return this.world.settings.meter * this.space.scale;
+  }
+
+  checkAlive(): void {
+    if (this.isDisposed) throw new Error("This physics world has been disposed.");
+  }
+
+  register(thing: Tagged, tag = this.world.channel.takeTag()): number {
+    this.#tagged.set(tag, thing);
+    return tag;
+  }
+
+  retire(tag: number): void {
+    if (this.world.hasUsed(tag)) this.#retired.push({ batch: this.world.channel.openBatch, value: tag });
+    else this.#tagged.delete(tag);
+  }
+
+  /** Lets go of the things that have gone, once no report can name them. */
+  forgetRetired(): void {
+    const { heardBatch } = this.world.channel;
+    const retired = this.#retired;
+    let count = 0;
+    for (; count < retired.length && retired[count].batch <= heardBatch; count++) {
+      this.#tagged.delete(retired[count].value);
+      this.#silenced.delete(retired[count].value);
+    }
+    if (count > 0) retired.splice(0, count);
+  }
+
+  /** Drops the events still to come about all that has gone. They are from a future that a snapshot has replaced. */
+  silenceRetired(): void {
+    for (const { value } of this.#retired) this.#silenced.add(value);
+  }
+
+  isSilenced(tag: number): boolean {
+    return this.#silenced.has(tag);
+  }
+
+  /** The caller knows from the report what kind of thing it is. */
+  find<Thing extends Tagged>(tag: number): Thing | undefined {
+    return this.#tagged.get(tag) as Thing | undefined;
+  }
+
+  #dropOldSpaces(): void {
+    const spaces = this.#spaces;
+    while (spaces.length > 1 && spaces[1].batch <= this.world.channel.frontBatch) spaces.shift();
+  }
+}

@@ -1,0 +1,105 @@
+import type { Vector } from "../support/checks.js";
+import type { ActorRegistry } from "./ActorRegistry.js";
+import { newVec3 } from "./Space.js";
+import * as is from "../support/values.js";
+
+/** Its four parts add up. Each is an acceleration, or a force if `isForce` is set. */
+export interface ForceFieldSettings {
+  /** The centre of the ball in which it acts. */
+  readonly position?: Readonly<Vector>;
+  /** The default is infinite. */
+  readonly radius?: number;
+  /** The share of its strength that it has lost at that radius, from 0, the default, to 1. */
+  readonly falloff?: number;
+  /** The same everywhere. */
+  readonly push?: Readonly<Vector>;
+  /** Away from the centre, or towards it if negative. */
+  readonly radial?: number;
+  /** Around this axis through the centre, as strong as the axis is long. */
+  readonly vortex?: Readonly<Vector>;
+  /** Against a body's velocity, per unit of speed. */
+  readonly drag?: number;
+  /** Heavy bodies then feel it less. */
+  readonly isForce?: boolean;
+}
+
+export const FIELD_SETTINGS: is.Checks<ForceFieldSettings> = {
+  position: is.vector,
+  radius: is.between(1e-6, Infinity),
+  falloff: is.between(0, 1),
+  push: is.vector,
+  radial: is.between(-1e9, 1e9),
+  vortex: is.vector,
+  drag: is.notNegative,
+  isForce: is.flag,
+};
+
+const NONE: Readonly<Vector> = { x: 0, y: 0, z: 0 };
+
+/** Pushes the dynamic bodies whose centres are inside it. Adding, changing or removing one wakes its world. */
+export class ForceField {
+  /** @internal */
+  _serial = 0;
+  /** @internal In the solver's world. Negative once it is removed. */
+  _id = -1;
+  readonly #registry: ActorRegistry;
+  #settings: ForceFieldSettings = {};
+
+  /** @internal */
+  constructor(registry: ActorRegistry) {
+    this.#registry = registry;
+  }
+
+  /** Those that have been set. */
+  get settings(): ForceFieldSettings {
+    return this.#settings;
+  }
+
+  get isRemoved(): boolean {
+    return this._id < 0 || this.#registry.isDisposed;
+  }
+
+  /** Changes the settings that are given. */
+  set(changes: ForceFieldSettings): void {
+    this.#checkAlive();
+    this.#settings = { ...this.#settings, ...is.checked("field", changes, FIELD_SETTINGS) };
+    this._define();
+  }
+
+  remove(): void {
+    this.#checkAlive();
+    this.#registry.world.fields.remove(this._id);
+    this.#registry.fields.delete(this);
+    this._id = -1;
+  }
+
+  /** @internal */
+  _enter(id: number, settings: ForceFieldSettings): void {
+    this._id = id;
+    this.#settings = settings;
+    this.#registry.fields.add(this);
+    this._define();
+  }
+
+  /** @internal Tells the solver of it, or of a change. */
+  _define(): void {
+    const { space, world } = this.#registry;
+    const { position = NONE, push = NONE, vortex = NONE, radial = 0, radius = Infinity } = this.#settings;
+    const [x, y, z] = space.axial(vortex, 0, newVec3());
+    world.fields.set(this._id, {
+      position: space.point(position, newVec3()),
+      push: space.vector(push, newVec3()),
+      vortex: [x / space.scale, y / space.scale, z / space.scale],
+      radial: radial / space.scale,
+      drag: this.#settings.drag ?? 0,
+      radius: radius / space.scale,
+      falloff: this.#settings.falloff ?? 0,
+      isForce: this.#settings.isForce ?? false,
+    });
+  }
+
+  #checkAlive(): void {
+    this.#registry.checkAlive();
+    if (this._id < 0) throw new Error("This force field has been removed from its world.");
+  }
+}

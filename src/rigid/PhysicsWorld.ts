@@ -1,0 +1,311 @@
+import type { Vector } from "../support/checks.js";
+import { checkOptionNames } from "../support/options.js";
+import { messageOf } from "../support/text.js";
+import { EARTH_GRAVITY } from "../support/units.js";
+import type { StepSettings } from "../wasm/records.generated.js";
+import { ActorWorld } from "./ActorWorld.js";
+import { resumeActors } from "./resumeActors.js";
+import { Space } from "./Space.js";
+import * as is from "../support/values.js";
+import { type Wind, checkWind, describeWind } from "./wind.js";
+import type { Channel } from "../solver/Channel.js";
+import { MAX_ITERATIONS } from "../solver/limits.js";
+import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "../solver/openChannel.js";
+import { damaged, packSnapshot, unpackSnapshot } from "../solver/snapshot/container.js";
+import { planRestore, saveContents, savedRecord } from "./savedActors.js";
+import { loadSolverState, saveSolverState } from "../solver/snapshot/solverState.js";
+import type { Threading } from "../solver/transport/Transport.js";
+import { World } from "../solver/World.js";
+
+/** What can be changed after a world is made. */
+export interface WorldSettings {
+  /** The default is the Earth's, along −Y. */
+  readonly gravity?: Readonly<Vector>;
+  /** The default is none. */
+  readonly wind?: Wind | null;
+  /** Seconds. The default is 1/60. */
+  readonly timeStep?: number;
+  /** The solver divides each step into this many parts. More make stacks and chains stiffer. The default is 6. */
+  readonly iterations?: number;
+  /** The most steps that `update` takes in a frame, or lets wait for a busy worker. The default is 5. */
+  readonly maxSubSteps?: number;
+}
+
+export interface CompartmentOptions extends WorldSettings {
+  /** The unit of all lengths, which the solver's tolerances follow. The default is 1: metres. */
+  readonly unitsPerMeter?: number;
+}
+
+export interface PhysicsWorldOptions extends CompartmentOptions, SolverOptions {}
+
+/** A solver, and the worlds that share it. */
+interface Solver {
+  readonly channel: Channel;
+  readonly worlds: Set<PhysicsWorld>;
+}
+
+interface SavedWorld {
+  readonly settings: Required<CompartmentOptions>;
+  readonly time: number;
+  readonly owed: number;
+  readonly registry: unknown;
+}
+
+/** Times this near (s) are the same. Without it, frames of 1/60 s would now and then fall just short of a step. */
+const SLACK = 1e-6;
+
+/** One call of `step` may take this many, so that a slip cannot fill the memory with commands. */
+const MAX_STEPS = 1_000_000;
+
+const SETTINGS: is.Checks<WorldSettings> = {
+  gravity: is.vector,
+  wind: checkWind,
+  timeStep: is.between(1e-6, 1),
+  iterations: is.whole(1, MAX_ITERATIONS),
+  maxSubSteps: is.whole(1, 1000),
+};
+const OPTIONS: is.Checks<CompartmentOptions> = { ...SETTINGS, unitsPerMeter: is.between(1e-6, 1e6) };
+
+const checkSaved = savedRecord<SavedWorld>({
+  settings: savedRecord(OPTIONS as is.Checks<Required<CompartmentOptions>>),
+  time: is.notNegative,
+  owed: is.between(-1, 1),
+  registry: is.anything,
+});
+
+/** A rigid-body world of its own, which needs neither a model nor Babylon. */
+export class PhysicsWorld extends ActorWorld {
+  readonly #solver: Solver;
+  readonly #world: World;
+  #settings: Required<CompartmentOptions>;
+  #time = 0;
+  /** Seconds that `update` has been given and has not stepped. */
+  #owed = 0;
+  /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
+  #waitingSteps = 0;
+  #waitingBatch = 0;
+  /** That of the last step to be queued. */
+  #stepBatch = 0;
+  #isInFrame = false;
+
+  private constructor(solver: Solver, options: CompartmentOptions) {
+    const { unitsPerMeter = 1 } = options;
+    const gravity = { x: 0, y: -EARTH_GRAVITY * unitsPerMeter, z: 0 };
+    const settings = {
+      gravity,
+      wind: null,
+      timeStep: 1 / 60,
+      iterations: 6,
+      maxSubSteps: 5,
+      unitsPerMeter,
+      ...options,
+    };
+    const world = new World(solver.channel, stepSettingsOf(settings));
+    super(world, Space.PLAIN, (error) => console.error(error));
+    this.#solver = solver;
+    this.#world = world;
+    this.#settings = settings;
+    world.setWind(describeWind(settings.wind, Space.PLAIN));
+    world.onRecover = () => resumeActors(this._registry);
+    solver.worlds.add(this);
+  }
+
+  static async create(options: PhysicsWorldOptions = {}): Promise<PhysicsWorld> {
+    checkOptionNames("options", options, [...SOLVER_OPTION_NAMES, ...Object.keys(OPTIONS)]);
+    const { threading, wasmUrl, workerUrl, ...others } = options;
+    const given = is.checked("options", others, OPTIONS);
+    const worlds = new Set<PhysicsWorld>();
+    const channel = await openChannel({ threading, wasmUrl, workerUrl }, (error) => {
+      for (const world of worlds) world._events.fault(error);
+    });
+    return new PhysicsWorld({ channel, worlds }, given);
+  }
+
+  /** The mode in use. It turns to `inline` if the worker fails. */
+  get threading(): Threading {
+    return this.#solver.channel.transport.threading;
+  }
+
+  /** Why the mode is not the one asked for, which for `auto` is `shared`; or null. */
+  get fallbackReason(): string | null {
+    return this.#solver.channel.fallbackReason;
+  }
+
+  get settings(): Required<CompartmentOptions> {
+    return this.#settings;
+  }
+
+  /** The seconds of all the steps that have been asked for. */
+  get time(): number {
+    return this.#time;
+  }
+
+  /** The milliseconds that the solver spent on the results last swapped in, those of all compartments together. */
+  get solverTime(): number {
+    return this.#solver.channel.solverTime;
+  }
+
+  /** Changes the settings that are given. New gravity or wind wakes every actor. */
+  set(changes: WorldSettings): void {
+    this._registry.checkAlive();
+    const given = is.checked("settings", changes, SETTINGS);
+    this.#settings = { ...this.#settings, ...given };
+    this.#world.configure(stepSettingsOf(this.#settings));
+    if (given.wind !== undefined) this.#world.setWind(describeWind(given.wind, Space.PLAIN));
+  }
+
+  /** Another world on the same solver, and so in the same worker. The two share nothing else. */
+  createCompartment(options: CompartmentOptions = {}): PhysicsWorld {
+    this._registry.checkAlive();
+    return new PhysicsWorld(this.#solver, is.checked("options", options, OPTIONS));
+  }
+
+  /** Takes steps, and resolves when reads show them. Calls that overlap run in the order asked. */
+  async step(count = 1): Promise<void> {
+    this.#checkMayStep();
+    const { forces } = this._registry;
+    if (is.whole(0, MAX_STEPS)("count", count) > 0) {
+      forces.release(1);
+      forces.endFrame();
+    }
+    this.#queueSteps(count);
+    await this.#catchUp();
+    this.#showFront();
+    this.#emitFrame();
+  }
+
+  /**
+   * One frame of a render loop, which never waits: swaps in the results that are ready, and queues the steps that are due.
+   * Reads then show the steps of the frame before.
+   *
+   * @param seconds Since the last frame.
+   */
+  update(seconds: number): void {
+    const { channel } = this.#solver;
+    const registry = this._registry;
+    const { forces } = registry;
+    this.#checkMayStep();
+    is.upToInfinity("seconds", seconds);
+    channel.swap();
+    // Drawn a step behind the clock, a frame lies between the last two steps. If the worker is late, it is past them.
+    registry.lead = channel.frontBatch < this.#stepBatch ? 0 : Math.min(0, this.#owed - this.#settings.timeStep);
+    registry.leadExpiry = Infinity;
+    registry.hasFrames = true;
+    this.#emitFrame();
+    if (this.isDisposed) return;
+    const { timeStep, maxSubSteps } = this.#settings;
+    if (channel.openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
+    this.#waitingBatch = channel.openBatch;
+    const standsStill = seconds === 0 || this.#waitingSteps >= maxSubSteps;
+    const covered = this.#owed / timeStep;
+    const owed = this.#owed + Math.min(seconds, maxSubSteps * timeStep);
+    const due = Math.floor((owed + SLACK) / timeStep);
+    const count = Math.max(0, Math.min(due, maxSubSteps - this.#waitingSteps));
+    this.#owed = owed - due * timeStep;
+    this.#waitingSteps += count;
+    if (count > 0 && forces.isHolding) forces.spend(1 - covered);
+    this.#queueSteps(count);
+    if (count > 0) registry.leadExpiry = this.#stepBatch;
+    if (this.isDisposed) return;
+    if (standsStill) {
+      forces.dropFrame();
+      this.#world.dropFrame();
+    } else {
+      if (forces.isHolding) forces.release(this.#owed / timeStep - (count > 0 ? 0 : covered));
+      forces.endFrame();
+    }
+    channel.submit();
+  }
+
+  /** The world as it is after all that has been asked of it: its settings, its things and their state, less `userData`. */
+  snapshot(): Promise<Uint8Array<ArrayBuffer>> {
+    this._registry.checkAlive();
+    const known = { settings: this.#settings, time: this.#time, owed: this.#owed };
+    const registry = saveContents(this._registry);
+    return saveSolverState(this.#world, (words) => packSnapshot("world", { ...known, registry: registry() }, [words]));
+  }
+
+  /**
+   * Makes this world the one in a snapshot, which then has the same future. Things that are in both keep their handles
+   * and `userData`. It resolves when reads show it; if it rejects, the world is as it was.
+   */
+  async restore(snapshot: Uint8Array | ArrayBuffer): Promise<void> {
+    this._registry.checkAlive();
+    const { version, content, blocks } = unpackSnapshot("world", snapshot);
+    let saved: SavedWorld, restoreContents: () => void;
+    try {
+      saved = checkSaved("world", content as SavedWorld);
+      is.required("the solver's state", blocks[0]);
+      restoreContents = planRestore(this._registry, saved.registry, saved.settings.unitsPerMeter);
+    } catch (cause) {
+      throw damaged(messageOf(cause).replace(/\.$/, ""), cause);
+    }
+    this.#settings = saved.settings;
+    this.#time = saved.time;
+    this.#owed = saved.owed;
+    this.#world.configure(stepSettingsOf(saved.settings));
+    this.#world.setWind(describeWind(saved.settings.wind, Space.PLAIN));
+    restoreContents();
+    loadSolverState(this.#world, version, blocks[0]);
+    await this.#catchUp();
+    this.#showFront();
+  }
+
+  /** The last world on a solver also ends its worker. Steps in flight resolve without showing. A second call does nothing. */
+  dispose(): void {
+    if (this.isDisposed) return;
+    const { channel, worlds } = this.#solver;
+    this._registry.isDisposed = true;
+    worlds.delete(this);
+    this.#world.dispose();
+    if (worlds.size === 0) channel.dispose();
+  }
+
+  /** Either listener would be called again by its own steps, without end. */
+  #checkMayStep(): void {
+    this._registry.checkAlive();
+    if (this.#isInFrame || this._registry.isBeforeStep)
+      throw new Error('A listener for "frame" or "beforeStep" cannot step its own world.');
+  }
+
+  #emitFrame(): void {
+    this.#isInFrame = true;
+    this._events.emit("frame", undefined);
+    this.#isInFrame = false;
+  }
+
+  /** Draws the last step as it is. */
+  #showFront(): void {
+    const registry = this._registry;
+    registry.lead = 0;
+    registry.leadExpiry = Infinity;
+    registry.hasFrames = false;
+  }
+
+  /** The caller has given the first its share of the held forces. */
+  #queueSteps(count: number): void {
+    for (let left = count; left > 0; left--) {
+      if (left < count) this._registry.forces.spend(1);
+      this._events.emit("beforeStep", undefined);
+      if (this.isDisposed) return;
+      this.#stepBatch = this.#solver.channel.openBatch;
+      this.#world.beginStep(left);
+      this.#world.finishStep((this.#time += this.#settings.timeStep));
+    }
+  }
+
+  async #catchUp(): Promise<void> {
+    const { channel } = this.#solver;
+    if (this.isDisposed) return;
+    try {
+      channel.submit();
+      await channel.catchUp();
+    } catch (error) {
+      if (!this.isDisposed) throw error;
+    }
+  }
+}
+
+function stepSettingsOf({ gravity, timeStep, iterations, unitsPerMeter }: Required<CompartmentOptions>): StepSettings {
+  return { gravity: is.toVec3(gravity), timeStep, iterations, meter: unitsPerMeter };
+}

@@ -1,0 +1,197 @@
+import { IDENTITY, scale } from "../support/algebra.js";
+import type { Rotation, Vector } from "../support/checks.js";
+import type { Transform, Vec3 } from "../support/tuples.js";
+import { WORD_BYTES } from "../wasm/Kernel.js";
+import * as records from "../wasm/records.generated.js";
+import { type BodyDef, type ColliderDef, Motion, Shape as ShapeCode } from "../wasm/records.generated.js";
+import { changeBulletBody } from "../solver/bulletBodies.js";
+import { Body, type BodyType } from "./Body.js";
+import type { ActorRegistry } from "./ActorRegistry.js";
+import { Shape } from "./Shape.js";
+import type { ShapePlan } from "./shapeOptions.js";
+import type { Space } from "./Space.js";
+import * as is from "../support/values.js";
+
+/** How a model's body answers wind and force fields. */
+export interface RigBodySettings {
+  /** The rate (1/s) at which it takes on the wind's speed. The default is 2. */
+  readonly windResponse?: number;
+  /** Scales what force fields do to it. The default is 1. */
+  readonly fieldResponse?: number;
+}
+
+/** One of a model's own spring joints. */
+export interface RigJoint {
+  readonly a: RigBody;
+  readonly b: RigBody;
+  /** Where it is in each body's own frame. */
+  readonly anchorA: Readonly<Vector>;
+  readonly anchorB: Readonly<Vector>;
+}
+
+/** @internal */
+export const RIG_BODY_SETTINGS: is.Checks<RigBodySettings> = {
+  windResponse: is.notNegative,
+  fieldResponse: is.between(-1e6, 1e6),
+};
+
+/** @internal Where a rig has a body, in its world. */
+export interface RigBodyPlace {
+  readonly name: string;
+  readonly id: number;
+  readonly collider: number | undefined;
+  /** The batch that first gives it a pose, and where it is until then, in the solver's coordinates. */
+  readonly batch: number;
+  readonly pose: Transform;
+  /** The address of the `Transform` at which its model is drawing it, or 0 if no frame has drawn it. */
+  readonly shownPose: () => number;
+}
+
+/** One of a model's own rigid bodies. Its model moves it, shapes it and removes it. */
+export class RigBody extends Body {
+  /** @internal Its `modelJoints`, in the solver's units. */
+  readonly _ties: { readonly a: RigBody; readonly anchorA: Vec3; readonly anchorB: Vec3 }[] = [];
+  #modelJoints: readonly RigJoint[] | undefined;
+  #shapes: readonly Shape[] = [];
+  readonly #shownPose: () => number;
+  readonly #tags: number[];
+
+  /** @internal */
+  constructor(registry: ActorRegistry, { name, id, collider, batch, pose, shownPose }: RigBodyPlace) {
+    super(registry);
+    const { space } = registry;
+    this.name = name;
+    this._id = id;
+    this.#shownPose = shownPose;
+    this.#tags = [registry.register(this, this.#def.tag)];
+    this._reading.notePosition(space.pointFrom(pose.position, 0, { x: 0, y: 0, z: 0 }));
+    this._reading.noteRotation(space.rotationFrom(pose.rotation, 0, { x: 0, y: 0, z: 0, w: 1 }));
+    this._reading.startAt(batch);
+    registry.rigBodies.add(this);
+    if (collider === undefined) return;
+    const shape = Object.assign(new Shape(this, this.#planShape(collider)), { _id: collider });
+    this.#shapes = [shape];
+    this.#tags.push(registry.register(shape, this.#colliderDef(collider).tag));
+  }
+
+  /** `kinematic` while it follows its bone. */
+  get type(): BodyType {
+    return this.#def.motion === Motion.Dynamic && this.mass > 0 ? "dynamic" : "kinematic";
+  }
+
+  get mass(): number {
+    return this.#def.mass;
+  }
+
+  get shapes(): readonly Shape[] {
+    return this.#shapes;
+  }
+
+  /** The joints of its model that have it as their B. They cannot be changed. */
+  get modelJoints(): readonly RigJoint[] {
+    const { space } = this._registry;
+    return (this.#modelJoints ??= this._ties.map(({ a, anchorA, anchorB }) => ({
+      a,
+      b: this,
+      anchorA: space.vectorFrom(anchorA, 0),
+      anchorB: space.vectorFrom(anchorB, 0),
+    })));
+  }
+
+  get settings(): RigBodySettings {
+    return { windResponse: this.#def.windResponse, fieldResponse: this.#def.fieldResponse };
+  }
+
+  /** Fills in its pose on screen, which keeps to the model's bones. It allocates nothing. */
+  override readPose(position: Vector, rotation: Rotation): void {
+    this._checkAlive();
+    const pose = this.#shownPose();
+    if (pose === 0) return super.readPose(position, rotation);
+    const { space, world } = this._registry;
+    const { offsets } = records.Transform;
+    space.pointFrom(world.channel.kernel.floats, (pose + offsets.position) / WORD_BYTES, position);
+    space.rotationFrom(world.channel.kernel.floats, (pose + offsets.rotation) / WORD_BYTES, rotation);
+  }
+
+  /** Changes the settings that are given. */
+  set(changes: RigBodySettings): void {
+    this._checkAlive();
+    changeBulletBody(this._registry.world, this._id, is.checked("body", changes, RIG_BODY_SETTINGS));
+  }
+
+  /** @internal */
+  get _localMassFrame(): Transform {
+    return IDENTITY;
+  }
+
+  /** @internal */
+  override get _label(): string {
+    return super._label.replace("actor", "body");
+  }
+
+  /** @internal */
+  _reshape(): void {
+    throw new TypeError(`${this._label} belongs to a model, whose shapes cannot be changed.`);
+  }
+
+  /** @internal Its model may have been scaled or mirrored since it was in that space. Joints keep their places on it. */
+  _resize(old: Space): void {
+    const { space } = this._registry;
+    this.#modelJoints = undefined;
+    for (const shape of this.#shapes) shape._plan = this.#planShape(shape._id);
+    if (old.scale === space.scale && old.mirror === space.mirror) return;
+    for (const joint of this._joints) {
+      const end = joint.b === this ? "frameB" : "frameA";
+      joint._plan = { ...joint._plan, [end]: space.localFrom(old.local(joint._plan[end])) };
+      joint._define();
+    }
+  }
+
+  /** @internal A snapshot has given it other ids, of which the front buffer knows nothing yet. */
+  _renumber(id: number, collider: number | undefined): void {
+    this._id = id;
+    if (collider !== undefined) this.#shapes[0]._id = collider;
+    this._reading.startAt(this._registry.world.channel.openBatch);
+  }
+
+  /** @internal Its rig is about to leave the world. */
+  _withdraw(): void {
+    for (const joint of [...this._joints]) joint.remove();
+    for (const tag of this.#tags) this._registry.retire(tag);
+    this._registry.rigBodies.delete(this);
+    this._id = -1;
+  }
+
+  get #def(): BodyDef {
+    this._checkAlive();
+    return this._registry.world.bodies.get(this._id) as BodyDef;
+  }
+
+  #colliderDef(id: number): ColliderDef {
+    return this._registry.world.colliders.get(id) as ColliderDef;
+  }
+
+  /** A file's numbers may lie outside what an app is allowed, so they are not checked. */
+  #planShape(id: number): ShapePlan {
+    const { shape, core, radius, friction, restitution, groups, mask } = this.#colliderDef(id);
+    const unit = this._registry.space.scale;
+    const settings = {
+      material: { friction, restitution, frictionCombine: "multiply", restitutionCombine: "multiply" },
+      groups,
+      mask,
+    } as const;
+    if (shape === ShapeCode.Box) {
+      const halfExtents = scale(core, unit);
+      return {
+        geometry: { kind: "box", halfExtents: is.fromVec3(halfExtents) },
+        solid: { kind: "box", halfExtents },
+        settings,
+      };
+    }
+    const geometry =
+      shape === ShapeCode.Sphere
+        ? ({ kind: "sphere", radius: radius * unit } as const)
+        : ({ kind: "capsule", radius: radius * unit, length: 2 * core[1] * unit } as const);
+    return { geometry, solid: geometry, settings };
+  }
+}

@@ -1,0 +1,110 @@
+import { compose } from "../support/algebra.js";
+import { transformGeometry } from "../solver/GeometryData.js";
+import type { Body } from "./Body.js";
+import { Frame } from "./Frame.js";
+import {
+  SHAPE_SETTINGS,
+  type ShapeGeometry,
+  type ShapePlan,
+  type ShapeSettings,
+  describeCollider,
+} from "./shapeOptions.js";
+import type { Space } from "./Space.js";
+import { checked, toTransform } from "../support/values.js";
+
+/** @internal A body whose shapes can be changed. */
+interface ShapeOwner {
+  /** Throws, and changes nothing, if the body would not be sound with these shapes. Null leaves a shape out. */
+  _reshape(shape: Shape, plan: ShapePlan | null): void;
+}
+
+/** One of a body's shapes. Those of a model's own bodies can be read but not changed. */
+export class Shape {
+  readonly body: Body;
+  name = "";
+  userData: unknown;
+
+  /** @internal */
+  _plan: ShapePlan;
+  /** @internal */
+  _serial = 0;
+  /** @internal In the solver's world. Negative while it is not there. */
+  _id = -1;
+  readonly #owner: ShapeOwner;
+  #tag = 0;
+  #geometry = -1;
+  /** That in which the solver has its geometry. */
+  #geometrySpace: Space | undefined;
+
+  /** @internal */
+  constructor(body: Body & ShapeOwner, plan: ShapePlan) {
+    this.body = this.#owner = body;
+    this._plan = plan;
+  }
+
+  /** Its kind and size. */
+  get geometry(): ShapeGeometry {
+    return this._plan.geometry;
+  }
+
+  /** Those that have been set. */
+  get settings(): ShapeSettings {
+    return this._plan.settings;
+  }
+
+  get frame(): Frame {
+    return new Frame(compose(this.body._pose, toTransform(this.settings)));
+  }
+
+  get isRemoved(): boolean {
+    return this._id < 0 || this.body.isRemoved;
+  }
+
+  /** Changes the settings that are given. Those of a material are merged too. */
+  set(changes: ShapeSettings): void {
+    this.#checkAlive();
+    const { material, ...others } = checked("shape", changes, SHAPE_SETTINGS);
+    const settings = {
+      ...this.settings,
+      ...others,
+      ...(material && { material: { ...this.settings.material, ...material } }),
+    };
+    this.#owner._reshape(this, { ...this._plan, settings });
+  }
+
+  remove(): void {
+    this.#checkAlive();
+    this.#owner._reshape(this, null);
+  }
+
+  /** @internal Tells the solver of it, or of a change. */
+  _define(id = this._id): void {
+    const registry = this.body._registry;
+    const { world, space } = registry;
+    const { solid } = this._plan;
+    if (this._id < 0) this.#tag = registry.register(this);
+    this._id = id < 0 ? world.colliders.freeId : id;
+    if ("geometry" in solid && space !== this.#geometrySpace) {
+      if (this.#geometry < 0) this.#geometry = world.geometries.freeId;
+      world.geometries.set(this.#geometry, transformGeometry(solid.geometry, 1 / space.scale, space.mirror < 0));
+      this.#geometrySpace = space;
+    }
+    const def = describeCollider(this._plan, space, this.body._localMassFrame);
+    world.colliders.set(this._id, { ...def, body: this.body._id, geometry: this.#geometry, tag: this.#tag });
+  }
+
+  /** @internal */
+  _withdraw(): void {
+    const registry = this.body._registry;
+    registry.world.colliders.remove(this._id);
+    if (this.#geometry >= 0) registry.world.geometries.remove(this.#geometry);
+    registry.retire(this.#tag);
+    this._id = this.#geometry = -1;
+    this.#geometrySpace = undefined;
+  }
+
+  #checkAlive(): void {
+    this.body._checkAlive();
+    if (this._id < 0) throw new Error("This shape has been removed from its actor.");
+  }
+}

@@ -1,0 +1,101 @@
+import { ZERO } from "../support/algebra.js";
+import type { Rotation, Vector } from "../support/checks.js";
+import type { Transform, Vec3 } from "../support/tuples.js";
+
+/** Three or four numbers that a conversion fills in. */
+type Numbers = number[];
+
+/**
+ * How the app's coordinates map to the solver's. They are the same, except in a model's world, which runs in that
+ * model's units about a point near it, and is mirrored along X if the model is.
+ */
+export class Space {
+  static readonly PLAIN = new Space(ZERO, 1, false);
+
+  /** The solver's origin, in the app's coordinates as mirrored. */
+  readonly origin: Vec3;
+  /** The app's units to one of the solver's. */
+  readonly scale: number;
+  /** −1 if mirrored, and otherwise 1. */
+  readonly mirror: number;
+
+  constructor(origin: Vec3, scale: number, isMirrored: boolean) {
+    this.origin = origin;
+    this.scale = scale;
+    this.mirror = isMirrored ? -1 : 1;
+  }
+
+  point<Result extends Numbers>({ x, y, z }: Readonly<Vector>, result: Result): Result {
+    result[0] = (this.mirror * x - this.origin[0]) / this.scale;
+    result[1] = (y - this.origin[1]) / this.scale;
+    result[2] = (z - this.origin[2]) / this.scale;
+    return result;
+  }
+
+  /** An offset, a velocity, a force or an impulse. */
+  vector<Result extends Numbers>({ x, y, z }: Readonly<Vector>, result: Result): Result {
+    result[0] = (this.mirror * x) / this.scale;
+    result[1] = y / this.scale;
+    result[2] = z / this.scale;
+    return result;
+  }
+
+  /** @param lengths How many lengths its unit holds: 0 for an angular velocity, 2 for a torque. */
+  axial<Result extends Numbers>({ x, y, z }: Readonly<Vector>, lengths: 0 | 2, result: Result): Result {
+    const factor = lengths === 0 ? 1 : 1 / (this.scale * this.scale);
+    result[0] = x * factor;
+    result[1] = this.mirror * y * factor;
+    result[2] = this.mirror * z * factor;
+    return result;
+  }
+
+  /** It is also brought to unit length. */
+  rotation<Result extends Numbers>({ x, y, z, w }: Readonly<Rotation>, result: Result): Result {
+    const size = Math.sqrt(x * x + y * y + z * z + w * w);
+    result[0] = x / size;
+    result[1] = (this.mirror * y) / size;
+    result[2] = (this.mirror * z) / size;
+    result[3] = w / size;
+    return result;
+  }
+
+  /** A frame within a body. */
+  local({ position: [x, y, z], rotation: [qx, qy, qz, qw] }: Transform): Transform {
+    const { mirror, scale } = this;
+    return { position: [(mirror * x) / scale, y / scale, z / scale], rotation: [qx, mirror * qy, mirror * qz, qw] };
+  }
+
+  // The ways back, from the solver's numbers.
+
+  localFrom(frame: Transform): Transform {
+    return new Space(ZERO, 1 / this.scale, this.mirror < 0).local(frame);
+  }
+
+  pointFrom(values: ArrayLike<number>, at: number, result: Vector): Vector {
+    result.x = this.mirror * (values[at] * this.scale + this.origin[0]);
+    result.y = values[at + 1] * this.scale + this.origin[1];
+    result.z = values[at + 2] * this.scale + this.origin[2];
+    return result;
+  }
+
+  /** @param scale 1 for a direction. */
+  vectorFrom(values: ArrayLike<number>, at: number, scale = this.scale): Vector {
+    return { x: this.mirror * values[at] * scale, y: values[at + 1] * scale, z: values[at + 2] * scale };
+  }
+
+  spinFrom(values: ArrayLike<number>, at: number, result: Vector): Vector {
+    result.x = values[at];
+    result.y = this.mirror * values[at + 1];
+    result.z = this.mirror * values[at + 2];
+    return result;
+  }
+
+  rotationFrom(values: ArrayLike<number>, at: number, result: Rotation): Rotation {
+    this.spinFrom(values, at, result);
+    result.w = values[at + 3];
+    return result;
+  }
+}
+
+export const newVec3 = (): [number, number, number] => [0, 0, 0];
+export const newQuat = (): [number, number, number, number] => [0, 0, 0, 1];

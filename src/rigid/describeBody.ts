@@ -1,0 +1,58 @@
+import { scale } from "../support/algebra.js";
+import type { Vec3 } from "../support/tuples.js";
+import { type BodyDef, Motion } from "../wasm/records.generated.js";
+import type { ActorSettings, Axis } from "./actorOptions.js";
+import type { Space } from "./Space.js";
+import type { MassProperties } from "./computeMassProperties.js";
+
+const MOTIONS = { static: Motion.Static, kinematic: Motion.Kinematic, dynamic: Motion.Dynamic };
+
+/** @param meter In the app's units. */
+export function describeBody(
+  settings: ActorSettings,
+  weight: MassProperties,
+  space: Space,
+  meter: number,
+  tag: number,
+): BodyDef {
+  const perUnit = 1 / space.scale;
+  const free = (frozen: readonly Axis[] = []): Vec3 => [
+    +!frozen.includes("x"),
+    +!frozen.includes("y"),
+    +!frozen.includes("z"),
+  ];
+  const events = settings.contactEvents ?? [];
+  return {
+    massFrame: space.local(weight.frame),
+    inertia: scale(weight.inertia, perUnit * perUnit),
+    freeMoves: free(settings.frozenPosition),
+    freeTurns: free(settings.frozenRotation),
+    sleep: {
+      speed: (settings.sleepLinearThreshold ?? 0.05 * meter) * perUnit,
+      spin: settings.sleepAngularThreshold ?? 0.1,
+      energy: (settings.sleepEnergyThreshold ?? 0) * perUnit * perUnit,
+      damping: settings.sleepDamping ?? 0,
+      delay: settings.canSleep === false ? Infinity : (settings.sleepDelay ?? 0.5),
+      isFiltered: settings.sleepFilter ?? false,
+    },
+    reporting: {
+      minForce: (settings.contactForceThreshold ?? 0) * perUnit,
+      begin: events.includes("begin"),
+      stay: events.includes("stay"),
+      end: events.includes("end"),
+    },
+    mass: weight.mass,
+    linearDamping: settings.linearDamping ?? 0,
+    angularDamping: settings.angularDamping ?? 0.05,
+    gravityScale: settings.gravityScale ?? 1,
+    maxSpin: settings.maxAngularVelocity ?? 100,
+    ccdThreshold: (settings.continuousThreshold ?? -1) * perUnit,
+    windResponse: settings.windResponse ?? 1,
+    fieldResponse: settings.fieldResponse ?? 1,
+    iterations: settings.iterations ?? 0,
+    dominance: settings.dominance ?? 0,
+    motion: MOTIONS[settings.type ?? "dynamic"],
+    tag,
+    isBulletBody: false,
+  };
+}

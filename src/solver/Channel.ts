@@ -1,0 +1,279 @@
+import { messageOf } from "../support/text.js";
+import { type Kernel, WORD_BYTES } from "../wasm/Kernel.js";
+import { ReportKind } from "../wasm/records.generated.js";
+import { Packet } from "./Packet.js";
+import { withdrawUnused } from "./queue/withdrawUnused.js";
+import { type Report, readReports } from "./reports.js";
+import { SolverHost } from "./SolverHost.js";
+import { InlineTransport } from "./transport/InlineTransport.js";
+import type { Transport } from "./transport/Transport.js";
+
+/** An inline solver that traps is replaced this many times. After that the cause is taken to be there for good. */
+const MAX_RESTARTS = 3;
+
+/** A queue may grow by this many bytes, and double, before it is searched for things that came and went unused. */
+const UNSWEPT_BYTES = 64 * 1024;
+
+/** What a channel needs of a world. */
+interface Client {
+  readonly resultBytes: number;
+  readonly load: number;
+  /** Hears every event, and heeds those whose tags it knows. It must not throw. */
+  hear(report: Report): void;
+  /** Hears that `heardBatch` has moved on. */
+  readonly onHeard?: () => void;
+  /** Queues all that a new solver needs in order to go on from the front buffer. See `World.recover`. */
+  recover(isFirstTry: boolean): void;
+}
+
+interface Question {
+  readonly hits: Report[];
+  answer(words: Int32Array): void;
+  reject(error: unknown): void;
+}
+
+/**
+ * The main thread's end of the way to one solver. Commands gather in `queue` and leave in numbered batches, one at a
+ * time. The solver writes each batch's results to the transport's back buffer, and `swap` makes them the `front`.
+ *
+ * A solver that is lost is replaced by an inline one. To readers of the front buffer that is only a late result.
+ */
+export class Channel {
+  readonly kernel: Kernel;
+  /** Why the mode is not the one asked for. */
+  fallbackReason: string | null;
+  readonly queue: Packet;
+  readonly front: Packet;
+  readonly #onFault: ((error: Error) => void) | undefined;
+  readonly #worlds: (Client | undefined)[] = [];
+  readonly #questions = new Map<number, Question>();
+  /** Reports that have been swapped in and not yet passed on. A listener may itself cause a swap. */
+  readonly #unheard: (readonly Report[])[] = [];
+  #transport: Transport;
+  #lastTag = 0;
+  #sentBatch = 0;
+  #frontBatch = 0;
+  #heardBatch = 0;
+  /** The last `submit` found the solver busy. */
+  #isHeldBack = false;
+  /** Set while a lost solver is being replaced. It never rejects. */
+  #recovery: Promise<void> | undefined;
+  #restarts = 0;
+  /** What was left of the queue when it was last swept. */
+  #sweptBytes = 0;
+  /** Why there will be no more results. */
+  #end: Error | undefined;
+
+  constructor(
+    kernel: Kernel,
+    transport: Transport,
+    fallbackReason: string | null = null,
+    onFault?: (error: Error) => void,
+  ) {
+    this.kernel = kernel;
+    this.#transport = this.#watched(transport);
+    this.#onFault = onFault;
+    this.fallbackReason = fallbackReason;
+    this.queue = new Packet(kernel);
+    this.front = new Packet(kernel);
+  }
+
+  get transport(): Transport {
+    return this.#transport;
+  }
+
+  /** The batch that commands queued now will leave in. */
+  get openBatch(): number {
+    return this.#sentBatch + 1;
+  }
+
+  /** The last batch whose effect the front buffer shows. */
+  get frontBatch(): number {
+    return this.#frontBatch;
+  }
+
+  /** The last batch whose reports have all been passed on. */
+  get heardBatch(): number {
+    return this.#heardBatch;
+  }
+
+  /** The milliseconds that the solver spent on the batch in the front buffer. */
+  get solverTime(): number {
+    return this.#frontBatch > 0 ? this.kernel.exports.solverTime(this.front.pointer) : 0;
+  }
+
+  /** Whether a batch has left and has yet to be swapped in. */
+  get isBusy(): boolean {
+    return this.#frontBatch < this.#sentBatch;
+  }
+
+  /** That of all its worlds. */
+  get load(): number {
+    let load = 0;
+    for (const world of this.#worlds) load += world?.load ?? 0;
+    return load;
+  }
+
+  get lastTag(): number {
+    return this.#lastTag;
+  }
+
+  /** A number by which reports can name a thing. No other thing on this channel has it. */
+  takeTag(): number {
+    return (this.#lastTag = (this.#lastTag + 1) | 0);
+  }
+
+  openWorld(world: Client): number {
+    const free = this.#worlds.indexOf(undefined);
+    const id = free < 0 ? this.#worlds.length : free;
+    this.#worlds[id] = world;
+    return id;
+  }
+
+  closeWorld(id: number): void {
+    this.#worlds[id] = undefined;
+  }
+
+  /** Makes the back buffer the front, if the solver has finished with it, and passes on its reports. Never waits. */
+  swap(): void {
+    const back = this.isBusy && !this.#end ? this.#transport.receive() : undefined;
+    if (!back) return;
+    this.front.write(back);
+    this.#frontBatch = this.#sentBatch;
+    const reports = readReports(this.kernel, this.front);
+    if (reports.length > 0 && this.#unheard.push(reports) === 1) this.#passOnReports();
+    if (this.#unheard.length > 0) return;
+    this.#heardBatch = this.#frontBatch;
+    for (let id = 0; id < this.#worlds.length; id++) this.#worlds[id]?.onHeard?.();
+  }
+
+  /** Withdraws the things that came and went unused, seldom enough for each to cost a constant time. */
+  sweepQueue(): void {
+    if (this.queue.bytes < 2 * this.#sweptBytes + UNSWEPT_BYTES) return;
+    withdrawUnused(this.kernel, this.queue);
+    this.#sweptBytes = this.queue.bytes;
+  }
+
+  /** Sends the queue, unless the last batch has yet to be swapped in: then it keeps for the next call. */
+  submit(): void {
+    this.#isHeldBack = false;
+    if (this.queue.isEmpty) return;
+    if (this.#end) return this.queue.clear();
+    this.#isHeldBack = this.isBusy || this.#recovery !== undefined;
+    if (!this.#isHeldBack) this.#send();
+  }
+
+  /** Resolves once the front buffer shows every command for which `submit` has been called. Rejects if it never will. */
+  async catchUp(): Promise<void> {
+    while (!this.#end && (this.isBusy || this.#isHeldBack || this.#recovery)) {
+      if (this.#isHeldBack) this.submit();
+      // A transport that rejects has been disposed or has reported its failure, and the next turn sees to either.
+      await (this.#recovery ?? this.#transport.finished().catch(() => undefined));
+      this.swap();
+    }
+    if (this.#end) throw this.#end;
+  }
+
+  /**
+   * Puts a query to the solver. Those that are asked together leave together, without waiting for a frame.
+   *
+   * @param enqueue Queues the query's command, with this tag for its id.
+   * @param interpret Runs among the events, at the query's place in their order.
+   */
+  ask<Result>(
+    enqueue: (tag: number) => void,
+    interpret: (hits: readonly Report[], words: Int32Array) => Result,
+  ): Promise<Result> {
+    const tag = this.takeTag();
+    enqueue(tag);
+    return new Promise((resolve, reject) => {
+      const hits: Report[] = [];
+      this.#questions.set(tag, { hits, answer: (words) => resolve(interpret(hits, words)), reject });
+      if (this.#questions.size === 1) queueMicrotask(() => void this.#fetchAnswers());
+    });
+  }
+
+  /** Ends the solver. Queries that it has not answered reject. */
+  dispose(): void {
+    this.#transport.dispose();
+    this.#stop(new Error("The physics world was disposed before it could answer."));
+  }
+
+  #send(): void {
+    let bytes = 0;
+    for (let id = 0; id < this.#worlds.length; id++)
+      bytes += this.#worlds[id]?.resultBytes ?? this.kernel.exports.resultBytes(0, 0, 0);
+    this.#transport.send(this.queue.read(), bytes / WORD_BYTES);
+    this.queue.clear();
+    this.#sweptBytes = 0;
+    this.#sentBatch++;
+  }
+
+  #watched(transport: Transport): Transport {
+    transport.onFailure = (cause) => void (this.#recovery = this.#recover(cause));
+    return transport;
+  }
+
+  /** All that follows the wait happens between frames, whenever the solver was lost. */
+  async #recover(cause: Error): Promise<void> {
+    const wasInWorker = this.#transport.threading !== "inline";
+    let outcome = `Physics ${wasInWorker ? "goes on inline" : "starts again"} from its last results.`;
+    const faultNow = (): Error => new Error(`${cause.message.replace(/\.$/, "")}. ${outcome}`, { cause });
+    try {
+      const host = await SolverHost.start(this.kernel.module);
+      this.swap();
+      if (this.#end) return;
+      if (!wasInWorker && ++this.#restarts > MAX_RESTARTS) throw new Error(`it has failed ${this.#restarts} times`);
+      if (wasInWorker) this.fallbackReason = cause.message;
+      this.#transport = this.#watched(new InlineTransport(host));
+      this.#rejectQuestions(faultNow());
+      this.queue.clear();
+      for (const world of this.#worlds) world?.recover(wasInWorker);
+      this.#recovery = undefined;
+      this.#isHeldBack = false;
+      this.#send();
+    } catch (error) {
+      if (this.#end) return;
+      outcome = `Physics has stopped: ${messageOf(error)}.`;
+      this.#stop(faultNow());
+    }
+    this.#onFault?.(faultNow());
+  }
+
+  #stop(reason: Error): void {
+    this.#end = reason;
+    this.#rejectQuestions(reason);
+  }
+
+  async #fetchAnswers(): Promise<void> {
+    try {
+      while (this.#questions.size > 0) {
+        this.submit();
+        await this.catchUp();
+      }
+    } catch (error) {
+      this.#rejectQuestions(error);
+    }
+  }
+
+  #rejectQuestions(error: unknown): void {
+    for (const question of this.#questions.values()) question.reject(error);
+    this.#questions.clear();
+  }
+
+  #passOnReports(): void {
+    for (; this.#unheard.length > 0; this.#unheard.shift()) {
+      for (const report of this.#unheard[0]) {
+        if (report.kind === ReportKind.Hit || report.kind === ReportKind.Answer) this.#noteAnswer(report);
+        else for (const world of this.#worlds) world?.hear(report);
+      }
+    }
+  }
+
+  #noteAnswer(report: Report): void {
+    const question = this.#questions.get(report.subject);
+    if (report.kind === ReportKind.Hit) return void question?.hits.push(report);
+    this.#questions.delete(report.subject);
+    question?.answer(report.words);
+  }
+}

@@ -1,0 +1,117 @@
+// The bytes of a snapshot. Numbers are little-endian, and every part starts on a multiple of four bytes.
+//
+//   "YUREMONO"   format version   CRC-32 of all that follows   length of the text
+//   the text: UTF-8 JSON, { kind, blocks: [the length of each, in words], content }
+//   the blocks: 32-bit words that only the kernel reads (assembly/protocol/Archive.ts)
+import { describe } from "../../support/options.js";
+
+/** Every earlier version must still open, and test/snapshots keeps a file of each. */
+export const FORMAT_VERSION = 1;
+
+export type SnapshotKind = "world" | "runtime";
+
+export interface Snapshot {
+  readonly version: number;
+  /** Not yet checked. */
+  readonly content: unknown;
+  readonly blocks: readonly Int32Array[];
+}
+
+const MAGIC = new TextEncoder().encode("YUREMONO");
+const WORD = Int32Array.BYTES_PER_ELEMENT;
+const VERSION_AT = MAGIC.length;
+const CHECKSUM_AT = VERSION_AT + WORD;
+const TEXT_LENGTH_AT = CHECKSUM_AT + WORD;
+const TEXT_AT = TEXT_LENGTH_AT + WORD;
+
+export function packSnapshot(
+  kind: SnapshotKind,
+  content: unknown,
+  blocks: readonly Int32Array[],
+): Uint8Array<ArrayBuffer> {
+  const text = new TextEncoder().encode(toJson({ kind, blocks: blocks.map(({ length }) => length), content }));
+  let at = TEXT_AT + padded(text.length);
+  const bytes = new Uint8Array(blocks.reduce((sum, { byteLength }) => sum + byteLength, at));
+  const view = new DataView(bytes.buffer);
+  bytes.set(MAGIC);
+  bytes.set(text, TEXT_AT);
+  for (const block of blocks) {
+    new Int32Array(bytes.buffer, at, block.length).set(block);
+    at += block.byteLength;
+  }
+  view.setUint32(VERSION_AT, FORMAT_VERSION, true);
+  view.setUint32(TEXT_LENGTH_AT, text.length, true);
+  view.setUint32(CHECKSUM_AT, crc32(bytes.subarray(TEXT_LENGTH_AT)), true);
+  return bytes;
+}
+
+export function unpackSnapshot(kind: SnapshotKind, given: Uint8Array | ArrayBuffer): Snapshot {
+  const isBuffer = Object.prototype.toString.call(given) === "[object ArrayBuffer]";
+  if (!isBuffer && !ArrayBuffer.isView(given))
+    throw new TypeError(`snapshot must be a Uint8Array, not ${describe(given)}.`);
+  const bytes = ArrayBuffer.isView(given)
+    ? new Uint8Array(given.buffer, given.byteOffset, given.byteLength)
+    : new Uint8Array(given);
+  if (!MAGIC.every((byte, i) => bytes[i] === byte)) throw new Error("These bytes are not a yuremono snapshot.");
+  if (bytes.length < TEXT_AT) throw damaged("it is cut short");
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const version = view.getUint32(VERSION_AT, true);
+  if (version > FORMAT_VERSION)
+    throw new Error(
+      `The snapshot has format version ${version}, from a newer yuremono. This one reads up to ${FORMAT_VERSION}.`,
+    );
+  if (version === 0 || view.getUint32(CHECKSUM_AT, true) !== crc32(bytes.subarray(TEXT_LENGTH_AT)))
+    throw damaged("its checksum is wrong");
+
+  const textLength = view.getUint32(TEXT_LENGTH_AT, true);
+  const head = parse(bytes.subarray(TEXT_AT, TEXT_AT + textLength));
+  if (head.kind !== kind)
+    throw new Error(`The snapshot is of a ${head.kind === "world" ? "world" : "runtime"}, not of a ${kind}.`);
+  let at = TEXT_AT + padded(textLength);
+  const blocks = head.blocks.map((words) => {
+    if (!(Number.isInteger(words) && words >= 0 && at + words * WORD <= bytes.length))
+      throw damaged("a block is cut short");
+    return new Int32Array(bytes.slice(at, (at += words * WORD)).buffer);
+  });
+  return { version, content: head.content, blocks };
+}
+
+export function damaged(reason: string, cause?: unknown): Error {
+  return new Error(`The snapshot is damaged: ${reason}.`, { cause });
+}
+
+/** Keeps the numbers that `JSON.stringify` would lose: 1e999 is read as infinity. */
+function toJson(value: unknown): string {
+  if (value === Infinity || value === -Infinity) return value > 0 ? "1e999" : "-1e999";
+  if (Object.is(value, -0)) return "-0";
+  if (Array.isArray(value)) return `[${value.map(toJson).join()}]`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${toJson(item)}`).join()}}`;
+}
+
+function parse(text: Uint8Array): { kind: unknown; blocks: number[]; content: unknown } {
+  try {
+    const { kind, blocks, content } = JSON.parse(new TextDecoder().decode(text)) as ReturnType<typeof parse>;
+    return { kind, blocks: [...blocks], content };
+  } catch (cause) {
+    throw damaged("its text cannot be read", cause);
+  }
+}
+
+function padded(bytes: number): number {
+  return Math.ceil(bytes / WORD) * WORD;
+}
+
+let crcTable: Uint32Array | undefined;
+
+/** As in zip and PNG. */
+export function crc32(bytes: Uint8Array): number {
+  crcTable ??= Uint32Array.from({ length: 256 }, (_, byte) => {
+    for (let bit = 0; bit < 8; bit++) byte = (byte >>> 1) ^ (byte & 1 ? 0xedb8_8320 : 0);
+    return byte;
+  });
+  let crc = -1;
+  for (let i = 0; i < bytes.length; i++) crc = (crc >>> 8) ^ crcTable[(crc ^ bytes[i]) & 0xff];
+  return ~crc >>> 0;
+}
