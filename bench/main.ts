@@ -9,14 +9,14 @@ import { gownPmx } from "../scenes/index.js";
 
 interface Suite {
   readonly summary: string;
-  /** The models that it takes if none is named. Without this, it has scenes of its own. */
+  /** The models that the suite takes if none is named. A suite without them has scenes of its own. */
   readonly models?: readonly string[];
   readonly run: (subjects: readonly Subject[], run: Run) => Promise<Row[]>;
 }
 
 const BOTH = ["character", "gown"];
 
-/** Each is loaded only when it is asked for, since some bring large peers. */
+/** The suites by name. Each is loaded only when it is asked for, since some bring large peers. */
 const SUITES: Readonly<Record<string, Suite>> = {
   frames: {
     summary: "whole frames and the main thread, beside Bullet and Havok (the default)",
@@ -24,7 +24,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
     async run(subjects, run) {
       const [{ benchFrames }, { HAVOK, havokRuntime }] = await Promise.all([
         import("../cli/bench/frames.js"),
-        import("./harness/havokRuntime.js"),
+        import("./havok/havokRuntime.js"),
       ]);
       return each(subjects, run, (subject) => benchFrames(subject, run, { [HAVOK]: havokRuntime }));
     },
@@ -68,11 +68,11 @@ const SUITES: Readonly<Record<string, Suite>> = {
   },
   cloth: {
     summary: "a curtain at three sizes, beside Jolt",
-    run: async (_, run) => (await import("./cloth.js")).benchCloth(run),
+    run: async (_, run) => (await import("./suites/cloth.js")).benchCloth(run),
   },
   world: {
     summary: "rigid bodies beside Rapier, Jolt and Havok; asleep; and ten times as many",
-    run: async (_, run) => (await import("./world/benchWorld.js")).benchWorld(run),
+    run: async (_, run) => (await import("./suites/world.js")).benchWorld(run),
   },
 };
 

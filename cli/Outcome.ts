@@ -9,7 +9,7 @@ export interface Outcome<Data = unknown> {
   readonly exitCode: number;
 }
 
-/** JSON leaves some control codes as they are, and names from a file could use them on a terminal. */
+/** JSON with every control code escaped, since names from a file could use those on a terminal. */
 export function toJson(data: unknown): string {
   return JSON.stringify(data, null, 2).replace(/[\u007f-\u009f\p{Bidi_Control}]/gu, (code) => quote(code).slice(1, -1));
 }

@@ -31,7 +31,7 @@ async function preparePeers(): Promise<void> {
   await import("../src/entries/register.js");
 }
 
-/** Files are judged first, since loading Babylon takes seconds. */
+/** Runs a command. Its files are checked first, since loading Babylon takes seconds. */
 async function run(request: Request, progress: Progress): Promise<Outcome> {
   const model = request.model === undefined ? undefined : readModel(request.model);
   const motion = request.motion === undefined ? undefined : readMotion(request.motion);

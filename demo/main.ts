@@ -10,7 +10,7 @@ import { element } from "./ui/element.js";
 import { addFeatureRows } from "./ui/featureRows.js";
 import { onFilesChosen } from "./ui/fileInputs.js";
 import { clearNotice, showError, showNotice, showProgress } from "./ui/notice.js";
-import { addProgrammeControls } from "./ui/programmeControls.js";
+import { addSettingsControls } from "./ui/settingsControls.js";
 import { addSpeedCard } from "./ui/speedCard.js";
 import { requestedThreading, showThreading } from "./ui/threading.js";
 import { addTimeline } from "./ui/timeline.js";
@@ -35,7 +35,7 @@ async function start(): Promise<void> {
     refreshControls();
     refreshTimeline();
   };
-  const refreshControls = addProgrammeControls(show, (wishes) => void follow(show.change(wishes, showProgress)));
+  const refreshControls = addSettingsControls(show, (wishes) => void follow(show.change(wishes, showProgress)));
   const refreshTimeline = addTimeline(show);
   addFeatureRows(FEATURES, show, stage, runtime);
   addSpeedCard(show, meter);

@@ -5,9 +5,9 @@ export type Point = readonly [number, number, number];
 export interface Grid {
   readonly columns: number;
   readonly rows: number;
-  /** Row by row. */
+  /** The vertices, row by row. */
   readonly positions: Float32Array;
-  /** Anticlockwise where columns run to the right and rows run down. */
+  /** The triangles, anticlockwise where columns run to the right and rows run down. */
   readonly indices: Uint32Array;
   readonly firstRow: readonly number[];
 }
@@ -61,7 +61,7 @@ export const curtain = {
 
   sheet: (side: number): Grid => grid(side, side, (across, down) => [2 * across - 1, -2 * down, 0]),
 
-  /** Two rows of four. Each starts clear of the cloth, rocks, and swings half a metre at its own pace. */
+  /** The capsules are in two rows of four. Each starts clear of the cloth, rocks, and swings 0.5 m at its own pace. */
   poseAt(capsule: number, time: number): CapsulePose {
     const phase = (2 + 0.25 * capsule) * time;
     const halfTilt = 0.3 * Math.sin(phase + capsule);

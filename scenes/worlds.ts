@@ -15,24 +15,24 @@ export interface Pose {
 
 export type SceneShape =
   | { readonly kind: "sphere"; readonly radius: number }
-  /** Along Y. The length is between the centres of the caps. */
+  /** A capsule lies along Y. Its length is between the centres of the caps. */
   | { readonly kind: "capsule"; readonly radius: number; readonly length: number }
   | { readonly kind: "box"; readonly halfExtents: Vec3 }
   | { readonly kind: "hull"; readonly points: readonly Vec3[] };
 
-/** The pose is the shape's, and a hull's centre of mass lies a little off it. */
+/** A body of one shape. The pose is the shape's, and a hull's centre of mass lies a little off it. */
 export interface SceneBody extends Pose {
   readonly motion: "static" | "dynamic";
   readonly shape: SceneShape;
 }
 
 export type JointLimits =
-  /** Of B's turn from A about X, by the right-hand rule. */
+  /** A hinge limits B's turn from A about X, by the right-hand rule. */
   | { readonly kind: "hinge"; readonly lower: number; readonly upper: number }
-  /** How far X may lean, and how far B may turn about it, either way. */
+  /** A ball joint limits how far X may lean, and how far B may turn about it, either way. */
   | { readonly kind: "ball"; readonly swing: number; readonly twist: number };
 
-/** Its two bodies do not collide. Each frame is in its body's space, and at the start they coincide. */
+/** A joint, whose two bodies do not collide. Each frame is in its body's space, and at the start they coincide. */
 export type SceneJoint = JointLimits & {
   readonly bodyA: number;
   readonly bodyB: number;
@@ -47,9 +47,9 @@ export interface WorldScene {
 }
 
 export interface SceneSize {
-  /** Of boxes, shapes or ragdolls in one copy. */
+  /** The number of boxes, shapes or ragdolls in one copy. */
   readonly count?: number;
-  /** Side by side along X, each on a ground of its own. */
+  /** The number of copies, side by side along X, each on a ground of its own. */
   readonly copies?: number;
 }
 
@@ -180,14 +180,14 @@ const RAGDOLLS_PER_HEAP = 10;
 /** Figures of eleven capsules and ten joints, that lie one above another in the air and fall into heaps. */
 export function ragdolls({ count = 100, copies = 1 }: SceneSize = {}): WorldScene {
   const random = new Random(2);
-  const [heapSpacing, rise, mostTilt] = [4, 0.5, 0.1];
+  const [heapSpacing, rise, maxTilt] = [4, 0.5, 0.1];
   const side = Math.ceil(Math.sqrt(count / RAGDOLLS_PER_HEAP));
   const bodies = [GROUND];
   const joints: SceneJoint[] = [];
   for (let doll = 0; doll < count; doll++) {
     const height = rise * (1 + (doll % RAGDOLLS_PER_HEAP));
     const centre = onGrid(Math.floor(doll / RAGDOLLS_PER_HEAP), side, heapSpacing, height);
-    const pitch = ((doll % 2 ? 1 : -1) * TURN) / 4 + random.between(-mostTilt, mostTilt);
+    const pitch = ((doll % 2 ? 1 : -1) * TURN) / 4 + random.between(-maxTilt, maxTilt);
     const rotation = multiply(aboutAxis(UP, random.between(0, TURN)), aboutAxis(X_AXIS, pitch));
     const feet = { position: add(centre, rotate(rotation, [0, -FIGURE_HEIGHT / 2, 0])), rotation };
     const first = bodies.length;
@@ -222,7 +222,7 @@ function poseWithin({ position, rotation: [x, y, z, w] }: Pose, pose: Pose): Pos
   return { position: rotate(back, subtract(pose.position, position)), rotation: multiply(back, pose.rotation) };
 }
 
-/** Between two directions in the figure's plane. Opposite ones have no shortest turn, so they take the one about Z. */
+/** The shortest turn between two directions in the figure's plane. Opposite ones have none, and turn about Z. */
 function turning(from: Vec3, to: Vec3): Vec4 {
   return distance(from, scale(to, -1)) < 1e-9 ? aboutAxis([0, 0, 1], TURN / 2) : between(from, to);
 }

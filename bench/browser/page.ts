@@ -5,14 +5,14 @@ import { GetMmdWasmInstance, type IMmdWasmInstanceType } from "babylon-mmd/esm/R
 import { MmdWasmRuntimeAnimationEvaluationType as Evaluation } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmRuntime.js";
 import { MmdWasmPhysics } from "babylon-mmd/esm/Runtime/Optimized/Physics/mmdWasmPhysics.js";
 import { MmdWorkerRuntime } from "../../src/entries/index.js";
-import { Display } from "../harness/Display.js";
+import { Display } from "../instruments/Display.js";
 import { FRAME } from "../../scenes/harness/headless.js";
 import { type Row, compare } from "../../cli/bench/report.js";
 import { type RuntimeFactory, type Dancer, looping, startDancer } from "../../scenes/harness/fixture.js";
 import { startWasmRuntime } from "../../scenes/harness/startWasmRuntime.js";
 import { type Schedule, shorten, timeInTurns } from "../../cli/bench/timing.js";
 
-/** The files are served as "model" and "motion". */
+/** What the page is asked to time. The files themselves are served as "model" and "motion". */
 export interface Race {
   readonly name: string;
   readonly extension: string | undefined;
@@ -46,7 +46,7 @@ async function download(path: string): Promise<Uint8Array> {
   return new Uint8Array(await (await fetch(path)).arrayBuffer());
 }
 
-/** As fast as it will go. The peer waits for its threads by itself. */
+/** Runs frames back to back, so that V8 optimises the scripts. The peer waits for its threads by itself. */
 async function warmUp({ runtime, frame }: Dancer, frames: number): Promise<void> {
   for (let i = 0; i < frames; i++) {
     if (runtime instanceof MmdWorkerRuntime) await runtime.stepAsync(FRAME);
@@ -61,13 +61,14 @@ window.runRace = async ({ name, extension, effort }) => {
     runtime: await MmdWorkerRuntime.create(scene, { threading }),
   }));
   const dancers = [];
-  for (const factory of [...ourFactories, ...Object.values(PEERS)]) dancers.push(await startDancer(factory, fixture));
+  for (const createRuntime of [...ourFactories, ...Object.values(PEERS)])
+    dancers.push(await startDancer(createRuntime, fixture));
   for (const dancer of dancers) await warmUp(dancer, effort * WARM_UP_FRAMES);
 
   const display = new Display();
   const timings = await timeInTurns(dancers.map(looping), {
     ...shorten(SCHEDULE, effort),
-    rest: () => display.nextFrame(),
+    idle: () => display.nextFrame(),
   });
   return MODES.flatMap((mode, i) =>
     Object.keys(PEERS).map((peer, j) =>

@@ -1,11 +1,11 @@
-import { type Footprint, MemoryMeter } from "../harness/MemoryMeter.js";
+import { type Footprint, MemoryMeter } from "../instruments/MemoryMeter.js";
 import { type ModelFixture, loadFixture, loadMesh, looping, startLoadedDancer } from "../../scenes/harness/fixture.js";
 import { loadRuntime } from "./loadRuntime.js";
 
 export interface Footprints {
-  /** A runtime with one model and its motion. */
+  /** The footprint of a runtime with one model and its motion. */
   readonly whole: Footprint;
-  /** The mean of the further models, which share the motion. */
+  /** The mean footprint of the further models, which share the motion. */
   readonly further: Footprint;
 }
 
@@ -16,13 +16,13 @@ export async function footprint(
   furtherModels: number,
   frames: number,
 ): Promise<Footprints> {
-  const factory = await loadRuntime(name);
+  const createRuntime = await loadRuntime(name);
   const loaded = await loadFixture(fixture);
   const meshes = [];
   while (meshes.length < furtherModels) meshes.push(await loadMesh(loaded.scene, fixture));
 
   const meter = await MemoryMeter.start();
-  const dancer = await startLoadedDancer(factory, loaded);
+  const dancer = await startLoadedDancer(createRuntime, loaded);
   const frame = looping(dancer);
   const danceAndRead = (): Promise<Footprint> => {
     for (let i = 0; i < frames; i++) frame();

@@ -5,7 +5,7 @@ import type { RuntimeFactory } from "../../scenes/harness/fixture.js";
 export type RuntimeName = Library.Threading | "bullet";
 
 /**
- * Loads all of a contender's scripts and runs none of its work, as a bundle would. This runtime comes from dist/,
+ * Loads all of a runtime's scripts and runs none of its work, as a bundle would. yuremono comes from dist/,
  * because tsx adds to the cost of each closure in the source, and that shows in code that runs once.
  */
 export async function loadRuntime(name: RuntimeName): Promise<RuntimeFactory> {

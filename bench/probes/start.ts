@@ -7,17 +7,17 @@ import { type RuntimeName, loadRuntime } from "./loadRuntime.js";
 const FIRST_FRAMES = 10;
 
 /** Time for the compiler's and the collector's threads to finish with the loading (ms). */
-const CALM = 200;
+const QUIET_TIME = 200;
 
 /** For how long each part kept the main thread busy (ms). */
 export type Blocking = Record<"runtime" | "model" | "motion" | "frames", number>;
 
 export async function start(name: RuntimeName, fixture: ModelFixture): Promise<Blocking> {
-  const factory = await loadRuntime(name);
+  const createRuntime = await loadRuntime(name);
   const loaded = await loadFixture(fixture);
   // With no timer pending, Node would wait for a compilation outside the event loop, where waiting counts as work.
   const timer = setInterval(() => undefined, 60_000);
-  await sleep(CALM);
+  await sleep(QUIET_TIME);
 
   const blocking = { runtime: 0, model: 0, motion: 0, frames: 0 };
   let busy = performance.eventLoopUtilization().active;
@@ -26,7 +26,7 @@ export async function start(name: RuntimeName, fixture: ModelFixture): Promise<B
     blocking[part] = active - busy;
     busy = active;
   };
-  const { frame } = await startLoadedDancer(factory, loaded, charge);
+  const { frame } = await startLoadedDancer(createRuntime, loaded, charge);
   for (let i = 0; i < FIRST_FRAMES; i++) {
     frame();
     await sleep(FRAME);

@@ -1,7 +1,7 @@
 // The main thread's time in Chromium, beside babylon-mmd's single-threaded build and its multi-threaded build with
 // buffered evaluation, both with Bullet.
 //
-// The page is a production bundle, cross-origin isolated, on a NullEngine. After a warm-up, the contenders take turns
+// The page is a production bundle, cross-origin isolated, on a NullEngine. After a warm-up, the runtimes take turns
 // of half a second at a true 60 Hz, so that every worker has a whole frame in which to finish. Chromium's clock ticks
 // every 5 µs there.
 import { mkdtemp, rm, writeFile } from "node:fs/promises";

@@ -1,21 +1,21 @@
-// Draws docs/images/performance.svg: median inline frames as in frames.ts, and ours split up as in phases.ts.
+// Draws docs/images/performance.svg: median inline frames as in cli/bench/frames.ts, and ours split as in phases.ts.
 import { writeFile } from "node:fs/promises";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import { BACK_TO_BACK, timeDancers } from "../../cli/bench/frames.js";
 import { BULLET, wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
-import { HAVOK, havokRuntime } from "../harness/havokRuntime.js";
+import { HAVOK, havokRuntime } from "../havok/havokRuntime.js";
 import { type Row, compare } from "../../cli/bench/report.js";
 import { startDancer } from "../../scenes/harness/fixture.js";
 import type { Run, Subject } from "../../cli/bench/suite.js";
 import { shorten } from "../../cli/bench/timing.js";
-import { type Panel, drawChart } from "./drawChart.js";
+import { type Panel, drawChart } from "../chart/drawChart.js";
 import { sharePhases } from "./phases.js";
 
 const CHART = new URL("../../docs/images/performance.svg", import.meta.url);
 /** Where a quick trial goes, so that its figures stay out of the manual. */
 const TRIAL = new URL("../../.cache/performance.svg", import.meta.url);
 
-/** Half the warm-up of frames.ts, which would take minutes with three contenders on two models. */
+/** Half the warm-up of `BACK_TO_BACK`, which would take minutes with three runtimes on two models. */
 const SCHEDULE = { ...BACK_TO_BACK, warmUpBlocks: 24 };
 
 export async function benchChart(subjects: readonly Subject[], run: Run): Promise<Row[]> {

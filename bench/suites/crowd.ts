@@ -3,15 +3,16 @@
 // With workers, frames come at a true 60 Hz, and the ratio is the frame rate over that. The worker's time is that of
 // the slowest one, and a frame is late if it finds any of them still busy. The modes run one after another, since they
 // would compete for the cores. Then a dancing crowd takes turns, inline and back to back, with one whose motion has
-// stopped and whose hair has had time to settle, and with one whose models are paused.
+// stopped and whose hair has had time to fall asleep, and with one whose models are paused.
 import { type MmdWorkerModel, type MmdWorkerRuntime, type Threading } from "../../src/entries/index.js";
 import { yuremono } from "../../scenes/harness/runtimes.js";
-import { Display } from "../harness/Display.js";
+import { Display } from "../instruments/Display.js";
 import { FRAME } from "../../scenes/harness/headless.js";
 import { type Row, compare } from "../../cli/bench/report.js";
 import { type ModelFixture, type Dancer, loadMesh, looping, startDancer } from "../../scenes/harness/fixture.js";
 import type { Run, Subject } from "../../cli/bench/suite.js";
-import { type Schedule, median, quantile, shorten, timeInTurns } from "../../cli/bench/timing.js";
+import { type Schedule, shorten, timeInTurns } from "../../cli/bench/timing.js";
+import { median, quantile } from "../../scenes/math/statistics.js";
 
 const DANCERS = 50;
 
@@ -21,7 +22,7 @@ const PACED = { warmUp: 4000, counted: 10_000 };
 /** All crowds dance for this many frames before any stops. */
 const OPENING_FRAMES = 120;
 
-/** Fifteen seconds in which to settle, and five that count. */
+/** Fifteen seconds in which to fall asleep, and five that count. */
 const IDLE: Schedule = { warmUpBlocks: 90, blocks: 30, callsPerBlock: 10 };
 
 interface Crowd extends Dancer<MmdWorkerModel> {
@@ -33,10 +34,14 @@ export async function benchCrowd({ name, fixture }: Subject, { effort, report }:
   const rows = [];
   for (const mode of ["shared", "transfer"] as const) {
     report(`Pacing a crowd, ${mode}`);
-    rows.push(await pace(`${scene}, ${mode}`, await gather(mode, fixture), effort));
+    rows.push(await pace(`${scene}, ${mode}`, await startCrowd(mode, fixture), effort));
   }
 
-  const crowds = [await gather("inline", fixture), await gather("inline", fixture), await gather("inline", fixture)];
+  const crowds = [
+    await startCrowd("inline", fixture),
+    await startCrowd("inline", fixture),
+    await startCrowd("inline", fixture),
+  ];
   const [dancing, resting, paused] = crowds;
   for (const { frame } of crowds) for (let i = 0; i < effort * OPENING_FRAMES; i++) frame();
   resting.runtime.pauseAnimation();
@@ -54,7 +59,7 @@ export async function benchCrowd({ name, fixture }: Subject, { effort, report }:
   ];
 }
 
-async function gather(threading: Threading, fixture: ModelFixture): Promise<Crowd> {
+async function startCrowd(threading: Threading, fixture: ModelFixture): Promise<Crowd> {
   const crowd = (await startDancer(yuremono(threading), fixture)) as Crowd;
   while (crowd.runtime.models.length < DANCERS) crowd.addModel(await loadMesh(crowd.scene, fixture));
   return crowd;
@@ -63,7 +68,7 @@ async function gather(threading: Threading, fixture: ModelFixture): Promise<Crow
 async function pace(scene: string, crowd: Crowd, effort: number): Promise<Row> {
   const { statistics } = crowd.runtime;
   const frame = looping(crowd);
-  // The first batch builds and settles every world, and the second step waits for it.
+  // The first batch builds and pre-rolls every world, and the second step waits for it.
   for (let i = 0; i < 2; i++) await crowd.runtime.stepAsync(FRAME);
   const display = new Display();
   const danceFor = async (duration: number): Promise<{ fps: number; main: number[]; worker: number[] }> => {

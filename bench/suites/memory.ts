@@ -12,10 +12,11 @@ import { getHeapSpaceStatistics } from "node:v8";
 import { gzipSync } from "node:zlib";
 import { packagedFiles } from "../../src/wasm/packagedFiles.js";
 import { BULLET, PEER_WASM_PATH, wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
-import { type Row, compareSizes } from "../../cli/bench/report.js";
+import type { Row } from "../../cli/bench/report.js";
 import { type ModelFixture, type RuntimeFactory, looping, startDancer } from "../../scenes/harness/fixture.js";
 import type { Run, Subject } from "../../cli/bench/suite.js";
-import { mean, median } from "../../cli/bench/timing.js";
+import { mean, median } from "../../scenes/math/statistics.js";
+import { compareSizes } from "../instruments/compareSizes.js";
 import { runProbe } from "../probes/runProbe.js";
 
 const FURTHER_MODELS = 7;
@@ -55,26 +56,29 @@ export function benchSize(): Row[] {
   return [{ scene: "WebAssembly, gzipped", peer: BULLET, ratio: peerBytes / bytes, bytes, peerBytes }];
 }
 
-/** @param rest Lets a worker finish. */
+/**
+ * The bytes that a frame allocates on the main thread, on average.
+ * @param idle Awaited between frames, so that a worker can finish.
+ */
 async function garbageOf(
-  factory: RuntimeFactory,
+  createRuntime: RuntimeFactory,
   fixture: ModelFixture,
   effort: number,
-  rest?: () => Promise<void>,
+  idle?: () => Promise<void>,
 ): Promise<number> {
-  const dancer = await startDancer(factory, fixture);
+  const dancer = await startDancer(createRuntime, fixture);
   const frame = looping(dancer);
   const growths = [];
   const overheads = [];
   for (let i = -effort * GARBAGE_FRAMES.warmUp; i < effort * GARBAGE_FRAMES.counted; i++) {
     const overhead = growthAcross(() => undefined);
     const growth = growthAcross(frame);
-    // It shrinks when it is collected.
+    // The young generation shrinks in a frame that collects it, and such a frame does not count.
     if (i >= 0 && growth >= 0) {
       growths.push(growth);
       overheads.push(overhead);
     }
-    await rest?.();
+    await idle?.();
   }
   dancer.scene.dispose();
   return Math.max(0, mean(growths) - median(overheads));

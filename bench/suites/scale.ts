@@ -4,10 +4,11 @@
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import { timeDancers } from "../../cli/bench/frames.js";
 import { yuremono } from "../../scenes/harness/runtimes.js";
-import { type Row, compare, compareSizes } from "../../cli/bench/report.js";
+import { type Row, compare } from "../../cli/bench/report.js";
 import { startDancer } from "../../scenes/harness/fixture.js";
 import type { Run } from "../../cli/bench/suite.js";
 import { type Schedule, shorten } from "../../cli/bench/timing.js";
+import { compareSizes } from "../instruments/compareSizes.js";
 import { runProbe } from "../probes/runProbe.js";
 import { danceVmd, gownPmx } from "../../scenes/index.js";
 
@@ -16,8 +17,8 @@ const FURTHER_MODELS = 3;
 const FRAMES_BEFORE_READING = 180;
 
 export async function benchScale({ effort, report }: Run): Promise<Row[]> {
-  const acts = [1, 10].map((size) => ({ model: gownPmx(size), motion: danceVmd() }));
-  const dancers = [await startDancer(yuremono(), acts[0]), await startDancer(yuremono(), acts[1])];
+  const fixtures = [1, 10].map((size) => ({ model: gownPmx(size), motion: danceVmd() }));
+  const dancers = [await startDancer(yuremono(), fixtures[0]), await startDancer(yuremono(), fixtures[1])];
   const [gown, tenfold] = dancers.map(
     ({ mesh }) => `gown of ${(mesh.metadata as MmdModelMetadata).rigidBodies.length} bodies`,
   );
@@ -27,7 +28,7 @@ export async function benchScale({ effort, report }: Run): Promise<Row[]> {
   });
   report("Measuring their memory");
   const [small, large] = await Promise.all(
-    acts.map((fixture) => runProbe("footprint", "inline", fixture, FURTHER_MODELS, effort * FRAMES_BEFORE_READING)),
+    fixtures.map((fixture) => runProbe("footprint", "inline", fixture, FURTHER_MODELS, effort * FRAMES_BEFORE_READING)),
   );
   return [
     compare(`${gown}, whole frame`, times[0], tenfold, times[1]),

@@ -7,7 +7,7 @@
 import { BULLET } from "../../scenes/harness/runtimes.js";
 import type { Row } from "../../cli/bench/report.js";
 import type { Run, Subject } from "../../cli/bench/suite.js";
-import { median } from "../../cli/bench/timing.js";
+import { median } from "../../scenes/math/statistics.js";
 import { runProbe } from "../probes/runProbe.js";
 import type { Blocking } from "../probes/start.js";
 

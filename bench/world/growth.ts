@@ -2,7 +2,7 @@
 //
 // Time is the mean step, with the two worlds taking turns. Memory is the script heap that building a world adds, and
 // every page of both kernels at the end of the run.
-import { MemoryMeter } from "../harness/MemoryMeter.js";
+import { MemoryMeter } from "../instruments/MemoryMeter.js";
 import type { Row } from "../../cli/bench/report.js";
 import type { Run } from "../../cli/bench/suite.js";
 import { type Schedule, shorten, timeInTurns } from "../../cli/bench/timing.js";

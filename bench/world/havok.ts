@@ -7,13 +7,13 @@ import type {
   Result,
   Vector3,
 } from "@babylonjs/havok";
-import { loadHavokWasm } from "../harness/loadHavokWasm.js";
+import { loadHavokWasm } from "../havok/loadHavokWasm.js";
 import { rotate } from "../../scenes/math/rotation.js";
 import { scale, UP, X_AXIS } from "../../scenes/math/vector.js";
 import { conditions, type Pose, type SceneJoint, type SceneShape, type WorldScene } from "../../scenes/worlds.js";
 import { type Engine, type Simulation, writePose } from "./Engine.js";
 
-/** Havok has no switch for continuous collision. */
+/** Havok as an `Engine`. It alone keeps its continuous collision, for which it has no switch. */
 export async function loadHavok(): Promise<Engine> {
   const havok = await loadHavokWasm();
   return { name: "@babylonjs/havok", build: (scene) => build(havok, scene) };

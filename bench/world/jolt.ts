@@ -6,18 +6,18 @@ import { UP, X_AXIS } from "../../scenes/math/vector.js";
 import { conditions, pointInWorld, type SceneJoint, type SceneShape, type WorldScene } from "../../scenes/worlds.js";
 import { type Engine, type Simulation, writePose } from "./Engine.js";
 
-/** Of objects and of the broad phase alike. Jolt's manual asks for the two to be kept apart. */
+/** The layers of objects and of the broad phase alike. Jolt's manual asks for the two to be kept apart. */
 const LAYERS = { static: 0, dynamic: 1 };
 const LAYER_COUNT = 2;
 
-/** Jolt drops what does not fit, and its script interface does not say so. */
+/** The room for pairs and contacts is ample: Jolt drops what does not fit, and its script interface does not say so. */
 const PAIRS_PER_BODY = 16;
 const CONTACTS_PER_BODY = 6;
 
-/** Jolt's default: it rounds a box's edges, which makes collision cheaper. */
+/** Jolt's default convex radius (m). It rounds a box's edges, which makes collision cheaper. */
 const CONVEX_RADIUS = 0.05;
 
-/** Only the multithreaded builds have SIMD. With no workers, they run every job on the calling thread. */
+/** Jolt as an `Engine`. Only its multithreaded builds have SIMD; with no workers, they run on the calling thread. */
 export async function loadJolt(): Promise<Engine> {
   const jolt = await initJolt();
   return { name: "jolt-physics", build: (scene) => new JoltSimulation(jolt, scene) };
@@ -133,7 +133,7 @@ class JoltSimulation implements Simulation {
     }
   }
 
-  /** In world space, where the joint's two frames start as one. */
+  /** A joint's settings in world space, where the joint's two frames start as one. */
   #settingsOf(joint: SceneJoint, scene: WorldScene): Jolt.TwoBodyConstraintSettings {
     const bodyA = scene.bodies[joint.bodyA];
     const pivot = this.#point(pointInWorld(bodyA, joint.frameA.position));

@@ -49,7 +49,7 @@ export function populate(world: PhysicsWorld, { bodies, joints }: WorldScene, se
   return actors;
 }
 
-/** Through the public API, inline: a step includes handing the results over. */
+/** yuremono as an `Engine`, inline and through the public API: a step includes handing the results over. */
 export function ourEngine(settings: WorldSettings = {}, actorSettings: ActorSettings = {}): Engine {
   return {
     name: "yuremono",

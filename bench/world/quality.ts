@@ -1,5 +1,5 @@
 // How far an engine is from the exact answer, in metres. Only the poses are read, so all engines are judged alike.
-import { mean } from "../../cli/bench/timing.js";
+import { mean } from "../../scenes/math/statistics.js";
 import { distance } from "../../scenes/math/vector.js";
 import { pointInWorld, type WorldScene } from "../../scenes/worlds.js";
 import { readPose } from "./Engine.js";
@@ -10,7 +10,7 @@ export type Measure = (scene: WorldScene, poses: Float32Array) => number;
 /** Shapes this near (m) touch, at no depth. Otherwise a contact that is solved exactly would not count. */
 const TOUCHING = 0.001;
 
-/** Of the dynamic bodies, from where they started. */
+/** The mean distance of the dynamic bodies from where they started. */
 export function meanDrift({ bodies }: WorldScene, poses: Float32Array): number {
   return mean(
     bodies.flatMap(({ motion, position }, index) =>
@@ -19,7 +19,7 @@ export function meanDrift({ bodies }: WorldScene, poses: Float32Array): number {
   );
 }
 
-/** Between the two anchors of a joint. */
+/** The mean distance between a joint's pivots on its two bodies. */
 export function meanJointGap({ joints }: WorldScene, poses: Float32Array): number {
   return mean(
     joints.map(({ bodyA, bodyB, frameA, frameB }) =>
@@ -31,7 +31,7 @@ export function meanJointGap({ joints }: WorldScene, poses: Float32Array): numbe
   );
 }
 
-/** Among the pairs that touch and should collide. Shapes are as the scene gives them: no edge is rounded. */
+/** The mean depth of the pairs that touch and should collide. Shapes are as the scene gives them, with sharp edges. */
 export function meanPenetration({ bodies, joints }: WorldScene, poses: Float32Array): number {
   if (!poses.every(Number.isFinite)) return NaN;
   const pairOf = (a: number, b: number): number => Math.min(a, b) * bodies.length + Math.max(a, b);

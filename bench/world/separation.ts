@@ -32,7 +32,10 @@ export function solidOf(shape: SceneShape, pose: Pose): Solid {
   };
 }
 
-/** In overlap, minus the shortest move that parts them. Once it is known to exceed `enough`, it is a lower bound. */
+/**
+ * The signed distance between two solids: in overlap, minus the shortest move that parts them.
+ * A result above `enough` is only a lower bound.
+ */
 export function separation(a: Solid, b: Solid, enough: number = Infinity): number {
   // Cores that meet at a point may offer no line, and are no farther apart than this.
   let widest = a.normals.length + b.normals.length ? -Infinity : -a.radius - b.radius;
@@ -46,7 +49,7 @@ export function separation(a: Solid, b: Solid, enough: number = Infinity): numbe
   return widest;
 }
 
-/** Along X, Y and Z. */
+/** A solid's extent along X, Y and Z. */
 export function boundsOf(solid: Solid): { low: number; high: number }[] {
   return AXES.map((axis) => {
     const [low, high] = shadowOf(solid, axis);
@@ -94,7 +97,7 @@ function localSolidOf(shape: SceneShape): Solid {
   }
 }
 
-/** For a few points: three make a face if none lies above them, and two make an edge if they are in a face. */
+/** The convex hull of a few points: three make a face if none lies above them, and two in a face make an edge. */
 function hullOf(corners: readonly Vec3[]): Solid {
   const edges = [];
   const normals = [];

@@ -1,6 +1,6 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { MmdWorkerModel, Pose, RuntimeBone } from "../../src/entries/index.js";
-import type { Performer } from "../perform.js";
+import type { RunningModel } from "../startModel.js";
 import type { KeyedBone } from "./planBake.js";
 
 /** Two poses of a bone are the same within this (units): under a millimetre, and far above rounding. */
@@ -28,38 +28,40 @@ const rotation = new Quaternion();
 const unused = new Vector3();
 
 /**
- * The model without physics, playing what is kept of the motion, as a player of the baked file will. A hook puts its
- * keyed bones where the lead has them. The runtime takes morphs and appends into account, so the local poses that
- * result are the keys, and whatever still differs from the lead will differ on playback.
+ * Finds each frame's keys, and checks that they play back as simulated.
+ *
+ * The player is a second copy of the model, without physics, that plays what is kept of the motion. A hook puts its
+ * keyed bones where the simulated model has them. The runtime takes morphs and appends into account, so the local poses
+ * that result are the keys, and whatever still differs between the two models will differ on playback.
  */
 export class PlaybackVerifier {
-  readonly #player: Performer;
-  readonly #lead: MmdWorkerModel;
+  readonly #player: RunningModel;
+  readonly #simulated: MmdWorkerModel;
   readonly #keyed: readonly KeyedBone[];
   readonly #poses: readonly LocalPose[];
   readonly #worst: Float64Array;
 
-  constructor(player: Performer, lead: MmdWorkerModel, keyed: readonly KeyedBone[]) {
+  constructor(player: RunningModel, simulated: MmdWorkerModel, keyed: readonly KeyedBone[]) {
     this.#player = player;
-    this.#lead = lead;
+    this.#simulated = simulated;
     this.#keyed = keyed;
     this.#poses = keyed.map(() => ({ shift: new Vector3(), rotation: new Quaternion() }));
-    this.#worst = new Float64Array(lead.runtimeBones.length);
+    this.#worst = new Float64Array(simulated.runtimeBones.length);
     player.runtime.pauseAnimation();
     player.model.addPostSwapHook((pose) => this.#follow(pose));
   }
 
-  /** The keys of this frame, which the lead must be showing. The next call overwrites them. */
-  imitate(frame: number): readonly LocalPose[] {
+  /** Returns the keys of a frame, which the simulated model must be showing. The next call overwrites them. */
+  solveKeys(frame: number): readonly LocalPose[] {
     this.#player.model.currentAnimation?.animate(frame);
     this.#player.frame();
     this.#worst.forEach((worst, bone) => (this.#worst[bone] = Math.max(worst, this.#distance(bone))));
     return this.#poses;
   }
 
-  /** Of all frames so far. */
+  /** The bones that have been out of place in any frame so far. */
   strays(): Stray[] {
-    return this.#lead.runtimeBones
+    return this.#simulated.runtimeBones
       .map(({ name }, bone) => ({ bone: name, distance: this.#worst[bone] }))
       .filter(({ distance }) => !(distance <= TOLERANCE));
   }
@@ -75,7 +77,7 @@ export class PlaybackVerifier {
 
   #place(pose: Pose, { index, precedesParent }: KeyedBone): void {
     const bone = this.#player.model.runtimeBones[index];
-    this.#lead.runtimeBones[index].getWorldMatrixToRef(matrix).decompose(undefined, rotation, position);
+    this.#simulated.runtimeBones[index].getWorldMatrixToRef(matrix).decompose(undefined, rotation, position);
     pose.setModelRotation(bone, rotation);
     pose.setModelPosition(bone, position);
     if (!precedesParent || this.#isPlaced(pose, index)) return;
@@ -90,7 +92,7 @@ export class PlaybackVerifier {
   }
 
   #distance(bone: number): number {
-    const wanted = this.#lead.runtimeBones[bone].worldMatrix;
+    const wanted = this.#simulated.runtimeBones[bone].worldMatrix;
     const reached = this.#player.model.runtimeBones[bone].worldMatrix;
     let most = 0;
     for (let i = 0; i < wanted.length; i++) most = Math.max(most, Math.abs(wanted[i] - reached[i]));

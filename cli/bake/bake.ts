@@ -5,13 +5,13 @@ import type { ModelFile, MotionFile } from "../files/inputs.js";
 import { type Output, writeWhole } from "../files/output.js";
 import { joinAroundBoneKeys, joinVmd } from "../files/vmdParts.js";
 import { ExitCode, type Outcome, listNames, section } from "../Outcome.js";
-import { type Performer, lastFrameOf, perform } from "../perform.js";
+import { type RunningModel, lastFrameOf, startModel } from "../startModel.js";
 import type { Progress } from "../Progress.js";
 import { FrameKeys, keptParts } from "./keys.js";
 import { type Unnamed, planBake } from "./planBake.js";
 import { type Stray, PlaybackVerifier } from "./PlaybackVerifier.js";
 
-/** About a gigabyte, which is more than a player can be expected to load. */
+/** The most new keys in a file: about a gigabyte, which is more than a player can be expected to load. */
 const MAX_KEYS = 10_000_000;
 
 /** Physics runs at 60 Hz, and a motion has 30 frames to the second. */
@@ -34,17 +34,17 @@ export async function bake(
   output: Output,
   progress: Progress,
 ): Promise<Outcome<BakeReport>> {
-  const lead = await perform(model, { motion: joinVmd(motion.parts) });
-  const frames = lastFrameOf(lead, motion) + 1;
-  const plan = planBake(lead);
+  const simulated = await startModel(model, { motion: joinVmd(motion.parts) });
+  const frames = lastFrameOf(simulated, motion) + 1;
+  const plan = planBake(simulated);
   if (plan.keyed.length + plan.unnamed.length === 0) throw new FileError(model.path, "has no simulated bones to bake");
   const keys = frames * plan.keyed.length;
   if (keys > MAX_KEYS)
     throw new FileError(motion.path, `would need ${keys} keys on this model, and the limit is ${MAX_KEYS}`);
 
   const kept = keptParts(motion.parts, plan);
-  const player = await perform(model, { motion: joinVmd(kept), options: { buildPhysics: false } });
-  const verifier = new PlaybackVerifier(player, lead.model, plan.keyed);
+  const player = await startModel(model, { motion: joinVmd(kept), options: { buildPhysics: false } });
+  const verifier = new PlaybackVerifier(player, simulated.model, plan.keyed);
   const frameKeys = new FrameKeys(plan.keyed);
 
   function* chunks(): Generator<Uint8Array> {
@@ -52,14 +52,14 @@ export async function bake(
     yield before;
     for (let frame = 0; frame < frames; frame++) {
       progress.report("Baking", frame / frames);
-      if (frame === 0) showFirstFrame(lead);
-      else for (let step = 0; step < STEPS_PER_FRAME; step++) lead.frame();
-      yield frameKeys.encode(frame, verifier.imitate(frame));
+      if (frame === 0) showFirstFrame(simulated);
+      else for (let step = 0; step < STEPS_PER_FRAME; step++) simulated.frame();
+      yield frameKeys.encode(frame, verifier.solveKeys(frame));
     }
     yield after;
   }
   await writeWhole(output, chunks());
-  for (const { scene } of [lead, player]) scene.dispose();
+  for (const { scene } of [simulated, player]) scene.dispose();
 
   const { ikSwitchedOff, unnamed } = plan;
   const bones = plan.keyed.map(({ name }) => name);
@@ -67,8 +67,8 @@ export async function bake(
   return { data, text: describe(data), exitCode: data.strays.length > 0 ? ExitCode.incomplete : ExitCode.done };
 }
 
-/** No time passes, and physics then starts afresh, so the steps that follow are those of a live playback. */
-function showFirstFrame({ clock, frame, model }: Performer): void {
+/** Shows frame 0 with no time passing and then resets physics, so that the next steps are those of a live playback. */
+function showFirstFrame({ clock, frame, model }: RunningModel): void {
   clock.deltaTime = 0;
   frame();
   model.initializePhysics();

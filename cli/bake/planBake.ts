@@ -5,13 +5,13 @@ import { Hierarchy } from "../../src/core/skeleton/Hierarchy.js";
 import { type BoneDef, NO_BONE } from "../../src/core/skeleton/SkeletonDef.js";
 import { encodeShiftJis } from "../../scenes/formats/shiftJis.js";
 import { FIELD_BYTES } from "../../scenes/formats/writeVmd.js";
-import type { Performer } from "../perform.js";
+import type { RunningModel } from "../startModel.js";
 
 export interface KeyedBone {
   readonly index: number;
   readonly name: string;
   readonly isSimulated: boolean;
-  /** The file orders it before its parent, so a player solves it as if it had none, unless IK solves it again. */
+  /** Whether the bone is solved before its parent. A player then takes it to have none, unless IK solves it again. */
   readonly precedesParent: boolean;
 }
 
@@ -22,13 +22,13 @@ export interface Unnamed {
 }
 
 export interface BakePlan {
-  /** Parents first. */
+  /** The bones that get a key in every frame, parents first. */
   readonly keyed: readonly KeyedBone[];
   readonly ikSwitchedOff: readonly string[];
   readonly unnamed: readonly Unnamed[];
 }
 
-export function planBake({ metadata, model, runtime }: Performer): BakePlan {
+export function planBake({ metadata, model, runtime }: RunningModel): BakePlan {
   const { bones } = describeSkeleton(metadata, model.skeleton.bones, runtime);
   const hierarchy = new Hierarchy(bones);
   const bonesOf = (bodies: typeof metadata.rigidBodies): number[] =>
@@ -78,7 +78,7 @@ export function planBake({ metadata, model, runtime }: Performer): BakePlan {
   return { keyed, ikSwitchedOff, unnamed };
 }
 
-/** These bones, and all that follow them through a parent or an append source. */
+/** The `sources`, and all bones that follow them through a parent or an append source. */
 function movedBy(sources: ReadonlySet<number>, bones: readonly BoneDef[]): Set<number> {
   const moved = new Set(sources);
   for (const source of moved) {
@@ -89,7 +89,7 @@ function movedBy(sources: ReadonlySet<number>, bones: readonly BoneDef[]): Set<n
   return moved;
 }
 
-/** A name is never cut to fit: babylon-mmd would match it to no bone, or to another whose name starts alike. */
+/** Why VMD cannot hold a name, if so. Cut to fit, it would match no bone, or another whose name starts alike. */
 function whyUnnamed(name: string, width: number, names: readonly string[]): string | undefined {
   if (names.indexOf(name) !== names.lastIndexOf(name)) return "is the name of several bones";
   let bytes;

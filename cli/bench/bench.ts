@@ -6,12 +6,12 @@ import { characterPmx, danceVmd } from "../../scenes/index.js";
 import type { ModelFile, MotionFile } from "../files/inputs.js";
 import { joinVmd } from "../files/vmdParts.js";
 import { ExitCode, type Outcome } from "../Outcome.js";
-import { perform } from "../perform.js";
+import { startModel } from "../startModel.js";
 import type { Progress } from "../Progress.js";
 
 const LEGEND = `Times are microseconds for a frame at 60 Hz. A ratio is the peer's time over ours.
-distance is how far the sway is from Bullet's, in model units; peerOwnDistance is how far
-Bullet's is from itself with its joints shuffled.`;
+distance is how far the sway is from Bullet's, in model units, without the worst twentieth of
+the bodies; peerOwnDistance is how far Bullet's is from itself with its joints shuffled.`;
 
 export async function bench(
   model: ModelFile | undefined,
@@ -25,10 +25,10 @@ export async function bench(
   return { data: rows, text: `${formatTable(rows)}\n\n${LEGEND}`, exitCode: ExitCode.done };
 }
 
-/** The built-in character and dance stand in for files that are not given. */
+/** What to benchmark. The built-in character and dance stand in for files that are not given. */
 export async function subjectOf(model: ModelFile | undefined, motion: MotionFile | undefined): Promise<Subject> {
-  // A trial, so that a damaged model is reported by its name.
-  if (model) (await perform(model)).scene.dispose();
+  // The model is started once beforehand, so that a damaged model is reported by its name.
+  if (model) (await startModel(model)).scene.dispose();
   const fixture = {
     model: model?.bytes ?? characterPmx(),
     extension: model?.extension,

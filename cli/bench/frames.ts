@@ -2,7 +2,8 @@
 //
 // A whole frame is `beforePhysics` and `afterPhysics` with physics inline. The main thread's time is the same two calls
 // with a worker, and the worker's is what the solver reports of itself. The distance is the mean one between a body's
-// path and its path under Bullet; it is taken inline, since a worker that is on time gives the same bits.
+// path and its path under Bullet, without the worst twentieth of the bodies. It is taken inline, since a worker that is
+// on time gives the same bits.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Gaze, type MmdWorkerModel, type MmdWorkerRuntime } from "../../src/entries/index.js";
 import { BULLET, wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
@@ -10,28 +11,29 @@ import { type Row, compare } from "./report.js";
 import { type RuntimeFactory, type Dancer, looping, startDancer } from "../../scenes/harness/fixture.js";
 import type { Run, Subject } from "./suite.js";
 import { distanceBetween, recordSway, shuffleJoints } from "../../scenes/harness/sway.js";
-import { type Schedule, type Timing, median, quantile, shorten, timeInTurns } from "./timing.js";
+import { type Schedule, type Timing, shorten, timeInTurns } from "./timing.js";
+import { median, quantile } from "../../scenes/math/statistics.js";
 
 /** 20 s of the dance, after 40 s in which scripts that run once a frame reach their optimised form. */
 export const BACK_TO_BACK: Schedule = { warmUpBlocks: 48, blocks: 24, callsPerBlock: 50 };
 
 /** Frame by frame, with time for the worker to finish and for the caches to cool. */
-const PACED: Schedule = { warmUpBlocks: 400, blocks: 400, callsPerBlock: 1, rest: () => sleep(2) };
+const PACED: Schedule = { warmUpBlocks: 400, blocks: 400, callsPerBlock: 1, idle: () => sleep(2) };
 
 const SWAY = { seconds: 10 };
 const QUICK_SWAY = { seconds: 3 };
 
-/** @param rivals Further runtimes to race whole frames with, by name. */
+/** @param otherPeers Further runtimes to race whole frames with, by name. */
 export async function benchFrames(
   { name, fixture }: Subject,
   { effort, report }: Run,
-  rivals: Readonly<Record<string, RuntimeFactory>> = {},
+  otherPeers: Readonly<Record<string, RuntimeFactory>> = {},
 ): Promise<Row[]> {
   const gazing = await startDancer(yuremono(), fixture);
   const canGaze = addGaze(gazing);
   const dancers: Dancer[] = [gazing];
-  for (const factory of [yuremono(), wasmRuntime(true), ...Object.values(rivals)])
-    dancers.push(await startDancer(factory, fixture));
+  for (const createRuntime of [yuremono(), wasmRuntime(true), ...Object.values(otherPeers)])
+    dancers.push(await startDancer(createRuntime, fixture));
   const [withGaze, ours, bullet, ...others] = await timeDancers(dancers, {
     ...shorten(BACK_TO_BACK, effort),
     onProgress: (share) => report("Timing whole frames", share),
@@ -51,17 +53,17 @@ export async function benchFrames(
   report("Comparing the sway with Bullet's");
   const sway = effort < 1 ? QUICK_SWAY : SWAY;
   const bulletSway = await recordSway(wasmRuntime(true), fixture, sway);
-  const distanceOf = async (factory: RuntimeFactory, changed = fixture): Promise<number> =>
-    distanceBetween(await recordSway(factory, changed, sway), bulletSway);
+  const distanceOf = async (createRuntime: RuntimeFactory, variant = fixture): Promise<number> =>
+    distanceBetween(await recordSway(createRuntime, variant, sway), bulletSway);
   const distance = await distanceOf(yuremono());
   const peerOwnDistance = await distanceOf(wasmRuntime(true), { ...fixture, arrange: shuffleJoints });
 
   const rows: Row[] = [{ ...compare(`${name}, whole frame`, ours, BULLET, bullet), distance, peerOwnDistance }];
-  for (const [i, [peer, rival]] of Object.entries(rivals).entries()) {
+  for (const [i, [peer, createPeer]] of Object.entries(otherPeers).entries()) {
     rows.push({
       ...compare(`${name}, whole frame`, ours, peer, others[i]),
       distance,
-      peerDistance: await distanceOf(rival),
+      peerDistance: await distanceOf(createPeer),
     });
   }
   for (const [i, mode] of ["shared", "transfer"].entries()) {
@@ -86,7 +88,7 @@ function addGaze({ model, scene }: Dancer<MmdWorkerModel>): boolean {
   }
 }
 
-/** Disposes of them afterwards. */
+/** Times the dancers' frames in turns, and then disposes of their scenes. */
 export async function timeDancers(dancers: readonly Dancer[], schedule: Schedule): Promise<Timing[]> {
   const timings = await timeInTurns(dancers.map(looping), schedule);
   for (const { scene } of dancers) scene.dispose();

@@ -1,4 +1,3 @@
-import type { Footprint } from "../../bench/harness/MemoryMeter.js";
 import type { Timing } from "./timing.js";
 
 /** One comparison. Further fields give the times and the quality behind it. */
@@ -9,6 +8,7 @@ export interface Row extends Record<string, string | number> {
   readonly ratio: number;
 }
 
+/** The row that compares two timings, by their medians. */
 export function compare(scene: string, ours: Timing, peer: string, theirs: Timing): Row {
   return {
     scene,
@@ -18,18 +18,6 @@ export function compare(scene: string, ours: Timing, peer: string, theirs: Timin
     peerMedianUs: theirs.median,
     p99Us: ours.p99,
     peerP99Us: theirs.p99,
-  };
-}
-
-export function compareSizes(scene: string, ours: Footprint, peer: string, theirs: Footprint): Row {
-  return {
-    scene,
-    peer,
-    ratio: theirs.total / ours.total,
-    kB: ours.total / 1000,
-    peerKB: theirs.total / 1000,
-    wasmKB: ours.wasm / 1000,
-    peerWasmKB: theirs.wasm / 1000,
   };
 }
 

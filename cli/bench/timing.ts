@@ -1,23 +1,26 @@
+import { mean, median, quantile } from "../../scenes/math/statistics.js";
+
+/** How often each task is called. Tasks take turns, a block at a time. */
 export interface Schedule {
   readonly warmUpBlocks: number;
   readonly blocks: number;
   readonly callsPerBlock: number;
   /** Awaited after each call, outside the timing: the idle part of a frame. */
-  readonly rest?: () => Promise<unknown>;
+  readonly idle?: () => Promise<unknown>;
   /** Called outside the timing, once every task has run a block that counts. */
   readonly afterBlock?: () => void;
   /** Called outside the timing before each block, with the share of them that is done. */
   readonly onProgress?: (share: number) => void;
 }
 
+/** The time of one call (µs). */
 export interface Timing {
-  /** Microseconds per call. */
   readonly mean: number;
   readonly median: number;
   readonly p99: number;
 }
 
-/** Times several tasks in alternating blocks, so that all meet the same noise. A promise is timed until it settles. */
+/** Times several tasks in alternating blocks, so that all meet the same noise. A promise is timed until it resolves. */
 export async function timeInTurns(tasks: readonly (() => unknown)[], schedule: Schedule): Promise<Timing[]> {
   const samples = tasks.map((): number[] => []);
   for (let block = -schedule.warmUpBlocks; block < schedule.blocks; block++) {
@@ -28,7 +31,7 @@ export async function timeInTurns(tasks: readonly (() => unknown)[], schedule: S
         const result = task();
         if (result instanceof Promise) await result;
         if (block >= 0) samples[index].push(1000 * (performance.now() - start));
-        if (schedule.rest) await schedule.rest();
+        if (schedule.idle) await schedule.idle();
       }
     }
     if (block >= 0) schedule.afterBlock?.();
@@ -40,17 +43,4 @@ export async function timeInTurns(tasks: readonly (() => unknown)[], schedule: S
 export function shorten(schedule: Schedule, effort: number): Schedule {
   const { warmUpBlocks, blocks } = schedule;
   return { ...schedule, warmUpBlocks: Math.ceil(effort * warmUpBlocks), blocks: Math.ceil(effort * blocks) };
-}
-
-export function quantile(values: readonly number[], share: number): number {
-  return Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(values.length * share))];
-}
-
-export function median(values: readonly number[]): number {
-  return quantile(values, 0.5);
-}
-
-/** Zero, of no values. */
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value / values.length, 0);
 }

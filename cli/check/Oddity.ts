@@ -1,11 +1,11 @@
 /** One kind of odd thing, and everything in the files that has it. */
 export interface Oddity {
-  /** For programs, which should not depend on the wording of the rest. */
+  /** A fixed name for programs, which should not depend on the wording of the rest. */
   readonly id: string;
   readonly what: string;
   /** What the runtime does about it. */
   readonly handling: string;
-  /** Of bodies, joints or bones. */
+  /** The names of the bodies, joints or bones that have the oddity. */
   readonly names: readonly string[];
 }
 

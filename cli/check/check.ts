@@ -5,7 +5,7 @@ import { danceVmd } from "../../scenes/index.js";
 import type { ModelFile, MotionFile } from "../files/inputs.js";
 import { joinVmd } from "../files/vmdParts.js";
 import { ExitCode, type Outcome, listNames, section } from "../Outcome.js";
-import { type Performer, lastFrameOf, perform } from "../perform.js";
+import { type RunningModel, lastFrameOf, startModel } from "../startModel.js";
 import type { Progress } from "../Progress.js";
 import { type Shake, type Stretch, measureJoints } from "./measureJoints.js";
 import { motionOddities } from "./motionOddities.js";
@@ -17,11 +17,11 @@ import { rigOddities } from "./rigOddities.js";
 const WORST_SHOWN = 5;
 
 /** A shorter motion, such as a pose, holds its last frame until this one. */
-const FEWEST_FRAMES = 5 * FRAME_RATE;
+const MIN_FRAMES = 5 * FRAME_RATE;
 
 export interface CheckReport {
   readonly model: string;
-  /** Null for the built-in dance. */
+  /** The motion's path, or null for the built-in dance. */
   readonly motion: string | null;
   readonly counts: Readonly<Record<"bones" | "bodies" | "simulatedBodies" | "joints" | "frames", number>>;
   /** What the runtime logs as it repairs the file or leaves parts of it out. */
@@ -40,10 +40,10 @@ export async function check(
   motion: MotionFile | undefined,
   progress: Progress,
 ): Promise<Outcome<CheckReport>> {
-  const performer = await perform(model, { motion: motion ? joinVmd(motion.parts) : danceVmd() });
-  const frames = Math.max(lastFrameOf(performer, motion), FEWEST_FRAMES);
-  const rig = readRig(performer);
-  const { stretch, shake, unmeasured } = measureJoints(performer, rig, frames, progress);
+  const running = await startModel(model, { motion: motion ? joinVmd(motion.parts) : danceVmd() });
+  const frames = Math.max(lastFrameOf(running, motion), MIN_FRAMES);
+  const rig = readRig(running);
+  const { stretch, shake, unmeasured } = measureJoints(running, rig, frames, progress);
   const data: CheckReport = {
     model: model.path,
     motion: motion?.path ?? null,
@@ -51,23 +51,23 @@ export async function check(
       bones: rig.bones.length,
       bodies: rig.bodies.length,
       simulatedBodies: rig.bodies.filter(({ def }) => !def.isAnchor).length,
-      joints: performer.metadata.joints.length,
+      joints: running.metadata.joints.length,
       frames,
     },
     warnings: rig.warnings,
-    oddities: [...rigOddities(rig), ...(motion ? motionOddities(performer, rig) : [])].filter(
+    oddities: [...rigOddities(rig), ...(motion ? motionOddities(running, rig) : [])].filter(
       ({ names }) => names.length > 0,
     ),
-    gaze: gazeBones(performer),
+    gaze: gazeBones(running),
     stretch: stretch.slice(0, WORST_SHOWN),
     shake: shake.slice(0, WORST_SHOWN),
     unmeasured,
   };
-  performer.scene.dispose();
+  running.scene.dispose();
   return { data, text: describe(data), exitCode: ExitCode.done };
 }
 
-function gazeBones({ model }: Performer): CheckReport["gaze"] {
+function gazeBones({ model }: RunningModel): CheckReport["gaze"] {
   if (!findUsualBone(model.runtimeBones, "head")) return null;
   const roles = Object.entries(findBones(model.runtimeBones));
   return Object.fromEntries(roles.map(([role, bone]) => [role, bone?.name ?? null]));

@@ -6,7 +6,7 @@ import type { ReadBody } from "./readRig.js";
 /** Each shape is shrunk by this (units), so that bodies which merely touch do not count. */
 const MARGIN = 0.02;
 
-/** Projecting back and forth between two convex sets nears their closest points, and never passes them. */
+/** The rounds of alternating projection, which nears the closest points of two convex sets and never passes them. */
 const PROJECTIONS = 50;
 
 /** The distance from a body's centre to its farthest point. */

@@ -5,19 +5,19 @@ import { FRAME_RATE } from "../../src/core/frame/Timeline.js";
 import { finiteVec3 } from "../../src/support/repair.js";
 import { NO_BONE } from "../../src/core/skeleton/SkeletonDef.js";
 import type { Vec3 } from "../../src/support/tuples.js";
-import type { Performer } from "../perform.js";
+import type { RunningModel } from "../startModel.js";
 import type { Progress } from "../Progress.js";
 import type { ReadBody, ReadJoint, ReadRig } from "./readRig.js";
 
-/** Rigs drop from their bind pose at first. These frames are left out. */
-const SETTLING_FRAMES = 2 * FRAME_RATE;
+/** The frames in which a rig drops from its bind pose. They are not measured. */
+const DROP_FRAMES = 2 * FRAME_RATE;
 
 /** How far a joint's two sides are apart beyond its limits (units). */
 export interface Stretch {
   readonly joint: string;
   readonly mean: number;
   readonly most: number;
-  /** The motion's frame in which it was most. */
+  /** The motion's frame in which the stretch was greatest. */
   readonly frame: number;
 }
 
@@ -29,7 +29,7 @@ export interface Shake {
 
 /** Plays the motion. Each ranking starts with its worst joint. */
 export function measureJoints(
-  performer: Performer,
+  running: RunningModel,
   { joints, bones }: ReadRig,
   frames: number,
   progress: Progress,
@@ -42,12 +42,12 @@ export function measureJoints(
   const isVisible = ({ a, b }: ReadJoint): boolean => showsRotation(a) && showsRotation(b);
   const showsPositions = ({ a, b }: ReadJoint): boolean => !a.def.keepsBonePosition && !b.def.keepsBonePosition;
 
-  const gauges = joints.filter(isVisible).map((joint) => new Gauge(joint, performer.model.runtimeBones));
-  const framesPerStep = (performer.clock.deltaTime / 1000) * FRAME_RATE;
+  const gauges = joints.filter(isVisible).map((joint) => new Gauge(joint, running.model.runtimeBones));
+  const framesPerStep = (running.clock.deltaTime / 1000) * FRAME_RATE;
   for (let frame = framesPerStep; frame <= frames; frame += framesPerStep) {
     progress.report("Simulating", frame / frames);
-    performer.frame();
-    if (frame > SETTLING_FRAMES) for (const gauge of gauges) gauge.sample(frame);
+    running.frame();
+    if (frame > DROP_FRAMES) for (const gauge of gauges) gauge.sample(frame);
   }
   const stretch = gauges.filter(({ joint }) => showsPositions(joint)).map((gauge) => gauge.stretch);
   return {

@@ -1,10 +1,10 @@
 import type { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
 import { predatesPhysicsSwitches } from "../../src/babylon/animation/physicsSwitches.js";
-import type { Performer } from "../perform.js";
+import type { RunningModel } from "../startModel.js";
 import { type Oddity, among } from "./Oddity.js";
 import type { ReadRig } from "./readRig.js";
 
-export function motionOddities({ model }: Performer, { bones }: ReadRig): Oddity[] {
+export function motionOddities({ model }: RunningModel, { bones }: ReadRig): Oddity[] {
   const motion = model.currentAnimation!.animation as MmdAnimation;
   const odd = among([...motion.boneTracks, ...motion.movableBoneTracks]);
   const known = new Set(bones.map(({ name }) => name));

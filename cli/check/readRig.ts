@@ -6,12 +6,12 @@ import type { RigBodyDef } from "../../src/core/rig/RigDef.js";
 import { describeSkeleton } from "../../src/mmd/describeSkeleton.js";
 import { Hierarchy } from "../../src/core/skeleton/Hierarchy.js";
 import type { BoneDef } from "../../src/core/skeleton/SkeletonDef.js";
-import type { Performer } from "../perform.js";
+import type { RunningModel } from "../startModel.js";
 
 export interface ReadBone {
   readonly name: string;
   readonly def: BoneDef;
-  /** The simulated bodies that place it. */
+  /** The simulated bodies that place the bone. */
   readonly movers: readonly ReadBody[];
   readonly hasSimulatedAncestor: boolean;
 }
@@ -32,14 +32,14 @@ export interface ReadJoint {
 export interface ReadRig {
   readonly bones: readonly ReadBone[];
   readonly bodies: readonly ReadBody[];
-  /** Those that are solved. */
+  /** The joints that are solved. */
   readonly joints: readonly ReadJoint[];
-  /** Those that are left out without a warning. */
+  /** The joints that are left out without a warning. */
   readonly idleJoints: readonly PmxObject.Joint[];
   readonly warnings: readonly string[];
 }
 
-export function readRig({ metadata, model }: Performer): ReadRig {
+export function readRig({ metadata, model }: RunningModel): ReadRig {
   const skeleton = listen((log) => describeSkeleton(metadata, model.skeleton.bones, log));
   const rig = listen((log) => describeRig(metadata, 1, true, log));
   const bodies = metadata.rigidBodies.map((file, i) => ({ name: file.name, file, def: rig.result.bodies[i] }));

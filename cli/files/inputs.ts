@@ -8,7 +8,7 @@ import { type VmdParts, splitVmd } from "./vmdParts.js";
 export interface ModelFile {
   readonly path: string;
   readonly bytes: Uint8Array;
-  /** The one that selects its loader. */
+  /** The extension that selects the model's loader, whatever the path ends in. */
   readonly extension: string;
 }
 

@@ -59,7 +59,7 @@ export async function writeWhole({ path, replaces }: Output, chunks: Iterable<Ui
   }
 }
 
-/** A link, unlike a rename, fails if the name was taken meanwhile. Some file systems have only renames. */
+/** Gives the draft its name if that is still free. A link fails if not, but some file systems have only renames. */
 function claimName(draft: string, target: string): boolean {
   try {
     linkSync(draft, target);

@@ -4,7 +4,7 @@ import { BONE_KEY, FIELD_BYTES } from "../../scenes/formats/writeVmd.js";
 const COUNT_BYTES = 4;
 const HEADER_BYTES = FIELD_BYTES.signature + FIELD_BYTES.modelName;
 
-/** In the file's order. Older files end after any list from the morph keys on. */
+/** A VMD file's lists, in their order. Older files end after any list from the morph keys on. */
 const LISTS = [
   { name: "boneKeys", label: "bone keys", bytes: BONE_KEY.bytes, isOptional: false },
   { name: "morphKeys", label: "morph keys", bytes: 23, isOptional: false },
@@ -26,7 +26,7 @@ export interface VmdParts extends Readonly<Record<(typeof LISTS)[number]["name"]
   readonly propertyKeys: readonly PropertyKey[];
 }
 
-/** The records are views of `bytes`. Throws if the file ends too soon. */
+/** Splits a file into records, which are views of `bytes`. Throws if the file ends too soon. */
 export function splitVmd(bytes: Uint8Array): VmdParts {
   let at = 0;
   const take = (length: number, label: string): Uint8Array => {

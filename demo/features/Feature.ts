@@ -3,17 +3,17 @@ import type { Garment } from "yuremono/cloth";
 import type { Control } from "../controls/Control.js";
 import type { Stage } from "../stage/createStage.js";
 
-/** One row of the panel, and what it does on yuremono's runtime. Its control keeps its value from cast to cast. */
+/** One row of the panel, and what it does on yuremono's runtime. Its control keeps its value as dancers change. */
 export interface Feature<Value = unknown> {
   readonly name: string;
   readonly description: string;
   readonly control: Control<Value>;
-  /** Called for each new cast. If it throws, they dance without the feature, and its row says why. */
-  attach(cast: ModelList): Attachment<Value>;
+  /** Called for each new set of dancers. If it throws, they dance without the feature, and its row says why. */
+  attach(context: FeatureContext): Attachment<Value>;
 }
 
-/** The dancers of the moment, who are all copies of one model. */
-export interface ModelList {
+/** What a feature acts on: the scene, the runtime and the dancers of the moment, who are all copies of one model. */
+export interface FeatureContext {
   readonly stage: Stage;
   readonly runtime: MmdWorkerRuntime;
   readonly models: readonly MmdWorkerModel[];

@@ -6,8 +6,8 @@ import { floor } from "./floor.js";
 import { gaze } from "./gaze.js";
 import { grab } from "./grab.js";
 import { physics } from "./physics.js";
-import { settle } from "./settle.js";
+import { reset } from "./reset.js";
 import { wind } from "./wind.js";
 
 /** The panel has a row for each, in this order. */
-export const FEATURES: readonly Feature[] = [gaze, wind, ball, grab, debug, physics, cloth, floor, settle];
+export const FEATURES: readonly Feature[] = [gaze, wind, ball, grab, debug, physics, cloth, floor, reset];

@@ -9,8 +9,8 @@ import { frameDancers } from "../stage/createCamera.js";
 import { MotionCamera } from "../stage/MotionCamera.js";
 import { PLACES } from "./formation.js";
 import { ignoreInterruption, loopPlayback } from "./loopPlayback.js";
-import { type Act, disposeAct, prepareAct } from "./prepareAct.js";
-import type { Programme } from "./Programme.js";
+import { type LoadedShow, disposeLoaded, loadShow } from "./loadShow.js";
+import type { ShowSettings } from "./ShowSettings.js";
 
 const DEFAULTS = { dancers: 1, runner: "yuremono" } as const;
 
@@ -22,12 +22,12 @@ export class Show {
   /** Tells before the models are destroyed, which every change does. Their meshes may stay. */
   readonly onStop = new Observable<void>();
   /** Tells when the new models dance. */
-  readonly onStart = new Observable<Programme>();
+  readonly onStart = new Observable<ShowSettings>();
   readonly #stage: Stage;
   readonly #camera: MotionCamera;
   readonly #runners: Partial<Record<RunnerName, Runner>>;
   #runner: Runner;
-  #act: Act | undefined;
+  #loaded: LoadedShow | undefined;
   #stopLooping: (() => void) | undefined;
   #library: readonly Item[] = [];
   #lastChange: Promise<unknown> = Promise.resolve();
@@ -47,8 +47,8 @@ export class Show {
     return this.#runner.runtime;
   }
 
-  get programme(): Programme | undefined {
-    return this.#act?.programme;
+  get settings(): ShowSettings | undefined {
+    return this.#loaded?.settings;
   }
 
   /** All that has been opened. */
@@ -70,12 +70,12 @@ export class Show {
   /** Adds to the library. A file that is opened again takes the place of its old self. */
   shelve(items: readonly Item[]): void {
     const isReplaced = (old: Item): boolean =>
-      old !== this.programme?.[old.slot] &&
+      old !== this.settings?.[old.slot] &&
       items.some(({ slot, file }) => slot === old.slot && pathOf(file) === pathOf(old.file));
     this.#library = [...this.#library.filter((old) => !isReplaced(old)), ...items];
   }
 
-  change(wishes: Partial<Programme>, progress: Progress): Promise<string | undefined> {
+  change(wishes: Partial<ShowSettings>, progress: Progress): Promise<string | undefined> {
     return this.#inTurn(() => this.#change(wishes, progress));
   }
 
@@ -89,32 +89,32 @@ export class Show {
     return result;
   }
 
-  async #change(wishes: Partial<Programme>, progress: Progress): Promise<string | undefined> {
-    const last = this.#act;
-    const programme = { ...DEFAULTS, ...last?.programme, ...wishes } as Programme;
-    const runner = await this.#loadRunner(programme.runner, progress);
-    const act = await prepareAct(this.#stage.scene, programme, last, progress);
+  async #change(wishes: Partial<ShowSettings>, progress: Progress): Promise<string | undefined> {
+    const last = this.#loaded;
+    const settings = { ...DEFAULTS, ...last?.settings, ...wishes } as ShowSettings;
+    const runner = await this.#loadRunner(settings.runner, progress);
+    const loaded = await loadShow(this.#stage.scene, settings, last, progress);
 
     const { currentFrameTime, isAnimationPlaying } = this.runtime;
     const lastRunner = this.#runner;
     this.#stop();
     try {
-      this.#start(act, runner);
+      this.#start(loaded, runner);
     } catch (error) {
       this.#stop();
-      disposeAct(act, last);
+      disposeLoaded(loaded, last);
       if (last) this.#start(last, lastRunner);
       await this.#resume(currentFrameTime, isAnimationPlaying);
       throw error;
     }
-    if (last) disposeAct(last, act);
-    for (const dancer of act.dancers) if (!last?.dancers.includes(dancer)) dancer.enter(this.#stage);
-    if (programme.dancers !== last?.programme.dancers)
-      frameDancers(this.#stage.camera, PLACES.slice(0, programme.dancers));
+    if (last) disposeLoaded(last, loaded);
+    for (const dancer of loaded.dancers) if (!last?.dancers.includes(dancer)) dancer.enter(this.#stage);
+    if (settings.dancers !== last?.settings.dancers)
+      frameDancers(this.#stage.camera, PLACES.slice(0, settings.dancers));
 
     const restarts = wishes.model ?? wishes.motion ?? wishes.music;
     await (restarts ? this.#resume(0, true) : this.#resume(currentFrameTime, isAnimationPlaying));
-    return wishes.model && warningAbout(act);
+    return wishes.model && warningAbout(loaded);
   }
 
   async #loadRunner(name: RunnerName, progress: Progress): Promise<Runner> {
@@ -130,30 +130,30 @@ export class Show {
     this.runtime.pauseAnimation();
     void this.runtime.setAudioPlayer(null);
     this.#camera.stop();
-    for (const dancer of this.#act?.dancers ?? []) dancer.stop();
+    for (const dancer of this.#loaded?.dancers ?? []) dancer.stop();
   }
 
-  #start(act: Act, runner: Runner): void {
-    this.#act = act;
+  #start(loaded: LoadedShow, runner: Runner): void {
+    this.#loaded = loaded;
     this.#runner = runner;
     this.#stopLooping = loopPlayback(runner.runtime);
-    for (const dancer of act.dancers) dancer.dance(runner, act.motion);
-    if (act.camera) this.#camera.play(runner.runtime, act.camera);
+    for (const dancer of loaded.dancers) dancer.dance(runner, loaded.motion);
+    if (loaded.camera) this.#camera.play(runner.runtime, loaded.camera);
     // A paused runtime takes a player at once.
-    void runner.runtime.setAudioPlayer(act.music?.player ?? null);
+    void runner.runtime.setAudioPlayer(loaded.music?.player ?? null);
   }
 
   async #resume(frame: number, plays: boolean): Promise<void> {
-    const { runtime, programme } = this;
-    if (programme) this.onStart.notifyObservers(programme);
+    const { runtime, settings } = this;
+    if (settings) this.onStart.notifyObservers(settings);
     await runtime.seekAnimation(frame, true);
     runtime.initializeAllMmdModelsPhysics(false);
     if (plays) await this.play();
   }
 }
 
-function warningAbout({ programme, missingTextures: [first, ...others] }: Act): string | undefined {
+function warningAbout({ settings, missingTextures: [first, ...others] }: LoadedShow): string | undefined {
   if (first === undefined) return undefined;
   const more = others.length > 0 ? ` and ${others.length} more` : "";
-  return `“${programme.model.file.name}” came without its texture “${first}”${more}. Open its whole folder or zip.`;
+  return `“${settings.model.file.name}” came without its texture “${first}”${more}. Open its whole folder or zip.`;
 }

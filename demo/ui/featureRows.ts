@@ -1,12 +1,12 @@
 import type { MmdWorkerRuntime } from "yuremono";
 import { messageOf } from "../../src/support/text.js";
 import { Row } from "../controls/Row.js";
-import type { Attachment, ModelList, Feature } from "../features/Feature.js";
+import type { Attachment, FeatureContext, Feature } from "../features/Feature.js";
 import type { Show } from "../show/Show.js";
 import type { Stage } from "../stage/createStage.js";
 import { element } from "./element.js";
 
-/** Gives each feature a row, and attaches it to every cast that dances on this runtime. */
+/** Gives each feature a row, and attaches it to every set of dancers that dances on this runtime. */
 export function addFeatureRows(
   features: readonly Feature[],
   show: Show,
@@ -19,8 +19,8 @@ export function addFeatureRows(
   show.onStart.add(() => {
     const isOurs = show.runtime === runtime;
     element("#features-note", HTMLElement).hidden = isOurs;
-    const cast: ModelList = { stage, runtime, models: [...runtime.models], garments: new Set() };
-    if (isOurs) for (const row of rows) row.attach(cast);
+    const context: FeatureContext = { stage, runtime, models: [...runtime.models], garments: new Set() };
+    if (isOurs) for (const row of rows) row.attach(context);
   });
 }
 
@@ -34,9 +34,9 @@ class FeatureRow extends Row {
     this.element.addEventListener("input", () => this.#apply());
   }
 
-  attach(cast: ModelList): void {
+  attach(context: FeatureContext): void {
     try {
-      this.#attachment = this.#feature.attach(cast);
+      this.#attachment = this.#feature.attach(context);
     } catch (error) {
       return this.explain("Not with this model", messageOf(error));
     }

@@ -1,5 +1,5 @@
 import type { FrameMeter } from "../runtimes/FrameMeter.js";
-import type { Programme } from "../show/Programme.js";
+import type { ShowSettings } from "../show/ShowSettings.js";
 import type { Show } from "../show/Show.js";
 import { element } from "./element.js";
 import { SAMPLE_INTERVAL, TimePlot } from "./TimePlot.js";
@@ -7,12 +7,12 @@ import { SAMPLE_INTERVAL, TimePlot } from "./TimePlot.js";
 /** Keeps the plot fed from the meter. */
 export function addSpeedCard(show: Show, meter: FrameMeter): void {
   const plot = new TimePlot(element("#plot", HTMLElement));
-  let last: Programme | undefined;
-  show.onStart.add((programme) => {
-    // Those frames were another cast's.
+  let last: ShowSettings | undefined;
+  show.onStart.add((settings) => {
+    // The frames so far were of other dancers.
     meter.take();
-    if (programme.model !== last?.model || programme.dancers !== last.dancers) plot.forgetFigures();
-    last = programme;
+    if (settings.model !== last?.model || settings.dancers !== last.dancers) plot.forgetFigures();
+    last = settings;
   });
   setInterval(() => {
     const times = meter.take();

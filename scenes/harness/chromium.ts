@@ -12,7 +12,7 @@ export const chromiumPath =
     .flatMap((folder) => PROGRAMS.map((program) => join(folder, program)))
     .find(existsSync);
 
-/** Headless, with WebGL drawn in software. */
+/** Launches Chromium headless, with WebGL drawn in software. */
 export function launchChromium(): Promise<Browser> {
   return chromium.launch({
     executablePath: chromiumPath,

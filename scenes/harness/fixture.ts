@@ -9,11 +9,13 @@ import type { MmdRuntimeAnimationHandle } from "babylon-mmd/esm/Runtime/mmdRunti
 import { type Headless, createHeadless, loadModel, loadMotion } from "./headless.js";
 import { switchOldKeysOn, zeroNanRotations } from "./repairs.js";
 
+/** A model of any runtime that can play a motion. */
 export interface AnimatedModel extends IMmdModel {
   createRuntimeAnimation(animation: never): MmdRuntimeAnimationHandle;
   setRuntimeAnimation(handle: MmdRuntimeAnimationHandle): void;
 }
 
+/** Starts one kind of MMD runtime in a scene. */
 export type RuntimeFactory<Model extends AnimatedModel = AnimatedModel> = (scene: Scene) => Promise<{
   readonly runtime: IMmdRuntime<Model>;
   /** Turns a motion into the form that this runtime plays fastest. */
@@ -22,41 +24,43 @@ export type RuntimeFactory<Model extends AnimatedModel = AnimatedModel> = (scene
   readonly stepScene?: (milliseconds: number) => void;
 }>;
 
+/** The files of a model and its motion, and how to create the model from them. */
 export interface ModelFixture {
   readonly model: Uint8Array;
-  /** ".pmx" unless given. */
+  /** The extension that selects the model's loader. The default is ".pmx". */
   readonly extension?: string;
   readonly motion?: Uint8Array;
   readonly options?: IMmdModelCreationOptions;
   /** Changes the mesh or its metadata before the model is created. */
   readonly arrange?: (mesh: Mesh) => void;
-  /** Leaves both files as they are. See repairs.ts. */
+  /** Skips the repairs of repairs.ts, and leaves both files as they are. */
   readonly unrepaired?: boolean;
 }
 
+/** A model on a runtime in a headless scene, ready for its frames to be run. */
 export interface Dancer<Model extends AnimatedModel = AnimatedModel> extends Headless {
   readonly runtime: IMmdRuntime<Model>;
   readonly model: Model;
   readonly mesh: Mesh;
-  /** One whole frame, without drawing. */
+  /** Runs one whole frame, without drawing. */
   readonly frame: () => void;
   /** Adds another model to the runtime, which shares the first one's motion. */
   readonly addModel: (mesh: Mesh) => Model;
 }
 
-/** An act as babylon-mmd's loaders leave it, before any runtime has seen it. */
+/** A fixture as babylon-mmd's loaders leave it, before any runtime has seen it. */
 export interface LoadedFixture extends Headless {
   readonly mesh: Mesh;
   readonly motion: MmdAnimation | undefined;
   readonly options: ModelFixture["options"];
 }
 
-/** A model in a scene of its own, with its motion playing. */
+/** Loads a fixture into a scene of its own, starts a runtime there, and plays the motion. */
 export async function startDancer<Model extends AnimatedModel>(
-  factory: RuntimeFactory<Model>,
+  createRuntime: RuntimeFactory<Model>,
   fixture: ModelFixture,
 ): Promise<Dancer<Model>> {
-  return startLoadedDancer(factory, await loadFixture(fixture));
+  return startLoadedDancer(createRuntime, await loadFixture(fixture));
 }
 
 export async function loadFixture(fixture: ModelFixture): Promise<LoadedFixture> {
@@ -75,13 +79,16 @@ export async function loadMesh(scene: Scene, fixture: ModelFixture): Promise<Mes
   return mesh;
 }
 
-/** @param onDone Told as each part of the work ends. */
+/**
+ * Starts a runtime, creates the loaded model on it, and plays the motion.
+ * @param onDone Called as each of those three ends.
+ */
 export async function startLoadedDancer<Model extends AnimatedModel>(
-  factory: RuntimeFactory<Model>,
+  createRuntime: RuntimeFactory<Model>,
   { scene, clock, mesh, motion, options }: LoadedFixture,
   onDone?: (part: "runtime" | "model" | "motion") => void,
 ): Promise<Dancer<Model>> {
-  const { runtime, prepare = (motion) => motion, stepScene } = await factory(scene);
+  const { runtime, prepare = (motion) => motion, stepScene } = await createRuntime(scene);
   onDone?.("runtime");
   const create = (mesh: Mesh): Model => runtime.createMmdModel(mesh, { trimMetadata: false, ...options });
   const model = create(mesh);

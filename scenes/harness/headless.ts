@@ -33,7 +33,7 @@ export function createHeadless(): Headless {
   return { scene, clock };
 }
 
-/** Returns the root mesh. No materials are built. */
+/** Loads a model without its materials, and returns the root mesh. */
 export async function loadModel(scene: Scene, bytes: Uint8Array, extension = ".pmx"): Promise<Mesh> {
   // The loaders read a view's whole buffer.
   const container = await LoadAssetContainerAsync(new Uint8Array(bytes), scene, {

@@ -1,4 +1,4 @@
-/** These make a page cross-origin isolated, which `shared` threading needs. Without them, `auto` picks `transfer`. */
+/** The headers that make a page cross-origin isolated, which `shared` threading needs. */
 export const ISOLATION_HEADERS = {
   "Cross-Origin-Opener-Policy": "same-origin",
   "Cross-Origin-Embedder-Policy": "require-corp",

@@ -3,14 +3,14 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 
 const VMD = { keyCount: 50, firstKey: 54, keyBytes: 111, physicsSwitch: 49, switchOff: 0x630f } as const;
 
-/** Bullet slows tenfold on a rigid body whose rotation is NaN. */
+/** Zeroes each NaN in a rigid body's rotation, on which Bullet would slow tenfold. */
 export function zeroNanRotations(mesh: Mesh): void {
   for (const body of (mesh.metadata as { rigidBodies: { shapeRotation: number[] }[] }).rigidBodies) {
     body.shapeRotation = body.shapeRotation.map((angle) => angle || 0);
   }
 }
 
-/** Older motions keep curve data in the bytes of each key's physics switch, and load with their physics off. */
+/** Switches physics on in an old motion, which keeps curve data in each key's switch and so loads with it off. */
 export function switchOldKeysOn(vmd: Uint8Array): Uint8Array {
   const repaired = new Uint8Array(vmd);
   const view = new DataView(repaired.buffer);

@@ -15,11 +15,12 @@ export { type ModelFixture, type AnimatedModel, type RuntimeFactory, type Dancer
 
 export const BULLET = "MmdWasmRuntime with Bullet";
 
-/** babylon-mmd's single-threaded build with Bullet. */
+/** The WebAssembly file of babylon-mmd's single-threaded build with Bullet. */
 export const PEER_WASM_PATH = createRequire(import.meta.url).resolve(
   "babylon-mmd/esm/Runtime/Optimized/wasm/spr/index_bg.wasm",
 );
 
+/** `MmdWorkerRuntime`, in one threading mode. */
 export function yuremono(threading: Threading = "inline"): RuntimeFactory<MmdWorkerModel> {
   return async (scene) => ({ runtime: await MmdWorkerRuntime.create(scene, { threading }) });
 }
@@ -34,7 +35,7 @@ export function wasmRuntime(hasPhysics: boolean): RuntimeFactory {
 
 let peerWasm: Promise<IMmdWasmInstance> | undefined;
 
-/** Left to itself, it would fetch the file, which Node cannot do. */
+/** Starts babylon-mmd's WebAssembly, once, from its file on disk. Its own loader would fetch it, which Node cannot. */
 export function loadPeerWasm(): Promise<IMmdWasmInstance> {
   return (peerWasm ??= readFile(PEER_WASM_PATH).then(async (bytes) => {
     await initWasm({ module_or_path: bytes });

@@ -3,19 +3,19 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
-import { type ModelFixture, type AnimatedModel, type RuntimeFactory, type Dancer, startDancer } from "./runtimes.js";
-import { quantile } from "../../cli/bench/timing.js";
+import { type ModelFixture, type AnimatedModel, type RuntimeFactory, type Dancer, startDancer } from "./fixture.js";
+import { mean, quantile } from "../math/statistics.js";
 
-/** Rigs drop from their bind pose at first. That time (s) is left out. */
-const SETTLING_TIME = 2;
+/** The time in which a rig drops from its bind pose (s). It is not measured. */
+const DROP_TIME = 2;
 
-/** Some real rigs fling a hidden weight about even under Bullet, so the worst bodies and joints do not count. */
+/** The share of bodies and gaps that count, best first. Some rigs fling a hidden weight about even under Bullet. */
 const COUNTED_SHARE = 0.95;
 
 export interface Sway {
   /** For each simulated body, its centre in model space, sample by sample. */
   readonly paths: readonly (readonly Vector3[])[];
-  /** How far apart the two sides of a locked joint get. */
+  /** How far apart the two sides of a locked joint get, as the `COUNTED_SHARE` quantile of all samples. */
   readonly gap: number;
 }
 
@@ -24,16 +24,16 @@ export interface Recording<Model extends AnimatedModel> {
   readonly hertz?: number;
   /** Frames from one sample to the next. */
   readonly every?: number;
-  /** Takes the dancer, and returns what to do before each frame. */
+  /** Scripts the run: takes the dancer, and returns what to do before each frame. */
   readonly direct?: (dancer: Dancer<Model>) => ((seconds: number) => void) | undefined;
 }
 
 export async function recordSway<Model extends AnimatedModel>(
-  factory: RuntimeFactory<Model>,
+  createRuntime: RuntimeFactory<Model>,
   fixture: ModelFixture,
   { seconds, hertz = 60, every = 1, direct }: Recording<Model>,
 ): Promise<Sway> {
-  const dancer = await startDancer(factory, fixture);
+  const dancer = await startDancer(createRuntime, fixture);
   const { rigidBodies, joints } = dancer.mesh.metadata as MmdModelMetadata;
   const boneOf = (body: number): IMmdRuntimeBone | undefined => dancer.model.runtimeBones[rigidBodies[body]?.boneIndex];
   const centres = rigidBodies.flatMap(({ physicsMode, shapePosition }, body) => {
@@ -53,7 +53,7 @@ export async function recordSway<Model extends AnimatedModel>(
   for (let frame = 1; frame <= seconds * hertz; frame++) {
     beforeFrame?.(frame / hertz);
     dancer.frame();
-    if (frame % every !== 0 || frame <= SETTLING_TIME * hertz) continue;
+    if (frame % every !== 0 || frame <= DROP_TIME * hertz) continue;
     centres.forEach((centre, i) => paths[i].push(centre()));
     for (const [a, b] of hinges) gaps.push(Vector3.Distance(a(), b()));
   }
@@ -61,18 +61,18 @@ export async function recordSway<Model extends AnimatedModel>(
   return { paths, gap: gaps.length ? quantile(gaps, COUNTED_SHARE) : 0 };
 }
 
-/** The mean distance between the same body in two runs. */
+/** The mean distance between the same body in two runs, without the worst twentieth of the bodies. */
 export function distanceBetween(a: Sway, b: Sway): number {
-  return overBodies(a.paths.map((path, body) => mean(path.map((at, i) => Vector3.Distance(at, b.paths[body][i])))));
+  return trimmedMean(a.paths.map((path, body) => mean(path.map((at, i) => Vector3.Distance(at, b.paths[body][i])))));
 }
 
-/** The mean third difference of position. */
+/** How much a run trembles: the mean third difference of position, without the worst twentieth of the bodies. */
 export function shakeOf({ paths }: Sway): number {
   const differences = (path: readonly Vector3[]): Vector3[] => path.slice(1).map((at, i) => at.subtract(path[i]));
-  return overBodies(paths.map((path) => mean(differences(differences(differences(path))).map((d) => d.length()))));
+  return trimmedMean(paths.map((path) => mean(differences(differences(differences(path))).map((d) => d.length()))));
 }
 
-/** Sway is chaotic, so Bullet with its joints in another order sets how near to Bullet anything can be. */
+/** How far from Bullet a run may be. Sway is chaotic, so Bullet with its joints shuffled sets how near any can come. */
 export function allowance(bullet: Sway, shuffled: Sway, withoutPhysics: Sway): number {
   return 1.5 * distanceBetween(shuffled, bullet) + 0.1 * distanceBetween(withoutPhysics, bullet) + 0.02;
 }
@@ -92,10 +92,6 @@ function follow(bone: IMmdRuntimeBone, point: ArrayLike<number>): () => Vector3 
   return () => Vector3.TransformCoordinates(local, bone.getWorldMatrixToRef(matrix));
 }
 
-function overBodies(values: readonly number[]): number {
+function trimmedMean(values: readonly number[]): number {
   return mean(values.toSorted((a, b) => a - b).slice(0, Math.ceil(COUNTED_SHARE * values.length)));
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / Math.max(values.length, 1);
 }

@@ -6,7 +6,7 @@ import { chromiumPath, launchChromium } from "../../scenes/harness/chromium.js";
 import { DemoPage } from "./DemoPage.js";
 import { writePuppetFiles } from "./puppet.js";
 import { serveBuild, serveSource } from "./servers.js";
-import { testCast } from "./topics/cast.js";
+import { testDancers } from "./topics/dancers.js";
 import { testDance } from "./topics/dance.js";
 import { testFiles } from "./topics/files.js";
 import { testTools } from "./topics/tools.js";
@@ -62,7 +62,7 @@ describe.skipIf(!chromiumPath)("the demo in Chromium", () => {
 
     describe("the dance", () => testDance(visit));
     if (isFirstHost) describe("the tools", () => testTools(visit));
-    describe("the cast", () => testCast(visit, itOnce));
+    describe("the dancers", () => testDancers(visit, itOnce));
     describe("opening files", () => testFiles(visit, itOnce));
 
     it("takes the mode from ?threading=, and says so if it cannot be had", async () => {

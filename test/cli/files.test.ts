@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { readModel, readMotion } from "../../cli/files/inputs.js";
 import { checkOutput, writeWhole } from "../../cli/files/output.js";
 import { joinVmd } from "../../cli/files/vmdParts.js";
-import { perform } from "../../cli/perform.js";
+import { startModel } from "../../cli/startModel.js";
 import { writePmx, writeVmd } from "../../scenes/index.js";
 import { ponytail } from "../support/rigs.js";
 import { headShake, scratch } from "./support.js";
@@ -52,7 +52,7 @@ describe("an input", () => {
 
   it("is cut short wherever a model ends too soon", async () => {
     for (let length = 1; length < pmx.length; length += 23) {
-      const load = async () => perform(readModel(save(pmx.subarray(0, length), "cut.pmx")));
+      const load = async () => startModel(readModel(save(pmx.subarray(0, length), "cut.pmx")));
       await expect(load()).rejects.toThrow(/cut\.pmx" is cut short( or damaged)?: [a-z ]+\.$/);
     }
   });

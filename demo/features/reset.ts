@@ -1,7 +1,7 @@
 import { button } from "../controls/inputs.js";
 import type { Feature } from "./Feature.js";
 
-export const settle: Feature<void> = {
+export const reset: Feature<void> = {
   name: "Tangled?",
   description: "Put hair and cloth back",
   control: button("Reset"),

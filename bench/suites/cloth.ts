@@ -1,15 +1,18 @@
 // A curtain and eight capsules, beside jolt-physics. Both engines get the same mesh, pins, masses, motion, thickness,
 // friction and damping, edges as stiff as they can make them, and one thread. Neither has air or tethers, which would
 // bear the weight and hide how well the edges hold. Neither is timed while its positions are read.
+// Bending is not matched: ours has cotton's hinges, and Jolt has soft distance edges.
 // Only Jolt's multithreaded builds have SIMD, so it is one of those, with no workers.
 import initJolt from "jolt-physics/wasm-compat-multithread";
-import { ClothWorld, fabrics } from "../src/entries/cloth.js";
-import { type Curtain, type CurtainPlan, JOLT_SUBSTEPS, joltCurtain } from "./clothJolt.js";
-import { MemoryMeter } from "./harness/MemoryMeter.js";
-import type { Row } from "../cli/bench/report.js";
-import type { Run } from "../cli/bench/suite.js";
-import { type Schedule, timeInTurns } from "../cli/bench/timing.js";
-import { type CapsulePose, type Grid, curtain, stretchOf } from "../scenes/cloth.js";
+import { fabrics } from "../../src/entries/cloth.js";
+import type { Curtain, CurtainPlan } from "../cloth/Curtain.js";
+import { JOLT_SUBSTEPS, joltCurtain } from "../cloth/jolt.js";
+import { ourCurtain } from "../cloth/ours.js";
+import { MemoryMeter } from "../instruments/MemoryMeter.js";
+import type { Row } from "../../cli/bench/report.js";
+import type { Run } from "../../cli/bench/suite.js";
+import { type Schedule, timeInTurns } from "../../cli/bench/timing.js";
+import { type CapsulePose, type Grid, curtain, stretchOf } from "../../scenes/cloth.js";
 
 /**
  * Particles along a side, and substeps enough for our cloth to stretch less than Jolt's at that size.
@@ -61,8 +64,9 @@ export async function benchCloth({ effort, report }: Run): Promise<Row[]> {
 
 interface Result {
   readonly median: number;
-  /** The mean thread's and the worst thread's, each averaged over the run. */
+  /** The mean stretch of the grid's rows and columns, averaged over the run. */
   readonly stretch: number;
+  /** The stretch of the worst such edge, averaged over the run. */
   readonly worstStretch: number;
 }
 
@@ -85,35 +89,7 @@ async function race(curtains: readonly Curtain[], sheet: Grid, motion: readonly 
   return runs.map(({ stretch, worstStretch }, i) => ({ median: timings[i].median, stretch, worstStretch }));
 }
 
-async function ourCurtain(
-  { sheet, poses }: CurtainPlan,
-  substeps: number,
-  onEmpty?: () => Promise<void>,
-): Promise<Curtain> {
-  const { timeStep, gravity, thickness, friction, damping } = curtain;
-  const world = await ClothWorld.create({ threading: "inline", timeStep, gravity: { x: 0, y: -gravity, z: 0 } });
-  const capsules = poses.map((pose) => world.addCollider({ shape: { kind: "capsule", ...curtain.capsule }, ...pose }));
-  await onEmpty?.();
-  const cloth = world.addCloth({
-    positions: sheet.positions,
-    indices: sheet.indices,
-    pins: sheet.firstRow,
-    fabric: { stretchCompliance: 0, shearCompliance: 0, friction, damping, viscosity: 0, drag: 0, lift: 0 },
-    substeps,
-    thickness,
-    maxStretch: Infinity,
-  });
-  return {
-    step(next): Promise<void> {
-      next.forEach(({ position, rotation }, i) => capsules[i].moveTo(position, rotation));
-      return world.step();
-    },
-    positions: () => cloth.positions,
-    dispose: () => world.dispose(),
-  };
-}
-
-/** Cotton, as `ClothWorld` spreads it: each corner of a triangle carries a third of it. */
+/** The particles' inverse masses for cotton, as `ClothWorld` finds them: each corner of a triangle carries a third. */
 function inverseMassesOf({ positions, indices, firstRow }: Grid): Float64Array {
   const cornerMass = (fabrics.cotton.density * (positions[3] - positions[0]) ** 2) / 6;
   const masses = new Float64Array(positions.length / 3);

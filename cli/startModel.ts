@@ -7,7 +7,7 @@ import { type ModelFixture, type Dancer, startDancer, yuremono } from "../scenes
 import { FileError } from "./files/FileError.js";
 import type { ModelFile, MotionFile } from "./files/inputs.js";
 
-/** An hour. One damaged key can make a motion last for years. */
+/** The longest motion, an hour. One damaged key can make a motion last for years. */
 const MAX_FRAMES = 3600 * FRAME_RATE;
 
 /** How the loaders fail when they read past the end of a file. */
@@ -16,17 +16,18 @@ const PAST_THE_END = /outside the bounds|invalid typed array length|is not \w+ f
 // The loaders' remarks on real files would mix with the results.
 Logger.LogLevels = Logger.NoneLogLevel;
 
-export interface Performer extends Dancer<MmdWorkerModel> {
+/** A user's model, running inline on this runtime. */
+export interface RunningModel extends Dancer<MmdWorkerModel> {
   readonly metadata: MmdModelMetadata;
 }
 
-/** Stages a model on this runtime as an app would, with no repairs. A fault of the runtime is thrown by `frame`. */
-export async function perform(
+/** Starts a model on this runtime as an app would, with no repairs. A fault of the runtime is thrown by `frame`. */
+export async function startModel(
   file: ModelFile,
-  fixture: Pick<ModelFixture, "motion" | "options"> = {},
-): Promise<Performer> {
+  { motion, options }: Pick<ModelFixture, "motion" | "options"> = {},
+): Promise<RunningModel> {
   const { path, bytes, extension } = file;
-  const dancer = await startDancer(yuremono(), { model: bytes, extension, unrepaired: true, ...fixture }).catch(
+  const dancer = await startDancer(yuremono(), { model: bytes, extension, motion, options, unrepaired: true }).catch(
     (cause: unknown) => {
       const message = messageOf(cause);
       if (PAST_THE_END.test(message))
@@ -44,7 +45,7 @@ export async function perform(
 }
 
 /** The number of the motion's last frame. */
-export function lastFrameOf({ runtime }: Performer, motion: MotionFile | undefined): number {
+export function lastFrameOf({ runtime }: RunningModel, motion: MotionFile | undefined): number {
   const last = runtime.animationFrameTimeDuration;
   if (motion && last > MAX_FRAMES)
     throw new FileError(motion.path, `has a key at frame ${last}, and the limit is ${MAX_FRAMES}, an hour`);

@@ -5,7 +5,7 @@ import { type Item, type Slot, SLOTS } from "../files/findItems.js";
 import { pathOf } from "../files/paths.js";
 import { RUNNER_NAMES } from "../runtimes/Runner.js";
 import { PLACES } from "../show/formation.js";
-import type { Programme } from "../show/Programme.js";
+import type { ShowSettings } from "../show/ShowSettings.js";
 import type { Show } from "../show/Show.js";
 import { element } from "./element.js";
 
@@ -18,10 +18,10 @@ const MENUS: Record<Slot, { label: string; empty?: string }> = {
   music: { label: "Music", empty: "None" },
 };
 
-type Request = (wishes: Partial<Programme>) => void;
+type Request = (wishes: Partial<ShowSettings>) => void;
 
-/** Adds the controls for files, dancers and runtime. Returns a function that sets them to what is on stage. */
-export function addProgrammeControls(show: Show, request: Request): () => void {
+/** Adds the controls for files, dancers and runtime. Returns a function that sets them to what is playing. */
+export function addSettingsControls(show: Show, request: Request): () => void {
   const runner = choice("Runtime", RUNNER_NAMES, "yuremono");
   runner.element.addEventListener("change", () => request({ runner: runner.value }));
   const dancers = slider("Dancers", { min: 1, max: PLACES.length, value: 1 });
@@ -31,15 +31,15 @@ export function addProgrammeControls(show: Show, request: Request): () => void {
   const menus = SLOTS.map((slot) => addMenu(slot, request));
 
   return () => {
-    const { programme, library } = show;
-    if (!programme) return;
-    runner.value = programme.runner;
-    dancers.value = programme.dancers;
-    for (const refresh of menus) refresh(programme, library);
+    const { settings, library } = show;
+    if (!settings) return;
+    runner.value = settings.runner;
+    dancers.value = settings.dancers;
+    for (const refresh of menus) refresh(settings, library);
   };
 }
 
-function addMenu(slot: Slot, request: Request): (programme: Programme, library: readonly Item[]) => void {
+function addMenu(slot: Slot, request: Request): (settings: ShowSettings, library: readonly Item[]) => void {
   const { label, empty } = MENUS[slot];
   const select = create("select", { id: `${slot}-menu`, ariaLabel: label });
   const row = create("label", { className: "menu" }, create("small", {}, label), select);
@@ -47,13 +47,13 @@ function addMenu(slot: Slot, request: Request): (programme: Programme, library: 
   let options: (Item | undefined)[] = [];
   select.addEventListener("change", () => request({ [slot]: options[select.selectedIndex] }));
 
-  return (programme, library) => {
+  return (settings, library) => {
     const items = library.filter((item) => item.slot === slot);
     const nameOf = ({ file }: Item): string =>
       items.some((other) => other.file !== file && other.file.name === file.name) ? pathOf(file) : file.name;
     options = empty ? [undefined, ...items] : items;
     select.replaceChildren(...options.map((item) => new Option(item ? nameOf(item) : empty)));
-    select.selectedIndex = options.indexOf(programme[slot]);
+    select.selectedIndex = options.indexOf(settings[slot]);
     row.hidden = items.length === 0;
   };
 }

@@ -1,18 +1,21 @@
 // A pyramid, a pile and heaps of ragdolls, beside Rapier, Jolt and Havok. A step's cost changes as the bodies land,
-// so engines are compared by their mean over the whole run. The rows of growth.ts follow.
+// so engines are compared by their mean over the whole run. The rows of world/growth.ts follow.
+// Continuous collision is off for all but Havok, which has no switch for it.
 import type { Row } from "../../cli/bench/report.js";
 import type { Run } from "../../cli/bench/suite.js";
-import { mean, type Schedule, timeInTurns } from "../../cli/bench/timing.js";
+import { type Schedule, timeInTurns } from "../../cli/bench/timing.js";
+import { mean } from "../../scenes/math/statistics.js";
 import { pile, pyramid, ragdolls, type SceneSize, type WorldScene } from "../../scenes/worlds.js";
-import { type Engine, FLOATS_PER_POSE, type Simulation } from "./Engine.js";
-import { benchSleep, benchTenfold } from "./growth.js";
-import { loadHavok } from "./havok.js";
-import { loadJolt } from "./jolt.js";
-import { ourEngine } from "./ours.js";
-import { type Measure, meanDrift, meanJointGap, meanPenetration } from "./quality.js";
-import { loadRapier } from "./rapier.js";
+import { type Engine, FLOATS_PER_POSE, type Simulation } from "../world/Engine.js";
+import { benchSleep, benchTenfold } from "../world/growth.js";
+import { loadHavok } from "../world/havok.js";
+import { loadJolt } from "../world/jolt.js";
+import { ourEngine } from "../world/ours.js";
+import { type Measure, meanDrift, meanJointGap, meanPenetration } from "../world/quality.js";
+import { loadRapier } from "../world/rapier.js";
 
-interface Contest {
+/** A scene, and the error by which the engines are judged in it. */
+interface Race {
   readonly sceneOf: (size?: SceneSize) => WorldScene;
   readonly measure: string;
   readonly errorOf: Measure;
@@ -20,13 +23,13 @@ interface Contest {
   readonly warmUpCount: number;
 }
 
-const CONTESTS: readonly Contest[] = [
+const RACES: readonly Race[] = [
   { sceneOf: pyramid, measure: "drift (mm)", errorOf: meanDrift, warmUpCount: 140 },
   { sceneOf: pile, measure: "penetration (mm)", errorOf: meanPenetration, warmUpCount: 200 },
   { sceneOf: ragdolls, measure: "joint gap (mm)", errorOf: meanJointGap, warmUpCount: 20 },
 ];
 
-/** Five seconds. */
+/** A race lasts five simulated seconds. */
 const SCHEDULE: Schedule = { warmUpBlocks: 0, blocks: 30, callsPerBlock: 10 };
 
 /** The error is averaged over the ends of this many blocks: the last second. */
@@ -37,7 +40,7 @@ export async function benchWorld(run: Run): Promise<Row[]> {
   const engines = [ourEngine(), ...peers];
   const sizeOf = (warmUpCount: number): SceneSize => (run.effort < 1 ? { count: warmUpCount } : {});
   const rows: Row[] = [];
-  for (const { sceneOf, measure, errorOf, warmUpCount } of CONTESTS) {
+  for (const { sceneOf, measure, errorOf, warmUpCount } of RACES) {
     run.report(`Racing by ${measure}`);
     await race(engines, sceneOf({ count: warmUpCount }), errorOf);
     const scene = sceneOf(sizeOf(warmUpCount));
@@ -55,16 +58,16 @@ export async function benchWorld(run: Run): Promise<Row[]> {
       })),
     );
   }
-  for (const { sceneOf, warmUpCount } of CONTESTS) {
+  for (const { sceneOf, warmUpCount } of RACES) {
     run.report("Timing ten times the bodies");
     rows.push(await benchTenfold((copies) => sceneOf({ ...sizeOf(warmUpCount), copies }), run));
   }
   run.report("Timing a sleeping world");
-  return [...rows, await benchSleep(pyramid(sizeOf(CONTESTS[0].warmUpCount)))];
+  return [...rows, await benchSleep(pyramid(sizeOf(RACES[0].warmUpCount)))];
 }
 
 interface Result {
-  /** Per step. */
+  /** The mean time of a step. */
   readonly ms: number;
   readonly errorMm: number;
 }

@@ -1,7 +1,7 @@
 // The chart as SVG. It brings its own background, so it reads the same on light pages and on dark ones.
-import { PHASES, type Phase } from "./phases.js";
+import { PHASES, type Phase } from "../suites/phases.js";
 
-/** One model. Times are in microseconds. */
+/** The bars of one model. Times are in microseconds. */
 export interface Panel {
   readonly name: string;
   readonly size: string;
@@ -23,7 +23,7 @@ const LOOKS: Readonly<Record<Phase, { label: string; colour: string }>> = {
   script: { label: "script", colour: "#d5dae6" },
 };
 
-// In pixels.
+// The chart's sizes, in pixels.
 const WIDTH = 720;
 const MARGIN = 24;
 const HEADING = 48;

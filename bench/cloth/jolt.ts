@@ -1,27 +1,14 @@
 // The curtain as a soft body of jolt-physics.
 import type Jolt from "jolt-physics";
-import { type CapsulePose, type Grid, curtain } from "../scenes/cloth.js";
+import { type CapsulePose, curtain } from "../../scenes/cloth.js";
+import type { Curtain, CurtainPlan } from "./Curtain.js";
 
 export const JOLT_SUBSTEPS = 5;
 
-/** Of the edges that span two quads (m/N). They are soft, so that the cloth drapes. */
+/** The compliance of Jolt's bend edges (m/N). They are soft, so that the cloth drapes, and not matched to ours. */
 const BEND_COMPLIANCE = 1;
 
 const LAYER = 0;
-
-/** One engine's curtain. */
-export interface Curtain {
-  /** Moves the capsules and runs one step. */
-  step(poses: readonly CapsulePose[]): void | Promise<void>;
-  positions(): ArrayLike<number>;
-  dispose(): void;
-}
-
-export interface CurtainPlan {
-  readonly sheet: Grid;
-  readonly inverseMasses: ArrayLike<number>;
-  readonly poses: readonly CapsulePose[];
-}
 
 export function joltCurtain(jolt: typeof Jolt, plan: CurtainPlan): Curtain & { readonly edges: number } {
   const engine = createEngine(jolt);

@@ -1,4 +1,4 @@
-// Apart from the other contenders, which the command-line tool ships, because Havok is only a development dependency.
+// This runtime is not in scenes/harness, which the command line ships, because Havok is only a development dependency.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import "@babylonjs/core/Physics/joinedPhysicsEngineComponent.js";
 import "@babylonjs/core/Physics/v2/physicsEngineComponent.js";
@@ -11,7 +11,7 @@ import { startWasmRuntime } from "../../scenes/harness/startWasmRuntime.js";
 
 export const HAVOK = "MmdWasmRuntime with Havok";
 
-/** MMD's, in its own units. */
+/** MMD's gravity (model units/s²). */
 const GRAVITY = new Vector3(0, -98, 0);
 
 let havok: ReturnType<typeof loadHavokWasm> | undefined;

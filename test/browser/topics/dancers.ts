@@ -2,7 +2,7 @@ import { beforeAll, expect, it } from "vitest";
 import { SLOWLY, capeSwing, contents, hairBend } from "../readings.js";
 
 /** Swapping the runtime, and adding dancers. */
-export function testCast(visit, itOnce) {
+export function testDancers(visit, itOnce) {
   let tab;
   beforeAll(() => void ({ tab } = visit));
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-/** In bytes. */
+/** The memory that something takes, in bytes. */
 export interface Footprint {
   /** Every page of the WebAssembly memories, used or not. */
   readonly wasm: number;

@@ -1,8 +1,8 @@
 import type { Item } from "../files/findItems.js";
 import type { RunnerName } from "../runtimes/Runner.js";
 
-/** All that is asked of a show. */
-export interface Programme {
+/** What the user has chosen: the files, the number of dancers and the runtime. */
+export interface ShowSettings {
   readonly model: Item;
   readonly motion: Item;
   readonly face?: Item;

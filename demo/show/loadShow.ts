@@ -1,0 +1,63 @@
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
+import { loadModel } from "../files/loadModel.js";
+import { loadMotion } from "../files/loadMotion.js";
+import { loadMusic, type Music } from "../files/loadMusic.js";
+import type { Progress } from "../files/Progress.js";
+import { Dancer } from "./Dancer.js";
+import { PLACES } from "./formation.js";
+import type { ShowSettings } from "./ShowSettings.js";
+
+/** A show's settings, with the files that they name loaded. */
+export interface LoadedShow {
+  readonly settings: ShowSettings;
+  readonly dancers: readonly Dancer[];
+  readonly missingTextures: readonly string[];
+  readonly motion: MmdAnimation;
+  readonly camera: MmdAnimation | undefined;
+  readonly music: Music | undefined;
+}
+
+/** Loads what `last` does not have already. The scene is not touched, and a failure leaves nothing behind. */
+export async function loadShow(
+  scene: Scene,
+  settings: ShowSettings,
+  last: LoadedShow | undefined,
+  progress: Progress,
+): Promise<LoadedShow> {
+  const keeps = (...keys: (keyof ShowSettings)[]): LoadedShow | undefined =>
+    keys.every((key) => settings[key] === last?.settings[key]) ? last : undefined;
+
+  progress("Loading…");
+  const motion =
+    keeps("motion", "face")?.motion ?? (await loadMotion(scene, settings.motion.file, settings.face?.file));
+  const camera = keeps("camera")?.camera ?? (settings.camera && (await loadMotion(scene, settings.camera.file)));
+  const music = keeps("music")?.music ?? (settings.music && (await loadMusic(settings.music.file)));
+  const dancers = keeps("model")?.dancers.slice(0, settings.dancers) ?? [];
+  let missingTextures = keeps("model")?.missingTextures ?? [];
+
+  const task = `Loading ${settings.model.file.name}`;
+  const kept = dancers.length;
+  const tell = (share: number): void => progress(task, (dancers.length - kept + share) / (settings.dancers - kept));
+  try {
+    while (dancers.length < settings.dancers) {
+      tell(0);
+      const loaded = await loadModel(scene, settings.model, tell);
+      dancers.push(new Dancer(loaded.assets, PLACES[dancers.length]));
+      missingTextures = loaded.missingTextures;
+    }
+  } catch (error) {
+    disposeLoaded({ dancers, music }, last);
+    throw error;
+  }
+  return { settings, dancers, missingTextures, motion, camera, music };
+}
+
+/** Frees what a loaded show does not share with the one that stays. */
+export function disposeLoaded(
+  { dancers, music }: Pick<LoadedShow, "dancers" | "music">,
+  staying: LoadedShow | undefined,
+): void {
+  for (const dancer of dancers) if (!staying?.dancers.includes(dancer)) dancer.dispose();
+  if (music !== staying?.music) music?.dispose();
+}
