@@ -1,5 +1,5 @@
 // Worlds of rigid bodies that any engine can build, in metres, kilograms and radians, with Y up.
-import { Random } from "../src/core/gaze/Random.js";
+import { Random } from "../src/support/Random.js";
 import type { Vec3, Vec4 } from "./formats/index.js";
 import { radians, times, TURN } from "./math/curves.js";
 import { aboutAxis, between, multiply, fromEuler, rotate } from "./math/rotation.js";

@@ -44,7 +44,7 @@ const PROFILING = { duration: 5000, interval: 200 };
 export async function benchPhases({ name, fixture }: Subject, run: Run): Promise<Row[]> {
   const shares = await sharePhases(fixture, run);
   const [ours, bullet] = await timeDancers(
-    [await startDancer(yuremono(), fixture), await setUp(wasmRuntime(true), fixture)],
+    [await startDancer(yuremono(), fixture), await startDancer(wasmRuntime(true), fixture)],
     {
       ...shorten(BACK_TO_BACK, run.effort),
       onProgress: (share) => run.report("Timing whole frames", share),

@@ -1,7 +1,7 @@
 import type { Pose } from "../../babylon/Pose.js";
 import type { MmdWorkerModel } from "../../babylon/model/MmdWorkerModel.js";
 import { quote } from "../../support/text.js";
-import { Random } from "./Random.js";
+import { Random } from "../../support/Random.js";
 
 const USUAL_MORPHS = ["まばたき", "瞬き", "blink", "Blink"];
 /** From the start of one blink to the next (ms). */

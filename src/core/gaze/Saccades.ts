@@ -1,5 +1,5 @@
 import { type Angles, DEGREE } from "./Angles.js";
-import { Random } from "./Random.js";
+import { Random } from "../../support/Random.js";
 
 /** Between two saccades (ms). */
 const SHORTEST_REST = 400;
