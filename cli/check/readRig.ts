@@ -3,6 +3,7 @@ import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
 import { describeRig, isUsable } from "../../src/mmd/describeRig.js";
 import type { RigBodyDef } from "../../src/core/rig/RigDef.js";
+import { restPoseOf } from "../../src/babylon/model/skinning.js";
 import { describeSkeleton } from "../../src/mmd/describeSkeleton.js";
 import { Hierarchy } from "../../src/core/skeleton/Hierarchy.js";
 import type { BoneDef } from "../../src/core/skeleton/SkeletonDef.js";
@@ -40,7 +41,7 @@ export interface ReadRig {
 }
 
 export function readRig({ metadata, model }: RunningModel): ReadRig {
-  const skeleton = listen((log) => describeSkeleton(metadata, model.skeleton.bones, log));
+  const skeleton = listen((log) => describeSkeleton(metadata, restPoseOf(model.skeleton), log));
   const rig = listen((log) => describeRig(metadata, 1, true, log));
   const bodies = metadata.rigidBodies.map((file, i) => ({ name: file.name, file, def: rig.result.bodies[i] }));
 

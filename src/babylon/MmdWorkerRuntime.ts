@@ -1,6 +1,6 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import type { Observable } from "@babylonjs/core/Misc/observable.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
 import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
@@ -8,93 +8,90 @@ import type { IMmdRuntimeAnimatable } from "babylon-mmd/esm/Runtime/IMmdRuntimeA
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import type { MmdSkinnedMesh } from "babylon-mmd/esm/Runtime/mmdMesh.js";
 import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
-import type { Threading } from "../solver/transport/Transport.js";
-import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
-import type { PhysicsSettings } from "../core/PhysicsSettings.js";
-import { ModelList } from "../core/frame/ModelList.js";
-import { PlaybackSpeedMonitor } from "../core/frame/PlaybackSpeedMonitor.js";
-import { Playback } from "./Playback.js";
-import { type Subscription, unsubscribe } from "./Subscription.js";
-import { FRAME_RATE, Timeline } from "../core/frame/Timeline.js";
-import { planRestore } from "../core/snapshot/planRestore.js";
-import { saveRuntime } from "../core/snapshot/saveRuntime.js";
-import { type MmdWorkerRuntimeOptions, type Services, startServices } from "./startServices.js";
+import { FRAME_RATE, type TimelineEvent } from "../core/frame/Timeline.js";
+import { Runtime, type RuntimeOptions } from "../core/Runtime.js";
 import type { RuntimeStatistics } from "../core/Statistics.js";
+import type { Threading } from "../solver/transport/Transport.js";
+import { nodeBuiltins } from "../support/node.js";
+import { messageOf } from "../support/text.js";
+import { BabylonLog } from "./BabylonLog.js";
+import { BabylonPhysicsSettings } from "./BabylonPhysicsSettings.js";
+import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
+import { PlayerSoundtrack } from "./PlayerSoundtrack.js";
+import { type Subscription, unsubscribe } from "./Subscription.js";
 
 /** An MMD runtime with the interface of babylon-mmd's, whose physics runs in a worker and whose pose can be hooked. */
 export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
-  readonly physics: PhysicsSettings;
+  readonly physics: BabylonPhysicsSettings;
   readonly statistics: RuntimeStatistics;
   /** Tells of faults that the frame survives, such as a hook that throws. Each is also logged, once. */
   readonly onErrorObservable: Observable<Error>;
-  readonly onAnimationDurationChangedObservable: Observable<void>;
-  readonly onPlayAnimationObservable: Observable<void>;
-  readonly onPauseAnimationObservable: Observable<void>;
-  readonly onSeekAnimationObservable: Observable<void>;
-  readonly onAnimationTickObservable: Observable<void>;
+  readonly onAnimationDurationChangedObservable = new Observable<void>();
+  readonly onPlayAnimationObservable = new Observable<void>();
+  readonly onPauseAnimationObservable = new Observable<void>();
+  readonly onSeekAnimationObservable = new Observable<void>();
+  readonly onAnimationTickObservable = new Observable<void>();
 
-  readonly #services: Services;
-  readonly #modelList = new ModelList(() => this.#playback.audioDuration);
-  readonly #timeline = new Timeline(this.#modelList);
-  readonly #playback: Playback;
-  readonly #pace = new PlaybackSpeedMonitor();
-  readonly #refreshDuration = (): void => this.#timeline.refreshDuration();
+  readonly #core: Runtime;
+  readonly #log: BabylonLog;
+  readonly #Model: typeof MmdWorkerModel;
+  readonly #models: MmdWorkerModel[] = [];
+  readonly #timelineObservables: Record<TimelineEvent, Observable<void>> = {
+    durationChanged: this.onAnimationDurationChangedObservable,
+    play: this.onPlayAnimationObservable,
+    pause: this.onPauseAnimationObservable,
+    seek: this.onSeekAnimationObservable,
+    tick: this.onAnimationTickObservable,
+  };
+  readonly #updateDuration = (): void => this.#core.timeline.updateDuration();
   readonly #sceneDisposal: Subscription | undefined;
   #frameObservers: Subscription[] = [];
-  /** Time that has passed and that physics has yet to be told of (s). */
-  #elapsed = 0;
-  #lastStep: Promise<unknown> = Promise.resolve();
-  #isDisposed = false;
 
-  private constructor(scene: Scene | null, services: Services) {
-    this.#services = services;
-    this.#playback = new Playback(this.#timeline, services.log);
+  private constructor(scene: Scene | null, core: Runtime, Model: typeof MmdWorkerModel) {
+    this.#core = core;
+    this.#log = core.log as BabylonLog;
+    this.#Model = Model;
     this.#sceneDisposal = scene?.onDisposeObservable.add(() => this.dispose());
-    this.statistics = services.statistics;
-    this.physics = services.rigWorlds.physics;
-    this.onErrorObservable = services.log.onFault;
-    this.onAnimationDurationChangedObservable = this.#timeline.onDurationChanged;
-    this.onPlayAnimationObservable = this.#timeline.onPlay;
-    this.onPauseAnimationObservable = this.#timeline.onPause;
-    this.onSeekAnimationObservable = this.#timeline.onSeek;
-    this.onAnimationTickObservable = this.#timeline.onTick;
+    this.physics = core.physics as BabylonPhysicsSettings;
+    this.statistics = core.statistics;
+    this.onErrorObservable = this.#log.onFault;
+    core.timeline.onEvent = (event) => this.#timelineObservables[event].notifyObservers();
   }
 
   /** @param scene The runtime is disposed with it. */
-  static async create(scene: Scene | null = null, options: MmdWorkerRuntimeOptions = {}): Promise<MmdWorkerRuntime> {
-    const runtime = new MmdWorkerRuntime(scene, await startServices(options));
+  static async create(scene: Scene | null = null, options: RuntimeOptions = {}): Promise<MmdWorkerRuntime> {
+    const host = { log: new BabylonLog(), physics: new BabylonPhysicsSettings(), load: loadModelClass };
+    const runtime = new MmdWorkerRuntime(scene, await Runtime.start(options, host), await loadModelClass());
     if (!scene?.isDisposed) return runtime;
     runtime.dispose();
     throw new Error("The scene was disposed before its MMD runtime could start.");
   }
 
-  /** The mode in use. It turns to `inline` if a worker fails. */
+  /** The threading mode in use. It turns to `inline` if a worker fails. */
   get threading(): Threading {
-    return this.#services.pool.threading;
+    return this.#core.pool.threading;
   }
 
   /** Why the mode is not the one asked for, which for `auto` is `shared`; or null. */
   get fallbackReason(): string | null {
-    return this.#services.pool.fallbackReason;
+    return this.#core.pool.fallbackReason;
   }
 
   /** Destroys the models and ends the workers. Calling it again does nothing. */
   dispose(_scene?: Scene): void {
-    if (this.#isDisposed) return;
-    this.#timeline.dispose();
-    for (const model of this.#modelList.current) this.destroyMmdModel(model);
-    for (const animatable of [...this.#modelList.animatables]) this.removeAnimatable(animatable);
-    void this.#playback.setAudio(null);
+    if (this.#core.isDisposed) return;
+    for (const observable of Object.values(this.#timelineObservables)) observable.clear();
+    for (const animatable of [...this.animatables]) this.removeAnimatable(animatable);
     this.unregister();
     unsubscribe(this.#sceneDisposal);
-    this.#isDisposed = true;
-    this.#services.pool.dispose();
+    this.#models.length = 0;
+    this.#core.dispose();
     this.onErrorObservable.clear();
   }
 
   /** Runs a frame each time the scene renders. */
   register(scene: Scene): void {
-    this.#checkAlive();
+    this.#core.checkAlive();
     if (this.#frameObservers.length > 0) return;
     this.#frameObservers = [
       scene.onBeforeAnimationsObservable.add(() => this.beforePhysics(scene.getEngine().getDeltaTime())),
@@ -113,37 +110,12 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
    * @param deltaTime Milliseconds since the last frame. Physics uses it also while the animation is paused.
    */
   beforePhysics(deltaTime: number): void {
-    this.#checkAlive();
-    const milliseconds = deltaTime > 0 && deltaTime < Infinity ? deltaTime : 0;
-    this.#elapsed += milliseconds / 1000;
-    const frameTime = this.#timeline.isPlaying ? this.#playback.advance(milliseconds) : null;
-    if (this.#pace.breaksAt(this.#timeline.frameTime, milliseconds / 1000)) this.#modelList.upset();
-    const models = this.#modelList.current;
-    for (let i = 0; i < models.length; i++)
-      if (!models[i]._isDisposed) models[i].beforePhysics(frameTime, milliseconds);
-    if (frameTime === null) return;
-    this.#modelList.animateOthers(frameTime);
-    this.#timeline.onTick.notifyObservers();
+    this.#core.loop.beforePhysics(deltaTime);
   }
 
   /** The second half of a frame: swap, compose, post-swap hooks, submit, finish. It never waits for the worker. */
   afterPhysics(): void {
-    this.#checkAlive();
-    const { pool, rigWorlds, statistics } = this.#services;
-    const models = this.#modelList.current;
-    statistics.frames++;
-    if (!pool.swap()) statistics.lateFrames++;
-    if (this.#isDisposed) return;
-    for (let i = 0; i < models.length; i++) if (models[i]._isActive) models[i]._frame.resume();
-    rigWorlds.advance(this.#elapsed);
-    this.#elapsed = 0;
-    for (let i = 0; i < models.length; i++) if (models[i]._isActive) models[i]._frame.compose();
-    for (let i = 0; i < models.length; i++) if (models[i]._isActive) models[i]._frame.runPostSwapHooks();
-    rigWorlds.announceFrame();
-    if (this.#isDisposed) return;
-    rigWorlds.submit();
-    for (let i = 0; i < models.length; i++) if (models[i]._isActive) models[i].afterPhysics();
-    rigWorlds.show();
+    this.#core.loop.afterPhysics();
   }
 
   /**
@@ -153,27 +125,12 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
    * @param deltaTime The frame's length in milliseconds.
    */
   stepAsync(deltaTime: number): Promise<void> {
-    return this.#inTurn(async () => {
-      if (!(deltaTime >= 0 && deltaTime < Infinity))
-        throw new RangeError(`stepAsync takes a time of 0 ms or more, not ${deltaTime}.`);
-      await this.#catchUp();
-      this.beforePhysics(deltaTime);
-      if (!this.#isDisposed) this.afterPhysics();
-    });
+    return this.#core.stepAsync(deltaTime);
   }
 
   /** The state of the rigs, garments and props, the physics settings and the place in the animation, as bytes to keep. */
   snapshot(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#inTurn(async () => {
-      await this.#catchUp();
-      this.#checkAlive();
-      return saveRuntime(
-        this.#modelList.current.map(({ _frame }) => _frame),
-        this.physics,
-        this.#timeline,
-        this.#pace,
-      );
-    });
+    return this.#core.snapshot();
   }
 
   /**
@@ -181,22 +138,11 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
    * models and garments, made in the same order. If it rejects, the runtime is as it was.
    */
   restore(snapshot: Uint8Array | ArrayBuffer): Promise<void> {
-    return this.#inTurn(async () => {
-      await this.#catchUp();
-      this.#checkAlive();
-      const saved = planRestore(
-        snapshot,
-        this.#modelList.current.map(({ _frame }) => _frame),
-        this.physics,
-      )();
-      this.#pace.restore(saved.pace);
-      this.#modelList.animateOthers(saved.frameTime);
-      await Promise.all([this.#catchUp(), this.#playback.restore(saved)]);
-    });
+    return this.#core.restore(snapshot);
   }
 
   get models(): readonly MmdWorkerModel[] {
-    return this.#modelList.models;
+    return this.#models;
   }
 
   /** Physics is on unless `options.buildPhysics` is false. */
@@ -216,139 +162,135 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   }
 
   destroyMmdModel(model: MmdWorkerModel): void {
-    this.#checkOwns(model);
-    this.#modelList.remove(model);
-    model._dispose();
+    this.#core.checkOwns(model?.core);
+    this.#models.splice(this.#models.indexOf(model), 1);
+    this.#core.destroyModel(model.core);
   }
 
   /** Whether playing from frame 0, or a leap of over two seconds, resets physics. */
   get autoPhysicsInitialization(): boolean {
-    return this.#modelList.resetsPhysics;
+    return this.#core.modelList.resetsPhysics;
   }
 
   set autoPhysicsInitialization(enabled: boolean) {
-    this.#modelList.resetsPhysics = enabled;
+    this.#core.modelList.resetsPhysics = enabled;
   }
 
   initializeMmdModelPhysics(model: MmdWorkerModel): void {
-    this.#checkOwns(model);
+    this.#core.checkOwns(model?.core);
     model.initializePhysics();
   }
 
   initializeAllMmdModelsPhysics(onlyAnimated: boolean): void {
-    this.#checkAlive();
-    this.#modelList.initializePhysics(onlyAnimated);
+    this.#core.checkAlive();
+    this.#core.modelList.initializePhysics(onlyAnimated);
   }
 
   get animatables(): readonly IMmdRuntimeAnimatable[] {
-    return this.#modelList.animatables;
+    return this.#core.modelList.animatables as IMmdRuntimeAnimatable[];
   }
 
-  /** Returns false if it was there already. */
+  /** Plays an animatable with the models. Returns false if it was there already. */
   addAnimatable(animatable: IMmdRuntimeAnimatable): boolean {
-    this.#checkAlive();
-    if (this.#modelList.animatables.includes(animatable)) return false;
-    animatable.onAnimationDurationChangedObservable?.add(this.#refreshDuration);
-    this.#modelList.animatables.push(animatable);
-    this.#refreshDuration();
+    this.#core.checkAlive();
+    if (this.#core.modelList.animatables.includes(animatable)) return false;
+    animatable.onAnimationDurationChangedObservable?.add(this.#updateDuration);
+    this.#core.modelList.animatables.push(animatable);
+    this.#updateDuration();
     return true;
   }
 
-  /** Returns false if it was not there. */
+  /** Stops playing an animatable. Returns false if it was not there. */
   removeAnimatable(animatable: IMmdRuntimeAnimatable): boolean {
-    const index = this.#modelList.animatables.indexOf(animatable);
+    const index = this.#core.modelList.animatables.indexOf(animatable);
     if (index < 0) return false;
-    animatable.onAnimationDurationChangedObservable?.removeCallback(this.#refreshDuration);
-    this.#modelList.animatables.splice(index, 1);
-    this.#refreshDuration();
+    animatable.onAnimationDurationChangedObservable?.removeCallback(this.#updateDuration);
+    this.#core.modelList.animatables.splice(index, 1);
+    this.#updateDuration();
     return true;
   }
 
   get audioPlayer(): IPlayer | null {
-    return this.#playback.audio;
+    return (this.#core.playback.audio as PlayerSoundtrack | null)?.player ?? null;
   }
 
   async setAudioPlayer(audioPlayer: IPlayer | null): Promise<void> {
-    this.#checkAlive();
-    await this.#playback.setAudio(audioPlayer);
+    this.#core.checkAlive();
+    await this.#core.playback.setAudio(audioPlayer && PlayerSoundtrack.of(audioPlayer));
   }
 
   async playAnimation(): Promise<void> {
-    this.#checkAlive();
-    await this.#playback.play();
+    this.#core.checkAlive();
+    await this.#core.playback.play();
   }
 
   pauseAnimation(): void {
-    this.#checkAlive();
-    this.#playback.pause();
+    this.#core.checkAlive();
+    this.#core.playback.pause();
   }
 
   /** @param forceEvaluate Sample the animations now, which shows the new frame also while paused. */
   async seekAnimation(frameTime: number, forceEvaluate = false): Promise<void> {
-    this.#checkAlive();
-    if (Number.isNaN(frameTime + 0)) throw new RangeError(`seekAnimation takes a frame number, not ${frameTime}.`);
-    await this.#playback.seek(frameTime, forceEvaluate);
+    this.#core.checkAlive();
+    await this.#core.playback.seek(frameTime, forceEvaluate);
   }
 
   get isAnimationPlaying(): boolean {
-    return this.#timeline.isPlaying;
+    return this.#core.timeline.isPlaying;
   }
 
   /** The speed of the animation and the audio. Physics keeps to real time. */
   get timeScale(): number {
-    return this.#timeline.timeScale;
+    return this.#core.timeline.timeScale;
   }
 
   set timeScale(timeScale: number) {
-    if (!Number.isFinite(timeScale)) throw new RangeError(`timeScale must be finite, not ${timeScale}.`);
-    this.#playback.setTimeScale(timeScale);
+    this.#core.playback.setTimeScale(timeScale);
   }
 
-  /** In MMD's frames, of which there are 30 to a second. */
+  /** The place in the animation, in MMD's frames, of which there are 30 to a second. */
   get currentFrameTime(): number {
-    return this.#timeline.frameTime;
+    return this.#core.timeline.frameTime;
   }
 
-  /** In seconds. */
+  /** The place in the animation, in seconds. */
   get currentTime(): number {
-    return this.#timeline.frameTime / FRAME_RATE;
+    return this.#core.timeline.frameTime / FRAME_RATE;
   }
 
   get animationFrameTimeDuration(): number {
-    return this.#timeline.duration;
+    return this.#core.timeline.duration;
   }
 
   get animationDuration(): number {
-    return this.#timeline.duration / FRAME_RATE;
+    return this.#core.timeline.duration / FRAME_RATE;
   }
 
-  /** Null goes back to the length of the longest animation or audio. */
+  /** Fixes the duration, in frames. Null goes back to the length of the longest animation or audio. */
   setManualAnimationDuration(frameTimeDuration: number | null): void {
-    this.#checkAlive();
-    if (frameTimeDuration !== null && !(frameTimeDuration >= 0))
-      throw new RangeError(`setManualAnimationDuration takes null, or 0 frames or more, not ${frameTimeDuration}.`);
-    this.#timeline.setManualDuration(frameTimeDuration);
+    this.#core.checkAlive();
+    this.#core.timeline.setManualDuration(frameTimeDuration);
   }
 
   /** Whether remarks on files and bindings reach Babylon's `Logger`. */
   get loggingEnabled(): boolean {
-    return this.#services.log.enabled;
+    return this.#log.enabled;
   }
 
   set loggingEnabled(enabled: boolean) {
-    this.#services.log.enabled = enabled;
+    this.#log.enabled = enabled;
   }
 
   log(message: string): void {
-    this.#services.log.log(message);
+    this.#log.log(message);
   }
 
   warn(message: string): void {
-    this.#services.log.warn(message);
+    this.#log.warn(message);
   }
 
   error(message: string): void {
-    this.#services.log.error(message);
+    this.#log.error(message);
   }
 
   #addModel(
@@ -356,36 +298,20 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     skeleton: IMmdLinkedBoneContainer | undefined,
     options: IMmdModelCreationOptions,
   ): MmdWorkerModel {
-    this.#checkAlive();
-    const model = new this.#services.Model(mesh, skeleton, options, this.#services);
-    model.onAnimationDurationChangedObservable.add(this.#refreshDuration);
-    this.#modelList.add(model);
+    this.#core.checkAlive();
+    const model = new this.#Model(mesh, skeleton, options, this.#core);
+    model.onAnimationDurationChangedObservable.add(this.#updateDuration);
+    this.#models.push(model);
     return model;
   }
+}
 
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#lastStep.then(work);
-    this.#lastStep = result.catch(() => undefined);
-    return result;
-  }
-
-  /** Also sends what was asked between frames. Otherwise a query or a snapshot, which must, would change what is shown. */
-  async #catchUp(): Promise<void> {
-    const { pool } = this.#services;
-    this.#checkAlive();
-    await pool.catchUp();
-    this.#checkAlive();
-    pool.submit();
-    await pool.catchUp();
-  }
-
-  #checkAlive(): void {
-    if (this.#isDisposed) throw new Error("This MmdWorkerRuntime has been disposed.");
-  }
-
-  #checkOwns(model: MmdWorkerModel): void {
-    this.#checkAlive();
-    if (!this.#modelList.models.includes(model))
-      throw new Error("Model not found: it is not one of this runtime's, or has been destroyed.");
+/** Models need babylon-mmd, which plain Node cannot load. Importing it only here keeps the package itself importable. */
+async function loadModelClass(): Promise<typeof MmdWorkerModel> {
+  try {
+    return (await import("./model/MmdWorkerModel.js")).MmdWorkerModel;
+  } catch (cause) {
+    const hint = nodeBuiltins() ? " Install it, and start Node with --import yuremono/register." : "";
+    throw new Error(`yuremono could not load babylon-mmd.${hint} (${messageOf(cause)})`, { cause });
   }
 }

@@ -50,10 +50,5 @@ export interface Pose {
   setMorphWeight(name: string, weight: number): void;
 }
 
-/** The `pose` is valid only during the call. */
+/** A function that changes a model's pose in every frame. The `pose` is valid only during the call. */
 export type PoseHook = (pose: Pose) => void;
-
-export interface HookOptions {
-  /** Hooks run by rising order, and those of equal order as they were added. The default is 0. */
-  readonly order?: number;
-}

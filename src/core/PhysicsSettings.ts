@@ -1,14 +1,12 @@
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { DeepImmutable } from "@babylonjs/core/types.js";
 import * as is from "../support/values.js";
 import { type Wind, checkWind } from "../rigid/wind.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
-import { checkHeight } from "../support/checks.js";
+import { type Vector, checkHeight } from "../support/checks.js";
 import { MODEL_UNITS_PER_METER } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import type { SavedPhysics } from "./snapshot/saved.js";
 
-/** `runtime.physics`: what all of a runtime's worlds share. What babylon-mmd also has keeps its name, unit and default. */
+/** The settings that all of a runtime's worlds share. */
 export class PhysicsSettings {
   /** The `worldId` of the next model that is created without one. */
   nextWorldId = 0;
@@ -19,7 +17,7 @@ export class PhysicsSettings {
   #wind: Wind | null = null;
   #groundHeight: number | null = null;
 
-  /** @internal A new object whenever a setting changes. */
+  /** @internal The settings of a step, as a new object whenever one changes. */
   get world(): StepSettings {
     return this.#world;
   }
@@ -84,14 +82,10 @@ export class PhysicsSettings {
     this.#groundHeight = checkHeight("groundHeight", height);
   }
 
-  /** In model units per second squared, whatever the scale of a model's root. */
-  setGravity({ x, y, z }: DeepImmutable<Vector3>): void {
+  /** Sets the gravity, in model units per second squared, whatever the scale of a model's root. */
+  setGravity({ x, y, z }: Readonly<Vector>): void {
     if (!Number.isFinite(x + y + z)) throw new RangeError(`gravity must be finite, not (${x}, ${y}, ${z}).`);
     this.#world = { ...this.#world, gravity: [x, y, z] };
-  }
-
-  getGravity(result = new Vector3()): Vector3 {
-    return result.set(...this.#world.gravity);
   }
 
   /** @internal */

@@ -2,11 +2,12 @@ export { type BoneChoice, Gaze, type GazeLimit, type GazeOptions, type GazeTarge
 export type { SolverOptions } from "../solver/openChannel.js";
 export type { Threading } from "../solver/transport/Transport.js";
 export { bindNode } from "../babylon/bindNode.js";
-export type { HookOptions, Pose, PoseHook } from "../babylon/Pose.js";
+export type { HookOptions } from "../core/hooks/HookList.js";
+export type { Pose, PoseHook } from "../babylon/Pose.js";
 export { MmdWorkerRuntime } from "../babylon/MmdWorkerRuntime.js";
 export type { MmdWorkerModel } from "../babylon/model/MmdWorkerModel.js";
 export type { RuntimeBone } from "../babylon/model/RuntimeBone.js";
 export type { BindableAnimation, RuntimeAnimationOptions } from "../babylon/animation/bindAnimation.js";
-export type { PhysicsSettings } from "../core/PhysicsSettings.js";
-export type { MmdWorkerRuntimeOptions } from "../babylon/startServices.js";
+export type { BabylonPhysicsSettings as PhysicsSettings } from "../babylon/BabylonPhysicsSettings.js";
+export type { RuntimeOptions as MmdWorkerRuntimeOptions } from "../core/Runtime.js";
 export type { RuntimeStatistics } from "../core/Statistics.js";

@@ -3,10 +3,10 @@ import type { Remarks } from "../support/Log.js";
 import { quote } from "../support/text.js";
 import { type BoneDef, NO_BONE } from "../core/skeleton/SkeletonDef.js";
 
-/** The bones with every harmful cycle cut. Each cycle is logged, by one of these names. */
-export function withoutCycles(given: readonly BoneDef[], names: readonly string[], log: Remarks): BoneDef[] {
+/** Returns the bones with every harmful cycle cut. Each cycle is logged, by one of its bones' names. */
+export function withoutCycles(given: readonly BoneDef[], log: Remarks): BoneDef[] {
   const bones = [...given];
-  const say = (bone: number, text: string): string => `Bone ${quote(names[bone])} ${text}.`;
+  const say = (bone: number, text: string): string => `Bone ${quote(given[bone].name)} ${text}.`;
 
   // Like the loader, this makes a root of every bone that lies on a cycle.
   for (const cycle of findCycles(bones.map(({ parent }) => parent))) {

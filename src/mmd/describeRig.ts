@@ -1,39 +1,36 @@
-// PMX bodies and joints, read as babylon-mmd's Bullet reads them, since that is what authors see as they tune.
-import { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
-import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+// PMX bodies and joints, read as they are read for Bullet, since that is what authors see as they tune.
+import type { PmxBone, PmxJoint, PmxModel, PmxRigidBody } from "./PmxModel.js";
 import type { Remarks } from "../support/Log.js";
-import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
 import type { PrimitiveDef } from "../solver/shapes.js";
-import { relativeTo } from "../support/algebra.js";
+import { fromEulerAngles, relativeTo } from "../support/algebra.js";
 import { quote } from "../support/text.js";
 import type { Transform, Vec3 } from "../support/tuples.js";
 import { BodyMode, JointType, ShapeType } from "./pmx.js";
-import { finite, finiteVec3 } from "../support/repair.js";
+import { finite, finiteVec3, scaled } from "../support/repair.js";
 import { NO_BONE } from "../core/skeleton/SkeletonDef.js";
 import { inBulletOrder } from "../core/rig/bulletOrder.js";
 import type { RigBodyDef, RigDef, RigJointDef } from "../core/rig/RigDef.js";
 import { stabilizeInertia } from "../core/rig/stabilizeInertia.js";
 
-const bonesByName = new WeakMap<readonly MmdModelMetadata.Bone[], ReadonlyMap<string, number>>();
-const turn = new Quaternion();
+const bonesByName = new WeakMap<readonly PmxBone[], ReadonlyMap<string, number>>();
 
 /** A body with a bad bone index goes to the bone with its name, if there is one. */
-export function boneOfBody({ boneIndex, name }: PmxObject.RigidBody, bones: readonly MmdModelMetadata.Bone[]): number {
+export function boneOfBody({ boneIndex, name }: PmxRigidBody, bones: readonly PmxBone[]): number {
   if (bones[boneIndex]) return boneIndex;
   const byName = bonesByName.get(bones) ?? new Map(bones.map((bone, index) => [bone.name, index]));
   bonesByName.set(bones, byName);
   return byName.get(name) ?? NO_BONE;
 }
 
-export function isSimulated({ physicsMode }: PmxObject.RigidBody): boolean {
+export function isSimulated({ physicsMode }: PmxRigidBody): boolean {
   return physicsMode === BodyMode.simulated || physicsMode === BodyMode.simulatedRotation;
 }
 
 /** @param scale Lengths are multiplied by this. */
-export function describeRig(metadata: MmdModelMetadata, scale: number, usesFrameOffset: boolean, log: Remarks): RigDef {
-  const { rigidBodies, bones } = metadata;
+export function describeRig(pmx: PmxModel, scale: number, usesFrameOffset: boolean, log: Remarks): RigDef {
+  const { rigidBodies, bones } = pmx;
   const boneOf = rigidBodies.map((body) => boneOfBody(body, bones));
-  const joints = metadata.joints.filter((joint) => isUsable(joint, rigidBodies, log));
+  const joints = pmx.joints.filter((joint) => isUsable(joint, rigidBodies, log));
   const keepsPosition = positionKeepers(
     rigidBodies,
     joints,
@@ -73,7 +70,7 @@ export function describeRig(metadata: MmdModelMetadata, scale: number, usesFrame
   return stabilizeInertia({ bodies, joints: inBulletOrder(described, bodies), scale });
 }
 
-export function isUsable(joint: PmxObject.Joint, bodies: readonly PmxObject.RigidBody[], log: Remarks): boolean {
+export function isUsable(joint: PmxJoint, bodies: readonly PmxRigidBody[], log: Remarks): boolean {
   const a = bodies[joint.rigidbodyIndexA];
   const b = bodies[joint.rigidbodyIndexB];
   let problem: string;
@@ -87,8 +84,8 @@ export function isUsable(joint: PmxObject.Joint, bodies: readonly PmxObject.Rigi
 
 /** Which bodies are still in mode 2, after those that hang from a simulated body on their parent bone become mode 1. */
 function positionKeepers(
-  bodies: readonly PmxObject.RigidBody[],
-  joints: readonly PmxObject.Joint[],
+  bodies: readonly PmxRigidBody[],
+  joints: readonly PmxJoint[],
   isOnParentBone: (child: number, parent: number) => boolean,
 ): boolean[] {
   const keeps = bodies.map(({ physicsMode }) => physicsMode === BodyMode.simulatedRotation);
@@ -101,7 +98,7 @@ function positionKeepers(
 }
 
 function describeJoint(
-  joint: PmxObject.Joint,
+  joint: PmxJoint,
   bodies: readonly RigBodyDef[],
   scale: number,
   usesFrameOffset: boolean,
@@ -129,7 +126,7 @@ function describeJoint(
   };
 }
 
-function shapeOf({ shapeType, shapeSize }: PmxObject.RigidBody, scale: number): PrimitiveDef {
+function shapeOf({ shapeType, shapeSize }: PmxRigidBody, scale: number): PrimitiveDef {
   const size = scaled(shapeSize, scale);
   if (shapeType === ShapeType.box) return { kind: "box", halfExtents: size };
   return shapeType === ShapeType.capsule
@@ -153,14 +150,9 @@ function inertiaOf(shape: PrimitiveDef, mass: number): Vec3 {
   return [about(half[1], half[2]), about(half[2], half[0]), about(half[0], half[1])];
 }
 
-export function scaled(values: Vec3, scale: number): Vec3 {
-  return [finite(values[0] * scale), finite(values[1] * scale), finite(values[2] * scale)];
-}
-
-/** A file's Euler angles turn about Z, then X, then Y, as Babylon's do. */
+/** A file's Euler angles turn about Z, then X, then Y. */
 function poseOf(position: Vec3, angles: Vec3, scale: number): Transform {
-  Quaternion.RotationYawPitchRollToRef(finite(angles[1]), finite(angles[0]), finite(angles[2]), turn);
-  return { position: scaled(position, scale), rotation: [turn._x, turn._y, turn._z, turn._w] };
+  return { position: scaled(position, scale), rotation: fromEulerAngles(finiteVec3(angles)) };
 }
 
 function share(value: number): number {

@@ -1,13 +1,10 @@
-import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { PmxBone, PmxModel, PmxMorph } from "./PmxModel.js";
 import type { Remarks } from "../support/Log.js";
-import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
-import { scale } from "../support/algebra.js";
 import { quote } from "../support/text.js";
 import { BoneFlag, MorphType } from "./pmx.js";
 import { finite, finiteVec3, usableQuat } from "../support/repair.js";
 import { withoutCycles } from "./cycles.js";
 import { MAX_IK_ITERATIONS, checkSize, withAffordableIk } from "./skeletonLimits.js";
-import { TRANSLATION } from "../core/skeleton/Skeleton.js";
 import {
   type AppendDef,
   type BoneDef,
@@ -17,13 +14,16 @@ import {
   type SkeletonDef,
 } from "../core/skeleton/SkeletonDef.js";
 
-/** Turns the loader's metadata into a skeleton that is safe to solve. What cannot be used is left out, and logged. */
+/** Tells where a bone lies at rest. It is asked apart from the file's data, since loaders keep it in their own bones. */
+export type RestPose = (bone: number) => Pick<BoneDef, "offset" | "position">;
+
+/** Turns a file's bones and morphs into a skeleton that is safe to solve. What cannot be used is left out, and logged. */
 export function describeSkeleton(
-  metadata: MmdModelMetadata,
-  linkedBones: readonly IMmdRuntimeLinkedBone[],
+  pmx: PmxModel,
+  rest: RestPose,
   log: Remarks,
 ): SkeletonDef {
-  const { bones, morphs } = metadata;
+  const { bones, morphs } = pmx;
   checkSize(bones);
   const isBone = (index: number): boolean => bones[index] !== undefined;
 
@@ -32,10 +32,13 @@ export function describeSkeleton(
       if (!isBone(other)) log.error(`Bone ${quote(bone.name)} names bone ${other} as its ${role}, and there is none.`);
       return isBone(other);
     };
+    const { offset, position } = rest(index);
     return {
+      name: bone.name,
+      englishName: bone.englishName,
       parent: isBone(bone.parentBoneIndex) ? bone.parentBoneIndex : NO_BONE,
-      offset: finiteVec3(linkedBones[index].getRestMatrix().m, TRANSLATION),
-      position: scale(finiteVec3(linkedBones[index].getAbsoluteInverseBindMatrix().m, TRANSLATION), -1),
+      offset: finiteVec3(offset),
+      position: finiteVec3(position),
       transformOrder: bone.transformOrder,
       afterPhysics: (bone.flag & BoneFlag.afterPhysics) !== 0,
       fixedAxis: bone.axisLimit && finiteVec3(bone.axisLimit),
@@ -43,9 +46,8 @@ export function describeSkeleton(
       ik: describeIk(bone, exists),
     };
   });
-  const names = bones.map(({ name }) => name);
   return {
-    bones: withAffordableIk(withoutCycles(described, names, log), log),
+    bones: withAffordableIk(withoutCycles(described, log), log),
     morphCount: morphs.length,
     boneMorphs: describeBoneMorphs(morphs).filter(({ bone }) => isBone(bone)),
   };
@@ -53,7 +55,7 @@ export function describeSkeleton(
 
 type IndexCheck = (index: number, role: string) => boolean;
 
-function describeAppend({ appendTransform, flag }: MmdModelMetadata.Bone, exists: IndexCheck): AppendDef | undefined {
+function describeAppend({ appendTransform, flag }: PmxBone, exists: IndexCheck): AppendDef | undefined {
   if (!appendTransform || !exists(appendTransform.parentIndex, "append source")) return undefined;
   return {
     source: appendTransform.parentIndex,
@@ -64,7 +66,7 @@ function describeAppend({ appendTransform, flag }: MmdModelMetadata.Bone, exists
   };
 }
 
-function describeIk({ ik }: MmdModelMetadata.Bone, exists: IndexCheck): IkDef | undefined {
+function describeIk({ ik }: PmxBone, exists: IndexCheck): IkDef | undefined {
   if (!ik || !exists(ik.target, "IK target")) return undefined;
   return {
     effector: ik.target,
@@ -79,11 +81,11 @@ function describeIk({ ik }: MmdModelMetadata.Bone, exists: IndexCheck): IkDef | 
   };
 }
 
-function describeBoneMorphs(morphs: readonly MmdModelMetadata.Morph[]): BoneMorphDef[] {
+function describeBoneMorphs(morphs: readonly PmxMorph[]): BoneMorphDef[] {
   return morphs.flatMap((_, morph) =>
     membersOf(morphs, morph).flatMap(({ index, ratio }) => {
       if (morphs[index].type !== MorphType.bone) return [];
-      const { indices, positions, rotations } = morphs[index];
+      const { indices = [], positions = [], rotations = [] } = morphs[index];
       return Array.from(indices, (bone, i) => ({
         morph,
         ratio,
@@ -97,11 +99,11 @@ function describeBoneMorphs(morphs: readonly MmdModelMetadata.Morph[]): BoneMorp
 
 /** The morphs that a morph's weight drives: itself, or a group's members. As in MMD, groups do not nest. */
 export function membersOf(
-  morphs: readonly MmdModelMetadata.Morph[],
+  morphs: readonly PmxMorph[],
   morph: number,
 ): { index: number; ratio: number }[] {
   if (morphs[morph].type !== MorphType.group) return [{ index: morph, ratio: 1 }];
-  const { indices, ratios } = morphs[morph];
+  const { indices = [], ratios = [] } = morphs[morph];
   return Array.from(indices, (index, i) => ({ index, ratio: finite(ratios[i]) })).filter(
     ({ index }) => morphs[index] !== undefined && morphs[index].type !== MorphType.group,
   );

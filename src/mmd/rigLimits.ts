@@ -1,10 +1,10 @@
 // Bounds on what a rig may cost to prepare. The heaviest published ones have about 550 bodies and 950 joints.
-import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { PmxModel } from "./PmxModel.js";
 
 export const MAX_RIG_BODIES = 16_384;
 export const MAX_RIG_JOINTS = 32_768;
 
-export function checkRigSize({ rigidBodies, joints }: MmdModelMetadata): void {
+export function checkRigSize({ rigidBodies, joints }: PmxModel): void {
   const check = (count: number, most: number, things: string): void => {
     if (count <= most) return;
     throw new RangeError(

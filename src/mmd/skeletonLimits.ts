@@ -1,5 +1,5 @@
 // Bounds on what a skeleton may cost to build and to solve. Real models stay far inside them.
-import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { PmxBone } from "./PmxModel.js";
 import type { Remarks } from "../support/Log.js";
 import { Hierarchy } from "../core/skeleton/Hierarchy.js";
 import type { BoneDef } from "../core/skeleton/SkeletonDef.js";
@@ -14,7 +14,7 @@ export const MAX_IK_ITERATIONS = 256;
 /** Bone updates in all the iterations of all of a model's chains. A leg takes some 240. */
 const MAX_IK_WORK = 4_000_000;
 
-export function checkSize(bones: readonly MmdModelMetadata.Bone[]): void {
+export function checkSize(bones: readonly PmxBone[]): void {
   const check = (count: number, most: number, things: string): void => {
     if (count > most) throw new RangeError(`The model has ${count} ${things}, and the limit is ${most}.`);
   };

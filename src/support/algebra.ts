@@ -48,6 +48,22 @@ export function multiply(a: Quat, b: Quat): Quat {
   ];
 }
 
+/** Returns the rotation that turns about Z, then X, then Y, by these angles (rad). */
+export function fromEulerAngles(angles: Vec3): Quat {
+  const sinX = Math.sin(angles[0] / 2);
+  const cosX = Math.cos(angles[0] / 2);
+  const sinY = Math.sin(angles[1] / 2);
+  const cosY = Math.cos(angles[1] / 2);
+  const sinZ = Math.sin(angles[2] / 2);
+  const cosZ = Math.cos(angles[2] / 2);
+  return [
+    cosY * sinX * cosZ + sinY * cosX * sinZ,
+    sinY * cosX * cosZ - cosY * sinX * sinZ,
+    cosY * cosX * sinZ - sinY * sinX * cosZ,
+    cosY * cosX * cosZ + sinY * sinX * sinZ,
+  ];
+}
+
 export function conjugate(q: Quat): Quat {
   return [-q[0], -q[1], -q[2], q[3]];
 }

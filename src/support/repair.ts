@@ -9,6 +9,11 @@ export function finiteVec3(values: ArrayLike<number>, start = 0): Vec3 {
   return [finite(values[start]), finite(values[start + 1]), finite(values[start + 2])];
 }
 
+/** Multiplies a vector by a factor. A product that is not finite counts as 0. */
+export function scaled(values: Vec3, factor: number): Vec3 {
+  return [finite(values[0] * factor), finite(values[1] * factor), finite(values[2] * factor)];
+}
+
 /** How far a quaternion's squared length may be from 1 and still be left exactly as the file has it. */
 const UNIT_TOLERANCE = 0.1;
 

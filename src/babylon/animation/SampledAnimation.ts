@@ -84,8 +84,8 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
   animate(frameTime: number): void {
     if (this.#isDisposed) throw new Error("This runtime animation has been destroyed.");
     this.#player.sample(frameTime);
-    this.#linkedBones.pushRotations(this.#turnedBones);
-    this.#linkedBones.pushPositions(this.#movedBones);
+    this.#linkedBones.writeRotations(this.#turnedBones);
+    this.#linkedBones.writePositions(this.#movedBones);
     this.#applyMorphs();
     this.#applyPhysicsSwitches();
     this.#applyProperties(frameTime);

@@ -5,7 +5,7 @@ import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animatio
 import { MmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdRuntimeModelAnimation.pure.js";
 import type { IMmdModel } from "babylon-mmd/esm/Runtime/IMmdModel.js";
 import type { LinkedBones } from "../model/LinkedBones.js";
-import type { Skeleton } from "../../core/skeleton/Skeleton.js";
+import type { InputPose } from "../../core/skeleton/InputPose.js";
 import type { KeyStore } from "../../core/animation/KeyStore.js";
 import { disconnectSwitches, predatesPhysicsSwitches } from "./physicsSwitches.js";
 import { Player } from "../../core/animation/Player.js";
@@ -24,7 +24,7 @@ export interface RuntimeAnimationOptions {
 /** What an animation is bound to. */
 export interface BindingTarget {
   readonly model: IMmdModel;
-  readonly skeleton: Skeleton;
+  readonly input: InputPose;
   readonly linkedBones: LinkedBones;
   readonly simulatedBones: ReadonlySet<number>;
   readonly keys: KeyStore;
@@ -56,7 +56,7 @@ export function bindAnimation(
         MmdRuntimeModelAnimation.Create(animation, model, retargetingMap, log),
         model,
         target.linkedBones,
-        new Player(target.skeleton, target.keys),
+        new Player(target.input, target.keys),
       )
     : animation.createRuntimeModelAnimation(model, retargetingMap, log);
   const plainBones = plainBoneNames(target, retargetingMap);

@@ -7,6 +7,7 @@ import type { MmdAnimationBase } from "babylon-mmd/esm/Loader/Animation/mmdAnima
 import type { MmdModelAnimationContainer } from "babylon-mmd/esm/Loader/Animation/mmdModelAnimationContainer.js";
 import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
 import type { MmdCompositeAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdCompositeAnimation.js";
+import { spanBindingsOf, storageOf } from "../privates.js";
 import { unsubscribe } from "../Subscription.js";
 
 /** The share of keys that must be "off" before a motion is taken for an old one. */
@@ -16,8 +17,6 @@ const NEARLY_ALL = 0.9;
 interface Binding extends IMmdRuntimeModelAnimation {
   /** Of a single motion: for each track, the bodies that it switches. */
   readonly boneToBodyBindIndexMap?: (readonly number[] | null)[];
-  /** Of a composite: the binding of each span. */
-  readonly _runtimeAnimations?: readonly (Binding | null)[];
 }
 
 /** @param plainBones The names under which the motion finds the model's bones that carry no dynamic body. */
@@ -29,7 +28,7 @@ export function predatesPhysicsSwitches(animation: IMmdAnimation, plainBones: Re
 
 /** Cuts the motions that `isIgnored` picks off from the model's bodies. Each span of a composite is judged alone. */
 export function disconnectSwitches(binding: Binding, isIgnored: (motion: IMmdAnimation) => boolean): void {
-  const spans = binding._runtimeAnimations;
+  const spans = spanBindingsOf(binding);
   if (!spans) {
     if (isIgnored(binding.animation)) binding.boneToBodyBindIndexMap?.fill(null);
     return;
@@ -58,7 +57,7 @@ export function bodiesOfOldGroups(
 ): number[] {
   return groups.flatMap(({ targetedAnimations }) => {
     const tracks = targetedAnimations.flatMap(({ animation, target }) => {
-      const view = (target as { _value?: unknown })._value;
+      const view = storageOf(target);
       return view instanceof Uint8Array && view.buffer === states.buffer ? [{ body: view.byteOffset, animation }] : [];
     });
     const plainKeys = tracks.flatMap(({ body, animation }) => (isDynamic(body) ? [] : [switchesOf(animation)]));

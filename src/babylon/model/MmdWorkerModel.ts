@@ -10,44 +10,30 @@ import {
   CreateMmdRuntimeAnimationHandle,
   type MmdRuntimeAnimationHandle,
 } from "babylon-mmd/esm/Runtime/mmdRuntimeAnimationHandle.js";
+import type { Model } from "../../core/frame/Model.js";
+import type { HookOptions } from "../../core/hooks/HookList.js";
+import type { ModelPhysics } from "../../core/rig/ModelPhysics.js";
+import type { Runtime } from "../../core/Runtime.js";
+import { MATRIX_WORDS } from "../../core/skeleton/Skeleton.js";
+import { describeModel } from "../../mmd/describeModel.js";
 import type { ActorWorld } from "../../rigid/ActorWorld.js";
 import type { RigBody } from "../../rigid/RigBody.js";
-import { quote } from "../../support/text.js";
-import type { Kernel } from "../../wasm/Kernel.js";
-import { HookList } from "../../core/hooks/HookList.js";
-import type { HookOptions, PoseHook } from "../Pose.js";
-import type { Log } from "../../support/Log.js";
 import {
   type BindableAnimation,
   type BindingTarget,
   type RuntimeAnimationOptions,
   bindAnimation,
 } from "../animation/bindAnimation.js";
-import type { KeyStore } from "../../core/animation/KeyStore.js";
 import { plainTextLog } from "../animation/plainTextLog.js";
-import { boneOfBody, isSimulated } from "../../mmd/describeRig.js";
-import { ModelPhysics } from "../../core/rig/ModelPhysics.js";
-import type { RigWorlds } from "../../core/rig/RigWorlds.js";
-import { describeSkeleton } from "../../mmd/describeSkeleton.js";
-import { LinkedBones } from "./LinkedBones.js";
-import { Root } from "../../core/skeleton/Root.js";
-import { MATRIX_WORDS, Skeleton } from "../../core/skeleton/Skeleton.js";
-import { repairBindPose, takeOverSkinning } from "./skinning.js";
+import type { Pose, PoseHook } from "../Pose.js";
+import { BabylonPose } from "./BabylonPose.js";
 import { createRuntimeBones } from "./createRuntimeBones.js";
 import { planModel } from "./creationOptions.js";
-import { type FrameParts, ModelFrame } from "../../core/frame/ModelFrame.js";
-import { MorphController } from "./MorphController.js";
+import { MeshHost } from "./MeshHost.js";
 import type { RuntimeBone } from "./RuntimeBone.js";
+import { repairBindPose, restPoseOf } from "./skinning.js";
 
 const keptMatrix = new Float32Array(MATRIX_WORDS);
-
-/** @internal What a runtime's models share. */
-export interface ModelServices {
-  readonly kernel: Kernel;
-  readonly rigWorlds: RigWorlds;
-  readonly keys: KeyStore;
-  readonly log: Log;
-}
 
 /** A model of an `MmdWorkerRuntime`: babylon-mmd's `MmdModel`, with hooks. */
 export class MmdWorkerModel implements IMmdModel {
@@ -55,108 +41,68 @@ export class MmdWorkerModel implements IMmdModel {
   readonly skeleton: IMmdLinkedBoneContainer;
   /** Sixteen floats for each bone, in model space. The array keeps its identity for the model's life. */
   readonly worldTransformMatrices: Float32Array;
-  /** One for each IK chain; 0 switches it off. */
+  /** One switch for each IK chain; 0 switches the chain off. */
   readonly ikSolverStates: Uint8Array;
-  /** One for each rigid body; 0 makes it follow its bone. Empty without physics. */
+  /** One switch for each rigid body; 0 makes the body follow its bone. Empty without physics. */
   readonly rigidBodyStates: Uint8Array;
   readonly runtimeBones: readonly RuntimeBone[];
-  /** By transform order. */
+  /** The bones of `runtimeBones`, by transform order. */
   readonly sortedRuntimeBones: readonly RuntimeBone[];
   readonly morph: MmdMorphControllerBase;
   readonly onAnimationDurationChangedObservable = new Observable<number>();
-  /** @internal */
-  readonly _frame: ModelFrame;
-  /** @internal Hears that its animation has been set, replaced or taken away. */
-  _onSwap: (() => void) | undefined;
-  /** @internal Quoted, for messages. */
-  readonly _name: string;
+  /** @internal The core's model, which this one adapts to Babylon. */
+  readonly core: Model;
 
-  readonly #parts: FrameParts;
+  readonly #host: MeshHost;
+  readonly #pose: Pose;
   readonly #bindingTarget: BindingTarget;
-  readonly #restoreSkinning: () => void;
-  readonly #markSkinDirty: () => void;
   readonly #animations = new Map<MmdRuntimeAnimationHandle, IMmdRuntimeModelAnimation>();
   #currentAnimation: IMmdRuntimeModelAnimation | null = null;
-  /** One animation has replaced another, whose morphs and switches must not linger. */
-  #needsStateReset = false;
-  #isDisposed = false;
 
   /** @internal */
   constructor(
     mesh: Mesh,
     bones: IMmdLinkedBoneContainer | undefined,
     options: IMmdModelCreationOptions,
-    { kernel, rigWorlds, keys, log }: ModelServices,
+    runtime: Runtime,
   ) {
-    const {
-      metadata,
-      container,
-      materialProxy,
-      physics: physicsOptions,
-      trimsMetadata,
-    } = planModel(mesh, bones, options);
-    const simulatedBones = new Set(
-      metadata.rigidBodies.filter(isSimulated).map((body) => boneOfBody(body, metadata.bones)),
-    );
+    const { keys, log } = runtime;
+    const plan = planModel(mesh, bones, options, log);
+    const { metadata, container, physics } = plan;
     repairBindPose(container);
     container.prepare();
-    const skeleton = new Skeleton(kernel, describeSkeleton(metadata, container.bones, log), simulatedBones);
-    // Babylon computes world matrices only as it draws, so this one is asked for afresh.
-    const readRoot = (): ArrayLike<number> => mesh.computeWorldMatrix(true).m;
-    let morph: MorphController, root: Root, linkedBones: LinkedBones, physics: ModelPhysics | undefined;
-    try {
-      // These run the app's own code: its material proxies, its nodes and its bones. Physics comes last.
-      morph = new MorphController(metadata, materialProxy, skeleton);
-      root = new Root();
-      root.update(readRoot());
-      linkedBones = new LinkedBones(skeleton, container.bones);
-      physics =
-        physicsOptions && new ModelPhysics(metadata, physicsOptions, skeleton, root, rigWorlds, log, mesh.getScene());
-    } catch (error) {
-      skeleton.dispose();
-      throw error;
-    }
+    const def = describeModel(metadata.header.modelName || mesh.name, metadata, restPoseOf(container), log);
+    const core = runtime.createModel({ ...def, physics }, (input, morphs) => new MeshHost(mesh, plan, input, morphs));
+    const host = core.host as MeshHost;
 
-    this._name = quote(metadata.header.modelName || mesh.name);
+    this.core = core;
     this.mesh = mesh;
     this.skeleton = container;
-    this.morph = morph;
-    this.worldTransformMatrices = new Float32Array(container.bones.length * MATRIX_WORDS);
-    this.ikSolverStates = new Uint8Array(metadata.bones.filter(({ ik }) => ik).length).fill(1);
-    this.rigidBodyStates = new Uint8Array(physicsOptions ? metadata.rigidBodies.length : 0).fill(1);
+    this.morph = host.morph;
+    this.worldTransformMatrices = host.matrices;
+    this.ikSolverStates = core.ikSolverStates;
+    this.rigidBodyStates = core.rigidBodyStates;
     this.runtimeBones = createRuntimeBones(
       metadata,
       container.bones,
-      skeleton,
-      this.worldTransformMatrices,
-      !!physicsOptions,
-      (bone, solvesIk) => this.#reevaluate(bone, solvesIk),
+      core.skeleton,
+      host.matrices,
+      !!physics,
+      (bone, solvesIk) => this.#updateWorldMatrix(bone, solvesIk),
     );
-    this.sortedRuntimeBones = skeleton.hierarchy.sorted.map((bone) => this.runtimeBones[bone]);
-    this.#bindingTarget = { model: this, skeleton, linkedBones, simulatedBones, keys, log: plainTextLog(log) };
-    this.#parts = {
-      name: this._name,
-      readRoot,
-      skeleton,
-      root,
-      linkedBones,
-      morph,
-      physics,
-      poseHooks: new HookList(`A pose hook of ${this._name}`, log),
-      postSwapHooks: new HookList(`A post-swap hook of ${this._name}`, log),
-      runtimeBones: this.runtimeBones,
-      matrices: this.worldTransformMatrices.subarray(0, this.runtimeBones.length * MATRIX_WORDS),
-      ikSolverStates: this.ikSolverStates,
-      rigidBodyStates: this.rigidBodyStates,
+    this.sortedRuntimeBones = core.skeleton.hierarchy.sorted.map((bone) => this.runtimeBones[bone]);
+    this.#host = host;
+    this.#pose = new BabylonPose(core.editor, this.runtimeBones);
+    this.#bindingTarget = {
+      model: this,
+      input: core.input,
+      linkedBones: host.linkedBones,
+      simulatedBones: def.simulatedBones,
+      keys,
+      log: plainTextLog(log),
     };
-    this._frame = new ModelFrame(this.#parts);
-    this._frame.animate(0);
-    kernel.exports.showPose(skeleton.pointer);
-
-    const { header, meshes, materials, skeleton: skinned } = metadata;
-    this.#restoreSkinning = takeOverSkinning(container, this.worldTransformMatrices);
-    this.#markSkinDirty = () => skinned?._markAsDirty();
-    if (trimsMetadata) mesh.metadata = { isTrimmedMmdSkinedModel: true, header, meshes, materials, skeleton: skinned };
+    host.onDispose = () => this.#destroyAnimations();
+    host.takeOverMesh(plan);
   }
 
   get runtimeAnimations(): ReadonlyMap<MmdRuntimeAnimationHandle, IMmdRuntimeModelAnimation> {
@@ -172,25 +118,25 @@ export class MmdWorkerModel implements IMmdModel {
    * stands still unless another model moves in it. A change takes effect with the next frame.
    */
   get isPaused(): boolean {
-    return this._frame.wantsPause;
+    return this.core.isPaused;
   }
 
   set isPaused(isPaused: boolean) {
-    this._frame.wantsPause = !!isPaused;
+    this.core.isPaused = !!isPaused;
   }
 
-  /** The world that its bodies are in, in the scene's coordinates. It lasts as long as any model with its `worldId`. */
+  /** The world that the model's bodies are in, in the scene's coordinates. It lasts as long as any model with its `worldId`. */
   get world(): ActorWorld {
-    return this._requirePhysics().rigWorld.environment.actors;
+    return this.core.requirePhysics().rigWorld.environment.actors;
   }
 
-  /** Its own rigid bodies, in the file's order. */
+  /** The model's rigid bodies, in the file's order. */
   get bodies(): readonly RigBody[] {
-    const { rigWorld, rig } = this._requirePhysics();
+    const { rigWorld, rig } = this.core.requirePhysics();
     return rigWorld.environment.bodiesOf(rig);
   }
 
-  /** The first of its rigid bodies with this name. */
+  /** Returns the first of the model's rigid bodies with this name. */
   getBody(name: string): RigBody | undefined {
     return this.bodies.find((body) => body.name === name);
   }
@@ -201,8 +147,8 @@ export class MmdWorkerModel implements IMmdModel {
    * @returns The function that removes it.
    */
   addPoseHook(hook: PoseHook, options: HookOptions = {}): () => void {
-    this.#checkAlive();
-    return this.#parts.poseHooks.add(hook, options);
+    this.core.checkAlive();
+    return this.core.poseHooks.add(hook, this.#pose, options);
   }
 
   /**
@@ -212,8 +158,8 @@ export class MmdWorkerModel implements IMmdModel {
    * @returns The function that removes it.
    */
   addPostSwapHook(hook: PoseHook, options: HookOptions = {}): () => void {
-    this.#checkAlive();
-    return this.#parts.postSwapHooks.add(hook, options);
+    this.core.checkAlive();
+    return this.core.postSwapHooks.add(hook, this.#pose, options);
   }
 
   /** @param retargetingMap The names in the animation, by the names of this model's bones. */
@@ -222,7 +168,7 @@ export class MmdWorkerModel implements IMmdModel {
     retargetingMap?: Record<string, string>,
     options: RuntimeAnimationOptions = {},
   ): MmdRuntimeAnimationHandle {
-    this.#checkAlive();
+    this.core.checkAlive();
     const bound = bindAnimation(this.#bindingTarget, animation, retargetingMap, options);
     const handle = CreateMmdRuntimeAnimationHandle();
     this.#animations.set(handle, bound);
@@ -241,13 +187,12 @@ export class MmdWorkerModel implements IMmdModel {
 
   /** @param updateMorphTarget Size the morph target managers for this animation now, to spare shader compiles later. */
   setRuntimeAnimation(handle: MmdRuntimeAnimationHandle | null, updateMorphTarget = true): void {
-    this.#checkAlive();
+    this.core.checkAlive();
     const previous = this.#currentAnimation;
     const next = handle === null ? null : this.#animations.get(handle);
-    if (next === undefined) throw new Error(`The model ${this._name} has no animation with the handle ${handle}.`);
-    if (previous) this.#parts.linkedBones.returnToRest();
-    if (previous && next) this.#needsStateReset = true;
-    if (previous || next) this._onSwap?.();
+    if (next === undefined) throw new Error(`The model ${this.core.name} has no animation with the handle ${handle}.`);
+    if (previous) this.#host.linkedBones.returnToRest();
+    this.core.motion = next && { duration: () => next.animation.endFrame, sample: (frameTime) => next.animate(frameTime) };
     this.#currentAnimation = next;
     next?.induceMaterialRecompile(updateMorphTarget, this.#bindingTarget.log);
     const duration = next?.animation.endFrame ?? 0;
@@ -255,88 +200,54 @@ export class MmdWorkerModel implements IMmdModel {
       this.onAnimationDurationChangedObservable.notifyObservers(duration);
   }
 
-  /** Puts the rigid bodies at their animated poses in the next frame, and lets them settle. */
+  /** Puts the rigid bodies at their animated poses in the next frame, and pre-rolls them. */
   initializePhysics(): void {
-    this.#checkAlive();
-    this.#parts.physics?.requestReset();
+    this.core.checkAlive();
+    this.core.physics?.requestReset();
   }
 
   /**
-   * Step 1 of a frame. The runtime calls it.
+   * Runs step 1 of a frame for this model alone. The runtime's `beforePhysics` runs it for every model.
    *
    * @param frameTime The frame of the animation to sample, or null while it is paused.
    * @param deltaTime Milliseconds since the last frame.
    */
   beforePhysics(frameTime: number | null, deltaTime = 0): void {
-    this.#checkAlive();
-    this._frame.begin();
-    if (this._frame.isPaused) return;
-    if (frameTime !== null) {
-      if (this.#needsStateReset) this.#resetState();
-      this.#currentAnimation?.animate(frameTime);
-    }
-    this._frame.animate(deltaTime);
+    this.core.checkAlive();
+    this.core.frame.animate(frameTime, deltaTime);
   }
 
-  /** Step 6 of a frame: hands the final pose and morphs to Babylon. The runtime calls it. */
+  /** Runs step 6 of a frame for this model alone: hands the final pose and morphs to Babylon. */
   afterPhysics(): void {
-    this.#checkAlive();
-    this.morph.update();
-    this.#markSkinDirty();
+    this.core.checkAlive();
+    this.core.frame.finish();
   }
 
   /** @internal For attachments. */
   _requirePhysics(): ModelPhysics {
-    this.#checkAlive();
-    if (!this.#parts.physics)
-      throw new Error(`The model ${this._name} has no physics: it was created with buildPhysics: false.`);
-    return this.#parts.physics;
+    return this.core.requirePhysics();
   }
 
-  /** @internal Whether it takes part in this frame. */
-  get _isActive(): boolean {
-    return !this.#isDisposed && !this._frame.isPaused;
-  }
-
-  /** @internal */
-  get _isDisposed(): boolean {
-    return this.#isDisposed;
-  }
-
-  /** @internal */
-  _dispose(): void {
+  #destroyAnimations(): void {
     this.onAnimationDurationChangedObservable.clear();
     for (const handle of [...this.#animations.keys()]) this.destroyRuntimeAnimation(handle);
-    this.#isDisposed = true;
-    this._frame.dispose();
-    this.#restoreSkinning();
-    this.#markSkinDirty();
-    const mesh: Mesh = this.mesh;
-    if (mesh.metadata && "isTrimmedMmdSkinedModel" in mesh.metadata) mesh.metadata = null;
   }
 
-  #reevaluate(bone: number, solvesIk: boolean): void {
-    this.#checkAlive();
-    const { skeleton, linkedBones } = this.#parts;
+  /** Carries out `RuntimeBone.updateWorldMatrix`. */
+  #updateWorldMatrix(bone: number, solvesIk: boolean): void {
+    this.core.checkAlive();
+    const { skeleton, evaluator } = this.core;
+    const { linkedBones } = this.#host;
     const { append } = skeleton.def.bones[bone];
     // A write to the append source counts at once, though the source's own matrix stays until that is updated too.
     if (append && !skeleton.def.bones[append.source].append && linkedBones.hasChanged(append.source)) {
       const { worldMatrix } = this.runtimeBones[append.source];
       keptMatrix.set(worldMatrix);
-      this._frame.reevaluate(append.source, false);
+      linkedBones.read(append.source);
+      evaluator.evaluateBone(append.source, false);
       worldMatrix.set(keptMatrix);
     }
-    this._frame.reevaluate(bone, solvesIk);
-  }
-
-  #resetState(): void {
-    this.#needsStateReset = false;
-    this.morph.resetMorphWeights();
-    this.ikSolverStates.fill(1);
-    this.rigidBodyStates.fill(1);
-  }
-
-  #checkAlive(): void {
-    if (this.#isDisposed) throw new Error(`The model ${this._name} has been destroyed, or its runtime disposed.`);
+    linkedBones.read(bone);
+    evaluator.evaluateBone(bone, solvesIk);
   }
 }

@@ -3,20 +3,22 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { IMmdMaterialProxyConstructor } from "babylon-mmd/esm/Runtime/IMmdMaterialProxy.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
-import type { IMmdModelCreationOptions, IMmdModelPhysicsCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
+import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
 import { MmdRuntimeShared } from "babylon-mmd/esm/Runtime/mmdRuntimeShared.pure.js";
 import { MmdStandardMaterialProxy } from "babylon-mmd/esm/Runtime/mmdStandardMaterialProxy.js";
 import { quote } from "../../support/text.js";
-import { checkRigSize } from "../../mmd/rigLimits.js";
-import { checkPhysicsOptions } from "../../core/rig/ModelPhysics.js";
+import type { PhysicsDef } from "../../core/rig/ModelPhysics.js";
+import { describePhysics } from "../../mmd/describeModel.js";
+import type { Remarks } from "../../support/Log.js";
 import { isTakenOver } from "./skinning.js";
 
+/** What a model is to be made from, checked and complete. */
 export interface ModelPlan {
   readonly metadata: MmdModelMetadata;
   readonly container: IMmdLinkedBoneContainer;
   readonly materialProxy: IMmdMaterialProxyConstructor<Material> | null;
-  /** Undefined for a model without physics. */
-  readonly physics: IMmdModelPhysicsCreationOptions | undefined;
+  /** The model's rig, or undefined for a model without physics. */
+  readonly physics: PhysicsDef | undefined;
   readonly trimsMetadata: boolean;
 }
 
@@ -25,6 +27,7 @@ export function planModel(
   mesh: Mesh,
   skeleton: IMmdLinkedBoneContainer | undefined,
   options: IMmdModelCreationOptions,
+  log: Remarks,
 ): ModelPlan {
   const metadata = mmdMetadataOf(mesh);
   const container = skeleton ?? metadata.skeleton;
@@ -41,9 +44,7 @@ export function planModel(
     trimMetadata = true,
     materialProxyConstructor = defaultMaterialProxy(metadata),
   } = options;
-  const physics = buildPhysics === true ? {} : buildPhysics || undefined;
-  if (physics) checkPhysicsOptions(physics);
-  if (physics) checkRigSize(metadata);
+  const physics = buildPhysics ? describePhysics(metadata, buildPhysics === true ? {} : buildPhysics, log) : undefined;
   return { metadata, container, materialProxy: materialProxyConstructor, physics, trimsMetadata: trimMetadata };
 }
 

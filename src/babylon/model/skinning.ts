@@ -1,14 +1,11 @@
 import type { Bone } from "@babylonjs/core/Bones/bone.js";
-import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
+import { scale } from "../../support/algebra.js";
 import { finiteVec3 } from "../../support/repair.js";
-import { MATRIX_WORDS } from "../../core/skeleton/Skeleton.js";
-
-/** The private method with which a Babylon skeleton fills its skinning matrices. */
-interface Skinner {
-  _computeTransformMatrices: (this: Skeleton, target: Float32Array) => void;
-}
+import { MATRIX_WORDS, TRANSLATION } from "../../core/skeleton/Skeleton.js";
+import type { RestPose } from "../../mmd/describeSkeleton.js";
+import { markAttachedNodesDirty, replaceSkinningMethod, skinningSlotOf } from "../privates.js";
 
 const IDENTITY = Matrix.Identity();
 
@@ -20,31 +17,28 @@ export function isTakenOver(container: IMmdLinkedBoneContainer): boolean {
 
 /** Makes a skeleton skin from these model-space matrices instead of its own bones. Returns the way to undo that. */
 export function takeOverSkinning(container: IMmdLinkedBoneContainer, matrices: Float32Array): () => void {
-  const skinner = container as unknown as Skinner;
-  const original = skinner._computeTransformMatrices;
-  skinner._computeTransformMatrices = function (target) {
+  const restore = replaceSkinningMethod(container, function (target) {
     this.onBeforeComputeObservable.notifyObservers(this);
     const { bones } = this;
     for (let i = 0; i < bones.length; i++) {
       const bone = bones[i];
-      const slot = bone._index ?? i;
-      // Nodes attached to the bone follow its final matrix, and notice a change by this counter.
-      bone._childUpdateId++;
+      const slot = skinningSlotOf(bone, i);
+      markAttachedNodesDirty(bone);
       if (slot < 0) continue;
       const final = Matrix.FromArrayToRef(matrices, i * MATRIX_WORDS, bone.getFinalMatrix());
       bone.getAbsoluteInverseBindMatrix().multiplyToArray(final, target, slot * MATRIX_WORDS);
     }
     // Vertices with no bone use the slot after the last.
     IDENTITY.copyToArray(target, bones.length * MATRIX_WORDS);
-  };
+  });
   takenOver.add(container);
   return () => {
     takenOver.delete(container);
-    skinner._computeTransformMatrices = original;
+    restore();
   };
 }
 
-/** A bone whose position is NaN in its file would spoil the bind matrix of every bone below it. It joins its parent. */
+/** Moves a bone whose position is NaN to its parent. It would spoil the bind matrix of every bone below it. */
 export function repairBindPose(container: IMmdLinkedBoneContainer): void {
   for (const bone of container.bones) {
     const rest = bone.getRestMatrix();
@@ -52,4 +46,12 @@ export function repairBindPose(container: IMmdLinkedBoneContainer): void {
     rest.copyFrom(Matrix.Translation(...finiteVec3(rest.getTranslation().asArray())));
     (bone as Bone).updateMatrix(rest);
   }
+}
+
+/** Returns where a skeleton's bones lie at rest, which the loader's metadata does not keep. */
+export function restPoseOf({ bones }: IMmdLinkedBoneContainer): RestPose {
+  return (bone) => ({
+    offset: finiteVec3(bones[bone].getRestMatrix().m, TRANSLATION),
+    position: scale(finiteVec3(bones[bone].getAbsoluteInverseBindMatrix().m, TRANSLATION), -1),
+  });
 }

@@ -1,237 +1,163 @@
-import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
-import { quote } from "../../support/text.js";
 import type { HookList } from "../hooks/HookList.js";
-import { type EditedFrame, PoseEditor } from "../hooks/PoseEditor.js";
+import type { PoseEditor } from "../hooks/PoseEditor.js";
 import type { ModelPhysics } from "../rig/ModelPhysics.js";
 import type { RigWorld } from "../rig/RigWorld.js";
-import type { LinkedBones } from "../../babylon/model/LinkedBones.js";
 import type { Root } from "../skeleton/Root.js";
-import type { PoseLayer, Skeleton } from "../skeleton/Skeleton.js";
+import type { Skeleton } from "../skeleton/Skeleton.js";
 import { type SavedModel, fingerprintOf } from "../snapshot/saved.js";
-import type { MorphController } from "../../babylon/model/MorphController.js";
+import type { ModelHost } from "./ModelHost.js";
+import { PoseCache, type PoseSources } from "./PoseCache.js";
 
-export interface FrameParts {
+/** The parts of a model that its frame steps. */
+export interface ModelParts extends PoseSources {
   /** The model's name, quoted for messages. */
   readonly name: string;
-  readonly readRoot: () => ArrayLike<number>;
-  readonly skeleton: Skeleton;
+  readonly host: ModelHost;
   readonly root: Root;
-  readonly linkedBones: LinkedBones;
-  readonly morph: MorphController;
+  readonly editor: PoseEditor;
   readonly physics: ModelPhysics | undefined;
-  readonly poseHooks: HookList;
-  readonly postSwapHooks: HookList;
-  readonly runtimeBones: readonly IMmdRuntimeBone[];
-  /** The arrays that the app sees. They are copies, because growing the kernel's memory detaches its own. */
-  readonly matrices: Float32Array;
-  readonly ikSolverStates: Uint8Array;
+  /** One switch for each rigid body; 0 makes the body follow its bone. */
   readonly rigidBodyStates: Uint8Array;
+  readonly isPaused: boolean;
+  readonly isDisposed: boolean;
+  /** Gives the input pose, the morphs and the switches their values at a frame of the model's motion. */
+  sampleMotion(frameTime: number): void;
 }
 
-/** One model's part in the steps of a frame, which the runtime calls in order. */
-export class ModelFrame implements EditedFrame {
+/** One model's part in the steps of a frame, which `FrameLoop` calls in order. */
+export class ModelFrame {
   /** The model's name, quoted for messages. */
   readonly name: string;
   readonly skeleton: Skeleton;
-  readonly root: Root;
-  deltaTime = 0;
-  isRunningHooks = false;
-  readonly #parts: FrameParts;
-  readonly #indices: ReadonlyMap<IMmdRuntimeBone, number>;
-  readonly #pose = new PoseEditor(this);
-  /** The layer that the app's matrices mirror: `animated` after step 1, and `shown` from step 3 on. */
-  #layer: PoseLayer = "animated";
-  /** An override has been set since that layer was solved. */
-  #isStale = false;
-  #isDisposed = false;
-  /** Whether the app has paused the model, and whether it had when this frame began. */
-  wantsPause = false;
-  isPaused = false;
-  /** The last frame drew the model at rest, so a frame in which nothing changes may leave it as it is. */
-  #isSettled = false;
-  /** The app has left the matrices alone since step 1. Known only while the model's stage sleeps. */
-  #isUntouched = false;
-  readonly #takenIkStates: Uint8Array;
+  readonly #model: ModelParts;
+  readonly #cache: PoseCache;
+  /** Whether the model was paused as this frame began. A pause that began later would leave the frame half done. */
+  #isPaused = false;
 
-  constructor(parts: FrameParts) {
-    this.name = parts.name;
-    this.skeleton = parts.skeleton;
-    this.root = parts.root;
-    this.#parts = parts;
-    this.#takenIkStates = parts.ikSolverStates.slice();
-    this.#indices = new Map(parts.runtimeBones.map((bone, index) => [bone, index]));
+  constructor(model: ModelParts) {
+    this.name = model.name;
+    this.skeleton = model.skeleton;
+    this.#model = model;
+    this.#cache = new PoseCache(model);
   }
 
-  /** Opens a frame. A pause begins and ends only here, so that it never leaves a frame half done. */
-  begin(): void {
-    if (this.isPaused !== this.wantsPause) this.#parts.physics?.setPaused(this.wantsPause);
-    this.isPaused = this.wantsPause;
+  /** Whether the model takes part in the steps that follow `animate`. */
+  get isActive(): boolean {
+    return !this.#isPaused && !this.#model.isDisposed;
   }
 
-  /** Step 1, after sampling: takes the app's writes, runs the pose hooks, and solves hierarchy, append and IK. */
-  animate(deltaTime: number): void {
-    const { skeleton, linkedBones, morph, physics, poseHooks, postSwapHooks, ikSolverStates } = this.#parts;
-    const { exports } = skeleton.kernel;
-    this.deltaTime = deltaTime;
-    morph.endOverrides();
-    linkedBones.pullChanged();
-    const hasSwitched = physics?.takeSwitches(this.#parts.rigidBodyStates);
-    if (this.#isSettled && !hasSwitched && !this.#hasNews()) return;
-    this.#isSettled = false;
-    this.#takenIkStates.set(ikSolverStates);
-    for (let i = 0; i < skeleton.chains.length; i++) exports.enableIkChain(skeleton.chains[i], ikSolverStates[i]);
-    exports.beginPose(skeleton.pointer);
-    this.#layer = "animated";
-    this.#isStale = true;
-
-    if (!poseHooks.isEmpty) this.root.update(this.#parts.readRoot());
-    this.#run(poseHooks);
-    if (this.#isDisposed) return;
-    this.refresh();
-    // A later hook may change a weight again, and a target that passes through zero is dear to Babylon.
-    if (postSwapHooks.isEmpty) morph.update();
+  /** The rig worlds that hold a rig of the model. */
+  get rigWorlds(): readonly RigWorld[] {
+    return this.#model.physics?.rigWorlds ?? [];
   }
 
-  /** Between steps 1 and 3: reads what the app has changed meanwhile. */
-  resume(): void {
-    const { skeleton, matrices, physics, postSwapHooks } = this.#parts;
-    if (this.#isSettled) this.#isSettled = areEqual(matrices, skeleton.matrices("shown"));
-    if (this.#layer === "shown") this.animate(0);
-    if (this.#isDisposed) return;
-    if (physics || !postSwapHooks.isEmpty) this.root.update(this.#parts.readRoot());
-    if (this.#isSettled) return;
+  /**
+   * Step 1: samples the motion, and poses the model without physics.
+   *
+   * @param frameTime The frame of the motion to sample, or null while the timeline is paused.
+   * @param deltaTime The length of this frame (ms).
+   */
+  animate(frameTime: number | null, deltaTime: number): void {
+    const model = this.#model;
+    if (model.isDisposed) return;
+    if (this.#isPaused !== model.isPaused) model.physics?.setPaused(model.isPaused);
+    this.#isPaused = model.isPaused;
+    if (this.#isPaused) return;
+    if (frameTime !== null) model.sampleMotion(frameTime);
+    model.editor.deltaTime = deltaTime;
+    this.#poseWithoutPhysics();
+  }
+
+  /** Before step 3: reads what the app has written since step 1 to the root, the after-physics bones and the matrices. */
+  readLateWrites(): void {
+    const { host, root, evaluator, physics, postSwapHooks } = this.#model;
+    this.#cache.checkMatrices();
+    // The last frame's pose is still there if step 1 found it cached, or if the app did not call `beforePhysics`.
+    if (evaluator.layer === "shown") {
+      this.#model.editor.deltaTime = 0;
+      this.#poseWithoutPhysics();
+      if (this.#model.isDisposed) return;
+    }
+    if (physics || !postSwapHooks.isEmpty) root.update(host.readRoot());
+    if (this.#cache.isValid) return;
     if (!postSwapHooks.isEmpty) physics?.stir();
-    this.#parts.linkedBones.pullAfterPhysics();
-    this.#isUntouched = !!physics?.rigWorld.isAsleep && areEqual(matrices, skeleton.matrices("animated"));
-    skeleton.matrices("animated").set(matrices);
+    host.readAfterPhysicsBones?.();
+    this.#cache.prepare(this.#isAsleep);
+    evaluator.readBackMatrices();
   }
 
   /** Step 3: places the simulated bones from the front buffer, and the bones that hang on them. */
   compose(): void {
-    const isAsleep = !!this.#parts.physics?.rigWorld.isAsleep;
-    if (this.#isSettled && isAsleep) return;
-    this.#layer = "shown";
-    this.#isStale = true;
-    this.refresh();
-    this.#isSettled = isAsleep && this.#isUntouched;
-    this.#parts.linkedBones.hasNews = false;
+    const isAsleep = this.#isAsleep;
+    if (isAsleep && this.#cache.isValid) return;
+    this.#model.evaluator.includePhysics();
+    this.#model.evaluator.evaluate();
+    this.#cache.store(isAsleep);
   }
 
-  /** Step 4: runs the post-swap hooks, and solves again what depends on their overrides. */
+  /** Step 4: runs the post-swap hooks, and evaluates again what depends on their overrides. */
   runPostSwapHooks(): void {
-    this.#run(this.#parts.postSwapHooks);
-    if (!this.#isDisposed) this.refresh();
+    this.#runHooks(this.#model.postSwapHooks);
+    if (!this.#model.isDisposed) this.#model.evaluator.evaluate();
   }
 
-  refresh(): PoseLayer {
-    const { skeleton, morph, physics, matrices } = this.#parts;
-    const { exports } = skeleton.kernel;
-    if (!morph.updateBones() && !this.#isStale) return this.#layer;
-    this.#isStale = false;
-    exports.solvePose(skeleton.pointer);
-    if (this.#layer === "shown") {
-      exports.showPose(skeleton.pointer);
-      physics?.compose();
-      exports.finishPose(skeleton.pointer);
-    }
-    matrices.set(skeleton.matrices(this.#layer));
-    return this.#layer;
+  /** Step 6: hands the final morphs and pose to the renderer. */
+  finish(): void {
+    this.#model.host.writeMorphs();
+    this.#model.host.writePose();
   }
 
-  upset(): void {
-    this.#parts.physics?.rig.upset();
-  }
-
-  noteLeap(): void {
-    this.#parts.physics?.rig.noteLeap();
-  }
-
-  noteOverride(): void {
-    this.#isStale = true;
-  }
-
-  indexOf(bone: IMmdRuntimeBone): number {
-    const index = this.#indices.get(bone);
-    if (index !== undefined) return index;
-    const given = typeof bone?.name === "string" ? `The bone ${quote(bone.name)}` : `A value of type ${typeof bone}`;
-    throw new TypeError(`${given} is not one of this model's runtimeBones.`);
-  }
-
-  getMorphWeight(name: string): number {
-    return this.#parts.morph.getMorphWeight(name);
-  }
-
-  overrideMorphWeight(name: string, weight: number): void {
-    this.#parts.morph.overrideWeight(name, weight);
-  }
-
-  /** `RuntimeBone.updateWorldMatrix`. */
-  reevaluate(bone: number, solvesIk: boolean): void {
-    const { skeleton, linkedBones, matrices } = this.#parts;
-    linkedBones.pull(bone);
-    skeleton.matrices(this.#layer).set(matrices);
-    skeleton.kernel.exports.reevaluateBone(skeleton.pointer, this.#layer === "shown", bone, solvesIk);
-    matrices.set(skeleton.matrices(this.#layer));
-  }
-
-  /** Those that hold a rig of the model's. */
-  get rigWorlds(): readonly RigWorld[] {
-    return this.#parts.physics?.rigWorlds ?? [];
-  }
-
-  /** Its pose and switches, less what hooks have set. */
+  /** Returns the model's bones, morphs and switches, without the overrides of hooks. */
   save(allRigWorlds: readonly RigWorld[]): SavedModel {
-    const { runtimeBones, linkedBones, morph, physics, ikSolverStates, rigidBodyStates } = this.#parts;
+    const { host, skeleton, morphs, physics, ikSolverStates, rigidBodyStates } = this.#model;
     return {
-      fingerprint: fingerprintOf(runtimeBones.map(({ name }) => name)),
+      fingerprint: fingerprintOf(skeleton.def.bones.map(({ name }) => name)),
       stages: this.rigWorlds.map((rigWorld) => allRigWorlds.indexOf(rigWorld)),
-      bones: linkedBones.save(),
-      morphWeights: morph.saveWeights(),
+      bones: host.saveBones(),
+      morphWeights: morphs.save(),
       ikSolverStates: [...ikSolverStates],
       rigidBodyStates: [...rigidBodyStates],
-      takenStates: [...(physics?.takenStates ?? [])],
+      takenStates: [...(physics?.appliedBodyStates ?? [])],
     };
   }
 
   restore(saved: SavedModel): void {
-    const { linkedBones, morph, physics, ikSolverStates, rigidBodyStates } = this.#parts;
-    linkedBones.restore(saved.bones);
-    saved.morphWeights.forEach((weight, index) => morph.setMorphWeightFromIndex(index, weight));
-    morph.update();
-    this.#isSettled = false;
+    const { host, morphs, physics, ikSolverStates, rigidBodyStates } = this.#model;
+    host.restoreBones(saved.bones);
+    morphs.restore(saved.morphWeights);
+    host.writeMorphs();
+    this.#cache.invalidate();
     ikSolverStates.set(saved.ikSolverStates);
     rigidBodyStates.set(saved.rigidBodyStates);
-    physics?.takenStates.set(saved.takenStates);
+    physics?.appliedBodyStates.set(saved.takenStates);
   }
 
-  dispose(): void {
-    const { skeleton, morph, physics, poseHooks, postSwapHooks } = this.#parts;
-    this.#isDisposed = true;
-    this.isRunningHooks = false;
-    poseHooks.clear();
-    postSwapHooks.clear();
-    this.#parts.linkedBones.dispose();
-    morph.dispose();
-    physics?.dispose();
-    skeleton.dispose();
+  get #isAsleep(): boolean {
+    return !!this.#model.physics?.rigWorld.isAsleep;
   }
 
-  /** Whether anything that a pose is made from has changed since the model settled. */
-  #hasNews(): boolean {
-    const { linkedBones, morph, poseHooks, postSwapHooks, ikSolverStates } = this.#parts;
-    const hasHooks = !poseHooks.isEmpty || !postSwapHooks.isEmpty;
-    return linkedBones.hasNews || hasHooks || morph.updateBones() || !areEqual(ikSolverStates, this.#takenIkStates);
+  /** Reads the app's bones and switches, runs the pose hooks, and evaluates hierarchy, append and IK. */
+  #poseWithoutPhysics(): void {
+    const { host, root, morphs, evaluator, physics, poseHooks, postSwapHooks } = this.#model;
+    morphs.clearOverrides();
+    host.readBones();
+    if (physics?.applyBodyStates(this.#model.rigidBodyStates)) this.#cache.invalidate();
+    this.#cache.checkSources();
+    if (this.#cache.isValid) return;
+
+    evaluator.begin(this.#model.ikSolverStates);
+    if (!poseHooks.isEmpty) root.update(host.readRoot());
+    this.#runHooks(poseHooks);
+    if (this.#model.isDisposed) return;
+    evaluator.evaluate();
+    // A post-swap hook may change a weight again, and a morph target that passes through zero is dear to a renderer.
+    if (postSwapHooks.isEmpty) host.writeMorphs();
   }
 
-  #run(hooks: HookList): void {
+  #runHooks(hooks: HookList): void {
     if (hooks.isEmpty) return;
-    this.isRunningHooks = true;
-    hooks.run(this.#pose);
-    this.isRunningHooks = false;
+    this.#model.editor.open();
+    hooks.run();
+    this.#model.editor.close();
   }
-}
-
-function areEqual(a: Float32Array | Uint8Array, b: Float32Array | Uint8Array): boolean {
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
 }

@@ -1,22 +1,31 @@
-import type { IMmdRuntimeAnimatable } from "babylon-mmd/esm/Runtime/IMmdRuntimeAnimatable.js";
-import type { MmdWorkerModel } from "../../babylon/model/MmdWorkerModel.js";
-import { type Content, FRAME_RATE } from "./Timeline.js";
+import type { Model } from "./Model.js";
+import type { ModelFrame } from "./ModelFrame.js";
+import { FRAME_RATE, type TimelineTarget } from "./Timeline.js";
 
 /** After a leap of more frames than this, the old sway has nothing to do with the new pose. */
 const FAR_JUMP = 2 * FRAME_RATE;
 
-/** After a leap of more frames than this, the same holds if the pose has changed much. */
+/** After a leap of more frames than this, the old sway is dropped if the pose has changed much. */
 const NEAR_JUMP = FRAME_RATE / 2;
 
-/** The same for a seek, which no slow device makes in every frame. Export at 10 frames a second still stays under it. */
+/** `NEAR_JUMP` for a seek, which no slow device makes in every frame. Export at 10 frames a second stays under it. */
 const NEAR_SEEK = 3.5;
 
+/** Something other than a model that the timeline plays, such as a camera. */
+export interface Animatable {
+  /** The length of its animation, in frames. */
+  readonly animationFrameTimeDuration: number;
+  animate(frameTime: number): void;
+}
+
 /** The models and animatables that a runtime plays. */
-export class ModelList implements Content {
-  readonly models: MmdWorkerModel[] = [];
-  readonly animatables: IMmdRuntimeAnimatable[] = [];
-  /** A copy of `models` that is replaced and never changed, so that a hook may add or destroy one in mid-frame. */
-  current: readonly MmdWorkerModel[] = [];
+export class ModelList implements TimelineTarget {
+  /** The models, in a list that is replaced and never changed, so that a hook may add or destroy one in mid-frame. */
+  models: readonly Model[] = [];
+  /** The `frame` of each of `models`. */
+  frames: readonly ModelFrame[] = [];
+  readonly animatables: Animatable[] = [];
+  /** Whether playing from frame 0, or a far leap, resets physics. */
   resetsPhysics = true;
   readonly #audioDuration: () => number;
 
@@ -24,32 +33,29 @@ export class ModelList implements Content {
     this.#audioDuration = audioDuration;
   }
 
-  add(model: MmdWorkerModel): void {
-    model._onSwap = () => (this.resetsPhysics ? model._frame.noteLeap() : model._frame.upset());
-    this.models.push(model);
-    this.current = [...this.models];
+  add(model: Model): void {
+    model.onMotionChange = () => (this.resetsPhysics ? model.physics?.rig.noteLeap() : model.physics?.rig.upset());
+    this.#setModels([...this.models, model]);
   }
 
-  remove(model: MmdWorkerModel): void {
-    this.models.splice(this.models.indexOf(model), 1);
-    this.current = [...this.models];
+  remove(model: Model): void {
+    this.#setModels(this.models.filter((other) => other !== model));
   }
 
   duration(): number {
-    const motions = this.models.map(({ currentAnimation }) => currentAnimation?.animation.endFrame ?? 0);
     return Math.max(
       this.#audioDuration(),
-      ...motions,
+      ...this.models.map(({ motion }) => motion?.duration() ?? 0),
       ...this.animatables.map((animatable) => animatable.animationFrameTimeDuration),
     );
   }
 
   sample(frameTime: number): void {
-    for (const model of this.current) model.currentAnimation?.animate(frameTime);
-    this.animateOthers(frameTime);
+    for (const model of this.models) model.motion?.sample(frameTime);
+    this.sampleAnimatables(frameTime);
   }
 
-  animateOthers(frameTime: number): void {
+  sampleAnimatables(frameTime: number): void {
     for (let i = 0; i < this.animatables.length; i++) this.animatables[i].animate(frameTime);
   }
 
@@ -60,15 +66,20 @@ export class ModelList implements Content {
   jump(distance: number, isSeek: boolean): void {
     if (!this.resetsPhysics || !(distance > (isSeek ? NEAR_SEEK : NEAR_JUMP))) return;
     if (distance > FAR_JUMP) this.initializePhysics(true);
-    else for (const model of this.models) if (model.currentAnimation) model._frame.noteLeap();
+    else for (const model of this.models) if (model.motion) model.physics?.rig.noteLeap();
   }
 
-  /** The motion has stopped, started or skipped. */
+  /** Tells every rig that the motion has stopped, started or skipped. */
   upset(): void {
-    for (let i = 0; i < this.models.length; i++) this.models[i]._frame.upset();
+    for (let i = 0; i < this.models.length; i++) this.models[i].physics?.rig.upset();
   }
 
   initializePhysics(onlyAnimated: boolean): void {
-    for (const model of this.models) if (!onlyAnimated || model.currentAnimation) model.initializePhysics();
+    for (const model of this.models) if (!onlyAnimated || model.motion) model.physics?.requestReset();
+  }
+
+  #setModels(models: readonly Model[]): void {
+    this.models = models;
+    this.frames = models.map(({ frame }) => frame);
   }
 }

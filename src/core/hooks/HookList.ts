@@ -1,9 +1,14 @@
 import { messageOf } from "../../support/text.js";
 import type { Log } from "../../support/Log.js";
-import type { HookOptions, Pose, PoseHook } from "../../babylon/Pose.js";
+
+export interface HookOptions {
+  /** Hooks run by rising order, and those of equal order as they were added. The default is 0. */
+  readonly order?: number;
+}
 
 interface Entry {
-  readonly hook: PoseHook;
+  /** Calls the hook with its pose. */
+  readonly call: () => unknown;
   readonly order: number;
   isRemoved: boolean;
   hasThrown: boolean;
@@ -13,7 +18,7 @@ interface Entry {
 export class HookList {
   readonly #description: string;
   readonly #log: Log;
-  /** Replaced and never changed, so that a run is not disturbed. */
+  /** The hooks, in a list that is replaced and never changed, so that a run is not disturbed. */
   #entries: readonly Entry[] = [];
 
   /** @param description Begins the report of a hook that throws. */
@@ -26,12 +31,16 @@ export class HookList {
     return this.#entries.length === 0;
   }
 
-  /** Returns the function that removes the hook. */
-  add(hook: PoseHook, { order = 0 }: HookOptions): () => void {
+  /**
+   * Adds a hook, and returns the function that removes it.
+   *
+   * @param pose What the hook is called with: the model's `PoseEditor`, or a renderer's wrapper of it.
+   */
+  add<Pose>(hook: (pose: Pose) => void, pose: Pose, { order = 0 }: HookOptions = {}): () => void {
     if (typeof hook !== "function") throw new TypeError(`A hook must be a function, not ${typeof hook}.`);
     if (typeof order !== "number" || Number.isNaN(order))
       throw new TypeError(`A hook's order must be a number, not ${order}.`);
-    const entry: Entry = { hook, order, isRemoved: false, hasThrown: false };
+    const entry: Entry = { call: () => hook(pose), order, isRemoved: false, hasThrown: false };
     this.#entries = [...this.#entries, entry].sort((a, b) => a.order - b.order);
     return () => {
       entry.isRemoved = true;
@@ -39,12 +48,12 @@ export class HookList {
     };
   }
 
-  run(pose: Pose): void {
+  run(): void {
     const entries = this.#entries;
     for (let i = 0; i < entries.length; i++) {
       const entry = entries[i];
       try {
-        const result: unknown = entry.isRemoved ? undefined : entry.hook(pose);
+        const result = entry.isRemoved ? undefined : entry.call();
         // Hooks are synchronous, but the type admits an async function, whose errors must not go unheard.
         if (result instanceof Promise) this.#reportRejection(entry, result);
       } catch (cause) {

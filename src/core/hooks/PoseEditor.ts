@@ -1,193 +1,207 @@
-import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { DeepImmutable } from "@babylonjs/core/types.js";
-import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
+import { type ReadonlyQuat, type ReadonlyVec3, quat, vec3 } from "gl-matrix";
 import { quote } from "../../support/text.js";
 import { VECTOR_WORDS } from "../../wasm/Kernel.js";
+import type { MorphWeights } from "../skeleton/MorphWeights.js";
+import type { PoseEvaluator } from "../skeleton/PoseEvaluator.js";
 import type { Root } from "../skeleton/Root.js";
-import { type PoseLayer, MATRIX_WORDS, type Skeleton } from "../skeleton/Skeleton.js";
-import type { Pose } from "../../babylon/Pose.js";
+import { rotationOf } from "../skeleton/rotationOf.js";
+import { MATRIX_WORDS, type Skeleton, TRANSLATION } from "../skeleton/Skeleton.js";
 
-type Bone = IMmdRuntimeBone;
-type Point = DeepImmutable<Vector3>;
-type Rotation = DeepImmutable<Quaternion>;
+/** Two unit vectors whose dot product is within this of −1 count as opposite, and have no shortest turn of their own. */
+const OPPOSITE_TOLERANCE = 1e-12;
 
-/** What the editor needs of the frame that it edits. */
-export interface EditedFrame {
-  readonly skeleton: Skeleton;
-  readonly root: Root;
-  readonly deltaTime: number;
-  readonly isRunningHooks: boolean;
-  indexOf(bone: Bone): number;
-  /** Solves what overrides have left stale, and says which layer hooks see now. */
-  refresh(): PoseLayer;
-  noteOverride(): void;
-  getMorphWeight(name: string): number;
-  overrideMorphWeight(name: string, weight: number): void;
-}
+const present = { rotation: new Float64Array(4), position: new Float64Array(3) };
+const wanted = { rotation: new Float64Array(4), position: new Float64Array(3) };
+const aiming = {
+  from: new Float64Array(3),
+  to: new Float64Array(3),
+  rotation: new Float64Array(4),
+  turn: new Float64Array(4),
+};
 
-const matrix = new Matrix();
-const present = { rotation: new Quaternion(), position: new Vector3() };
-const wanted = { rotation: new Quaternion(), position: new Vector3() };
-const aiming = { from: new Vector3(), to: new Vector3(), rotation: new Quaternion(), turn: new Quaternion() };
+/**
+ * Reads and overrides one model's pose while its hooks run. Bones are indices, and values are gl-matrix's arrays.
+ *
+ * Local space is the parent bone's, model space is the root's, and world space is the scene's. An override lasts for
+ * one frame, and a read includes every override before it. A `weight` blends from the present value (0) to the given
+ * one (1). Getters fill `result` and return it.
+ */
+export class PoseEditor {
+  /** The length of this frame (ms). */
+  deltaTime = 0;
+  readonly #skeleton: Skeleton;
+  readonly #root: Root;
+  readonly #morphs: MorphWeights;
+  readonly #evaluator: PoseEvaluator;
+  #isOpen = false;
 
-/** The `Pose` that hooks are given. */
-export class PoseEditor implements Pose {
-  readonly #frame: EditedFrame;
-
-  constructor(frame: EditedFrame) {
-    this.#frame = frame;
+  constructor(skeleton: Skeleton, root: Root, morphs: MorphWeights, evaluator: PoseEvaluator) {
+    this.#skeleton = skeleton;
+    this.#root = root;
+    this.#morphs = morphs;
+    this.#evaluator = evaluator;
   }
 
-  get deltaTime(): number {
-    return this.#frame.deltaTime;
+  /** Allows reads and overrides, until `close`. The frame calls it before it runs hooks. */
+  open(): void {
+    this.#isOpen = true;
   }
 
-  getLocalRotation(bone: Bone, result = new Quaternion()): Quaternion {
-    const { kernel, posedRotations } = this.#frame.skeleton;
-    return Quaternion.FromArrayToRef(kernel.floats, posedRotations + this.#index(bone) * VECTOR_WORDS, result);
+  close(): void {
+    this.#isOpen = false;
   }
 
-  setLocalRotation(bone: Bone, rotation: Rotation, weight = 1): void {
-    const { kernel, pointer } = this.#frame.skeleton;
-    const { x, y, z, w } = blendRotation(
-      weight === 1 ? rotation : this.getLocalRotation(bone, present.rotation),
-      rotation,
-      weight,
-    );
-    kernel.exports.overrideRotation(pointer, this.#index(bone), x, y, z, w);
-    this.#frame.noteOverride();
+  getLocalRotation(bone: number, result: quat): quat {
+    this.#checkOpen();
+    const { kernel, posedRotations } = this.#skeleton;
+    return read(kernel.floats, posedRotations + bone * VECTOR_WORDS, 4, result);
   }
 
-  getLocalPosition(bone: Bone, result = new Vector3()): Vector3 {
-    const { kernel, posedPositions } = this.#frame.skeleton;
-    return Vector3.FromArrayToRef(kernel.floats, posedPositions + this.#index(bone) * VECTOR_WORDS, result);
+  setLocalRotation(bone: number, rotation: ReadonlyQuat, weight = 1): void {
+    const { kernel, pointer } = this.#skeleton;
+    const q = blendRotation(this.getLocalRotation(bone, present.rotation), rotation, weight);
+    kernel.exports.overrideRotation(pointer, bone, q[0], q[1], q[2], q[3]);
+    this.#evaluator.invalidate();
   }
 
-  setLocalPosition(bone: Bone, position: Point, weight = 1): void {
-    const { kernel, pointer } = this.#frame.skeleton;
-    const { x, y, z } = blendPosition(this.getLocalPosition(bone, present.position), position, weight);
-    kernel.exports.overridePosition(pointer, this.#index(bone), x, y, z);
-    this.#frame.noteOverride();
+  getLocalPosition(bone: number, result: vec3): vec3 {
+    this.#checkOpen();
+    const { kernel, posedPositions } = this.#skeleton;
+    return read(kernel.floats, posedPositions + bone * VECTOR_WORDS, 3, result);
   }
 
-  getModelRotation(bone: Bone, result = new Quaternion()): Quaternion {
-    this.#modelMatrix(bone).decompose(undefined, result);
-    return result;
+  setLocalPosition(bone: number, position: ReadonlyVec3, weight = 1): void {
+    const { kernel, pointer } = this.#skeleton;
+    const p = blendPosition(this.getLocalPosition(bone, present.position), position, weight);
+    kernel.exports.overridePosition(pointer, bone, p[0], p[1], p[2]);
+    this.#evaluator.invalidate();
   }
 
-  setModelRotation(bone: Bone, rotation: Rotation, weight = 1): void {
-    const { kernel, pointer } = this.#frame.skeleton;
-    const { x, y, z, w } = blendRotation(this.getModelRotation(bone, present.rotation), rotation, weight);
-    kernel.exports.overrideModelRotation(pointer, this.#frame.refresh() === "shown", this.#index(bone), x, y, z, w);
-    this.#frame.noteOverride();
+  getModelRotation(bone: number, result: quat): quat {
+    return rotationOf(this.#modelMatrices(), bone * MATRIX_WORDS, result);
   }
 
-  getModelPosition(bone: Bone, result = new Vector3()): Vector3 {
-    return this.#modelMatrix(bone).getTranslationToRef(result);
+  setModelRotation(bone: number, rotation: ReadonlyQuat, weight = 1): void {
+    const { kernel, pointer } = this.#skeleton;
+    const q = blendRotation(this.getModelRotation(bone, present.rotation), rotation, weight);
+    kernel.exports.overrideModelRotation(pointer, this.#evaluator.layer === "shown", bone, q[0], q[1], q[2], q[3]);
+    this.#evaluator.invalidate();
   }
 
-  setModelPosition(bone: Bone, position: Point, weight = 1): void {
-    const { kernel, pointer } = this.#frame.skeleton;
-    const { x, y, z } = blendPosition(this.getModelPosition(bone, present.position), position, weight);
-    kernel.exports.overrideModelPosition(pointer, this.#frame.refresh() === "shown", this.#index(bone), x, y, z);
-    this.#frame.noteOverride();
+  getModelPosition(bone: number, result: vec3): vec3 {
+    return read(this.#modelMatrices(), bone * MATRIX_WORDS + TRANSLATION, 3, result);
   }
 
-  getWorldRotation(bone: Bone, result = new Quaternion()): Quaternion {
-    const { root } = this.#frame;
-    return unmirror(
-      Quaternion.FromArray(root.rotation).multiplyToRef(this.getModelRotation(bone, result), result),
-      root,
-    );
+  setModelPosition(bone: number, position: ReadonlyVec3, weight = 1): void {
+    const { kernel, pointer } = this.#skeleton;
+    const p = blendPosition(this.getModelPosition(bone, present.position), position, weight);
+    kernel.exports.overrideModelPosition(pointer, this.#evaluator.layer === "shown", bone, p[0], p[1], p[2]);
+    this.#evaluator.invalidate();
   }
 
-  setWorldRotation(bone: Bone, rotation: Rotation, weight = 1): void {
-    const { root } = this.#frame;
-    const inScene = unmirror(wanted.rotation.copyFrom(rotation), root);
-    this.setModelRotation(
-      bone,
-      Quaternion.FromArray(root.rotation).conjugateToRef(present.rotation).multiplyToRef(inScene, inScene),
-      weight,
-    );
+  getWorldRotation(bone: number, result: quat): quat {
+    return this.#mirrorAsRoot(quat.multiply(result, this.#root.rotation, this.getModelRotation(bone, result)));
   }
 
-  getWorldPosition(bone: Bone, result = new Vector3()): Vector3 {
-    return Vector3.TransformCoordinatesToRef(
-      this.getModelPosition(bone, result),
-      Matrix.FromArrayToRef(this.#frame.root.matrix, 0, matrix),
-      result,
-    );
+  setWorldRotation(bone: number, rotation: ReadonlyQuat, weight = 1): void {
+    const inScene = this.#mirrorAsRoot(quat.copy(wanted.rotation, rotation));
+    const toModel = quat.conjugate(present.rotation, this.#root.rotation);
+    this.setModelRotation(bone, quat.multiply(inScene, toModel, inScene), weight);
   }
 
-  setWorldPosition(bone: Bone, position: Point, weight = 1): void {
+  getWorldPosition(bone: number, result: vec3): vec3 {
+    return vec3.transformMat4(result, this.getModelPosition(bone, result), this.#root.matrix);
+  }
+
+  setWorldPosition(bone: number, position: ReadonlyVec3, weight = 1): void {
     this.setModelPosition(bone, this.worldToModel(position, wanted.position), weight);
   }
 
-  worldToModel(point: Point, result = new Vector3()): Vector3 {
-    return Vector3.TransformCoordinatesToRef(point, Matrix.FromArrayToRef(this.#frame.root.inverse, 0, matrix), result);
+  /** Finds where a point of the scene is in model space. */
+  worldToModel(point: ReadonlyVec3, result: vec3): vec3 {
+    return vec3.transformMat4(result, point, this.#root.inverse);
   }
 
-  aim(bone: Bone, axis: Point, worldPoint: Point, weight = 1): void {
+  /** Turns a bone the shortest way, so that an axis of its own frame points at a place in the scene. */
+  aim(bone: number, axis: ReadonlyVec3, worldPoint: ReadonlyVec3, weight = 1): void {
     const { from, to, rotation, turn } = aiming;
-    if (!(axis.lengthSquared() > 0)) throw new RangeError("The axis to aim must have a length.");
-    if (!Number.isFinite(worldPoint.lengthSquared()))
-      throw new RangeError(`The point to aim at must be finite: got ${worldPoint.toString()}.`);
-    from.copyFrom(axis).applyRotationQuaternionInPlace(this.getModelRotation(bone, rotation)).normalize();
-    this.worldToModel(worldPoint, to).subtractInPlace(this.getModelPosition(bone, present.position));
+    if (!(vec3.squaredLength(axis) > 0)) throw new RangeError("The axis to aim must have a length.");
+    if (!Number.isFinite(vec3.squaredLength(worldPoint)))
+      throw new RangeError(`The point to aim at must be finite: got ${spell(worldPoint)}.`);
+    vec3.normalize(from, vec3.transformQuat(from, axis, this.getModelRotation(bone, rotation)));
+    vec3.subtract(to, this.worldToModel(worldPoint, to), this.getModelPosition(bone, present.position));
     // A point at the bone itself lies in no direction.
-    if (to.lengthSquared() === 0) return;
-    this.setModelRotation(
-      bone,
-      Quaternion.FromUnitVectorsToRef(from, to.normalize(), turn, 1e-12).multiplyInPlace(rotation),
-      weight,
-    );
+    if (vec3.squaredLength(to) === 0) return;
+    shortestTurn(from, vec3.normalize(to, to), turn);
+    this.setModelRotation(bone, quat.multiply(turn, turn, rotation), weight);
   }
 
+  /** Returns a morph's weight, or 0 for a morph that the model lacks. */
   getMorphWeight(name: string): number {
-    return this.#frame.getMorphWeight(name);
+    return this.#morphs.weightOf(name);
   }
 
+  /** Overrides a morph's weight. It does nothing for a morph that the model lacks. */
   setMorphWeight(name: string, weight: number): void {
-    this.#checkRunning();
+    this.#checkOpen();
     if (!Number.isFinite(weight))
       throw new RangeError(`The weight of morph ${quote(name)} must be finite, not ${weight}.`);
-    this.#frame.overrideMorphWeight(name, weight);
+    this.#morphs.override(name, weight);
   }
 
-  #checkRunning(): void {
-    if (!this.#frame.isRunningHooks)
+  #checkOpen(): void {
+    if (!this.#isOpen)
       throw new Error("A pose can be used only during the hook that it was given to, and while its model exists.");
   }
 
-  #index(bone: Bone): number {
-    this.#checkRunning();
-    return this.#frame.indexOf(bone);
+  #modelMatrices(): Float32Array {
+    this.#checkOpen();
+    this.#evaluator.evaluate();
+    return this.#skeleton.matrices(this.#evaluator.layer);
   }
 
-  #modelMatrix(bone: Bone): Matrix {
-    const index = this.#index(bone);
-    return Matrix.FromArrayToRef(this.#frame.skeleton.matrices(this.#frame.refresh()), index * MATRIX_WORDS, matrix);
+  /** Takes a rotation between the scene and the scene mirrored along X, in which a mirrored root's pose is given. */
+  #mirrorAsRoot(rotation: quat): quat {
+    if (!this.#root.isMirrored) return rotation;
+    rotation[1] = -rotation[1];
+    rotation[2] = -rotation[2];
+    return rotation;
   }
 }
 
-function blendRotation(from: Rotation, to: Rotation, weight: number): Quaternion {
-  const size = to.lengthSquared();
+function read<Result extends vec3 | quat>(floats: Float32Array, start: number, count: number, result: Result): Result {
+  for (let i = 0; i < count; i++) result[i] = floats[start + i];
+  return result;
+}
+
+function blendRotation(from: ReadonlyQuat, to: ReadonlyQuat, weight: number): quat {
+  const size = quat.squaredLength(to);
   if (!(size > 0 && Number.isFinite(size + weight)))
     throw new RangeError(
-      `A rotation and its weight must be finite, and it cannot be zero: got ${to.toString()} and ${weight}.`,
+      `A rotation and its weight must be finite, and it cannot be zero: got ${spell(to)} and ${weight}.`,
     );
-  const result = wanted.rotation.copyFrom(to).normalize();
-  return weight === 1 ? result : Quaternion.SlerpToRef(from, result, weight, result);
+  const result = quat.normalize(wanted.rotation, to);
+  return weight === 1 ? result : quat.slerp(result, from, result, weight);
 }
 
-function blendPosition(from: Point, to: Point, weight: number): Vector3 {
+function blendPosition(from: ReadonlyVec3, to: ReadonlyVec3, weight: number): vec3 {
   // The kernel holds f32, which overflows sooner.
-  if (!Number.isFinite(Math.fround(to.lengthSquared() + weight)))
-    throw new RangeError(`A position and its weight must be finite: got ${to.toString()} and ${weight}.`);
-  return Vector3.LerpToRef(from, to, weight, wanted.position);
+  if (!Number.isFinite(Math.fround(vec3.squaredLength(to) + weight)))
+    throw new RangeError(`A position and its weight must be finite: got ${spell(to)} and ${weight}.`);
+  return vec3.lerp(wanted.position, from, to, weight);
 }
 
-/** Takes a rotation between the scene and the scene mirrored along X, in which a mirrored root's pose is given. */
-function unmirror(rotation: Quaternion, root: Root): Quaternion {
-  return root.isMirrored ? rotation.set(rotation.x, -rotation.y, -rotation.z, rotation.w) : rotation;
+/** Finds the shortest turn between two unit vectors. gl-matrix's `rotationTo` would round those below 0.08° to none. */
+function shortestTurn(from: ReadonlyVec3, to: ReadonlyVec3, result: quat): quat {
+  const w = vec3.dot(from, to) + 1;
+  if (w >= OPPOSITE_TOLERANCE) vec3.cross(result, from, to);
+  else if (Math.abs(from[0]) > Math.abs(from[2])) vec3.set(result, -from[1], from[0], 0);
+  else vec3.set(result, 0, -from[2], from[1]);
+  result[3] = w >= OPPOSITE_TOLERANCE ? w : 0;
+  return quat.normalize(result, result);
+}
+
+/** Spells a vector or a quaternion for an error. */
+function spell(values: ArrayLike<number>): string {
+  return `{${Array.from(values, (value, i) => `${"XYZW"[i]}: ${value}`).join(" ")}}`;
 }

@@ -1,11 +1,5 @@
-import type { Scene } from "@babylonjs/core/scene.js";
-import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
-import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
-import type { IMmdModelPhysicsCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
-import { bodiesOfOldGroups } from "../../babylon/animation/physicsSwitches.js";
 import type { Root } from "../skeleton/Root.js";
 import type { Skeleton } from "../skeleton/Skeleton.js";
-import { describeRig, isSimulated } from "../../mmd/describeRig.js";
 import { Rig } from "./Rig.js";
 import type { RigDef } from "./RigDef.js";
 import type { RigWorld } from "./RigWorld.js";
@@ -13,7 +7,31 @@ import type { RigWorlds } from "./RigWorlds.js";
 
 const LARGEST_WORLD_ID = 0xffff_ffff;
 
-export function checkPhysicsOptions({ worldId, kinematicSharedWorldIds = [] }: IMmdModelPhysicsCreationOptions): void {
+/** Which rig worlds a model takes part in. */
+export interface WorldChoice {
+  /** The world of the model's own rig. The default is a new one. */
+  readonly worldId?: number;
+  /** Other worlds, in which the model's anchors move things and feel nothing. */
+  readonly kinematicSharedWorldIds?: readonly number[];
+}
+
+/** What a model's physics is made from. */
+export interface PhysicsDef extends WorldChoice {
+  /** The number of bodies in the rig. */
+  readonly bodyCount: number;
+  /** The most joints that the rig may have. */
+  readonly jointCount: number;
+  /** Describes the rig with its lengths multiplied by `scale`, which depends on the world that it enters. */
+  describe(scale: number): RigDef;
+}
+
+/** Lets a renderer's adapter overrule `rigidBodyStates`. */
+export interface BodyStateFilter {
+  /** Returns the bodies that stay switched on whatever `states` says. It is asked only when a state has changed. */
+  findBodiesKeptOn?(states: Uint8Array, isDynamic: (body: number) => boolean): number[];
+}
+
+export function checkWorldChoice({ worldId, kinematicSharedWorldIds = [] }: WorldChoice): void {
   for (const id of worldId === undefined ? kinematicSharedWorldIds : [worldId, ...kinematicSharedWorldIds]) {
     if (Number.isInteger(id) && id >= 0 && id <= LARGEST_WORLD_ID) continue;
     throw new RangeError(`A world id must be a whole number from 0 to ${LARGEST_WORLD_ID}, not ${id}.`);
@@ -24,38 +42,28 @@ export function checkPhysicsOptions({ worldId, kinematicSharedWorldIds = [] }: I
 export class ModelPhysics {
   readonly #rigWorlds: RigWorlds;
   readonly #skeleton: Skeleton;
-  readonly #scene: Scene;
+  readonly #filter: BodyStateFilter;
   readonly rigWorld: RigWorld;
   readonly rig: Rig;
-  /** Its own first. */
+  /** The rig worlds that hold the rig or a copy of it, with the rig's own first. */
   readonly rigWorlds: readonly RigWorld[];
   readonly #copies: readonly Rig[];
   readonly #dynamicBodies: Int32Array;
-  /** `rigidBodyStates` as the rig last took them. */
-  readonly takenStates: Uint8Array;
+  /** `rigidBodyStates` as they were last passed on to the rig. */
+  readonly appliedBodyStates: Uint8Array;
 
-  constructor(
-    metadata: MmdModelMetadata,
-    options: IMmdModelPhysicsCreationOptions,
-    skeleton: Skeleton,
-    root: Root,
-    rigWorlds: RigWorlds,
-    log: ILogger,
-    scene: Scene,
-  ) {
-    this.#scene = scene;
-    const worldId = options.worldId ?? rigWorlds.physics.nextWorldId;
-    const describe = (rigWorld: RigWorld): RigDef =>
-      describeRig(metadata, root.scale / rigWorld.origin.scale, !options.disableOffsetForConstraintFrame, log);
+  constructor(def: PhysicsDef, skeleton: Skeleton, root: Root, rigWorlds: RigWorlds, filter: BodyStateFilter) {
+    const worldId = def.worldId ?? rigWorlds.physics.nextWorldId;
+    const describe = (rigWorld: RigWorld): RigDef => def.describe(root.scale / rigWorld.origin.scale);
     const own = rigWorlds.enter(worldId, root, (rigWorld) => {
       // Before the slow part, and so counting even the joints that will be ignored.
-      rigWorld.world.bodies.checkRoom(metadata.rigidBodies.length);
-      rigWorld.world.springJoints.checkRoom(metadata.joints.length);
+      rigWorld.world.bodies.checkRoom(def.bodyCount);
+      rigWorld.world.springJoints.checkRoom(def.jointCount);
       return new Rig(describe(rigWorld), skeleton, root, rigWorld.world);
     });
     const entered = [own];
     try {
-      for (const id of new Set(options.kinematicSharedWorldIds)) {
+      for (const id of new Set(def.kinematicSharedWorldIds)) {
         if (id === worldId) continue;
         entered.push(
           rigWorlds.enter(
@@ -69,29 +77,28 @@ export class ModelPhysics {
       for (const { rig } of entered) rigWorlds.leave(rig);
       throw error;
     }
-    if (options.worldId === undefined) rigWorlds.physics.nextWorldId++;
+    if (def.worldId === undefined) rigWorlds.physics.nextWorldId++;
     this.#copies = entered.slice(1).map(({ rig }) => rig);
     this.rigWorlds = entered.map(({ rigWorld }) => rigWorld);
     this.#rigWorlds = rigWorlds;
     this.#skeleton = skeleton;
+    this.#filter = filter;
     this.rigWorld = own.rigWorld;
     this.rig = own.rig;
-    this.#dynamicBodies = Int32Array.from(metadata.rigidBodies.flatMap((body, i) => (isSimulated(body) ? [i] : [])));
-    this.takenStates = new Uint8Array(metadata.rigidBodies.length).fill(1);
+    this.#dynamicBodies = Int32Array.from(own.rig.def.bodies.flatMap(({ isAnchor }, i) => (isAnchor ? [] : [i])));
+    this.appliedBodyStates = new Uint8Array(def.bodyCount).fill(1);
     skeleton.kernel.exports.skipSimulatedChains(skeleton.pointer, true);
   }
 
-  /** Follows changes of `rigidBodyStates`, and says whether there were any. */
-  takeSwitches(states: Uint8Array): boolean {
+  /** Passes changes of `rigidBodyStates` on to the rig, and says whether there were any. */
+  applyBodyStates(states: Uint8Array): boolean {
     const dynamic = this.#dynamicBodies;
     let isSame = true;
-    for (let i = 0; i < dynamic.length && isSame; i++) isSame = states[dynamic[i]] === this.takenStates[dynamic[i]];
+    for (let i = 0; i < dynamic.length && isSame; i++) isSame = states[dynamic[i]] === this.appliedBodyStates[dynamic[i]];
     if (isSame) return false;
-    this.takenStates.set(states);
-    const { animationGroups } = this.#scene;
+    this.appliedBodyStates.set(states);
     const obeyed = states.slice();
-    const playing = animationGroups.filter(({ isStarted }) => isStarted);
-    for (const body of bodiesOfOldGroups(playing, states, (other) => dynamic.includes(other))) obeyed[body] = 1;
+    for (const body of this.#filter.findBodiesKeptOn?.(states, (other) => dynamic.includes(other)) ?? []) obeyed[body] = 1;
     this.rig.switchBodies(obeyed);
     // A body that is switched off follows its bone, so IK over it matters again.
     this.#skeleton.kernel.exports.skipSimulatedChains(

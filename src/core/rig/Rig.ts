@@ -15,7 +15,7 @@ import type { Skeleton } from "../skeleton/Skeleton.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import { type SavedRig, fingerprintOf } from "../snapshot/saved.js";
 import type { Attachment } from "./Attachment.js";
-import { scaled } from "../../mmd/describeRig.js";
+import { scaled } from "../../support/repair.js";
 import { findLinks } from "./links.js";
 import { populate } from "./populate.js";
 import type { RigDef } from "./RigDef.js";

@@ -1,10 +1,10 @@
-import { mat4, quat, vec3 } from "gl-matrix";
+import { mat4, quat, type vec3 } from "gl-matrix";
+import { rotationOf } from "./rotationOf.js";
 
 const MIRROR_X = mat4.fromScaling(new Float64Array(16), [-1, 1, 1]);
 
 const candidate = new Float64Array(16);
 const scaling = new Float64Array(3);
-const inverseScaling = new Float64Array(3);
 
 /** Where a model's root is in the scene, as a matrix, and as a rigid pose with one scale. */
 export class Root {
@@ -31,9 +31,7 @@ export class Root {
     if (this.isMirrored) mat4.multiply(candidate, MIRROR_X, candidate);
     mat4.getTranslation(this.position, candidate);
     mat4.getScaling(scaling, candidate);
-    // `getRotation` is right only where the three scales are equal.
-    mat4.scale(candidate, candidate, vec3.inverse(inverseScaling, scaling));
-    quat.normalize(this.rotation, mat4.getRotation(this.rotation, candidate));
+    quat.normalize(this.rotation, rotationOf(candidate, 0, this.rotation));
     this.scale = Math.max(scaling[0], scaling[1], scaling[2]);
     this.version++;
   }

@@ -9,7 +9,7 @@ export const MATRIX_WORDS = 16;
 /** Where a matrix keeps its translation. */
 export const TRANSLATION = 12;
 
-/** A skeleton has two solved poses: `animated`, without physics, and `shown`. */
+/** One of a skeleton's two evaluated poses: `animated` has no physics, and `shown` adds it. */
 export type PoseLayer = "animated" | "shown";
 
 /** A skeleton in the kernel's memory. */
@@ -18,11 +18,12 @@ export class Skeleton {
   readonly def: SkeletonDef;
   readonly hierarchy: Hierarchy;
   readonly pointer: SkeletonPointer;
-  /** In the order of their goal bones. */
+  /** The IK chains, in the order of their goal bones. */
   readonly chains: readonly IkChainPointer[];
-  /** Where in `kernel.floats` these arrays start. They never move. */
-  readonly linkedRotations: number;
-  readonly linkedPositions: number;
+  /** Where in `kernel.floats` the rotations of the `InputPose` start: a vector for each bone. They never move. */
+  readonly inputRotations: number;
+  readonly inputPositions: number;
+  /** Where in `kernel.floats` this frame's local rotations start: the input's, with the overrides of hooks. */
   readonly posedRotations: number;
   readonly posedPositions: number;
   readonly #layers: Record<PoseLayer, { readonly start: number; readonly span: Span<Float32Array> }>;
@@ -56,8 +57,8 @@ export class Skeleton {
     }
     this.#defineOrders();
 
-    this.linkedRotations = exports.rotationsAddress(pointer, false) / WORD_BYTES;
-    this.linkedPositions = exports.positionsAddress(pointer, false) / WORD_BYTES;
+    this.inputRotations = exports.rotationsAddress(pointer, false) / WORD_BYTES;
+    this.inputPositions = exports.positionsAddress(pointer, false) / WORD_BYTES;
     exports.beginPose(pointer);
     this.posedRotations = exports.rotationsAddress(pointer, true) / WORD_BYTES;
     this.posedPositions = exports.positionsAddress(pointer, true) / WORD_BYTES;
@@ -73,7 +74,7 @@ export class Skeleton {
     return span.of(this.kernel.floats, start, this.def.bones.length * MATRIX_WORDS);
   }
 
-  /** See `Hierarchy.followers`. */
+  /** Says which bones physics places, and which stay as animated even below those. See `Hierarchy.followers`. */
   setSimulatedBones(simulated: ReadonlySet<number>, pinned: ReadonlySet<number>): void {
     const followers = this.hierarchy.followers(simulated, pinned);
     this.kernel.writeList(followers, (count) => this.kernel.exports.reserveFollowers(this.pointer, count));

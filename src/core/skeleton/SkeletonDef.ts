@@ -4,6 +4,8 @@ import type { Quat, Vec3 } from "../../support/tuples.js";
 export const NO_BONE = -1;
 
 export interface BoneDef {
+  readonly name: string;
+  readonly englishName: string;
   readonly parent: number;
   /** The rest position relative to the parent. */
   readonly offset: Vec3;

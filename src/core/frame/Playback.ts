@@ -1,7 +1,6 @@
-import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
-import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
-import { type Subscription, unsubscribe } from "./Subscription.js";
-import { FRAME_RATE, type Timeline } from "../core/frame/Timeline.js";
+import type { Remarks } from "../../support/Log.js";
+import type { Soundtrack } from "./Soundtrack.js";
+import { FRAME_RATE, type Timeline } from "./Timeline.js";
 
 /** Within this (s) of the audio, the animation is in step with it. */
 const IN_STEP = 0.05;
@@ -10,32 +9,32 @@ const LARGEST_DRIFT = 0.5;
 const DRIFT_RATE = 0.1;
 
 /**
- * Drives a timeline from the frame clock and an optional audio player. While audio plays it leads: a command goes to
- * the player, and the player's events move the timeline. Behaviour and event order are babylon-mmd's.
+ * Drives a timeline from the frame clock and an optional soundtrack. While audio plays it leads: a call goes to
+ * the soundtrack, and the soundtrack's events move the timeline.
  */
 export class Playback {
   readonly #timeline: Timeline;
-  readonly #log: ILogger;
-  #audio: IPlayer | null = null;
-  /** The player last asked for, which `#audio` may still be waiting to become. */
-  #wantedAudio: IPlayer | null = null;
-  #subscriptions: Subscription[] = [];
+  readonly #log: Remarks;
+  #audio: Soundtrack | null = null;
+  /** The soundtrack last asked for, which `#audio` may still be waiting to become. */
+  #wantedAudio: Soundtrack | null = null;
+  #unsubscribers: (() => void)[] = [];
 
-  constructor(timeline: Timeline, log: ILogger) {
+  constructor(timeline: Timeline, log: Remarks) {
     this.#timeline = timeline;
     this.#log = log;
   }
 
-  get audio(): IPlayer | null {
+  get audio(): Soundtrack | null {
     return this.#audio;
   }
 
-  /** In frames. A media element says NaN until it knows. */
+  /** The audio's length in frames, or 0 while a media element still says NaN. */
   get audioDuration(): number {
     return (this.#audio?.duration || 0) * FRAME_RATE;
   }
 
-  get #playingAudio(): IPlayer | null {
+  get #playingAudio(): Soundtrack | null {
     return this.#audio && !this.#audio.paused ? this.#audio : null;
   }
 
@@ -66,7 +65,7 @@ export class Playback {
     const timeline = this.#timeline;
     if (!audio || timeline.frameTime >= this.audioDuration) return timeline.play();
     const seconds = timeline.frameTime / FRAME_RATE;
-    if (Math.abs(audio.currentTime - seconds) > IN_STEP) audio._setCurrentTimeWithoutNotify(seconds);
+    if (Math.abs(audio.currentTime - seconds) > IN_STEP) audio.seekSilently(seconds);
     if (!(await this.#start(audio))) timeline.play();
   }
 
@@ -77,13 +76,14 @@ export class Playback {
     this.#timeline.isPlaying = false;
   }
 
-  async seek(wanted: number, evaluates: boolean): Promise<void> {
+  async seek(wanted: number, samplesNow: boolean): Promise<void> {
+    if (Number.isNaN(wanted + 0)) throw new RangeError(`seekAnimation takes a frame number, not ${wanted}.`);
     const audio = this.#audio;
     const timeline = this.#timeline;
     const frameTime = Math.max(0, Math.min(wanted, timeline.duration));
     const seconds = frameTime / FRAME_RATE;
     if (audio && !audio.paused) {
-      audio.currentTime = seconds;
+      audio.seek(seconds);
     } else if (
       audio &&
       timeline.isPlaying &&
@@ -91,11 +91,11 @@ export class Playback {
       frameTime < this.audioDuration
     ) {
       // The audio had ended before the animation, and the seek leads back into it.
-      audio._setCurrentTimeWithoutNotify(seconds);
-      if (!(await this.#start(audio))) timeline.seek(frameTime, evaluates);
+      audio.seekSilently(seconds);
+      if (!(await this.#start(audio))) timeline.seek(frameTime, samplesNow);
     } else {
-      timeline.seek(frameTime, evaluates);
-      audio?._setCurrentTimeWithoutNotify(seconds);
+      timeline.seek(frameTime, samplesNow);
+      audio?.seekSilently(seconds);
     }
   }
 
@@ -109,65 +109,66 @@ export class Playback {
     const wasPlaying = timeline.isPlaying;
     this.setTimeScale(timeScale);
     timeline.frameTime = frameTime;
-    this.#audio?._setCurrentTimeWithoutNotify(frameTime / FRAME_RATE);
+    this.#audio?.seekSilently(frameTime / FRAME_RATE);
     if (wasPlaying && !isPlaying) this.pause();
-    if (isPlaying && !wasPlaying) timeline.resume();
-    timeline.onSeek.notifyObservers();
+    if (isPlaying && !wasPlaying) timeline.playWithoutRestart();
+    timeline.onEvent("seek");
     if (timeline.isPlaying && this.#audio?.paused)
       await this.play().catch(() => this.#log.error("The audio cannot be played."));
   }
 
   setTimeScale(timeScale: number): void {
+    if (!Number.isFinite(timeScale)) throw new RangeError(`timeScale must be finite, not ${timeScale}.`);
     this.#timeline.timeScale = timeScale;
-    this.#audio?._setPlaybackRateWithoutNotify(timeScale);
+    this.#audio?.setRateSilently(timeScale);
   }
 
-  async setAudio(audio: IPlayer | null): Promise<void> {
+  async setAudio(audio: Soundtrack | null): Promise<void> {
     this.#wantedAudio = audio;
     if (audio === this.#audio) return;
     const timeline = this.#timeline;
-    this.#subscriptions.splice(0).forEach(unsubscribe);
+    for (const unsubscribe of this.#unsubscribers.splice(0)) unsubscribe();
     this.#audio?.pause();
     this.#audio = null;
-    if (!audio) return timeline.refreshDuration();
+    if (!audio) return timeline.updateDuration();
 
     const isWithinAudio = timeline.frameTime < audio.duration * FRAME_RATE;
-    if (isWithinAudio) audio.currentTime = timeline.frameTime / FRAME_RATE;
+    if (isWithinAudio) audio.seek(timeline.frameTime / FRAME_RATE);
     if (!timeline.isPlaying && !audio.paused) audio.pause();
     if (timeline.isPlaying && audio.paused && !isWithinAudio) {
       await audio.play();
       if (this.#wantedAudio !== audio) return audio.pause();
     }
     this.#audio = audio;
-    this.#takeAudioDuration(audio);
+    this.#onAudioDuration(audio);
     this.#subscribe(audio);
-    audio._setPlaybackRateWithoutNotify(timeline.timeScale);
+    audio.setRateSilently(timeline.timeScale);
   }
 
-  #subscribe(audio: IPlayer): void {
+  #subscribe(audio: Soundtrack): void {
     const timeline = this.#timeline;
-    this.#subscriptions = [
-      audio.onDurationChangedObservable.add(() => this.#takeAudioDuration(audio)),
-      audio.onPlaybackRateChangedObservable.add(() => (timeline.timeScale = audio.playbackRate)),
-      audio.onPlayObservable.add(() => timeline.play()),
+    this.#unsubscribers = [
+      audio.on("durationChanged", () => this.#onAudioDuration(audio)),
+      audio.on("playbackRateChanged", () => (timeline.timeScale = audio.playbackRate)),
+      audio.on("play", () => timeline.play()),
       // Audio that merely ends leaves a longer animation running.
-      audio.onPauseObservable.add(() => audio.currentTime !== audio.duration && timeline.pause()),
-      audio.onSeekObservable.add(() => timeline.seek(audio.currentTime * FRAME_RATE, !timeline.isPlaying)),
+      audio.on("pause", () => audio.currentTime !== audio.duration && timeline.pause()),
+      audio.on("seek", () => timeline.seek(audio.currentTime * FRAME_RATE, !timeline.isPlaying)),
     ];
   }
 
-  /** Audio that turns out to reach the present time joins in. */
-  #takeAudioDuration(audio: IPlayer): void {
+  /** Takes the audio's new length. Audio that turns out to reach the present time joins in. */
+  #onAudioDuration(audio: Soundtrack): void {
     const seconds = this.#timeline.frameTime / FRAME_RATE;
     if (this.#timeline.isPlaying && seconds < audio.duration) {
-      audio._setCurrentTimeWithoutNotify(seconds);
+      audio.seekSilently(seconds);
       void audio.play().then(() => this.#wantedAudio !== audio && audio.pause());
     }
-    this.#timeline.refreshDuration();
+    this.#timeline.updateDuration();
   }
 
-  /** Returns false if the browser cannot play this audio; the animation then goes on without it. */
-  async #start(audio: IPlayer): Promise<boolean> {
+  /** Starts the audio. Returns false if the browser cannot play this audio; the animation then goes on without it. */
+  async #start(audio: Soundtrack): Promise<boolean> {
     try {
       await audio.play();
       return true;

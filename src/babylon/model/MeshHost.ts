@@ -1,0 +1,84 @@
+import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { ModelHost } from "../../core/frame/ModelHost.js";
+import type { InputPose } from "../../core/skeleton/InputPose.js";
+import type { MorphWeights } from "../../core/skeleton/MorphWeights.js";
+import { MATRIX_WORDS } from "../../core/skeleton/Skeleton.js";
+import type { SavedBone } from "../../core/snapshot/saved.js";
+import { bodiesOfOldGroups } from "../animation/physicsSwitches.js";
+import { markSkeletonDirty } from "../privates.js";
+import type { ModelPlan } from "./creationOptions.js";
+import { LinkedBones } from "./LinkedBones.js";
+import { MorphController } from "./MorphController.js";
+import { takeOverSkinning } from "./skinning.js";
+
+/** Babylon's side of one model: its root mesh, its bones, its morph targets and its skinning. */
+export class MeshHost implements ModelHost {
+  readonly matrices: Float32Array;
+  readonly morph: MorphController;
+  readonly linkedBones: LinkedBones;
+  /** Hears that the model is about to be destroyed. */
+  onDispose: (() => void) | undefined;
+  readonly #mesh: Mesh;
+  readonly #skinnedSkeleton: Skeleton | null;
+  #restoreSkinning: (() => void) | undefined;
+
+  constructor(mesh: Mesh, { metadata, container, materialProxy }: ModelPlan, input: InputPose, morphs: MorphWeights) {
+    this.matrices = new Float32Array(container.bones.length * MATRIX_WORDS);
+    this.morph = new MorphController(metadata, materialProxy, morphs);
+    this.linkedBones = new LinkedBones(input, container.bones);
+    this.#mesh = mesh;
+    this.#skinnedSkeleton = metadata.skeleton;
+  }
+
+  /** Makes the mesh skin from `matrices`, and trims its metadata. Call it once nothing in the model's making can fail. */
+  takeOverMesh({ metadata, container, trimsMetadata }: ModelPlan): void {
+    this.#restoreSkinning = takeOverSkinning(container, this.matrices);
+    const { header, meshes, materials, skeleton } = metadata;
+    if (trimsMetadata) this.#mesh.metadata = { isTrimmedMmdSkinedModel: true, header, meshes, materials, skeleton };
+  }
+
+  readRoot(): ArrayLike<number> {
+    // Babylon computes world matrices only as it draws, so this one is asked for afresh.
+    return this.#mesh.computeWorldMatrix(true).m;
+  }
+
+  readBones(): void {
+    this.linkedBones.readChanged();
+  }
+
+  readAfterPhysicsBones(): void {
+    this.linkedBones.readAfterPhysics();
+  }
+
+  findBodiesKeptOn(states: Uint8Array, isDynamic: (body: number) => boolean): number[] {
+    const playing = this.#mesh.getScene().animationGroups.filter(({ isStarted }) => isStarted);
+    return bodiesOfOldGroups(playing, states, isDynamic);
+  }
+
+  writeMorphs(): void {
+    this.morph.update();
+  }
+
+  /** Makes Babylon compute the skinning matrices from `matrices` as it next draws: see `takeOverSkinning`. */
+  writePose(): void {
+    if (this.#skinnedSkeleton) markSkeletonDirty(this.#skinnedSkeleton);
+  }
+
+  saveBones(): SavedBone[] {
+    return this.linkedBones.save();
+  }
+
+  restoreBones(saved: readonly SavedBone[]): void {
+    this.linkedBones.restore(saved);
+  }
+
+  dispose(): void {
+    this.onDispose?.();
+    this.linkedBones.dispose();
+    this.#restoreSkinning?.();
+    this.writePose();
+    const mesh = this.#mesh;
+    if (mesh.metadata && "isTrimmedMmdSkinedModel" in mesh.metadata) mesh.metadata = null;
+  }
+}

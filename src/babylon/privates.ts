@@ -1,0 +1,124 @@
+// Every private member of Babylon or babylon-mmd that is used, with what it is relied on for. Read this file against
+// each new version of either. It imports only their types, so any entry may use it.
+import type { Bone } from "@babylonjs/core/Bones/bone.js";
+import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
+import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
+import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
+import type { MmdMorphControllerBase } from "babylon-mmd/esm/Runtime/mmdMorphControllerBase.js";
+import type { IMmdLinkedBoneContainer, IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
+
+// Babylon's vectors and quaternions
+
+/** Babylon raises `_isDirty` on every write to a vector or a quaternion. A `Bone` neither reads nor clears it. */
+interface Flagged {
+  _isDirty: boolean;
+}
+
+/** Whether a bone's vector or quaternion has been written since `clearWritten`. */
+export function isWritten(value: Flagged): boolean {
+  return value._isDirty;
+}
+
+export function clearWritten(value: Flagged): void {
+  value._isDirty = false;
+}
+
+// Babylon's bones
+
+/** A `Bone` hands out its vectors only through `_decompose`, and calls `markAsDirty` on every other write. */
+interface BoneAccess {
+  _decompose: () => void;
+  markAsDirty: () => unknown;
+}
+
+/** Whether nobody can hold a bone's position, rotation or scaling yet: `_decompose` creates them on first use. */
+export function hasNoVectorsYet(bone: IMmdRuntimeLinkedBone): boolean {
+  const { _decompose, _localRotation } = bone as Partial<BoneAccess> & { _localRotation?: unknown };
+  return typeof _decompose === "function" && !_localRotation;
+}
+
+/** Calls back once, when a bone is next read or written. Returns the function that stops waiting. */
+export function onNextAccess(linkedBone: IMmdRuntimeLinkedBone, accessed: () => void): () => void {
+  const bone = linkedBone as unknown as BoneAccess;
+  const { _decompose, markAsDirty } = bone;
+  const restore = (): void => void Object.assign(bone, { _decompose, markAsDirty });
+  const noticing =
+    <Result>(method: () => Result) =>
+    (): Result => {
+      restore();
+      accessed();
+      return method.call(bone);
+    };
+  Object.assign(bone, { _decompose: noticing(_decompose), markAsDirty: noticing(markAsDirty) });
+  return restore;
+}
+
+/** Returns a bone's place among the skinning matrices: `_index` if that is set, where −1 means that it has none. */
+export function skinningSlotOf(bone: Bone, indexInSkeleton: number): number {
+  return bone._index ?? indexInSkeleton;
+}
+
+/** Tells the nodes that are attached to a bone that its final matrix has changed. They notice by `_childUpdateId`. */
+export function markAttachedNodesDirty(bone: Bone): void {
+  bone._childUpdateId++;
+}
+
+// Babylon's skeletons
+
+/** Fills a skeleton's skinning matrices. */
+export type SkinningMethod = (this: Skeleton, target: Float32Array) => void;
+
+/** Replaces `_computeTransformMatrices`, which `prepare` calls on a dirty skeleton. Returns the function that undoes it. */
+export function replaceSkinningMethod(container: IMmdLinkedBoneContainer, method: SkinningMethod): () => void {
+  const skeleton = container as unknown as { _computeTransformMatrices: SkinningMethod };
+  const original = skeleton._computeTransformMatrices;
+  skeleton._computeTransformMatrices = method;
+  return () => void (skeleton._computeTransformMatrices = original);
+}
+
+/** Makes a skeleton fill its skinning matrices again before it is next drawn. */
+export function markSkeletonDirty(skeleton: Skeleton): void {
+  skeleton._markAsDirty();
+}
+
+// babylon-mmd's audio players
+
+/** Moves a player to a time (s) without raising `onSeekObservable`, which would move the timeline in turn. */
+export function seekSilently(player: IPlayer, seconds: number): void {
+  player._setCurrentTimeWithoutNotify(seconds);
+}
+
+/** Sets a player's rate without raising `onPlaybackRateChangedObservable`. */
+export function setRateSilently(player: IPlayer, rate: number): void {
+  player._setPlaybackRateWithoutNotify(rate);
+}
+
+// babylon-mmd's animations
+
+/** Returns the live list of a bound composite's bindings, one for each span; or undefined for any other animation. */
+export function spanBindingsOf(binding: IMmdRuntimeModelAnimation): (IMmdRuntimeModelAnimation | null)[] | undefined {
+  return (binding as { _runtimeAnimations?: (IMmdRuntimeModelAnimation | null)[] })._runtimeAnimations;
+}
+
+/** Returns what a target of an animation group writes to. For a body's switch, it is a view of `rigidBodyStates`. */
+export function storageOf(target: unknown): unknown {
+  return (target as { _value?: unknown })._value;
+}
+
+// babylon-mmd's morph controller. A subclass must also define `_resetBoneMorph` and `_applyBoneMorph`, which are
+// abstract, and the language lets only its own body do that: see `MorphController`.
+
+interface MorphControllerFields {
+  _morphWeights: Float32Array;
+  readonly _activeMorphs: Set<string>;
+}
+
+/** Makes a controller keep its weights in this array. All its methods read `_morphWeights` anew. */
+export function shareMorphWeights(controller: MmdMorphControllerBase, weights: Float32Array): void {
+  (controller as unknown as MorphControllerFields)._morphWeights = weights;
+}
+
+/** Returns the names of the morphs that the base class's `update` applies, in the order in which they were added. */
+export function activeMorphsOf(controller: MmdMorphControllerBase): Set<string> {
+  return (controller as unknown as MorphControllerFields)._activeMorphs;
+}

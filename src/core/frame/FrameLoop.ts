@@ -1,0 +1,101 @@
+import type { Pool } from "../../solver/Pool.js";
+import type { RigWorlds } from "../rig/RigWorlds.js";
+import type { Statistics } from "../Statistics.js";
+import type { ModelFrame } from "./ModelFrame.js";
+import type { ModelList } from "./ModelList.js";
+import type { Playback } from "./Playback.js";
+import type { PlaybackSpeedMonitor } from "./PlaybackSpeedMonitor.js";
+import type { Timeline } from "./Timeline.js";
+
+/** The parts of a runtime that a frame drives. */
+export interface LoopedRuntime {
+  readonly pool: Pool;
+  readonly statistics: Statistics;
+  readonly rigWorlds: RigWorlds;
+  readonly modelList: ModelList;
+  readonly timeline: Timeline;
+  readonly playback: Playback;
+  readonly speedMonitor: PlaybackSpeedMonitor;
+  readonly isDisposed: boolean;
+  checkAlive(): void;
+}
+
+/**
+ * A runtime's frame: animate, swap, compose, post-swap hooks, submit, finish. It takes two calls, so that the renderer's
+ * own animations and the app can write to the models after the first step.
+ *
+ * Hooks and listeners run inside the steps, and may destroy a model or the runtime.
+ */
+export class FrameLoop {
+  readonly #runtime: LoopedRuntime;
+  /** Time that has passed and that physics has yet to be told of (s). */
+  #elapsed = 0;
+
+  constructor(runtime: LoopedRuntime) {
+    this.#runtime = runtime;
+  }
+
+  /** Step 1 of a frame of this length (ms). A length that is negative or not finite counts as 0. */
+  beforePhysics(deltaTime: number): void {
+    this.#runtime.checkAlive();
+    this.#animate(deltaTime > 0 && deltaTime < Infinity ? deltaTime : 0);
+  }
+
+  /** Steps 2 to 6 of a frame. It never waits for a worker. */
+  afterPhysics(): void {
+    this.#runtime.checkAlive();
+    const { frames } = this.#runtime.modelList;
+    this.#swap();
+    if (this.#runtime.isDisposed) return;
+    this.#compose(frames);
+    this.#runPostSwapHooks(frames);
+    if (this.#runtime.isDisposed) return;
+    this.#submit();
+    this.#finish(frames);
+  }
+
+  /** Advances the timeline, poses each model without physics, and then moves the animatables. */
+  #animate(milliseconds: number): void {
+    const { modelList, timeline, playback, speedMonitor } = this.#runtime;
+    this.#elapsed += milliseconds / 1000;
+    const frameTime = timeline.isPlaying ? playback.advance(milliseconds) : null;
+    if (speedMonitor.breaksAt(timeline.frameTime, milliseconds / 1000)) modelList.upset();
+    const { frames } = modelList;
+    for (let i = 0; i < frames.length; i++) frames[i].animate(frameTime, milliseconds);
+    if (frameTime === null) return;
+    modelList.sampleAnimatables(frameTime);
+    timeline.onEvent("tick");
+  }
+
+  /** Makes the back buffer of each worker that has finished its front buffer. */
+  #swap(): void {
+    const { pool, statistics } = this.#runtime;
+    statistics.frames++;
+    if (!pool.swap()) statistics.lateFrames++;
+  }
+
+  /** Adds the front buffers' physics to each model's pose. The rig worlds' clocks advance once all roots are known. */
+  #compose(frames: readonly ModelFrame[]): void {
+    for (let i = 0; i < frames.length; i++) if (frames[i].isActive) frames[i].readLateWrites();
+    this.#runtime.rigWorlds.advance(this.#elapsed);
+    this.#elapsed = 0;
+    for (let i = 0; i < frames.length; i++) if (frames[i].isActive) frames[i].compose();
+  }
+
+  /** Runs the app's code that sees the composed poses: the models' hooks, and then the worlds' listeners. */
+  #runPostSwapHooks(frames: readonly ModelFrame[]): void {
+    for (let i = 0; i < frames.length; i++) if (frames[i].isActive) frames[i].runPostSwapHooks();
+    this.#runtime.rigWorlds.announceFrame();
+  }
+
+  /** Sends the workers the steps that are due, with the anchors at the final pose. */
+  #submit(): void {
+    this.#runtime.rigWorlds.submit();
+  }
+
+  /** Hands the poses, the morphs and the garments to the renderer, while the workers solve. */
+  #finish(frames: readonly ModelFrame[]): void {
+    for (let i = 0; i < frames.length; i++) if (frames[i].isActive) frames[i].finish();
+    this.#runtime.rigWorlds.show();
+  }
+}
