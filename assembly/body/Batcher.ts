@@ -34,21 +34,21 @@ export class Batcher {
   }
 
   /** Replaces `lanes` with a new set of batches. */
-  arrange<Constraint>(constraints: List<Constraint>, lanes: List<Constraint>, filler: Constraint): void {
+  arrange<Constraint>(constraints: List<Constraint>, lanes: List<Constraint>, dummy: Constraint): void {
     lanes.clear();
     this.begin();
     for (let i = 0; i < constraints.length; i++)
-      this.place(constraints[i], constraints[i].bodyA, constraints[i].bodyB, lanes, filler);
+      this.place(constraints[i], constraints[i].bodyA, constraints[i].bodyB, lanes, dummy);
   }
 
-  /** @param lanes Ends with this set's batches. Lanes left over hold `filler`. */
-  place<Constraint>(constraint: Constraint, a: Body, b: Body, lanes: List<Constraint>, filler: Constraint): void {
+  /** @param lanes Ends with this set's batches. Lanes left over hold `dummy`. */
+  place<Constraint>(constraint: Constraint, a: Body, b: Body, lanes: List<Constraint>, dummy: Constraint): void {
     const filled = this.filled;
     const batch = this.firstWithRoom(<i32>max<i64>(0, max(a.nextBatch, b.nextBatch) - this.firstBatch));
     if (batch == filled.length) {
       filled.push(0);
       this.skips.push(batch + 1);
-      for (let lane = 0; lane < 4; lane++) lanes.push(filler);
+      for (let lane = 0; lane < 4; lane++) lanes.push(dummy);
     }
     lanes[lanes.length - 4 * (filled.length - batch) + filled[batch]] = constraint;
     filled[batch] += 1;

@@ -12,7 +12,7 @@ const ROUNDING = <f32>3e-7;
 
 /** Dynamic bodies are the nodes of the graph whose parts are islands. All tuned ones count as one, which never sleeps. */
 export const NO_NODE = -1;
-export const BULLET_NODE = 0;
+export const FOREIGN_NODE = 0;
 
 /** Where a body's mass frame is, and how it moves. */
 @shared
@@ -53,18 +53,18 @@ export class Placing {
 export class Body {
   state: BodyState;
   /** How far the substeps so far have moved it, and turned it about its centre. Between steps, the identity. */
-  progress: Transform;
+  delta: Transform;
   /** (Wxx, Wyy, Wzz, w): the diagonal of the inverse inertia in world axes, and inverse mass. Zero unless dynamic. */
-  responseDiagonal: Vec4;
+  inverseInertiaDiagonal: Vec4;
   /** (Wyz, Wzx, Wxy) */
-  responseOpposite: Vec3;
+  inverseInertiaOpposite: Vec3;
   /** Tuned bodies: velocities that push the body out of deep overlap for one step and are then forgotten. */
-  push: Velocity;
+  splitVelocity: Velocity;
   inertia: Vec3;
   /** The inverses of the principal moments, and of the mass. */
-  inverses: Vec4;
+  inverseMoments: Vec4;
   /** The linear and angular factors of one step or substep. A tuned body has its two dampings after them. */
-  damping: Vec4;
+  dampingFactors: Vec4;
 
   /** Scratch for the Batcher. */
   nextBatch: i64;
@@ -81,48 +81,48 @@ export class Body {
   hasJumped: bool;
 
   /** The inverse mass along each world axis. Zero unless dynamic. */
-  mobility: Vec3;
+  inverseMassByAxis: Vec3;
   /** What gravity, fields and the load add to the velocity in one substep. */
-  kick: Velocity;
+  velocityIncrement: Velocity;
   /** The force and the torque that the client has asked for in the next step. */
-  load: Velocity;
+  force: Velocity;
   /** Where a kinematic body is going, if `hasTarget`. */
   target: Transform;
   /** Where it was before the last step, for drawing between steps. */
-  before: Transform;
+  previousPose: Transform;
   /** A running mean of the velocity, for sleep. */
-  smoothed: Velocity;
+  filteredVelocity: Velocity;
   def: BodyDef;
   /** The tuned body whose jumps it shares. See Followers.ts. */
-  leader: Body | null;
+  attachedTo: Body | null;
   /** Of a tuned body: one that its spring joints tie it to, which is kinematic if any is. */
-  anchor: Body;
+  anchor: Body | null;
   /** Seconds for which it stays awake even if it is slow. */
   wakeCounter: f32;
   /** The world's `round` in which it last moved. */
-  lastRound: i32;
+  movedStamp: i32;
   hasTarget: bool;
   isTargetForOneStep: bool;
   /** The last step that it took would have made it run away. */
   wasRescued: bool;
   /** The force and the torque of this frame. Each step that the frame's time falls in takes a share as its `load`. */
-  held: Velocity;
+  heldForce: Velocity;
 
   /** A kinematic body at the origin. Undefined, it fills the unused lanes of a batch. */
   static create(id: i32 = -1): Body {
     const body = Memory.allocate<Body>();
     body.id = id;
     body.node = NO_NODE;
-    body.state.pose = body.before = body.progress = body.def.massFrame = Transform.identity();
+    body.state.pose = body.previousPose = body.delta = body.def.massFrame = Transform.identity();
     return body;
   }
 
   /** Whether its contacts and joints need looking at in this step. */
-  @inline get isStirring(): bool {
+  @inline get isActive(): bool {
     return this.hasJumped || (this.isDynamic ? !this.isAsleep : this.isMoving || this.wasMoving);
   }
 
-  @inline get hasFrozenTurns(): bool {
+  @inline get hasLockedRotation(): bool {
     return this.def.freeTurns.equals(zero()).xyz().any();
   }
 
@@ -141,7 +141,7 @@ export class Body {
     ) {
       const pose = this.clientPose(state.pose) * def.massFrame;
       state.velocity.linear += cross(state.velocity.angular, pose.position - state.pose.position);
-      state.pose = this.before = pose;
+      state.pose = this.previousPose = pose;
       this.target = this.clientPose(this.target) * def.massFrame;
       this.hasJumped = true;
     }
@@ -150,20 +150,20 @@ export class Body {
     this.wake(0);
     if (def.isBulletBody ? def.motion != this.def.motion : !isDynamic && this.isDynamic) this.stop();
     if (isDynamic) this.hasTarget = this.isMoving = this.wasMoving = false;
-    else this.responseDiagonal = this.responseOpposite = this.kick.linear = zero();
-    if (!isDynamic) this.load = this.held = Velocity.rest();
+    else this.inverseInertiaDiagonal = this.inverseInertiaOpposite = this.velocityIncrement.linear = zero();
+    if (!isDynamic) this.force = this.heldForce = Velocity.rest();
     this.def = def;
     this.isDynamic = isDynamic;
-    this.node = !isDynamic ? NO_NODE : def.isBulletBody ? BULLET_NODE : this.id + 1;
+    this.node = !isDynamic ? NO_NODE : def.isBulletBody ? FOREIGN_NODE : this.id + 1;
     this.inertia = def.inertia;
-    this.inverses = (one() / masses) & (masses > zero());
-    this.mobility = isDynamic ? def.freeMoves * this.inverses.wwww() : zero();
+    this.inverseMoments = (one() / masses) & (masses > zero());
+    this.inverseMassByAxis = isDynamic ? def.freeMoves * this.inverseMoments.wwww() : zero();
     this.wakeCounter = def.sleep.delay;
   }
 
   stop(): void {
     this.state.velocity = Velocity.rest();
-    this.push = Velocity.rest();
+    this.splitVelocity = Velocity.rest();
     this.isMoving = false;
   }
 
@@ -176,15 +176,15 @@ export class Body {
   }
 
   /** Wakes it if it sleeps, and otherwise leaves its counter to run down. */
-  @inline disturb(): void {
+  @inline wakeIfAsleep(): void {
     if (this.isAsleep) this.wake(0);
   }
 
   sleep(): void {
     if (this.isAsleep || !this.isDynamic || this.def.isBulletBody) return;
     this.stop();
-    this.before = this.state.pose;
-    this.load = this.held = this.smoothed = Velocity.rest();
+    this.previousPose = this.state.pose;
+    this.force = this.heldForce = this.filteredVelocity = Velocity.rest();
     this.wakeCounter = 0;
     this.isAsleep = true;
     report(ReportKind.Sleep, this.def.tag);
@@ -192,27 +192,29 @@ export class Body {
 
   /** The velocity of the point at `offset` from the centre, after the coming step's damping. */
   dampedVelocityAt(offset: Vec3): Vec3 {
-    const factors = this.isDynamic ? this.damping : one();
+    const factors = this.isDynamic ? this.dampingFactors : one();
     const velocity = this.state.velocity;
     return velocity.linear * factors.xxxx() + cross(velocity.angular, offset) * factors.yyyy();
   }
 
   /** What an impulse through the centre, and an angular one, would add to the velocity. */
-  answerTo(impulse: Velocity): Velocity {
-    const spin = this.hasFrozenTurns ? this.heldSpinFor(impulse.angular) : this.freeSpinFor(impulse.angular);
-    return Velocity.of(impulse.linear * this.mobility, spin);
+  responseTo(impulse: Velocity): Velocity {
+    const spin = this.hasLockedRotation
+      ? this.lockedAngularResponse(impulse.angular)
+      : this.freeAngularResponse(impulse.angular);
+    return Velocity.of(impulse.linear * this.inverseMassByAxis, spin);
   }
 
   /** The spin that a twist adds once the frozen axes have twisted back: Gaussian elimination of those from W. */
-  heldSpinFor(twist: Vec3): Vec3 {
+  lockedAngularResponse(angularImpulse: Vec3): Vec3 {
     const free = this.def.freeTurns;
     if (!free.xyz().any()) return zero();
-    let spin = this.freeSpinFor(twist);
+    let spin = this.freeAngularResponse(angularImpulse);
     let earlier = zero();
     let earlierAxis = -1;
     for (let axis = 0; axis < 3; axis++) {
       if (free.lane(axis) != 0) continue;
-      let column = this.freeSpinFor(
+      let column = this.freeAngularResponse(
         one() &
           vec3(0, 1, 2)
             .equals(splat(<f32>axis))
@@ -226,9 +228,9 @@ export class Body {
     return spin * free;
   }
 
-  private freeSpinFor(twist: Vec3): Vec3 {
+  private freeAngularResponse(angularImpulse: Vec3): Vec3 {
     const rotation = this.state.pose.rotation;
-    return rotate(rotation, unrotate(rotation, twist) * this.inverses);
+    return rotate(rotation, unrotate(rotation, angularImpulse) * this.inverseMoments);
   }
 
   /** An impulse changes the velocity now. A force adds to what is held, or else to the load of the next step. */
@@ -237,19 +239,19 @@ export class Body {
     this.wake(0);
     const lever = wrench.hasPoint ? wrench.point - this.state.pose.position : zero();
     const central = Velocity.of(wrench.linear, wrench.angular + cross(lever, wrench.linear));
-    if (isImpulse) this.state.velocity += this.answerTo(central);
-    else if (isHeld) this.held += central;
-    else this.load += central;
+    if (isImpulse) this.state.velocity += this.responseTo(central);
+    else if (isHeld) this.heldForce += central;
+    else this.force += central;
   }
 
   /** Twice its kinetic energy of rotation, at this angular velocity. */
-  spinEnergy(spin: Vec3): f32 {
+  twiceRotationalEnergy(spin: Vec3): f32 {
     const local = unrotate(this.state.pose.rotation, spin);
     return dot(local, local * this.inertia).x();
   }
 
   /** Gives a kinematic body the velocity that takes it to `pose`. */
-  headFor(pose: Transform, timeStep: f32): void {
+  setVelocityTowards(pose: Transform, timeStep: f32): void {
     const velocity = this.state.pose.velocityTo(pose, timeStep);
     this.state.velocity = velocity;
     this.isMoving = lengthSquared(velocity.linear) + lengthSquared(velocity.angular) > 0;
@@ -262,7 +264,7 @@ export class Body {
 
   /** Kinematic motion as in Bullet: the body is at `pose` at once, with the velocity that took it there. */
   moveTo(pose: Transform, timeStep: f32): void {
-    this.headFor(pose, timeStep);
+    this.setVelocityTowards(pose, timeStep);
     this.state.pose = pose;
   }
 
@@ -280,15 +282,15 @@ export class Body {
   }
 
   placeAt(pose: Transform): void {
-    this.state.pose = this.before = pose;
+    this.state.pose = this.previousPose = pose;
     this.hasTarget = false;
     this.hasJumped = true;
     this.wake(0);
   }
 
   /** Moves the body and its velocity rigidly, so that it feels nothing. */
-  carry(motion: Transform): void {
-    this.state.pose = this.before = motion * this.state.pose;
+  teleport(motion: Transform): void {
+    this.state.pose = this.previousPose = motion * this.state.pose;
     this.state.velocity = this.state.velocity.rotated(motion.rotation);
     this.hasJumped = true;
   }
@@ -296,10 +298,10 @@ export class Body {
   serialize(archive: Archive): void {
     archive.pose(this.state.pose);
     archive.velocity(this.state.velocity);
-    if (archive.isLoading) this.before = this.state.pose;
-    archive.velocity(this.load);
-    archive.velocity(this.held);
-    archive.velocity(this.smoothed);
+    if (archive.isLoading) this.previousPose = this.state.pose;
+    archive.velocity(this.force);
+    archive.velocity(this.heldForce);
+    archive.velocity(this.filteredVelocity);
     this.wakeCounter = archive.float(this.wakeCounter);
     this.isAsleep = archive.flag(this.isAsleep) && this.isDynamic && !this.def.isBulletBody;
     this.hasJumped = archive.flag(this.hasJumped);

@@ -56,15 +56,15 @@ export class Velocityx4 {
 
 /** How four bodies answer an impulse: inverse mass w, and inverse inertia W in world axes. */
 @value
-export class Responsex4 {
+export class InverseMassx4 {
   linear: Floats;
   angular: Symmetricx4;
 }
 
-const SINK = memory.data(offsetof<Body>(), 16);
+const DUMMY = memory.data(offsetof<Body>(), 16);
 
-function sinkOf(body: Body): Body {
-  return body.isDynamic ? body : changetype<Body>(SINK);
+function outputOf(body: Body): Body {
+  return body.isDynamic ? body : changetype<Body>(DUMMY);
 }
 
 /** Four bodies, whose fields are read and written a body to a lane. */
@@ -90,8 +90,8 @@ export class BodyQuad {
    * Becomes the bodies to which the velocities of these four are written back. A body that is not dynamic is replaced
    * by a dummy, so that no other constraint on it waits for the write, or catches a NaN from it.
    */
-  setSinksOf(bodies: BodyQuad): void {
-    this.setLanes(sinkOf(bodies.a), sinkOf(bodies.b), sinkOf(bodies.c), sinkOf(bodies.d));
+  setOutputsOf(bodies: BodyQuad): void {
+    this.setLanes(outputOf(bodies.a), outputOf(bodies.b), outputOf(bodies.c), outputOf(bodies.d));
   }
 
   get position(): Vec3x4 {
@@ -141,37 +141,42 @@ export class BodyQuad {
     value.scatter(this.a.state.velocity, this.b.state.velocity, this.c.state.velocity, this.d.state.velocity);
   }
 
-  get push(): Velocityx4 {
-    return Velocityx4.gather(this.a.push, this.b.push, this.c.push, this.d.push);
+  get splitVelocity(): Velocityx4 {
+    return Velocityx4.gather(this.a.splitVelocity, this.b.splitVelocity, this.c.splitVelocity, this.d.splitVelocity);
   }
 
-  set push(value: Velocityx4) {
-    value.scatter(this.a.push, this.b.push, this.c.push, this.d.push);
+  set splitVelocity(value: Velocityx4) {
+    value.scatter(this.a.splitVelocity, this.b.splitVelocity, this.c.splitVelocity, this.d.splitVelocity);
   }
 
-  get response(): Responsex4 {
+  get inverseMass(): InverseMassx4 {
     const diagonal = Vec4x4.transpose(
-      this.a.responseDiagonal,
-      this.b.responseDiagonal,
-      this.c.responseDiagonal,
-      this.d.responseDiagonal,
+      this.a.inverseInertiaDiagonal,
+      this.b.inverseInertiaDiagonal,
+      this.c.inverseInertiaDiagonal,
+      this.d.inverseInertiaDiagonal,
     );
     const opposite = Vec3x4.gather(
-      this.a.responseOpposite,
-      this.b.responseOpposite,
-      this.c.responseOpposite,
-      this.d.responseOpposite,
+      this.a.inverseInertiaOpposite,
+      this.b.inverseInertiaOpposite,
+      this.c.inverseInertiaOpposite,
+      this.d.inverseInertiaOpposite,
     );
-    const result = Memory.temporary<Responsex4>();
+    const result = Memory.temporary<InverseMassx4>();
     result.linear = diagonal.w;
     result.angular = Symmetricx4.of(diagonal.xyz(), opposite);
     return result;
   }
 
   /** The inverse inertia of bodies whose principal axes are the columns of `axes`: W = R · diag(1/I) · Rᵀ. */
-  turningAt(axes: Mat3x4): Symmetricx4 {
-    const inverses = Vec3x4.gather(this.a.inverses, this.b.inverses, this.c.inverses, this.d.inverses);
-    const scaled = Mat3x4.of(axes.x * inverses.x, axes.y * inverses.y, axes.z * inverses.z);
+  inverseInertiaAt(axes: Mat3x4): Symmetricx4 {
+    const inverseMoments = Vec3x4.gather(
+      this.a.inverseMoments,
+      this.b.inverseMoments,
+      this.c.inverseMoments,
+      this.d.inverseMoments,
+    );
+    const scaled = Mat3x4.of(axes.x * inverseMoments.x, axes.y * inverseMoments.y, axes.z * inverseMoments.z);
     const rows = axes.transposed();
     const first = scaled * rows.x;
     const second = scaled * rows.y;
@@ -179,40 +184,45 @@ export class BodyQuad {
     return Symmetricx4.of(Vec3x4.of(first.x, second.y, third.z), Vec3x4.of(second.z, first.z, first.y));
   }
 
-  storeResponse(turning: Symmetricx4): void {
-    const diagonal = Vec4x4.scatter(turning.diagonal);
-    this.a.responseDiagonal = diagonal.x.withW(this.a.inverses);
-    this.b.responseDiagonal = diagonal.y.withW(this.b.inverses);
-    this.c.responseDiagonal = diagonal.z.withW(this.c.inverses);
-    this.d.responseDiagonal = diagonal.w.withW(this.d.inverses);
-    const opposite = Vec4x4.scatter(turning.opposite);
-    this.a.responseOpposite = opposite.x;
-    this.b.responseOpposite = opposite.y;
-    this.c.responseOpposite = opposite.z;
-    this.d.responseOpposite = opposite.w;
+  storeInverseInertia(inverseInertia: Symmetricx4): void {
+    const diagonal = Vec4x4.scatter(inverseInertia.diagonal);
+    this.a.inverseInertiaDiagonal = diagonal.x.withW(this.a.inverseMoments);
+    this.b.inverseInertiaDiagonal = diagonal.y.withW(this.b.inverseMoments);
+    this.c.inverseInertiaDiagonal = diagonal.z.withW(this.c.inverseMoments);
+    this.d.inverseInertiaDiagonal = diagonal.w.withW(this.d.inverseMoments);
+    const opposite = Vec4x4.scatter(inverseInertia.opposite);
+    this.a.inverseInertiaOpposite = opposite.x;
+    this.b.inverseInertiaOpposite = opposite.y;
+    this.c.inverseInertiaOpposite = opposite.z;
+    this.d.inverseInertiaOpposite = opposite.w;
   }
 
-  get progress(): Transformx4 {
-    return Transformx4.gather(this.a.progress, this.b.progress, this.c.progress, this.d.progress);
+  get delta(): Transformx4 {
+    return Transformx4.gather(this.a.delta, this.b.delta, this.c.delta, this.d.delta);
   }
 
-  set progress(value: Transformx4) {
+  set delta(value: Transformx4) {
     const positions = Vec4x4.scatter(value.position);
     const rotations = value.rotation.scatter();
-    this.a.progress = Transform.of(positions.x, rotations.x);
-    this.b.progress = Transform.of(positions.y, rotations.y);
-    this.c.progress = Transform.of(positions.z, rotations.z);
-    this.d.progress = Transform.of(positions.w, rotations.w);
+    this.a.delta = Transform.of(positions.x, rotations.x);
+    this.b.delta = Transform.of(positions.y, rotations.y);
+    this.c.delta = Transform.of(positions.z, rotations.z);
+    this.d.delta = Transform.of(positions.w, rotations.w);
   }
 
   /** The progress as a shift and a rotation vector, which is right for small turns. */
-  get smallMove(): Velocityx4 {
-    const progress = this.progress;
-    return Velocityx4.of(progress.position, progress.rotation.vector * splat(2));
+  get smallDelta(): Velocityx4 {
+    const delta = this.delta;
+    return Velocityx4.of(delta.position, delta.rotation.vector * splat(2));
   }
 
-  get linearKick(): Vec3x4 {
-    return Vec3x4.gather(this.a.kick.linear, this.b.kick.linear, this.c.kick.linear, this.d.kick.linear);
+  get linearIncrement(): Vec3x4 {
+    return Vec3x4.gather(
+      this.a.velocityIncrement.linear,
+      this.b.velocityIncrement.linear,
+      this.c.velocityIncrement.linear,
+      this.d.velocityIncrement.linear,
+    );
   }
 
   get freeTurns(): Vec3x4 {
@@ -232,7 +242,7 @@ export class BodyQuad {
     return Vec3x4.gather(this.a.inertia, this.b.inertia, this.c.inertia, this.d.inertia);
   }
 
-  get damping(): Vec4x4 {
-    return Vec4x4.transpose(this.a.damping, this.b.damping, this.c.damping, this.d.damping);
+  get dampingFactors(): Vec4x4 {
+    return Vec4x4.transpose(this.a.dampingFactors, this.b.dampingFactors, this.c.dampingFactors, this.d.dampingFactors);
   }
 }

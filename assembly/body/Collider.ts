@@ -12,7 +12,7 @@ import { innerRadius, outerRadius } from "../geometry/measure";
 import { Shape, Solid } from "../geometry/Solid";
 
 /** Tuned contacts are kept until the surfaces are this share of the smaller shape's bounding radius apart. */
-const CONTACT_REACH = <f32>0.02;
+const BREAKING_THRESHOLD_SHARE = <f32>0.02;
 
 /** Against round shapes, Bullet rounds a box's edges by this radius (units), or a tenth of its least half extent. */
 const BOX_ROUNDING = <f32>0.04;
@@ -59,26 +59,28 @@ export class Collider extends Solid {
   body: Body;
   id: i32;
   /** Tuned: how far from another surface a contact is still kept. A pair uses the smaller of its two. */
-  reach: f32;
+  breakingThreshold: f32;
   /** Tuned: how far the bounds stand off from the core. */
-  padding: f32;
+  boundsMargin: f32;
   /** How far it reaches from its body's centre, and the radius of a ball inside it. */
-  extent: f32;
-  girth: f32;
+  maxExtent: f32;
+  innerRadius: f32;
   /** Its layer of proxies, and its index there. */
   layer: Motion;
-  item: i32;
+  proxyId: i32;
   /** A bit for each layer in which its last search for pairs was given up. */
-  unsearched: i32;
+  skippedLayers: i32;
   pairCount: i32;
-  /** `bounds` differ from `pairedBounds`. */
+  /** `fatBounds` differ from `pairedBounds`. */
   hasNewBounds: bool;
   /** It has been removed, and waits for its pairs to end. */
-  isGone: bool;
+  isRemoved: bool;
+  /** Whether its mask, unless empty, accepts every collider in the soft-step solver. world/coupling.ts sets it. */
+  ignoresGroups: bool;
 
   def: ColliderDef;
   /** Roomy world bounds, which change only when it is about to leave them. */
-  bounds: Bounds;
+  fatBounds: Bounds;
   /** Those from which its pairs were found. */
   pairedBounds: Bounds;
 
@@ -86,7 +88,7 @@ export class Collider extends Solid {
     const collider = Memory.allocate<Collider>();
     collider.id = id;
     collider.body = body;
-    collider.bounds = collider.pairedBounds = Bounds.empty();
+    collider.fatBounds = collider.pairedBounds = Bounds.empty();
     return collider;
   }
 
@@ -98,26 +100,26 @@ export class Collider extends Solid {
     this.shape = def.shape == Shape.Capsule && half.y() == 0 ? Shape.Sphere : def.shape;
     this.geometry = geometry;
     this.size = (half - splat(rounding)).withW(splat(def.radius + rounding));
-    this.reach = CONTACT_REACH * sqrt(lengthSquared(half + splat(def.radius)));
-    this.padding = def.radius + rounding * SQRT_3 + this.reach / 2;
-    this.extent = sqrt(lengthSquared(def.pose.position)) + outerRadius(this);
-    this.girth = innerRadius(this);
+    this.breakingThreshold = BREAKING_THRESHOLD_SHARE * sqrt(lengthSquared(half + splat(def.radius)));
+    this.boundsMargin = def.radius + rounding * SQRT_3 + this.breakingThreshold / 2;
+    this.maxExtent = sqrt(lengthSquared(def.pose.position)) + outerRadius(this);
+    this.innerRadius = innerRadius(this);
   }
 
   /** Lower ranks come first in a tuned pair: boxes before round shapes, then by id. */
-  @inline get rank(): i32 {
+  @inline get sortKey(): i32 {
     return this.id | (i32(this.shape != Shape.Box) << 30);
   }
 
   /** Brings `frame` to the body's pose. */
-  place(): void {
+  updateFrame(): void {
     const pose = this.body.state.pose * this.def.pose;
     this.frame = Mat4.compose(pose.rotation, pose.position);
   }
 
   serialize(archive: Archive): void {
-    this.bounds.lower = archive.three(this.bounds.lower);
-    this.bounds.upper = archive.three(this.bounds.upper);
+    this.fatBounds.lower = archive.three(this.fatBounds.lower);
+    this.fatBounds.upper = archive.three(this.fatBounds.upper);
     this.pairedBounds.lower = archive.three(this.pairedBounds.lower);
     this.pairedBounds.upper = archive.three(this.pairedBounds.upper);
     this.hasNewBounds = archive.flag(this.hasNewBounds);

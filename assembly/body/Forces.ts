@@ -77,7 +77,7 @@ export class Forces {
     this.isActive = lengthSquared(wind.velocity) > 0;
     if (this.isActive && wind.gust > 0) {
       const turns = (wind.epoch + time) / wind.gustPeriod;
-      const waves = sin(vec4(phase(turns), phase(turns * 0.382), phase(turns * 2.414), phase(turns * 0.707)));
+      const waves = sin(vec4(phaseOf(turns), phaseOf(turns * 0.382), phaseOf(turns * 2.414), phaseOf(turns * 0.707)));
       const along = dot(waves, vec3(0.5, 0.3, 0.2));
       const sideways = cross(vec3(0, VEER, 0), wind.velocity) * waves.wwww();
       this.air += (wind.velocity * along + sideways) * splat(wind.gust);
@@ -106,7 +106,7 @@ export class Forces {
       const distance = sqrt(lengthSquared(offset)) / field.radius;
       if (distance > 1) continue;
       const strength: f32 =
-        (1 - field.falloff * distance) * body.def.fieldResponse * (field.isForce ? body.inverses.w() : 1);
+        (1 - field.falloff * distance) * body.def.fieldResponse * (field.isForce ? body.inverseMoments.w() : 1);
       const around = normalize(cross(field.vortex, offset)) * splat(sqrt(lengthSquared(field.vortex)));
       sum += (field.push + normalize(offset) * splat(field.radial) + around) * splat(strength);
       sum -= body.state.velocity.linear * splat(min(field.drag * abs(strength), 1 / timeStep));
@@ -115,6 +115,6 @@ export class Forces {
   }
 }
 
-function phase(turns: f64): f32 {
+function phaseOf(turns: f64): f32 {
   return <f32>(turns - floor(turns)) * (2 * PI);
 }

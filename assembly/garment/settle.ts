@@ -1,5 +1,5 @@
 // Particles that are brought up to date one by one keep none of the solver's promises. This restores them on screen.
-import { keepNearTarget } from "../geometry/particles/Guide";
+import { keepNearTarget } from "../geometry/particles/limits";
 import { splat } from "../math/floats";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Garment } from "./Garment";

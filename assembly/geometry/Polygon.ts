@@ -9,7 +9,7 @@ export class Polygon {
   private capacity: i32;
   private firstCorner: Vec4;
 
-  /** The record's own corner is the one past the last that `setToCut` may write. */
+  /** The record's own corner is the one past the last that `setToClipped` may write. */
   static create(capacity: i32): Polygon {
     const polygon = changetype<Polygon>(zeroedBytes(Memory.stride<Polygon>() + <usize>capacity * sizeof<v128>()));
     polygon.capacity = capacity;
@@ -29,7 +29,7 @@ export class Polygon {
   }
 
   /** Sutherland–Hodgman: the part of `source` where direction · point ≤ limit. It counts instead of branching. */
-  setToCut(source: Polygon, direction: Vec3, limit: f32): void {
+  setToClipped(source: Polygon, direction: Vec3, limit: f32): void {
     const corners = source.count;
     const capacity = this.capacity;
     let count = 0;

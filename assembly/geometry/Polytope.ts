@@ -34,15 +34,15 @@ export class EdgeQuad {
 
 /** The highest value that each lane has met in a search, and the group of four that it was in. */
 @value
-export class Peak {
+export class ArgMax {
   values: Floats;
   groups: v128;
 
-  static start(): Peak {
-    const peak = Memory.temporary<Peak>();
-    peak.values = splat(-Infinity);
-    peak.groups = zero();
-    return peak;
+  static start(): ArgMax {
+    const argMax = Memory.temporary<ArgMax>();
+    argMax.values = splat(-Infinity);
+    argMax.groups = zero();
+    return argMax;
   }
 
   consider(group: i32, values: Floats): void {
@@ -125,9 +125,9 @@ export class Polytope {
   support(direction: Vec3): Vec3 {
     const along = Vec3x4.repeat(direction);
     const quads = this.vertexQuads;
-    const peak = Peak.start();
-    for (let i = 0; i < quads.length; i++) peak.consider(i, quads[i].dot(along));
-    return this.vertices[peak.index()];
+    const argMax = ArgMax.start();
+    for (let i = 0; i < quads.length; i++) argMax.consider(i, quads[i].dot(along));
+    return this.vertices[argMax.index()];
   }
 
   /** The product of a direction with its `support`. */
@@ -143,9 +143,9 @@ export class Polytope {
   faceBelow(point: Vec3): i32 {
     const points = Vec3x4.repeat(point);
     const quads = this.planeQuads;
-    const peak = Peak.start();
-    for (let i = 0; i < quads.length; i++) peak.consider(i, quads[i].heights(points));
-    return peak.index();
+    const argMax = ArgMax.start();
+    for (let i = 0; i < quads.length; i++) argMax.consider(i, quads[i].heights(points));
+    return argMax.index();
   }
 
   @inline heightAbove(face: i32, point: Vec3): Floats {
@@ -159,11 +159,11 @@ export class Polytope {
     const along = Vec3x4.repeat(direction);
     const lowest = splat(-FLATNESS * this.outerRadius);
     const quads = this.planeQuads;
-    const peak = Peak.start();
+    const argMax = ArgMax.start();
     for (let i = 0; i < quads.length; i++) {
-      peak.consider(i, (quads[i].heights(points) >= lowest).choose(quads[i].normal.dot(along), splat(-Infinity)));
+      argMax.consider(i, (quads[i].heights(points) >= lowest).choose(quads[i].normal.dot(along), splat(-Infinity)));
     }
-    return peak.index();
+    return argMax.index();
   }
 
   private groupVertices(): void {

@@ -10,7 +10,7 @@ import { Vec3x4 } from "../math/Vec3x4";
 const NO_SLOT = -1;
 
 @unmanaged
-class Node {
+class TreeNode {
   /** An unused lane holds NaN, which fails every test. */
   lower: Vec3x4;
   upper: Vec3x4;
@@ -30,7 +30,7 @@ class Node {
 export class Tree {
   /** The bounds of the items, whose indices the searches give. Fill it, then call `build`. */
   items: Records<Bounds>;
-  private nodes: Records<Node>;
+  private nodes: Records<TreeNode>;
   /** For each slot: a node, or the complement of an item. */
   private children: List<i32>;
   private slotOfNode: List<i32>;
@@ -41,7 +41,7 @@ export class Tree {
   static create(): Tree {
     const tree = Memory.allocate<Tree>();
     tree.items = newRecords<Bounds>();
-    tree.nodes = newRecords<Node>();
+    tree.nodes = newRecords<TreeNode>();
     tree.children = newList<i32>();
     tree.slotOfNode = newList<i32>();
     tree.slotOfItem = newList<i32>();
@@ -87,22 +87,22 @@ export class Tree {
    *
    * @param most Any search gives up once it has found more than this.
    */
-  findInBox(lower: Vec3, upper: Vec3, found: List<i32>, most: i32 = i32.MAX_VALUE): void {
+  findInBox(lower: Vec3, upper: Vec3, found: List<i32>, maxFound: i32 = i32.MAX_VALUE): void {
     const from = Vec3x4.repeat(lower);
     const to = Vec3x4.repeat(upper);
-    for (let index = this.beginSearch(found); index >= 0 && found.length <= most; index = this.nextNode()) {
+    for (let index = this.beginSearch(found); index >= 0 && found.length <= maxFound; index = this.nextNode()) {
       const node = this.nodes[index];
       this.visit(index, isAtMost(node.lower, to) & isAtMost(from, node.upper), found);
     }
   }
 
   /** Replaces `found` with the items that a box with these half extents meets as its centre moves from `origin`. */
-  findOnPath(origin: Vec3, move: Vec3, half: Vec3, found: List<i32>, most: i32 = i32.MAX_VALUE): void {
+  findOnPath(origin: Vec3, move: Vec3, half: Vec3, found: List<i32>, maxFound: i32 = i32.MAX_VALUE): void {
     const front = Vec3x4.repeat(origin + half);
     const back = Vec3x4.repeat(origin - half);
     // A rate that stays finite, so that a path along a face gives zero and not NaN.
     const rate = Vec3x4.repeat((one() / move).clamp(splat(-1e20), splat(1e20)));
-    for (let index = this.beginSearch(found); index >= 0 && found.length <= most; index = this.nextNode()) {
+    for (let index = this.beginSearch(found); index >= 0 && found.length <= maxFound; index = this.nextNode()) {
       const node = this.nodes[index];
       const first = (node.lower - front).times(rate);
       const second = (node.upper - back).times(rate);

@@ -5,11 +5,11 @@ import { highest, highestLane, splat, zero } from "../math/floats";
 import { Vec3, Vec4, cross, dot, lengthSquared, normalize } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Polytope } from "./Polytope";
-import { triangleFacing } from "./standIns";
+import { triangleFacing } from "./scratchPolytopes";
 import { Tree } from "./Tree";
 
 /** The square of the slope below which a line counts as level. */
-const LEVEL: f32 = 1e-6;
+const LEVEL_SLOPE_SQUARED: f32 = 1e-6;
 const NO_CORNER = -1;
 
 /** The outcome of the latest search of any mesh. */
@@ -99,7 +99,7 @@ export class TriangleMesh {
     for (let corner = first; corner < first + 3; corner++) {
       const side = this.at(corner) - peak;
       const rise = dot(side, direction).x();
-      if (corner == top || rise * rise > LEVEL * lengthSquared(side)) continue;
+      if (corner == top || rise * rise > LEVEL_SLOPE_SQUARED * lengthSquared(side)) continue;
       partner = this.vertexOfCorner[corner];
       edge = normalize(side);
     }
@@ -112,7 +112,7 @@ export class TriangleMesh {
         const spoke = this.at(other) - peak;
         const across = spoke - edge * dot(spoke, edge);
         const rise = dot(across, direction).x();
-        if (rise > 0 && rise * rise > LEVEL * lengthSquared(across)) return false;
+        if (rise > 0 && rise * rise > LEVEL_SLOPE_SQUARED * lengthSquared(across)) return false;
       }
     }
     return true;

@@ -2,9 +2,9 @@
 import { highest, splat, zero } from "../math/floats";
 import { Vec3, Vec4, dot, lengthSquared, normalize, vec3, vec4 } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
-import { Peak, Polytope } from "./Polytope";
+import { ArgMax, Polytope } from "./Polytope";
 import { Shape, Solid } from "./Solid";
-import { polytopeOf } from "./standIns";
+import { polytopeOf } from "./scratchPolytopes";
 
 export { sweep } from "./sweep";
 
@@ -53,7 +53,7 @@ function distanceToBall(from: Vec3, along: Vec3, radius: f32): f32 {
 }
 
 function castOnPolytope(polytope: Polytope, from: Vec3, along: Vec3): Vec4 {
-  const entry = Peak.start();
+  const entry = ArgMax.start();
   let exit = splat(Infinity);
   for (let i = 0; i < polytope.planeQuads.length; i++) {
     const planes = polytope.planeQuads[i];

@@ -5,30 +5,30 @@ import { Mat3x4 } from "../math/Mat3x4";
 import { dot } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 import { innerRadius } from "./measure";
-import { leads, touch } from "./pairs/convex";
-import { manifold } from "./pairs/Manifold";
-import { touchMesh } from "./pairs/mesh";
+import { canBeA, collideConvex } from "./pairs/convex";
+import { builder } from "./pairs/ManifoldBuilder";
+import { collideMesh } from "./pairs/mesh";
 import { Patch } from "./Patch";
 import { Shape, Solid } from "./Solid";
 
-/** Replaces `patches` with the places where two solids are within `reach` of each other. Only a mesh gives several. */
-export function collide(a: Solid, b: Solid, reach: f32, patches: Records<Patch>): void {
+/** Replaces `patches` with the places where two solids are within `maxSeparation` of each other. Only a mesh gives several. */
+export function collide(a: Solid, b: Solid, maxSeparation: f32, patches: Records<Patch>): void {
   patches.clear();
-  const isInOrder = leads(a, b);
+  const isInOrder = canBeA(a, b);
   const first = select(a, b, isInOrder);
   const second = select(b, a, isInOrder);
   if (!second.isConvex) return;
-  manifold.place = second.frame.seenFrom(first.frame);
-  manifold.reach = reach;
+  builder.frameB = second.frame.seenFrom(first.frame);
+  builder.maxSeparation = maxSeparation;
   if (first.shape == Shape.Mesh) {
-    manifold.scaleTo(innerRadius(second));
-    touchMesh(first.geometry!.mesh, second, patches);
+    builder.scaleTo(innerRadius(second));
+    collideMesh(first.geometry!.mesh, second, patches);
   } else {
-    manifold.scaleTo(min(innerRadius(first), innerRadius(second)));
-    touch(first, second);
-    if (!manifold.points.count) return;
-    if (manifold.points.count > 4) manifold.reduce();
-    manifold.write(patches.append());
+    builder.scaleTo(min(innerRadius(first), innerRadius(second)));
+    collideConvex(first, second);
+    if (!builder.points.count) return;
+    if (builder.points.count > 4) builder.reduce();
+    builder.write(patches.append());
   }
 
   const frame = first.frame;
@@ -36,12 +36,12 @@ export function collide(a: Solid, b: Solid, reach: f32, patches: Records<Patch>)
     const patch = patches[i];
     patch.normal = frame.direction(patch.normal).xyz() * splat(select<f32>(1, -1, isInOrder));
     patch.points = Mat3x4.repeat(frame) * patch.points + Vec3x4.repeat(frame.origin);
-    if (!isSound(patch)) Memory.copy(patch, patches[--patches.length]);
+    if (!isValid(patch)) Memory.copy(patch, patches[--patches.length]);
   }
 }
 
 /** Whether its numbers are finite and its normal has a direction, which absurd solids may deny them. */
-function isSound(patch: Patch): bool {
+function isValid(patch: Patch): bool {
   const squared = dot(patch.normal, patch.normal);
   const sum = patch.points.x + patch.points.y + patch.points.z + patch.distances + squared;
   const used = (1 << patch.count) - 1;

@@ -7,7 +7,7 @@ import { Vec3x4 } from "../math/Vec3x4";
 import { Shape, Solid } from "./Solid";
 
 /** Stands for no end, and stays finite when it is squared. */
-const ENDLESS: f32 = 1e15;
+const HUGE_LENGTH: f32 = 1e15;
 
 /** Where `measure` leaves its result, so that `boundsOf` stays small enough to inline. */
 const measured = changetype<Bounds>(memory.data(offsetof<Bounds>(), 16));
@@ -29,15 +29,15 @@ function measure(solid: Solid, frameAddress: usize): void {
   if (solid.shape == Shape.Hull) {
     const quads = solid.geometry!.hull.vertexQuads;
     const axes = Mat3x4.repeat(frame);
-    const least = Vec3x4.repeat(splat(Infinity));
-    const most = Vec3x4.repeat(splat(-Infinity));
+    const minima = Vec3x4.repeat(splat(Infinity));
+    const maxima = Vec3x4.repeat(splat(-Infinity));
     for (let i = 0; i < quads.length; i++) {
       const turned = axes * quads[i];
-      least.set(least.min(turned));
-      most.set(most.max(turned));
+      minima.set(minima.min(turned));
+      maxima.set(maxima.max(turned));
     }
-    lower = -highestOfEach(-least);
-    upper = highestOfEach(most);
+    lower = -highestOfEach(-minima);
+    upper = highestOfEach(maxima);
   } else if (solid.shape == Shape.Mesh) {
     const bounds = solid.geometry!.bounds;
     const center = frame.direction(bounds.center());
@@ -47,8 +47,8 @@ function measure(solid: Solid, frameAddress: usize): void {
   } else if (solid.shape == Shape.Plane) {
     // A quarter turn leaves this much on the other axes, through rounding.
     const isAlong = frame.y.yzx().abs() + frame.y.zxy().abs() < splat(3e-7);
-    measured.lower = (isAlong & (frame.y < zero())).choose(frame.origin, splat(-ENDLESS));
-    measured.upper = (isAlong & (frame.y > zero())).choose(frame.origin, splat(ENDLESS));
+    measured.lower = (isAlong & (frame.y < zero())).choose(frame.origin, splat(-HUGE_LENGTH));
+    measured.upper = (isAlong & (frame.y > zero())).choose(frame.origin, splat(HUGE_LENGTH));
     return;
   } else {
     upper = solid.shape == Shape.Box ? frame.extents(solid.halfExtents) : frame.extents(solid.size) + solid.size.wwww();

@@ -4,15 +4,15 @@ import { Memory } from "../base/memory";
 import { splat } from "../math/floats";
 import { Vec3, dot, lengthSquared } from "../math/vec3";
 import { boundsAt, centerOf, innerRadius } from "./measure";
-import { touch, touchPolytope } from "./pairs/convex";
-import { manifold } from "./pairs/Manifold";
+import { collideConvex, collidePolytope } from "./pairs/convex";
+import { builder } from "./pairs/ManifoldBuilder";
 import { Shape, Solid } from "./Solid";
-import { polytopeOf } from "./standIns";
+import { polytopeOf } from "./scratchPolytopes";
 
 const MAX_STEPS = 16;
 
 /** The radius of the ball that never passes through, as a share of the inner radius. */
-const BALL: f32 = 0.25;
+const CORE_FRACTION: f32 = 0.25;
 
 /** The part of a solid that is no triangle. */
 const WHOLE = -1;
@@ -23,7 +23,7 @@ point.shape = Shape.Sphere;
 
 /** A solid's way past another, in the frame of that. */
 @unmanaged
-class Path {
+class ShapeCast {
   start: Vec3;
   center: Vec3;
   move: Vec3;
@@ -34,42 +34,42 @@ class Path {
   separationAt(solid: Solid, part: i32, fraction: f32): f32 {
     const shift = this.move * splat(fraction);
     const other = this.other;
-    manifold.place.origin = (solid == point ? this.center : this.start) + shift;
+    builder.frameB.origin = (solid == point ? this.center : this.start) + shift;
     if (part != WHOLE) {
-      touchPolytope(other.geometry!.mesh.facing(part, this.center + shift), solid);
+      collidePolytope(other.geometry!.mesh.facing(part, this.center + shift), solid);
     } else if (other.isRound && !solid.isRound) {
-      manifold.reverse = manifold.place.rigidInverse();
-      manifold.points.count = 0;
-      manifold.turnAround();
-      touch(solid, other);
-      manifold.turnAround();
+      builder.inverseFrameB = builder.frameB.rigidInverse();
+      builder.points.count = 0;
+      builder.swapRoles();
+      collideConvex(solid, other);
+      builder.swapRoles();
     } else {
-      touch(other, solid);
+      collideConvex(other, solid);
     }
-    return manifold.separation;
+    return builder.separation;
   }
 
   /** The fraction at which the separation falls to `target`, or 1. The manifold must be that of the start. */
   advance(solid: Solid, part: i32, target: f32): f32 {
     let fraction: f32 = 0;
     for (let step = 0; step < MAX_STEPS; step++) {
-      const excess = manifold.separation - target;
-      const closing = -dot(manifold.normal, this.move).x();
-      if (!(closing > 0 && excess < closing * (1 - fraction) && manifold.separation <= manifold.reach)) return 1;
+      const excess = builder.separation - target;
+      const closing = -dot(builder.normal, this.move).x();
+      if (!(closing > 0 && excess < closing * (1 - fraction) && builder.separation <= builder.maxSeparation)) return 1;
       fraction += max<f32>(excess, 0) / closing;
-      if (this.separationAt(solid, part, fraction) <= target + manifold.slack) break;
+      if (this.separationAt(solid, part, fraction) <= target + builder.slop) break;
     }
     return fraction;
   }
 
   /** Stops the ball. One that already touches shrinks, so that the centre still stays on its side. */
-  advanceBall(part: i32, radius: f32): f32 {
+  advanceCore(part: i32, radius: f32): f32 {
     const separation = this.separationAt(point, part, 0);
     return separation > 0 ? this.advance(point, part, min(radius, 0.5 * separation)) : 1;
   }
 }
 
-const path = Memory.allocate<Path>();
+const cast = Memory.allocate<ShapeCast>();
 
 /**
  * The fraction of a move at which a convex solid first comes within about `gap` of another solid, or 1. Where they
@@ -77,38 +77,41 @@ const path = Memory.allocate<Path>();
  */
 export function sweep(moving: Solid, move: Vec3, other: Solid, gap: f32): f32 {
   const radius = innerRadius(moving);
-  manifold.place = moving.frame.seenFrom(other.frame);
-  manifold.scaleTo(other.isConvex ? min(radius, innerRadius(other)) : radius);
-  const near = gap + manifold.tolerance;
-  const ball = BALL * radius;
-  manifold.reach = max(near, ball) + sqrt(lengthSquared(move));
-  path.moving = moving;
-  path.other = other;
-  path.start = manifold.place.origin;
-  path.center = manifold.place.point(centerOf(moving));
-  path.move = other.frame.transposedDirection(move);
-  if (other.shape == Shape.Mesh) return sweepMesh(gap, near, ball);
-  return path.separationAt(moving, WHOLE, 0) > near ? path.advance(moving, WHOLE, gap) : path.advanceBall(WHOLE, ball);
+  builder.frameB = moving.frame.seenFrom(other.frame);
+  builder.scaleTo(other.isConvex ? min(radius, innerRadius(other)) : radius);
+  const near = gap + builder.tolerance;
+  const coreRadius = CORE_FRACTION * radius;
+  builder.maxSeparation = max(near, coreRadius) + sqrt(lengthSquared(move));
+  cast.moving = moving;
+  cast.other = other;
+  cast.start = builder.frameB.origin;
+  cast.center = builder.frameB.point(centerOf(moving));
+  cast.move = other.frame.transposedDirection(move);
+  if (other.shape == Shape.Mesh) return sweepMesh(gap, near, coreRadius);
+  return cast.separationAt(moving, WHOLE, 0) > near
+    ? cast.advance(moving, WHOLE, gap)
+    : cast.advanceCore(WHOLE, coreRadius);
 }
 
-function sweepMesh(gap: f32, near: f32, ball: f32): f32 {
-  const moving = path.moving;
-  const mesh = path.other.geometry!.mesh;
-  const bounds = boundsAt(moving, manifold.place).grown(splat(near));
+function sweepMesh(gap: f32, near: f32, coreRadius: f32): f32 {
+  const moving = cast.moving;
+  const mesh = cast.other.geometry!.mesh;
+  const bounds = boundsAt(moving, builder.frameB).grown(splat(near));
   let isTouching = false;
   let triangles = mesh.findInBox(bounds.lower, bounds.upper);
   for (let i = 0; i < triangles.length && !isTouching; i++) {
-    isTouching = path.separationAt(moving, triangles[i], 0) <= near;
+    isTouching = cast.separationAt(moving, triangles[i], 0) <= near;
   }
 
   let first: f32 = 1;
-  triangles = mesh.findOnPath(bounds.center(), path.move, bounds.upper - bounds.center());
+  triangles = mesh.findOnPath(bounds.center(), cast.move, bounds.upper - bounds.center());
   for (let i = 0; i < triangles.length; i++) {
     const triangle = triangles[i];
-    const isApart = path.separationAt(moving, triangle, 0) > near;
-    let fraction: f32 = isApart ? path.advance(moving, triangle, gap) : 0;
+    const isApart = cast.separationAt(moving, triangle, 0) > near;
+    let fraction: f32 = isApart ? cast.advance(moving, triangle, gap) : 0;
     if (fraction >= first) continue;
-    if (!isApart || (isTouching && isSkimmed(triangle, near, ball))) fraction = path.advanceBall(triangle, ball);
+    if (!isApart || (isTouching && isSkimmed(triangle, near, coreRadius)))
+      fraction = cast.advanceCore(triangle, coreRadius);
     first = min(first, fraction);
   }
   return first;
@@ -116,11 +119,11 @@ function sweepMesh(gap: f32, near: f32, ball: f32): f32 {
 
 /** Whether a solid that slides on a mesh only passes over a triangle ahead: it starts in its plane, or never sinks in. */
 function isSkimmed(triangle: i32, near: f32, depth: f32): bool {
-  const moving = path.moving;
-  const face = path.other.geometry!.mesh.facing(triangle, path.center);
-  const down = -manifold.place.transposedDirection(face.planes[0]);
+  const moving = cast.moving;
+  const face = cast.other.geometry!.mesh.facing(triangle, cast.center);
+  const down = -builder.frameB.transposedDirection(face.planes[0]);
   const extent = moving.isRound ? abs(down.y()) * moving.size.y() + moving.size.w() : polytopeOf(moving).extent(down);
-  if (face.heightAbove(0, path.start).x() - extent <= near) return true;
-  path.separationAt(moving, triangle, 0);
-  return path.advance(moving, triangle, -depth) == 1;
+  if (face.heightAbove(0, cast.start).x() - extent <= near) return true;
+  cast.separationAt(moving, triangle, 0);
+  return cast.advance(moving, triangle, -depth) == 1;
 }

@@ -1,22 +1,5 @@
-// Lengths are in metres, and speeds in metres per second. Multiply them by the world's `meter`.
-
-/** Surfaces this near get a contact, which lets them close the gap and no more. */
-export const CONTACT_MARGIN = <f32>0.02;
-
-/** Surfaces this near count as touching. */
-export const TOUCH_DISTANCE = <f32>0.005;
-
-/** A pair keeps its contact points until it has moved this far within itself. It must stay under the margin. */
-export const RECYCLE_DISTANCE = <f32>0.01;
-
-/** The room around a moving collider in the broad phase, unless the collider itself is smaller. */
-export const PROXY_ROOM = <f32>0.05;
-
-/** Overlap is undone no faster than this. */
-export const FASTEST_PARTING = <f32>3;
-
-/** Slower impacts do not bounce, so that bodies come to rest. */
-export const SLOWEST_BOUNCE = <f32>0.5;
-
-/** A plane lets through what hangs from farther behind it than this (m). Motions sink a lying body by less. */
+/**
+ * How far (m) an anchor may be behind a plane before the plane lets through the bodies and cloth that hang from it.
+ * Motions sink a lying model into the floor by less.
+ */
 export const SUNK_DEPTH = <f32>0.12;

@@ -51,8 +51,7 @@ export function writeResults(worlds: List<World | null>, results: Packet): void 
   for (let id = 0; id < worlds.length; id++) {
     const world = worlds[id];
     if (!world) continue;
-    world.clearRemains();
-    world.isRoundOpen = false;
+    world.endBatch();
     worldResult(results, id).time = world.time;
     worldResult(results, id).bodies = results.length;
     const states = results.append<BodyResult>(world.bodies.length);
@@ -62,12 +61,12 @@ export function writeResults(worlds: List<World | null>, results: Packet): void 
       const result = Memory.after(states, i);
       result.state = body.state;
       result.isAsleep = body.isAsleep;
-      result.hasMoved = body.lastRound == world.round;
-      result.hasJustStopped = body.lastRound == world.round - 1;
+      result.hasMoved = body.movedStamp == world.stamp;
+      result.hasJustStopped = body.movedStamp == world.stamp - 1;
       result.isBulletBody = body.def.isBulletBody;
       if (result.isBulletBody) continue;
       result.state.pose = body.clientPose(body.state.pose);
-      result.before = body.clientPose(body.before);
+      result.before = body.clientPose(body.previousPose);
     }
     worldResult(results, id).cloths = results.length;
     results.append<ClothResult>(world.cloths.length);

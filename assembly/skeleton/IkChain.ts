@@ -29,7 +29,7 @@ export class IkLink {
   hinge: i32;
   order: EulerOrder;
 
-  setLargestStep(angle: f32): void {
+  setMaxStep(angle: f32): void {
     const half = splat(max(-PI, min(angle, PI)) / 2);
     this.stepSine = sin(half).x();
     this.stepCosine = cos(half).x();

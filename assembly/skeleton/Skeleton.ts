@@ -9,7 +9,7 @@ import { IkChain } from "./IkChain";
 export const NO_BONE = -1;
 
 /** What sets a bone apart from a plain one, which has none of these bits. */
-export enum Trait {
+export enum BoneTrait {
   AppendsRotation = 1 << 0,
   AppendsPosition = 1 << 1,
   /** Appends its source's motion in model space, not relative to the source's parent. */
@@ -47,7 +47,7 @@ export class BoneExtras {
 
 /** A bone's motion relative to its parent. */
 @unmanaged
-export class Local {
+export class LocalPose {
   /** With morphs and appends, without IK. */
   rotation: Quat;
   /** From the rest offset. */
@@ -59,13 +59,13 @@ export class Local {
 /** One solved pose of a skeleton. */
 @unmanaged
 export class PoseLayer {
-  locals: Records<Local>;
+  locals: Records<LocalPose>;
   /** In model space. */
   matrices: Records<Mat4>;
 
   static create(count: i32): PoseLayer {
     const layer = Memory.allocate<PoseLayer>();
-    layer.locals = newRecords<Local>();
+    layer.locals = newRecords<LocalPose>();
     layer.matrices = newRecords<Mat4>();
     layer.locals.resize(count);
     layer.matrices.resize(count);
@@ -81,12 +81,12 @@ export class PoseLayer {
 
 /** Local rotations and positions, as a Babylon bone holds them. */
 @unmanaged
-export class Inputs {
+export class BoneInputs {
   rotations: List<Quat>;
   positions: List<Vec3>;
 
-  static create(count: i32): Inputs {
-    const inputs = Memory.allocate<Inputs>();
+  static create(count: i32): BoneInputs {
+    const inputs = Memory.allocate<BoneInputs>();
     inputs.rotations = newList<Quat>();
     inputs.positions = newList<Vec3>();
     for (let i = 0; i < count; i++) inputs.rotations.push(identityQuat());
@@ -130,9 +130,9 @@ export class Skeleton {
   morphWeights: List<f32>;
 
   /** What tracks and the app have put in the linked bones. It lasts from frame to frame. */
-  linked: Inputs;
+  linked: BoneInputs;
   /** This frame's copy of that, which hooks override. */
-  posed: Inputs;
+  posed: BoneInputs;
   /** The pose without physics, which kinematic bodies follow. */
   animated: PoseLayer;
   /** The pose on screen. */
@@ -161,8 +161,8 @@ export class Skeleton {
     skeleton.boneMorphs = newRecords<BoneMorph>();
     skeleton.morphWeights = newList<f32>();
     skeleton.morphWeights.zero(morphCount);
-    skeleton.linked = Inputs.create(boneCount);
-    skeleton.posed = Inputs.create(boneCount);
+    skeleton.linked = BoneInputs.create(boneCount);
+    skeleton.posed = BoneInputs.create(boneCount);
     skeleton.animated = PoseLayer.create(boneCount);
     skeleton.shown = PoseLayer.create(boneCount);
     skeleton.staleBones = newList<i32>();
@@ -195,7 +195,7 @@ export class Skeleton {
     return shown ? this.shown : this.animated;
   }
 
-  setTrait(bone: i32, trait: Trait, present: bool): void {
+  setTrait(bone: i32, trait: BoneTrait, present: bool): void {
     const traits = this.bones[bone].traits;
     this.bones[bone].traits = present ? traits | trait : traits & ~trait;
   }

@@ -3,7 +3,7 @@ import { List } from "../base/Buffer";
 import { one } from "../math/floats";
 import { normalize, vec3, vec4 } from "../math/vec3";
 import { IkChain, NO_HINGE } from "./IkChain";
-import { Skeleton, Trait } from "./Skeleton";
+import { Skeleton, BoneTrait } from "./Skeleton";
 
 export function createSkeleton(boneCount: i32, morphCount: i32): Skeleton {
   return Skeleton.create(boneCount, morphCount);
@@ -34,7 +34,7 @@ export function defineBone(
 
 export function defineFixedAxis(skeleton: Skeleton, bone: i32, x: f32, y: f32, z: f32): void {
   skeleton.extras[bone].fixedAxis = normalize(vec3(x, y, z));
-  skeleton.setTrait(bone, Trait.FixedAxis, true);
+  skeleton.setTrait(bone, BoneTrait.FixedAxis, true);
 }
 
 export function defineAppend(
@@ -48,9 +48,9 @@ export function defineAppend(
 ): void {
   skeleton.extras[bone].appendSource = source;
   skeleton.extras[bone].appendRatio = ratio;
-  skeleton.setTrait(bone, Trait.AppendsRotation, rotation);
-  skeleton.setTrait(bone, Trait.AppendsPosition, position);
-  skeleton.setTrait(bone, Trait.AppendsInModelSpace, inModelSpace);
+  skeleton.setTrait(bone, BoneTrait.AppendsRotation, rotation);
+  skeleton.setTrait(bone, BoneTrait.AppendsPosition, position);
+  skeleton.setTrait(bone, BoneTrait.AppendsInModelSpace, inModelSpace);
 }
 
 export function defineIkChain(
@@ -71,8 +71,8 @@ export function defineIkLink(skeleton: Skeleton, chain: IkChain, bone: i32, spin
   link.bone = bone;
   link.spineStart = spineStart;
   link.hinge = NO_HINGE;
-  link.setLargestStep(largestStep);
-  skeleton.setTrait(bone, Trait.IkLink, true);
+  link.setMaxStep(largestStep);
+  skeleton.setTrait(bone, BoneTrait.IkLink, true);
 }
 
 /** Limits the link that was defined last. */
@@ -143,7 +143,7 @@ function reserve(list: List<i32>, count: i32): usize {
 export function setScaling(skeleton: Skeleton, bone: i32, x: f32, y: f32, z: f32): void {
   const scaling = vec4(x, y, z, 1);
   skeleton.extras[bone].scaling = scaling;
-  skeleton.setTrait(bone, Trait.Scaled, scaling.equals(one()).bits() != 0b1111);
+  skeleton.setTrait(bone, BoneTrait.Scaled, scaling.equals(one()).bits() != 0b1111);
 }
 
 export function enableIkChain(chain: IkChain, enabled: bool): void {

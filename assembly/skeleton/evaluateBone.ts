@@ -3,9 +3,9 @@ import { splat, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Quat, identityQuat, multiply, normalizeQuat, slerp } from "../math/quat";
 import { Vec3, dot, lengthSquared } from "../math/vec3";
-import { PoseLayer, NO_BONE, Skeleton, Trait } from "./Skeleton";
+import { PoseLayer, NO_BONE, Skeleton, BoneTrait } from "./Skeleton";
 
-const APPENDS = Trait.AppendsRotation | Trait.AppendsPosition;
+const APPENDS = BoneTrait.AppendsRotation | BoneTrait.AppendsPosition;
 
 export class Evaluate {
   /**
@@ -18,8 +18,8 @@ export class Evaluate {
     local.ikRotation = identityQuat();
     layer.matrices[index].set(Mat4.identity());
     if (bone.traits) {
-      local.rotation = bone.traits & Trait.AppendsRotation ? identityQuat() : ownRotation(skeleton, index);
-      local.shift = bone.traits & Trait.AppendsPosition ? zero() : ownShift(skeleton, index);
+      local.rotation = bone.traits & BoneTrait.AppendsRotation ? identityQuat() : ownRotation(skeleton, index);
+      local.shift = bone.traits & BoneTrait.AppendsPosition ? zero() : ownShift(skeleton, index);
     } else {
       local.rotation = skeleton.posed.rotations[index];
       local.shift = skeleton.posed.positions[index] - bone.restOffset;
@@ -32,9 +32,9 @@ export class Evaluate {
     const local = layer.locals[index];
     const traits = bone.traits;
     if (traits & APPENDS) append(skeleton, layer, index);
-    const rotation = traits & Trait.IkLink ? multiply(local.ikRotation, local.rotation) : local.rotation;
+    const rotation = traits & BoneTrait.IkLink ? multiply(local.ikRotation, local.rotation) : local.rotation;
     const matrix = Mat4.compose(rotation, bone.restOffset + local.shift);
-    if (traits & Trait.Scaled) matrix.scale(skeleton.extras[index].scaling);
+    if (traits & BoneTrait.Scaled) matrix.scale(skeleton.extras[index].scaling);
     if (bone.parent != NO_BONE) matrix.set(layer.matrices[bone.parent] * matrix);
     layer.matrices[index].set(matrix);
   }
@@ -51,14 +51,14 @@ export function resetBone(skeleton: Skeleton, layer: PoseLayer, index: i32): voi
 export function ownRotation(skeleton: Skeleton, index: i32): Quat {
   const traits = skeleton.bones[index].traits;
   let rotation = skeleton.posed.rotations[index];
-  if (traits & Trait.FixedAxis) rotation = aboutAxis(rotation, skeleton.extras[index].fixedAxis);
-  return traits & Trait.Morphed ? multiply(skeleton.extras[index].morphRotation, rotation) : rotation;
+  if (traits & BoneTrait.FixedAxis) rotation = aboutAxis(rotation, skeleton.extras[index].fixedAxis);
+  return traits & BoneTrait.Morphed ? multiply(skeleton.extras[index].morphRotation, rotation) : rotation;
 }
 
 export function ownShift(skeleton: Skeleton, index: i32): Vec3 {
   const bone = skeleton.bones[index];
   const shift = skeleton.posed.positions[index] - bone.restOffset;
-  return bone.traits & Trait.Morphed ? shift + skeleton.extras[index].morphPosition : shift;
+  return bone.traits & BoneTrait.Morphed ? shift + skeleton.extras[index].morphPosition : shift;
 }
 
 /** The same angle about another axis, in the direction nearer to its own. A zero axis allows no turn. */
@@ -73,13 +73,13 @@ function append(skeleton: Skeleton, layer: PoseLayer, index: i32): void {
   const extras = skeleton.extras[index];
   const source = layer.locals[extras.appendSource];
   const sourceMatrix = layer.matrices[extras.appendSource];
-  const inModelSpace = traits & Trait.AppendsInModelSpace;
-  if (traits & Trait.AppendsRotation) {
+  const inModelSpace = traits & BoneTrait.AppendsInModelSpace;
+  if (traits & BoneTrait.AppendsRotation) {
     const whole = inModelSpace ? sourceMatrix.rotation() : multiply(source.ikRotation, source.rotation);
     const share = extras.appendRatio == 1 ? whole : slerp(identityQuat(), whole, extras.appendRatio);
     layer.locals[index].rotation = multiply(ownRotation(skeleton, index), share);
   }
-  if (traits & Trait.AppendsPosition) {
+  if (traits & BoneTrait.AppendsPosition) {
     const whole = inModelSpace ? sourceMatrix.origin - skeleton.extras[extras.appendSource].restPosition : source.shift;
     layer.locals[index].shift = ownShift(skeleton, index) + whole * splat(extras.appendRatio);
   }

@@ -3,7 +3,7 @@ import { splat, zero } from "../math/floats";
 import { conjugate, identityQuat, multiply, normalizeQuat, slerp } from "../math/quat";
 import { vec3, vec4 } from "../math/vec3";
 import { Evaluate, evaluateBone, ownRotation, ownShift, resetBone } from "./evaluateBone";
-import { PoseLayer, NO_BONE, Skeleton, Trait } from "./Skeleton";
+import { PoseLayer, NO_BONE, Skeleton, BoneTrait } from "./Skeleton";
 import { solveIkOf } from "./solveIk";
 
 /** Takes up the linked bones' values, which ends the last frame's overrides. */
@@ -161,7 +161,7 @@ export function applyBoneMorphs(skeleton: Skeleton): void {
     const bone = parts[i].bone;
     skeleton.extras[bone].morphRotation = identityQuat();
     skeleton.extras[bone].morphPosition = zero();
-    skeleton.setTrait(bone, Trait.Morphed, false);
+    skeleton.setTrait(bone, BoneTrait.Morphed, false);
     markStale(skeleton, bone);
   }
   for (let i = 0; i < parts.length; i++) {
@@ -171,6 +171,6 @@ export function applyBoneMorphs(skeleton: Skeleton): void {
     const extras = skeleton.extras[part.bone];
     extras.morphRotation = slerp(extras.morphRotation, part.rotation, weight);
     extras.morphPosition += part.position * splat(weight);
-    skeleton.setTrait(part.bone, Trait.Morphed, true);
+    skeleton.setTrait(part.bone, BoneTrait.Morphed, true);
   }
 }

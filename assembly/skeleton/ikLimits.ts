@@ -7,17 +7,17 @@ import { Vec3, vec3 } from "../math/vec3";
 import { EulerOrder, IkLink } from "./IkChain";
 
 /** The middle angle stops short of the right angle at which the other two merge. */
-const LARGEST_MIDDLE_ANGLE: f32 = (88 * PI) / 180;
+const MAX_MIDDLE_ANGLE: f32 = (88 * PI) / 180;
 
 /**
  * @param bounces An angle past a limit is mirrored back inside, if it fits. That is what bends a straight knee.
  */
-export function limitRotation(rotation: Quat, link: IkLink, bounces: bool): Quat {
+export function limitRotation(rotation: Quat, link: IkLink, reflects: bool): Quat {
   const angles = toEuler(rotation, link.order);
   const clamped = angles.clamp(link.lower, link.upper);
   const mirrored = clamped + (clamped - angles);
   const fits = (mirrored >= link.lower) & (mirrored <= link.upper);
-  return fromEuler(bounces ? fits.choose(mirrored, clamped) : clamped, link.order);
+  return fromEuler(reflects ? fits.choose(mirrored, clamped) : clamped, link.order);
 }
 
 function toEuler(rotation: Quat, order: EulerOrder): Vec3 {
@@ -35,7 +35,7 @@ function toEuler(rotation: Quat, order: EulerOrder): Vec3 {
     cosines = vec3(m.y.y(), m.x.x(), complement(m.y).x());
   }
   // The orders are numbered by their middle axis.
-  const bound = i32x4.eq(i32x4.splat(order), i32x4(0, 1, 2, 3)).choose(splat(LARGEST_MIDDLE_ANGLE), splat(PI));
+  const bound = i32x4.eq(i32x4.splat(order), i32x4(0, 1, 2, 3)).choose(splat(MAX_MIDDLE_ANGLE), splat(PI));
   return atan2(sines, cosines).clamp(-bound, bound);
 }
 

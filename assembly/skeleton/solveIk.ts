@@ -8,15 +8,15 @@ import { limitRotation } from "./ikLimits";
 import { PoseLayer, NO_BONE, Skeleton } from "./Skeleton";
 
 /** The effector has arrived within 1e-4 units; a link is aligned within 1e-4 rad. */
-const CLOSE_ENOUGH_SQUARED = <f32>1e-8;
+const TOLERANCE_SQUARED = <f32>1e-8;
 
 /** A chain's effector may be the goal of another, which is then solved within it. That goes no deeper than this. */
-const DEEPEST_NESTING = 8;
+const MAX_NESTING = 8;
 
 /** Solves the chain whose goal is this bone, if it has one that is switched on and will be seen. */
 export function solveIkOf(skeleton: Skeleton, layer: PoseLayer, bone: i32, depth: i32 = 0): void {
   const chain = skeleton.bones[bone].chain;
-  if (!chain || !chain.isEnabled || chain.isBeingSolved || depth > DEEPEST_NESTING) return;
+  if (!chain || !chain.isEnabled || chain.isBeingSolved || depth > MAX_NESTING) return;
   if (chain.isAllSimulated && skeleton.skipsSimulatedChains) return;
   chain.isBeingSolved = true;
   solve(skeleton, layer, chain, depth);
@@ -53,7 +53,7 @@ function solve(skeleton: Skeleton, layer: PoseLayer, chain: IkChain, depth: i32)
 }
 
 function hasArrived(effector: Vec3, goal: Vec3): bool {
-  return lengthSquared(effector - goal) < CLOSE_ENOUGH_SQUARED;
+  return lengthSquared(effector - goal) < TOLERANCE_SQUARED;
 }
 
 /** Returns false if the link already points at the goal. */
@@ -62,7 +62,7 @@ function turnLink(skeleton: Skeleton, layer: PoseLayer, link: IkLink, effector: 
   const from = normalize(effector - pivot);
   const to = normalize(goal - pivot);
   const modelAxis = cross(from, to);
-  if (lengthSquared(modelAxis) < CLOSE_ENOUGH_SQUARED) return false;
+  if (lengthSquared(modelAxis) < TOLERANCE_SQUARED) return false;
 
   const parent = skeleton.bones[link.bone].parent;
   let axis = parent == NO_BONE ? modelAxis : layer.matrices[parent].transposedDirection(modelAxis);

@@ -54,7 +54,7 @@ function carryOut(command: Command, world: World): void {
   const kind = command.kind;
   if (kind >= CommandKind.BeginStep) return step(command, world);
   if (kind >= CommandKind.CastRay) return answer(command, world);
-  world.actors.isQuiet = false;
+  world.coupling.noteCommand();
   if (kind >= CommandKind.AddCloth) changeCloth(command, world);
   else if (kind >= CommandKind.PlaceBody) changeBody(command, world, world.body(command.id));
   else changeWorld(command, world);
@@ -107,13 +107,13 @@ function changeWorld(command: Command, world: World): void {
 function spendForces(world: World, spending: Spending): void {
   const share = splat(spending.share);
   const kept = splat(spending.kept);
-  world.tuned.hasLoads = true;
+  world.coupling.noteForces();
   for (let id = 0; id < world.bodies.length; id++) {
     const body = world.bodies[id];
     if (!body) continue;
-    const held = body.held;
-    body.load += Velocity.of(held.linear * share, held.angular * share);
-    body.held = Velocity.of(held.linear * kept, held.angular * kept);
+    const held = body.heldForce;
+    body.force += Velocity.of(held.linear * share, held.angular * share);
+    body.heldForce = Velocity.of(held.linear * kept, held.angular * kept);
   }
 }
 
@@ -128,7 +128,7 @@ function changeBody(command: Command, world: World, body: Body): void {
     case CommandKind.AimBody:
       return steer(world, body, command.payload<Placing>(), kind == CommandKind.AimBody);
     case CommandKind.TeleportBody:
-      return world.carry(body, command.payload<Transform>());
+      return world.teleport(body, command.payload<Transform>());
     case CommandKind.SetVelocity:
     case CommandKind.SetLinearVelocity:
     case CommandKind.SetAngularVelocity:
@@ -138,13 +138,13 @@ function changeBody(command: Command, world: World, body: Body): void {
     case CommandKind.ApplyForce:
     case CommandKind.HoldForce:
     case CommandKind.ApplyImpulse:
-      if (kind == CommandKind.ApplyForce && body.def.isBulletBody) world.tuned.hasLoads = true;
+      if (kind == CommandKind.ApplyForce) world.coupling.noteForce(body);
       return body.apply(command.payload<Wrench>(), kind == CommandKind.ApplyImpulse, kind == CommandKind.HoldForce);
     case CommandKind.WakeBody:
       return body.wake(<f32>command.payload<Seconds>().value);
     case CommandKind.SleepBody:
       // What an earlier removal wakes must wake first, whether or not a batch has ended in between.
-      world.clearRemains();
+      world.coupling.flushRemoved();
       return body.sleep();
   }
 }
@@ -164,7 +164,7 @@ function steer(world: World, body: Body, placing: Placing, isTarget: bool): void
   body.isTargetForOneStep = placing.isForOneStep;
   if (isTarget) return;
   body.placeAt(body.target);
-  world.noteJump(body);
+  world.coupling.noteJump(body);
 }
 
 function changeCloth(command: Command, world: World): void {
@@ -195,7 +195,7 @@ function changeCloth(command: Command, world: World): void {
       cloth.restartObstacles(world.liveBodies);
       break;
     case CommandKind.TeleportCloth:
-      cloth.carry(command.payload<Transform>());
+      cloth.teleport(command.payload<Transform>());
       break;
   }
 }

@@ -31,12 +31,12 @@ const patches = newRecords<Patch>();
 const origin = Body.create();
 
 export function answerRay(world: World, tag: i32, ray: RayQuery): void {
-  const proxies = prepare(world).actors.proxies;
-  const ids = proxies.find(Bounds.of(ray.origin, ray.origin), ray.direction * splat(ray.maxDistance));
+  const broadPhase = world.coupling.prepareQuery();
+  const ids = broadPhase.find(Bounds.of(ray.origin, ray.origin), ray.direction * splat(ray.maxDistance));
   let nearest: Collider | null = null;
   let nearestHit = splat(ray.maxDistance);
   for (let i = 0; i < ids.length; i++) {
-    const collider = proxies.collider(ids[i]);
+    const collider = broadPhase.collider(ids[i]);
     if (!isWanted(collider, ray.mask, ray.findsTriggers)) continue;
     const hit = castRay(collider, ray.origin, ray.direction, nearestHit.w());
     if (hit.w() == Infinity) continue;
@@ -53,13 +53,13 @@ export function answerRay(world: World, tag: i32, ray: RayQuery): void {
 
 /** @param def Its pose is in the world, and `isTrigger` says whether triggers are found too. */
 export function answerOverlap(world: World, tag: i32, def: ColliderDef): void {
-  const proxies = prepare(world).actors.proxies;
+  const broadPhase = world.coupling.prepareQuery();
   const probe = Collider.create(-1, origin);
   probe.define(def, world.geometries.find(def.geometry));
-  probe.place();
-  const ids = proxies.find(boundsOf(probe), zero());
+  probe.updateFrame();
+  const ids = broadPhase.find(boundsOf(probe), zero());
   for (let i = 0; i < ids.length; i++) {
-    const collider = proxies.collider(ids[i]);
+    const collider = broadPhase.collider(ids[i]);
     if (!isWanted(collider, def.mask, def.isTrigger)) continue;
     collide(collider, probe, 0, patches);
     if (patches.length) report(ReportKind.Hit, tag, collider.def.tag);
@@ -68,35 +68,10 @@ export function answerOverlap(world: World, tag: i32, def: ColliderDef): void {
   report(ReportKind.Answer, tag);
 }
 
-/** A contact is two hits, of which the second has the points. */
+/** Reports every contact as two hits, one for each collider. The second has the points. */
 export function answerContacts(world: World, tag: i32): void {
-  const pairs = prepare(world).actors.pairs.pairs;
-  for (let i = 0; i < pairs.length; i++) {
-    const pair = pairs[i];
-    if (!pair.manifold) continue;
-    report(ReportKind.Hit, tag, pair.a.def.tag);
-    report(ReportKind.Hit, tag, pair.b.def.tag);
-    pair.reportPoints(world.settings.meter);
-  }
-  const points = world.tuned.contacts.points;
-  for (let i = 0; i < points.length; i++) {
-    const point = points[i];
-    const a = world.colliders.find(point.colliderA);
-    const b = world.colliders.find(point.colliderB);
-    if (!a || !b || a.body.hasJumped || b.body.hasJumped) continue;
-    if (i == 0 || points[i - 1].pair != point.pair) {
-      report(ReportKind.Hit, tag, a.def.tag);
-      report(ReportKind.Hit, tag, b.def.tag);
-    }
-    reportPoint(a.body.state.pose.point(point.localA), point.normal, point.distance, point.impulse);
-  }
+  world.coupling.listContacts(tag);
   report(ReportKind.Answer, tag);
-}
-
-function prepare(world: World): World {
-  world.settle();
-  world.actors.proxies.placeTuned();
-  return world;
 }
 
 function isWanted(collider: Collider, mask: u32, findsTriggers: bool): bool {

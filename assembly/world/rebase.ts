@@ -30,17 +30,17 @@ export class Rebasing {
  * followers are left to their rig, which takes the change for a teleport.
  */
 export function rebase(world: World, change: Rebasing): void {
-  world.settle();
+  world.coupling.flush();
   for (let id = 0; id < world.bodies.length; id++) {
     const body = world.bodies[id];
-    if (!body || body.leader) continue;
+    if (!body || body.attachedTo) continue;
     const velocity = body.state.velocity;
     const massFrame = body.def.massFrame;
-    body.state.pose = body.before = change.pose(body.state.pose);
+    body.state.pose = body.previousPose = change.pose(body.state.pose);
     body.state.velocity = Velocity.of(change.vector(velocity.linear), change.turn(velocity.angular));
     body.target = change.pose(body.target);
     massFrame.set(Transform.of(change.vector(massFrame.position), change.turn(massFrame.rotation)));
     body.hasJumped = true;
-    world.noteJump(body);
+    world.coupling.noteJump(body);
   }
 }

@@ -30,8 +30,8 @@ export type Phase = (typeof PHASES)[number];
 
 /** The phase of a function that is not one of `PHASE_FUNCTIONS`, by its path. Any other belongs to its caller's. */
 const FOLDERS: readonly (readonly [RegExp, Phase])[] = [
-  [/^assembly\/(motion|pose)\//, "pose"],
-  [/^assembly\/(rig|channel)\/|\/src\/physics\//, "handOver"],
+  [/^assembly\/(animation|skeleton)\//, "pose"],
+  [/^assembly\/(rig|protocol)\/|\/src\/solver\//, "handOver"],
 ];
 
 const ROOT = new URL("../../", import.meta.url);

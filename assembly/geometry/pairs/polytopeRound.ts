@@ -3,50 +3,50 @@
 import { Floats, highest, highestLane, one, splat, zero } from "../../math/floats";
 import { Vec3, Vec4, cross, dot, lengthSquared, normalize } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
-import { Peak, Polytope } from "../Polytope";
-import { manifold } from "./Manifold";
-import { overAxes, straddles, unitAxis } from "./polytopes";
-import { Closest, addCrossing, touchSegments } from "./segments";
+import { ArgMax, Polytope } from "../Polytope";
+import { builder } from "./ManifoldBuilder";
+import { axisSeparations, straddles, unitAxis } from "./polytopes";
+import { ClosestPoints, addCrossing, collideSegments } from "./segments";
 
 /** A capsule that leans on an edge also gets a point over a face, if the normals have at least this cosine. */
-const LEANING: f32 = 0.95;
+const LEANING_COSINE: f32 = 0.95;
 
 /** @param size That of the round solid. */
-export function touchPolytopeRound(a: Polytope, size: Vec4): void {
+export function collidePolytopeRound(a: Polytope, size: Vec4): void {
   const radius = size.w();
-  const half = manifold.place.y * size.yyyy();
-  const tail = manifold.place.origin - half;
+  const half = builder.frameB.y * size.yyyy();
+  const tail = builder.frameB.origin - half;
   const span = half + half;
   const tails = Vec3x4.repeat(tail);
   const heads = Vec3x4.repeat(tail + span);
-  const peak = Peak.start();
+  const argMax = ArgMax.start();
   const planes = a.planeQuads;
-  for (let i = 0; i < planes.length; i++) peak.consider(i, planes[i].heights(tails).min(planes[i].heights(heads)));
-  const face = peak.index();
-  const height = peak.value();
-  if (!manifold.separate(a.planes[face], height - radius)) return;
+  for (let i = 0; i < planes.length; i++) argMax.consider(i, planes[i].heights(tails).min(planes[i].heights(heads)));
+  const face = argMax.index();
+  const height = argMax.value();
+  if (!builder.setAxis(a.planes[face], height - radius)) return;
 
   const isCapsule = size.y() > 0;
   const edge = isCapsule && height <= 0 ? findCrossedEdge(a, tail, span, radius) : -1;
   if (edge < 0) {
     clipCoreToFace(a, face, size);
-    if (manifold.points.count && (height <= 0 || manifold.nearest() <= manifold.separation + manifold.slack)) return;
-    manifold.points.count = 0;
-  } else if (manifold.separation + radius <= manifold.slack) {
+    if (builder.points.count && (height <= 0 || builder.minDistance() <= builder.separation + builder.slop)) return;
+    builder.points.count = 0;
+  } else if (builder.separation + radius <= builder.slop) {
     const edges = a.edgeQuads[edge >> 2];
     addCrossing(edges.tail.lane(edge & 3), edges.span.lane(edge & 3), tail, span, radius);
-    if (manifold.points.count) return;
-  } else if (manifold.separation > manifold.reach) {
+    if (builder.points.count) return;
+  } else if (builder.separation > builder.maxSeparation) {
     return;
   }
-  touchNearestEdge(a, tail, span, size);
+  collideNearestEdge(a, tail, span, size);
 }
 
 /** Adds the ends of the part of the core that lies over a face. */
 export function clipCoreToFace(a: Polytope, face: i32, size: Vec4): void {
   const plane = a.planes[face];
-  const center = manifold.place.origin;
-  const half = manifold.place.y * size.yyyy();
+  const center = builder.frameB.origin;
+  const half = builder.frameB.y * size.yyyy();
   let lower = -one();
   let upper = one();
   const count = a.cornerCount(face);
@@ -54,7 +54,7 @@ export function clipCoreToFace(a: Polytope, face: i32, size: Vec4): void {
   for (let i = 0; i < count; i++) {
     const to = a.corner(face, i);
     const outward = normalize(cross(to - from, plane));
-    const room = dot(outward, to - center) + splat(manifold.slack);
+    const room = dot(outward, to - center) + splat(builder.slop);
     const rate = dot(outward, half);
     if ((room + rate.abs()).x() < 0) return;
     const limit = room / rate;
@@ -64,57 +64,63 @@ export function clipCoreToFace(a: Polytope, face: i32, size: Vec4): void {
   }
   if (!(lower.x() <= upper.x())) return;
   addOverFace(a, face, center + half * lower, size.wwww());
-  if (((upper - lower) * size.yyyy()).x() > manifold.slack) addOverFace(a, face, center + half * upper, size.wwww());
+  if (((upper - lower) * size.yyyy()).x() > builder.slop) addOverFace(a, face, center + half * upper, size.wwww());
 }
 
 function addOverFace(a: Polytope, face: i32, core: Vec3, radius: Floats): void {
-  manifold.add(core - manifold.normal * radius, a.heightAbove(face, core) - radius);
+  builder.add(core - builder.normal * radius, a.heightAbove(face, core) - radius);
 }
 
 /** The edge that separates the core better than the manifold's normal does, whose place it takes; or else −1. */
 function findCrossedEdge(a: Polytope, tail: Vec3, span: Vec3, radius: f32): i32 {
   const tails = Vec3x4.repeat(tail);
   const spans = Vec3x4.repeat(span);
-  let record = manifold.separation + radius + manifold.slack;
+  let bestValue = builder.separation + radius + builder.slop;
   let best = -1;
   for (let i = 0; i < a.edgeQuads.length; i++) {
     const edges = a.edgeQuads[i];
     const turn = edges.left.dot(spans);
     const axes = edges.span.cross(spans);
-    const heights = overAxes(edges, axes, turn, span, tails, straddles(edges, spans, turn));
-    if (!(highest(heights).x() > record)) continue;
-    record = highest(heights).x();
+    const heights = axisSeparations(edges, axes, turn, span, tails, straddles(edges, spans, turn));
+    if (!(highest(heights).x() > bestValue)) continue;
+    bestValue = highest(heights).x();
     best = 4 * i + highestLane(heights);
-    manifold.separate(unitAxis(axes, turn, best & 3), record - radius);
+    builder.setAxis(unitAxis(axes, turn, best & 3), bestValue - radius);
   }
   return best;
 }
 
-function touchNearestEdge(a: Polytope, tail: Vec3, span: Vec3, size: Vec4): void {
+function collideNearestEdge(a: Polytope, tail: Vec3, span: Vec3, size: Vec4): void {
   const tails = Vec3x4.repeat(tail);
   const spans = Vec3x4.repeat(span);
-  const peak = Peak.start();
+  const argMax = ArgMax.start();
   for (let i = 0; i < a.edgeQuads.length; i++) {
     const along = a.edgeQuads[i].span;
     const r = tails - a.edgeQuads[i].tail;
-    const closest = Closest.of(along.lengthSquared(), along.dot(spans), dot(span, span), along.dot(r), spans.dot(r));
-    peak.consider(i, -(r + spans * closest.onB - along * closest.onA).lengthSquared());
+    const closest = ClosestPoints.of(
+      along.lengthSquared(),
+      along.dot(spans),
+      dot(span, span),
+      along.dot(r),
+      spans.dot(r),
+    );
+    argMax.consider(i, -(r + spans * closest.onB - along * closest.onA).lengthSquared());
   }
-  const edge = peak.index();
+  const edge = argMax.index();
   const edges = a.edgeQuads[edge >> 2];
   const edgeTail = edges.tail.lane(edge & 3);
   const edgeSpan = edges.span.lane(edge & 3);
-  touchSegments(edgeTail, edgeSpan, 0, tail, span, size.w());
-  if (manifold.points.count != 1 || !(size.y() > 0)) return;
+  collideSegments(edgeTail, edgeSpan, 0, tail, span, size.w());
+  if (builder.points.count != 1 || !(size.y() > 0)) return;
 
   // The capsule may be about to lie down on a face beside the edge. Of its points there, keep the far one.
-  const normal = manifold.normal;
+  const normal = builder.normal;
   const face = a.faceAt(edgeTail + edgeSpan * splat(0.5), normal);
-  if (!(dot(a.planes[face], normal).x() > LEANING)) return;
-  const points = manifold.points;
-  manifold.normal = a.planes[face];
+  if (!(dot(a.planes[face], normal).x() > LEANING_COSINE)) return;
+  const points = builder.points;
+  builder.normal = a.planes[face];
   clipCoreToFace(a, face, size);
-  manifold.normal = normal;
+  builder.normal = normal;
   const last = points[points.count - 1];
   const isLastFarther = points.count < 3 || lengthSquared(last - points[0]) > lengthSquared(points[1] - points[0]);
   const far = isLastFarther ? last : points[1];

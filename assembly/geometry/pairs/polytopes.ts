@@ -6,15 +6,15 @@ import { Floats, Mask, highest, highestLane, splat, zero } from "../../math/floa
 import { Vec3, cross, dot } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { EdgeQuad, Polytope } from "../Polytope";
-import { manifold } from "./Manifold";
+import { builder } from "./ManifoldBuilder";
 import { addCrossing } from "./segments";
 
 /** Edges give no axis if the squared sine of their angle is below this. */
-const PARALLEL: f32 = 1e-6;
+const PARALLEL_SINE_SQUARED: f32 = 1e-6;
 
 /** The best pair of edges so far. */
 @unmanaged
-class Crossing {
+class EdgeQuery {
   normal: Vec3;
   tailA: Vec3;
   spanA: Vec3;
@@ -22,31 +22,31 @@ class Crossing {
   spanB: Vec3;
 }
 
-const crossing = changetype<Crossing>(memory.data(offsetof<Crossing>(), 16));
-const hopefulEdges = newList<EdgeQuad>();
+const edgeQuery = changetype<EdgeQuery>(memory.data(offsetof<EdgeQuery>(), 16));
+const candidateEdges = newList<EdgeQuad>();
 
-export function touchPolytopes(a: Polytope, b: Polytope): void {
-  manifold.reverse = manifold.place.transposedAxes();
-  manifold.reverse.origin = -manifold.reverse.direction(manifold.place.origin);
-  manifold.separation = -Infinity;
+export function collidePolytopes(a: Polytope, b: Polytope): void {
+  builder.inverseFrameB = builder.frameB.transposedAxes();
+  builder.inverseFrameB.origin = -builder.inverseFrameB.direction(builder.frameB.origin);
+  builder.separation = -Infinity;
   const faceOfA = findFace(a, b, 0);
-  if (!(manifold.separation <= manifold.reach) || faceOfA < 0) return;
-  manifold.turnAround();
-  const faceOfB = findFace(b, a, manifold.slack);
-  const isNear = manifold.separation <= manifold.reach;
-  let isSettled = isNear && faceOfB >= 0 && touchFace(b, faceOfB, a);
-  manifold.turnAround();
+  if (!(builder.separation <= builder.maxSeparation) || faceOfA < 0) return;
+  builder.swapRoles();
+  const faceOfB = findFace(b, a, builder.slop);
+  const isNear = builder.separation <= builder.maxSeparation;
+  let isFinal = isNear && faceOfB >= 0 && collideFace(b, faceOfB, a);
+  builder.swapRoles();
   if (!isNear) return;
-  if (faceOfB < 0) isSettled = touchFace(a, faceOfA, b);
-  if (isSettled) return;
+  if (faceOfB < 0) isFinal = collideFace(a, faceOfA, b);
+  if (isFinal) return;
 
   // A face whose points are as deep as its axis says is hard to beat; one that missed them gives way to any edges.
-  const isWhole = manifold.nearest() <= manifold.separation + manifold.tolerance;
-  if (!findEdges(a, b, manifold.separation + (isWhole ? manifold.tolerance : 0.1 * manifold.slack))) return;
-  manifold.points.count = 0;
-  manifold.normal = crossing.normal;
-  if (manifold.separation <= manifold.reach) {
-    addCrossing(crossing.tailA, crossing.spanA, crossing.tailB, crossing.spanB, 0);
+  const isWhole = builder.minDistance() <= builder.separation + builder.tolerance;
+  if (!findEdges(a, b, builder.separation + (isWhole ? builder.tolerance : 0.1 * builder.slop))) return;
+  builder.points.count = 0;
+  builder.normal = edgeQuery.normal;
+  if (builder.separation <= builder.maxSeparation) {
+    addCrossing(edgeQuery.tailA, edgeQuery.spanA, edgeQuery.tailB, edgeQuery.spanB, 0);
   }
 }
 
@@ -54,13 +54,13 @@ export function touchPolytopes(a: Polytope, b: Polytope): void {
  * Clips to a face, and tells whether no edges can beat it. The solids are no farther apart than any point says, and no
  * less deep than any point of B lies inside A.
  */
-function touchFace(a: Polytope, face: i32, b: Polytope): bool {
+function collideFace(a: Polytope, face: i32, b: Polytope): bool {
   clipToFace(a, face, b);
-  const enough = manifold.separation + manifold.tolerance;
-  if (enough >= 0) return manifold.nearest() <= enough;
-  for (let i = 0; i < manifold.points.count && !a.isFlat; i++) {
-    const point = manifold.points[i];
-    const onB = point + manifold.normal * point.wwww() * splat(0.5);
+  const enough = builder.separation + builder.tolerance;
+  if (enough >= 0) return builder.minDistance() <= enough;
+  for (let i = 0; i < builder.points.count && !a.isFlat; i++) {
+    const point = builder.points[i];
+    const onB = point + builder.normal * point.wwww() * splat(0.5);
     if (point.w() <= enough && a.heightAbove(a.faceBelow(onB), onB).x() <= enough) return true;
   }
   return false;
@@ -69,100 +69,100 @@ function touchFace(a: Polytope, face: i32, b: Polytope): bool {
 /** Clips to a face of A the face of B that it meets. */
 export function clipToFace(a: Polytope, face: i32, b: Polytope): void {
   const plane = a.planes[face];
-  manifold.normal = plane;
-  takeOpposedFace(b);
+  builder.normal = plane;
+  takeIncidentFace(b);
   const count = a.cornerCount(face);
   let from = a.corner(face, count - 1);
   for (let i = 0; i < count; i++) {
     const to = a.corner(face, i);
     const outward = cross(to - from, plane);
-    manifold.cut(outward, dot(outward, to).x());
+    builder.clip(outward, dot(outward, to).x());
     from = to;
   }
-  manifold.settleOn(plane.wwww());
+  builder.makeFaceContacts(plane.wwww());
 }
 
 /** Makes the manifold's points the corners of the face of B that looks back along the normal. */
-export function takeOpposedFace(b: Polytope): void {
-  const down = -manifold.place.transposedDirection(manifold.normal);
+export function takeIncidentFace(b: Polytope): void {
+  const down = -builder.frameB.transposedDirection(builder.normal);
   const face = b.faceAt(b.support(down), down);
-  const corners = manifold.points;
+  const corners = builder.points;
   corners.count = b.cornerCount(face);
-  for (let i = 0; i < corners.count; i++) corners.write(i, manifold.place.point(b.corner(face, i)));
+  for (let i = 0; i < corners.count; i++) corners.write(i, builder.frameB.point(b.corner(face, i)));
 }
 
 /** The face of A that separates best, if that raises the manifold's separation by more than `margin`; or else −1. */
 function findFace(a: Polytope, b: Polytope, margin: f32): i32 {
-  const center = manifold.place.point(b.center);
+  const center = builder.frameB.point(b.center);
   let best = a.faceBelow(center);
   const likeliest = best;
-  let record = overFace(a, best, b);
-  if (!(record > manifold.separation + margin)) {
-    record = manifold.separation + margin;
+  let bestValue = faceSeparation(a, best, b);
+  if (!(bestValue > builder.separation + margin)) {
+    bestValue = builder.separation + margin;
     best = -1;
   }
   const centers = Vec3x4.repeat(center);
   const quads = a.planeQuads;
-  for (let i = 0; i < quads.length && record <= manifold.reach; i++) {
-    for (let lanes = (quads[i].heights(centers) > splat(record + b.innerRadius)).bits(); lanes; lanes &= lanes - 1) {
+  for (let i = 0; i < quads.length && bestValue <= builder.maxSeparation; i++) {
+    for (let lanes = (quads[i].heights(centers) > splat(bestValue + b.innerRadius)).bits(); lanes; lanes &= lanes - 1) {
       const face = 4 * i + ctz(lanes);
       if (face == likeliest || face >= a.planes.length) continue;
-      const separation = overFace(a, face, b);
-      best = select(face, best, separation > record);
-      record = select(separation, record, separation > record);
+      const separation = faceSeparation(a, face, b);
+      best = select(face, best, separation > bestValue);
+      bestValue = select(separation, bestValue, separation > bestValue);
     }
   }
-  if (best >= 0) manifold.separation = record;
+  if (best >= 0) builder.separation = bestValue;
   return best;
 }
 
-function overFace(a: Polytope, face: i32, b: Polytope): f32 {
-  return a.heightAbove(face, manifold.place.origin).x() - b.extent(-manifold.reverse.direction(a.planes[face]));
+function faceSeparation(a: Polytope, face: i32, b: Polytope): f32 {
+  return a.heightAbove(face, builder.frameB.origin).x() - b.extent(-builder.inverseFrameB.direction(a.planes[face]));
 }
 
-/** Whether a pair of edges separates by more than `record`. If so, sets `crossing` and the manifold's separation. */
-function findEdges(a: Polytope, b: Polytope, record: f32): bool {
-  const place = manifold.place;
-  const centerOfB = place.point(b.center);
-  hopefulEdges.clear();
+/** Whether a pair of edges separates by more than `bestValue`. If so, sets `edgeQuery` and the manifold's separation. */
+function findEdges(a: Polytope, b: Polytope, bestValue: f32): bool {
+  const frameB = builder.frameB;
+  const centerOfB = frameB.point(b.center);
+  candidateEdges.clear();
   for (let i = 0; i < a.edgeQuads.length; i++) {
-    if (mayClear(a.edgeQuads[i], centerOfB, record + b.innerRadius)) hopefulEdges.push(a.edgeQuads[i]);
+    if (mayClear(a.edgeQuads[i], centerOfB, bestValue + b.innerRadius)) candidateEdges.push(a.edgeQuads[i]);
   }
-  if (!hopefulEdges.length) return false;
+  if (!candidateEdges.length) return false;
 
-  const centerOfA = manifold.reverse.point(a.center);
+  const centerOfA = builder.inverseFrameB.point(a.center);
   let isFound = false;
-  for (let i = 0; i < b.edgeQuads.length && record <= manifold.reach + manifold.tolerance; i++) {
+  for (let i = 0; i < b.edgeQuads.length && bestValue <= builder.maxSeparation + builder.tolerance; i++) {
     const quad = b.edgeQuads[i];
-    for (let lanes = mayClear(quad, centerOfA, record + a.innerRadius); lanes; lanes &= lanes - 1) {
+    for (let lanes = mayClear(quad, centerOfA, bestValue + a.innerRadius); lanes; lanes &= lanes - 1) {
       const lane = ctz(lanes);
-      const span = place.direction(quad.span.lane(lane));
+      const span = frameB.direction(quad.span.lane(lane));
       const spans = Vec3x4.repeat(span);
-      const left = Vec3x4.repeat(place.direction(quad.left.lane(lane)));
-      const right = Vec3x4.repeat(place.direction(quad.right.lane(lane)));
-      for (let j = 0; j < hopefulEdges.length; j++) {
-        const edges = hopefulEdges[j];
+      const left = Vec3x4.repeat(frameB.direction(quad.left.lane(lane)));
+      const right = Vec3x4.repeat(frameB.direction(quad.right.lane(lane)));
+      for (let j = 0; j < candidateEdges.length; j++) {
+        const edges = candidateEdges[j];
         const turn = edges.left.dot(spans);
         const turnOfB = left.dot(edges.span);
         const crosses =
           straddles(edges, spans, turn) & (turnOfB * right.dot(edges.span) < zero()) & (turn * turnOfB > zero());
         if (!crosses.any()) continue;
-        const tail = place.point(quad.tail.lane(lane));
+        const tail = frameB.point(quad.tail.lane(lane));
         const axes = edges.span.cross(spans);
-        const separations = overAxes(edges, axes, turn, span, Vec3x4.repeat(tail), crosses);
-        if (!(highest(separations).x() > record)) continue;
+        const separations = axisSeparations(edges, axes, turn, span, Vec3x4.repeat(tail), crosses);
+        if (!(highest(separations).x() > bestValue)) continue;
         const winner = highestLane(separations);
-        record = highest(separations).x();
+        bestValue = highest(separations).x();
         isFound = true;
-        crossing.normal = unitAxis(axes, turn, winner);
-        crossing.tailA = edges.tail.lane(winner);
-        crossing.spanA = edges.span.lane(winner);
-        crossing.tailB = tail;
-        crossing.spanB = span;
+        edgeQuery.normal = unitAxis(axes, turn, winner);
+        edgeQuery.tailA = edges.tail.lane(winner);
+        edgeQuery.spanA = edges.span.lane(winner);
+        edgeQuery.tailB = tail;
+        edgeQuery.spanB = span;
       }
     }
   }
-  if (isFound) manifold.separation = record;
+  if (isFound) builder.separation = bestValue;
   return isFound;
 }
 
@@ -181,9 +181,16 @@ export function straddles(edges: EdgeQuad, spans: Vec3x4, turn: Floats): Mask {
 }
 
 /** The heights of a point of B along `axes`, the cross products of the edges with B's span; −∞ where not `valid`. */
-export function overAxes(edges: EdgeQuad, axes: Vec3x4, turn: Floats, span: Vec3, point: Vec3x4, valid: Mask): Floats {
+export function axisSeparations(
+  edges: EdgeQuad,
+  axes: Vec3x4,
+  turn: Floats,
+  span: Vec3,
+  point: Vec3x4,
+  valid: Mask,
+): Floats {
   const squared = axes.lengthSquared();
-  const isSkew = squared > edges.span.lengthSquared() * dot(span, span) * splat(PARALLEL);
+  const isSkew = squared > edges.span.lengthSquared() * dot(span, span) * splat(PARALLEL_SINE_SQUARED);
   return (valid & isSkew).choose(axes.dot(point - edges.tail).timesSign(turn) / squared.sqrt(), splat(-Infinity));
 }
 

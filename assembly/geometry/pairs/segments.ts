@@ -2,28 +2,28 @@
 import { Memory } from "../../base/memory";
 import { Floats, TINY, one, splat, zero } from "../../math/floats";
 import { Vec3, cross, dot, lengthSquared, normalize, vec3 } from "../../math/vec3";
-import { manifold } from "./Manifold";
+import { builder } from "./ManifoldBuilder";
 
 /** Segments lie along each other, and touch at two points, if the squared sine of their angle is below this. */
-const ALONGSIDE: f32 = 0.02;
+const ALONGSIDE_SINE_SQUARED: f32 = 0.02;
 
 /** How far along two segments their closest points lie (Ericson, Real-Time Collision Detection, 5.1.9). */
 @value
-export class Closest {
+export class ClosestPoints {
   onA: Floats;
   onB: Floats;
 
   /** From the products of the spans, a and b, and of r, which leads from A's tail to B's. */
-  static of(aa: Floats, ab: Floats, bb: Floats, ar: Floats, br: Floats): Closest {
-    const result = Memory.temporary<Closest>();
-    const onLine = Closest.fraction(ar * bb - br * ab, aa * bb - ab * ab);
-    result.onB = Closest.fraction(onLine * ab - br, bb);
-    result.onA = Closest.fraction(result.onB * ab + ar, aa);
+  static of(aa: Floats, ab: Floats, bb: Floats, ar: Floats, br: Floats): ClosestPoints {
+    const result = Memory.temporary<ClosestPoints>();
+    const onLine = ClosestPoints.fraction(ar * bb - br * ab, aa * bb - ab * ab);
+    result.onB = ClosestPoints.fraction(onLine * ab - br, bb);
+    result.onA = ClosestPoints.fraction(result.onB * ab + ar, aa);
     return result;
   }
 
-  static between(spanA: Vec3, spanB: Vec3, r: Vec3): Closest {
-    return Closest.of(dot(spanA, spanA), dot(spanA, spanB), dot(spanB, spanB), dot(spanA, r), dot(spanB, r));
+  static between(spanA: Vec3, spanB: Vec3, r: Vec3): ClosestPoints {
+    return ClosestPoints.of(dot(spanA, spanA), dot(spanA, spanB), dot(spanB, spanB), dot(spanA, r), dot(spanB, r));
   }
 
   private static fraction(part: Floats, whole: Floats): Floats {
@@ -33,46 +33,46 @@ export class Closest {
 
 /** Adds the point where two segments pass each other, once the normal and the separation are known. */
 export function addCrossing(tailA: Vec3, spanA: Vec3, tailB: Vec3, spanB: Vec3, radiusB: f32): void {
-  const closest = Closest.between(spanA, spanB, tailB - tailA);
+  const closest = ClosestPoints.between(spanA, spanB, tailB - tailA);
   const onB = tailB + spanB * closest.onB;
   // Segments that are apart may end before their lines pass.
   const apart = dot(onB - tailA - spanA * closest.onA, onB - tailA - spanA * closest.onA).sqrt() - splat(radiusB);
-  if (manifold.separation > 0 && apart.x() > manifold.separation + manifold.tolerance) return;
-  manifold.add(onB - manifold.normal * splat(radiusB), splat(manifold.separation));
+  if (builder.separation > 0 && apart.x() > builder.separation + builder.tolerance) return;
+  builder.add(onB - builder.normal * splat(radiusB), splat(builder.separation));
 }
 
 /** The whole contact of two segments that are grown by radii. */
-export function touchSegments(tailA: Vec3, spanA: Vec3, radiusA: f32, tailB: Vec3, spanB: Vec3, radiusB: f32): void {
+export function collideSegments(tailA: Vec3, spanA: Vec3, radiusA: f32, tailB: Vec3, spanB: Vec3, radiusB: f32): void {
   const between = tailB - tailA;
   const aa = dot(spanA, spanA);
   const ab = dot(spanA, spanB);
   const bb = dot(spanB, spanB);
   const ar = dot(spanA, between);
-  const closest = Closest.of(aa, ab, bb, ar, dot(spanB, between));
+  const closest = ClosestPoints.of(aa, ab, bb, ar, dot(spanB, between));
   let gap = between + spanB * closest.onB - spanA * closest.onA;
   // A long edge leaves rounding along itself, which would tilt the normal.
   gap -= (spanA * (dot(gap, spanA) / aa)) & (closest.onA > zero()) & (closest.onA < one());
   const length = dot(gap, gap).sqrt();
   const radii = splat(radiusA + radiusB);
   const distance = length - radii;
-  if (!manifold.separate(gap / length, distance.x())) return;
-  if (!(length.x() > 0.01 * manifold.slack)) manifold.normal = acrossBoth(spanA, spanB);
-  const surfaceB = tailB - manifold.normal * splat(radiusB);
+  if (!builder.setAxis(gap / length, distance.x())) return;
+  if (!(length.x() > 0.01 * builder.slop)) builder.normal = acrossBoth(spanA, spanB);
+  const surfaceB = tailB - builder.normal * splat(radiusB);
 
-  if ((ab * ab).x() > (1 - ALONGSIDE) * (aa * bb).x()) {
+  if ((ab * ab).x() > (1 - ALONGSIDE_SINE_SQUARED) * (aa * bb).x()) {
     // The ends of the part of B that lies beside A.
     const from = (-ar / ab).clamp(zero(), one());
     const to = ((aa - ar) / ab).clamp(zero(), one());
-    if (((to - from) * (to - from) * bb).x() > manifold.tolerance * manifold.tolerance) {
+    if (((to - from) * (to - from) * bb).x() > builder.tolerance * builder.tolerance) {
       for (let end = 0; end < 2; end++) {
         const onB = end ? to : from;
         const beside = between + spanB * onB - spanA * ((ar + ab * onB) / aa);
-        manifold.add(surfaceB + spanB * onB, dot(beside, beside).sqrt() - radii);
+        builder.add(surfaceB + spanB * onB, dot(beside, beside).sqrt() - radii);
       }
-      if (manifold.nearest() <= distance.x() + manifold.slack) return;
+      if (builder.minDistance() <= distance.x() + builder.slop) return;
     }
   }
-  manifold.add(surfaceB + spanB * closest.onB, distance);
+  builder.add(surfaceB + spanB * closest.onB, distance);
 }
 
 /** Cores that cross part at right angles to both. */

@@ -9,13 +9,13 @@ import { Vec3, Vec4 } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { ParticleBlock } from "../../math/Particles";
 
-/** Advancement ends within this share of the radius from the surface, or after `ADVANCES` tries. */
+/** Advancement ends within this share of the radius from the surface, or after `MAX_ADVANCES` tries. */
 const NEAR_ENOUGH = <f32>0.05;
-const ADVANCES = 3;
+const MAX_ADVANCES = 3;
 
 /** The point of a core box nearest to each of four points. */
 @value
-class Nearest {
+class ClosestOnCore {
   normal: Vec3x4;
   /** Negative inside the core. */
   distance: Floats;
@@ -80,7 +80,7 @@ export class Obstacle {
     const axesAfter = Mat3x4.repeat(this.after);
     const core = Vec3x4.repeat(this.size);
     const radius = this.size.wwww() + splat(thickness);
-    const nearest = Memory.temporary<Nearest>();
+    const nearest = Memory.temporary<ClosestOnCore>();
     let hasMoved = false;
     for (let i = 0; i < count; i++) {
       const block = Memory.after(first, i);
@@ -88,26 +88,26 @@ export class Obstacle {
       const move = axesAfter.transposedTimes(block.position - Vec3x4.repeat(this.after.origin)) - from;
 
       let hits: Mask = block.isFree;
-      let progress = zero();
+      let fraction = zero();
       let depth: Floats;
       let oldDepth = zero();
       for (let advance = 0; ; advance++) {
-        nearest.find(from + move * progress, core);
+        nearest.find(from + move * fraction, core);
         const gap = nearest.distance - radius;
         const approach = -move.dot(nearest.normal);
         if (advance == 0) oldDepth = (-gap).max(zero());
-        depth = approach * (one() - progress) - gap;
+        depth = approach * (one() - fraction) - gap;
         hits &= depth > zero();
         const isFar = hits & (gap > radius * splat(NEAR_ENOUGH));
-        if (advance == ADVANCES || !isFar.any()) break;
-        progress += (gap / approach) & isFar;
+        if (advance == MAX_ADVANCES || !isFar.any()) break;
+        fraction += (gap / approach) & isFar;
       }
       if (!hits.any()) continue;
 
       const normal = nearest.normal;
       const slide = move - normal * move.dot(normal);
-      const held = frictionShare(slide, depth - oldDepth, friction) & hits;
-      block.position += axesAfter * (normal * (depth & hits) - slide * held);
+      const stuck = frictionShare(slide, depth - oldDepth, friction) & hits;
+      block.position += axesAfter * (normal * (depth & hits) - slide * stuck);
       // Overlap from before the substep is undone without giving the particle speed.
       block.previous += axesBefore * (normal * (oldDepth & hits));
       hasMoved = true;

@@ -9,29 +9,29 @@ import { Obstacle, frictionShare } from "./Obstacle";
 import { ParticleBlock } from "../../math/Particles";
 
 /** Blocks that share one bounding box. Neighbours in a cloth's order lie near each other. */
-const PATCH_BLOCKS = 4;
+const CLUSTER_BLOCKS = 4;
 
 /** Where shapes overlap, leaving one can mean entering another. A patch that met several goes round again. */
-const MAX_ROUNDS = 4;
+const MAX_PASSES = 4;
 
 /** What a cloth's particles keep out of: obstacles and the ground. */
 @unmanaged
 export class Surroundings {
   obstacles: Records<Obstacle>;
-  private patches: Records<Bounds>;
+  private clusters: Records<Bounds>;
   private nearby: List<Obstacle>;
 
   static create(): Surroundings {
     const surroundings = Memory.allocate<Surroundings>();
     surroundings.obstacles = newRecords<Obstacle>();
-    surroundings.patches = newRecords<Bounds>();
+    surroundings.clusters = newRecords<Bounds>();
     surroundings.nearby = newList<Obstacle>();
     return surroundings;
   }
 
   release(): void {
     this.obstacles.release();
-    this.patches.release();
+    this.clusters.release();
     this.nearby.release();
     Memory.release(this);
   }
@@ -40,18 +40,19 @@ export class Surroundings {
   collide(blocks: Records<ParticleBlock>, thickness: f32, friction: f32, ground: f32): void {
     if (this.obstacles.length) {
       this.findNearby(blocks);
-      for (let patch = 0; patch < this.patches.length; patch++) this.collidePatch(blocks, patch, thickness, friction);
+      for (let cluster = 0; cluster < this.clusters.length; cluster++)
+        this.collideCluster(blocks, cluster, thickness, friction);
     }
     if (ground > -Infinity) for (let i = 0; i < blocks.length; i++) keepAbove(blocks[i], ground + thickness, friction);
   }
 
   private findNearby(blocks: Records<ParticleBlock>): void {
-    this.patches.resize((blocks.length + PATCH_BLOCKS - 1) / PATCH_BLOCKS);
+    this.clusters.resize((blocks.length + CLUSTER_BLOCKS - 1) / CLUSTER_BLOCKS);
     let lower = splat(Infinity);
     let upper = splat(-Infinity);
-    for (let patch = 0; patch < this.patches.length; patch++) {
-      const bounds = this.patches[patch];
-      measure(blocks[patch * PATCH_BLOCKS], blocksIn(blocks, patch), bounds);
+    for (let cluster = 0; cluster < this.clusters.length; cluster++) {
+      const bounds = this.clusters[cluster];
+      measure(blocks[cluster * CLUSTER_BLOCKS], blocksIn(blocks, cluster), bounds);
       lower = bounds.lower.min(lower);
       upper = bounds.upper.max(upper);
     }
@@ -63,20 +64,20 @@ export class Surroundings {
     }
   }
 
-  private collidePatch(blocks: Records<ParticleBlock>, patch: i32, thickness: f32, friction: f32): void {
-    const first = blocks[patch * PATCH_BLOCKS];
-    const count = blocksIn(blocks, patch);
-    const bounds = this.patches[patch];
+  private collideCluster(blocks: Records<ParticleBlock>, cluster: i32, thickness: f32, friction: f32): void {
+    const first = blocks[cluster * CLUSTER_BLOCKS];
+    const count = blocksIn(blocks, cluster);
+    const bounds = this.clusters[cluster];
     const nearby = this.nearby;
     // Goes round until every other obstacle has been tried since the last one that moved a particle.
     let untried = nearby.length;
-    for (let round = 0; round < MAX_ROUNDS; round++) {
+    for (let pass = 0; pass < MAX_PASSES; pass++) {
       for (let i = 0; i < nearby.length; i++) {
         if (untried-- == 0) return;
         const obstacle = nearby[i];
         if (
           !overlaps(obstacle, bounds.lower, bounds.upper) ||
-          !obstacle.collide(first, count, thickness, round ? 0 : friction)
+          !obstacle.collide(first, count, thickness, pass ? 0 : friction)
         )
           continue;
         measure(first, count, bounds);
@@ -86,8 +87,8 @@ export class Surroundings {
   }
 }
 
-function blocksIn(blocks: Records<ParticleBlock>, patch: i32): i32 {
-  return min(PATCH_BLOCKS, blocks.length - patch * PATCH_BLOCKS);
+function blocksIn(blocks: Records<ParticleBlock>, cluster: i32): i32 {
+  return min(CLUSTER_BLOCKS, blocks.length - cluster * CLUSTER_BLOCKS);
 }
 
 function overlaps(obstacle: Obstacle, lower: Vec3, upper: Vec3): bool {

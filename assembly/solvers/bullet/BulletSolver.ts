@@ -1,7 +1,8 @@
 import { Body } from "../../body/Body";
 import { BodyQuad } from "../../body/BodyQuad";
+import { BodySet } from "../../body/BodySet";
 import { StepSettings } from "../../body/StepSettings";
-import { BroadPhase } from "./collision/BroadPhase";
+import { BulletBroadPhase } from "./collision/BulletBroadPhase";
 import { Collider } from "../../body/Collider";
 import { ContactSet } from "./collision/ContactSet";
 import { findContacts } from "./collision/findContacts";
@@ -13,8 +14,8 @@ import { Forces } from "../../body/Forces";
 import { splat } from "../../math/floats";
 import { Velocity } from "../../math/Transform";
 import { ContactSolver } from "./ContactSolver";
-import { accelerate, advance, setTimeStep } from "./integrate";
-import { JointSolver } from "./JointSolver";
+import { integrateVelocities, integratePositions, setTimeStep } from "./integrate";
+import { SpringJointSolver } from "./SpringJointSolver";
 import { SpringJoint } from "./SpringJoint";
 
 /** Steps the tuned bodies, with their spring joints and the contacts among them, by Bullet's equations. */
@@ -22,14 +23,14 @@ import { SpringJoint } from "./SpringJoint";
 export class BulletSolver {
   contacts: ContactSet;
   /** A body has been given a force for the next step. */
-  hasLoads: bool;
+  hasForces: bool;
   private dynamicBodies: List<Body>;
   private kinematicBodies: List<Body>;
   /** Fills the unused lanes of the integrator. */
-  private idler: Body;
-  private broadPhase: BroadPhase;
+  private dummyBody: Body;
+  private broadPhase: BulletBroadPhase;
   private batcher: Batcher;
-  private jointSolver: JointSolver;
+  private jointSolver: SpringJointSolver;
   private contactSolver: ContactSolver;
 
   /** @param ground A kinematic body that never moves. */
@@ -38,10 +39,10 @@ export class BulletSolver {
     solver.contacts = ContactSet.create();
     solver.dynamicBodies = newList<Body>();
     solver.kinematicBodies = newList<Body>();
-    solver.idler = Body.create();
-    solver.broadPhase = BroadPhase.create();
+    solver.dummyBody = Body.create();
+    solver.broadPhase = BulletBroadPhase.create();
     solver.batcher = batcher;
-    solver.jointSolver = JointSolver.create(ground);
+    solver.jointSolver = SpringJointSolver.create(ground);
     solver.contactSolver = ContactSolver.create(ground);
     return solver;
   }
@@ -50,7 +51,7 @@ export class BulletSolver {
     this.contacts.release();
     this.dynamicBodies.release();
     this.kinematicBodies.release();
-    Memory.release(this.idler);
+    Memory.release(this.dummyBody);
     this.broadPhase.release();
     this.jointSolver.release();
     this.contactSolver.release();
@@ -58,23 +59,17 @@ export class BulletSolver {
   }
 
   /** Call it whenever something tuned has come, gone or changed kind. Free slots hold null. */
-  track(
-    bodies: List<Body | null>,
-    colliders: List<Collider | null>,
-    joints: List<SpringJoint | null>,
-    timeStep: f32,
-  ): void {
+  rebuild(own: BodySet, joints: List<SpringJoint | null>, timeStep: f32): void {
     this.dynamicBodies.clear();
     this.kinematicBodies.clear();
-    for (let id = 0; id < bodies.length; id++) {
-      const body = bodies[id];
-      if (!body || !body.def.isBulletBody) continue;
+    for (let i = 0; i < own.bodies.length; i++) {
+      const body = own.bodies[i];
       setTimeStep(body, timeStep);
       (body.isDynamic ? this.dynamicBodies : this.kinematicBodies).push(body);
     }
-    this.dynamicBodies.padToQuads(this.idler);
-    this.broadPhase.track(colliders);
-    this.jointSolver.track(joints, this.batcher);
+    this.dynamicBodies.padToQuads(this.dummyBody);
+    this.broadPhase.rebuild(own.colliders);
+    this.jointSolver.rebuild(joints, this.batcher);
   }
 
   stopKinematicBodies(): void {
@@ -85,12 +80,12 @@ export class BulletSolver {
   begin(forces: Forces, settings: StepSettings): void {
     const dynamic = this.dynamicBodies;
     findContacts(this.broadPhase, this.contacts);
-    this.contactSolver.track(this.contacts.points, this.batcher);
-    for (let i = 0; i < dynamic.length; i += 4) accelerate(dynamic.quad<BodyQuad>(i), settings);
-    if (forces.isActive || this.hasLoads) this.addOuterForces(forces, settings);
+    this.contactSolver.setPoints(this.contacts.points, this.batcher);
+    for (let i = 0; i < dynamic.length; i += 4) integrateVelocities(dynamic.quad<BodyQuad>(i), settings);
+    if (forces.isActive || this.hasForces) this.addExternalForces(forces, settings);
     this.jointSolver.prepare(settings);
     this.contactSolver.prepare(settings);
-    this.contactSolver.pushApart(settings.iterations);
+    this.contactSolver.solveSplitImpulse(settings.iterations);
   }
 
   solve(): void {
@@ -101,40 +96,40 @@ export class BulletSolver {
   finish(timeStep: f32): void {
     const dynamic = this.dynamicBodies;
     this.contactSolver.saveImpulses();
-    for (let i = 0; i < dynamic.length; i += 4) advance(dynamic.quad<BodyQuad>(i), timeStep);
+    for (let i = 0; i < dynamic.length; i += 4) integratePositions(dynamic.quad<BodyQuad>(i), timeStep);
   }
 
   /** Ends the step for the bodies: none has jumped since. */
-  markBodies(round: i32): void {
+  endStep(stamp: i32): void {
     for (let i = 0; i < this.dynamicBodies.length; i++) {
       this.dynamicBodies[i].hasJumped = false;
-      this.dynamicBodies[i].lastRound = round;
+      this.dynamicBodies[i].movedStamp = stamp;
     }
     for (let i = 0; i < this.kinematicBodies.length; i++) {
       const body = this.kinematicBodies[i];
-      if (body.isStirring) body.lastRound = round;
+      if (body.isActive) body.movedStamp = stamp;
       body.hasJumped = false;
     }
   }
 
   serialize(archive: Archive, colliders: List<Collider | null>): void {
-    this.hasLoads = archive.flag(this.hasLoads);
+    this.hasForces = archive.flag(this.hasForces);
     this.contacts.serialize(archive, colliders);
   }
 
-  private addOuterForces(forces: Forces, settings: StepSettings): void {
+  private addExternalForces(forces: Forces, settings: StepSettings): void {
     const time = splat(settings.timeStep);
-    this.hasLoads = false;
+    this.hasForces = false;
     for (let i = 0; i < this.dynamicBodies.length; i++) {
       const body = this.dynamicBodies[i];
-      const loaded = body.answerTo(body.load);
+      const forced = body.responseTo(body.force);
       // Drag must not see the fall that gravity has just added, or it would lighten a body that hangs still.
       const falling = body.state.velocity.linear;
       body.state.velocity.linear = falling - settings.gravity * time;
-      const linear = loaded.linear + forces.accelerationOf(body, settings.timeStep);
+      const linear = forced.linear + forces.accelerationOf(body, settings.timeStep);
       body.state.velocity.linear = falling;
-      body.state.velocity += Velocity.of(linear * time, loaded.angular * time);
-      body.load = Velocity.rest();
+      body.state.velocity += Velocity.of(linear * time, forced.angular * time);
+      body.force = Velocity.rest();
     }
   }
 }

@@ -10,19 +10,19 @@ import { EPSILON, Floats, TINY, splat, zero } from "../../math/floats";
 import { dot } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { Vec4x4 } from "../../math/Vec4x4";
-import { Drive, LinearRow } from "./rows";
+import { RowImpulse, LinearRow } from "./rows";
 
 /** The share of an overlap that one step removes. */
 const ERROR_REDUCTION = <f32>0.2;
 
 /** Overlap (units) from which the push row takes over. */
-const DEEP_OVERLAP = <f32>0.04;
+const SPLIT_IMPULSE_DEPTH = <f32>0.04;
 
 /** The share of its last impulse that a point starts with. */
 const WARM_START = <f32>0.85;
 
 /** Slower impacts (units per second) do not bounce, so that bodies come to rest. */
-const MIN_BOUNCE_SPEED = <f32>0.2;
+const RESTITUTION_THRESHOLD = <f32>0.2;
 
 /** Four contact points that share no dynamic body. */
 @value
@@ -34,30 +34,30 @@ export class ContactQuad {
 }
 
 /** How fast a point must part to bounce. It is taken from the damped velocities, before gravity adds to them. */
-export function bounceSpeed(point: ContactPoint): f32 {
+export function restitutionSpeedOf(point: ContactPoint): f32 {
   const relative = point.bodyB.dampedVelocityAt(point.offsetB) - point.bodyA.dampedVelocityAt(point.offsetA);
-  const parting = dot(point.normal, relative).x();
-  return abs(parting) < MIN_BOUNCE_SPEED ? 0 : max<f32>(0, -point.restitution * parting);
+  const speed = dot(point.normal, relative).x();
+  return abs(speed) < RESTITUTION_THRESHOLD ? 0 : max<f32>(0, -point.restitution * speed);
 }
 
 @unmanaged
 export class ContactBatch {
   private bodiesA: BodyQuad;
   private bodiesB: BodyQuad;
-  private sinksA: BodyQuad;
-  private sinksB: BodyQuad;
+  private outputsA: BodyQuad;
+  private outputsB: BodyQuad;
   private inverseMassA: Floats;
   private inverseMassB: Floats;
   private normal: LinearRow;
-  private parting: Drive;
+  private normalImpulse: RowImpulse;
   private tangent: LinearRow;
-  private sticking: Drive;
+  private frictionImpulse: RowImpulse;
   private friction: Floats;
-  private pushing: Drive;
+  private splitImpulse: RowImpulse;
 
   /** Whether any of the four points needs its push row. */
   @inline get isDeep(): bool {
-    return (this.pushing.target > zero()).any();
+    return (this.splitImpulse.target > zero()).any();
   }
 
   prepare(points: ContactQuad, timeStep: f32): void {
@@ -67,15 +67,15 @@ export class ContactBatch {
     const p3 = points.d;
     this.bodiesA.setLanes(p0.bodyA, p1.bodyA, p2.bodyA, p3.bodyA);
     this.bodiesB.setLanes(p0.bodyB, p1.bodyB, p2.bodyB, p3.bodyB);
-    this.sinksA.setSinksOf(this.bodiesA);
-    this.sinksB.setSinksOf(this.bodiesB);
+    this.outputsA.setOutputsOf(this.bodiesA);
+    this.outputsB.setOutputsOf(this.bodiesB);
     const n = Vec3x4.gather(p0.normal, p1.normal, p2.normal, p3.normal);
     const offsetA = Vec3x4.gather(p0.offsetA, p1.offsetA, p2.offsetA, p3.offsetA);
     const offsetB = Vec3x4.gather(p0.offsetB, p1.offsetB, p2.offsetB, p3.offsetB);
     const t = slidingDirection(n, this.bodiesB.velocity.at(offsetB) - this.bodiesA.velocity.at(offsetA));
 
-    const a = this.bodiesA.response;
-    const b = this.bodiesB.response;
+    const a = this.bodiesA.inverseMass;
+    const b = this.bodiesB.inverseMass;
     this.inverseMassA = a.linear;
     this.inverseMassB = b.linear;
     this.normal.prepare(n, offsetA.cross(n), offsetB.cross(n), a, b, TINY);
@@ -85,65 +85,65 @@ export class ContactBatch {
     const distance = scalars.x;
     const lastImpulse = scalars.y;
     const friction = scalars.z;
-    const bounce = scalars.w;
+    const restitutionSpeed = scalars.w;
     const closingInOneStep = distance * splat(-1 / timeStep);
     const correction = (distance > zero()).choose(closingInOneStep, closingInOneStep * splat(ERROR_REDUCTION));
-    const isDeep = distance <= splat(-DEEP_OVERLAP);
-    this.parting.target = bounce + correction.unless(isDeep);
-    this.parting.total = lastImpulse * splat(WARM_START);
-    this.pushing.target = correction & isDeep;
-    this.pushing.total = zero();
-    this.sticking.target = zero();
-    this.sticking.total = zero();
+    const isDeep = distance <= splat(-SPLIT_IMPULSE_DEPTH);
+    this.normalImpulse.target = restitutionSpeed + correction.unless(isDeep);
+    this.normalImpulse.total = lastImpulse * splat(WARM_START);
+    this.splitImpulse.target = correction & isDeep;
+    this.splitImpulse.total = zero();
+    this.frictionImpulse.target = zero();
+    this.frictionImpulse.total = zero();
     this.friction = friction;
   }
 
   @inline warmStart(): void {
     const a = this.bodiesA.velocity;
     const b = this.bodiesB.velocity;
-    this.normal.apply(this.parting.total, a, this.inverseMassA, b, this.inverseMassB);
-    this.sinksA.velocity = a;
-    this.sinksB.velocity = b;
+    this.normal.apply(this.normalImpulse.total, a, this.inverseMassA, b, this.inverseMassB);
+    this.outputsA.velocity = a;
+    this.outputsB.velocity = b;
   }
 
   /** One pass over the push rows. Returns the change that it made to each one's speed. */
-  @inline push(): Floats {
-    const a = this.bodiesA.push;
-    const b = this.bodiesB.push;
-    const most = splat(Infinity) & (this.pushing.target > zero());
-    const impulse = this.pushing.next(this.normal.speed(a, b), this.normal.mass, zero(), most);
+  @inline solveSplitImpulse(): Floats {
+    const a = this.bodiesA.splitVelocity;
+    const b = this.bodiesB.splitVelocity;
+    const maxImpulse = splat(Infinity) & (this.splitImpulse.target > zero());
+    const impulse = this.splitImpulse.next(this.normal.speed(a, b), this.normal.mass, zero(), maxImpulse);
     this.normal.apply(impulse, a, this.inverseMassA, b, this.inverseMassB);
-    this.sinksA.push = a;
-    this.sinksB.push = b;
+    this.outputsA.splitVelocity = a;
+    this.outputsB.splitVelocity = b;
     return impulse.abs() / this.normal.mass;
   }
 
   /** One pass over the normal rows. */
-  @inline press(): void {
+  @inline solveNormal(): void {
     const a = this.bodiesA.velocity;
     const b = this.bodiesB.velocity;
-    const impulse = this.parting.next(this.normal.speed(a, b), this.normal.mass, zero(), splat(Infinity));
+    const impulse = this.normalImpulse.next(this.normal.speed(a, b), this.normal.mass, zero(), splat(Infinity));
     this.normal.apply(impulse, a, this.inverseMassA, b, this.inverseMassB);
-    this.sinksA.velocity = a;
-    this.sinksB.velocity = b;
+    this.outputsA.velocity = a;
+    this.outputsB.velocity = b;
   }
 
   /** One pass over the friction rows. As in Bullet, a point that does not press keeps the friction that it has applied. */
-  @inline rub(): void {
-    const grip = this.friction * this.parting.total;
-    const isPressing = grip > zero();
-    if (!isPressing.any()) return;
+  @inline solveFriction(): void {
+    const maxFriction = this.friction * this.normalImpulse.total;
+    const isLoaded = maxFriction > zero();
+    if (!isLoaded.any()) return;
     const a = this.bodiesA.velocity;
     const b = this.bodiesB.velocity;
-    const bound = isPressing.choose(grip, splat(Infinity));
-    const impulse = this.sticking.next(this.tangent.speed(a, b), this.tangent.mass & isPressing, -bound, bound);
+    const bound = isLoaded.choose(maxFriction, splat(Infinity));
+    const impulse = this.frictionImpulse.next(this.tangent.speed(a, b), this.tangent.mass & isLoaded, -bound, bound);
     this.tangent.apply(impulse, a, this.inverseMassA, b, this.inverseMassB);
-    this.sinksA.velocity = a;
-    this.sinksB.velocity = b;
+    this.outputsA.velocity = a;
+    this.outputsB.velocity = b;
   }
 
   saveImpulses(points: ContactQuad): void {
-    const total = this.parting.total & (this.parting.total < splat(Infinity));
+    const total = this.normalImpulse.total & (this.normalImpulse.total < splat(Infinity));
     points.a.impulse = total.x();
     points.b.impulse = total.y();
     points.c.impulse = total.z();

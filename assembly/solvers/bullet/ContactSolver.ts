@@ -4,11 +4,11 @@ import { List, Records, newList, newRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { splat, zero } from "../../math/floats";
 import { Batcher } from "../../body/Batcher";
-import { ContactBatch, ContactQuad, bounceSpeed } from "./ContactBatch";
+import { ContactBatch, ContactQuad, restitutionSpeedOf } from "./ContactBatch";
 import { StepSettings } from "../../body/StepSettings";
 
 /** The push passes end once none changes a speed by more than this (units per second): 0.00002 units in a step. */
-const SETTLED_PUSH_SPEED = <f32>1e-3;
+const SPLIT_IMPULSE_TOLERANCE = <f32>1e-3;
 
 /** One step's contact points in batches. */
 @unmanaged
@@ -16,15 +16,15 @@ export class ContactSolver {
   private lanes: List<ContactPoint>;
   private batches: Records<ContactBatch>;
   private deepBatches: List<ContactBatch>;
-  private filler: ContactPoint;
+  private dummy: ContactPoint;
 
-  static create(placeholder: Body): ContactSolver {
+  static create(ground: Body): ContactSolver {
     const solver = Memory.allocate<ContactSolver>();
     solver.lanes = newList<ContactPoint>();
     solver.batches = newRecords<ContactBatch>();
     solver.deepBatches = newList<ContactBatch>();
-    solver.filler = Memory.allocate<ContactPoint>();
-    solver.filler.bodyA = solver.filler.bodyB = placeholder;
+    solver.dummy = Memory.allocate<ContactPoint>();
+    solver.dummy.bodyA = solver.dummy.bodyB = ground;
     return solver;
   }
 
@@ -32,18 +32,18 @@ export class ContactSolver {
     this.lanes.release();
     this.batches.release();
     this.deepBatches.release();
-    Memory.release(this.filler);
+    Memory.release(this.dummy);
     Memory.release(this);
   }
 
   /** Takes the step's points. Call it before forces change the velocities, since bounces depend on those. */
-  track(points: Records<ContactPoint>, batcher: Batcher): void {
+  setPoints(points: Records<ContactPoint>, batcher: Batcher): void {
     this.lanes.clear();
     batcher.begin();
     for (let i = 0; i < points.length; i++) {
       const point = points[i];
-      point.bounce = point.restitution > 0 ? bounceSpeed(point) : 0;
-      batcher.place(point, point.bodyA, point.bodyB, this.lanes, this.filler);
+      point.restitutionSpeed = point.restitution > 0 ? restitutionSpeedOf(point) : 0;
+      batcher.place(point, point.bodyA, point.bodyB, this.lanes, this.dummy);
     }
     this.batches.resize(this.lanes.length >> 2);
   }
@@ -58,18 +58,18 @@ export class ContactSolver {
     for (let i = 0; i < this.batches.length; i++) this.batches[i].warmStart();
   }
 
-  pushApart(passes: i32): void {
+  solveSplitImpulse(passes: i32): void {
     for (let pass = 0; pass < passes; pass++) {
       let change = zero();
-      for (let i = 0; i < this.deepBatches.length; i++) change = this.deepBatches[i].push().max(change);
-      if (!(change > splat(SETTLED_PUSH_SPEED)).any()) return;
+      for (let i = 0; i < this.deepBatches.length; i++) change = this.deepBatches[i].solveSplitImpulse().max(change);
+      if (!(change > splat(SPLIT_IMPULSE_TOLERANCE)).any()) return;
     }
   }
 
   /** Friction waits for all the normal rows. Taken point by point with them, it would make a stack creep. */
   solve(): void {
-    for (let i = 0; i < this.batches.length; i++) this.batches[i].press();
-    for (let i = 0; i < this.batches.length; i++) this.batches[i].rub();
+    for (let i = 0; i < this.batches.length; i++) this.batches[i].solveNormal();
+    for (let i = 0; i < this.batches.length; i++) this.batches[i].solveFriction();
   }
 
   saveImpulses(): void {

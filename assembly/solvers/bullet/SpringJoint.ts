@@ -47,7 +47,7 @@ export class SpringJoint {
   }
 
   /** A joint that does nothing, which fills the unused lanes of a batch. */
-  static placeholder(body: Body): SpringJoint {
+  static dummy(body: Body): SpringJoint {
     const joint = Memory.allocate<SpringJoint>();
     joint.bodyA = joint.bodyB = body;
     joint.def.frameA = joint.def.frameB = Transform.identity();

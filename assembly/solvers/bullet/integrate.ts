@@ -17,23 +17,23 @@ const STANDSTILL_FACTOR = <f32>0.005;
 const CREEP_LOSS = <f32>0.005;
 
 /** Units or radians per second. Nothing that a dance does comes within a hundredth of it. */
-const RUNAWAY_SPEED = <f32>1e6;
+const DIVERGED_SPEED = <f32>1e6;
 
 /** The share of the angular push velocity that turns a body. */
-const PUSH_TURN_SHARE = <f32>0.1;
+const SPLIT_TURN_SHARE = <f32>0.1;
 
 /** Works out the body's damping factors for one step. */
 export function setTimeStep(body: Body, timeStep: f32): void {
   const linear = body.def.linearDamping;
   const angular = body.def.angularDamping;
-  body.damping = vec4(Mathf.pow(1 - linear, timeStep), Mathf.pow(1 - angular, timeStep), linear, angular);
+  body.dampingFactors = vec4(Mathf.pow(1 - linear, timeStep), Mathf.pow(1 - angular, timeStep), linear, angular);
 }
 
 /** Applies damping, gravity and the gyroscopic term, and brings the bodies' response up to date. */
-export function accelerate(bodies: BodyQuad, settings: StepSettings): void {
+export function integrateVelocities(bodies: BodyQuad, settings: StepSettings): void {
   const step = splat(settings.timeStep);
   const axes = bodies.rotation.toMatrix();
-  bodies.storeResponse(bodies.turningAt(axes));
+  bodies.storeInverseInertia(bodies.inverseInertiaAt(axes));
   const damped = damp(bodies);
   const gyroscopic = axes * gyroscopicChange(axes.transposedTimes(damped.angular), bodies.inertia, step);
   bodies.velocity = Velocityx4.of(damped.linear + Vec3x4.repeat(settings.gravity * step), damped.angular + gyroscopic);
@@ -41,7 +41,7 @@ export function accelerate(bodies: BodyQuad, settings: StepSettings): void {
 
 function damp(bodies: BodyQuad): Velocityx4 {
   const velocity = bodies.velocity;
-  const damping = bodies.damping;
+  const damping = bodies.dampingFactors;
   const linear = velocity.linear * damping.x;
   const angular = velocity.angular * damping.y;
   const isStill = linear.lengthSquared().max(angular.lengthSquared()) < splat(STANDSTILL_SPEED_SQUARED);
@@ -55,30 +55,31 @@ function withoutCreep(velocity: Vec3x4, threshold: Floats): Vec3x4 {
 }
 
 /** Moves the bodies by their push velocities, which are then spent, and by their own. */
-export function advance(bodies: BodyQuad, timeStep: f32): void {
+export function integratePositions(bodies: BodyQuad, timeStep: f32): void {
   const step = splat(timeStep);
   const velocity = bodies.velocity;
-  const push = bodies.push;
+  const split = bodies.splitVelocity;
   const rotation = bodies.rotation;
-  if ((push.linear.lengthSquared() + push.angular.lengthSquared() > zero()).any()) {
-    rotation.set(rotation.spun(push.angular, step * splat(PUSH_TURN_SHARE)));
-    bodies.push = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
+  if ((split.linear.lengthSquared() + split.angular.lengthSquared() > zero()).any()) {
+    rotation.set(rotation.spun(split.angular, step * splat(SPLIT_TURN_SHARE)));
+    bodies.splitVelocity = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
   }
-  const position = bodies.position + (velocity.linear + push.linear) * step;
+  const position = bodies.position + (velocity.linear + split.linear) * step;
   const turned = rotation.spun(velocity.angular, step);
 
   // A body that has left the finite numbers, or is about to, stays where it was and stops.
   const speeds = velocity.linear.lengthSquared() + velocity.angular.lengthSquared();
-  const isSound =
-    (speeds < splat(RUNAWAY_SPEED * RUNAWAY_SPEED)) & (position.lengthSquared() + turned.dot(turned) < splat(Infinity));
-  if (isSound.bits() != 0b1111) {
-    for (let lanes = ~isSound.bits() & 0b1111; lanes; lanes &= lanes - 1)
+  const isValid =
+    (speeds < splat(DIVERGED_SPEED * DIVERGED_SPEED)) &
+    (position.lengthSquared() + turned.dot(turned) < splat(Infinity));
+  if (isValid.bits() != 0b1111) {
+    for (let lanes = ~isValid.bits() & 0b1111; lanes; lanes &= lanes - 1)
       report(ReportKind.Rescue, bodies.lane(ctz(lanes)).def.tag);
     const before = bodies.rotation;
-    position.set(Vec3x4.choose(isSound, position, bodies.position));
-    turned.set(Quatx4.of(Vec3x4.choose(isSound, turned.vector, before.vector), isSound.choose(turned.w, before.w)));
-    bodies.velocity = Velocityx4.of(velocity.linear & isSound, velocity.angular & isSound);
-    bodies.push = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
+    position.set(Vec3x4.choose(isValid, position, bodies.position));
+    turned.set(Quatx4.of(Vec3x4.choose(isValid, turned.vector, before.vector), isValid.choose(turned.w, before.w)));
+    bodies.velocity = Velocityx4.of(velocity.linear & isValid, velocity.angular & isValid);
+    bodies.splitVelocity = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
   }
   bodies.position = position;
   bodies.rotation = turned;

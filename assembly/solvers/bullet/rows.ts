@@ -5,18 +5,18 @@
 //
 // Each pass adds the impulse (target − u) / K, and keeps the row's total within its bounds.
 // Every type here holds four rows, which share no dynamic body.
-import { Responsex4, Velocityx4 } from "../../body/BodyQuad";
+import { InverseMassx4, Velocityx4 } from "../../body/BodyQuad";
 import { Floats, one, splat } from "../../math/floats";
 import { Vec3x4 } from "../../math/Vec3x4";
 
 /** 1 / K, or zero for a row too stiff to move. */
-export function effectiveMass(k: Floats, least: f32): Floats {
-  return (one() / k) & (k > splat(least));
+export function effectiveMass(k: Floats, minK: f32): Floats {
+  return (one() / k) & (k > splat(minK));
 }
 
 /** The speed that a row aims for, and the impulse that it has spent on that. */
 @value
-export class Drive {
+export class RowImpulse {
   target: Floats;
   total: Floats;
 
@@ -40,15 +40,15 @@ export class LinearRow {
   spinB: Vec3x4;
   mass: Floats;
 
-  prepare(n: Vec3x4, a: Vec3x4, b: Vec3x4, responseA: Responsex4, responseB: Responsex4, leastK: f32): void {
-    const spinA = responseA.angular * a;
-    const spinB = responseB.angular * b;
+  prepare(n: Vec3x4, a: Vec3x4, b: Vec3x4, inverseA: InverseMassx4, inverseB: InverseMassx4, minK: f32): void {
+    const spinA = inverseA.angular * a;
+    const spinB = inverseB.angular * b;
     this.n = n;
     this.a = a;
     this.b = b;
     this.spinA = spinA;
     this.spinB = spinB;
-    this.mass = effectiveMass(responseA.linear + responseB.linear + a.dot(spinA) + b.dot(spinB), leastK);
+    this.mass = effectiveMass(inverseA.linear + inverseB.linear + a.dot(spinA) + b.dot(spinB), minK);
   }
 
   speed(a: Velocityx4, b: Velocityx4): Floats {

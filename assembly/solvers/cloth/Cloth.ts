@@ -22,13 +22,13 @@ import {
   TargetBlock,
 } from "../../protocol/clothRecords";
 import { EdgeBatch, batchEdges, smoothVelocities, solveEdges } from "./edges";
-import { Guide } from "../../geometry/particles/Guide";
+import { MotionConstraint } from "./MotionConstraint";
 import { HingeBatch, batchHinges, solveHinges } from "./hinges";
-import { Origin } from "./Origin";
+import { ClothOrigin } from "./ClothOrigin";
 import { ParticleBlock, Points, blocksFor } from "../../math/Particles";
 import { SelfCollision } from "./SelfCollision";
 import { Surroundings } from "../../geometry/particles/Surroundings";
-import { TetherBlock, tether } from "../../geometry/particles/tethers";
+import { TetherBlock, tether } from "./tethers";
 
 /** Bending is soft beside stretching and costs twice as much, so one pass does the work of about this many substeps. */
 const SUBSTEPS_PER_BEND = 4;
@@ -40,10 +40,10 @@ const SUBSTEPS_PER_SEARCH = 4;
 export class Cloth {
   settings: ClothSettings;
   /** Every position in here is relative to it. */
-  private origin: Origin;
+  private origin: ClothOrigin;
   /** The particles in lanes. Constraints pick them by index, so each substep copies them to `points` and back. */
   blocks: Records<ParticleBlock>;
-  private guides: Records<Guide>;
+  private motionConstraints: Records<MotionConstraint>;
   private tethers: Records<TetherBlock>;
   /** Of gravity and the air, for this step. */
   private accelerations: Records<Vec3x4>;
@@ -70,16 +70,16 @@ export class Cloth {
     const spare = 4 * count;
     const rest = Points.create(count + 1);
     cloth.blocks = zeroedRecords<ParticleBlock>(count);
-    cloth.guides = zeroedRecords<Guide>(count);
+    cloth.motionConstraints = zeroedRecords<MotionConstraint>(count);
     cloth.tethers = zeroedRecords<TetherBlock>(count);
     cloth.accelerations = zeroedRecords<Vec3x4>(count);
     cloth.points = Points.create(count + 1);
     cloth.velocities = Points.create(count + 1);
     cloth.forces = Points.create(count);
     for (let i = 0; i < def.particleCount; i++) cloth.defineParticle(i, Memory.after(def.particles, i), rest);
-    for (let i = 0; i < count; i++) cloth.guides[i].target.position = rest.block(i);
+    for (let i = 0; i < count; i++) cloth.motionConstraints[i].target.position = rest.block(i);
     cloth.snapToTargets();
-    cloth.origin.suit(rest, def.particleCount);
+    cloth.origin.setSpacingFor(rest, def.particleCount);
     cloth.substep = 1;
 
     cloth.edges = batchEdges(def.edges, def.edgeCount, def.particles, spare);
@@ -95,7 +95,7 @@ export class Cloth {
 
   release(): void {
     this.blocks.release();
-    this.guides.release();
+    this.motionConstraints.release();
     this.tethers.release();
     this.accelerations.release();
     this.points.release();
@@ -122,23 +122,23 @@ export class Cloth {
 
   /** The targets reach these poses at the end of the next step. */
   setTargets(first: TargetBlock): void {
-    const shift = this.origin.follow(first.position.lane(0));
+    const shift = this.origin.moveNear(first.position.lane(0));
     if (lengthSquared(shift) > 0) this.move(Transform.of(-shift, identityQuat()));
     const origin = Vec3x4.repeat(this.origin.position);
-    for (let i = 0; i < this.guides.length; i++) {
+    for (let i = 0; i < this.motionConstraints.length; i++) {
       const target = Memory.after(first, i);
-      this.guides[i].target.position = target.position - origin;
-      this.guides[i].target.normal = target.normal;
+      this.motionConstraints[i].target.position = target.position - origin;
+      this.motionConstraints[i].target.normal = target.normal;
     }
   }
 
   /** Puts the particles on their targets, at rest. */
   snapToTargets(): void {
     for (let i = 0; i < this.blocks.length; i++) {
-      const guide = this.guides[i];
-      guide.start = guide.target.position;
-      this.blocks[i].position = guide.start;
-      this.blocks[i].previous = guide.start;
+      const constraint = this.motionConstraints[i];
+      constraint.start = constraint.target.position;
+      this.blocks[i].position = constraint.start;
+      this.blocks[i].previous = constraint.start;
     }
   }
 
@@ -149,7 +149,7 @@ export class Cloth {
   }
 
   /** Moves the cloth rigidly, with its memory of targets and obstacles, so that it feels nothing of that motion. */
-  carry(motion: Transform): void {
+  teleport(motion: Transform): void {
     const origin = this.origin.position;
     this.move(Transform.of(motion.point(origin) - origin, motion.rotation));
   }
@@ -181,7 +181,7 @@ export class Cloth {
         if (done % SUBSTEPS_PER_SEARCH == 0) this.selfCollision.findPairs(this.points.view, settings.selfDistance);
         this.selfCollision.solve(this.points.view);
       }
-      this.limit(fraction);
+      this.applyLimits(fraction);
       // Obstacles come last, so that whatever else is violated, no particle ends inside one.
       for (let i = 0; i < obstacles.length; i++) {
         const obstacle = obstacles[i];
@@ -190,25 +190,26 @@ export class Cloth {
       this.surroundings.collide(this.blocks, settings.thickness, settings.friction, ground);
     }
 
-    for (let i = 0; i < this.guides.length; i++) this.guides[i].start = this.guides[i].target.position;
+    for (let i = 0; i < this.motionConstraints.length; i++)
+      this.motionConstraints[i].start = this.motionConstraints[i].target.position;
     this.restartObstacles(bodies);
-    if (this.isSound()) return;
+    if (this.isValid()) return;
     this.snapToTargets();
     report(ReportKind.Rescue, this.tag);
   }
 
   /** The reverse of `writeResults`. */
   resume(first: ResultBlock): void {
-    this.origin.follow(first.target.lane(0));
+    this.origin.moveNear(first.target.lane(0));
     const origin = Vec3x4.repeat(this.origin.position);
     for (let i = 0; i < this.blocks.length; i++) {
       const result = Memory.after(first, i);
       const block = this.blocks[i];
-      const guide = this.guides[i];
+      const constraint = this.motionConstraints[i];
       block.position = result.position - origin;
       block.previous = block.position - result.velocity * splat(this.substep);
-      guide.start = result.target - origin;
-      guide.target.position = guide.start;
+      constraint.start = result.target - origin;
+      constraint.target.position = constraint.start;
     }
   }
 
@@ -218,7 +219,7 @@ export class Cloth {
       const result = Memory.after(first, i);
       result.position = this.blocks[i].position + origin;
       result.velocity = this.velocityOf(this.blocks[i]);
-      result.target = this.guides[i].start + origin;
+      result.target = this.motionConstraints[i].start + origin;
     }
   }
 
@@ -227,19 +228,19 @@ export class Cloth {
     this.substep = archive.float(this.substep);
     for (let i = 0; i < this.blocks.length; i++) {
       const block = this.blocks[i];
-      const guide = this.guides[i];
+      const constraint = this.motionConstraints[i];
       archive.lanes(block.position);
       archive.lanes(block.previous);
-      archive.lanes(guide.start);
-      archive.lanes(guide.target.position);
-      archive.lanes(guide.target.normal);
+      archive.lanes(constraint.start);
+      archive.lanes(constraint.target.position);
+      archive.lanes(constraint.target.normal);
     }
     const obstacles = this.surroundings.obstacles;
     for (let i = 0; i < obstacles.length; i++) archive.transform(obstacles[i].start);
   }
 
   /** Whether all its particles are finite. */
-  private isSound(): bool {
+  private isValid(): bool {
     let sum = zero();
     for (let i = 0; i < this.blocks.length; i++) sum += this.blocks[i].position.lengthSquared();
     return (sum < splat(Infinity)).bits() == 0b1111;
@@ -247,15 +248,15 @@ export class Cloth {
 
   private defineParticle(index: i32, def: ParticleDef, rest: Points): void {
     const block = this.blocks[index >> 2];
-    const guide = this.guides[index >> 2];
+    const constraint = this.motionConstraints[index >> 2];
     const tethers = this.tethers[index >> 2];
     const lane = index & 3;
     rest[index] = def.position.withW(splat(def.inverseMass));
     block.inverseMass = block.inverseMass.withLane(lane, def.inverseMass);
     tethers.pins.setLane(lane, def.tetherPin);
     tethers.length = tethers.length.withLane(lane, def.tetherLength);
-    guide.maxDistance = guide.maxDistance.withLane(lane, def.maxDistance);
-    guide.backstop = guide.backstop.withLane(lane, def.backstop);
+    constraint.maxDistance = constraint.maxDistance.withLane(lane, def.maxDistance);
+    constraint.backstop = constraint.backstop.withLane(lane, def.backstop);
     if (def.inverseMass == 0) return;
     if (def.tetherLength < Infinity) this.hasTethers = true;
     if (min(def.maxDistance, def.backstop) < Infinity) this.hasLimits = true;
@@ -302,18 +303,18 @@ export class Cloth {
       const block = this.blocks[i];
       const next = block.position + ((block.position - block.previous) * kept + this.accelerations[i] * timeSquared);
       if (block.isFree.bits() != 0b1111)
-        next.set(Vec3x4.choose(block.isFree, next, this.guides[i].targetAt(splat(fraction))));
+        next.set(Vec3x4.choose(block.isFree, next, this.motionConstraints[i].targetAt(splat(fraction))));
       block.previous = block.position;
       this.points.setBlock(i, next);
     }
   }
 
-  private limit(fraction: f32): void {
+  private applyLimits(fraction: f32): void {
     for (let i = 0; i < this.blocks.length; i++) {
       const block = this.blocks[i];
       const position = this.points.block(i);
       if (this.hasTethers) tether(position, block, this.points.pick(this.tethers[i].pins), this.tethers[i].length);
-      if (this.hasLimits) this.guides[i].limit(position, splat(fraction), block.isFree);
+      if (this.hasLimits) this.motionConstraints[i].applyLimits(position, splat(fraction), block.isFree);
       block.position = position;
     }
   }
@@ -322,11 +323,11 @@ export class Cloth {
     const turn = Mat3x4.repeat(Mat4.compose(motion.rotation, motion.position));
     const shift = Vec3x4.repeat(motion.position);
     for (let i = 0; i < this.blocks.length; i++) {
-      const guide = this.guides[i];
+      const constraint = this.motionConstraints[i];
       this.blocks[i].position = turn * this.blocks[i].position + shift;
       this.blocks[i].previous = turn * this.blocks[i].previous + shift;
-      guide.start = turn * guide.start + shift;
-      guide.target.position = turn * guide.target.position + shift;
+      constraint.start = turn * constraint.start + shift;
+      constraint.target.position = turn * constraint.target.position + shift;
     }
     const obstacles = this.surroundings.obstacles;
     for (let i = 0; i < obstacles.length; i++) obstacles[i].start = motion * obstacles[i].start;

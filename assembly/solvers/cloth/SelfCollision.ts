@@ -16,7 +16,7 @@ const MAX_TESTS = 400;
 const NONE = -1;
 
 @unmanaged
-class Pair {
+class ParticlePair {
   a: i32;
   b: i32;
   distance: f32;
@@ -29,7 +29,7 @@ export class SelfCollision {
   /** Rest positions, with the inverse mass in the last lane. */
   private rest: Points;
   private count: i32;
-  private pairs: Records<Pair>;
+  private pairs: Records<ParticlePair>;
   /** Each cell's particles form a chain, from `heads` through `next`. */
   private heads: List<i32>;
   private next: List<i32>;
@@ -39,7 +39,7 @@ export class SelfCollision {
     const self = Memory.allocate<SelfCollision>();
     self.rest = rest;
     self.count = count;
-    self.pairs = newRecords<Pair>();
+    self.pairs = newRecords<ParticlePair>();
     self.heads = newList<i32>();
     self.next = newList<i32>();
     return self;
@@ -87,9 +87,9 @@ export class SelfCollision {
       const between = x[pair.b] - x[pair.a];
       const squared = lengthSquared(between);
       if (squared >= pair.distance * pair.distance || squared == 0) continue;
-      const push = between * splat(pair.distance / sqrt(squared) - 1);
-      x[pair.a] -= push * splat(pair.shareA);
-      x[pair.b] += push * splat(1 - pair.shareA);
+      const correction = between * splat(pair.distance / sqrt(squared) - 1);
+      x[pair.a] -= correction * splat(pair.shareA);
+      x[pair.b] += correction * splat(1 - pair.shareA);
     }
   }
 

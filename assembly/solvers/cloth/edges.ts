@@ -61,9 +61,19 @@ export function solveEdges(batches: Records<EdgeBatch>, x: PointsView, substep: 
     const third = x[b.c] - x[a.c];
     const fourth = x[b.d] - x[a.d];
     const length = lengthsSquared(first, second, third, fourth).sqrt();
-    const resistance = batch.inverseMassA + batch.inverseMassB + batch.compliance * perSubstepSquared;
-    const pull = (length - batch.rest) / (length * resistance).max(tiny);
-    drawTogether(a, b, x, first, second, third, fourth, pull * batch.inverseMassA, pull * batch.inverseMassB);
+    const denominator = batch.inverseMassA + batch.inverseMassB + batch.compliance * perSubstepSquared;
+    const correction = (length - batch.rest) / (length * denominator).max(tiny);
+    drawTogether(
+      a,
+      b,
+      x,
+      first,
+      second,
+      third,
+      fourth,
+      correction * batch.inverseMassA,
+      correction * batch.inverseMassB,
+    );
   }
 }
 

@@ -13,7 +13,7 @@ import { HingeDef, ParticleDef } from "../../protocol/clothRecords";
 import { IndexQuad, Points, PointsView } from "../../math/Particles";
 
 /** Many hinges pull on each particle, so a stiff one holds back by this factor. At 1, fine leather never settles. */
-const OVERLAP = <f32>2;
+const UNDER_RELAXATION = <f32>2;
 
 @value
 class Hinge {
@@ -30,13 +30,13 @@ class Hinge {
     return (x[p.b] - origin) * k.yyyy() + (x[p.c] - origin) * k.zzzz() + (x[p.d] - origin) * k.wwww();
   }
 
-  relax(x: PointsView, push: Vec3): void {
+  correct(x: PointsView, correction: Vec3): void {
     const p = this.particles;
     const shares = this.shares;
-    x[p.a] -= push * shares.xxxx();
-    x[p.b] -= push * shares.yyyy();
-    x[p.c] -= push * shares.zzzz();
-    x[p.d] -= push * shares.wwww();
+    x[p.a] -= correction * shares.xxxx();
+    x[p.b] -= correction * shares.yyyy();
+    x[p.c] -= correction * shares.zzzz();
+    x[p.d] -= correction * shares.wwww();
   }
 }
 
@@ -102,7 +102,7 @@ function inverseMassOf(particles: ParticleDef, index: i32): f32 {
  */
 export function solveHinges(batches: Records<HingeBatch>, x: PointsView, substep: f32, span: f32): void {
   const perSubstepSquared = splat(1 / (span * substep * substep));
-  const leastResistance = splat(OVERLAP * span);
+  const minDenominatorFactor = splat(UNDER_RELAXATION * span);
   const tiny = splat(TINY);
   for (let batch = batches[0], end = batches[batches.length]; batch != end; batch = Memory.after(batch, 1)) {
     const first = batch.first.bend(x);
@@ -110,13 +110,13 @@ export function solveHinges(batches: Records<HingeBatch>, x: PointsView, substep
     const third = batch.third.bend(x);
     const fourth = batch.fourth.bend(x);
     const length = lengthsSquared(first, second, third, fourth).sqrt();
-    const resistance = (batch.inverseMass + batch.compliance * perSubstepSquared).max(
-      batch.inverseMass * leastResistance,
+    const denominator = (batch.inverseMass + batch.compliance * perSubstepSquared).max(
+      batch.inverseMass * minDenominatorFactor,
     );
-    const push = (length - batch.rest) / (length * resistance).max(tiny);
-    batch.first.relax(x, first * push.xxxx());
-    batch.second.relax(x, second * push.yyyy());
-    batch.third.relax(x, third * push.zzzz());
-    batch.fourth.relax(x, fourth * push.wwww());
+    const correction = (length - batch.rest) / (length * denominator).max(tiny);
+    batch.first.correct(x, first * correction.xxxx());
+    batch.second.correct(x, second * correction.yyyy());
+    batch.third.correct(x, third * correction.zzzz());
+    batch.fourth.correct(x, fourth * correction.wwww());
   }
 }

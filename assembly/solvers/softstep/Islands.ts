@@ -1,19 +1,19 @@
 // An island is a set of dynamic bodies that contacts and joints connect. It sleeps and wakes as one, and takes as many
 // substeps as its most demanding body, or more if it is a tower. Islands are found anew in each step by union and
 // find, so they are no state.
-import { Body, NO_NODE, BULLET_NODE } from "../../body/Body";
+import { Body, NO_NODE, FOREIGN_NODE } from "../../body/Body";
 import { StepSettings } from "../../body/StepSettings";
-import { Pair } from "./collision/Pair";
+import { ContactPair } from "./collision/ContactPair";
 import { List, Records, newList, newRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { Bounds } from "../../math/Bounds";
 import { highest } from "../../math/floats";
 import { Vec3, dot, lengthSquared, normalize } from "../../math/vec3";
-import { Group } from "./Group";
+import { IslandBatch } from "./IslandBatch";
 import { Joint } from "./Joint";
 
 /** A group takes islands until it has this many bodies: enough to fill the lanes, and few enough to stay in cache. */
-const GROUP_BODIES = 128;
+const BATCH_BODIES = 128;
 
 /** An island is a tower if its centres spread this many times as far along gravity as across it. */
 const SLENDERNESS = <f32>3;
@@ -22,68 +22,73 @@ const SLENDERNESS = <f32>3;
  * Contacts are as stiff as 1 / h², for substeps of h. A tower of n bodies and height H buckles under its own weight
  * (Greenhill) when g h² n⁴ / H nears 2, so it takes the substeps that keep that at this value, up to a multiple of its own.
  */
-const SAFE_LOAD = <f32>0.4;
+const BUCKLING_LIMIT = <f32>0.4;
 const MAX_TOWER_FACTOR = 4;
 
 /** All but `parent` holds only at a root. */
 @unmanaged
 class IslandNode {
   /** Of its centres: across gravity, and along it in the fourth lane. */
-  span: Bounds;
+  bounds: Bounds;
   /** How many of the links that made it were contacts. */
   contacts: i32;
   parent: i32;
-  iterations: i32;
+  substeps: i32;
   bodyCount: i32;
-  group: Group | null;
+  batch: IslandBatch | null;
 
   @inline include(body: Body, down: Vec3): void {
     const height = dot(body.state.pose.position, down);
     const place = (body.state.pose.position - down * height).withW(height);
-    this.span = this.span.union(Bounds.of(place, place));
+    this.bounds = this.bounds.union(Bounds.of(place, place));
     this.bodyCount++;
   }
 
-  substeps(settings: StepSettings): i32 {
-    const size = this.span.upper - this.span.lower;
-    if (!(size.w() > SLENDERNESS * highest(size.xyz()).x())) return this.iterations;
+  substepsNeeded(settings: StepSettings): i32 {
+    const size = this.bounds.upper - this.bounds.lower;
+    if (!(size.w() > SLENDERNESS * highest(size.xyz()).x())) return this.substeps;
     const count = <f32>(this.contacts + 1);
     const needed =
-      settings.timeStep * count * count * sqrt(sqrt(lengthSquared(settings.gravity)) / (SAFE_LOAD * size.w()));
-    return max(this.iterations, <i32>min(ceil(needed), <f32>(MAX_TOWER_FACTOR * this.iterations)));
+      settings.timeStep * count * count * sqrt(sqrt(lengthSquared(settings.gravity)) / (BUCKLING_LIMIT * size.w()));
+    return max(this.substeps, <i32>min(ceil(needed), <f32>(MAX_TOWER_FACTOR * this.substeps)));
   }
 }
 
 @unmanaged
 export class Islands {
   /** The first holds all that touches a tuned dynamic body, and so must be solved along with those. */
-  private groups: List<Group>;
-  groupCount: i32;
+  private batches: List<IslandBatch>;
+  batchCount: i32;
   private nodes: Records<IslandNode>;
-  /** By iterations: the group that still has room, and how many bodies it has been promised. */
-  private openGroups: List<Group | null>;
+  /** By substeps: the group that still has room, and how many bodies it has been promised. */
+  private openBatches: List<IslandBatch | null>;
   private openCounts: List<i32>;
 
   static create(): Islands {
     const islands = Memory.allocate<Islands>();
-    islands.groups = newList<Group>();
+    islands.batches = newList<IslandBatch>();
     islands.nodes = newRecords<IslandNode>();
-    islands.openGroups = newList<Group | null>();
+    islands.openBatches = newList<IslandBatch | null>();
     islands.openCounts = newList<i32>();
     return islands;
   }
 
   release(): void {
-    for (let i = 0; i < this.groups.length; i++) this.groups[i].release();
-    this.groups.release();
+    for (let i = 0; i < this.batches.length; i++) this.batches[i].release();
+    this.batches.release();
     this.nodes.release();
-    this.openGroups.release();
+    this.openBatches.release();
     this.openCounts.release();
     Memory.release(this);
   }
 
-  @inline group(index: i32): Group {
-    return this.groups[index];
+  /** The batch of the one island that holds the foreign dynamic bodies. It has index 0, and may be empty. */
+  @inline get foreignBatch(): IslandBatch {
+    return this.batches[0];
+  }
+
+  @inline batch(index: i32): IslandBatch {
+    return this.batches[index];
   }
 
   /**
@@ -91,10 +96,10 @@ export class Islands {
    *
    * @param bodies The dynamic ones that are not tuned, in the order of their ids.
    */
-  build(bodies: List<Body>, pairs: Records<Pair>, joints: List<Joint>, settings: StepSettings): void {
+  build(bodies: List<Body>, pairs: Records<ContactPair>, joints: List<Joint>, settings: StepSettings): void {
     const down = normalize(settings.gravity);
     this.nodes.resize(bodies.length ? bodies[bodies.length - 1].node + 1 : 1);
-    this.reset(BULLET_NODE);
+    this.reset(FOREIGN_NODE);
     for (let i = 0; i < bodies.length; i++) this.reset(bodies[i].node);
     for (let i = 0; i < pairs.length; i++) if (pairs[i].manifold) this.unite(pairs[i].nodeA, pairs[i].nodeB, true);
     for (let i = 0; i < joints.length; i++) this.unite(joints[i].bodyA.node, joints[i].bodyB.node, false);
@@ -102,49 +107,49 @@ export class Islands {
     for (let i = 0; i < bodies.length; i++) {
       const body = bodies[i];
       const island = this.islandOf(body);
-      island.iterations = max(island.iterations, body.def.iterations ? body.def.iterations : settings.iterations);
+      island.substeps = max(island.substeps, body.def.iterations ? body.def.iterations : settings.iterations);
       island.include(body, down);
     }
-    this.groupCount = 0;
-    this.openGroups.clear();
-    this.nodes[BULLET_NODE].group = this.addGroup(this.nodes[BULLET_NODE].iterations);
+    this.batchCount = 0;
+    this.openBatches.clear();
+    this.nodes[FOREIGN_NODE].batch = this.addBatch(this.nodes[FOREIGN_NODE].substeps);
     for (let i = 0; i < bodies.length; i++)
-      if (bodies[i].wakeCounter > 0) this.giveGroup(this.islandOf(bodies[i]), settings);
+      if (bodies[i].wakeCounter > 0) this.assignBatch(this.islandOf(bodies[i]), settings);
 
     for (let i = 0; i < bodies.length; i++) {
       const body = bodies[i];
-      const group = this.islandOf(body).group;
-      if (!group) {
+      const batch = this.islandOf(body).batch;
+      if (!batch) {
         body.sleep();
         continue;
       }
-      body.disturb();
-      group.bodies.push(body);
+      body.wakeIfAsleep();
+      batch.bodies.push(body);
     }
     for (let i = 0; i < pairs.length; i++) {
       const pair = pairs[i];
       const manifold = pair.manifold;
       if (!manifold) continue;
-      const group = this.groupOf(pair.nodeA, pair.nodeB);
-      if (!group) continue;
-      group.manifolds.push(manifold);
-      if (min(pair.nodeA, pair.nodeB) == NO_NODE) group.noteMovers(manifold.bodyA, manifold.bodyB);
+      const batch = this.batchOf(pair.nodeA, pair.nodeB);
+      if (!batch) continue;
+      batch.manifolds.push(manifold);
+      if (min(pair.nodeA, pair.nodeB) == NO_NODE) batch.noteMovingKinematics(manifold.bodyA, manifold.bodyB);
     }
     for (let i = 0; i < joints.length; i++) {
       const joint = joints[i];
-      const group = this.groupOf(joint.bodyA.node, joint.bodyB.node);
-      if (!group) continue;
-      group.joints.push(joint);
-      group.noteMovers(joint.bodyA, joint.bodyB);
+      const batch = this.batchOf(joint.bodyA.node, joint.bodyB.node);
+      if (!batch) continue;
+      batch.joints.push(joint);
+      batch.noteMovingKinematics(joint.bodyA, joint.bodyB);
     }
   }
 
   @inline private reset(index: i32): void {
     const node = this.nodes[index];
     node.parent = index;
-    node.iterations = node.bodyCount = node.contacts = 0;
-    node.span = Bounds.empty();
-    node.group = null;
+    node.substeps = node.bodyCount = node.contacts = 0;
+    node.bounds = Bounds.empty();
+    node.batch = null;
   }
 
   /** With path halving. */
@@ -173,25 +178,29 @@ export class Islands {
   }
 
   /** The group that is to solve a constraint between these nodes, of which one may be none. Null if they sleep. */
-  private groupOf(a: i32, b: i32): Group | null {
-    return this.nodes[this.rootOf(max(a, b))].group;
+  private batchOf(a: i32, b: i32): IslandBatch | null {
+    return this.nodes[this.rootOf(max(a, b))].batch;
   }
 
-  private giveGroup(island: IslandNode, settings: StepSettings): void {
-    if (island.group) return;
-    const kind = island.substeps(settings);
-    if (kind >= this.openGroups.length || !this.openGroups[kind] || this.openCounts[kind] >= GROUP_BODIES) {
-      this.openGroups.put(kind, this.addGroup(kind));
-      this.openCounts.put(kind, 0);
+  private assignBatch(island: IslandNode, settings: StepSettings): void {
+    if (island.batch) return;
+    const substeps = island.substepsNeeded(settings);
+    if (
+      substeps >= this.openBatches.length ||
+      !this.openBatches[substeps] ||
+      this.openCounts[substeps] >= BATCH_BODIES
+    ) {
+      this.openBatches.put(substeps, this.addBatch(substeps));
+      this.openCounts.put(substeps, 0);
     }
-    island.group = this.openGroups[kind];
-    this.openCounts[kind] += island.bodyCount;
+    island.batch = this.openBatches[substeps];
+    this.openCounts[substeps] += island.bodyCount;
   }
 
-  private addGroup(iterations: i32): Group {
-    if (this.groupCount == this.groups.length) this.groups.push(Group.create());
-    const group = this.groups[this.groupCount++];
-    group.clear(iterations);
-    return group;
+  private addBatch(substeps: i32): IslandBatch {
+    if (this.batchCount == this.batches.length) this.batches.push(IslandBatch.create());
+    const batch = this.batches[this.batchCount++];
+    batch.clear(substeps);
+    return batch;
   }
 }

@@ -95,7 +95,7 @@ export class Joint {
     this.wakeBodies();
   }
 
-  forgetForces(): void {
+  clearWarmStart(): void {
     memory.fill(changetype<usize>(this.linear), 0, offsetof<AxesForces>());
     memory.fill(changetype<usize>(this.angular), 0, offsetof<AxesForces>());
     this.twist = 0;
@@ -107,7 +107,7 @@ export class Joint {
   }
 
   /** A static or kinematic body that has been put elsewhere pulls the other along. */
-  disturbAfterJump(): void {
+  wakeAfterJump(): void {
     if (!(this.bodyA.isDynamic && this.bodyB.isDynamic)) this.wakeBodies();
   }
 

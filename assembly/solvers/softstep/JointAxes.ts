@@ -21,10 +21,10 @@ const ERROR_REDUCTION = <f32>0.2;
  * The share of its impulse that a lock or a limit keeps in a substep. The loss must be at least half of ERROR_REDUCTION:
  * otherwise the correction lags the error, and a long beam or a loaded chain shakes itself apart.
  */
-const FIRMNESS = <f32>0.9;
+const IMPULSE_RETENTION = <f32>0.9;
 
 /** Added to the diagonal of the locks, as a share of it. Locks that say the same thing twice stay solvable. */
-const SLACK = <f32>1e-4;
+const LOCK_COMPLIANCE = <f32>1e-4;
 
 /** A row with less than this share of the largest response lies along a frozen axis, and only rounding moves it. */
 const MIN_RESPONSE = <f32>1e-9;
@@ -43,7 +43,7 @@ class AxisRow {
   motorForce: Floats;
   value: Floats;
   /** Its column of K, and its entry on the diagonal. */
-  answer: Vec3x4;
+  responseColumn: Vec3x4;
   response: Floats;
   mass: Floats;
   limit: Floats;
@@ -59,12 +59,12 @@ class AxisRow {
   }
 
   /** The speed at which a lock takes back its share of the error. */
-  correction(rate: f32): Floats {
+  bias(rate: f32): Floats {
     return ((this.lower - this.value) * splat(rate)) & this.isLocked;
   }
 
   /** The spring and the motor. Returns the impulse that they add. */
-  drive(speed: Floats, time: Floats, isAngle: bool): Floats {
+  solveSpringAndMotor(speed: Floats, time: Floats, isAngle: bool): Floats {
     const before = this.spring + this.motor;
     const drag = this.stiffness * time + this.damping;
     const unsprung = speed - this.response * this.spring;
@@ -72,22 +72,22 @@ class AxisRow {
     // The short way round may lie through a limit.
     if (isAngle) stretch = this.isLimited.choose(stretch, wrapAngle(stretch));
     this.spring = (time * (this.stiffness * stretch - drag * unsprung)) / (one() + time * drag * this.response);
-    const most = this.motorForce * time;
+    const maxImpulse = this.motorForce * time;
     this.motor = (this.motor + (this.motorSpeed - unsprung - this.response * this.spring) * this.mass).clamp(
-      -most,
-      most,
+      -maxImpulse,
+      maxImpulse,
     );
     return this.spring + this.motor - before;
   }
 
   /** The limits. Returns the impulse that they add. */
-  confine(speed: Floats, rate: f32, correctionRate: f32): Floats {
+  solveLimits(speed: Floats, rate: f32, biasRate: f32): Floats {
     const below = this.lower - this.value;
     const above = this.upper - this.value;
-    const slowest = below.min(zero()) * splat(rate) + below.max(zero()) * splat(correctionRate);
-    const fastest = above.max(zero()) * splat(rate) + above.min(zero()) * splat(correctionRate);
+    const minSpeed = below.min(zero()) * splat(rate) + below.max(zero()) * splat(biasRate);
+    const maxSpeed = above.max(zero()) * splat(rate) + above.min(zero()) * splat(biasRate);
     const free = speed - this.response * this.limit;
-    const change = ((free.clamp(slowest, fastest) - free) * this.mass - this.limit).unless(this.isLocked);
+    const change = ((free.clamp(minSpeed, maxSpeed) - free) * this.mass - this.limit).unless(this.isLocked);
     this.limit += change;
     return change;
   }
@@ -150,20 +150,20 @@ export class JointAxes {
   /** Takes the coordinates and their response at the bodies' present poses. */
   measure(values: Vec3x4, response: Symmetricx4): void {
     this.response = response;
-    const least = (response.diagonal.largest() * splat(MIN_RESPONSE)).max(splat(TINY));
-    this.measureRow(this.x, values.x, response.x, response.diagonal.x, least);
-    this.measureRow(this.y, values.y, response.y, response.diagonal.y, least);
-    this.measureRow(this.z, values.z, response.z, response.diagonal.z, least);
+    const minResponse = (response.diagonal.largest() * splat(MIN_RESPONSE)).max(splat(TINY));
+    this.measureRow(this.x, values.x, response.x, response.diagonal.x, minResponse);
+    this.measureRow(this.y, values.y, response.y, response.diagonal.y, minResponse);
+    this.measureRow(this.z, values.z, response.z, response.diagonal.z, minResponse);
     // Scaled to a unit diagonal, the inverse is as accurate for a needle as for a ball.
     const scale = Vec3x4.of(this.lockScale(this.x), this.lockScale(this.y), this.lockScale(this.z));
-    this.lockMass = Symmetricx4.inverseOf(splat(1 + SLACK), response.between(scale).opposite).between(scale);
+    this.lockMass = Symmetricx4.inverseOf(splat(1 + LOCK_COMPLIANCE), response.between(scale).opposite).between(scale);
   }
 
   /**
    * Takes the first coordinate as an angle, and gives it the whole turns that bring it nearest to narrow limits or, within
    * wide ones, to its last value. Returns it.
    */
-  unwind(last: Floats): Floats {
+  unwrapTwist(last: Floats): Floats {
     const twist = this.x;
     const isNarrow = twist.upper - twist.lower <= splat(NARROW_LIMITS);
     const near = isNarrow.choose((twist.lower + twist.upper) * splat(0.5), last & twist.isLimited);
@@ -177,40 +177,36 @@ export class JointAxes {
    * @param speeds Of the three coordinates. It is used up.
    * @param corrects Before the bodies move: run the springs and motors, and take back errors.
    */
-  solve(speeds: Vec3x4, substep: Substep, corrects: bool, isAngle: bool): Vec3x4 {
-    const correctionRate = corrects ? ERROR_REDUCTION * substep.rate : <f32>0;
-    const driven = corrects ? this.driven : 0;
-    const given = Vec3x4.zero();
+  solve(speeds: Vec3x4, substep: Substep, useBias: bool, isAngle: bool): Vec3x4 {
+    const biasRate = useBias ? ERROR_REDUCTION * substep.rate : <f32>0;
+    const driven = useBias ? this.driven : 0;
+    const applied = Vec3x4.zero();
     for (let rows = driven | this.limited; rows; rows &= rows - 1) {
       const i = ctz(rows);
       const row = this.row(i);
       const axis = Vec3x4.unit(i);
       const speed = speeds.dot(axis);
       let impulse = zero();
-      if ((driven >> i) & 1) impulse = row.drive(speed, splat(substep.time), isAngle && i == 0);
-      if ((this.limited >> i) & 1) impulse += row.confine(speed + row.response * impulse, substep.rate, correctionRate);
-      speeds.set(speeds + row.answer * impulse);
-      given.set(given + axis * impulse);
+      if ((driven >> i) & 1) impulse = row.solveSpringAndMotor(speed, splat(substep.time), isAngle && i == 0);
+      if ((this.limited >> i) & 1) impulse += row.solveLimits(speed + row.response * impulse, substep.rate, biasRate);
+      speeds.set(speeds + row.responseColumn * impulse);
+      applied.set(applied + axis * impulse);
     }
     if (this.locked) {
-      const wanted = Vec3x4.of(
-        this.x.correction(correctionRate),
-        this.y.correction(correctionRate),
-        this.z.correction(correctionRate),
-      );
-      given.set(given + this.hold(speeds - wanted - this.slack()));
+      const wanted = Vec3x4.of(this.x.bias(biasRate), this.y.bias(biasRate), this.z.bias(biasRate));
+      applied.set(applied + this.solveLocks(speeds - wanted - this.complianceSpeeds()));
     }
-    return given;
+    return applied;
   }
 
   /** Adds the impulses by which the locks cancel these speeds, and returns them. */
-  hold(speeds: Vec3x4): Vec3x4 {
+  solveLocks(speeds: Vec3x4): Vec3x4 {
     return this.addToLimits(-(this.lockMass * speeds));
   }
 
-  /** Gives up a share of what the locks and limits hold, in a pass that `corrects`. Returns the impulses that this adds. */
-  loosen(corrects: bool): Vec3x4 {
-    return this.addToLimits(this.limits * splat(corrects ? FIRMNESS - 1 : 0));
+  /** Gives up a share of what the locks and limits hold, in a pass that `useBias`. Returns the impulses that this adds. */
+  soften(useBias: bool): Vec3x4 {
+    return this.addToLimits(this.limits * splat(useBias ? IMPULSE_RETENTION - 1 : 0));
   }
 
   private get limits(): Vec3x4 {
@@ -228,11 +224,11 @@ export class JointAxes {
     return Memory.after(this.x, index);
   }
 
-  private measureRow(row: AxisRow, value: Floats, answer: Vec3x4, response: Floats, least: Floats): void {
+  private measureRow(row: AxisRow, value: Floats, responseColumn: Vec3x4, response: Floats, minResponse: Floats): void {
     row.value = value;
-    row.answer = answer;
+    row.responseColumn = responseColumn;
     row.response = response;
-    row.mass = (one() / response) & (response > least);
+    row.mass = (one() / response) & (response > minResponse);
   }
 
   private lockScale(row: AxisRow): Floats {
@@ -240,7 +236,7 @@ export class JointAxes {
   }
 
   /** The speeds at which the locks give way under their impulses. */
-  private slack(): Vec3x4 {
-    return this.limits.times(this.response.diagonal) * splat(-SLACK);
+  private complianceSpeeds(): Vec3x4 {
+    return this.limits.times(this.response.diagonal) * splat(-LOCK_COMPLIANCE);
   }
 }

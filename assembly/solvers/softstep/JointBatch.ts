@@ -11,7 +11,7 @@ import { Symmetricx4 } from "../../math/Symmetricx4";
 import { Transformx4 } from "../../math/Transformx4";
 import { lengthSquared } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
-import { Coupling } from "./Coupling";
+import { PointJacobian } from "./PointJacobian";
 import { Joint, JointQuad } from "./Joint";
 import { JointAxes } from "./JointAxes";
 import { angularCoordinates, linearCoordinates } from "./jointCoordinates";
@@ -19,7 +19,7 @@ import { Substep } from "./Substep";
 
 @unmanaged
 export class JointBatch {
-  private coupling: Coupling;
+  private jacobian: PointJacobian;
   /** The frames on the bodies as they were turned when the step began, and the way from A's centre to B's. */
   private frameA: Transformx4;
   private frameB: Transformx4;
@@ -27,12 +27,12 @@ export class JointBatch {
   private isRadial: Mask;
   private isCone: Mask;
   private twist: Floats;
-  private slides: Mat3x4;
-  private turns: Mat3x4;
+  private linearAxes: Mat3x4;
+  private angularAxes: Mat3x4;
   /** What each linear impulse adds to the three angular speeds. */
-  private turnBySlide: Mat3x4;
+  private angularByLinear: Mat3x4;
   /** The impulse and the twist of the substeps so far, in the world. */
-  private spent: Velocityx4;
+  private totalImpulse: Velocityx4;
   private linear: JointAxes;
   private angular: JointAxes;
 
@@ -41,8 +41,8 @@ export class JointBatch {
     const j1 = joints.b;
     const j2 = joints.c;
     const j3 = joints.d;
-    const a = this.coupling.a;
-    const b = this.coupling.b;
+    const a = this.jacobian.a;
+    const b = this.jacobian.b;
     a.assign(j0.bodyA, j1.bodyA, j2.bodyA, j3.bodyA);
     b.assign(j0.bodyB, j1.bodyB, j2.bodyB, j3.bodyB);
     this.frameA = Transformx4.gather(j0.def.frameA, j1.def.frameA, j2.def.frameA, j3.def.frameA).turnedBy(
@@ -55,7 +55,7 @@ export class JointBatch {
     this.isRadial = maskOf(j0.def.isRadial, j1.def.isRadial, j2.def.isRadial, j3.def.isRadial);
     this.isCone = maskOf(j0.def.isCone, j1.def.isCone, j2.def.isCone, j3.def.isCone);
     this.twist = f32x4(j0.twist, j1.twist, j2.twist, j3.twist);
-    this.spent = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
+    this.totalImpulse = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
     this.linear.define(j0.def.linear, j1.def.linear, j2.def.linear, j3.def.linear);
     this.angular.define(j0.def.angular, j1.def.angular, j2.def.angular, j3.def.angular);
     this.linear.loadForces(j0.linear, j1.linear, j2.linear, j3.linear, splat(substep.time));
@@ -64,28 +64,32 @@ export class JointBatch {
   }
 
   warmStart(): void {
-    this.coupling.apply(this.impulse, this.coupling.a.bodies.velocity, this.coupling.b.bodies.velocity);
+    this.jacobian.apply(this.impulse, this.jacobian.a.bodies.velocity, this.jacobian.b.bodies.velocity);
   }
 
   /** @param corrects The pass before the bodies move, which also takes back errors. */
-  solve(substep: Substep, corrects: bool): void {
-    const a = this.coupling.a.bodies.velocity;
-    const b = this.coupling.b.bodies.velocity;
-    const relative = this.coupling.relative(a, b);
-    const pushed = this.linear.solve(this.slides.transposedTimes(relative.linear), substep, corrects, false);
-    const spins = this.turns.transposedTimes(relative.angular) + this.turnBySlide * pushed;
-    const twisted = this.angular.solve(spins, substep, corrects, true);
-    const held = this.linear.hold(this.turnBySlide.transposedTimes(twisted));
+  solve(substep: Substep, useBias: bool): void {
+    const a = this.jacobian.a.bodies.velocity;
+    const b = this.jacobian.b.bodies.velocity;
+    const relative = this.jacobian.relative(a, b);
+    const linearImpulse = this.linear.solve(this.linearAxes.transposedTimes(relative.linear), substep, useBias, false);
+    const spins = this.angularAxes.transposedTimes(relative.angular) + this.angularByLinear * linearImpulse;
+    const angularImpulse = this.angular.solve(spins, substep, useBias, true);
+    const lockImpulse = this.linear.solveLocks(this.angularByLinear.transposedTimes(angularImpulse));
     // Both parts loosen together. Either alone would turn a body on a long lever far more than its load does.
-    const impulse = this.slides * (pushed + held + this.linear.loosen(corrects));
-    this.coupling.apply(Velocityx4.of(impulse, this.turns * (twisted + this.angular.loosen(corrects))), a, b);
+    const impulse = this.linearAxes * (linearImpulse + lockImpulse + this.linear.soften(useBias));
+    this.jacobian.apply(
+      Velocityx4.of(impulse, this.angularAxes * (angularImpulse + this.angular.soften(useBias))),
+      a,
+      b,
+    );
   }
 
   /** The pass after the bodies have moved, which takes back the speed that the correction gave them. */
   relax(substep: Substep): void {
     this.measure();
     this.solve(substep, false);
-    this.spent += this.impulse;
+    this.totalImpulse += this.impulse;
   }
 
   /** Keeps the forces for the next step, and breaks the joints whose mean load over this one was too great. */
@@ -95,51 +99,61 @@ export class JointBatch {
       this.linear.saveForces(joint.linear, lane, splat(substep.rate));
       this.angular.saveForces(joint.angular, lane, splat(substep.rate));
       joint.twist = this.twist.lane(lane);
-      const force = sqrt(lengthSquared(this.spent.linear.lane(lane))) / timeStep;
-      const torque = sqrt(lengthSquared(this.spent.angular.lane(lane))) / timeStep;
+      const force = sqrt(lengthSquared(this.totalImpulse.linear.lane(lane))) / timeStep;
+      const torque = sqrt(lengthSquared(this.totalImpulse.angular.lane(lane))) / timeStep;
       joint.isBroken = force > joint.def.breakForce || torque > joint.def.breakTorque;
       if (joint.isBroken) report(ReportKind.Break, joint.def.tag);
     }
   }
 
   private get impulse(): Velocityx4 {
-    return Velocityx4.of(this.slides * this.linear.impulse, this.turns * this.angular.impulse);
+    return Velocityx4.of(this.linearAxes * this.linear.impulse, this.angularAxes * this.angular.impulse);
   }
 
   private measure(): void {
-    const coupling = this.coupling;
-    const progressA = coupling.a.bodies.progress;
-    const progressB = coupling.b.bodies.progress;
-    const frameA = this.frameA.turnedBy(progressA.rotation);
-    const frameB = this.frameB.turnedBy(progressB.rotation);
+    const jacobian = this.jacobian;
+    const deltaA = jacobian.a.bodies.delta;
+    const deltaB = jacobian.b.bodies.delta;
+    const frameA = this.frameA.turnedBy(deltaA.rotation);
+    const frameB = this.frameB.turnedBy(deltaB.rotation);
     const axesA = frameA.rotation.toMatrix();
     // Both bodies are pushed at B's origin, so that a joint that has slid or stretched still keeps angular momentum.
-    coupling.a.offset = this.between + (progressB.position - progressA.position) + frameB.position;
-    coupling.b.offset = frameB.position;
-    const linear = linearCoordinates(axesA, coupling.a.offset - frameA.position, this.isRadial);
+    jacobian.a.offset = this.between + (deltaB.position - deltaA.position) + frameB.position;
+    jacobian.b.offset = frameB.position;
+    const linear = linearCoordinates(axesA, jacobian.a.offset - frameA.position, this.isRadial);
     const angular = angularCoordinates(axesA, frameA.rotation.conjugate() * frameB.rotation, this.isCone);
-    this.slides = linear.directions;
-    this.turns = angular.directions;
+    this.linearAxes = linear.directions;
+    this.angularAxes = angular.directions;
 
-    const slides = this.slides;
-    const turns = this.turns;
-    const byX = coupling.answerToPush(slides.x);
-    const byY = coupling.answerToPush(slides.y);
-    const byZ = coupling.answerToPush(slides.z);
-    this.turnBySlide = Mat3x4.of(
-      turns.transposedTimes(byX.angular),
-      turns.transposedTimes(byY.angular),
-      turns.transposedTimes(byZ.angular),
+    const linearAxes = this.linearAxes;
+    const angularAxes = this.angularAxes;
+    const byX = jacobian.responseTo(linearAxes.x);
+    const byY = jacobian.responseTo(linearAxes.y);
+    const byZ = jacobian.responseTo(linearAxes.z);
+    this.angularByLinear = Mat3x4.of(
+      angularAxes.transposedTimes(byX.angular),
+      angularAxes.transposedTimes(byY.angular),
+      angularAxes.transposedTimes(byZ.angular),
     );
-    this.linear.measure(linear.values, inBasis(slides, byX.linear, byY.linear, byZ.linear));
+    this.linear.measure(linear.values, inBasis(linearAxes, byX.linear, byY.linear, byZ.linear));
 
-    const turning = coupling.turning;
-    const free = inBasis(turns, turning * turns.x, turning * turns.y, turning * turns.z);
-    const slideByTurn = this.turnBySlide.transposed();
+    const inverseInertia = jacobian.inverseInertia;
+    const free = inBasis(
+      angularAxes,
+      inverseInertia * angularAxes.x,
+      inverseInertia * angularAxes.y,
+      inverseInertia * angularAxes.z,
+    );
+    const linearByAngular = this.angularByLinear.transposed();
     const mass = this.linear.lockMass;
-    const taken = inBasis(slideByTurn, mass * slideByTurn.x, mass * slideByTurn.y, mass * slideByTurn.z);
+    const taken = inBasis(
+      linearByAngular,
+      mass * linearByAngular.x,
+      mass * linearByAngular.y,
+      mass * linearByAngular.z,
+    );
     this.angular.measure(angular.values, free + taken.scaled(splat(-1)));
-    this.twist = this.angular.unwind(this.twist);
+    this.twist = this.angular.unwrapTwist(this.twist);
   }
 }
 

@@ -8,7 +8,7 @@
 // Four points then cost little more than one.
 import { Velocityx4 } from "../../body/BodyQuad";
 import { ManifoldQuad } from "./collision/Manifold";
-import { FASTEST_PARTING, SLOWEST_BOUNCE } from "../../geometry/tolerances";
+import { MAX_DEPENETRATION_SPEED, RESTITUTION_THRESHOLD } from "./tolerances";
 import { Memory } from "../../base/memory";
 import { Floats, TINY, inverseOrZero, one, splat, zero } from "../../math/floats";
 import { Mat3x4 } from "../../math/Mat3x4";
@@ -16,7 +16,7 @@ import { Symmetricx4 } from "../../math/Symmetricx4";
 import { Transformx4 } from "../../math/Transformx4";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { Vec4x4 } from "../../math/Vec4x4";
-import { Coupling } from "./Coupling";
+import { PointJacobian } from "./PointJacobian";
 import { Substep } from "./Substep";
 
 /** The share of an overlap that one substep removes. */
@@ -26,7 +26,7 @@ const ERROR_REDUCTION = <f32>0.06;
  * The share of its impulse that a point in overlap keeps in a substep. The loss makes it a very stiff, damped spring.
  * It must be over half of ERROR_REDUCTION: otherwise the push lags the overlap, and a stack sways more and more.
  */
-const FIRMNESS = <f32>0.96;
+const IMPULSE_RETENTION = <f32>0.96;
 
 /**
  * A point that answers less than this share of what its bodies would along a free axis lies along frozen ones. To part
@@ -35,49 +35,49 @@ const FIRMNESS = <f32>0.96;
 const MIN_RESPONSE = <f32>1e-3;
 
 /** Sweeps over a manifold's points when it bounces, enough for a box that lands flat to leave flat. */
-const BOUNCE_SWEEPS = 8;
+const RESTITUTION_PASSES = 8;
 
 @value
 class PointRow {
   /** The first two components of g. */
   leverX: Floats;
   leverY: Floats;
-  /** What a unit impulse here adds to `pressing`. */
-  answer: Vec3x4;
+  /** What a unit impulse here adds to `normalSpeeds`. */
+  responseColumn: Vec3x4;
   mass: Floats;
   distance: Floats;
   impulse: Floats;
   /** The distance when the step began, and the impulses of its substeps so far. */
-  start: Floats;
-  spent: Floats;
+  baseDistance: Floats;
+  totalImpulse: Floats;
   /** The speed at which it must part after an impact. */
-  bounce: Floats;
+  restitutionSpeed: Floats;
 
-  along(pressing: Vec3x4): Floats {
-    return pressing.x * this.leverX + pressing.y * this.leverY + pressing.z;
+  speedOf(normalSpeeds: Vec3x4): Floats {
+    return normalSpeeds.x * this.leverX + normalSpeeds.y * this.leverY + normalSpeeds.z;
   }
 
   /** An impulse here, as twists about X and Y and an impulse along Z. */
-  spread(impulse: Floats): Vec3x4 {
+  generalized(impulse: Floats): Vec3x4 {
     return Vec3x4.of(this.leverX * impulse, this.leverY * impulse, impulse);
   }
 
-  /** Aims for a parting speed, and adds the effect to `pressing` and the impulse to `given`. */
-  press(target: Floats, kept: Floats, pressing: Vec3x4, given: Vec3x4): void {
-    const impulse = ((this.impulse + (target - this.along(pressing)) * this.mass) * kept).max(zero());
+  /** Aims for a parting speed, and adds the effect to `normalSpeeds` and the impulse to `applied`. */
+  solveNormal(target: Floats, retention: Floats, normalSpeeds: Vec3x4, applied: Vec3x4): void {
+    const impulse = ((this.impulse + (target - this.speedOf(normalSpeeds)) * this.mass) * retention).max(zero());
     const change = impulse - this.impulse;
     this.impulse = impulse;
-    pressing.set(pressing + this.answer * change);
-    given.set(given + this.spread(change));
+    normalSpeeds.set(normalSpeeds + this.responseColumn * change);
+    applied.set(applied + this.generalized(change));
   }
 }
 
 @unmanaged
 export class ManifoldBatch {
-  private coupling: Coupling;
+  private jacobian: PointJacobian;
   private axes: Mat3x4;
-  /** What twists about X and Y and an impulse along Z add to `rubbing`. */
-  private rubbingByPress: Mat3x4;
+  /** What twists about X and Y and an impulse along Z add to `frictionSpeeds`. */
+  private frictionByNormal: Mat3x4;
   /** What impulses along X and Y add to Ωz. */
   private twistByX: Floats;
   private twistByY: Floats;
@@ -86,10 +86,10 @@ export class ManifoldBatch {
   private friction: Floats;
   private twistLever: Floats;
   /** Impulses along X and Y, and the twist about Z. */
-  private grip: Vec3x4;
+  private frictionImpulse: Vec3x4;
   /** The most points that any of the four has. */
   private count: i32;
-  bounces: bool;
+  hasRestitution: bool;
   private point0: PointRow;
   private point1: PointRow;
   private point2: PointRow;
@@ -100,15 +100,15 @@ export class ManifoldBatch {
     const m1 = manifolds.b;
     const m2 = manifolds.c;
     const m3 = manifolds.d;
-    const a = this.coupling.a;
-    const b = this.coupling.b;
+    const a = this.jacobian.a;
+    const b = this.jacobian.b;
     a.assign(m0.bodyA, m1.bodyA, m2.bodyA, m3.bodyA);
     b.assign(m0.bodyB, m1.bodyB, m2.bodyB, m3.bodyB);
-    const ranksA = a.bodies.dominance;
-    const ranksB = b.bodies.dominance;
-    if (i32x4.ne(ranksA, ranksB).any()) {
-      a.yieldWhere(i32x4.le_s(ranksA, ranksB) | i32x4.eq(b.bodies.isDynamic, zero()));
-      b.yieldWhere(i32x4.le_s(ranksB, ranksA) | i32x4.eq(a.bodies.isDynamic, zero()));
+    const dominanceA = a.bodies.dominance;
+    const dominanceB = b.bodies.dominance;
+    if (i32x4.ne(dominanceA, dominanceB).any()) {
+      a.keepMovableWhere(i32x4.le_s(dominanceA, dominanceB) | i32x4.eq(b.bodies.isDynamic, zero()));
+      b.keepMovableWhere(i32x4.le_s(dominanceB, dominanceA) | i32x4.eq(a.bodies.isDynamic, zero()));
     }
 
     const frameA = Transformx4.gather(m0.frameA, m1.frameA, m2.frameA, m3.frameA).turnedBy(a.bodies.rotation);
@@ -119,83 +119,84 @@ export class ManifoldBatch {
     this.axes = frameA.rotation.toMatrix();
     a.offset = between + frameB.position;
     b.offset = frameB.position;
-    const settled = this.pressingOf(Velocityx4.of(drift, turn.vector * splat(2).timesSign(turn.w)));
+    const normalDrift = this.normalSpeedsOf(Velocityx4.of(drift, turn.vector * splat(2).timesSign(turn.w)));
     const response = this.prepareResponse();
 
-    const least = ((a.mobility + b.mobility).largest() * splat(MIN_RESPONSE)).max(splat(TINY));
+    const minResponse = ((a.inverseMassByAxis + b.inverseMassByAxis).largest() * splat(MIN_RESPONSE)).max(splat(TINY));
     const time = splat(substep.time);
-    const grip = Vec4x4.transpose(m0.grip, m1.grip, m2.grip, m3.grip);
-    this.grip = grip.xyz() * time;
-    this.twistLever = grip.w;
+    const forces = Vec4x4.transpose(m0.frictionForce, m1.frictionForce, m2.frictionForce, m3.frictionForce);
+    this.frictionImpulse = forces.xyz() * time;
+    this.twistLever = forces.w;
     this.friction = f32x4(m0.friction, m1.friction, m2.friction, m3.friction);
     this.count = max(max(m0.count, m1.count), max(m2.count, m3.count));
     for (let i = 0; i < this.count; i++) {
       const point = this.point(i);
       point.leverX = Vec4x4.column(m0.y, m1.y, m2.y, m3.y, i);
       point.leverY = -Vec4x4.column(m0.x, m1.x, m2.x, m3.x, i);
-      point.answer = response * point.spread(one());
-      const own = point.along(point.answer);
-      point.mass = (one() / own) & (own > least);
+      point.responseColumn = response * point.generalized(one());
+      const own = point.speedOf(point.responseColumn);
+      point.mass = (one() / own) & (own > minResponse);
       const distance = Vec4x4.column(m0.distances, m1.distances, m2.distances, m3.distances, i);
-      point.start = point.distance = distance + point.along(settled);
-      point.impulse = Vec4x4.column(m0.pressures, m1.pressures, m2.pressures, m3.pressures, i) * time;
-      point.spent = zero();
+      point.baseDistance = point.distance = distance + point.speedOf(normalDrift);
+      point.impulse = Vec4x4.column(m0.normalForces, m1.normalForces, m2.normalForces, m3.normalForces, i) * time;
+      point.totalImpulse = zero();
     }
     const restitution = f32x4(m0.restitution, m1.restitution, m2.restitution, m3.restitution);
-    this.bounces = (restitution > zero()).any();
-    if (this.bounces) this.prepareBounce(restitution, substep);
+    this.hasRestitution = (restitution > zero()).any();
+    if (this.hasRestitution) this.prepareRestitution(restitution, substep);
   }
 
   @inline warmStart(): void {
-    const pressed = Vec3x4.zero();
-    for (let i = 0; i < this.count; i++) pressed.set(pressed + this.point(i).spread(this.point(i).impulse));
-    this.apply(pressed, this.grip, this.coupling.a.bodies.velocity, this.coupling.b.bodies.velocity);
+    const normalImpulses = Vec3x4.zero();
+    for (let i = 0; i < this.count; i++)
+      normalImpulses.set(normalImpulses + this.point(i).generalized(this.point(i).impulse));
+    this.apply(normalImpulses, this.frictionImpulse, this.jacobian.a.bodies.velocity, this.jacobian.b.bodies.velocity);
   }
 
   /** The pass before the bodies move, which also pushes them out of overlap. */
   solve(substep: Substep): void {
-    const a = this.coupling.a.bodies.velocity;
-    const b = this.coupling.b.bodies.velocity;
-    const relative = this.coupling.relative(a, b);
-    const pressing = this.pressingOf(relative);
-    const given = Vec3x4.zero();
-    const fastest = splat(FASTEST_PARTING * substep.meter);
-    let load = zero();
+    const a = this.jacobian.a.bodies.velocity;
+    const b = this.jacobian.b.bodies.velocity;
+    const relative = this.jacobian.relative(a, b);
+    const normalSpeeds = this.normalSpeedsOf(relative);
+    const applied = Vec3x4.zero();
+    const maxSpeed = splat(MAX_DEPENETRATION_SPEED * substep.meter);
+    let normalImpulse = zero();
     for (let i = 0; i < this.count; i++) {
       const point = this.point(i);
       const closing = point.distance * splat(-substep.rate);
       const isApart = point.distance > zero();
-      const target = isApart.choose(closing, (closing * splat(ERROR_REDUCTION)).min(fastest));
-      point.press(target, isApart.choose(one(), splat(FIRMNESS)), pressing, given);
-      load += point.impulse;
+      const target = isApart.choose(closing, (closing * splat(ERROR_REDUCTION)).min(maxSpeed));
+      point.solveNormal(target, isApart.choose(one(), splat(IMPULSE_RETENTION)), normalSpeeds, applied);
+      normalImpulse += point.impulse;
     }
-    this.apply(given, this.rub(relative, given, load), a, b);
+    this.apply(applied, this.solveFriction(relative, applied, normalImpulse), a, b);
   }
 
   /** The pass after they have moved, which takes back the speed that the push gave them. */
   relax(substep: Substep): void {
-    const coupling = this.coupling;
-    const moved = this.pressingOf(coupling.relative(coupling.a.bodies.smallMove, coupling.b.bodies.smallMove));
-    const a = coupling.a.bodies.velocity;
-    const b = coupling.b.bodies.velocity;
-    const relative = coupling.relative(a, b);
-    const pressing = this.pressingOf(relative);
-    const given = Vec3x4.zero();
-    let load = zero();
+    const jacobian = this.jacobian;
+    const moved = this.normalSpeedsOf(jacobian.relative(jacobian.a.bodies.smallDelta, jacobian.b.bodies.smallDelta));
+    const a = jacobian.a.bodies.velocity;
+    const b = jacobian.b.bodies.velocity;
+    const relative = jacobian.relative(a, b);
+    const normalSpeeds = this.normalSpeedsOf(relative);
+    const applied = Vec3x4.zero();
+    let normalImpulse = zero();
     for (let i = 0; i < this.count; i++) {
       const point = this.point(i);
-      point.distance = point.start + point.along(moved);
-      point.press(point.distance.max(zero()) * splat(-substep.rate), one(), pressing, given);
-      point.spent += point.impulse;
-      load += point.impulse;
+      point.distance = point.baseDistance + point.speedOf(moved);
+      point.solveNormal(point.distance.max(zero()) * splat(-substep.rate), one(), normalSpeeds, applied);
+      point.totalImpulse += point.impulse;
+      normalImpulse += point.impulse;
     }
-    this.apply(given, this.rub(relative, given, load), a, b);
+    this.apply(applied, this.solveFriction(relative, applied, normalImpulse), a, b);
   }
 
-  /** Keeps the forces for the next step. Call it before `bounce`, whose impulses are not to be repeated. */
+  /** Keeps the forces for the next step. Call it before `restitutionSpeed`, whose impulses are not to be repeated. */
   saveForces(manifolds: ManifoldQuad, substep: Substep): void {
     for (let i = this.count; i < 4; i++) {
-      this.point(i).impulse = this.point(i).spent = zero();
+      this.point(i).impulse = this.point(i).totalImpulse = zero();
       this.point(i).distance = splat(Infinity);
     }
     const rate = splat(substep.rate);
@@ -205,86 +206,101 @@ export class ManifoldBatch {
       this.point2.impulse,
       this.point3.impulse,
     );
-    manifolds.a.pressures = impulses.x * rate;
-    manifolds.b.pressures = impulses.y * rate;
-    manifolds.c.pressures = impulses.z * rate;
-    manifolds.d.pressures = impulses.w * rate;
-    const grip = Vec4x4.transpose(this.grip.x * rate, this.grip.y * rate, this.grip.z * rate, this.twistLever);
-    manifolds.a.grip = grip.x;
-    manifolds.b.grip = grip.y;
-    manifolds.c.grip = grip.z;
-    manifolds.d.grip = grip.w;
+    manifolds.a.normalForces = impulses.x * rate;
+    manifolds.b.normalForces = impulses.y * rate;
+    manifolds.c.normalForces = impulses.z * rate;
+    manifolds.d.normalForces = impulses.w * rate;
+    const forces = Vec4x4.transpose(
+      this.frictionImpulse.x * rate,
+      this.frictionImpulse.y * rate,
+      this.frictionImpulse.z * rate,
+      this.twistLever,
+    );
+    manifolds.a.frictionForce = forces.x;
+    manifolds.b.frictionForce = forces.y;
+    manifolds.c.frictionForce = forces.z;
+    manifolds.d.frictionForce = forces.w;
   }
 
   /** After the substeps, which have stopped every impact dead: sends off the points that were struck. */
-  bounce(): void {
-    const a = this.coupling.a.bodies.velocity;
-    const b = this.coupling.b.bodies.velocity;
-    const pressing = this.pressingOf(this.coupling.relative(a, b));
-    const given = Vec3x4.zero();
+  applyRestitution(): void {
+    const a = this.jacobian.a.bodies.velocity;
+    const b = this.jacobian.b.bodies.velocity;
+    const normalSpeeds = this.normalSpeedsOf(this.jacobian.relative(a, b));
+    const applied = Vec3x4.zero();
     for (let i = 0; i < this.count; i++) this.point(i).impulse = zero();
-    for (let sweep = 0; sweep < BOUNCE_SWEEPS; sweep++) {
+    for (let pass = 0; pass < RESTITUTION_PASSES; pass++) {
       for (let i = 0; i < this.count; i++) {
         const point = this.point(i);
-        point.press(point.bounce, one() & (point.bounce.min(point.spent) > zero()), pressing, given);
+        point.solveNormal(
+          point.restitutionSpeed,
+          one() & (point.restitutionSpeed.min(point.totalImpulse) > zero()),
+          normalSpeeds,
+          applied,
+        );
       }
     }
-    for (let i = 0; i < this.count; i++) this.point(i).spent += this.point(i).impulse;
-    this.apply(given, Vec3x4.zero(), a, b);
+    for (let i = 0; i < this.count; i++) this.point(i).totalImpulse += this.point(i).impulse;
+    this.apply(applied, Vec3x4.zero(), a, b);
   }
 
   /** Keeps what a client may ask about. */
   saveOutcome(manifolds: ManifoldQuad): void {
-    const spent = Vec4x4.transpose(this.point0.spent, this.point1.spent, this.point2.spent, this.point3.spent);
-    manifolds.a.impulses = spent.x;
-    manifolds.b.impulses = spent.y;
-    manifolds.c.impulses = spent.z;
-    manifolds.d.impulses = spent.w;
-    const gaps = Vec4x4.transpose(
+    const totalImpulse = Vec4x4.transpose(
+      this.point0.totalImpulse,
+      this.point1.totalImpulse,
+      this.point2.totalImpulse,
+      this.point3.totalImpulse,
+    );
+    manifolds.a.impulses = totalImpulse.x;
+    manifolds.b.impulses = totalImpulse.y;
+    manifolds.c.impulses = totalImpulse.z;
+    manifolds.d.impulses = totalImpulse.w;
+    const separations = Vec4x4.transpose(
       this.point0.distance,
       this.point1.distance,
       this.point2.distance,
       this.point3.distance,
     );
-    manifolds.a.gaps = gaps.x;
-    manifolds.b.gaps = gaps.y;
-    manifolds.c.gaps = gaps.z;
-    manifolds.d.gaps = gaps.w;
+    manifolds.a.separations = separations.x;
+    manifolds.b.separations = separations.y;
+    manifolds.c.separations = separations.z;
+    manifolds.d.separations = separations.w;
   }
 
   private point(index: i32): PointRow {
     return Memory.after(this.point0, index);
   }
 
-  private pressingOf(relative: Velocityx4): Vec3x4 {
+  private normalSpeedsOf(relative: Velocityx4): Vec3x4 {
     const axes = this.axes;
     return Vec3x4.of(axes.x.dot(relative.angular), axes.y.dot(relative.angular), axes.z.dot(relative.linear));
   }
 
-  private rubbingOf(relative: Velocityx4): Vec3x4 {
+  private frictionSpeedsOf(relative: Velocityx4): Vec3x4 {
     const axes = this.axes;
     return Vec3x4.of(axes.x.dot(relative.linear), axes.y.dot(relative.linear), axes.z.dot(relative.angular));
   }
 
-  /** Fills in how friction answers, and returns the response of `pressing` to its own impulses. */
+  /** Fills in how friction answers, and returns the response of `normalSpeeds` to its own impulses. */
   private prepareResponse(): Symmetricx4 {
     const axes = this.axes;
-    const turning = this.coupling.turning;
-    const byX = this.coupling.answerToPush(axes.x);
-    const byY = this.coupling.answerToPush(axes.y);
-    const byZ = this.coupling.answerToPush(axes.z);
-    const aboutX = axes.transposedTimes(turning * axes.x);
-    const aboutY = axes.transposedTimes(turning * axes.y);
+    const inverseInertia = this.jacobian.inverseInertia;
+    const byX = this.jacobian.responseTo(axes.x);
+    const byY = this.jacobian.responseTo(axes.y);
+    const byZ = this.jacobian.responseTo(axes.z);
+    const aboutX = axes.transposedTimes(inverseInertia * axes.x);
+    const aboutY = axes.transposedTimes(inverseInertia * axes.y);
     const spinByX = axes.transposedTimes(byX.angular);
     const spinByY = axes.transposedTimes(byY.angular);
-    this.rubbingByPress = Mat3x4.of(
+    this.frictionByNormal = Mat3x4.of(
       Vec3x4.of(spinByX.x, spinByY.x, aboutX.z),
       Vec3x4.of(spinByX.y, spinByY.y, aboutY.z),
-      this.rubbingOf(byZ),
+      this.frictionSpeedsOf(byZ),
     );
     this.twistByX = spinByX.z;
     this.twistByY = spinByY.z;
-    this.twistMass = inverseOrZero(axes.z.dot(turning * axes.z));
+    this.twistMass = inverseOrZero(axes.z.dot(inverseInertia * axes.z));
 
     // One mass for both tangents keeps sliding friction opposite to the slide. The larger eigenvalue never overshoots.
     const xx = axes.x.dot(byX.linear);
@@ -292,40 +308,44 @@ export class ManifoldBatch {
     const xy = axes.x.dot(byY.linear);
     const half = (xx - yy) * splat(0.5);
     this.slideMass = inverseOrZero(yy + half + (half * half + xy * xy).sqrt());
-    return Symmetricx4.fromColumns(aboutX, aboutY, this.pressingOf(byZ));
+    return Symmetricx4.fromColumns(aboutX, aboutY, this.normalSpeedsOf(byZ));
   }
 
   /** A point ends the step at the surface, so it bounces with the speed that it would have had on reaching that. */
-  private prepareBounce(restitution: Floats, substep: Substep): void {
-    const a = this.coupling.a.bodies;
-    const b = this.coupling.b.bodies;
-    const pressing = this.pressingOf(this.coupling.relative(a.velocity, b.velocity));
-    const falling = this.axes.z.dot(a.linearKick - b.linearKick) * splat(2 * substep.rate);
+  private prepareRestitution(restitution: Floats, substep: Substep): void {
+    const a = this.jacobian.a.bodies;
+    const b = this.jacobian.b.bodies;
+    const normalSpeeds = this.normalSpeedsOf(this.jacobian.relative(a.velocity, b.velocity));
+    const falling = this.axes.z.dot(a.linearIncrement - b.linearIncrement) * splat(2 * substep.rate);
     for (let i = 0; i < this.count; i++) {
       const point = this.point(i);
-      const closing = -point.along(pressing);
-      const impact = (closing * closing + falling * point.start.max(zero())).max(zero()).sqrt();
-      point.bounce = (restitution * impact) & (closing > splat(SLOWEST_BOUNCE * substep.meter));
+      const closing = -point.speedOf(normalSpeeds);
+      const impact = (closing * closing + falling * point.baseDistance.max(zero())).max(zero()).sqrt();
+      point.restitutionSpeed = (restitution * impact) & (closing > splat(RESTITUTION_THRESHOLD * substep.meter));
     }
   }
 
-  /** Friction, once the points have `given` their impulses. Returns what it adds to `grip`. */
-  private rub(relative: Velocityx4, given: Vec3x4, load: Floats): Vec3x4 {
-    const rubbing = this.rubbingOf(relative) + this.rubbingByPress * given;
-    const limit = this.friction * load;
-    const before = Vec3x4.of(this.grip.x, this.grip.y, this.grip.z);
-    const x = before.x - rubbing.x * this.slideMass;
-    const y = before.y - rubbing.y * this.slideMass;
+  /** Friction, once the points have `applied` their impulses. Returns what it adds to `frictionImpulse`. */
+  private solveFriction(relative: Velocityx4, applied: Vec3x4, normalImpulse: Floats): Vec3x4 {
+    const frictionSpeeds = this.frictionSpeedsOf(relative) + this.frictionByNormal * applied;
+    const limit = this.friction * normalImpulse;
+    const before = Vec3x4.of(this.frictionImpulse.x, this.frictionImpulse.y, this.frictionImpulse.z);
+    const x = before.x - frictionSpeeds.x * this.slideMass;
+    const y = before.y - frictionSpeeds.y * this.slideMass;
     const share = (limit / (x * x + y * y + splat(TINY)).sqrt()).min(one());
-    const twisting = rubbing.z + this.twistByX * (x * share - before.x) + this.twistByY * (y * share - before.y);
-    const mostTwist = limit * this.twistLever;
-    this.grip = Vec3x4.of(x * share, y * share, (before.z - twisting * this.twistMass).clamp(-mostTwist, mostTwist));
-    return this.grip - before;
+    const twisting = frictionSpeeds.z + this.twistByX * (x * share - before.x) + this.twistByY * (y * share - before.y);
+    const maxTwist = limit * this.twistLever;
+    this.frictionImpulse = Vec3x4.of(
+      x * share,
+      y * share,
+      (before.z - twisting * this.twistMass).clamp(-maxTwist, maxTwist),
+    );
+    return this.frictionImpulse - before;
   }
 
-  private apply(pressed: Vec3x4, rubbed: Vec3x4, a: Velocityx4, b: Velocityx4): void {
-    const impulse = this.axes * Vec3x4.of(rubbed.x, rubbed.y, pressed.z);
-    const twist = this.axes * Vec3x4.of(pressed.x, pressed.y, rubbed.z);
-    this.coupling.apply(Velocityx4.of(impulse, twist), a, b);
+  private apply(normalImpulses: Vec3x4, frictionImpulses: Vec3x4, a: Velocityx4, b: Velocityx4): void {
+    const impulse = this.axes * Vec3x4.of(frictionImpulses.x, frictionImpulses.y, normalImpulses.z);
+    const angularImpulse = this.axes * Vec3x4.of(normalImpulses.x, normalImpulses.y, frictionImpulses.z);
+    this.jacobian.apply(Velocityx4.of(impulse, angularImpulse), a, b);
   }
 }

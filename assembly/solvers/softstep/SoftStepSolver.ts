@@ -1,43 +1,62 @@
 import { Body } from "../../body/Body";
 import { Motion } from "../../body/BodyDef";
+import { BodySet } from "../../body/BodySet";
 import { StepSettings } from "../../body/StepSettings";
 import { Collider } from "../../body/Collider";
-import { PairSet } from "./collision/PairSet";
-import { Proxies } from "./collision/Proxies";
-import { sweepFastBodies } from "./collision/sweeps";
+import { PairCache } from "./collision/PairCache";
+import { BroadPhase } from "./collision/BroadPhase";
+import { sweepFastBodies } from "./collision/continuous";
 import { List, newList } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { lengthSquared } from "../../math/vec3";
 import { Batcher } from "../../body/Batcher";
 import { Forces } from "../../body/Forces";
-import { GroupSolver } from "./GroupSolver";
+import { IslandSolver } from "./IslandSolver";
 import { Islands } from "./Islands";
 import { Joint } from "./Joint";
 
 /** Steps the bodies that are not tuned, with every contact and joint that such a body has. */
 @unmanaged
 export class SoftStepSolver {
-  proxies: Proxies;
-  pairs: PairSet;
+  broadPhase: BroadPhase;
+  pairs: PairCache;
   islands: Islands;
-  groups: GroupSolver;
+  islandSolver: IslandSolver;
   /** There is no such body and no joint. */
   isEmpty: bool;
   /** Nothing moved in the last step, and nothing has been asked since. */
-  isQuiet: bool;
+  isIdle: bool;
+  /** The bodies that this solver moves. */
+  private own: BodySet;
+  /** The bodies that another solver moves. They take part in contacts and joints here, but are never integrated. */
+  private foreign: BodySet;
   private dynamicBodies: List<Body>;
   private kinematicBodies: List<Body>;
   /** Those that hold, and hold a dynamic body. */
   private joints: List<Joint>;
-  private hasBulletBodies: bool;
   private reportsContacts: bool;
+  /** Whether one of its own bodies has jumped since the last step. */
+  private hasJumps: bool;
+  /** Whether one of its own bodies has jumped since the last `flushJumps`. */
+  private hasUnflushedJumps: bool;
+  /** The number of steps, the present one included, in which kinematic bodies reach their targets. */
+  private stepsLeft: i32;
 
-  static create(colliders: List<Collider | null>, batcher: Batcher, ground: Body): SoftStepSolver {
+  /** @param colliders Those of both sets, by id. The caller keeps all three up to date. */
+  static create(
+    own: BodySet,
+    foreign: BodySet,
+    colliders: List<Collider | null>,
+    batcher: Batcher,
+    ground: Body,
+  ): SoftStepSolver {
     const solver = Memory.allocate<SoftStepSolver>();
-    solver.proxies = Proxies.create(colliders);
-    solver.pairs = PairSet.create();
+    solver.own = own;
+    solver.foreign = foreign;
+    solver.broadPhase = BroadPhase.create(colliders, own.colliders, foreign.colliders);
+    solver.pairs = PairCache.create();
     solver.islands = Islands.create();
-    solver.groups = GroupSolver.create(batcher, ground);
+    solver.islandSolver = IslandSolver.create(batcher, ground);
     solver.dynamicBodies = newList<Body>();
     solver.kinematicBodies = newList<Body>();
     solver.joints = newList<Joint>();
@@ -46,10 +65,10 @@ export class SoftStepSolver {
   }
 
   release(): void {
-    this.proxies.release();
+    this.broadPhase.release();
     this.pairs.release();
     this.islands.release();
-    this.groups.release();
+    this.islandSolver.release();
     this.dynamicBodies.release();
     this.kinematicBodies.release();
     this.joints.release();
@@ -57,70 +76,87 @@ export class SoftStepSolver {
   }
 
   /** Call it whenever something has come, gone or changed kind. Free slots hold null. */
-  track(bodies: List<Body | null>, joints: List<Joint | null>): void {
+  rebuild(joints: List<Joint | null>): void {
+    const bodies = this.own.bodies;
     this.dynamicBodies.clear();
     this.kinematicBodies.clear();
-    this.isEmpty = true;
-    this.hasBulletBodies = this.reportsContacts = false;
-    for (let id = 0; id < bodies.length; id++) {
-      const body = bodies[id];
-      if (!body) continue;
-      if (body.def.reporting.asksAny) this.reportsContacts = true;
-      if (body.def.isBulletBody) this.hasBulletBodies = true;
-      else this.isEmpty = false;
-      if (!body.def.isBulletBody && body.def.motion != Motion.Static)
-        (body.isDynamic ? this.dynamicBodies : this.kinematicBodies).push(body);
+    this.isEmpty = !bodies.length;
+    this.reportsContacts = asksForReports(bodies) || asksForReports(this.foreign.bodies);
+    for (let i = 0; i < bodies.length; i++) {
+      const body = bodies[i];
+      if (body.def.motion != Motion.Static) (body.isDynamic ? this.dynamicBodies : this.kinematicBodies).push(body);
     }
     this.joints.clear();
-    this.pairs.exemptions.clear();
+    this.pairs.jointFilter.clear();
     for (let id = 0; id < joints.length; id++) {
       const joint = joints[id];
       if (!joint || joint.isBroken) continue;
       this.isEmpty = false;
-      if (!joint.def.collides) this.pairs.exemptions.add(joint.bodyA, joint.bodyB);
+      if (!joint.def.collides) this.pairs.jointFilter.add(joint.bodyA, joint.bodyB);
       if (joint.bodyA.isDynamic || joint.bodyB.isDynamic) this.joints.push(joint);
     }
-    this.pairs.needsReview = true;
-    this.proxies.track();
+    this.pairs.needsRefilter = true;
+    this.broadPhase.rebuild();
+  }
+
+  /** Notes that `hasJumped` was set on one of its own bodies. */
+  noteJump(): void {
+    this.hasJumps = this.hasUnflushedJumps = true;
+  }
+
+  /** Brings the broad phase up to date with the bodies that have jumped. */
+  flushJumps(meter: f32): void {
+    if (this.hasUnflushedJumps) this.broadPhase.updateJumpedBounds(meter);
+    this.hasUnflushedJumps = false;
+  }
+
+  /** Takes up the poses, bounds and flags that a snapshot has just loaded. */
+  restart(): void {
+    this.broadPhase.restart();
+    this.hasJumps = true;
   }
 
   /** @param stepsLeft The kinematic bodies reach their targets in this many steps. */
-  aimKinematicBodies(stepsLeft: i32, timeStep: f32): void {
+  setKinematicVelocities(stepsLeft: i32, timeStep: f32): void {
+    this.stepsLeft = stepsLeft;
     for (let i = 0; i < this.kinematicBodies.length; i++) {
       const body = this.kinematicBodies[i];
       body.wasMoving = lengthSquared(body.state.velocity.linear) + lengthSquared(body.state.velocity.angular) > 0;
       body.stop();
-      body.before = body.state.pose;
-      if (body.hasTarget && !body.isAtTarget) body.headFor(body.target, <f32>body.stepsToTarget(stepsLeft) * timeStep);
+      body.previousPose = body.state.pose;
+      if (body.hasTarget && !body.isAtTarget)
+        body.setVelocityTowards(body.target, <f32>body.stepsToTarget(stepsLeft) * timeStep);
     }
   }
 
   /** Finds the contacts and the islands. */
   begin(settings: StepSettings): void {
-    const proxies = this.proxies;
-    proxies.followTuned(settings);
+    const broadPhase = this.broadPhase;
+    broadPhase.updateForeignBounds(settings);
     this.pairs.prune(true);
     const known = this.pairs.pairs.length;
-    proxies.findPairs(this.pairs.pairs);
+    broadPhase.findPairs(this.pairs.pairs);
     if (this.pairs.pairs.length > known) this.pairs.sort();
     this.pairs.update(settings);
     for (let i = 0; i < this.joints.length; i++) {
       const joint = this.joints[i];
       if (joint.isDriven || joint.bodyA.isMoving || joint.bodyB.isMoving) joint.wakeBodies();
-      else if (joint.bodyA.hasJumped || joint.bodyB.hasJumped) joint.disturbAfterJump();
+      else if (joint.bodyA.hasJumped || joint.bodyB.hasJumped) joint.wakeAfterJump();
     }
     this.islands.build(this.dynamicBodies, this.pairs.pairs, this.joints, settings);
   }
 
   /** Solves every group but the first, which the caller has solved along with the tuned bodies. */
-  solveFreeGroups(forces: Forces, settings: StepSettings): void {
-    const solver = this.groups;
-    for (let i = 1; i < this.islands.groupCount; i++) {
-      const group = this.islands.group(i);
-      solver.begin(group, group.iterations, forces, settings);
-      for (let substep = 0; substep < group.iterations; substep++) {
-        solver.push();
+  solveOwnBatches(forces: Forces, settings: StepSettings): void {
+    const solver = this.islandSolver;
+    for (let i = 1; i < this.islands.batchCount; i++) {
+      const batch = this.islands.batch(i);
+      solver.begin(batch, batch.substeps, forces, settings);
+      for (let substep = 0; substep < batch.substeps; substep++) {
+        solver.integrateVelocities();
+        solver.warmStart();
         solver.solve();
+        solver.integratePositions();
         solver.relax();
       }
       solver.finish(settings.timeStep);
@@ -128,26 +164,43 @@ export class SoftStepSolver {
   }
 
   /** Returns whether a joint has broken. */
-  finish(settings: StepSettings, stepsLeft: i32, round: i32): bool {
-    let isQuiet = !this.hasBulletBodies && this.islands.groupCount == 1;
+  finish(settings: StepSettings, stamp: i32): bool {
+    let isIdle = !this.foreign.bodies.length && this.islands.batchCount == 1;
     if (this.reportsContacts) this.pairs.reportContacts(settings);
     for (let i = 0; i < this.kinematicBodies.length; i++) {
       const body = this.kinematicBodies[i];
       if (!body.hasTarget) continue;
-      const steps = body.stepsToTarget(stepsLeft);
+      const steps = body.stepsToTarget(this.stepsLeft);
       body.hasTarget = body.isMoving && steps > 1;
       if (body.hasTarget) body.state.pose = body.state.pose.towards(body.target, 1 / <f32>steps);
       else body.state.pose = body.target;
       if (!body.isMoving) continue;
-      body.lastRound = round;
-      isQuiet = false;
+      body.movedStamp = stamp;
+      isIdle = false;
     }
     for (let i = 0; i < this.dynamicBodies.length; i++)
-      if (!this.dynamicBodies[i].isAsleep) this.dynamicBodies[i].lastRound = round;
-    sweepFastBodies(this.proxies, this.pairs.exemptions, settings);
-    this.proxies.followMoves(settings);
-    this.isQuiet = isQuiet;
+      if (!this.dynamicBodies[i].isAsleep) this.dynamicBodies[i].movedStamp = stamp;
+    sweepFastBodies(this.broadPhase, this.pairs.jointFilter, settings);
+    this.broadPhase.updateMovedBounds(settings);
+    this.isIdle = isIdle;
     for (let i = 0; i < this.joints.length; i++) if (this.joints[i].isBroken) return true;
     return false;
   }
+
+  /** Clears `hasJumped`, and counts the jump as a move. Call it after every step, even one that this solver has skipped. */
+  endStep(stamp: i32): void {
+    if (!this.hasJumps) return;
+    this.hasJumps = false;
+    for (let i = 0; i < this.own.bodies.length; i++) {
+      const body = this.own.bodies[i];
+      if (!body.hasJumped) continue;
+      body.hasJumped = false;
+      body.movedStamp = stamp;
+    }
+  }
+}
+
+function asksForReports(bodies: List<Body>): bool {
+  for (let i = 0; i < bodies.length; i++) if (bodies[i].def.reporting.asksAny) return true;
+  return false;
 }

@@ -17,14 +17,14 @@ const MIN_HALF_COSINE = <f32>0.05;
 const NO_LENGTH = <f32>1e-9;
 
 @value
-export class Coordinates {
+export class JointCoordinates {
   values: Vec3x4;
   /** A value grows at its column's dot product with the relative velocity. */
   directions: Mat3x4;
 }
 
-export function linearCoordinates(axesA: Mat3x4, shift: Vec3x4, isRadial: Mask): Coordinates {
-  const result = Memory.temporary<Coordinates>();
+export function linearCoordinates(axesA: Mat3x4, shift: Vec3x4, isRadial: Mask): JointCoordinates {
+  const result = Memory.temporary<JointCoordinates>();
   result.values = axesA.transposedTimes(shift);
   result.directions = axesA;
   if (isRadial.any()) {
@@ -35,7 +35,7 @@ export function linearCoordinates(axesA: Mat3x4, shift: Vec3x4, isRadial: Mask):
   return result;
 }
 
-export function angularCoordinates(axesA: Mat3x4, rotation: Quatx4, isCone: Mask): Coordinates {
+export function angularCoordinates(axesA: Mat3x4, rotation: Quatx4, isCone: Mask): JointCoordinates {
   const q = rotation.vector * one().timesSign(rotation.w);
   const w = rotation.w.abs();
   const halfCosine = (q.x * q.x + w * w).sqrt();
@@ -54,7 +54,7 @@ export function angularCoordinates(axesA: Mat3x4, rotation: Quatx4, isCone: Mask
   const sideways =
     across * hasSwing.choose((swing * (one() - splat(2) * halfSine * halfSine)) / sine, one()) + axesA.x * swing;
 
-  const result = Memory.temporary<Coordinates>();
+  const result = Memory.temporary<JointCoordinates>();
   result.values = Vec3x4.of(splat(2) * atan2(q.x, w), isCone.choose(swing, swing * dy), swing * dz);
   result.directions.x = axesA.x - across * tangent;
   result.directions.y = Vec3x4.choose(isCone, about, about * dy - sideways * dz);

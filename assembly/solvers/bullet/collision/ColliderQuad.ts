@@ -41,7 +41,12 @@ export class ColliderQuad {
     return Vec3x4.gather(this.a.halfExtents, this.b.halfExtents, this.c.halfExtents, this.d.halfExtents);
   }
 
-  get reach(): Floats {
-    return f32x4(this.a.reach, this.b.reach, this.c.reach, this.d.reach);
+  get breakingThreshold(): Floats {
+    return f32x4(
+      this.a.breakingThreshold,
+      this.b.breakingThreshold,
+      this.c.breakingThreshold,
+      this.d.breakingThreshold,
+    );
   }
 }

@@ -4,6 +4,7 @@ import { Body } from "../../../body/Body";
 import { Archive } from "../../../protocol/Archive";
 import { List, Records, newList, newRecords } from "../../../base/Buffer";
 import { Memory } from "../../../base/memory";
+import { ReportKind, report, reportPoint } from "../../../protocol/reports";
 import { splat } from "../../../math/floats";
 import { rotate } from "../../../math/quat";
 import { Vec3, Vec4, cross, dot, lengthSquared } from "../../../math/vec3";
@@ -12,7 +13,7 @@ import { Collider } from "../../../body/Collider";
 const POINTS_PER_PAIR = 4;
 
 /** Bullet's bound on the product of two frictions. */
-const LARGEST_FRICTION = <f32>10;
+const MAX_FRICTION = <f32>10;
 
 @unmanaged
 export class ContactPoint {
@@ -31,7 +32,7 @@ export class ContactPoint {
   impulse: f32;
   friction: f32;
   /** The speed at which the point must part; the solver sets it. */
-  bounce: f32;
+  restitutionSpeed: f32;
 
   pair: u64;
   bodyA: Body;
@@ -64,7 +65,7 @@ export class ContactSet {
   private a: Collider;
   private b: Collider;
   private firstPoint: i32;
-  private reach: f32;
+  private breakingThreshold: f32;
 
   static create(): ContactSet {
     const contacts = Memory.allocate<ContactSet>();
@@ -96,16 +97,16 @@ export class ContactSet {
   }
 
   /** Starts on a pair with no points. */
-  @inline openFresh(a: Collider, b: Collider): void {
+  @inline openEmpty(a: Collider, b: Collider): void {
     this.a = a;
     this.b = b;
     this.firstPoint = this.points.length;
-    this.reach = min(a.reach, b.reach);
+    this.breakingThreshold = min(a.breakingThreshold, b.breakingThreshold);
   }
 
   /** Starts on a pair with the points that it had in the last step. */
   open(a: Collider, b: Collider): void {
-    this.openFresh(a, b);
+    this.openEmpty(a, b);
     if (a.body.hasJumped || b.body.hasJumped) return;
     const pair = pairKey(a, b);
     const previous = this.previous;
@@ -119,10 +120,10 @@ export class ContactSet {
     const a = this.a;
     const b = this.b;
     const localA = a.body.state.pose.localPoint(onA);
-    let index = this.nearestWithinReach(localA);
+    let index = this.nearestCached(localA);
     const impulse = index < 0 ? <f32>0 : this.points[index].impulse;
     if (index < 0 && this.points.length - this.firstPoint == POINTS_PER_PAIR)
-      index = this.leastUseful(localA, distance);
+      index = this.pointToReplace(localA, distance);
 
     const point = index < 0 ? this.points.append() : this.points[index];
     point.localA = localA;
@@ -130,7 +131,7 @@ export class ContactSet {
     point.normal = normal;
     point.distance = distance;
     point.impulse = impulse;
-    point.friction = max(-LARGEST_FRICTION, min(a.def.friction * b.def.friction, LARGEST_FRICTION));
+    point.friction = max(-MAX_FRICTION, min(a.def.friction * b.def.friction, MAX_FRICTION));
     point.restitution = a.def.restitution * b.def.restitution;
     point.pair = pairKey(a, b);
     point.bodyA = a.body;
@@ -142,7 +143,7 @@ export class ContactSet {
     const points = this.points;
     const poseA = this.a.body.state.pose;
     const poseB = this.b.body.state.pose;
-    const reach = this.reach;
+    const breakingThreshold = this.breakingThreshold;
     for (let i = points.length - 1; i >= this.firstPoint; i--) {
       const point = points[i];
       point.offsetA = rotate(poseA.rotation, point.localA);
@@ -150,8 +151,28 @@ export class ContactSet {
       const gap = poseB.position - poseA.position + (point.offsetB - point.offsetA);
       const distance = dot(gap, point.normal);
       point.distance = distance.x();
-      if (point.distance <= reach && lengthSquared(gap - point.normal * distance) <= reach * reach) continue;
+      if (
+        point.distance <= breakingThreshold &&
+        lengthSquared(gap - point.normal * distance) <= breakingThreshold * breakingThreshold
+      )
+        continue;
       Memory.copy(point, points[--points.length]);
+    }
+  }
+
+  /** Reports each pair as two hits of the query with this tag. The second has the points. */
+  listContacts(tag: i32, colliders: List<Collider | null>): void {
+    const points = this.points;
+    for (let i = 0; i < points.length; i++) {
+      const point = points[i];
+      const a = colliders.find(point.colliderA);
+      const b = colliders.find(point.colliderB);
+      if (!a || !b || a.body.hasJumped || b.body.hasJumped) continue;
+      if (i == 0 || points[i - 1].pair != point.pair) {
+        report(ReportKind.Hit, tag, a.def.tag);
+        report(ReportKind.Hit, tag, b.def.tag);
+      }
+      reportPoint(a.body.state.pose.point(point.localA), point.normal, point.distance, point.impulse);
     }
   }
 
@@ -185,9 +206,9 @@ export class ContactSet {
     return slot;
   }
 
-  @inline private nearestWithinReach(localA: Vec3): i32 {
+  @inline private nearestCached(localA: Vec3): i32 {
     let nearest = -1;
-    let least = this.reach * this.reach;
+    let least = this.breakingThreshold * this.breakingThreshold;
     for (let i = this.firstPoint; i < this.points.length; i++) {
       const squared = lengthSquared(this.points[i].localA - localA);
       if (squared >= least) continue;
@@ -198,7 +219,7 @@ export class ContactSet {
   }
 
   /** The point whose loss leaves the widest patch, sparing the deepest. */
-  private leastUseful(localA: Vec3, distance: f32): i32 {
+  private pointToReplace(localA: Vec3, distance: f32): i32 {
     const first = this.points[this.firstPoint];
     let deepest = -1;
     for (let i = 0; i < POINTS_PER_PAIR; i++) {
@@ -206,7 +227,7 @@ export class ContactSet {
       distance = Memory.after(first, i).distance;
       deepest = i;
     }
-    let loser = 0;
+    let replaced = 0;
     let widest = <f32>-1;
     for (let i = 0; i < POINTS_PER_PAIR; i++) {
       if (i == deepest) continue;
@@ -216,9 +237,9 @@ export class ContactSet {
       const area = lengthSquared(cross(localA - p0, p2 - p1));
       if (area <= widest) continue;
       widest = area;
-      loser = i;
+      replaced = i;
     }
-    return this.firstPoint + loser;
+    return this.firstPoint + replaced;
   }
 }
 

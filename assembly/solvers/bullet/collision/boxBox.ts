@@ -14,7 +14,7 @@ const FIRST_FACE_OF_B = 3;
 const FIRST_EDGE_PAIR = 6;
 
 /** An edge pair must be this much shallower than a face to win, since a face gives a steadier contact. */
-const EDGE_HANDICAP = <f32>1.05;
+const EDGE_BIAS = <f32>1.05;
 
 /** The axis that separates best so far. */
 @value
@@ -24,14 +24,14 @@ class BestAxis {
   index: Floats;
 
   /** Three axes, numbered from `first`. */
-  consider(first: i32, separations: Vec3x4, handicap: f32): void {
-    this.considerOne(first, separations.x, handicap);
-    this.considerOne(first + 1, separations.y, handicap);
-    this.considerOne(first + 2, separations.z, handicap);
+  consider(first: i32, separations: Vec3x4, bias: f32): void {
+    this.considerOne(first, separations.x, bias);
+    this.considerOne(first + 1, separations.y, bias);
+    this.considerOne(first + 2, separations.z, bias);
   }
 
-  private considerOne(index: i32, separation: Floats, handicap: f32): void {
-    const better = separation * splat(handicap) > this.separation;
+  private considerOne(index: i32, separation: Floats, bias: f32): void {
+    const better = separation * splat(bias) > this.separation;
     this.separation = better.choose(separation, this.separation);
     this.index = better.choose(splat(<f32>index), this.index);
   }
@@ -73,11 +73,11 @@ export function collideBoxPairs(pairs: PairList, contacts: ContactSet): void {
     const halfA = a.halfExtents;
     const halfB = b.halfExtents;
     const spans = axesB.abs();
-    const reach = a.reach.min(b.reach);
+    const breakingThreshold = a.breakingThreshold.min(b.breakingThreshold);
 
     const facesOfA = between.abs() - halfA - spans * halfB;
     const facesOfB = axesB.transposedTimes(between).abs() - halfB - spans.transposedTimes(halfA);
-    if (!(facesOfA.largest().max(facesOfB.largest()) < reach).any()) continue;
+    if (!(facesOfA.largest().max(facesOfB.largest()) < breakingThreshold).any()) continue;
 
     const best = Memory.temporary<BestAxis>();
     best.separation = splat(-Infinity);
@@ -87,20 +87,20 @@ export function collideBoxPairs(pairs: PairList, contacts: ContactSet): void {
     best.consider(
       FIRST_EDGE_PAIR,
       edgeSeparations(axesB.x, between, halfA, spans.y * halfB.z + spans.z * halfB.y),
-      EDGE_HANDICAP,
+      EDGE_BIAS,
     );
     best.consider(
       FIRST_EDGE_PAIR + 3,
       edgeSeparations(axesB.y, between, halfA, spans.z * halfB.x + spans.x * halfB.z),
-      EDGE_HANDICAP,
+      EDGE_BIAS,
     );
     best.consider(
       FIRST_EDGE_PAIR + 6,
       edgeSeparations(axesB.z, between, halfA, spans.x * halfB.y + spans.y * halfB.x),
-      EDGE_HANDICAP,
+      EDGE_BIAS,
     );
 
-    for (let lanes = (best.separation < reach).bits() & pairs.realLanes(i); lanes; lanes &= lanes - 1) {
+    for (let lanes = (best.separation < breakingThreshold).bits() & pairs.realLanes(i); lanes; lanes &= lanes - 1) {
       const lane = ctz(lanes);
       const first = pairs.first[i + lane];
       const second = pairs.second[i + lane];

@@ -59,23 +59,23 @@ export function addFaceContacts(
   );
 
   const slant = incident.frame.transposedDirection(normal);
-  const opposed = largestAxis(slant.abs());
+  const incidentFace = largestAxis(slant.abs());
   const center = frame.transposedDirection(
-    incident.frame.origin - halfEdge(incident, opposed).timesSign(slant.spread(opposed)) - frame.origin,
+    incident.frame.origin - halfEdge(incident, incidentFace).timesSign(slant.spread(incidentFace)) - frame.origin,
   );
-  const side = frame.transposedDirection(halfEdge(incident, nextAxis(opposed)));
-  const otherSide = frame.transposedDirection(halfEdge(incident, nextAxis(nextAxis(opposed))));
+  const side = frame.transposedDirection(halfEdge(incident, nextAxis(incidentFace)));
+  const otherSide = frame.transposedDirection(halfEdge(incident, nextAxis(nextAxis(incidentFace))));
   polygon.count = 4;
   polygon.write(0, center - side - otherSide);
   polygon.write(1, center - side + otherSide);
   polygon.write(2, center + side + otherSide);
   polygon.write(3, center + side - otherSide);
-  spare.setToCut(polygon, vec3(1, 0, 0), half.lane(u));
-  polygon.setToCut(spare, vec3(-1, 0, 0), half.lane(u));
-  spare.setToCut(polygon, vec3(0, 1, 0), half.lane(v));
-  polygon.setToCut(spare, vec3(0, -1, 0), half.lane(v));
+  spare.setToClipped(polygon, vec3(1, 0, 0), half.lane(u));
+  polygon.setToClipped(spare, vec3(-1, 0, 0), half.lane(u));
+  spare.setToClipped(polygon, vec3(0, 1, 0), half.lane(v));
+  polygon.setToClipped(spare, vec3(0, -1, 0), half.lane(v));
 
-  const deepest = keepSunken(polygon);
+  const deepest = keepPenetrating(polygon);
   const count = min(polygon.count, MAX_POINTS);
   for (let i = 0; i < count; i++) {
     const corner = polygon[(deepest + (i * polygon.count) / count) % polygon.count];
@@ -94,7 +94,7 @@ function halfEdge(box: Collider, axis: i32): Vec3 {
 }
 
 /** Drops the corners above the face, and returns the index of the deepest. */
-function keepSunken(corners: Polygon): i32 {
+function keepPenetrating(corners: Polygon): i32 {
   let count = 0;
   let deepest = 0;
   for (let i = 0; i < corners.count; i++) {

@@ -12,7 +12,7 @@ const CLEARANCE = <f32>0.01;
 
 /** The points center + t · axis with |t| ≤ half. */
 @value
-class Segment {
+class CoreSegment {
   center: Vec3x4;
   axis: Vec3x4;
   half: Floats;
@@ -66,11 +66,11 @@ class Bracket {
 
 /** The shortest move found so far that takes a segment out of a box. */
 @value
-class Exit {
+class Penetration {
   direction: Vec3x4;
   depth: Floats;
 
-  consider(axis: Vec3x4, segment: Segment, box: Vec3x4): void {
+  consider(axis: Vec3x4, segment: CoreSegment, box: Vec3x4): void {
     const squared = axis.lengthSquared();
     const unit = axis * (one() / squared.sqrt());
     const offset = unit.dot(segment.center);
@@ -82,17 +82,17 @@ class Exit {
 }
 
 /** Tests the six axes that can separate a segment from a box. */
-function shortestExit(segment: Segment, box: Vec3x4): Exit {
-  const exit = Memory.temporary<Exit>();
-  exit.direction = Vec3x4.zero();
-  exit.depth = splat(Infinity);
+function minimumPenetration(segment: CoreSegment, box: Vec3x4): Penetration {
+  const penetration = Memory.temporary<Penetration>();
+  penetration.direction = Vec3x4.zero();
+  penetration.depth = splat(Infinity);
   const edge = Vec3x4.of(one(), zero(), zero());
   for (let i = 0; i < 3; i++) {
-    exit.consider(edge, segment, box);
-    exit.consider(edge.cross(segment.axis), segment, box);
+    penetration.consider(edge, segment, box);
+    penetration.consider(edge.cross(segment.axis), segment, box);
     edge.set(Vec3x4.of(edge.z, edge.x, edge.y));
   }
-  return exit;
+  return penetration;
 }
 
 export function collideBoxRoundPairs(pairs: PairList, contacts: ContactSet): void {
@@ -104,13 +104,13 @@ export function collideBoxRoundPairs(pairs: PairList, contacts: ContactSet): voi
     const box = boxSize.xyz();
     const axes = boxes.axes;
     const center = boxes.center;
-    const segment = Memory.temporary<Segment>();
+    const segment = Memory.temporary<CoreSegment>();
     segment.center = axes.transposedTimes(rounds.center - center);
     segment.axis = axes.transposedTimes(rounds.axis(1));
     segment.half = roundSize.y;
 
     const radii = boxSize.w + roundSize.w;
-    const range = radii + boxes.reach.min(rounds.reach);
+    const range = radii + boxes.breakingThreshold.min(rounds.breakingThreshold);
     const beyondFaces = (segment.center.abs() - segment.axis.abs() * segment.half - box).largest();
     if (!(beyondFaces < range).any()) continue;
 
@@ -123,11 +123,11 @@ export function collideBoxRoundPairs(pairs: PairList, contacts: ContactSet): voi
 
     const crossed = separation < splat(CROSSED_DISTANCE);
     if (crossed.any()) {
-      const exit = shortestExit(segment, box);
-      segment.center += exit.direction * (exit.depth + splat(CLEARANCE));
+      const penetration = minimumPenetration(segment, box);
+      segment.center += penetration.direction * (penetration.depth + splat(CLEARANCE));
       onBox.set(Vec3x4.choose(crossed, segment.closestTo(box).clampedTo(box), onBox));
-      normal.set(Vec3x4.choose(crossed, exit.direction, normal));
-      separation = crossed.choose(-exit.depth, separation);
+      normal.set(Vec3x4.choose(crossed, penetration.direction, normal));
+      separation = crossed.choose(-penetration.depth, separation);
     }
 
     const surface = center + axes * (onBox + normal * boxSize.w);

@@ -1,11 +1,11 @@
 import { collideBoxPairs } from "./boxBox";
 import { collideBoxRoundPairs } from "./boxRound";
-import { BroadPhase } from "./BroadPhase";
+import { BulletBroadPhase } from "./BulletBroadPhase";
 import { ContactSet } from "./ContactSet";
 import { collideRoundPairs } from "./roundRound";
 
 /** Brings the contacts up to date with the bodies' present poses. */
-export function findContacts(broadPhase: BroadPhase, contacts: ContactSet): void {
+export function findContacts(broadPhase: BulletBroadPhase, contacts: ContactSet): void {
   broadPhase.update();
   contacts.beginStep();
   collideRoundPairs(broadPhase.pairsWithBoxes(0), contacts);

@@ -29,7 +29,7 @@ export function collideRoundPairs(pairs: PairList, contacts: ContactSet): void {
 
     const length = gap.lengthSquared().sqrt();
     const distance = length - sizeA.w - sizeB.w;
-    let lanes = (distance < a.reach.min(b.reach)).bits() & pairs.realLanes(i);
+    let lanes = (distance < a.breakingThreshold.min(b.breakingThreshold)).bits() & pairs.realLanes(i);
     if (!lanes) continue;
 
     const normal = gap * (one() / length);
@@ -46,7 +46,7 @@ export function collideRoundPairs(pairs: PairList, contacts: ContactSet): void {
       const second = pairs.second[i + lane];
       // As in Bullet, two spheres touch only in overlap and remember nothing.
       if (first.shape != Shape.Sphere || second.shape != Shape.Sphere) contacts.open(first, second);
-      else if (distance.lane(lane) <= 0) contacts.openFresh(first, second);
+      else if (distance.lane(lane) <= 0) contacts.openEmpty(first, second);
       else continue;
       contacts.add(surfaceA.lane(lane), normal.lane(lane), distance.lane(lane));
       contacts.close();

@@ -29,12 +29,12 @@ export class Manifold {
   y: Floats;
   /** When the two frames were one. */
   distances: Floats;
-  pressures: Floats;
+  normalForces: Floats;
   /** Friction along X and along Y, its torque about Z, and the lever that limits that torque. */
-  grip: Vec4;
+  frictionForce: Vec4;
   /** What each point has given over the last step, and its distance after it. */
   impulses: Floats;
-  gaps: Floats;
+  separations: Floats;
 
   friction: f32;
   restitution: f32;
@@ -60,7 +60,7 @@ export class Manifold {
   }
 
   /** Takes new points. Those within `margin` of the nearest share the friction. */
-  take(patch: Patch, margin: f32): void {
+  setPoints(patch: Patch, margin: f32): void {
     const isUsed: Mask = vec4(0, 1, 2, 3) < splat(<f32>patch.count);
     const points = patch.points & isUsed;
     const distances = isUsed.choose(patch.distances, splat(NO_POINT));
@@ -77,20 +77,20 @@ export class Manifold {
     const x = offsets.dot(Vec3x4.repeat(frame.x));
     const y = offsets.dot(Vec3x4.repeat(frame.y));
 
-    if (this.count) this.carryForces(frame, x, y, patch.count);
+    if (this.count) this.transferForces(frame, x, y, patch.count);
     this.frameA = this.bodyA.state.pose.inverse() * pose;
     this.frameB = this.bodyB.state.pose.inverse() * pose;
     this.x = x;
     this.y = y;
-    this.distances = this.gaps = distances;
-    this.grip = this.grip.withW(((x * x + y * y).sqrt() * weights).sum());
+    this.distances = this.separations = distances;
+    this.frictionForce = this.frictionForce.withW(((x * x + y * y).sqrt() * weights).sum());
     this.count = patch.count;
   }
 
-  forgetForces(): void {
-    this.pressures = this.impulses = zero();
-    this.grip = zero().withW(this.grip);
-    this.gaps = this.distances;
+  clearWarmStart(): void {
+    this.normalForces = this.impulses = zero();
+    this.frictionForce = zero().withW(this.frictionForce);
+    this.separations = this.distances;
   }
 
   /** Where a point is in the world. */
@@ -104,20 +104,20 @@ export class Manifold {
     this.x = archive.four(this.x);
     this.y = archive.four(this.y);
     this.distances = archive.four(this.distances);
-    this.pressures = archive.four(this.pressures);
-    this.grip = archive.four(this.grip);
+    this.normalForces = archive.four(this.normalForces);
+    this.frictionForce = archive.four(this.frictionForce);
     this.impulses = archive.four(this.impulses);
-    this.gaps = archive.four(this.gaps);
+    this.separations = archive.four(this.separations);
     this.friction = archive.float(this.friction);
     this.restitution = archive.float(this.restitution);
     this.count = max(1, min(archive.int(this.count), 4));
   }
 
   /** Each old point leaves its force to the nearest new one, so that the total is kept. */
-  private carryForces(frame: Mat4, x: Floats, y: Floats, count: i32): void {
+  private transferForces(frame: Mat4, x: Floats, y: Floats, count: i32): void {
     const old = this.frame;
     if (dot(old.z, frame.z).x() < SAME_DIRECTION) {
-      this.pressures = this.grip = zero();
+      this.normalForces = this.frictionForce = zero();
       return;
     }
     const alongX = frame.transposedDirection(old.x);
@@ -126,20 +126,20 @@ export class Manifold {
     const oldX = center.xxxx() + alongX.xxxx() * this.x + alongY.xxxx() * this.y;
     const oldY = center.yyyy() + alongX.yyyy() * this.x + alongY.yyyy() * this.y;
     let least = splat(Infinity);
-    let heirs = zero();
+    let nearest = zero();
     for (let i = 0; i < count; i++) {
       const dx = oldX - x.spread(i);
       const dy = oldY - y.spread(i);
       const squared = dx * dx + dy * dy;
-      heirs = (squared < least).choose(splat(<f32>i), heirs);
+      nearest = (squared < least).choose(splat(<f32>i), nearest);
       least = squared.min(least);
     }
-    let pressures = zero();
+    let normalForces = zero();
     for (let i = 0; i < this.count; i++)
-      pressures += this.pressures.spread(i) & heirs.spread(i).equals(vec4(0, 1, 2, 3));
-    this.pressures = pressures;
-    const sliding = alongX * this.grip.xxxx() + alongY * this.grip.yyyy();
-    this.grip = vec3(sliding.x(), sliding.y(), this.grip.z());
+      normalForces += this.normalForces.spread(i) & nearest.spread(i).equals(vec4(0, 1, 2, 3));
+    this.normalForces = normalForces;
+    const sliding = alongX * this.frictionForce.xxxx() + alongY * this.frictionForce.yyyy();
+    this.frictionForce = vec3(sliding.x(), sliding.y(), this.frictionForce.z());
   }
 }
 

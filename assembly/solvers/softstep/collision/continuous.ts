@@ -6,19 +6,20 @@ import { Vec3, lengthSquared } from "../../../math/vec3";
 import { sweep } from "../../../geometry/cast";
 import { boundsOf } from "../../../geometry/measure";
 import { Collider } from "../../../body/Collider";
-import { Exemptions } from "./Exemptions";
-import { Proxies, mayMeet } from "./Proxies";
-import { TOUCH_DISTANCE } from "../../../geometry/tolerances";
+import { JointFilter } from "./JointFilter";
+import { BroadPhase, shouldCollide } from "./BroadPhase";
+import { TOUCH_DISTANCE } from "../tolerances";
 
 /** Call it once the bodies have moved, and before their colliders' frames follow. */
-export function sweepFastBodies(proxies: Proxies, exemptions: Exemptions, settings: StepSettings): void {
-  const colliders = proxies.dynamic;
+export function sweepFastBodies(broadPhase: BroadPhase, jointFilter: JointFilter, settings: StepSettings): void {
+  const colliders = broadPhase.dynamic;
   for (let i = 0; i < colliders.length; i++) {
     const collider = colliders[i];
     const body = collider.body;
     if (body.isAsleep || collider.def.isTrigger) continue;
-    const farthest = body.def.ccdThreshold < 0 ? collider.girth : body.def.ccdThreshold * settings.timeStep;
-    if (lengthSquared(moveOf(collider)) > farthest * farthest) stopShort(collider, proxies, exemptions, settings.meter);
+    const threshold = body.def.ccdThreshold < 0 ? collider.innerRadius : body.def.ccdThreshold * settings.timeStep;
+    if (lengthSquared(moveOf(collider)) > threshold * threshold)
+      moveToTimeOfImpact(collider, broadPhase, jointFilter, settings.meter);
   }
 }
 
@@ -26,15 +27,15 @@ function moveOf(collider: Collider): Vec3 {
   return collider.body.state.pose.point(collider.def.pose.position) - collider.frame.origin;
 }
 
-function stopShort(collider: Collider, proxies: Proxies, exemptions: Exemptions, meter: f32): void {
+function moveToTimeOfImpact(collider: Collider, broadPhase: BroadPhase, jointFilter: JointFilter, meter: f32): void {
   const body = collider.body;
   const move = moveOf(collider);
-  const ids = proxies.find(boundsOf(collider), move, true);
+  const ids = broadPhase.find(boundsOf(collider), move, true);
   let first = <f32>1;
   let firstMove = move;
   for (let i = 0; i < ids.length; i++) {
-    const other = proxies.collider(ids[i]);
-    if (other.def.isTrigger || !mayMeet(collider, other) || exemptions.has(body, other.body)) continue;
+    const other = broadPhase.collider(ids[i]);
+    if (other.def.isTrigger || !shouldCollide(collider, other) || jointFilter.has(body, other.body)) continue;
     if (other.body.isDynamic && other.body.def.dominance < body.def.dominance) continue;
     const relative = move - moveOf(other);
     const fraction = sweep(collider, relative, other, TOUCH_DISTANCE * meter);

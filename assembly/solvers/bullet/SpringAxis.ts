@@ -15,12 +15,12 @@ import { StepSettings } from "../../body/StepSettings";
 const ERROR_REDUCTION = <f32>0.475;
 
 @value
-export class JointAxis {
+export class SpringAxis {
   /** The speed that it aims for, and the impulse that it has spent on that. */
   target: Floats;
   total: Floats;
-  leastImpulse: Floats;
-  mostImpulse: Floats;
+  minImpulse: Floats;
+  maxImpulse: Floats;
   mass: Floats;
 
   /** The total that would bring a speed to the target. */
@@ -29,9 +29,9 @@ export class JointAxis {
   }
 
   /** Takes a new total, within bounds, and returns the change. */
-  settle(wanted: Floats): Floats {
+  accumulate(wanted: Floats): Floats {
     const before = this.total;
-    const total = wanted.clamp(this.leastImpulse, this.mostImpulse);
+    const total = wanted.clamp(this.minImpulse, this.maxImpulse);
     this.total = total;
     return total - before;
   }
@@ -39,10 +39,10 @@ export class JointAxis {
 
 /** The three linear rows of a joint, or the three angular ones. */
 @value
-export class JointRows {
-  x: JointAxis;
-  y: JointAxis;
-  z: JointAxis;
+export class SpringRows {
+  x: SpringAxis;
+  y: SpringAxis;
+  z: SpringAxis;
   /** The impulse that a later row need not give, for each unit that an earlier one has given. */
   private yByX: Floats;
   private zByX: Floats;
@@ -59,14 +59,14 @@ export class JointRows {
 
   /** Returns the impulses of one pass. */
   solve(speeds: Vec3x4): Vec3x4 {
-    const x = this.x.settle(this.x.wanted(speeds.x));
-    const y = this.y.settle(this.y.wanted(speeds.y) - this.yByX * x);
-    return Vec3x4.of(x, y, this.z.settle(this.z.wanted(speeds.z) - this.zByX * x - this.zByY * y));
+    const x = this.x.accumulate(this.x.wanted(speeds.x));
+    const y = this.y.accumulate(this.y.wanted(speeds.y) - this.yByX * x);
+    return Vec3x4.of(x, y, this.z.accumulate(this.z.wanted(speeds.z) - this.zByX * x - this.zByY * y));
   }
 }
 
 @value
-export class AxisLimits {
+export class SpringAxisLimits {
   lower: Floats;
   upper: Floats;
   stiffness: Floats;
@@ -85,27 +85,27 @@ export class AxisLimits {
   }
 
   /** Sets up an axis whose coordinate is q, and returns where a limit holds it. A locked axis is always held. */
-  prepare(axis: JointAxis, q: Floats, settings: StepSettings): Mask {
+  prepare(axis: SpringAxis, q: Floats, settings: StepSettings): Mask {
     const lower = this.lower;
     const upper = this.upper;
     const isFree = lower > upper;
     const isLocked = lower.equals(upper);
-    const mayPush = (isLocked | (q < lower)).unless(isFree);
-    const mayPull = (isLocked | (q > upper)).unless(isFree);
-    const isHeld = mayPush | mayPull;
+    const isAtLower = (isLocked | (q < lower)).unless(isFree);
+    const isAtUpper = (isLocked | (q > upper)).unless(isFree);
+    const isAtLimit = isAtLower | isAtUpper;
     const correctionRate = splat(ERROR_REDUCTION / settings.timeStep);
 
     // The motor is slowed so that it aims no further than the limit that it is heading for.
     const force = this.stiffness * q;
     const motorSpeed = force * splat(-1 / (<f32>settings.iterations * settings.timeStep));
     const slowed = motorSpeed.clamp((lower - q) * correctionRate, (upper - q) * correctionRate);
-    const cap = (force.abs() * splat(settings.timeStep)).unless(isHeld);
+    const cap = (force.abs() * splat(settings.timeStep)).unless(isAtLimit);
 
     const correction = (q.clamp(lower, upper) - q) * correctionRate;
-    axis.target = isHeld.choose(correction, isFree.choose(motorSpeed, slowed));
+    axis.target = isAtLimit.choose(correction, isFree.choose(motorSpeed, slowed));
     axis.total = zero();
-    axis.leastImpulse = -((splat(Infinity) & mayPull) | cap);
-    axis.mostImpulse = (splat(Infinity) & mayPush) | cap;
-    return isHeld;
+    axis.minImpulse = -((splat(Infinity) & isAtUpper) | cap);
+    axis.maxImpulse = (splat(Infinity) & isAtLower) | cap;
+    return isAtLimit;
   }
 }

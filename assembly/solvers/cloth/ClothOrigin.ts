@@ -10,11 +10,11 @@ const SIZES_PER_CELL = <f32>4;
  * The point lies on a grid whose spacing is a power of two, so that subtracting it loses no bits.
  */
 @value
-export class Origin {
+export class ClothOrigin {
   position: Vec3;
   private spacing: f32;
 
-  suit(rest: Points, count: i32): void {
+  setSpacingFor(rest: Points, count: i32): void {
     let sizeSquared = <f32>0;
     for (let i = 1; i < count; i++) sizeSquared = max(sizeSquared, lengthSquared(rest[i] - rest[0]));
     this.spacing = 1;
@@ -22,7 +22,7 @@ export class Origin {
   }
 
   /** Goes to the grid's point nearest to this one, and returns the move. */
-  follow(point: Vec3): Vec3 {
+  moveNear(point: Vec3): Vec3 {
     const before = this.position;
     this.position = ((point / splat(this.spacing)).round() * splat(this.spacing)).xyz();
     return this.position - before;

@@ -3,7 +3,7 @@ import { List, Records, newList, newRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { Batcher } from "../../body/Batcher";
 import { SpringJoint, SpringJointQuad } from "./SpringJoint";
-import { JointBatch, JointLanes } from "./JointBatch";
+import { SpringJointBatch, SpringJointLanes } from "./SpringJointBatch";
 import { StepSettings } from "../../body/StepSettings";
 
 /**
@@ -11,28 +11,28 @@ import { StepSettings } from "../../body/StepSettings";
  * A pass gives the result of solving the joints one by one in the order of their ids.
  */
 @unmanaged
-export class JointSolver {
-  private batches: Records<JointBatch>;
-  private lanes: Records<JointLanes>;
-  private filler: SpringJoint;
+export class SpringJointSolver {
+  private batches: Records<SpringJointBatch>;
+  private lanes: Records<SpringJointLanes>;
+  private dummy: SpringJoint;
 
-  static create(placeholder: Body): JointSolver {
-    const solver = Memory.allocate<JointSolver>();
-    solver.batches = newRecords<JointBatch>();
-    solver.lanes = newRecords<JointLanes>();
-    solver.filler = SpringJoint.placeholder(placeholder);
+  static create(ground: Body): SpringJointSolver {
+    const solver = Memory.allocate<SpringJointSolver>();
+    solver.batches = newRecords<SpringJointBatch>();
+    solver.lanes = newRecords<SpringJointLanes>();
+    solver.dummy = SpringJoint.dummy(ground);
     return solver;
   }
 
   release(): void {
     this.batches.release();
     this.lanes.release();
-    Memory.release(this.filler);
+    Memory.release(this.dummy);
     Memory.release(this);
   }
 
   /** Free slots hold null. */
-  track(joints: List<SpringJoint | null>, batcher: Batcher): void {
+  rebuild(joints: List<SpringJoint | null>, batcher: Batcher): void {
     const ordered = newList<SpringJoint>();
     for (let usesFrameOffset = 0; usesFrameOffset <= 1; usesFrameOffset++) {
       batcher.begin();
@@ -40,7 +40,7 @@ export class JointSolver {
         const joint = joints[i];
         if (!joint || i32(joint.def.usesFrameOffset) != usesFrameOffset) continue;
         if (joint.bodyA.isDynamic || joint.bodyB.isDynamic)
-          batcher.place<SpringJoint>(joint, joint.bodyA, joint.bodyB, ordered, this.filler);
+          batcher.place<SpringJoint>(joint, joint.bodyA, joint.bodyB, ordered, this.dummy);
       }
     }
     const count = ordered.length >> 2;

@@ -6,28 +6,28 @@ import { Joint } from "./Joint";
 
 /** Awake islands that are solved together. */
 @unmanaged
-export class Group {
-  iterations: i32;
+export class IslandBatch {
+  substeps: i32;
   /** Its dynamic bodies, less any tuned ones. */
   bodies: List<Body>;
   /** The moving kinematic bodies that its constraints hold, some more than once. */
-  movers: List<Body>;
-  /** The first of each pair, until `addChained` is called. */
+  movingKinematics: List<Body>;
+  /** The first of each pair, until `addChainedManifolds` is called. */
   manifolds: List<Manifold>;
   joints: List<Joint>;
 
-  static create(): Group {
-    const group = Memory.allocate<Group>();
-    group.bodies = newList<Body>();
-    group.movers = newList<Body>();
-    group.manifolds = newList<Manifold>();
-    group.joints = newList<Joint>();
-    return group;
+  static create(): IslandBatch {
+    const batch = Memory.allocate<IslandBatch>();
+    batch.bodies = newList<Body>();
+    batch.movingKinematics = newList<Body>();
+    batch.manifolds = newList<Manifold>();
+    batch.joints = newList<Joint>();
+    return batch;
   }
 
   release(): void {
     this.bodies.release();
-    this.movers.release();
+    this.movingKinematics.release();
     this.manifolds.release();
     this.joints.release();
     Memory.release(this);
@@ -37,24 +37,24 @@ export class Group {
     return !(this.manifolds.length | this.joints.length | this.bodies.length);
   }
 
-  clear(iterations: i32): void {
-    this.iterations = iterations;
+  clear(substeps: i32): void {
+    this.substeps = substeps;
     this.bodies.clear();
-    this.movers.clear();
+    this.movingKinematics.clear();
     this.manifolds.clear();
     this.joints.clear();
   }
 
   /** Adds the further manifolds that pairs with a mesh have. */
-  addChained(): void {
+  addChainedManifolds(): void {
     for (let i = 0; i < this.manifolds.length; i++) {
       const next = this.manifolds[i].next;
       if (next) this.manifolds.push(next);
     }
   }
 
-  @inline noteMovers(a: Body, b: Body): void {
-    if (a.isMoving) this.movers.push(a);
-    if (b.isMoving) this.movers.push(b);
+  @inline noteMovingKinematics(a: Body, b: Body): void {
+    if (a.isMoving) this.movingKinematics.push(a);
+    if (b.isMoving) this.movingKinematics.push(b);
   }
 }

@@ -3,7 +3,7 @@ import { List, Records, newList, newRecords } from "../../../base/Buffer";
 import { Memory } from "../../../base/memory";
 
 @unmanaged
-class Exemption {
+class FilterLink {
   other: Body;
   /** One more than the index of the next one of the same body, or zero. */
   next: i32;
@@ -11,15 +11,15 @@ class Exemption {
 
 /** Pairs of bodies that do not collide. Each is listed under the body with the higher id. */
 @unmanaged
-export class Exemptions {
+export class JointFilter {
   private firsts: List<i32>;
-  private links: Records<Exemption>;
+  private links: Records<FilterLink>;
 
-  static create(): Exemptions {
-    const exemptions = Memory.allocate<Exemptions>();
-    exemptions.firsts = newList<i32>();
-    exemptions.links = newRecords<Exemption>();
-    return exemptions;
+  static create(): JointFilter {
+    const filter = Memory.allocate<JointFilter>();
+    filter.firsts = newList<i32>();
+    filter.links = newRecords<FilterLink>();
+    return filter;
   }
 
   release(): void {

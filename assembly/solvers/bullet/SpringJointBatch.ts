@@ -12,14 +12,14 @@ import { Transformx4 } from "../../math/Transformx4";
 import { atan2 } from "../../math/trig";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { SpringAxesDef, SpringJointQuad } from "./SpringJoint";
-import { AxisLimits, JointRows } from "./JointAxis";
+import { SpringAxisLimits, SpringRows } from "./SpringAxis";
 import { StepSettings } from "../../body/StepSettings";
 
 @value
-class Limits {
-  x: AxisLimits;
-  y: AxisLimits;
-  z: AxisLimits;
+class SpringLimits {
+  x: SpringAxisLimits;
+  y: SpringAxisLimits;
+  z: SpringAxisLimits;
 
   gather(a: SpringAxesDef, b: SpringAxesDef, c: SpringAxesDef, d: SpringAxesDef): void {
     const lower = Vec3x4.gather(a.lower, b.lower, c.lower, d.lower);
@@ -33,11 +33,11 @@ class Limits {
 
 /** The definitions of four joints, in lanes. They are kept apart from the rows, which every pass reads. */
 @unmanaged
-export class JointLanes {
+export class SpringJointLanes {
   frameA: Transformx4;
   frameB: Transformx4;
-  linear: Limits;
-  angular: Limits;
+  linear: SpringLimits;
+  angular: SpringLimits;
 }
 
 /**
@@ -53,33 +53,33 @@ function armsOf(offset: Vec3x4, axes: Mat3x4, share: Floats, shared: Vec3x4): Ma
 }
 
 @unmanaged
-export class JointBatch {
+export class SpringJointBatch {
   private bodiesA: BodyQuad;
   private bodiesB: BodyQuad;
-  private sinksA: BodyQuad;
-  private sinksB: BodyQuad;
+  private outputsA: BodyQuad;
+  private outputsB: BodyQuad;
   /** The rows' directions, and the lever arms of the linear ones on each body. */
-  private turns: Mat3x4;
-  private slides: Mat3x4;
+  private angularAxes: Mat3x4;
+  private linearAxes: Mat3x4;
   private armsA: Mat3x4;
   private armsB: Mat3x4;
   /** The angular rows and then the linear ones, or the other way round without `usesFrameOffset`. */
-  private first: JointRows;
-  private second: JointRows;
+  private first: SpringRows;
+  private second: SpringRows;
   /** What the impulses of the first three rows add to the speeds of the others. */
   private secondByFirst: Mat3x4;
   private inverseMassA: Floats;
   private inverseMassB: Floats;
-  private turningA: Symmetricx4;
-  private turningB: Symmetricx4;
+  private inverseInertiaA: Symmetricx4;
+  private inverseInertiaB: Symmetricx4;
   private usesFrameOffset: bool;
 
   /** Takes four joints that agree on `usesFrameOffset`. */
-  assign(joints: SpringJointQuad, lanes: JointLanes): void {
+  assign(joints: SpringJointQuad, lanes: SpringJointLanes): void {
     this.bodiesA.setLanes(joints.a.bodyA, joints.b.bodyA, joints.c.bodyA, joints.d.bodyA);
     this.bodiesB.setLanes(joints.a.bodyB, joints.b.bodyB, joints.c.bodyB, joints.d.bodyB);
-    this.sinksA.setSinksOf(this.bodiesA);
-    this.sinksB.setSinksOf(this.bodiesB);
+    this.outputsA.setOutputsOf(this.bodiesA);
+    this.outputsB.setOutputsOf(this.bodiesB);
     const a = joints.a.def;
     const b = joints.b.def;
     const c = joints.c.def;
@@ -91,9 +91,9 @@ export class JointBatch {
     this.usesFrameOffset = a.usesFrameOffset;
   }
 
-  prepare(lanes: JointLanes, settings: StepSettings): void {
-    const turning = this.usesFrameOffset ? this.first : this.second;
-    const sliding = this.usesFrameOffset ? this.second : this.first;
+  prepare(lanes: SpringJointLanes, settings: StepSettings): void {
+    const angularRows = this.usesFrameOffset ? this.first : this.second;
+    const linearRows = this.usesFrameOffset ? this.second : this.first;
     const rotationA = this.bodiesA.rotation;
     const rotationB = this.bodiesB.rotation;
     const offsetA = rotationA.rotate(lanes.frameA.position);
@@ -102,9 +102,9 @@ export class JointBatch {
     const axesB = (rotationB * lanes.frameB.rotation).toMatrix();
 
     const shift = axesA.transposedTimes(this.bodiesB.position - this.bodiesA.position + (offsetB - offsetA));
-    lanes.linear.x.prepare(sliding.x, shift.x, settings);
-    lanes.linear.y.prepare(sliding.y, shift.y, settings);
-    lanes.linear.z.prepare(sliding.z, shift.z, settings);
+    lanes.linear.x.prepare(linearRows.x, shift.x, settings);
+    lanes.linear.y.prepare(linearRows.y, shift.y, settings);
+    lanes.linear.z.prepare(linearRows.z, shift.z, settings);
 
     const across = axesA.z.cross(axesB.x);
     const cosineY = across.lengthSquared().sqrt();
@@ -112,27 +112,27 @@ export class JointBatch {
     const angleY = atan2(axesA.z.dot(axesB.x), cosineY);
     const angleZ = atan2(-axesA.y.dot(axesB.x), axesA.x.dot(axesB.x));
     const limits = lanes.angular;
-    const heldX = limits.x.prepare(turning.x, limits.x.nearest(angleX), settings);
-    const heldY = limits.y.prepare(turning.y, limits.y.nearest(angleY), settings);
-    const heldZ = limits.z.prepare(turning.z, limits.z.nearest(angleZ), settings);
+    const atLimitX = limits.x.prepare(angularRows.x, limits.x.nearest(angleX), settings);
+    const atLimitY = limits.y.prepare(angularRows.y, limits.y.nearest(angleY), settings);
+    const atLimitZ = limits.z.prepare(angularRows.z, limits.z.nearest(angleZ), settings);
 
     // Each row is about the direction that changes its own angle alone, negated to match the sense of θ.
     const aboutY = across * (-one() / cosineY.max(splat(EPSILON)));
-    this.turns = Mat3x4.of(aboutY.cross(axesA.z), aboutY, axesB.x.cross(aboutY));
-    this.slides = axesA;
+    this.angularAxes = Mat3x4.of(aboutY.cross(axesA.z), aboutY, axesB.x.cross(aboutY));
+    this.linearAxes = axesA;
 
-    const a = this.bodiesA.response;
-    const b = this.bodiesB.response;
+    const a = this.bodiesA.inverseMass;
+    const b = this.bodiesB.inverseMass;
     this.inverseMassA = a.linear;
     this.inverseMassB = b.linear;
-    this.turningA = a.angular;
-    this.turningB = b.angular;
+    this.inverseInertiaA = a.angular;
+    this.inverseInertiaB = b.angular;
     const isAnchored = (a.linear.min(b.linear) < splat(EPSILON)) & i32x4.splat(-i32(this.usesFrameOffset));
-    const shared = Vec3x4.of(heldY & heldZ, heldZ & heldX, heldX & heldY) & isAnchored;
+    const shared = Vec3x4.of(atLimitY & atLimitZ, atLimitZ & atLimitX, atLimitX & atLimitY) & isAnchored;
     const shareOfB = b.linear / (a.linear + b.linear).max(splat(TINY));
     this.armsA = armsOf(offsetA, axesA, shareOfB, shared);
     this.armsB = armsOf(offsetB, axesA, one() - shareOfB, shared);
-    this.prepareResponse(turning, sliding);
+    this.prepareResponse(angularRows, linearRows);
   }
 
   /**
@@ -142,41 +142,47 @@ export class JointBatch {
   @inline solve(): void {
     const a = this.bodiesA.velocity;
     const b = this.bodiesB.velocity;
-    const spins = this.turns.transposedTimes(b.angular - a.angular);
+    const spins = this.angularAxes.transposedTimes(b.angular - a.angular);
     const speeds =
-      this.slides.transposedTimes(b.linear - a.linear) +
+      this.linearAxes.transposedTimes(b.linear - a.linear) +
       (this.armsB.transposedTimes(b.angular) - this.armsA.transposedTimes(a.angular));
-    const twists = Vec3x4.zero();
-    const pushes = Vec3x4.zero();
+    const angularImpulses = Vec3x4.zero();
+    const linearImpulses = Vec3x4.zero();
     if (this.usesFrameOffset) {
-      twists.set(this.first.solve(spins));
-      pushes.set(this.second.solve(speeds + this.secondByFirst * twists));
+      angularImpulses.set(this.first.solve(spins));
+      linearImpulses.set(this.second.solve(speeds + this.secondByFirst * angularImpulses));
     } else {
-      pushes.set(this.first.solve(speeds));
-      twists.set(this.second.solve(spins + this.secondByFirst * pushes));
+      linearImpulses.set(this.first.solve(speeds));
+      angularImpulses.set(this.second.solve(spins + this.secondByFirst * linearImpulses));
     }
-    const twist = this.turns * twists;
-    const push = this.slides * pushes;
-    this.sinksA.velocity = a - Velocityx4.of(push * this.inverseMassA, this.turningA * (twist + this.armsA * pushes));
-    this.sinksB.velocity = b + Velocityx4.of(push * this.inverseMassB, this.turningB * (twist + this.armsB * pushes));
+    const angularImpulse = this.angularAxes * angularImpulses;
+    const impulse = this.linearAxes * linearImpulses;
+    this.outputsA.velocity =
+      a -
+      Velocityx4.of(impulse * this.inverseMassA, this.inverseInertiaA * (angularImpulse + this.armsA * linearImpulses));
+    this.outputsB.velocity =
+      b +
+      Velocityx4.of(impulse * this.inverseMassB, this.inverseInertiaB * (angularImpulse + this.armsB * linearImpulses));
   }
 
-  private prepareResponse(turning: JointRows, sliding: JointRows): void {
-    const turns = this.turns;
-    const spinsA = this.turningA.timesEach(this.armsA);
-    const spinsB = this.turningB.timesEach(this.armsB);
+  private prepareResponse(angularRows: SpringRows, linearRows: SpringRows): void {
+    const angularAxes = this.angularAxes;
+    const spinsA = this.inverseInertiaA.timesEach(this.armsA);
+    const spinsB = this.inverseInertiaB.timesEach(this.armsB);
     const byArms = Symmetricx4.product(this.armsA, spinsA) + Symmetricx4.product(this.armsB, spinsB);
     const inverseMass = this.inverseMassA + this.inverseMassB;
-    sliding.setResponse(
+    linearRows.setResponse(
       Symmetricx4.of(byArms.diagonal + Vec3x4.of(inverseMass, inverseMass, inverseMass), byArms.opposite),
     );
-    turning.setResponse(Symmetricx4.product(turns, (this.turningA + this.turningB).timesEach(turns)));
-    const spinByPush = Mat3x4.of(
-      turns.transposedTimes(spinsA.x + spinsB.x),
-      turns.transposedTimes(spinsA.y + spinsB.y),
-      turns.transposedTimes(spinsA.z + spinsB.z),
+    angularRows.setResponse(
+      Symmetricx4.product(angularAxes, (this.inverseInertiaA + this.inverseInertiaB).timesEach(angularAxes)),
     );
-    if (this.usesFrameOffset) this.secondByFirst = spinByPush.transposed();
-    else this.secondByFirst = spinByPush;
+    const angularByLinear = Mat3x4.of(
+      angularAxes.transposedTimes(spinsA.x + spinsB.x),
+      angularAxes.transposedTimes(spinsA.y + spinsB.y),
+      angularAxes.transposedTimes(spinsA.z + spinsB.z),
+    );
+    if (this.usesFrameOffset) this.secondByFirst = angularByLinear.transposed();
+    else this.secondByFirst = angularByLinear;
   }
 }

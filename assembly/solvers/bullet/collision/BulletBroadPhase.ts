@@ -21,7 +21,7 @@ const RISING_OR_EQUAL_PAIRS = 0b1000_1100_1110_1111;
 
 /** Four colliders, or four nodes of the level below. A lane with no groups is unused. */
 @unmanaged
-class Branch {
+class BroadPhaseNode {
   lower: Vec3x4;
   upper: Vec3x4;
   /** Of all the colliders in a lane, together. */
@@ -44,7 +44,7 @@ class Branch {
   }
 
   /** Adds a collider's filter to a lane's. */
-  admit(lane: i32, collider: Collider): void {
+  addFilter(lane: i32, collider: Collider): void {
     const isLane = i32x4.eq(i32x4.splat(lane), i32x4(0, 1, 2, 3));
     this.groups |= i32x4.splat(collider.def.groups) & isLane;
     this.masks |= i32x4.splat(collider.def.mask) & isLane;
@@ -52,7 +52,7 @@ class Branch {
   }
 
   /** A bit for each lane of the other that this lane may touch. */
-  @inline meets(lane: i32, other: Branch): i32 {
+  @inline overlapsOf(lane: i32, other: BroadPhaseNode): i32 {
     const lower = this.lower;
     const upper = this.upper;
     const overlaps =
@@ -70,20 +70,20 @@ class Branch {
 }
 
 @unmanaged
-export class BroadPhase {
+export class BulletBroadPhase {
   /** The kinematic ones and then the dynamic ones, padded with repeats. */
   private colliders: List<Collider>;
   /** Level by level, from the leaves to the root. Each level is padded to a multiple of four. */
-  private branches: Records<Branch>;
+  private nodes: Records<BroadPhaseNode>;
   private levelStarts: List<i32>;
   /** Indexed by the number of boxes in a pair. */
   private pairsByBoxes: List<PairList>;
-  private room: i32;
+  private pairsLeft: i32;
 
-  static create(): BroadPhase {
-    const broadPhase = Memory.allocate<BroadPhase>();
+  static create(): BulletBroadPhase {
+    const broadPhase = Memory.allocate<BulletBroadPhase>();
     broadPhase.colliders = newList<Collider>();
-    broadPhase.branches = newRecords<Branch>();
+    broadPhase.nodes = newRecords<BroadPhaseNode>();
     broadPhase.levelStarts = newList<i32>();
     broadPhase.pairsByBoxes = newList<PairList>();
     for (let boxes = 0; boxes <= 2; boxes++) broadPhase.pairsByBoxes.push(PairList.create());
@@ -94,7 +94,7 @@ export class BroadPhase {
     for (let boxes = 0; boxes <= 2; boxes++) this.pairsByBoxes[boxes].release();
     this.pairsByBoxes.release();
     this.colliders.release();
-    this.branches.release();
+    this.nodes.release();
     this.levelStarts.release();
     Memory.release(this);
   }
@@ -105,21 +105,19 @@ export class BroadPhase {
   }
 
   /** Takes the tuned colliders, less those that no mask lets meet anything. Free slots hold null. */
-  track(all: List<Collider | null>): void {
+  rebuild(all: List<Collider>): void {
     const colliders = this.colliders;
     let groups: u32 = 0;
     let masks: u32 = 0;
-    for (let id = 0; id < all.length; id++) {
-      const collider = all[id];
-      if (!collider || !collider.body.def.isBulletBody) continue;
-      groups |= collider.def.groups;
-      masks |= collider.def.mask;
+    for (let i = 0; i < all.length; i++) {
+      groups |= all[i].def.groups;
+      masks |= all[i].def.mask;
     }
     colliders.clear();
     for (let isDynamic = 0; isDynamic <= 1; isDynamic++) {
-      for (let id = 0; id < all.length; id++) {
-        const collider = all[id];
-        if (!collider || !collider.body.def.isBulletBody || i32(collider.body.isDynamic) != isDynamic) continue;
+      for (let i = 0; i < all.length; i++) {
+        const collider = all[i];
+        if (i32(collider.body.isDynamic) != isDynamic) continue;
         if (collider.def.mask & groups && collider.def.groups & masks) colliders.push(collider);
       }
     }
@@ -131,26 +129,26 @@ export class BroadPhase {
     for (let boxes = 0; boxes <= 2; boxes++) this.pairsByBoxes[boxes].clear();
     if (this.colliders.length) {
       this.refit();
-      this.room = MAX_PAIRS_EACH * this.colliders.length;
+      this.pairsLeft = MAX_PAIRS_EACH * this.colliders.length;
       this.walk(this.levelStarts.length - 1, 0, 0);
     }
     for (let boxes = 0; boxes <= 2; boxes++) this.pairsByBoxes[boxes].close();
   }
 
-  @inline private branch(level: i32, index: i32): Branch {
-    return this.branches[this.levelStarts[level] + index];
+  @inline private node(level: i32, index: i32): BroadPhaseNode {
+    return this.nodes[this.levelStarts[level] + index];
   }
 
   private layOut(count: i32): void {
-    this.branches.clear();
+    this.nodes.clear();
     this.levelStarts.clear();
     for (let level = 0; level == 0 || count > 1 << (2 * level); level++) {
-      this.levelStarts.push(this.branches.length);
-      const lastBranch = (count - 1) >> (2 * level + 2);
-      for (let i = 0; i <= (lastBranch | 3); i++)
-        this.branches.appendZeroed().setBounds(Bounds.empty(), Bounds.empty(), Bounds.empty(), Bounds.empty());
+      this.levelStarts.push(this.nodes.length);
+      const lastNode = (count - 1) >> (2 * level + 2);
+      for (let i = 0; i <= (lastNode | 3); i++)
+        this.nodes.appendZeroed().setBounds(Bounds.empty(), Bounds.empty(), Bounds.empty(), Bounds.empty());
       for (let i = 0; i < count; i++)
-        this.branch(level, i >> (2 * level + 2)).admit((i >> (2 * level)) & 3, this.colliders[i]);
+        this.node(level, i >> (2 * level + 2)).addFilter((i >> (2 * level)) & 3, this.colliders[i]);
     }
   }
 
@@ -159,18 +157,18 @@ export class BroadPhase {
     let count = colliders.length >> 2;
     for (let i = 0; i < count; i++) {
       const first = i << 2;
-      this.branches[i].setBounds(
-        place(colliders[first]),
-        place(colliders[first + 1]),
-        place(colliders[first + 2]),
-        place(colliders[first + 3]),
+      this.nodes[i].setBounds(
+        updateFrame(colliders[first]),
+        updateFrame(colliders[first + 1]),
+        updateFrame(colliders[first + 2]),
+        updateFrame(colliders[first + 3]),
       );
     }
     for (let level = 1; level < this.levelStarts.length; level++) {
       count = (count + 3) >> 2;
       for (let i = 0; i < count; i++) {
-        const first = this.branch(level - 1, i << 2);
-        this.branch(level, i).setBounds(
+        const first = this.node(level - 1, i << 2);
+        this.node(level, i).setBounds(
           first.bounds,
           Memory.after(first, 1).bounds,
           Memory.after(first, 2).bounds,
@@ -182,11 +180,11 @@ export class BroadPhase {
 
   /** Finds the pairs between two branches of one level, or within one. */
   private walk(level: i32, indexA: i32, indexB: i32): void {
-    const a = this.branch(level, indexA);
-    const b = this.branch(level, indexB);
-    let pairs = a.meets(0, b) | (a.meets(1, b) << 4) | (a.meets(2, b) << 8) | (a.meets(3, b) << 12);
+    const a = this.node(level, indexA);
+    const b = this.node(level, indexB);
+    let pairs = a.overlapsOf(0, b) | (a.overlapsOf(1, b) << 4) | (a.overlapsOf(2, b) << 8) | (a.overlapsOf(3, b) << 12);
     if (indexA == indexB) pairs &= level ? RISING_OR_EQUAL_PAIRS : RISING_PAIRS;
-    for (; pairs && this.room > 0; pairs &= pairs - 1) {
+    for (; pairs && this.pairsLeft > 0; pairs &= pairs - 1) {
       const childA = 4 * indexA + (ctz(pairs) >> 2);
       const childB = 4 * indexB + (ctz(pairs) & 3);
       if (level) this.walk(level - 1, childA, childB);
@@ -196,18 +194,18 @@ export class BroadPhase {
 
   @inline private addPair(a: Collider, b: Collider): void {
     if (a.body == b.body) return;
-    const inOrder = a.rank < b.rank;
+    const inOrder = a.sortKey < b.sortKey;
     const pairs = this.pairsByBoxes[i32(a.shape == Shape.Box) + i32(b.shape == Shape.Box)];
     pairs.add(select(a, b, inOrder), select(b, a, inOrder));
-    this.room--;
+    this.pairsLeft--;
   }
 }
 
 /** Brings a collider's frame to its body's pose, and returns its bounds. */
-function place(collider: Collider): Bounds {
+function updateFrame(collider: Collider): Bounds {
   const pose = collider.body.state.pose;
   const frame = Mat4.compose(pose.rotation, pose.position);
-  const half = frame.extents(collider.size) + splat(collider.padding);
+  const half = frame.extents(collider.size) + splat(collider.boundsMargin);
   collider.frame = frame;
   return Bounds.of(frame.origin - half, frame.origin + half);
 }

@@ -3,32 +3,33 @@ import { StepSettings } from "../../../body/StepSettings";
 import { Archive } from "../../../protocol/Archive";
 import { List, Records, newList, newRecords } from "../../../base/Buffer";
 import { Memory } from "../../../base/memory";
+import { ReportKind, report } from "../../../protocol/reports";
 import { splat } from "../../../math/floats";
 import { Collider } from "../../../body/Collider";
-import { Exemptions } from "./Exemptions";
+import { JointFilter } from "./JointFilter";
 import { Manifold } from "./Manifold";
-import { Pair } from "./Pair";
-import { addPair } from "./Proxies";
-import { TOUCH_DISTANCE } from "../../../geometry/tolerances";
+import { ContactPair } from "./ContactPair";
+import { addPair } from "./BroadPhase";
+import { TOUCH_DISTANCE } from "../tolerances";
 
 /** A world's pairs. The solver takes them in their order here. */
 @unmanaged
-export class PairSet {
-  pairs: Records<Pair>;
-  exemptions: Exemptions;
+export class PairCache {
+  pairs: Records<ContactPair>;
+  jointFilter: JointFilter;
   /** Scratch for `sort`. */
-  private spare: Records<Pair>;
+  private spare: Records<ContactPair>;
   private starts: List<i32>;
   /** A body has changed kind, or a joint has come or gone, so any pair may have been muted or freed. */
-  needsReview: bool;
+  needsRefilter: bool;
 
-  static create(): PairSet {
-    const set = Memory.allocate<PairSet>();
-    set.pairs = newRecords<Pair>();
-    set.spare = newRecords<Pair>();
-    set.starts = newList<i32>();
-    set.exemptions = Exemptions.create();
-    return set;
+  static create(): PairCache {
+    const cache = Memory.allocate<PairCache>();
+    cache.pairs = newRecords<ContactPair>();
+    cache.spare = newRecords<ContactPair>();
+    cache.starts = newList<i32>();
+    cache.jointFilter = JointFilter.create();
+    return cache;
   }
 
   release(): void {
@@ -36,20 +37,24 @@ export class PairSet {
     this.pairs.release();
     this.spare.release();
     this.starts.release();
-    this.exemptions.release();
+    this.jointFilter.release();
     Memory.release(this);
   }
 
-  /** Ends the pairs of colliders that have been removed and, if `seesBounds`, of those whose bounds have parted. */
-  prune(seesBounds: bool): void {
+  /** Ends the pairs of colliders that have been removed and, if `testsBounds`, of those whose bounds have parted. */
+  prune(testsBounds: bool): void {
     const pairs = this.pairs;
     let kept = 0;
     for (let i = 0; i < pairs.length; i++) {
       const pair = pairs[i];
       const a = pair.a;
       const b = pair.b;
-      if (a.isGone || b.isGone || (seesBounds && (a.hasNewBounds || b.hasNewBounds) && !a.bounds.overlaps(b.bounds))) {
-        pair.part();
+      if (
+        a.isRemoved ||
+        b.isRemoved ||
+        (testsBounds && (a.hasNewBounds || b.hasNewBounds) && !a.fatBounds.overlaps(b.fatBounds))
+      ) {
+        pair.endContact();
         a.pairCount--;
         b.pairCount--;
       } else if (kept++ < i) {
@@ -89,22 +94,33 @@ export class PairSet {
       const pair = pairs[i];
       const a = pair.a.body;
       const b = pair.b.body;
-      if (this.needsReview || (pair.isFresh && !pair.isMuted)) this.review(pair);
-      if (pair.isMuted || !(pair.isFresh || a.isStirring || b.isStirring)) continue;
+      if (this.needsRefilter || (pair.needsTest && !pair.isDisabled)) this.refilter(pair);
+      if (pair.isDisabled || !(pair.needsTest || a.isActive || b.isActive)) continue;
       pair.update(settings);
       const manifold = pair.manifold;
       if (!manifold || (a.isDynamic && b.isDynamic)) continue;
-      if (a.isDynamic) wakeIfPushed(a, b, manifold, settings.meter);
-      else wakeIfPushed(b, a, manifold, settings.meter);
+      if (a.isDynamic) wakeIfDisturbed(a, b, manifold, settings.meter);
+      else wakeIfDisturbed(b, a, manifold, settings.meter);
     }
-    this.needsReview = false;
+    this.needsRefilter = false;
   }
 
   reportContacts(settings: StepSettings): void {
     for (let i = 0; i < this.pairs.length; i++) {
       const pair = this.pairs[i];
-      if ((pair.manifold || pair.isReported) && !pair.hasTrigger && (pair.a.body.isStirring || pair.b.body.isStirring))
+      if ((pair.manifold || pair.isReported) && !pair.hasTrigger && (pair.a.body.isActive || pair.b.body.isActive))
         pair.reportContact(settings);
+    }
+  }
+
+  /** Reports each pair that has a manifold as two hits of the query with this tag. The second has the points. */
+  listContacts(tag: i32, meter: f32): void {
+    for (let i = 0; i < this.pairs.length; i++) {
+      const pair = this.pairs[i];
+      if (!pair.manifold) continue;
+      report(ReportKind.Hit, tag, pair.a.def.tag);
+      report(ReportKind.Hit, tag, pair.b.def.tag);
+      pair.reportPoints(meter);
     }
   }
 
@@ -121,16 +137,16 @@ export class PairSet {
       pair.key = b.id;
       pair.serialize(archive);
     }
-    this.needsReview = true;
+    this.needsRefilter = true;
   }
 
-  private review(pair: Pair): void {
+  private refilter(pair: ContactPair): void {
     const a = pair.a.body;
     const b = pair.b.body;
     pair.nodeA = a.node;
     pair.nodeB = b.node;
-    pair.isMuted = !pair.hasTrigger && (!(a.isDynamic || b.isDynamic) || this.exemptions.has(a, b));
-    if (pair.isMuted) pair.part();
+    pair.isDisabled = !pair.hasTrigger && (!(a.isDynamic || b.isDynamic) || this.jointFilter.has(a, b));
+    if (pair.isDisabled) pair.endContact();
   }
 }
 
@@ -139,8 +155,8 @@ export class PairSet {
  *
  * @param other A static or kinematic body.
  */
-function wakeIfPushed(body: Body, other: Body, manifold: Manifold, meter: f32): void {
+function wakeIfDisturbed(body: Body, other: Body, manifold: Manifold, meter: f32): void {
   if (other.isMoving || other.wasMoving) body.wake(0);
-  else if (other.hasJumped && (!body.hasJumped || (manifold.gaps < splat(-TOUCH_DISTANCE * meter)).any()))
-    body.disturb();
+  else if (other.hasJumped && (!body.hasJumped || (manifold.separations < splat(-TOUCH_DISTANCE * meter)).any()))
+    body.wakeIfAsleep();
 }

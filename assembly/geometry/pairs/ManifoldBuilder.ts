@@ -14,34 +14,34 @@ const TOLERANCE: f32 = 0.01;
 const TIE_BREAK = vec3(0.00071, 0.00053, 0.00037);
 
 /** A later candidate must be this much better to win, so that the equal corners of a regular face do not take turns. */
-const HANDICAP: f32 = 1.01;
+const HYSTERESIS: f32 = 1.01;
 
 /** The work on one pair of convex parts, A and B. Everything is in A's frame. */
 @unmanaged
-export class Manifold {
+export class ManifoldBuilder {
   /** B's frame, and A's in B's. Only the pairs that need the second set it. */
-  place: Mat4;
-  reverse: Mat4;
+  frameB: Mat4;
+  inverseFrameB: Mat4;
   /** From A to B. */
   normal: Vec3;
-  /** The gap between the solids along the normal, even if there are no points. Above `reach`, only a lower bound. */
+  /** The gap between the solids along the normal, even if there are no points. Above `maxSeparation`, only a lower bound. */
   separation: f32;
-  reach: f32;
+  maxSeparation: f32;
   /** How much shallower an edge must be than a face to win, since a face gives a steadier contact. */
   tolerance: f32;
   /** Halfway between the surfaces, each with its distance in the fourth lane. */
   points: Polygon;
   private spare: Polygon;
 
-  static create(): Manifold {
-    const manifold = Memory.allocate<Manifold>();
-    manifold.points = Polygon.create(2 * MAX_HULL_VERTICES);
-    manifold.spare = Polygon.create(2 * MAX_HULL_VERTICES);
-    return manifold;
+  static create(): ManifoldBuilder {
+    const builder = Memory.allocate<ManifoldBuilder>();
+    builder.points = Polygon.create(2 * MAX_HULL_VERTICES);
+    builder.spare = Polygon.create(2 * MAX_HULL_VERTICES);
+    return builder;
   }
 
   /** A length that is well above rounding, and well below anything that shows. */
-  @inline get slack(): f32 {
+  @inline get slop(): f32 {
     return 0.1 * this.tolerance;
   }
 
@@ -50,29 +50,29 @@ export class Manifold {
   }
 
   /** Sets the normal and the separation, and tells whether that is within reach. */
-  @inline separate(normal: Vec3, separation: f32): bool {
+  @inline setAxis(normal: Vec3, separation: f32): bool {
     this.normal = normal;
     this.separation = separation;
-    return separation <= this.reach;
+    return separation <= this.maxSeparation;
   }
 
   /** Adds the contact of a point on B's surface, if it is within reach. */
   @inline add(onB: Vec3, distance: Floats): void {
     const points = this.points;
     points.write(points.count, (onB - this.normal * distance * splat(0.5)).withW(distance));
-    points.count += i32(distance.x() <= this.reach);
+    points.count += i32(distance.x() <= this.maxSeparation);
   }
 
   /** While the points are corners of a face of B: keeps the part where direction · point ≤ limit. */
-  @inline cut(direction: Vec3, limit: f32): void {
+  @inline clip(direction: Vec3, limit: f32): void {
     const source = this.points;
     this.points = this.spare;
     this.spare = source;
-    this.points.setToCut(source, direction, limit);
+    this.points.setToClipped(source, direction, limit);
   }
 
   /** Turns those corners into contacts with A's face, which lies at `offset` along the normal. */
-  settleOn(offset: Floats): void {
+  makeFaceContacts(offset: Floats): void {
     const points = this.points;
     const count = points.count;
     points.count = 0;
@@ -80,17 +80,22 @@ export class Manifold {
   }
 
   /** Lets A and B change roles. */
-  turnAround(): void {
-    const reverse = Mat4.of(this.reverse.x, this.reverse.y, this.reverse.z, this.reverse.origin);
-    this.reverse = this.place;
-    this.place = reverse;
-    this.normal = -reverse.direction(this.normal);
+  swapRoles(): void {
+    const inverseFrameB = Mat4.of(
+      this.inverseFrameB.x,
+      this.inverseFrameB.y,
+      this.inverseFrameB.z,
+      this.inverseFrameB.origin,
+    );
+    this.inverseFrameB = this.frameB;
+    this.frameB = inverseFrameB;
+    this.normal = -inverseFrameB.direction(this.normal);
     const points = this.points;
-    for (let i = 0; i < points.count; i++) points.write(i, reverse.point(points[i]).withW(points[i]));
+    for (let i = 0; i < points.count; i++) points.write(i, inverseFrameB.point(points[i]).withW(points[i]));
   }
 
   /** The least distance of any point. */
-  nearest(): f32 {
+  minDistance(): f32 {
     let nearest = splat(Infinity);
     for (let i = 0; i < this.points.count; i++) nearest = this.points[i].min(nearest);
     return nearest.w();
@@ -111,7 +116,7 @@ export class Manifold {
     const base = sqrt(lengthSquared(b - a));
     if (base > this.tolerance) {
       kept.push(b);
-      this.widen(a, b, base * this.tolerance);
+      this.addWidestPoints(a, b, base * this.tolerance);
     }
     this.points = kept;
     this.spare = points;
@@ -129,33 +134,33 @@ export class Manifold {
 
   private farthestFrom(origin: Vec3): Vec4 {
     let farthest = origin;
-    let record = zero();
+    let bestValue = zero();
     for (let i = 0; i < this.points.count; i++) {
       const point = this.points[i];
       const squared = dot(point - origin, point - origin);
-      const wins = squared > record;
+      const wins = squared > bestValue;
       farthest = wins.choose(point, farthest);
-      record = wins.choose(squared * splat(HANDICAP), record);
+      bestValue = wins.choose(squared * splat(HYSTERESIS), bestValue);
     }
     return farthest;
   }
 
   /** Adds to the kept points the third and the fourth. Areas are doubled. */
-  private widen(a: Vec3, b: Vec3, leastArea: f32): void {
+  private addWidestPoints(a: Vec3, b: Vec3, minArea: f32): void {
     const points = this.points;
     const across = cross(this.normal, b - a);
     let c = a;
-    let record = zero();
+    let bestValue = zero();
     for (let i = 0; i < points.count; i++) {
       const area = dot(points[i] - a, across).abs();
-      const wins = area > record;
+      const wins = area > bestValue;
       c = wins.choose(points[i], c);
-      record = wins.choose(area * splat(HANDICAP), record);
+      bestValue = wins.choose(area * splat(HYSTERESIS), bestValue);
     }
-    if (!(record.x() > leastArea)) {
+    if (!(bestValue.x() > minArea)) {
       // They lie in a line, whose other end may be past the deepest.
       const end = this.farthestFrom(b);
-      if (dot(end - a, a - b).x() > leastArea) this.spare.push(end);
+      if (dot(end - a, a - b).x() > minArea) this.spare.push(end);
       return;
     }
     this.spare.push(c);
@@ -165,18 +170,18 @@ export class Manifold {
     const outOfBC = cross(c - b, up);
     const outOfCA = cross(a - c, up);
     let d = a;
-    record = splat(leastArea);
+    bestValue = splat(minArea);
     for (let i = 0; i < points.count; i++) {
       const point = points[i];
       const area = dot(point - a, outOfAB)
         .max(dot(point - b, outOfBC))
         .max(dot(point - c, outOfCA));
-      const wins = area > record;
+      const wins = area > bestValue;
       d = wins.choose(point, d);
-      record = wins.choose(area * splat(HANDICAP), record);
+      bestValue = wins.choose(area * splat(HYSTERESIS), bestValue);
     }
-    if (record.x() > leastArea) this.spare.push(d);
+    if (bestValue.x() > minArea) this.spare.push(d);
   }
 }
 
-export const manifold = Manifold.create();
+export const builder = ManifoldBuilder.create();

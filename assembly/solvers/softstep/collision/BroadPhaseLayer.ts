@@ -6,28 +6,28 @@ import { Tree } from "../../../geometry/Tree";
 import { Collider } from "../../../body/Collider";
 
 /** A search that finds more than this is a wide one. In a dense pile, one finds about a quarter of it. */
-const WIDE = 128;
+const WIDE_SEARCH = 128;
 
 /**
  * In a step, wide searches may find this many of a layer's colliders, and this many more for each that it has: enough
  * for 500 shapes on one spot, and for 16 floors or triggers that each cover everything.
  */
-const ALLOWANCE = 1 << 18;
-const ALLOWANCE_EACH = 16;
+const BUDGET = 1 << 18;
+const BUDGET_EACH = 16;
 
 /** Colliders and the tree over them. */
 @unmanaged
-export class Layer {
+export class BroadPhaseLayer {
   colliders: List<Collider>;
   /** How many colliders wide searches may yet find in this step. It keeps a heap on one spot from taking quadratic time. */
-  private allowance: i32;
+  private budget: i32;
   private tree: Tree;
   private found: List<i32>;
   /** Since it was built. After one for each item, building it again costs less than its slack. */
   private moves: i32;
 
-  static create(): Layer {
-    const layer = Memory.allocate<Layer>();
+  static create(): BroadPhaseLayer {
+    const layer = Memory.allocate<BroadPhaseLayer>();
     layer.colliders = newList<Collider>();
     layer.tree = Tree.create();
     layer.found = newList<i32>();
@@ -49,13 +49,13 @@ export class Layer {
     this.moves = i32.MAX_VALUE;
   }
 
-  renewAllowance(): void {
-    this.allowance = ALLOWANCE + ALLOWANCE_EACH * this.colliders.length;
+  resetBudget(): void {
+    this.budget = BUDGET + BUDGET_EACH * this.colliders.length;
   }
 
   move(collider: Collider): void {
     if (this.isStale) return;
-    this.tree.move(collider.item, collider.bounds);
+    this.tree.move(collider.proxyId, collider.fatBounds);
     this.moves++;
   }
 
@@ -70,11 +70,11 @@ export class Layer {
     if (this.isStale) this.build();
     const half = (upper - lower) * splat(0.5);
     const found = this.found;
-    const most = this.allowance > 0 ? i32.MAX_VALUE : WIDE;
-    if (move.xyz().any()) this.tree.findOnPath(lower + half, move, half, found, most);
-    else this.tree.findInBox(lower, upper, found, most);
-    if (found.length > most) return true;
-    if (found.length > WIDE) this.allowance -= found.length;
+    const maxFound = this.budget > 0 ? i32.MAX_VALUE : WIDE_SEARCH;
+    if (move.xyz().any()) this.tree.findOnPath(lower + half, move, half, found, maxFound);
+    else this.tree.findInBox(lower, upper, found, maxFound);
+    if (found.length > maxFound) return true;
+    if (found.length > WIDE_SEARCH) this.budget -= found.length;
     for (let i = 0; i < found.length; i++) ids.push(this.colliders[found[i]].id);
     return false;
   }
@@ -84,8 +84,8 @@ export class Layer {
     this.tree.items.resize(this.colliders.length);
     for (let i = 0; i < this.colliders.length; i++) {
       const collider = this.colliders[i];
-      collider.item = i;
-      this.tree.items[i].set(collider.bounds);
+      collider.proxyId = i;
+      this.tree.items[i].set(collider.fatBounds);
     }
     this.tree.build();
   }

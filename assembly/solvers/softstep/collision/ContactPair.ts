@@ -1,3 +1,4 @@
+import { Body } from "../../../body/Body";
 import { StepSettings } from "../../../body/StepSettings";
 import { Archive } from "../../../protocol/Archive";
 import { newRecords } from "../../../base/Buffer";
@@ -12,7 +13,8 @@ import { Patch } from "../../../geometry/Patch";
 import { Shape } from "../../../geometry/Solid";
 import { Collider, Combine } from "../../../body/Collider";
 import { Manifold, SAME_DIRECTION, nextOf } from "./Manifold";
-import { CONTACT_MARGIN, RECYCLE_DISTANCE, SUNK_DEPTH, TOUCH_DISTANCE } from "../../../geometry/tolerances";
+import { SPECULATIVE_DISTANCE, RECYCLE_DISTANCE, TOUCH_DISTANCE } from "../tolerances";
+import { SUNK_DEPTH } from "../../../geometry/tolerances";
 
 /** The share of the touching distance below which a round shape's foreseen overlap may be only rounding. */
 const MIN_ROUND_GHOST = <f32>0.05;
@@ -22,7 +24,7 @@ const patchesAhead = newRecords<Patch>();
 
 /** Two colliders whose roomy bounds overlap, of which at most one is tuned. B is the one that reaches less far. */
 @unmanaged
-export class Pair {
+export class ContactPair {
   /** B's body in the frame of A's, at the last collision test. */
   private tested: Transform;
   a: Collider;
@@ -33,9 +35,9 @@ export class Pair {
   nodeA: i32;
   nodeB: i32;
   /** It must be tested, however little it has moved. */
-  isFresh: bool;
+  needsTest: bool;
   /** Nothing may come of it: neither body can be pushed, or a joint lets them overlap. */
-  isMuted: bool;
+  isDisabled: bool;
   /** The client has been told that it touches, or that it overlaps as a trigger. */
   isReported: bool;
 
@@ -47,7 +49,7 @@ export class Pair {
   @inline update(settings: StepSettings): void {
     const bodyA = this.a.body;
     const bodyB = this.b.body;
-    if (bodyB.def.isBulletBody && this.isSunk(settings.meter)) return this.part();
+    if (bodyB.anchor && this.isAnchorBehindPlane(settings.meter)) return this.endContact();
     const poseA = bodyA.state.pose;
     const poseB = bodyB.state.pose;
     const relative = Transform.of(
@@ -55,19 +57,19 @@ export class Pair {
       multiply(conjugate(poseA.rotation), poseB.rotation),
     );
     const move = (bodyB.state.velocity.linear - bodyA.state.velocity.linear) * splat(settings.timeStep);
-    if (!(this.isFresh || bodyA.hasJumped || bodyB.hasJumped) && this.mayRecycle(relative, move, settings.meter))
+    if (!(this.needsTest || bodyA.hasJumped || bodyB.hasJumped) && this.mayRecycle(relative, move, settings.meter))
       return;
     this.tested = relative;
-    this.isFresh = false;
+    this.needsTest = false;
     if (this.hasTrigger) this.testTrigger();
     else this.test(move, settings);
   }
 
   /** Drops the contact, and wakes what may have rested on it. */
-  part(): void {
+  endContact(): void {
     if (this.manifold) this.dropManifolds();
     if (this.isReported) this.reportEnd();
-    this.isFresh = true;
+    this.needsTest = true;
   }
 
   /** After a step in which it was solved: reports that it has begun, gone on or ended, as its bodies ask. */
@@ -79,7 +81,7 @@ export class Pair {
     let isNear = false;
     for (let manifold = this.manifold; manifold; manifold = nextOf(manifold)) {
       impulse += manifold.impulses.sum().x();
-      if ((manifold.gaps < splat(TOUCH_DISTANCE * settings.meter)).any()) isNear = true;
+      if ((manifold.separations < splat(TOUCH_DISTANCE * settings.meter)).any()) isNear = true;
     }
     if (!((isNear || impulse > 0) && impulse >= minForce * settings.timeStep)) {
       if (this.isReported) this.reportEnd();
@@ -96,7 +98,7 @@ export class Pair {
   reportPoints(meter: f32): void {
     for (let manifold = this.manifold; manifold; manifold = nextOf(manifold)) {
       for (let i = 0; i < manifold.count; i++) {
-        const gap = manifold.gaps.lane(i);
+        const gap = manifold.separations.lane(i);
         const impulse = manifold.impulses.lane(i);
         if (impulse > 0 || gap < TOUCH_DISTANCE * meter) reportPoint(manifold.point(i), manifold.frame.z, gap, impulse);
       }
@@ -109,7 +111,7 @@ export class Pair {
 
   serialize(archive: Archive): void {
     archive.transform(this.tested);
-    this.isFresh = archive.flag(this.isFresh);
+    this.needsTest = archive.flag(this.needsTest);
     this.isReported = archive.flag(this.isReported);
     let last: Manifold | null = null;
     for (let manifold = this.manifold; archive.flag(!!manifold); manifold = nextOf(manifold)) {
@@ -120,9 +122,9 @@ export class Pair {
   }
 
   /** Whether B hangs from a body that is behind the plane A. Pushing it out would tear its joints by the whole depth. */
-  private isSunk(meter: f32): bool {
+  private isAnchorBehindPlane(meter: f32): bool {
     const plane = this.a.frame;
-    const anchor = this.b.body.anchor;
+    const anchor = changetype<Body>(this.b.body.anchor);
     if (this.a.shape != Shape.Plane || anchor.isDynamic) return false;
     return dot(anchor.state.pose.position - plane.origin, plane.y).x() < -SUNK_DEPTH * meter;
   }
@@ -132,16 +134,16 @@ export class Pair {
     if (this.hasTrigger || (this.manifold && (this.a.isRound || this.b.isRound))) return false;
     const turn = relative.rotation - this.tested.rotation.timesSign(dotQuat(relative.rotation, this.tested.rotation));
     const shift = relative.position - this.tested.position;
-    const drift = sqrt(lengthSquared(shift)) + 2 * this.b.extent * sqrt(dotQuat(turn, turn).x());
-    return drift + sqrt(lengthSquared(move)) < min(RECYCLE_DISTANCE * meter, this.b.extent / 16);
+    const drift = sqrt(lengthSquared(shift)) + 2 * this.b.maxExtent * sqrt(dotQuat(turn, turn).x());
+    return drift + sqrt(lengthSquared(move)) < min(RECYCLE_DISTANCE * meter, this.b.maxExtent / 16);
   }
 
   private testTrigger(): void {
     collide(this.a, this.b, 0, patches);
-    if (!patches.length) this.part();
+    if (!patches.length) this.endContact();
     else if (!this.isReported) this.reportTrigger(ReportKind.TriggerEnter);
     this.isReported = patches.length > 0;
-    this.isFresh = false;
+    this.needsTest = false;
   }
 
   /** @param move B's, relative to A, in the coming step. Beyond B's own size it is left to the sweep. */
@@ -149,13 +151,13 @@ export class Pair {
     const meter = settings.meter;
     const a = this.a;
     const b = this.b;
-    const margin = CONTACT_MARGIN * meter;
+    const margin = SPECULATIVE_DISTANCE * meter;
     const travel = sqrt(lengthSquared(move));
-    const lookahead = min(travel, b.girth);
+    const lookahead = min(travel, b.innerRadius);
     collide(a, b, margin + lookahead, patches);
     if (!patches.length && !this.manifold) return;
     // A step's last pass already brakes for the substep after it.
-    const reach: f32 = min(travel + travel / <f32>settings.iterations, b.girth);
+    const reach: f32 = min(travel + travel / <f32>settings.iterations, b.innerRadius);
     const ahead = travel > 0 ? move * splat(reach / travel) : zero();
 
     let old = this.manifold;
@@ -167,7 +169,7 @@ export class Pair {
       const manifold = old ? old : Manifold.create(a.body, b.body);
       old = manifold.next;
       manifold.next = null;
-      manifold.take(patch, margin);
+      manifold.setPoints(patch, margin);
       manifold.friction = combine(a.def.friction, b.def.friction, max(a.def.frictionCombine, b.def.frictionCombine));
       const rule = max(a.def.restitutionCombine, b.def.restitutionCombine);
       manifold.restitution = combine(a.def.restitution, b.def.restitution, rule);
@@ -209,7 +211,7 @@ export class Pair {
     let best = first;
     let beforeBest = first;
     for (let before = first, other = first.next; other; before = changetype<Manifold>(other), other = before.next) {
-      if (likeness(other, local) <= likeness(best, local)) continue;
+      if (alignment(other, local) <= alignment(best, local)) continue;
       best = other;
       beforeBest = before;
     }
@@ -228,8 +230,8 @@ export class Pair {
   private dropManifolds(): void {
     releaseChain(this.manifold);
     this.manifold = null;
-    this.a.body.disturb();
-    this.b.body.disturb();
+    this.a.body.wakeIfAsleep();
+    this.b.body.wakeIfAsleep();
   }
 
   private reportEnd(): void {
@@ -246,7 +248,7 @@ export class Pair {
 }
 
 /** @param normal In the frame of A's body. */
-function likeness(manifold: Manifold, normal: Vec3): f32 {
+function alignment(manifold: Manifold, normal: Vec3): f32 {
   return rotate(conjugate(manifold.frameA.rotation), normal).z();
 }
 

@@ -1,0 +1,314 @@
+// Where the two rigid solvers meet. Neither knows of the other.
+//
+// The Bullet solver moves the Bullet bodies, and sees only their spring joints and the contacts among them. The
+// soft-step solver moves all other bodies, and has every other contact and joint. To it a Bullet body is "foreign":
+// its constraints change that body's velocity, but it never integrates the body. The rules between the two are:
+//
+//   shared island   Whatever contacts and joints connect to a dynamic Bullet body takes one substep, and its passes
+//                   alternate with the Bullet solver's.
+//   filter          A Bullet collider's mask names groups of its own rig, so towards other bodies it ignores groups.
+//   planes          A plane lets a Bullet body through if the anchor that the body hangs from is behind the plane.
+//   attachment      A dynamic body that hangs by joints from a Bullet body is teleported with it. Otherwise the joints
+//                   would fling it after a rig that seeks or teleports.
+import { List, newList } from "../base/Buffer";
+import { Memory } from "../base/memory";
+import { Batcher } from "../body/Batcher";
+import { Body } from "../body/Body";
+import { BodyDef } from "../body/BodyDef";
+import { BodySet } from "../body/BodySet";
+import { Forces } from "../body/Forces";
+import { StepSettings } from "../body/StepSettings";
+import { Transform } from "../math/Transform";
+import { Archive } from "../protocol/Archive";
+import { BulletSolver } from "../solvers/bullet/BulletSolver";
+import { BroadPhase } from "../solvers/softstep/collision/BroadPhase";
+import { SoftStepSolver } from "../solvers/softstep/SoftStepSolver";
+import { Registry } from "./Registry";
+
+/** Divides a world's bodies between the two rigid solvers, tells each of its changes, and steps the two as one. */
+@unmanaged
+export class Coupling {
+  private registry: Registry;
+  private settings: StepSettings;
+  private batcher: Batcher;
+  private bullet: BulletSolver;
+  private softStep: SoftStepSolver;
+  private bulletSet: BodySet;
+  private softStepSet: BodySet;
+  /** The dynamic bodies of the soft-step solver that have an `attachedTo`. */
+  private attached: List<Body>;
+  /** Whether the two sets, `attached` and the soft-step solver's lists must be rebuilt. */
+  private isStale: bool;
+  /** Whether the Bullet solver's lists and the anchors must be rebuilt. */
+  private isBulletStale: bool;
+
+  static create(registry: Registry, settings: StepSettings): Coupling {
+    const coupling = Memory.allocate<Coupling>();
+    const batcher = Batcher.create();
+    coupling.registry = registry;
+    coupling.settings = settings;
+    coupling.batcher = batcher;
+    coupling.bulletSet = BodySet.create();
+    coupling.softStepSet = BodySet.create();
+    coupling.attached = newList<Body>();
+    coupling.bullet = BulletSolver.create(batcher, registry.ground);
+    coupling.softStep = SoftStepSolver.create(
+      coupling.softStepSet,
+      coupling.bulletSet,
+      registry.colliders,
+      batcher,
+      registry.ground,
+    );
+    return coupling;
+  }
+
+  release(): void {
+    this.flushRemoved();
+    this.softStep.release();
+    this.bullet.release();
+    this.batcher.release();
+    this.bulletSet.release();
+    this.softStepSet.release();
+    this.attached.release();
+    Memory.release(this);
+  }
+
+  /** Notes that a joint was added or removed, or that a body asks for contact reports. */
+  invalidate(): void {
+    this.isStale = true;
+  }
+
+  /** Notes that a body with this definition was added or removed, or has changed its `motion`. */
+  noteBody(def: BodyDef): void {
+    this.isStale = true;
+    if (def.isBulletBody) this.isBulletStale = true;
+  }
+
+  /** Notes that a collider of this body was added or removed. */
+  noteColliders(body: Body): void {
+    this.noteBody(body.def);
+    if (!body.def.isBulletBody) this.softStep.broadPhase.invalidate(body.def.motion);
+  }
+
+  /** Notes that a spring joint was added or removed. */
+  noteSpringJoints(): void {
+    this.isStale = this.isBulletStale = true;
+  }
+
+  /** Notes that the time step has changed, and with it the damping factors of Bullet bodies. */
+  noteTimeStep(): void {
+    this.isBulletStale = true;
+  }
+
+  /** Notes that this body's `hasJumped` was set. */
+  noteJump(body: Body): void {
+    if (!body.def.isBulletBody) this.softStep.noteJump();
+  }
+
+  /** Notes that this body has been given a `force` for the next step. */
+  noteForce(body: Body): void {
+    if (body.def.isBulletBody) this.noteForces();
+  }
+
+  /** Notes that any body may have been given a `force` for the next step. */
+  noteForces(): void {
+    this.bullet.hasForces = true;
+  }
+
+  /** Notes a command that may set a body moving, so that the next step is not skipped. */
+  noteCommand(): void {
+    this.softStep.isIdle = false;
+  }
+
+  /** Ends the contacts of the bodies and colliders that have been removed, and frees those. */
+  flushRemoved(): void {
+    if (!this.registry.removed.length) return;
+    this.softStep.pairs.prune(false);
+    this.registry.freeRemoved();
+  }
+
+  /** Takes in the changes since the last call, for a query or a step. When it is called makes no difference to the future. */
+  flush(): void {
+    this.flushRemoved();
+    if (this.isStale) {
+      this.divide();
+      this.findAttached();
+      this.softStep.rebuild(this.registry.joints);
+    }
+    this.isStale = false;
+    this.softStep.flushJumps(this.settings.meter);
+  }
+
+  /** Teleports the bodies that are attached to `body`, and stops them if asked. */
+  teleportAttached(body: Body, motion: Transform, stops: bool): void {
+    if (this.isStale) this.flush();
+    for (let i = 0; i < this.attached.length; i++) {
+      const attached = this.attached[i];
+      if (attached.attachedTo != body) continue;
+      attached.teleport(motion);
+      if (stops) attached.stop();
+      attached.wake(0);
+      this.softStep.noteJump();
+    }
+  }
+
+  /** Stops the anchors, and gives the other kinematic bodies the velocities that reach their targets in `stepsLeft` steps. */
+  beginStep(stepsLeft: i32): void {
+    this.flush();
+    if (this.isBulletStale) this.rebuildBullet();
+    this.isBulletStale = false;
+    this.bullet.stopKinematicBodies();
+    this.softStep.setKinematicVelocities(stepsLeft, this.settings.timeStep);
+  }
+
+  /** Steps every rigid body, and sets the `movedStamp` of those that move. */
+  step(forces: Forces, stamp: i32): void {
+    const settings = this.settings;
+    const bullet = this.bullet;
+    const softStep = this.softStep;
+    const hasSoftStep = !(softStep.isEmpty || softStep.isIdle);
+
+    if (hasSoftStep) softStep.begin(settings);
+    bullet.begin(forces, settings);
+    if (hasSoftStep && !softStep.islands.foreignBatch.isEmpty) {
+      this.solveTogether(forces);
+    } else {
+      for (let pass = 0; pass < settings.iterations; pass++) bullet.solve();
+      bullet.finish(settings.timeStep);
+    }
+    if (hasSoftStep) {
+      softStep.solveOwnBatches(forces, settings);
+      const hasBrokenJoint = softStep.finish(settings, stamp);
+      if (hasBrokenJoint) this.isStale = true;
+    }
+    bullet.endStep(stamp);
+    softStep.endStep(stamp);
+  }
+
+  /** The broad phase for a query. It finds the colliders of both solvers, whose frames are up to date. */
+  prepareQuery(): BroadPhase {
+    this.flush();
+    this.softStep.broadPhase.updateForeignFrames();
+    return this.softStep.broadPhase;
+  }
+
+  /** Reports the contacts of both solvers as the hits of the query with this tag. */
+  listContacts(tag: i32): void {
+    this.flush();
+    this.softStep.pairs.listContacts(tag, this.settings.meter);
+    this.bullet.contacts.listContacts(tag, this.registry.colliders);
+  }
+
+  /** Saves or loads the first word of a world's state. */
+  beginSerialize(archive: Archive): void {
+    this.flush();
+    if (archive.isLoading) this.rebuildBullet();
+    this.isBulletStale = archive.flag(this.isBulletStale);
+  }
+
+  /** Saves or loads what the two solvers keep between steps. */
+  serializeSolvers(archive: Archive): void {
+    this.softStep.pairs.serialize(archive, this.registry.colliders);
+    this.bullet.serialize(archive, this.registry.colliders);
+  }
+
+  /** Saves or loads the last words of a world's state. They only serve drawing, and an archive may end without them. */
+  endSerialize(archive: Archive): void {
+    const bodies = this.softStepSet.bodies;
+    if (archive.flag(true)) for (let i = 0; i < bodies.length; i++) archive.pose(bodies[i].previousPose);
+    if (!archive.isLoading) return;
+    this.softStep.restart();
+    this.isStale = true;
+  }
+
+  /** Solves the Bullet bodies and the shared island. The island's one substep gets a pass for each that it had asked for. */
+  private solveTogether(forces: Forces): void {
+    const settings = this.settings;
+    const batch = this.softStep.islands.foreignBatch;
+    const island = this.softStep.islandSolver;
+    island.begin(batch, 1, forces, settings);
+    island.integrateVelocities();
+    island.warmStart();
+    for (let pass = 0; pass < max(settings.iterations, batch.substeps); pass++) {
+      if (pass < settings.iterations) this.bullet.solve();
+      island.solve();
+    }
+    this.bullet.finish(settings.timeStep);
+    island.integratePositions();
+    island.relax();
+    island.finish(settings.timeStep);
+    // The relaxing pass came after the Bullet solver's own check for divergence.
+    island.clearDivergedWarmStarts();
+  }
+
+  /** Sorts the bodies and colliders into the two sets. */
+  private divide(): void {
+    const registry = this.registry;
+    this.bulletSet.clear();
+    this.softStepSet.clear();
+    for (let id = 0; id < registry.bodies.length; id++) {
+      const body = registry.bodies[id];
+      if (!body) continue;
+      this.setOf(body).bodies.push(body);
+      body.attachedTo = body.def.isBulletBody ? body : null;
+    }
+    for (let id = 0; id < registry.colliders.length; id++) {
+      const collider = registry.colliders[id];
+      if (!collider) continue;
+      this.setOf(collider.body).colliders.push(collider);
+      collider.ignoresGroups = collider.body.def.isBulletBody;
+    }
+  }
+
+  @inline private setOf(body: Body): BodySet {
+    return body.def.isBulletBody ? this.bulletSet : this.softStepSet;
+  }
+
+  /** Spreads `attachedTo` from the Bullet bodies along the unbroken joints, until it reaches no further body. */
+  private findAttached(): void {
+    const joints = this.registry.joints;
+    this.attached.clear();
+    for (let found = -1; found < this.attached.length;) {
+      found = this.attached.length;
+      for (let id = 0; id < joints.length; id++) {
+        const joint = joints[id];
+        if (!joint || joint.isBroken) continue;
+        this.attach(joint.bodyA, joint.bodyB.attachedTo);
+        this.attach(joint.bodyB, joint.bodyA.attachedTo);
+      }
+    }
+  }
+
+  private attach(body: Body, to: Body | null): void {
+    if (!to || body.attachedTo || !body.isDynamic) return;
+    body.attachedTo = to;
+    this.attached.push(body);
+  }
+
+  private rebuildBullet(): void {
+    this.findAnchors();
+    this.bullet.rebuild(this.bulletSet, this.registry.springJoints, this.settings.timeStep);
+  }
+
+  /** Sets each Bullet body's `anchor`, by a union-find over the spring joints whose roots are kinematic where possible. */
+  private findAnchors(): void {
+    const bodies = this.bulletSet.bodies;
+    const joints = this.registry.springJoints;
+    for (let i = 0; i < bodies.length; i++) bodies[i].anchor = bodies[i];
+    for (let id = 0; id < joints.length; id++) {
+      const joint = joints[id];
+      if (!joint) continue;
+      const a = rootOf(joint.bodyA);
+      const b = rootOf(joint.bodyB);
+      if (b.isDynamic) b.anchor = a;
+      else if (a.isDynamic) a.anchor = b;
+    }
+    for (let i = 0; i < bodies.length; i++) bodies[i].anchor = rootOf(bodies[i]);
+  }
+}
+
+/** The root of a Bullet body in the union-find of anchors, with path halving. */
+function rootOf(body: Body): Body {
+  for (; body.anchor! != body; body = body.anchor!) body.anchor = body.anchor!.anchor;
+  return body;
+}
