@@ -1,4 +1,5 @@
 import { findBones, findUsualBone } from "../../src/core/gaze/findBones.js";
+import { NO_BONE } from "../../src/core/skeleton/SkeletonDef.js";
 import { FRAME_RATE } from "../../src/core/frame/Timeline.js";
 import { quote } from "../../src/support/text.js";
 import { danceVmd } from "../../scenes/index.js";
@@ -68,9 +69,9 @@ export async function check(
 }
 
 function gazeBones({ model }: RunningModel): CheckReport["gaze"] {
-  if (!findUsualBone(model.runtimeBones, "head")) return null;
+  if (findUsualBone(model.runtimeBones, "head") === NO_BONE) return null;
   const roles = Object.entries(findBones(model.runtimeBones));
-  return Object.fromEntries(roles.map(([role, bone]) => [role, bone?.name ?? null]));
+  return Object.fromEntries(roles.map(([role, bone]) => [role, model.runtimeBones[bone]?.name ?? null]));
 }
 
 function describe(report: CheckReport): string {

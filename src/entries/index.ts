@@ -1,4 +1,6 @@
-export { type BoneChoice, Gaze, type GazeLimit, type GazeOptions, type GazeTarget } from "../babylon/gaze/index.js";
+export { Gaze } from "../babylon/gaze/Gaze.js";
+export type { BoneChoice, GazeOptions, GazeTarget } from "../babylon/gaze/GazeOptions.js";
+export type { GazeLimit } from "../core/gaze/GazeDef.js";
 export type { SolverOptions } from "../solver/openChannel.js";
 export type { Threading } from "../solver/transport/Transport.js";
 export { bindNode } from "../babylon/bindNode.js";

@@ -18,11 +18,7 @@ import {
 export type RestPose = (bone: number) => Pick<BoneDef, "offset" | "position">;
 
 /** Turns a file's bones and morphs into a skeleton that is safe to solve. What cannot be used is left out, and logged. */
-export function describeSkeleton(
-  pmx: PmxModel,
-  rest: RestPose,
-  log: Remarks,
-): SkeletonDef {
+export function describeSkeleton(pmx: PmxModel, rest: RestPose, log: Remarks): SkeletonDef {
   const { bones, morphs } = pmx;
   checkSize(bones);
   const isBone = (index: number): boolean => bones[index] !== undefined;
@@ -98,10 +94,7 @@ function describeBoneMorphs(morphs: readonly PmxMorph[]): BoneMorphDef[] {
 }
 
 /** The morphs that a morph's weight drives: itself, or a group's members. As in MMD, groups do not nest. */
-export function membersOf(
-  morphs: readonly PmxMorph[],
-  morph: number,
-): { index: number; ratio: number }[] {
+export function membersOf(morphs: readonly PmxMorph[], morph: number): { index: number; ratio: number }[] {
   if (morphs[morph].type !== MorphType.group) return [{ index: morph, ratio: 1 }];
   const { indices = [], ratios = [] } = morphs[morph];
   return Array.from(indices, (index, i) => ({ index, ratio: finite(ratios[i]) })).filter(

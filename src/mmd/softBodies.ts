@@ -1,4 +1,3 @@
-import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
 import { checkIndices } from "../support/checks.js";
 import { fabrics } from "../cloth/fabrics.js";
 import type { GarmentShape } from "../core/garment/planGarment.js";
@@ -9,7 +8,25 @@ const TRIANGLE_MESH = 0;
 const HAS_BENDING_LINKS = 1;
 
 /** What `PmxReader` gives, of which soft bodies need only this much. */
-export type ParsedPmx = Pick<PmxObject, "softBodies" | "vertices" | "rigidBodies">;
+export interface ParsedPmx {
+  readonly softBodies: readonly {
+    /** 0 is a triangle mesh, and 1 a rope. */
+    readonly type: number;
+    readonly materialIndex: number;
+    readonly collisionGroup: number;
+    readonly collisionMask: number;
+    readonly collisionMargin: number;
+    readonly flags: number;
+    /** Bullet's damping (`dp`) and dynamic friction (`df`). */
+    readonly config: { readonly dp: number; readonly df: number };
+    /** Bullet's linear stiffness (`lst`). */
+    readonly material: { readonly lst: number };
+    readonly anchors: readonly { readonly vertexIndex: number }[];
+    readonly vertexPins: Iterable<number>;
+  }[];
+  readonly vertices: readonly { readonly position: readonly number[] }[];
+  readonly rigidBodies: readonly { readonly collisionGroup: number; readonly collisionMask: number }[];
+}
 
 /**
  * The garments that a PMX 2.1 file's soft bodies describe. Bullet's stiffnesses are shares of an error per pass and have
@@ -34,7 +51,7 @@ export function describeSoftBodies({ softBodies, vertices, rigidBodies }: Parsed
         checkIndices("A soft body's pins", pinned, vertices.length);
         // The loader numbers each material's vertices anew, so pins are known by their place.
         const places = new Set(pinned.map((vertex) => vertices[vertex].position.join()));
-        const meets = (body: PmxObject.RigidBody): boolean =>
+        const meets = (body: ParsedPmx["rigidBodies"][number]): boolean =>
           ((collisionMask >> body.collisionGroup) & (body.collisionMask >> collisionGroup) & 1) !== 0;
         const softness = 1 / within(material.lst, 0.01, 1);
         const { cotton } = fabrics;

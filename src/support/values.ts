@@ -63,6 +63,16 @@ export function between(least: number, most: number): Check<number> {
   return (name, value) => checkRange(name, value, least, most);
 }
 
+/** A finite number from 0 to `most`. The error names the unit, since a value in the wrong one is the likeliest slip. */
+export function quantity(most = Infinity, unit = ""): Check<number> {
+  return (name, value) => {
+    if (Number.isFinite(value) && value >= 0 && value <= most) return value;
+    const range = most === Infinity ? "of 0 or more" : `from 0 to ${Number(most.toFixed(4))}`;
+    const Refusal = typeof value === "number" ? RangeError : TypeError;
+    throw new Refusal(`${name} must be a finite number ${range}${unit && ` (${unit})`}, not ${describe(value)}.`);
+  };
+}
+
 export function whole(least: number, most: number): Check<number> {
   return (name, value) => {
     if (Number.isInteger(value) && value >= least && value <= most) return value;

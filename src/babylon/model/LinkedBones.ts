@@ -62,7 +62,9 @@ export class LinkedBones {
   /** Whether a bone may have been written since it was last copied. */
   hasChanged(index: number): boolean {
     const bone = this.#bones[index];
-    return !this.#ownsFlags || isWritten(bone.rotationQuaternion) || isWritten(bone.position) || isWritten(bone.scaling);
+    return (
+      !this.#ownsFlags || isWritten(bone.rotationQuaternion) || isWritten(bone.position) || isWritten(bone.scaling)
+    );
   }
 
   /** Copies one bone into the input pose. */

@@ -192,7 +192,10 @@ export class MmdWorkerModel implements IMmdModel {
     const next = handle === null ? null : this.#animations.get(handle);
     if (next === undefined) throw new Error(`The model ${this.core.name} has no animation with the handle ${handle}.`);
     if (previous) this.#host.linkedBones.returnToRest();
-    this.core.motion = next && { duration: () => next.animation.endFrame, sample: (frameTime) => next.animate(frameTime) };
+    this.core.motion = next && {
+      duration: () => next.animation.endFrame,
+      sample: (frameTime) => next.animate(frameTime),
+    };
     this.#currentAnimation = next;
     next?.induceMaterialRecompile(updateMorphTarget, this.#bindingTarget.log);
     const duration = next?.animation.endFrame ?? 0;

@@ -1,4 +1,4 @@
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { ReadonlyVec3, quat } from "gl-matrix";
 
 export const DEGREE = Math.PI / 180;
 
@@ -14,13 +14,31 @@ export interface Angles {
   pitch: number;
 }
 
-/** The angles that look along a direction of any length. Yaw stops at a right angle. */
-export function anglesTowards({ x, y, z }: Vector3, result: Angles): Angles {
+/** Finds the angles that look along a direction of any length. Yaw stops at a right angle. */
+export function anglesTowards(direction: ReadonlyVec3, result: Angles): Angles {
+  const x = direction[0];
+  const y = direction[1];
+  const z = direction[2];
   result.yaw = Math.atan2(-x, Math.max(-z, MIN_DEPTH * Math.abs(y)));
   result.pitch = Math.atan2(y, Math.sqrt(x * x + z * z));
   return result;
 }
 
-export function clamp(angle: number, limit: number): number {
-  return Math.max(-limit, Math.min(angle, limit));
+/** Finds the quaternion that turns by these angles. */
+export function quaternionOf({ yaw, pitch }: Readonly<Angles>, result: quat): quat {
+  const sinYaw = Math.sin(yaw / 2);
+  const cosYaw = Math.cos(yaw / 2);
+  const sinPitch = Math.sin(pitch / 2);
+  const cosPitch = Math.cos(pitch / 2);
+  result[0] = cosYaw * sinPitch;
+  result[1] = sinYaw * cosPitch;
+  result[2] = -sinYaw * sinPitch;
+  result[3] = cosYaw * cosPitch;
+  return result;
+}
+
+/** Brings each of the angles within its limit, to either side. */
+export function clampAngles(angles: Angles, limit: Readonly<Angles>): void {
+  angles.yaw = Math.max(-limit.yaw, Math.min(angles.yaw, limit.yaw));
+  angles.pitch = Math.max(-limit.pitch, Math.min(angles.pitch, limit.pitch));
 }

@@ -1,112 +1,117 @@
-import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { Pose } from "../../babylon/Pose.js";
-import type { RuntimeBone } from "../../babylon/model/RuntimeBone.js";
-import { type Angles, anglesTowards, clamp } from "./Angles.js";
+import { type ReadonlyVec3, vec3 } from "gl-matrix";
+import type { PoseEditor } from "../hooks/PoseEditor.js";
+import type { Skeleton } from "../skeleton/Skeleton.js";
+import { NO_BONE } from "../skeleton/SkeletonDef.js";
+import { type Angles, anglesTowards, clampAngles, quaternionOf } from "./Angles.js";
+import type { BoneFrames } from "./BoneFrames.js";
 import type { GazeBones } from "./findBones.js";
-import { intoFrame, positionOf } from "./frames.js";
-import { influence, lineage, localInfluence } from "./influence.js";
+import { influence, localInfluence } from "./influence.js";
 import type { Sight } from "./Sight.js";
 
-/** An eye that takes less of 両目 than this is not driven by it. */
+/** An eye that takes a smaller share of the both-eyes bone's turn than this is not driven by that bone. */
 const MIN_RATIO = 1e-3;
 
-const direction = new Vector3();
-const rotation = new Quaternion();
+const direction = new Float64Array(3);
+const rotation = new Float64Array(4);
 
-interface Eye extends Angles {
-  readonly bone: RuntimeBone;
-  /** What it turns in: the nearest bone above it that no eye bone moves. */
-  readonly socket: RuntimeBone | null;
-  /** The part of 両目's turn that reaches it, which the author chose to suit its pivot; 0 if none does. */
+interface Eye {
+  readonly bone: number;
+  /** The bone that the eye turns in: the nearest above it that no eye bone moves. */
+  readonly socket: number;
+  /** The share of the both-eyes bone's turn that reaches this eye, which the author chose to suit its pivot; or 0. */
   readonly ratio: number;
-  /** The part of the other eye's turn that reaches it. */
-  readonly echo: number;
-  /** What its own bone adds. */
+  /** The share of the other eye's turn that reaches this one. */
+  readonly crosstalk: number;
+  /** The angles at which the eye is to look. */
+  readonly goal: Angles;
+  /** The angles that the eye's own bone adds. */
   readonly own: Angles;
 }
 
-/** Turns 両目 by what the eyes have in common, and each eye by the rest. Angles are those that a viewer sees. */
+/**
+ * Turns the both-eyes bone (両目) by what the eyes have in common, and each eye by the rest. The angles are those that
+ * a viewer sees.
+ */
 export class Eyes {
-  readonly #head: RuntimeBone;
-  readonly #both: RuntimeBone | null;
+  readonly #frames: BoneFrames;
+  readonly #head: number;
+  readonly #bothEyes: number;
   readonly #eyes: readonly Eye[];
   readonly #limit: Readonly<Angles>;
   readonly #common: Angles = { yaw: 0, pitch: 0 };
 
-  constructor({ head, bothEyes, leftEye, rightEye }: GazeBones, limit: Readonly<Angles>) {
-    const pair = [leftEye, rightEye].filter((bone) => bone !== null);
-    const drivers = bothEyes ? [bothEyes, ...pair] : pair;
-    this.#eyes = pair.map((bone): Eye => {
-      const links = lineage(bone);
-      const highest = links.findLast((link) => drivers.some((driver) => localInfluence(driver, link) !== 0)) ?? bone;
-      const ratio = bothEyes ? influence(bothEyes, bone) : 0;
-      const other = pair.find((eye) => eye !== bone);
-      return {
-        yaw: 0,
-        pitch: 0,
-        bone,
-        socket: highest.parentBone,
-        ratio: Math.abs(ratio) < MIN_RATIO ? 0 : ratio,
-        echo: other ? influence(other, bone) : 0,
-        own: { yaw: 0, pitch: 0 },
-      };
-    });
-    this.#both = pair.length === 0 || this.#eyes.some(({ ratio }) => ratio !== 0) ? bothEyes : null;
-    this.#head = head;
+  constructor(skeleton: Skeleton, frames: BoneFrames, bones: GazeBones, limit: Readonly<Angles>) {
+    const { hierarchy } = skeleton;
+    const pair = [bones.leftEye, bones.rightEye].filter((bone) => bone !== NO_BONE);
+    const isDriven = (bone: number): boolean =>
+      [bones.bothEyes, ...pair].some((driver) => localInfluence(skeleton, driver, bone) !== 0);
+    this.#eyes = pair.map((bone): Eye => ({
+      bone,
+      socket: hierarchy.parentOf(hierarchy.lineage(bone).findLast(isDriven) ?? bone),
+      ratio: ratioOf(skeleton, bones.bothEyes, bone),
+      crosstalk: influence(skeleton, pair.find((other) => other !== bone) ?? NO_BONE, bone),
+      goal: { yaw: 0, pitch: 0 },
+      own: { yaw: 0, pitch: 0 },
+    }));
+    this.#bothEyes = pair.length === 0 || this.#eyes.some(({ ratio }) => ratio !== 0) ? bones.bothEyes : NO_BONE;
+    this.#frames = frames;
+    this.#head = bones.head;
     this.#limit = limit;
   }
 
-  /** @param offset A saccade. */
-  plan({ focus }: Sight, offset: Readonly<Angles>): void {
+  /** Works out the angles that put the eyes on the sight's focus, offset by a saccade. */
+  plan({ focus }: Sight, saccade: Readonly<Angles>): void {
     const eyes = this.#eyes;
     const common = this.#common;
     if (eyes.length === 0) {
-      // 両目 is a handle that floats anywhere, so its own position says nothing.
-      if (this.#both) this.#aim(this.#head, this.#head, focus, offset, common);
+      // The both-eyes bone is a handle that floats anywhere, so its own position says nothing.
+      if (this.#bothEyes !== NO_BONE) this.#aim(this.#head, this.#head, focus, saccade, common);
       return;
     }
     common.yaw = common.pitch = 0;
     for (let i = 0; i < eyes.length; i++) {
-      const eye = eyes[i];
-      this.#aim(eye.bone, eye.socket, focus, offset, eye);
-      common.yaw += eye.yaw / eyes.length;
-      common.pitch += eye.pitch / eyes.length;
+      const { bone, socket, goal } = eyes[i];
+      this.#aim(bone, socket, focus, saccade, goal);
+      common.yaw += goal.yaw / eyes.length;
+      common.pitch += goal.pitch / eyes.length;
     }
     for (let i = 0; i < eyes.length; i++) {
-      const { yaw, pitch, ratio, own } = eyes[i];
-      own.yaw = ratio === 0 ? yaw : (yaw - common.yaw) * ratio;
-      own.pitch = ratio === 0 ? pitch : (pitch - common.pitch) * ratio;
+      const { goal, ratio, own } = eyes[i];
+      own.yaw = ratio === 0 ? goal.yaw : (goal.yaw - common.yaw) * ratio;
+      own.pitch = ratio === 0 ? goal.pitch : (goal.pitch - common.pitch) * ratio;
     }
     for (let i = 0; i < eyes.length; i++) {
-      const { echo, own } = eyes[i];
+      const { crosstalk, own } = eyes[i];
       const other = eyes[eyes.length - 1 - i].own;
-      own.yaw -= other.yaw * echo;
-      own.pitch -= other.pitch * echo;
+      own.yaw -= other.yaw * crosstalk;
+      own.pitch -= other.pitch * crosstalk;
     }
   }
 
-  /** Blends from the motion's own eye keys. */
-  write(pose: Pose, strength: number): void {
+  /** Blends the eye bones from the motion's keys to the planned angles, by the sight's strength. */
+  write(editor: PoseEditor, { strength }: Sight): void {
     const eyes = this.#eyes;
-    if (this.#both) pose.setLocalRotation(this.#both, rotationOf(this.#common), strength);
-    for (let i = 0; i < eyes.length; i++) pose.setLocalRotation(eyes[i].bone, rotationOf(eyes[i].own), strength);
+    if (this.#bothEyes !== NO_BONE)
+      editor.setLocalRotation(this.#bothEyes, quaternionOf(this.#common, rotation), strength);
+    for (let i = 0; i < eyes.length; i++)
+      editor.setLocalRotation(eyes[i].bone, quaternionOf(eyes[i].own, rotation), strength);
   }
 
-  #aim(from: RuntimeBone, socket: RuntimeBone | null, focus: Vector3, offset: Readonly<Angles>, result: Angles): void {
-    focus.subtractToRef(positionOf(from, direction), direction);
-    anglesTowards(intoFrame(socket, direction, direction), result);
-    result.yaw = clamp(result.yaw + offset.yaw, this.#limit.yaw);
-    result.pitch = clamp(result.pitch + offset.pitch, this.#limit.pitch);
+  #aim(from: number, socket: number, focus: ReadonlyVec3, saccade: Readonly<Angles>, result: Angles): void {
+    vec3.subtract(direction, focus, this.#frames.positionOf(from, direction));
+    anglesTowards(this.#frames.toBone(socket, direction, direction), result);
+    result.yaw += saccade.yaw;
+    result.pitch += saccade.pitch;
+    clampAngles(result, this.#limit);
   }
 }
 
-function rotationOf({ yaw, pitch }: Angles): Quaternion {
-  return Quaternion.RotationYawPitchRollToRef(yaw, pitch, 0, rotation);
+/** Returns the share of the both-eyes bone's turn that reaches an eye, or 1 where the eyes are turned directly. */
+export function eyeRatioOf(skeleton: Skeleton, { bothEyes, leftEye, rightEye }: GazeBones): number {
+  return ratioOf(skeleton, bothEyes, leftEye === NO_BONE ? rightEye : leftEye) || 1;
 }
 
-/** The part of 両目's turn that reaches an eye, or 1 where the eyes are turned directly. */
-export function eyeRatioOf({ bothEyes, leftEye, rightEye }: GazeBones): number {
-  const eye = leftEye ?? rightEye;
-  const ratio = bothEyes && eye ? influence(bothEyes, eye) : 0;
-  return Math.abs(ratio) < MIN_RATIO ? 1 : ratio;
+function ratioOf(skeleton: Skeleton, bothEyes: number, eye: number): number {
+  const ratio = influence(skeleton, bothEyes, eye);
+  return Math.abs(ratio) < MIN_RATIO ? 0 : ratio;
 }

@@ -1,10 +1,8 @@
-import type { RuntimeBone } from "../../babylon/model/RuntimeBone.js";
+import { checkOptionNames, describe } from "../../support/options.js";
 import { quote } from "../../support/text.js";
-import { describe } from "../../support/options.js";
-import { checkKeys } from "./checks.js";
-import type { GazeOptions } from "../../babylon/gaze/GazeOptions.js";
+import { type BoneDef, NO_BONE } from "../skeleton/SkeletonDef.js";
 
-/** The likeliest first. The Japanese lead, because files often carry wrong or repeated English names. */
+/** The usual names of each role's bone, the likeliest first. Japanese leads, because files often have wrong English names. */
 const NAMES = {
   upperBody: ["上半身2", "上半身", "upper body 2", "chest", "upper body", "spine"],
   neck: ["首", "クビ", "neck"],
@@ -14,58 +12,66 @@ const NAMES = {
   rightEye: ["右目", "右眼", "eye_R", "right eye", "eye right", "R eye"],
 };
 
-type Role = keyof typeof NAMES;
+export type NamedBone = Pick<BoneDef, "name" | "englishName">;
 
-export type GazeBones = Readonly<Record<Role, RuntimeBone | null> & { head: RuntimeBone }>;
+type GazeRole = keyof typeof NAMES;
 
-export function findBones(bones: readonly RuntimeBone[], choices: GazeOptions["bones"] = {}): GazeBones {
-  checkKeys("bones", choices, Object.keys(NAMES));
-  const find = (role: Role): RuntimeBone | null => {
+const ROLES = Object.keys(NAMES) as GazeRole[];
+
+/** The bone that plays each role in a gaze. Any but the head may be `NO_BONE`. */
+export type GazeBones = Readonly<Record<GazeRole, number>>;
+
+/**
+ * Finds the bone for each role: the one that the app has chosen, or else the one with a usual name.
+ *
+ * @param indexOf Returns the index of a choice that is not a name, or `NO_BONE`.
+ */
+export function findBones(
+  bones: readonly NamedBone[],
+  choices: Readonly<Partial<Record<GazeRole, unknown>>> = {},
+  indexOf: (bone: unknown) => number = () => NO_BONE,
+): GazeBones {
+  checkOptionNames("Gaze's bones", choices, ROLES);
+  const find = (role: GazeRole): number => {
     const choice = choices[role];
     if (choice === undefined) return findUsualBone(bones, role);
-    if (choice === null && role !== "head") return null;
-    const bone = typeof choice === "string" ? findNamed(bones, choice) : bones.find((own) => own === choice);
-    if (bone) return bone;
+    if (choice === null && role !== "head") return NO_BONE;
+    const bone = typeof choice === "string" ? findNamed(bones, choice) : indexOf(choice);
+    if (bone !== NO_BONE) return bone;
     throw new RangeError(
       `Gaze's bones.${role} must be one of the model's runtimeBones or the name of one, not ${describe(choice)}.`,
     );
   };
-  const head = find("head");
-  if (!head)
+  if (find("head") === NO_BONE)
     throw new Error(
       `Gaze found no head: the model has no bone named ${usualNames("head")}. Name its head in the option bones.head.`,
     );
-  const found = {
-    upperBody: find("upperBody"),
-    neck: find("neck"),
-    head,
-    bothEyes: find("bothEyes"),
-    leftEye: find("leftEye"),
-    rightEye: find("rightEye"),
-  };
-  return withoutRepeats(found, (role) => role === "head" || choices[role] !== undefined);
+  const found = Object.fromEntries(ROLES.map((role) => [role, find(role)])) as GazeBones;
+  return withoutRepeats(bones, found, (role) => role === "head" || choices[role] !== undefined);
 }
 
-export function findUsualBone(bones: readonly RuntimeBone[], role: Role): RuntimeBone | null {
+/** Returns the bone with the likeliest of a role's usual names, or `NO_BONE`. */
+export function findUsualBone(bones: readonly NamedBone[], role: GazeRole): number {
   for (const name of NAMES[role]) {
     const bone = findNamed(bones, name);
-    if (bone) return bone;
+    if (bone !== NO_BONE) return bone;
   }
-  return null;
+  return NO_BONE;
 }
 
-export function usualNames(role: Role): string {
+/** Lists a role's usual names for an error. */
+export function usualNames(role: GazeRole): string {
   return NAMES[role].map(quote).join(" or ");
 }
 
-function findNamed(bones: readonly RuntimeBone[], name: string): RuntimeBone | undefined {
+function findNamed(bones: readonly NamedBone[], name: string): number {
   const wanted = fold(name);
-  if (wanted === "") return undefined;
-  return (
+  if (wanted === "") return NO_BONE;
+  const found =
     bones.find((bone) => bone.name === name) ??
     bones.find((bone) => fold(bone.name) === wanted) ??
-    bones.find((bone) => fold(bone.englishName) === wanted)
-  );
+    bones.find((bone) => fold(bone.englishName) === wanted);
+  return found ? bones.indexOf(found) : NO_BONE;
 }
 
 /** Drops what authors vary: width, case and separators. Skeletons that are not from a file may lack English names. */
@@ -76,18 +82,21 @@ function fold(name = ""): string {
     .replace(/[\s_.-]/g, "");
 }
 
-/** A bone plays one role. One that was asked for wins over one that was only found. */
-function withoutRepeats(found: GazeBones, isRequired: (role: Role) => boolean): GazeBones {
-  const roles = Object.keys(NAMES) as Role[];
-  const owners = new Map<RuntimeBone, Role>();
-  const result: Record<Role, RuntimeBone | null> = { ...found };
-  for (const role of [...roles.filter(isRequired), ...roles.filter((role) => !isRequired(role))]) {
+/** Leaves each bone one role. A role that was asked for wins over one that was only found. */
+function withoutRepeats(
+  bones: readonly NamedBone[],
+  found: GazeBones,
+  isRequired: (role: GazeRole) => boolean,
+): GazeBones {
+  const owners = new Map<number, GazeRole>();
+  const result: Record<GazeRole, number> = { ...found };
+  for (const role of [...ROLES.filter(isRequired), ...ROLES.filter((role) => !isRequired(role))]) {
     const bone = found[role];
-    if (!bone) continue;
+    if (bone === NO_BONE) continue;
     const owner = owners.get(bone);
     if (!owner) owners.set(bone, role);
-    else if (!isRequired(role)) result[role] = null;
-    else throw new RangeError(`Gaze's bones.${owner} and bones.${role} cannot both be ${quote(bone.name)}.`);
+    else if (!isRequired(role)) result[role] = NO_BONE;
+    else throw new RangeError(`Gaze's bones.${owner} and bones.${role} cannot both be ${quote(bones[bone].name)}.`);
   }
-  return { ...result, head: found.head };
+  return result;
 }

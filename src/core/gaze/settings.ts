@@ -1,9 +1,9 @@
+import { checkOptionNames, describe } from "../../support/options.js";
+import * as is from "../../support/values.js";
 import { type Angles, DEGREE } from "./Angles.js";
-import { describe } from "../../support/options.js";
-import { checkKeys, checkNumber } from "./checks.js";
-import type { GazeOptions } from "../../babylon/gaze/GazeOptions.js";
+import type { GazeDef } from "./GazeDef.js";
 
-const OPTIONS: readonly (keyof GazeOptions)[] = [
+const OPTIONS: readonly (keyof GazeDef<unknown, unknown>)[] = [
   "target",
   "weight",
   "limits",
@@ -22,17 +22,20 @@ const LIMITS = {
   head: { yaw: 75 * DEGREE, pitch: 35 * DEGREE },
   eyes: { yaw: 10 * DEGREE, pitch: 8 * DEGREE },
 };
-/** Eyes that take little of 両目 barely move within those limits, so theirs widen by 1 / √ratio, up to this factor. */
-const WIDEST_EYES = 3;
+/** Eyes that take little of the both-eyes bone's turn barely move within those limits, so theirs widen by 1 / √ratio, up to this factor. */
+const MAX_EYE_WIDENING = 3;
 const SHARES = { upperBody: 0, neck: 0.4, head: 0.6 };
 
-type Part = keyof typeof LIMITS;
+const checkDuration = is.quantity(Infinity, "milliseconds");
+const checkLimit = is.quantity(Math.PI / 2, "radians");
+
+type LimitName = keyof typeof LIMITS;
 type Shares = Readonly<typeof SHARES>;
 
 /** The options that are fixed for a gaze's life, checked and complete. */
-export interface Settings {
-  readonly limits: Readonly<Record<Part, Readonly<Angles>>>;
-  /** Their sum is at most 1. */
+export interface GazeSettings {
+  readonly limits: Readonly<Record<LimitName, Readonly<Angles>>>;
+  /** The shares of a turn, whose sum is at most 1. */
   readonly shares: Shares;
   readonly smoothing: number;
   readonly fadeTime: number;
@@ -42,11 +45,12 @@ export interface Settings {
   readonly seed: number;
 }
 
-export function readSettings(options: GazeOptions, defaultSeed: number, eyeRatio: number): Settings {
-  checkKeys("options", options, OPTIONS);
+/** Checks a gaze's options and fills in the defaults, of which the eyes' limit depends on `eyeRatioOf` the model. */
+export function readSettings(options: GazeDef<unknown, unknown>, defaultSeed: number, eyeRatio: number): GazeSettings {
+  checkOptionNames("Gaze's options", options, OPTIONS);
   const { limits = {}, shares = {}, smoothing = 60, fadeTime = 500, releaseAngle = 100 * DEGREE } = options;
   const { saccades = true, blinks = false, seed = defaultSeed } = options;
-  checkKeys("limits", limits, Object.keys(LIMITS));
+  checkOptionNames("Gaze's limits", limits, Object.keys(LIMITS));
   if (typeof saccades !== "boolean")
     throw new TypeError(`Gaze's saccades must be true or false, not ${describe(saccades)}.`);
   if (typeof blinks !== "boolean" && typeof blinks !== "string")
@@ -56,31 +60,31 @@ export function readSettings(options: GazeOptions, defaultSeed: number, eyeRatio
     limits: {
       upperBody: readLimit("upperBody", limits.upperBody),
       head: readLimit("head", limits.head),
-      eyes: readLimit("eyes", limits.eyes, Math.min(Math.max(1, Math.abs(eyeRatio) ** -0.5), WIDEST_EYES)),
+      eyes: readLimit("eyes", limits.eyes, Math.min(Math.max(1, Math.abs(eyeRatio) ** -0.5), MAX_EYE_WIDENING)),
     },
     shares: readShares(shares),
-    smoothing: checkNumber("smoothing", smoothing, Infinity, "milliseconds"),
-    fadeTime: checkNumber("fadeTime", fadeTime, Infinity, "milliseconds"),
-    releaseAngle: checkNumber("releaseAngle", releaseAngle, Math.PI, "radians"),
+    smoothing: checkDuration("Gaze's smoothing", smoothing),
+    fadeTime: checkDuration("Gaze's fadeTime", fadeTime),
+    releaseAngle: is.quantity(Math.PI, "radians")("Gaze's releaseAngle", releaseAngle),
     saccades,
     blinks,
     seed,
   };
 }
 
-function readLimit(part: Part, given: Partial<Angles> = {}, widening = 1): Angles {
-  checkKeys(`limits.${part}`, given, ["yaw", "pitch"]);
-  const { yaw = LIMITS[part].yaw * widening, pitch = LIMITS[part].pitch * widening } = given;
+function readLimit(name: LimitName, given: Partial<Angles> = {}, widening = 1): Angles {
+  checkOptionNames(`Gaze's limits.${name}`, given, ["yaw", "pitch"]);
+  const { yaw = LIMITS[name].yaw * widening, pitch = LIMITS[name].pitch * widening } = given;
   return {
-    yaw: checkNumber(`limits.${part}.yaw`, yaw, Math.PI / 2, "radians"),
-    pitch: checkNumber(`limits.${part}.pitch`, pitch, Math.PI / 2, "radians"),
+    yaw: checkLimit(`Gaze's limits.${name}.yaw`, yaw),
+    pitch: checkLimit(`Gaze's limits.${name}.pitch`, pitch),
   };
 }
 
 function readShares(given: Partial<Shares>): Shares {
-  checkKeys("shares", given, Object.keys(SHARES));
+  checkOptionNames("Gaze's shares", given, Object.keys(SHARES));
   const [upperBody, neck, head] = (["upperBody", "neck", "head"] as const).map((bone) =>
-    checkNumber(`shares.${bone}`, given[bone] === undefined ? SHARES[bone] : given[bone]),
+    is.quantity()(`Gaze's shares.${bone}`, given[bone] === undefined ? SHARES[bone] : given[bone]),
   );
   const sum = Math.max(1, upperBody + neck + head);
   return { upperBody: upperBody / sum, neck: neck / sum, head: head / sum };
