@@ -9,12 +9,14 @@ import { Skeleton } from "../skeleton/Skeleton";
 import { ease } from "./curves";
 import { Track } from "./Track";
 
+/** The tracks of one motion, bound to one skeleton. */
 @unmanaged
 export class Player {
   skeleton: Skeleton;
   rotations: Records<Track>;
   positions: Records<Track>;
   weights: Records<Track>;
+  /** The value of each weight track at the last sampled time. */
   sampledWeights: List<f32>;
 }
 
@@ -36,8 +38,9 @@ export function releasePlayer(player: Player): void {
   Memory.release(player);
 }
 
-// A track has at least one key, and its arrays may be read up to a vector past their ends.
+// Each track must have at least one key, and it must be safe to read a vector past the end of each of its arrays.
 
+/** Adds a track of quaternions for a bone. The last three arguments are the addresses that `Track` describes. */
 export function addRotationTrack(
   player: Player,
   bone: i32,
@@ -49,6 +52,7 @@ export function addRotationTrack(
   addTrack(player.rotations, bone, keyCount, frames, values, curves);
 }
 
+/** Adds a track of translations from a bone's rest position. The last three arguments are as `Track` describes. */
 export function addPositionTrack(
   player: Player,
   bone: i32,
@@ -60,6 +64,7 @@ export function addPositionTrack(
   addTrack(player.positions, bone, keyCount, frames, values, curves);
 }
 
+/** Adds a track of morph weights, which are interpolated linearly into `sampledWeights`. */
 export function addWeightTrack(player: Player, keyCount: i32, frames: usize, values: usize): void {
   addTrack(player.weights, 0, keyCount, frames, values, 0);
   player.sampledWeights.push(0);
@@ -81,7 +86,7 @@ function addTrack(
   track.curves = curves;
 }
 
-/** One float for each weight track. */
+/** The address of the sampled weights: one float for each weight track. */
 export function sampledWeightsAddress(player: Player): usize {
   return player.sampledWeights.data;
 }
@@ -91,7 +96,7 @@ export function currentKey(player: Player, rotationTrack: i32): i32 {
   return player.rotations[rotationTrack].key;
 }
 
-/** Writes the motion at this frame number into the skeleton's linked values. */
+/** Samples the motion at a time in motion frames, into the skeleton's `linked` inputs and the sampled weights. */
 export function sampleMotion(player: Player, time: f64): void {
   const skeleton = player.skeleton;
   const rotations = player.rotations;
@@ -123,6 +128,7 @@ export function sampleMotion(player: Player, time: f64): void {
   }
 }
 
+/** Samples four rotation tracks at once, by slerp along their easing curves. */
 function sampleRotations(out: List<Quat>, time: f64, a: Track, b: Track, c: Track, d: Track): void {
   const progress = f32x4(a.seek(time), b.seek(time), c.seek(time), d.seek(time));
   const curves = i32x4(

@@ -2,17 +2,20 @@
 @unmanaged
 export class Track {
   keyCount: i32;
-  /** Addresses of the keys' frame numbers (u32), values (f32) and curves (four bytes for each component eased). */
+  /** The address of the keys' frame numbers (u32). */
   frames: usize;
+  /** The address of the keys' values (f32). */
   values: usize;
+  /** The address of the keys' easing curves: four bytes for each component that is eased. */
   curves: usize;
-  /** The bone that it moves. */
+  /** The index of the bone that the track moves. */
   target: i32;
-  /** The last key at or before the present time, and the key that it eases into. */
+  /** The last key at or before the present time. */
   key: i32;
+  /** The key after `key`, or `key` itself at the end of the track. */
   nextKey: i32;
 
-  /** Moves to a time, and returns how far that lies between the two keys. */
+  /** Finds the keys around a time in motion frames, and returns the fraction of the way from one to the other. */
   seek(time: f64): f32 {
     const last = this.keyCount - 1;
     let key = this.key;
@@ -23,7 +26,7 @@ export class Track {
     return key == last || time <= start ? 0 : <f32>((time - start) / (this.frame(key + 1) - start));
   }
 
-  /** The vector that starts at this key's value, for values `size` floats long. */
+  /** Loads the vector that starts at a key's value, where each value is `size` floats long. */
   @inline value(key: i32, size: i32): v128 {
     return load<v128>(this.values + <usize>(key * size) * sizeof<f32>());
   }
@@ -37,6 +40,7 @@ export class Track {
     return <f64>load<u32>(this.frames + <usize>key * sizeof<u32>());
   }
 
+  /** The last key at or before a time, by binary search. */
   private search(time: f64): i32 {
     let low = 0;
     let high = this.keyCount;

@@ -4,14 +4,12 @@ import { ReportKind, report } from "../protocol/reports";
 import { one, splat, zero } from "../math/floats";
 import { normalizeQuat, rotate, unrotate } from "../math/quat";
 import { Transform, Velocity } from "../math/Transform";
-import { Vec3, Vec4, cross, dot, lengthSquared, vec3 } from "../math/vec3";
+import { Vec3, Vec4, cross, lengthSquared, vec3 } from "../math/vec3";
 import { BodyDef, Motion } from "./BodyDef";
 
-/** The share of a number that a trip through the client's frame may change. */
-const ROUNDING = <f32>3e-7;
-
-/** Dynamic bodies are the nodes of the graph whose parts are islands. All tuned ones count as one, which never sleeps. */
+/** The `node` of a body that is not dynamic, and so belongs to no island. */
 export const NO_NODE = -1;
+/** The `node` that all dynamic Bullet bodies share. Its island never sleeps. */
 export const FOREIGN_NODE = 0;
 
 /** Where a body's mass frame is, and how it moves. */
@@ -27,88 +25,109 @@ export class BodyState {
   }
 }
 
-/** A force or an impulse through a point, and a torque or an angular impulse. All are in the world. */
+/** A wrench: a force through a point and a torque, or the same as impulses. All its vectors are in world space. */
 @shared
 @value
 export class Wrench {
   linear: Vec3;
   angular: Vec3;
   point: Vec3;
-  /** Without one, the linear part goes through the centre of mass. */
+  /** Whether `point` is used. If not, the linear part acts through the centre of mass. */
   hasPoint: bool;
 }
 
-/** A position, a rotation or both, for the client's frame of a body. */
+/** A position, a rotation or both, for the client's frame of a body. The body keeps the part that is left out. */
 @shared
 @value
 export class Placing {
   pose: Transform;
   hasPosition: bool;
   hasRotation: bool;
-  /** As a target, it is for the very next step, however many are queued with that. */
+  /** Whether a target is to be reached in the very next step, however many steps are queued. */
   isForOneStep: bool;
 }
 
+/**
+ * A rigid body. Its pose is that of its mass frame: the centre of mass and the principal axes. The fields that
+ * constraints read in every pass come first, so that they share cache lines.
+ */
 @unmanaged
 export class Body {
   state: BodyState;
-  /** How far the substeps so far have moved it, and turned it about its centre. Between steps, the identity. */
+  /**
+   * Soft-step solver: how far this step's substeps have moved and turned the body. Between steps it is the identity.
+   */
   delta: Transform;
-  /** (Wxx, Wyy, Wzz, w): the diagonal of the inverse inertia in world axes, and inverse mass. Zero unless dynamic. */
+  /**
+   * (Wxx, Wyy, Wzz, w): the diagonal of the inverse inertia W in world axes, and the inverse mass. Zero unless dynamic.
+   */
   inverseInertiaDiagonal: Vec4;
-  /** (Wyz, Wzx, Wxy) */
+  /** (Wyz, Wzx, Wxy): the entries of the inverse inertia W that lie off its diagonal. */
   inverseInertiaOpposite: Vec3;
-  /** Tuned bodies: velocities that push the body out of deep overlap for one step and are then forgotten. */
+  /**
+   * Bullet solver: the split-impulse velocity, which moves the body out of deep overlap for one step and is then
+   * dropped.
+   */
   splitVelocity: Velocity;
+  /** The principal moments of inertia. */
   inertia: Vec3;
-  /** The inverses of the principal moments, and of the mass. */
+  /** The inverses of the three principal moments, and the inverse mass in the fourth lane. */
   inverseMoments: Vec4;
-  /** The linear and angular factors of one step or substep. A tuned body has its two dampings after them. */
+  /**
+   * The factors by which damping scales the linear and the angular velocity in one step or substep. The Bullet solver
+   * keeps the definition's two speed losses in the other lanes.
+   */
   dampingFactors: Vec4;
 
-  /** Scratch for the Batcher. */
+  /** The first batch that may take another constraint on this body. Only `Batcher` uses it. */
   nextBatch: i64;
   id: i32;
-  /** One more than its id, unless it is one of the two above. */
+  /** The body's node in the graph of islands: one more than its id, or `NO_NODE`, or `FOREIGN_NODE`. */
   node: i32;
   isDynamic: bool;
   isAsleep: bool;
-  /** A kinematic body that has a velocity in this step. */
+  /** Whether the body is kinematic and has a velocity in this step. */
   isMoving: bool;
-  /** One that had a velocity in the last step, so its pairs have yet to see where that took it. */
+  /**
+   * Whether the body is kinematic and had a velocity in the last step, so that its contacts must be updated once more.
+   */
   wasMoving: bool;
-  /** The body has jumped since the last step, so its cached contacts are void. */
+  /**
+   * Whether the body has jumped since the last step: its pose or its shape was set, so its cached contacts are void.
+   */
   hasJumped: bool;
 
-  /** The inverse mass along each world axis. Zero unless dynamic. */
+  /** The inverse mass along each world axis. It is zero along a frozen axis, and for a body that is not dynamic. */
   inverseMassByAxis: Vec3;
-  /** What gravity, fields and the load add to the velocity in one substep. */
+  /** Soft-step solver: what gravity, wind, fields and `force` add to the velocity in one substep. */
   velocityIncrement: Velocity;
-  /** The force and the torque that the client has asked for in the next step. */
+  /** The force and the torque that act on the body in the next step. */
   force: Velocity;
-  /** Where a kinematic body is going, if `hasTarget`. */
+  /** The pose that a kinematic body is moving to, if `hasTarget` is set. */
   target: Transform;
-  /** Where it was before the last step, for drawing between steps. */
+  /** The pose before the last step, from which a pose between two steps is interpolated. */
   previousPose: Transform;
-  /** A running mean of the velocity, for sleep. */
+  /** A running mean of the velocity, which the test for sleep reads. */
   filteredVelocity: Velocity;
   def: BodyDef;
-  /** The tuned body whose jumps it shares. See Followers.ts. */
+  /** The Bullet body that this one hangs from by joints and is teleported with. A Bullet body points to itself. */
   attachedTo: Body | null;
-  /** Of a tuned body: one that its spring joints tie it to, which is kinematic if any is. */
+  /** For a Bullet body, the root of its spring joints: a kinematic body if they reach any. Null for other bodies. */
   anchor: Body | null;
-  /** Seconds for which it stays awake even if it is slow. */
+  /** The time (s) for which the body stays awake even if it is slow. */
   wakeCounter: f32;
-  /** The world's `round` in which it last moved. */
+  /** The world's `stamp` at the last step in which the body moved. */
   movedStamp: i32;
   hasTarget: bool;
   isTargetForOneStep: bool;
-  /** The last step that it took would have made it run away. */
+  /** Whether the body diverged in its last step, and was stopped where it had been. */
   wasRescued: bool;
-  /** The force and the torque of this frame. Each step that the frame's time falls in takes a share as its `load`. */
+  /**
+   * The force and the torque of the present frame. Each step that overlaps the frame adds a share of them to `force`.
+   */
   heldForce: Velocity;
 
-  /** A kinematic body at the origin. Undefined, it fills the unused lanes of a batch. */
+  /** Creates an immovable body at the origin. One that is never defined can fill the unused lanes of a batch. */
   static create(id: i32 = -1): Body {
     const body = Memory.allocate<Body>();
     body.id = id;
@@ -117,23 +136,21 @@ export class Body {
     return body;
   }
 
-  /** Whether its contacts and joints need looking at in this step. */
+  /** Whether the body may have moved, so that its contacts need an update in this step. */
   @inline get isActive(): bool {
     return this.hasJumped || (this.isDynamic ? !this.isAsleep : this.isMoving || this.wasMoving);
   }
 
+  /** Whether the body can sleep, which it does with its island. The foreign island never sleeps. */
+  @inline get canSleep(): bool {
+    return this.node > FOREIGN_NODE;
+  }
+
   @inline get hasLockedRotation(): bool {
-    return this.def.freeTurns.equals(zero()).xyz().any();
+    return this.def.angularFactor.equals(zero()).xyz().any();
   }
 
-  /** A target that is given again and again must not keep it stirring through rounding. */
-  get isAtTarget(): bool {
-    const pose = this.state.pose;
-    const turn = (this.target.rotation - pose.rotation).abs() > splat(ROUNDING);
-    const shift = (this.target.position - pose.position).abs() > pose.position.abs() * splat(ROUNDING);
-    return !(turn | shift.xyz()).any();
-  }
-
+  /** Takes a new definition and wakes the body. If the mass frame changes, the client's frame stays where it is. */
   define(def: BodyDef): void {
     const state = this.state;
     if (
@@ -148,16 +165,15 @@ export class Body {
     const masses = def.inertia.withW(splat(def.mass));
     const isDynamic = def.motion == Motion.Dynamic && def.mass > 0;
     this.wake(0);
-    if (def.isBulletBody ? def.motion != this.def.motion : !isDynamic && this.isDynamic) this.stop();
+    if (!isDynamic && this.isDynamic) this.stop();
     if (isDynamic) this.hasTarget = this.isMoving = this.wasMoving = false;
     else this.inverseInertiaDiagonal = this.inverseInertiaOpposite = this.velocityIncrement.linear = zero();
     if (!isDynamic) this.force = this.heldForce = Velocity.rest();
     this.def = def;
     this.isDynamic = isDynamic;
-    this.node = !isDynamic ? NO_NODE : def.isBulletBody ? FOREIGN_NODE : this.id + 1;
     this.inertia = def.inertia;
     this.inverseMoments = (one() / masses) & (masses > zero());
-    this.inverseMassByAxis = isDynamic ? def.freeMoves * this.inverseMoments.wwww() : zero();
+    this.inverseMassByAxis = isDynamic ? def.linearFactor * this.inverseMoments.wwww() : zero();
     this.wakeCounter = def.sleep.delay;
   }
 
@@ -167,7 +183,7 @@ export class Body {
     this.isMoving = false;
   }
 
-  /** Keeps it awake for at least this long, and for its own delay. */
+  /** Wakes the body, and keeps it awake for this many seconds or for its sleep delay, whichever is longer. */
   wake(seconds: f32): void {
     this.wakeCounter = max(this.wakeCounter, max(seconds, this.def.sleep.delay));
     if (!this.isAsleep) return;
@@ -175,13 +191,13 @@ export class Body {
     report(ReportKind.Wake, this.def.tag);
   }
 
-  /** Wakes it if it sleeps, and otherwise leaves its counter to run down. */
+  /** Wakes the body if it sleeps. Unlike `wake`, it lets the counter of a body that is awake run down. */
   @inline wakeIfAsleep(): void {
     if (this.isAsleep) this.wake(0);
   }
 
   sleep(): void {
-    if (this.isAsleep || !this.isDynamic || this.def.isBulletBody) return;
+    if (this.isAsleep || !this.canSleep) return;
     this.stop();
     this.previousPose = this.state.pose;
     this.force = this.heldForce = this.filteredVelocity = Velocity.rest();
@@ -190,14 +206,7 @@ export class Body {
     report(ReportKind.Sleep, this.def.tag);
   }
 
-  /** The velocity of the point at `offset` from the centre, after the coming step's damping. */
-  dampedVelocityAt(offset: Vec3): Vec3 {
-    const factors = this.isDynamic ? this.dampingFactors : one();
-    const velocity = this.state.velocity;
-    return velocity.linear * factors.xxxx() + cross(velocity.angular, offset) * factors.yyyy();
-  }
-
-  /** What an impulse through the centre, and an angular one, would add to the velocity. */
+  /** The change of velocity from an impulse through the centre of mass and an angular impulse. */
   responseTo(impulse: Velocity): Velocity {
     const spin = this.hasLockedRotation
       ? this.lockedAngularResponse(impulse.angular)
@@ -205,9 +214,12 @@ export class Body {
     return Velocity.of(impulse.linear * this.inverseMassByAxis, spin);
   }
 
-  /** The spin that a twist adds once the frozen axes have twisted back: Gaussian elimination of those from W. */
+  /**
+   * The change of angular velocity from an angular impulse, for a body with frozen axes. Their reaction is found by
+   * Gaussian elimination of those axes from the inverse inertia.
+   */
   lockedAngularResponse(angularImpulse: Vec3): Vec3 {
-    const free = this.def.freeTurns;
+    const free = this.def.angularFactor;
     if (!free.xyz().any()) return zero();
     let spin = this.freeAngularResponse(angularImpulse);
     let earlier = zero();
@@ -233,7 +245,7 @@ export class Body {
     return rotate(rotation, unrotate(rotation, angularImpulse) * this.inverseMoments);
   }
 
-  /** An impulse changes the velocity now. A force adds to what is held, or else to the load of the next step. */
+  /** Applies a wrench. An impulse changes the velocity at once. A force is added to `heldForce`, or else to `force`. */
   apply(wrench: Wrench, isImpulse: bool, isHeld: bool): void {
     if (!this.isDynamic) return;
     this.wake(0);
@@ -244,31 +256,20 @@ export class Body {
     else this.force += central;
   }
 
-  /** Twice its kinetic energy of rotation, at this angular velocity. */
-  twiceRotationalEnergy(spin: Vec3): f32 {
-    const local = unrotate(this.state.pose.rotation, spin);
-    return dot(local, local * this.inertia).x();
-  }
-
-  /** Gives a kinematic body the velocity that takes it to `pose`. */
+  /** Gives a kinematic body the velocity that takes it to `pose` in `timeStep` seconds. */
   setVelocityTowards(pose: Transform, timeStep: f32): void {
     const velocity = this.state.pose.velocityTo(pose, timeStep);
     this.state.velocity = velocity;
     this.isMoving = lengthSquared(velocity.linear) + lengthSquared(velocity.angular) > 0;
   }
 
-  /** The steps in which a kinematic body reaches its target, of those that are left in their run. */
-  stepsToTarget(stepsLeft: i32): i32 {
-    return this.isTargetForOneStep ? 1 : stepsLeft;
-  }
-
-  /** Kinematic motion as in Bullet: the body is at `pose` at once, with the velocity that took it there. */
+  /** Moves a kinematic body as Bullet does: it is at `pose` at once, and has the velocity that took it there. */
   moveTo(pose: Transform, timeStep: f32): void {
     this.setVelocityTowards(pose, timeStep);
     this.state.pose = pose;
   }
 
-  /** The client's frame, when the mass frame has this pose. */
+  /** The pose of the client's frame for the body, when its mass frame has this pose. */
   clientPose(pose: Transform): Transform {
     return pose * this.def.massFrame.inverse();
   }
@@ -281,6 +282,7 @@ export class Body {
     return pose * this.def.massFrame;
   }
 
+  /** Puts the mass frame at a pose and drops any target. The velocity stays as it is. */
   placeAt(pose: Transform): void {
     this.state.pose = this.previousPose = pose;
     this.hasTarget = false;
@@ -288,13 +290,14 @@ export class Body {
     this.wake(0);
   }
 
-  /** Moves the body and its velocity rigidly, so that it feels nothing. */
+  /** Applies a rigid motion to the body's pose and velocity, so that it feels nothing of the move. */
   teleport(motion: Transform): void {
     this.state.pose = this.previousPose = motion * this.state.pose;
     this.state.velocity = this.state.velocity.rotated(motion.rotation);
     this.hasJumped = true;
   }
 
+  /** Saves or loads the state that the definition does not give. */
   serialize(archive: Archive): void {
     archive.pose(this.state.pose);
     archive.velocity(this.state.velocity);
@@ -303,7 +306,7 @@ export class Body {
     archive.velocity(this.heldForce);
     archive.velocity(this.filteredVelocity);
     this.wakeCounter = archive.float(this.wakeCounter);
-    this.isAsleep = archive.flag(this.isAsleep) && this.isDynamic && !this.def.isBulletBody;
+    this.isAsleep = archive.flag(this.isAsleep) && this.canSleep;
     this.hasJumped = archive.flag(this.hasJumped);
     this.hasTarget = archive.flag(this.hasTarget);
     if (!this.hasTarget) return;

@@ -54,13 +54,14 @@ export class Velocityx4 {
   }
 }
 
-/** How four bodies answer an impulse: inverse mass w, and inverse inertia W in world axes. */
+/** The inverse masses w of four bodies, and their inverse inertias W in world axes. */
 @value
 export class InverseMassx4 {
   linear: Floats;
   angular: Symmetricx4;
 }
 
+/** The memory that takes the writes meant for bodies that are not dynamic. Nothing reads it. */
 const DUMMY = memory.data(offsetof<Body>(), 16);
 
 function outputOf(body: Body): Body {
@@ -87,8 +88,8 @@ export class BodyQuad {
   }
 
   /**
-   * Becomes the bodies to which the velocities of these four are written back. A body that is not dynamic is replaced
-   * by a dummy, so that no other constraint on it waits for the write, or catches a NaN from it.
+   * Sets the lanes to the bodies that take the velocities of these four. A body that is not dynamic is replaced by a
+   * dummy, so that no other constraint on it waits for the write or catches a NaN from it.
    */
   setOutputsOf(bodies: BodyQuad): void {
     this.setLanes(outputOf(bodies.a), outputOf(bodies.b), outputOf(bodies.c), outputOf(bodies.d));
@@ -210,7 +211,7 @@ export class BodyQuad {
     this.d.delta = Transform.of(positions.w, rotations.w);
   }
 
-  /** The progress as a shift and a rotation vector, which is right for small turns. */
+  /** `delta` as a translation and a rotation vector, which is accurate for small turns. */
   get smallDelta(): Velocityx4 {
     const delta = this.delta;
     return Velocityx4.of(delta.position, delta.rotation.vector * splat(2));
@@ -225,15 +226,20 @@ export class BodyQuad {
     );
   }
 
-  get freeTurns(): Vec3x4 {
-    return Vec3x4.gather(this.a.def.freeTurns, this.b.def.freeTurns, this.c.def.freeTurns, this.d.def.freeTurns);
+  get angularFactor(): Vec3x4 {
+    return Vec3x4.gather(
+      this.a.def.angularFactor,
+      this.b.def.angularFactor,
+      this.c.def.angularFactor,
+      this.d.def.angularFactor,
+    );
   }
 
   get isDynamic(): Mask {
     return maskOf(this.a.isDynamic, this.b.isDynamic, this.c.isDynamic, this.d.isDynamic);
   }
 
-  /** Integers. */
+  /** The four bodies' dominances, as integer lanes. */
   get dominance(): v128 {
     return i32x4(this.a.def.dominance, this.b.def.dominance, this.c.def.dominance, this.d.def.dominance);
   }

@@ -11,15 +11,7 @@ import { Geometry } from "../geometry/Geometry";
 import { innerRadius, outerRadius } from "../geometry/measure";
 import { Shape, Solid } from "../geometry/Solid";
 
-/** Tuned contacts are kept until the surfaces are this share of the smaller shape's bounding radius apart. */
-const BREAKING_THRESHOLD_SHARE = <f32>0.02;
-
-/** Against round shapes, Bullet rounds a box's edges by this radius (units), or a tenth of its least half extent. */
-const BOX_ROUNDING = <f32>0.04;
-
-const SQRT_3 = <f32>1.7320508;
-
-/** How two materials' values make a contact's. Where they ask for different rules, the later one here wins. */
+/** The rule that combines two colliders' frictions or restitutions. If their rules differ, the later one here wins. */
 export enum Combine {
   Average,
   Min,
@@ -27,29 +19,35 @@ export enum Combine {
   Max,
 }
 
+/** The definition of a collider: its shape, its place on its body, its material and its filter. */
 @shared
 @value
 export class ColliderDef {
-  /** In the body's mass frame. A tuned body's must be the identity. */
+  /** The collider's pose in its body's mass frame. On a Bullet body it must be the identity. */
   pose: Transform;
-  /** Half extents of a box; (0, half the distance between the cap centres, 0) of a capsule; otherwise zero. */
+  /** The half extents of a box, or (0, half the distance between the cap centres, 0) for a capsule. Otherwise zero. */
   core: Vec3;
-  /** Of a sphere or a capsule. */
+  /** The radius of a sphere or a capsule. */
   radius: f32;
   shape: Shape;
   body: i32;
-  /** Of a hull or a mesh; otherwise negative. */
+  /** The id of a hull's or a mesh's geometry. It is negative for other shapes. */
   geometry: i32;
   friction: f32;
   restitution: f32;
-  /** Two tuned bodies always multiply. */
+  /** The rules for combining materials. A contact between two Bullet bodies ignores them, and multiplies. */
   frictionCombine: Combine;
   restitutionCombine: Combine;
-  /** Two colliders meet if each one's mask shares a bit with the other's groups. */
+  /** The collision groups that the collider belongs to, a bit for each. */
   groups: u32;
+  /**
+   * The groups that the collider accepts. Two colliders collide if each accepts a group of the other. See also
+   * `Collider.ignoresGroups`.
+   */
   mask: u32;
+  /** The number by which reports name the collider. */
   tag: i32;
-  /** It reports what overlaps it, and pushes nothing. */
+  /** Whether the collider is a trigger, which reports overlaps and makes no contacts. */
   isTrigger: bool;
 }
 
@@ -58,30 +56,38 @@ export class ColliderDef {
 export class Collider extends Solid {
   body: Body;
   id: i32;
-  /** Tuned: how far from another surface a contact is still kept. A pair uses the smaller of its two. */
+  /**
+   * Bullet solver: the separation beyond which a cached contact point is dropped. A pair uses the smaller of its two.
+   */
   breakingThreshold: f32;
-  /** Tuned: how far the bounds stand off from the core. */
+  /** Bullet solver: the margin between the core and the bounds. */
   boundsMargin: f32;
-  /** How far it reaches from its body's centre, and the radius of a ball inside it. */
+  /** The distance from the body's centre of mass that no part of the collider exceeds. */
   maxExtent: f32;
+  /** The radius of a ball inside the collider. A move that is shorter cannot tunnel through anything. */
   innerRadius: f32;
-  /** Its layer of proxies, and its index there. */
+  /** Soft-step solver: the broad-phase layer that holds the collider. */
   layer: Motion;
+  /** Soft-step solver: the collider's index in the tree of its layer. */
   proxyId: i32;
-  /** A bit for each layer in which its last search for pairs was given up. */
+  /** Soft-step solver: a bit for each layer in which the collider's last search for pairs ran out of budget. */
   skippedLayers: i32;
+  /** Soft-step solver: the number of contact pairs that hold the collider. */
   pairCount: i32;
-  /** `fatBounds` differ from `pairedBounds`. */
+  /** Soft-step solver: whether `fatBounds` have changed since pairs were last searched for. */
   hasNewBounds: bool;
-  /** It has been removed, and waits for its pairs to end. */
+  /** Whether the collider has been removed, and is kept only until its contact pairs have ended. */
   isRemoved: bool;
-  /** Whether its mask, unless empty, accepts every collider in the soft-step solver. world/coupling.ts sets it. */
+  /**
+   * Whether the soft-step solver treats a mask that is not empty as accepting every group. It is set for the colliders
+   * of Bullet bodies, whose masks name only the groups of their own rig.
+   */
   ignoresGroups: bool;
 
   def: ColliderDef;
-  /** Roomy world bounds, which change only when it is about to leave them. */
+  /** Soft-step solver: the enlarged world bounds, which change only when the collider is about to leave them. */
   fatBounds: Bounds;
-  /** Those from which its pairs were found. */
+  /** Soft-step solver: the `fatBounds` of the last search for pairs. */
   pairedBounds: Bounds;
 
   static create(id: i32, body: Body): Collider {
@@ -92,23 +98,17 @@ export class Collider extends Solid {
     return collider;
   }
 
-  define(def: ColliderDef, geometry: Geometry | null): void {
+  /**
+   * @param rounding The radius by which a box's edges are rounded. Its core shrinks by as much, so it keeps its size.
+   */
+  define(def: ColliderDef, geometry: Geometry | null, rounding: f32 = 0): void {
     const half = def.core;
-    const isRounded = def.shape == Shape.Box && this.body.def.isBulletBody;
-    const rounding = isRounded ? min(BOX_ROUNDING, <f32>0.1 * min(half.x(), min(half.y(), half.z()))) : <f32>0;
     this.def = def;
     this.shape = def.shape == Shape.Capsule && half.y() == 0 ? Shape.Sphere : def.shape;
     this.geometry = geometry;
     this.size = (half - splat(rounding)).withW(splat(def.radius + rounding));
-    this.breakingThreshold = BREAKING_THRESHOLD_SHARE * sqrt(lengthSquared(half + splat(def.radius)));
-    this.boundsMargin = def.radius + rounding * SQRT_3 + this.breakingThreshold / 2;
     this.maxExtent = sqrt(lengthSquared(def.pose.position)) + outerRadius(this);
     this.innerRadius = innerRadius(this);
-  }
-
-  /** Lower ranks come first in a tuned pair: boxes before round shapes, then by id. */
-  @inline get sortKey(): i32 {
-    return this.id | (i32(this.shape != Shape.Box) << 30);
   }
 
   /** Brings `frame` to the body's pose. */
@@ -117,6 +117,7 @@ export class Collider extends Solid {
     this.frame = Mat4.compose(pose.rotation, pose.position);
   }
 
+  /** Saves or loads the collider's state in the broad phase. */
   serialize(archive: Archive): void {
     this.fatBounds.lower = archive.three(this.fatBounds.lower);
     this.fatBounds.upper = archive.three(this.fatBounds.upper);

@@ -6,46 +6,51 @@ import { PI, splat, zero } from "../math/floats";
 import { sin } from "../math/trig";
 import { Vec3, cross, dot, lengthSquared, normalize, vec3, vec4 } from "../math/vec3";
 
-/** Gusts veer sideways by this share of what they add along the wind. */
+/** Gusts veer sideways by this share of their strength along the wind, so that hair does not stream in one plane. */
 const VEER = <f32>0.4;
 
+/** The definition of a world's wind. */
 @shared
 @value
 export class WindDef {
   velocity: Vec3;
-  /** The share of its speed by which it rises and falls. */
+  /** The share of the wind's speed by which gusts raise and lower it. */
   gust: f32;
-  /** Seconds from one gust to the next, roughly. */
+  /** The approximate time (s) from one gust to the next. */
   gustPeriod: f32;
-  /** The time on the wind's clock when the world's began, so that worlds of different ages share their gusts. */
+  /** The time (s) on the wind's clock when the world's began, so that worlds of different ages share their gusts. */
   epoch: f64;
 }
 
-/** A ball in which bodies are pushed along, outwards and around, and slowed. */
+/** The definition of a force field: a ball in which bodies are accelerated and slowed. Its four parts add up. */
 @shared
 @value
 export class FieldDef {
   position: Vec3;
+  /** The uniform part, which is the same everywhere in the ball. */
   push: Vec3;
-  /** The axis of a whirl, as long as the whirl is strong. */
+  /** The axis of the vortex part. Its length is that part's strength. */
   vortex: Vec3;
+  /** The strength of the radial part, which points away from the centre. */
   radial: f32;
-  /** Per unit of speed. */
+  /** The strength of the drag, per unit of a body's speed. */
   drag: f32;
   radius: f32;
-  /** The share of its strength that it has lost at its edge. */
+  /** The share of its strength that the field has lost at its edge. */
   falloff: f32;
-  /** The strengths are forces, and not accelerations. */
+  /** Whether the strengths are forces. Otherwise they are accelerations. */
   isForce: bool;
 }
 
+/** A world's wind and force fields, which every solver reads. */
 @unmanaged
 export class Forces {
   wind: WindDef;
-  /** The wind in this step, with its gust. */
+  /** The velocity of the air in this step, gust included. */
   air: Vec3;
-  /** By id. Free slots hold null. */
+  /** The force fields by id. Free slots hold null. */
   fields: List<FieldDef | null>;
+  /** Whether there is any wind or field in this step. */
   isActive: bool;
 
   static create(): Forces {
@@ -70,7 +75,10 @@ export class Forces {
     this.fields[id] = null;
   }
 
-  /** Gusts are a sum of waves whose periods have no common multiple. */
+  /**
+   * Sets `air` and `isActive` for the step at this time. Gusts are a sum of sines of unrelated periods, so they do not
+   * visibly repeat.
+   */
   update(time: f64): void {
     const wind = this.wind;
     this.air = wind.velocity;
@@ -85,11 +93,15 @@ export class Forces {
     for (let id = 0; id < this.fields.length; id++) if (this.fields[id]) this.isActive = true;
   }
 
+  /** The acceleration that the wind and the fields give a body. */
   @inline accelerationOf(body: Body, timeStep: f32): Vec3 {
     return this.isActive ? this.windOn(body, timeStep) + this.fieldsOn(body, timeStep) : zero();
   }
 
-  /** Wind pushes until a body keeps up with it. Still air slows nothing, so a rig without wind moves as it was tuned. */
+  /**
+   * The wind's acceleration of a body, which ends once the body keeps up with it. Still air slows nothing, so a rig
+   * without wind moves as its author tuned it.
+   */
   private windOn(body: Body, timeStep: f32): Vec3 {
     const squared = lengthSquared(this.air);
     if (squared == 0) return zero();

@@ -1,17 +1,27 @@
 import { Vec3 } from "../math/vec3";
 
+/** The settings that all of a world's solvers step by. */
 @shared
 @unmanaged
 export class StepSettings {
-  /** Units per second squared. */
+  /** The acceleration of gravity (units/s²). */
   gravity: Vec3;
-  /** Seconds. */
+  /** The length of a step (s). */
   timeStep: f32;
-  /**
-   * Tuned bodies take this many passes in a step, which also sets how hard their springs brake: see JointAxis.
-   * Other bodies take this many substeps, unless they ask for another number.
-   */
+  /** How many times a step visits each rigid constraint. The solvers read it as `passes` and as `substeps`. */
   iterations: i32;
-  /** The length of a metre, which the tolerances follow. */
+  /** The length of a metre in the world's units. Tolerances that are given in metres are multiplied by it. */
   meter: f32;
+
+  /**
+   * The Bullet solver's passes over its rows in a step. The count also sets how hard springs brake: see SpringAxis.ts.
+   */
+  @inline get passes(): i32 {
+    return this.iterations;
+  }
+
+  /** The soft-step solver's substeps in a step, for a body that asks for no number of its own. */
+  @inline get substeps(): i32 {
+    return this.iterations;
+  }
 }

@@ -1,7 +1,7 @@
 // A garment ties a cloth in a rig's world to the model's skin, from the main thread's side of the channel.
 import { TargetBlock } from "../protocol/clothRecords";
 import { ParticleBlock, Points, blocksFor } from "../math/Particles";
-import { Surroundings } from "../geometry/particles/Surroundings";
+import { ObstacleSet } from "../geometry/particles/ObstacleSet";
 import { Archive } from "../protocol/Archive";
 import { List, Records, newList, newRecords, zeroedRecords } from "../base/Buffer";
 import { Memory } from "../base/memory";
@@ -42,7 +42,7 @@ export class Garment {
   normals: Points;
   /** The particles as the solver left them. */
   known: Points;
-  surroundings: Surroundings;
+  surroundings: ObstacleSet;
   surface: Surface;
 
   static create(rig: Rig, cloth: i32, particleCount: i32, carrierBone: i32): Garment {
@@ -68,7 +68,7 @@ export class Garment {
     garment.points = Points.create(blocks);
     garment.known = Points.create(blocks);
     garment.normals = Points.create(blocks);
-    garment.surroundings = Surroundings.create();
+    garment.surroundings = ObstacleSet.create();
     garment.surface = Surface.create();
     return garment;
   }

@@ -5,8 +5,8 @@ import { Polytope } from "./Polytope";
 import { TriangleMesh } from "./TriangleMesh";
 
 /**
- * The head of a hull's or a mesh's description. Its vertices follow it, and then its indices: three for each triangle
- * of a mesh, and for each face of a hull the number of its corners and then those.
+ * The head of a hull's or a mesh's definition. Its vertices follow it, and then its indices. A mesh has three indices
+ * for each triangle. A hull has, for each face, the number of corners and then their indices.
  */
 @shared
 @value
@@ -20,10 +20,10 @@ export class GeometryDef {
 @unmanaged
 export class Geometry {
   bounds: Bounds;
-  /** About the origin. */
+  /** The radius of a ball about the origin that holds every vertex. */
   outerRadius: f32;
   private isMesh: bool;
-  /** Only one of these two is there. */
+  /** The hull or the mesh. Only the one that `isMesh` names exists. */
   hull: Polytope;
   mesh: TriangleMesh;
 

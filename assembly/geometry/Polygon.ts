@@ -2,14 +2,17 @@ import { Memory, zeroedBytes } from "../base/memory";
 import { splat } from "../math/floats";
 import { Vec3, Vec4, dot, lerp } from "../math/vec3";
 
-/** Corners in order round a convex polygon. Their fourth lanes are free, and a cut interpolates them. */
+/**
+ * The corners of a convex polygon, in order. Their fourth lanes are the caller's to use, and clipping interpolates
+ * them.
+ */
 @unmanaged
 export class Polygon {
   count: i32;
   private capacity: i32;
   private firstCorner: Vec4;
 
-  /** The record's own corner is the one past the last that `setToClipped` may write. */
+  /** Allocates a polygon. It has room for one corner more than `capacity`, which `setToClipped` may write and drop. */
   static create(capacity: i32): Polygon {
     const polygon = changetype<Polygon>(zeroedBytes(Memory.stride<Polygon>() + <usize>capacity * sizeof<v128>()));
     polygon.capacity = capacity;
@@ -28,7 +31,7 @@ export class Polygon {
     this.write(this.count++, corner);
   }
 
-  /** Sutherland–Hodgman: the part of `source` where direction · point ≤ limit. It counts instead of branching. */
+  /** Sutherland–Hodgman clipping, without branches: becomes the part of `source` where direction · point ≤ limit. */
   setToClipped(source: Polygon, direction: Vec3, limit: f32): void {
     const corners = source.count;
     const capacity = this.capacity;

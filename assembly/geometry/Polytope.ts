@@ -1,17 +1,21 @@
-// A convex polyhedron, laid out so that its vertices, planes and edges are each searched four at a time. The last
-// group of each is filled up with copies.
+// A convex polyhedron, laid out so that its vertices, planes and edges are each searched four at a time. The last quad
+// of each kind is padded with copies.
 import { List, Records, newList, newRecords } from "../base/Buffer";
 import { Memory } from "../base/memory";
 import { Floats, highest, highestLane, splat, zero } from "../math/floats";
 import { Vec3, Vec4, cross, dot, lengthSquared, normalize } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 
-/** The scripts that build hulls keep to this too. */
+/**
+ * The most vertices that a hull may have, which sizes the buffers for clipping. The scripts that build hulls keep to
+ * it.
+ */
 export const MAX_HULL_VERTICES = 256;
 
 /** A vertex lies on a face if it is within this share of the outer radius, since merged faces are not quite flat. */
 const FLATNESS: f32 = 1e-4;
 
+/** Four planes, each the points whose dot product with `normal` is `offset`. */
 @unmanaged
 export class PlaneQuad {
   normal: Vec3x4;
@@ -22,17 +26,18 @@ export class PlaneQuad {
   }
 }
 
+/** Four edges of a polytope. */
 @unmanaged
 export class EdgeQuad {
   tail: Vec3x4;
-  /** From the tail to the head. */
+  /** The vector from each edge's tail to its head. */
   span: Vec3x4;
-  /** The normals of the face that has the edge in this direction, and of the other. */
+  /** The normals of the two faces at each edge. The corners of the left face run from the tail to the head. */
   left: Vec3x4;
   right: Vec3x4;
 }
 
-/** The highest value that each lane has met in a search, and the group of four that it was in. */
+/** A search for the highest of many values, four at a time. Each lane keeps its highest, and the quad that held it. */
 @value
 export class ArgMax {
   values: Floats;
@@ -60,24 +65,27 @@ export class ArgMax {
   }
 }
 
+/** A convex polyhedron: a hull, a box, or one triangle of a mesh. */
 @unmanaged
 export class Polytope {
-  /** The centre of its volume, and the radius of the largest ball about that. */
+  /** The centroid of the volume. */
   center: Vec3;
+  /** The radius of the largest ball about `center` that fits inside. */
   innerRadius: f32;
-  /** About the origin. */
+  /** The radius of a ball about the origin that holds every vertex. */
   outerRadius: f32;
   vertices: List<Vec3>;
   vertexQuads: Records<Vec3x4>;
-  /** Outward normals, and their products with the points of the faces. */
+  /** Each face's outward normal, with the plane's offset along it in the fourth lane. */
   planes: List<Vec4>;
   planeQuads: Records<PlaneQuad>;
   edgeQuads: Records<EdgeQuad>;
-  /** For each face, its number of corners and then their vertices, in the order that turns about its normal. */
+  /** For each face, its number of corners and then their vertex indices, in the order that turns about its normal. */
   private loops: List<i32>;
+  /** For each face, where its entry starts in `loops`. */
   private loopOfFace: List<i32>;
 
-  /** Copies the vertices and the `loops` at these addresses. */
+  /** Creates a polytope from copies of the vertices and the face `loops` at these addresses. */
   static create(vertices: usize, vertexCount: i32, loops: usize, loopsLength: i32): Polytope {
     const polytope = Memory.allocate<Polytope>();
     polytope.vertices = newList<Vec3>();
@@ -108,7 +116,7 @@ export class Polytope {
     Memory.release(this);
   }
 
-  /** A triangle has one face, and no inside. */
+  /** Whether the polytope is a triangle, which has one face and no inside. */
   @inline get isFlat(): bool {
     return this.planes.length == 1;
   }
@@ -121,7 +129,7 @@ export class Polytope {
     return this.vertices[this.loops[this.loopOfFace[face] + 1 + index]];
   }
 
-  /** The vertex that lies farthest in a direction. */
+  /** The support point: the vertex that lies farthest in a direction. */
   support(direction: Vec3): Vec3 {
     const along = Vec3x4.repeat(direction);
     const quads = this.vertexQuads;
@@ -130,7 +138,7 @@ export class Polytope {
     return this.vertices[argMax.index()];
   }
 
-  /** The product of a direction with its `support`. */
+  /** The support function: the dot product of a direction with its support point. */
   extent(direction: Vec3): f32 {
     const along = Vec3x4.repeat(direction);
     const quads = this.vertexQuads;
@@ -139,7 +147,7 @@ export class Polytope {
     return highest(extents).x();
   }
 
-  /** The face that a point lies highest above. */
+  /** The face whose plane a point lies highest above. */
   faceBelow(point: Vec3): i32 {
     const points = Vec3x4.repeat(point);
     const quads = this.planeQuads;
@@ -153,7 +161,7 @@ export class Polytope {
     return dot(plane, point) - plane.wwww();
   }
 
-  /** Of the faces that meet at a point of the surface, the one that looks most nearly in a direction. */
+  /** The face, among those that meet at a point of the surface, whose normal is closest to a direction. */
   faceAt(point: Vec3, direction: Vec3): i32 {
     const points = Vec3x4.repeat(point);
     const along = Vec3x4.repeat(direction);
@@ -176,7 +184,10 @@ export class Polytope {
     }
   }
 
-  /** Fans each face into triangles, which give its normal, and with a common apex give the centre. */
+  /**
+   * Computes the planes, the centroid and the inner radius. Each face is fanned into triangles, which give its normal
+   * and, with a common apex, the tetrahedra of the volume.
+   */
   private findPlanes(): void {
     const apex = this.vertices[0];
     let moment = zero();

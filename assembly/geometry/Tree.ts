@@ -6,12 +6,12 @@ import { Mask, one, splat, zero } from "../math/floats";
 import { Vec3, largestAxis } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 
-/** A slot is 4 · node + lane. */
+/** The slot above the root. Any other slot is one child of a node, and is numbered 4 · node + lane. */
 const NO_SLOT = -1;
 
 @unmanaged
 class TreeNode {
-  /** An unused lane holds NaN, which fails every test. */
+  /** The corners of the four children's bounds. An unused lane holds NaN, which fails every test. */
   lower: Vec3x4;
   upper: Vec3x4;
 
@@ -26,12 +26,13 @@ class TreeNode {
   }
 }
 
+/** A bounding volume hierarchy over numbered boxes. */
 @unmanaged
 export class Tree {
   /** The bounds of the items, whose indices the searches give. Fill it, then call `build`. */
   items: Records<Bounds>;
   private nodes: Records<TreeNode>;
-  /** For each slot: a node, or the complement of an item. */
+  /** For each slot, the index of a node, or the bitwise complement of an item's index. */
   private children: List<i32>;
   private slotOfNode: List<i32>;
   private slotOfItem: List<i32>;
@@ -85,7 +86,7 @@ export class Tree {
   /**
    * Replaces `found` with the items that overlap a box.
    *
-   * @param most Any search gives up once it has found more than this.
+   * @param maxFound The search stops once it has found more items than this.
    */
   findInBox(lower: Vec3, upper: Vec3, found: List<i32>, maxFound: i32 = i32.MAX_VALUE): void {
     const from = Vec3x4.repeat(lower);
@@ -100,7 +101,7 @@ export class Tree {
   findOnPath(origin: Vec3, move: Vec3, half: Vec3, found: List<i32>, maxFound: i32 = i32.MAX_VALUE): void {
     const front = Vec3x4.repeat(origin + half);
     const back = Vec3x4.repeat(origin - half);
-    // A rate that stays finite, so that a path along a face gives zero and not NaN.
+    // The inverse of the move is kept finite, so that a path along a face gives zero and not NaN.
     const rate = Vec3x4.repeat((one() / move).clamp(splat(-1e20), splat(1e20)));
     for (let index = this.beginSearch(found); index >= 0 && found.length <= maxFound; index = this.nextNode()) {
       const node = this.nodes[index];
@@ -156,7 +157,7 @@ export class Tree {
     this.children[slot] = child;
   }
 
-  /** Parts a run of items across the middle of their widest spread, and returns where the second part starts. */
+  /** Partitions a run of items at the middle of their widest spread, and returns where the second part starts. */
   private split(from: i32, to: i32): i32 {
     const half = (from + to) >> 1;
     if (to - from <= 4) return half;

@@ -8,14 +8,14 @@ import { Polytope } from "./Polytope";
 import { triangleFacing } from "./scratchPolytopes";
 import { Tree } from "./Tree";
 
-/** The square of the slope below which a line counts as level. */
+/** A line counts as level if the square of its slope is below this, which allows for rounding in a flat mesh. */
 const LEVEL_SLOPE_SQUARED: f32 = 1e-6;
 const NO_CORNER = -1;
 
-/** The outcome of the latest search of any mesh. */
+/** The triangles that the latest search of any mesh has found. */
 const found = newList<i32>();
 
-/** Triangles with two sides. A corner is 3 · triangle + 0, 1 or 2. */
+/** A mesh of two-sided triangles, with a tree of their bounds. A corner is numbered 3 · triangle + 0, 1 or 2. */
 @unmanaged
 export class TriangleMesh {
   private vertices: List<Vec3>;
@@ -25,7 +25,7 @@ export class TriangleMesh {
   private nextCorner: List<i32>;
   private tree: Tree;
 
-  /** Copies the vertices and indices at these addresses. */
+  /** Creates a mesh from copies of the vertices and indices at these addresses. */
   static create(vertices: usize, vertexCount: i32, indices: usize, indexCount: i32): TriangleMesh {
     const mesh = Memory.allocate<TriangleMesh>();
     mesh.vertices = newList<Vec3>();
@@ -64,25 +64,27 @@ export class TriangleMesh {
     Memory.release(this);
   }
 
-  /** The triangles whose bounds overlap a box, until the next search. */
+  /** The triangles whose bounds overlap a box. The list is valid until the next search of any mesh. */
   findInBox(lower: Vec3, upper: Vec3): List<i32> {
     this.tree.findInBox(lower, upper, found);
     return found;
   }
 
-  /** The triangles whose bounds a moving box meets, until the next search. */
+  /** The triangles whose bounds a moving box meets. The list is valid until the next search of any mesh. */
   findOnPath(origin: Vec3, move: Vec3, half: Vec3): List<i32> {
     this.tree.findOnPath(origin, move, half, found);
     return found;
   }
 
+  /** A triangle as a polytope whose face looks at `viewer`. It is valid until the next triangle is asked for. */
   facing(triangle: i32, viewer: Vec3): Polytope {
     return triangleFacing(this.at(3 * triangle), this.at(3 * triangle + 1), this.at(3 * triangle + 2), viewer);
   }
 
   /**
-   * Whether the mesh can push a body about `center` in a direction, at the edge or vertex of a triangle that lies
-   * farthest that way. It cannot if a neighbour rises above that feature, or if the centre lies behind it.
+   * The test against internal edges: whether `direction` is a true contact normal at the edge or vertex of a triangle
+   * that lies farthest that way. It is not if a neighbour rises above that feature, or if the body's `center` lies
+   * behind it.
    */
   isExposed(triangle: i32, direction: Vec3, center: Vec3): bool {
     const first = 3 * triangle;
@@ -118,7 +120,10 @@ export class TriangleMesh {
     return true;
   }
 
-  /** As `castRay`, in the mesh's frame and for a finite distance. It counts as a search. */
+  /**
+   * Casts a ray of finite length in the mesh's frame. Returns the normal with the distance in the fourth lane, which is
+   * Infinity for a miss. It overwrites the list of the last search.
+   */
   castRay(origin: Vec3, direction: Vec3, maxDistance: f32): Vec4 {
     const move = direction * splat(maxDistance);
     const rounding = highest((origin.abs() + move.abs()).xyz()) * splat(1e-6);
@@ -129,7 +134,8 @@ export class TriangleMesh {
       const a = this.at(first);
       const b = this.at(first + 1);
       const c = this.at(first + 2);
-      // Seen along the ray. Two triangles get opposite turns for the edge that they share, so no ray slips between.
+      // The triangle is projected along the ray. Two triangles get opposite signs for a shared edge, so no ray slips
+      // between.
       const along = Vec3x4.repeat(direction);
       const offsets = Vec3x4.gather(a, b, c, a) - Vec3x4.repeat(origin);
       const seen = offsets - along * offsets.dot(along);

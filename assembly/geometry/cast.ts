@@ -1,4 +1,4 @@
-// Rays, which are cast in the frame of the solid.
+// Ray casts against one solid. Each is computed in the solid's frame.
 import { highest, splat, zero } from "../math/floats";
 import { Vec3, Vec4, dot, lengthSquared, normalize, vec3, vec4 } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
@@ -11,8 +11,8 @@ export { sweep } from "./sweep";
 const MISS = vec4(0, 0, 0, Infinity);
 
 /**
- * The outward normal where a ray of unit direction first enters a solid, with the distance in the fourth lane. That is
- * Infinity if it misses, or starts inside. A mesh shows the side that the ray comes from.
+ * The outward normal where a ray of unit direction first enters a solid, with the distance in the fourth lane. The
+ * distance is Infinity if the ray misses or starts inside. A mesh's normal faces the ray's origin.
  */
 export function castRay(solid: Solid, origin: Vec3, direction: Vec3, maxDistance: f32): Vec4 {
   const from = solid.frame.transposedDirection(origin - solid.frame.origin);
@@ -33,7 +33,9 @@ export function castRay(solid: Solid, origin: Vec3, direction: Vec3, maxDistance
   return isHit ? normal.withW(hit) : MISS;
 }
 
-/** The ray meets the endless cylinder first, and then the cap on that side if it is past one. */
+/**
+ * Casts a ray on a capsule or a sphere: first on the infinite cylinder, and then on the cap if the hit lies beyond one.
+ */
 function castOnRound(half: f32, radius: f32, from: Vec3, along: Vec3): Vec4 {
   const level = vec3(1, 0, 1);
   const axis = vec3(0, half, 0);
@@ -45,7 +47,10 @@ function castOnRound(half: f32, radius: f32, from: Vec3, along: Vec3): Vec4 {
   return normalize(from - core + along * splat(distance)).withW(splat(distance));
 }
 
-/** By way of the nearest approach, which stays accurate from afar. Negative or NaN if the ray does not enter. */
+/**
+ * The distance at which a ray enters a ball about the origin, or a negative number or NaN if it does not. It is
+ * computed from the nearest approach, which stays accurate from afar.
+ */
 function distanceToBall(from: Vec3, along: Vec3, radius: f32): f32 {
   const squaredSpeed = lengthSquared(along);
   const nearest = -dot(from, along).x() / squaredSpeed;

@@ -11,7 +11,10 @@ import { collideMesh } from "./pairs/mesh";
 import { Patch } from "./Patch";
 import { Shape, Solid } from "./Solid";
 
-/** Replaces `patches` with the places where two solids are within `maxSeparation` of each other. Only a mesh gives several. */
+/**
+ * The collision test. It replaces `patches` with the places where two solids are within `maxSeparation` of each other.
+ * Only a mesh gives more than one.
+ */
 export function collide(a: Solid, b: Solid, maxSeparation: f32, patches: Records<Patch>): void {
   patches.clear();
   const isInOrder = canBeA(a, b);
@@ -40,7 +43,9 @@ export function collide(a: Solid, b: Solid, maxSeparation: f32, patches: Records
   }
 }
 
-/** Whether its numbers are finite and its normal has a direction, which absurd solids may deny them. */
+/**
+ * Whether a patch is finite and its normal has a direction. Solids of absurd size or place can give one that is not.
+ */
 function isValid(patch: Patch): bool {
   const squared = dot(patch.normal, patch.normal);
   const sum = patch.points.x + patch.points.y + patch.points.z + patch.distances + squared;

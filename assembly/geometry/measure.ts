@@ -6,23 +6,24 @@ import { Vec3, lengthSquared } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Shape, Solid } from "./Solid";
 
-/** Stands for no end, and stays finite when it is squared. */
+/** The length (units) that stands for infinity in a plane's bounds. It stays finite when it is squared. */
 const HUGE_LENGTH: f32 = 1e15;
 
-/** Where `measure` leaves its result, so that `boundsOf` stays small enough to inline. */
-const measured = changetype<Bounds>(memory.data(offsetof<Bounds>(), 16));
+/** Where `computeBounds` leaves its result, so that `boundsOf` stays small enough to inline. */
+const computed = changetype<Bounds>(memory.data(offsetof<Bounds>(), 16));
 
+/** The axis-aligned bounds of a solid in world space. */
 export function boundsOf(solid: Solid): Bounds {
   return boundsAt(solid, solid.frame);
 }
 
-/** The bounds that a solid would have in another frame, which must lie in memory. */
+/** The bounds that a solid would have in another frame. The frame must be stored in memory, and not be a temporary. */
 export function boundsAt(solid: Solid, frame: Mat4): Bounds {
-  measure(solid, changetype<usize>(frame));
-  return Bounds.of(measured.lower, measured.upper);
+  computeBounds(solid, changetype<usize>(frame));
+  return Bounds.of(computed.lower, computed.upper);
 }
 
-function measure(solid: Solid, frameAddress: usize): void {
+function computeBounds(solid: Solid, frameAddress: usize): void {
   const frame = changetype<Mat4>(frameAddress);
   let lower: Vec3;
   let upper: Vec3;
@@ -47,15 +48,15 @@ function measure(solid: Solid, frameAddress: usize): void {
   } else if (solid.shape == Shape.Plane) {
     // A quarter turn leaves this much on the other axes, through rounding.
     const isAlong = frame.y.yzx().abs() + frame.y.zxy().abs() < splat(3e-7);
-    measured.lower = (isAlong & (frame.y < zero())).choose(frame.origin, splat(-HUGE_LENGTH));
-    measured.upper = (isAlong & (frame.y > zero())).choose(frame.origin, splat(HUGE_LENGTH));
+    computed.lower = (isAlong & (frame.y < zero())).choose(frame.origin, splat(-HUGE_LENGTH));
+    computed.upper = (isAlong & (frame.y > zero())).choose(frame.origin, splat(HUGE_LENGTH));
     return;
   } else {
     upper = solid.shape == Shape.Box ? frame.extents(solid.halfExtents) : frame.extents(solid.size) + solid.size.wwww();
     lower = -upper;
   }
-  measured.lower = frame.origin + lower;
-  measured.upper = frame.origin + upper;
+  computed.lower = frame.origin + lower;
+  computed.upper = frame.origin + upper;
 }
 
 function highestOfEach(v: Vec3x4): Vec3 {
@@ -63,14 +64,14 @@ function highestOfEach(v: Vec3x4): Vec3 {
   return lanes.largest().max(f32x4(v.x.w(), v.y.w(), v.z.w(), 0));
 }
 
-/** Of a ball about the frame's origin that holds the solid. */
+/** The radius of a ball about the frame's origin that holds the solid. */
 export function outerRadius(solid: Solid): f32 {
   if (solid.shape == Shape.Box) return sqrt(lengthSquared(solid.halfExtents));
   if (solid.isRound) return solid.size.y() + solid.size.w();
   return solid.shape == Shape.Plane ? Infinity : solid.geometry!.outerRadius;
 }
 
-/** Of a ball about the solid's centre that lies inside it. */
+/** The radius of a ball about the solid's centre that lies inside it. */
 export function innerRadius(solid: Solid): f32 {
   if (solid.isRound) return solid.size.w();
   if (solid.shape == Shape.Box) return -highest(-solid.halfExtents.withW(splat(Infinity))).x();

@@ -1,4 +1,4 @@
-// Boxes and triangles as polytopes. There is one of each, which lasts until the next is asked for.
+// Boxes and triangles as polytopes. There is one of each, which is valid until the next is asked for.
 import { highest, splat } from "../math/floats";
 import { Vec3, cross, dot, lengthSquared, normalize } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
@@ -21,7 +21,7 @@ const cube = Polytope.create(CUBE_VERTICES, 8, CUBE_LOOPS, 30);
 const box = Polytope.create(CUBE_VERTICES, 8, CUBE_LOOPS, 30);
 const triangle = Polytope.create(CUBE_VERTICES, 3, memory.data<i32>([3, 0, 1, 2]), 4);
 
-/** Of a hull or a box. */
+/** A hull or a box as a polytope. That of a box is valid until the next box is asked for. */
 export function polytopeOf(solid: Solid): Polytope {
   return solid.shape == Shape.Hull ? solid.geometry!.hull : boxWith(solid.halfExtents);
 }
@@ -43,7 +43,10 @@ function boxWith(half: Vec3): Polytope {
   return box;
 }
 
-/** It has only the face that looks at `viewer`. Its edges turn through half a circle, to a back that is not there. */
+/**
+ * A triangle as a polytope with one face, which looks at `viewer`. Each edge's normals span half a circle, to the
+ * missing back.
+ */
 export function triangleFacing(a: Vec3, p: Vec3, q: Vec3, viewer: Vec3): Polytope {
   const front = normalize(cross(p - a, q - a));
   const isBehind = dot(front, viewer - a) < splat(0);

@@ -1,5 +1,5 @@
-// Conservative advancement. The separation of two convex solids is a convex function of the way travelled, so
-// Newton's method nears its first root from the safe side.
+// Shape casts by conservative advancement. The separation of two convex solids is a convex function of the distance
+// travelled, so Newton's method nears its first root from the safe side.
 import { Memory } from "../base/memory";
 import { splat } from "../math/floats";
 import { Vec3, dot, lengthSquared } from "../math/vec3";
@@ -9,19 +9,20 @@ import { builder } from "./pairs/ManifoldBuilder";
 import { Shape, Solid } from "./Solid";
 import { polytopeOf } from "./scratchPolytopes";
 
-const MAX_STEPS = 16;
+/** The most Newton iterations of one cast. A cast that runs out of them stops short of the impact, which is safe. */
+const MAX_ITERATIONS = 16;
 
-/** The radius of the ball that never passes through, as a share of the inner radius. */
+/** The radius of the core ball, which never tunnels, as a share of the moving solid's inner radius. */
 const CORE_FRACTION: f32 = 0.25;
 
-/** The part of a solid that is no triangle. */
+/** The `part` that stands for a whole solid. Any other is the index of a mesh's triangle. */
 const WHOLE = -1;
 
-/** The centre of the moving solid. */
+/** A sphere of no radius, which stands for the centre of the moving solid. */
 const point = Memory.allocate<Solid>();
 point.shape = Shape.Sphere;
 
-/** A solid's way past another, in the frame of that. */
+/** The straight move of one solid past another, in the frame of the other. */
 @unmanaged
 class ShapeCast {
   start: Vec3;
@@ -49,10 +50,13 @@ class ShapeCast {
     return builder.separation;
   }
 
-  /** The fraction at which the separation falls to `target`, or 1. The manifold must be that of the start. */
+  /**
+   * The fraction of the move at which the separation falls to `target`, or 1. `builder` must hold the test at the
+   * start.
+   */
   advance(solid: Solid, part: i32, target: f32): f32 {
     let fraction: f32 = 0;
-    for (let step = 0; step < MAX_STEPS; step++) {
+    for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
       const excess = builder.separation - target;
       const closing = -dot(builder.normal, this.move).x();
       if (!(closing > 0 && excess < closing * (1 - fraction) && builder.separation <= builder.maxSeparation)) return 1;
@@ -62,7 +66,10 @@ class ShapeCast {
     return fraction;
   }
 
-  /** Stops the ball. One that already touches shrinks, so that the centre still stays on its side. */
+  /**
+   * The fraction of the move at which the core ball hits. A ball that already touches shrinks, so that its centre still
+   * stays on its side.
+   */
   advanceCore(part: i32, radius: f32): f32 {
     const separation = this.separationAt(point, part, 0);
     return separation > 0 ? this.advance(point, part, min(radius, 0.5 * separation)) : 1;
@@ -72,8 +79,8 @@ class ShapeCast {
 const cast = Memory.allocate<ShapeCast>();
 
 /**
- * The fraction of a move at which a convex solid first comes within about `gap` of another solid, or 1. Where they
- * start that near, contacts are in charge, and only a small ball about the centre is stopped.
+ * The time of impact: the fraction of a move at which a convex solid first comes within about `gap` of another solid,
+ * or 1. Solids that start that near are left to their contacts, and only a small ball about the centre is stopped.
  */
 export function sweep(moving: Solid, move: Vec3, other: Solid, gap: f32): f32 {
   const radius = innerRadius(moving);
@@ -117,7 +124,10 @@ function sweepMesh(gap: f32, near: f32, coreRadius: f32): f32 {
   return first;
 }
 
-/** Whether a solid that slides on a mesh only passes over a triangle ahead: it starts in its plane, or never sinks in. */
+/**
+ * Whether a solid that slides on a mesh only passes over a triangle ahead: it starts in the triangle's plane, or never
+ * gets `depth` into it.
+ */
 function isSkimmed(triangle: i32, near: f32, depth: f32): bool {
   const moving = cast.moving;
   const face = cast.other.geometry!.mesh.facing(triangle, cast.center);

@@ -4,37 +4,43 @@ import { PI, splat } from "../math/floats";
 import { cos, sin } from "../math/trig";
 import { Vec3 } from "../math/vec3";
 
-/** Which rotation is outermost, middle and innermost. MMD picks the one whose middle angle stays under 90°. */
+/** The order of Euler angles, from the outermost rotation in. MMD picks the one whose middle angle stays under 90°. */
 export enum EulerOrder {
   YXZ,
   ZYX,
   XZY,
 }
 
+/** The `hinge` of a link whose limits do not leave exactly one axis free. */
 export const NO_HINGE = -1;
 
+/** One bone that an IK chain turns, with its limits. */
 @unmanaged
 export class IkLink {
+  /** The limits (rad) on the link's Euler angles, if `isLimited` is set. */
   lower: Vec3;
   upper: Vec3;
   bone: i32;
-  /** Where in the chain's spine the bones that this link moves begin. */
+  /** The index in the chain's `spine` from which on the bones move with this link. */
   spineStart: i32;
   /** The sine and cosine of half the largest turn of one iteration. */
   stepSine: f32;
   stepCosine: f32;
   isLimited: bool;
+  /** Whether the limits leave no axis free, so that the link never turns. */
   isFixed: bool;
   /** The one axis that the limits leave free, or NO_HINGE. */
   hinge: i32;
   order: EulerOrder;
 
+  /** Sets the largest angle (rad) by which one iteration turns the link. */
   setMaxStep(angle: f32): void {
     const half = splat(max(-PI, min(angle, PI)) / 2);
     this.stepSine = sin(half).x();
     this.stepCosine = cos(half).x();
   }
 
+  /** Limits the link's Euler angles to lie between two bounds, which may be given in either order. */
   setLimits(one: Vec3, other: Vec3): void {
     const lower = one.min(other);
     const upper = one.max(other);
@@ -50,19 +56,20 @@ export class IkLink {
   }
 }
 
-/** Links that turn so that the effector reaches the goal bone. */
+/** An inverse kinematics chain: links that turn so that the effector bone reaches the goal bone. */
 @unmanaged
 export class IkChain {
   goal: i32;
   effector: i32;
   iterations: i32;
   isEnabled: bool;
-  /** Every link carries a dynamic body, so physics would overwrite the result. */
+  /** Whether every link has a dynamic body, so that physics would overwrite the result. */
   isAllSimulated: bool;
+  /** Whether the chain is being solved now, which stops a cycle of nested chains. */
   isBeingSolved: bool;
-  /** From the effector outwards. */
+  /** The links, from the effector towards the root. */
   links: Records<IkLink>;
-  /** The links, the effector and the bones between them, parents first: all that an iteration must update. */
+  /** The links, the effector and the bones between them, parents first. They are all that an iteration must update. */
   spine: List<i32>;
   /** The other bones below a link, parents first, which are updated once at the end. */
   branches: List<i32>;

@@ -8,11 +8,11 @@ import { IkChain } from "./IkChain";
 
 export const NO_BONE = -1;
 
-/** What sets a bone apart from a plain one, which has none of these bits. */
+/** The features that a bone may have, as bit flags. A plain bone has none, and takes the fast path. */
 export enum BoneTrait {
   AppendsRotation = 1 << 0,
   AppendsPosition = 1 << 1,
-  /** Appends its source's motion in model space, not relative to the source's parent. */
+  /** The bone appends its source's motion in model space, and not relative to the source's parent. */
   AppendsInModelSpace = 1 << 2,
   FixedAxis = 1 << 3,
   Morphed = 1 << 4,
@@ -20,39 +20,43 @@ export enum BoneTrait {
   IkLink = 1 << 6,
 }
 
-/** What every evaluation of a bone reads. */
+/** The part of a bone that every evaluation reads. */
 @unmanaged
 export class Bone {
-  /** From the parent, in the rest pose. */
+  /** The bone's position relative to its parent, in the rest pose. */
   restOffset: Vec3;
   parent: i32;
+  /** The bone's `BoneTrait` flags. */
   traits: i32;
-  /** The chain whose goal this bone is. */
+  /** The IK chain whose goal this bone is, if any. */
   chain: IkChain | null;
-  /** Something that it depends on has changed since it was last solved. */
+  /** Whether something that the bone depends on has changed since it was last solved. */
   isStale: bool;
 }
 
-/** What only bones with traits need. */
+/** The part of a bone that is read only if it has traits. */
 @unmanaged
 export class BoneExtras {
+  /** The bone's position in model space, in the rest pose. */
   restPosition: Vec3;
   fixedAxis: Vec3;
   morphRotation: Quat;
   morphPosition: Vec3;
   scaling: Vec3;
+  /** The bone whose motion this one appends. */
   appendSource: i32;
+  /** The share of the source's motion that this bone appends. */
   appendRatio: f32;
 }
 
 /** A bone's motion relative to its parent. */
 @unmanaged
 export class LocalPose {
-  /** With morphs and appends, without IK. */
+  /** The rotation with morphs and appends, but without IK. */
   rotation: Quat;
-  /** From the rest offset. */
+  /** The translation from the rest offset. */
   shift: Vec3;
-  /** Applied after `rotation`. */
+  /** The rotation that IK adds. It is applied after `rotation`. */
   ikRotation: Quat;
 }
 
@@ -60,7 +64,7 @@ export class LocalPose {
 @unmanaged
 export class PoseLayer {
   locals: Records<LocalPose>;
-  /** In model space. */
+  /** Each bone's matrix in model space. */
   matrices: Records<Mat4>;
 
   static create(count: i32): PoseLayer {
@@ -79,7 +83,7 @@ export class PoseLayer {
   }
 }
 
-/** Local rotations and positions, as a Babylon bone holds them. */
+/** The inputs of a pose: each bone's rotation and position relative to its parent, before morphs, appends and IK. */
 @unmanaged
 export class BoneInputs {
   rotations: List<Quat>;
@@ -108,38 +112,46 @@ export class BoneMorph {
   position: Vec3;
   bone: i32;
   morph: i32;
+  /** The factor on the morph's weight that a group morph gives this part. */
   ratio: f32;
 }
 
+/** A model's bones, with the inputs and the solved poses of the present frame. */
 @unmanaged
 export class Skeleton {
   bones: Records<Bone>;
   extras: Records<BoneExtras>;
-  /** The bones in transform order, on either side of physics. */
+  /** The bones that are solved before physics, and those that are solved after it, each in transform order. */
   beforePhysics: List<i32>;
   afterPhysics: List<i32>;
-  /** Bone i's dependents are those from `dependentStarts[i]` up to `dependentStarts[i + 1]`. */
+  /**
+   * The bones that depend on each bone. Those of bone i run from `dependentStarts[i]` up to `dependentStarts[i + 1]`.
+   */
   dependents: List<i32>;
   dependentStarts: List<i32>;
-  /** Bones that follow simulated ones on screen, in order; `~bone` for a simulated bone that one appends from. */
+  /**
+   * The bones to evaluate again, in order, once physics has placed the simulated ones. An entry `~bone` stands for a
+   * simulated bone that one of them appends from.
+   */
   followers: List<i32>;
-  /** Physics overwrites the chains that are all simulated, so they need not be solved. */
+  /** Whether to skip the IK chains whose links are all simulated, since physics overwrites their result. */
   skipsSimulatedChains: bool;
 
   boneMorphs: Records<BoneMorph>;
   morphWeights: List<f32>;
 
-  /** What tracks and the app have put in the linked bones. It lasts from frame to frame. */
+  /** The inputs that motions and the app have written. They last from frame to frame. */
   linked: BoneInputs;
-  /** This frame's copy of that, which hooks override. */
+  /** This frame's copy of `linked`, which hooks may override. */
   posed: BoneInputs;
   /** The pose without physics, which kinematic bodies follow. */
   animated: PoseLayer;
   /** The pose on screen. */
   shown: PoseLayer;
 
-  /** Nothing has been solved in this frame yet. */
+  /** Whether nothing has been solved in this frame yet. */
   isUnsolved: bool;
+  /** The bones whose `isStale` is set. */
   staleBones: List<i32>;
 
   static create(boneCount: i32, morphCount: i32): Skeleton {

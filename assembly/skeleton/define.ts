@@ -13,7 +13,7 @@ export function releaseSkeleton(skeleton: Skeleton): void {
   skeleton.release();
 }
 
-/** Takes the rest position relative to the parent, then in model space. */
+/** Sets a bone's parent and its rest position: first relative to the parent, and then in model space. */
 export function defineBone(
   skeleton: Skeleton,
   bone: i32,
@@ -32,11 +32,13 @@ export function defineBone(
   skeleton.linked.positions[bone] = offset;
 }
 
+/** Lets a bone turn only about this axis. */
 export function defineFixedAxis(skeleton: Skeleton, bone: i32, x: f32, y: f32, z: f32): void {
   skeleton.extras[bone].fixedAxis = normalize(vec3(x, y, z));
   skeleton.setTrait(bone, BoneTrait.FixedAxis, true);
 }
 
+/** Has a bone append `ratio` of the rotation, the translation or both of its `source`. */
 export function defineAppend(
   skeleton: Skeleton,
   bone: i32,
@@ -53,6 +55,7 @@ export function defineAppend(
   skeleton.setTrait(bone, BoneTrait.AppendsInModelSpace, inModelSpace);
 }
 
+/** Creates the IK chain whose goal is the bone `goal`. The skeleton owns the chain. */
 export function defineIkChain(
   skeleton: Skeleton,
   goal: i32,
@@ -66,16 +69,17 @@ export function defineIkChain(
   return chain;
 }
 
-export function defineIkLink(skeleton: Skeleton, chain: IkChain, bone: i32, spineStart: i32, largestStep: f32): void {
+/** Adds the next link towards the root. One iteration turns it by at most `maxStep` radians. */
+export function defineIkLink(skeleton: Skeleton, chain: IkChain, bone: i32, spineStart: i32, maxStep: f32): void {
   const link = chain.links.appendZeroed();
   link.bone = bone;
   link.spineStart = spineStart;
   link.hinge = NO_HINGE;
-  link.setMaxStep(largestStep);
+  link.setMaxStep(maxStep);
   skeleton.setTrait(bone, BoneTrait.IkLink, true);
 }
 
-/** Limits the link that was defined last. */
+/** Limits the Euler angles (rad) of the chain's link that was defined last. */
 export function limitIkLink(
   chain: IkChain,
   lowerX: f32,
@@ -88,6 +92,7 @@ export function limitIkLink(
   chain.links[chain.links.length - 1].setLimits(vec3(lowerX, lowerY, lowerZ), vec3(upperX, upperY, upperZ));
 }
 
+/** Adds a bone's translation and rotation to a morph, whose weight is multiplied by `ratio` for them. */
 export function defineBoneMorph(
   skeleton: Skeleton,
   morph: i32,
@@ -154,16 +159,19 @@ export function skipSimulatedChains(skeleton: Skeleton, skips: bool): void {
   skeleton.skipsSimulatedChains = skips;
 }
 
-/** Four floats for each bone: of the linked bones, or of this frame's pose. */
+/** The address of the local rotations, four floats for each bone: the `posed` ones, or else the `linked` ones. */
 export function rotationsAddress(skeleton: Skeleton, posed: bool): usize {
   return (posed ? skeleton.posed : skeleton.linked).rotations.data;
 }
 
+/** The address of the local positions, four floats for each bone: the `posed` ones, or else the `linked` ones. */
 export function positionsAddress(skeleton: Skeleton, posed: bool): usize {
   return (posed ? skeleton.posed : skeleton.linked).positions.data;
 }
 
-/** Sixteen floats for each bone. */
+/**
+ * The address of the model-space matrices, sixteen floats for each bone: the `shown` ones, or else the `animated` ones.
+ */
 export function matricesAddress(skeleton: Skeleton, shown: bool): usize {
   return skeleton.layer(shown).matrices.data;
 }

@@ -1,4 +1,5 @@
-// One bone's place in the hierarchy. Its rotation is, outermost first: IK, morph, its own, and the appended one.
+// Forward kinematics of one bone. Its rotation is the product of, outermost first: IK, morph, its own, and the appended
+// one.
 import { splat, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Quat, identityQuat, multiply, normalizeQuat, slerp } from "../math/quat";
@@ -7,6 +8,7 @@ import { PoseLayer, NO_BONE, Skeleton, BoneTrait } from "./Skeleton";
 
 const APPENDS = BoneTrait.AppendsRotation | BoneTrait.AppendsPosition;
 
+/** The inlined forms of `resetBone` and `evaluateBone`, for the loops over many bones. */
 export class Evaluate {
   /**
    * Puts a bone in the state that a frame starts from. Files may order a bone before its parent or append source,
@@ -40,14 +42,17 @@ export class Evaluate {
   }
 }
 
+/** Computes a bone's matrix from its parent's. It is `Evaluate.matrix` as a call, which keeps the binary small. */
 export function evaluateBone(skeleton: Skeleton, layer: PoseLayer, index: i32): void {
   Evaluate.matrix(skeleton, layer, index);
 }
 
+/** Puts a bone in the state that a frame starts from. It is `Evaluate.reset` as a call. */
 export function resetBone(skeleton: Skeleton, layer: PoseLayer, index: i32): void {
   Evaluate.reset(skeleton, layer, index);
 }
 
+/** A bone's local rotation with its fixed axis and morphs, but without appends and IK. */
 export function ownRotation(skeleton: Skeleton, index: i32): Quat {
   const traits = skeleton.bones[index].traits;
   let rotation = skeleton.posed.rotations[index];
@@ -55,19 +60,24 @@ export function ownRotation(skeleton: Skeleton, index: i32): Quat {
   return traits & BoneTrait.Morphed ? multiply(skeleton.extras[index].morphRotation, rotation) : rotation;
 }
 
+/** A bone's translation from its rest offset with its morphs, but without appends. */
 export function ownShift(skeleton: Skeleton, index: i32): Vec3 {
   const bone = skeleton.bones[index];
   const shift = skeleton.posed.positions[index] - bone.restOffset;
   return bone.traits & BoneTrait.Morphed ? shift + skeleton.extras[index].morphPosition : shift;
 }
 
-/** The same angle about another axis, in the direction nearer to its own. A zero axis allows no turn. */
+/**
+ * A rotation by the same angle about `axis` or its opposite, whichever is nearer to its own. A zero axis allows no
+ * turn.
+ */
 function aboutAxis(rotation: Quat, axis: Vec3): Quat {
   const sine = dot(rotation, rotation).sqrt();
   if (lengthSquared(axis) == 0 || sine.x() == 0) return identityQuat();
   return normalizeQuat((axis * (dot(rotation, axis) < zero()).choose(-sine, sine)).withW(rotation));
 }
 
+/** Adds a share of the source's rotation or translation to a bone's own. */
 function append(skeleton: Skeleton, layer: PoseLayer, index: i32): void {
   const traits = skeleton.bones[index].traits;
   const extras = skeleton.extras[index];

@@ -1,4 +1,4 @@
-// A skeleton through one frame: begin, override, solve, show, finish.
+// A skeleton's frame: `beginPose`, any overrides, `solvePose`, `showPose` and `finishPose`, in that order.
 import { splat, zero } from "../math/floats";
 import { conjugate, identityQuat, multiply, normalizeQuat, slerp } from "../math/quat";
 import { vec3, vec4 } from "../math/vec3";
@@ -6,18 +6,20 @@ import { Evaluate, evaluateBone, ownRotation, ownShift, resetBone } from "./eval
 import { PoseLayer, NO_BONE, Skeleton, BoneTrait } from "./Skeleton";
 import { solveIkOf } from "./solveIk";
 
-/** Takes up the linked bones' values, which ends the last frame's overrides. */
+/** Starts a frame from the `linked` inputs, which ends the last frame's overrides. */
 export function beginPose(skeleton: Skeleton): void {
   skeleton.posed.rotations.copyFrom(skeleton.linked.rotations);
   skeleton.posed.positions.copyFrom(skeleton.linked.positions);
   skeleton.isUnsolved = true;
 }
 
+/** Overrides a bone's local rotation for this frame. */
 export function overrideRotation(skeleton: Skeleton, bone: i32, x: f32, y: f32, z: f32, w: f32): void {
   skeleton.posed.rotations[bone] = vec4(x, y, z, w);
   markStale(skeleton, bone);
 }
 
+/** Overrides a bone's local position for this frame. */
 export function overridePosition(skeleton: Skeleton, bone: i32, x: f32, y: f32, z: f32): void {
   skeleton.posed.positions[bone] = vec3(x, y, z);
   markStale(skeleton, bone);
@@ -54,7 +56,7 @@ export function overrideModelPosition(skeleton: Skeleton, inShownLayer: bool, bo
   markStale(skeleton, bone);
 }
 
-/** Marks a bone and all that depends on it. The list of stale bones doubles as the queue of the search. */
+/** Marks a bone and all that depend on it as stale. The list of stale bones doubles as the queue of the search. */
 function markStale(skeleton: Skeleton, bone: i32): void {
   if (skeleton.isUnsolved || skeleton.bones[bone].isStale) return;
   const stale = skeleton.staleBones;
@@ -87,7 +89,7 @@ export function solvePose(skeleton: Skeleton): void {
     Evaluate.matrix(skeleton, layer, index);
     if (bone.chain) solveIkOf(skeleton, layer, index);
   }
-  // These get their final place after physics, but hooks and kinematic bodies need one now.
+  // After-physics bones get their final pose later, but hooks and kinematic bodies need one now.
   for (let i = 0; i < skeleton.afterPhysics.length; i++) {
     const index = skeleton.afterPhysics[i];
     if (all || skeleton.bones[index].isStale) evaluateBone(skeleton, layer, index);
@@ -104,7 +106,10 @@ export function showPose(skeleton: Skeleton): void {
   skeleton.shown.matrices.copyFrom(skeleton.animated.matrices);
 }
 
-/** Evaluates what hangs on the simulated bones of the shown layer: their followers, then the after-physics bones. */
+/**
+ * Completes the shown layer once its simulated bones are placed: evaluates their `followers`, then the after-physics
+ * bones.
+ */
 export function finishPose(skeleton: Skeleton): void {
   const layer = skeleton.shown;
   for (let i = 0; i < skeleton.followers.length; i++) {

@@ -6,11 +6,14 @@ import { atan2, complement, cos, sin } from "../math/trig";
 import { Vec3, vec3 } from "../math/vec3";
 import { EulerOrder, IkLink } from "./IkChain";
 
-/** The middle angle stops short of the right angle at which the other two merge. */
+/** The limit (rad) on the middle Euler angle, which keeps clear of gimbal lock at 90°. */
 const MAX_MIDDLE_ANGLE: f32 = (88 * PI) / 180;
 
 /**
- * @param bounces An angle past a limit is mirrored back inside, if it fits. That is what bends a straight knee.
+ * Clamps the Euler angles of a rotation to a link's limits.
+ *
+ * @param reflects Whether an angle past a limit is mirrored back inside, if it fits. That is what bends a straight
+ * knee.
  */
 export function limitRotation(rotation: Quat, link: IkLink, reflects: bool): Quat {
   const angles = toEuler(rotation, link.order);

@@ -7,13 +7,18 @@ import { IkChain, IkLink, NO_HINGE } from "./IkChain";
 import { limitRotation } from "./ikLimits";
 import { PoseLayer, NO_BONE, Skeleton } from "./Skeleton";
 
-/** The effector has arrived within 1e-4 units; a link is aligned within 1e-4 rad. */
+/** The square of the tolerance: an effector has arrived within 1e-4 units, and a link is aligned within 1e-4 rad. */
 const TOLERANCE_SQUARED = <f32>1e-8;
 
-/** A chain's effector may be the goal of another, which is then solved within it. That goes no deeper than this. */
+/**
+ * The deepest nesting of chains, which bounds the recursion. If an effector is the goal of another chain, that is
+ * solved first.
+ */
 const MAX_NESTING = 8;
 
-/** Solves the chain whose goal is this bone, if it has one that is switched on and will be seen. */
+/**
+ * Solves the IK chain whose goal is this bone, unless there is none, it is switched off, or physics would overwrite it.
+ */
 export function solveIkOf(skeleton: Skeleton, layer: PoseLayer, bone: i32, depth: i32 = 0): void {
   const chain = skeleton.bones[bone].chain;
   if (!chain || !chain.isEnabled || chain.isBeingSolved || depth > MAX_NESTING) return;
@@ -35,7 +40,7 @@ function solve(skeleton: Skeleton, layer: PoseLayer, chain: IkChain, depth: i32)
   for (let i = links.length - 1; i >= 0; i--) evaluateBone(skeleton, layer, links[i].bone);
   evaluateBone(skeleton, layer, chain.effector);
 
-  // Hinges keep to their axis, and limits bounce, in the first half of the iterations only.
+  // Hinges keep to their axis, and limits reflect, only in the first half of the iterations.
   const firstHalf = chain.iterations >> 1;
   let hasTurned = false;
   for (let iteration = 0; iteration < chain.iterations && !hasArrived(effector.origin, goal); iteration++) {
@@ -56,7 +61,9 @@ function hasArrived(effector: Vec3, goal: Vec3): bool {
   return lengthSquared(effector - goal) < TOLERANCE_SQUARED;
 }
 
-/** Returns false if the link already points at the goal. */
+/**
+ * Turns a link so that the effector moves towards the goal. Returns false if the link already points it at the goal.
+ */
 function turnLink(skeleton: Skeleton, layer: PoseLayer, link: IkLink, effector: Vec3, goal: Vec3, isEarly: bool): bool {
   const pivot = layer.matrices[link.bone].origin;
   const from = normalize(effector - pivot);

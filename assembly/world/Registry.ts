@@ -34,7 +34,9 @@ export class Registry {
     return changetype<List<Body>>(this.bodies);
   }
 
-  /** Replaces a geometry, or removes it if given null. Colliders that use the old one must be defined again, or removed. */
+  /**
+   * Replaces a geometry, or removes it if given null. Colliders that use the old one must be defined again, or removed.
+   */
   setGeometry(id: i32, geometry: Geometry | null): void {
     const old = this.geometries.find(id);
     if (old) old.release();

@@ -59,11 +59,7 @@ export class World extends Registry {
   defineBody(id: i32, def: BodyDef): void {
     const isNew = !this.bodies.find(id);
     if (isNew) this.bodies.put(id, Body.create(id));
-    const body = this.body(id);
-    if (isNew || def.motion != body.def.motion) this.coupling.noteBody(def);
-    if (def.reporting.asksAny) this.coupling.invalidate();
-    body.define(def);
-    if (body.hasJumped) this.coupling.noteJump(body);
+    this.coupling.defineBody(this.body(id), def, isNew);
   }
 
   /** Creates or changes a collider. A changed one keeps its contact pairs, unless its filter has changed. */
@@ -82,7 +78,7 @@ export class World extends Registry {
       this.colliders.put(id, collider);
       this.coupling.noteColliders(body);
     }
-    collider.define(def, this.geometries.find(def.geometry));
+    this.coupling.defineCollider(collider, def, this.geometries.find(def.geometry));
     // This also keeps it from inheriting the contacts of an earlier collider with its id.
     body.hasJumped = true;
     this.coupling.noteJump(body);

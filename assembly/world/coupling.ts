@@ -13,14 +13,17 @@
 import { List, newList } from "../base/Buffer";
 import { Memory } from "../base/memory";
 import { Batcher } from "../body/Batcher";
-import { Body } from "../body/Body";
+import { Body, FOREIGN_NODE, NO_NODE } from "../body/Body";
 import { BodyDef } from "../body/BodyDef";
 import { BodySet } from "../body/BodySet";
+import { Collider, ColliderDef } from "../body/Collider";
 import { Forces } from "../body/Forces";
 import { StepSettings } from "../body/StepSettings";
+import { Geometry } from "../geometry/Geometry";
 import { Transform } from "../math/Transform";
 import { Archive } from "../protocol/Archive";
 import { BulletSolver } from "../solvers/bullet/BulletSolver";
+import { defineBulletCollider } from "../solvers/bullet/collision/defineBulletCollider";
 import { BroadPhase } from "../solvers/softstep/collision/BroadPhase";
 import { SoftStepSolver } from "../solvers/softstep/SoftStepSolver";
 import { Registry } from "./Registry";
@@ -71,6 +74,23 @@ export class Coupling {
     this.softStepSet.release();
     this.attached.release();
     Memory.release(this);
+  }
+
+  /** Gives a body its definition, and its node in the graph of islands. */
+  defineBody(body: Body, def: BodyDef, isNew: bool): void {
+    const changesMotion = def.motion != body.def.motion;
+    if (isNew || changesMotion) this.noteBody(def);
+    if (def.reporting.asksAny) this.invalidate();
+    body.define(def);
+    if (def.isBulletBody && changesMotion) body.stop();
+    body.node = !body.isDynamic ? NO_NODE : def.isBulletBody ? FOREIGN_NODE : body.id + 1;
+    if (body.hasJumped) this.noteJump(body);
+  }
+
+  /** Gives a collider its definition, with the margins of its body's solver. */
+  defineCollider(collider: Collider, def: ColliderDef, geometry: Geometry | null): void {
+    if (collider.body.def.isBulletBody) defineBulletCollider(collider, def, geometry);
+    else collider.define(def, geometry);
   }
 
   /** Notes that a joint was added or removed, or that a body asks for contact reports. */
@@ -127,7 +147,10 @@ export class Coupling {
     this.registry.freeRemoved();
   }
 
-  /** Takes in the changes since the last call, for a query or a step. When it is called makes no difference to the future. */
+  /**
+   * Takes in the changes since the last call, for a query or a step. When it is called makes no difference to the
+   * future.
+   */
   flush(): void {
     this.flushRemoved();
     if (this.isStale) {
@@ -152,7 +175,10 @@ export class Coupling {
     }
   }
 
-  /** Stops the anchors, and gives the other kinematic bodies the velocities that reach their targets in `stepsLeft` steps. */
+  /**
+   * Stops the anchors, and gives the other kinematic bodies the velocities that reach their targets in `stepsLeft`
+   * steps.
+   */
   beginStep(stepsLeft: i32): void {
     this.flush();
     if (this.isBulletStale) this.rebuildBullet();
@@ -173,7 +199,7 @@ export class Coupling {
     if (hasSoftStep && !softStep.islands.foreignBatch.isEmpty) {
       this.solveTogether(forces);
     } else {
-      for (let pass = 0; pass < settings.iterations; pass++) bullet.solve();
+      for (let pass = 0; pass < settings.passes; pass++) bullet.solve();
       bullet.finish(settings.timeStep);
     }
     if (hasSoftStep) {
@@ -221,7 +247,10 @@ export class Coupling {
     this.isStale = true;
   }
 
-  /** Solves the Bullet bodies and the shared island. The island's one substep gets a pass for each that it had asked for. */
+  /**
+   * Solves the Bullet bodies and the shared island together. The island takes one substep, with as many passes as the
+   * Bullet solver takes, or one for each substep that it had asked for if that is more.
+   */
   private solveTogether(forces: Forces): void {
     const settings = this.settings;
     const batch = this.softStep.islands.foreignBatch;
@@ -229,8 +258,8 @@ export class Coupling {
     island.begin(batch, 1, forces, settings);
     island.integrateVelocities();
     island.warmStart();
-    for (let pass = 0; pass < max(settings.iterations, batch.substeps); pass++) {
-      if (pass < settings.iterations) this.bullet.solve();
+    for (let pass = 0; pass < max(settings.passes, batch.substeps); pass++) {
+      if (pass < settings.passes) this.bullet.solve();
       island.solve();
     }
     this.bullet.finish(settings.timeStep);
@@ -290,7 +319,9 @@ export class Coupling {
     this.bullet.rebuild(this.bulletSet, this.registry.springJoints, this.settings.timeStep);
   }
 
-  /** Sets each Bullet body's `anchor`, by a union-find over the spring joints whose roots are kinematic where possible. */
+  /**
+   * Sets each Bullet body's `anchor`, by a union-find over the spring joints whose roots are kinematic where possible.
+   */
   private findAnchors(): void {
     const bodies = this.bulletSet.bodies;
     const joints = this.registry.springJoints;

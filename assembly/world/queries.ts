@@ -1,4 +1,4 @@
-// Each query reports its hits in the order of the colliders' ids, and then its answer.
+// Scene queries. Each reports its hits in the order of the colliders' ids, and then the answer that ends it.
 import { Body } from "../body/Body";
 import { Collider, ColliderDef } from "../body/Collider";
 import { newRecords } from "../base/Buffer";
@@ -13,21 +13,24 @@ import { boundsOf } from "../geometry/measure";
 import { Patch } from "../geometry/Patch";
 import { World } from "./World";
 
+/** A ray to cast, and the filter on what it may hit. */
 @shared
 @value
 export class RayQuery {
   origin: Vec3;
-  /** Of unit length. */
+  /** The ray's direction, of unit length. */
   direction: Vec3;
-  /** Finite. */
+  /** The ray's length, which must be finite. */
   maxDistance: f32;
+  /** The groups that the ray may hit, a bit for each. */
   mask: u32;
   findsTriggers: bool;
-  /** Report every hit, and not only the nearest. */
+  /** Whether to report every hit, and not only the nearest. */
   findsAll: bool;
 }
 
 const patches = newRecords<Patch>();
+/** A body at the world's origin, which holds the collider of an overlap query. */
 const origin = Body.create();
 
 export function answerRay(world: World, tag: i32, ray: RayQuery): void {
@@ -51,7 +54,11 @@ export function answerRay(world: World, tag: i32, ray: RayQuery): void {
   report(ReportKind.Answer, tag);
 }
 
-/** @param def Its pose is in the world, and `isTrigger` says whether triggers are found too. */
+/**
+ * Reports the colliders that overlap a shape.
+ *
+ * @param def The shape. Its pose is in world space, and its `isTrigger` says whether triggers are found too.
+ */
 export function answerOverlap(world: World, tag: i32, def: ColliderDef): void {
   const broadPhase = world.coupling.prepareQuery();
   const probe = Collider.create(-1, origin);
@@ -78,7 +85,7 @@ function isWanted(collider: Collider, mask: u32, findsTriggers: bool): bool {
   return (collider.def.groups & mask) != 0 && (findsTriggers || !collider.def.isTrigger);
 }
 
-/** @param hit The normal, and the distance. */
+/** @param hit The surface normal, with the distance along the ray in the fourth lane. */
 function reportHit(tag: i32, collider: Collider, ray: RayQuery, hit: v128): void {
   report(ReportKind.Hit, tag, collider.def.tag);
   reportPoint(ray.origin + ray.direction * hit.wwww(), hit, hit.w(), 0);

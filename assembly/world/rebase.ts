@@ -11,23 +11,24 @@ export class Rebasing {
   factor: f32;
   flips: bool;
 
+  /** Converts a displacement or a linear velocity. */
   vector(v: Vec3): Vec3 {
     return v * vec4(this.flips ? -1 : 1, 1, 1, 1) * splat(this.factor);
   }
 
-  /** An angular velocity, or a quaternion. */
-  turn(v: v128): v128 {
+  /** Converts an axial vector, such as an angular velocity, or a quaternion. A mirror reverses their sense. */
+  axial(v: v128): v128 {
     return this.flips ? v * vec4(1, -1, -1, 1) : v;
   }
 
   pose(pose: Transform): Transform {
-    return Transform.of(this.vector(pose.position) + this.shift, this.turn(pose.rotation));
+    return Transform.of(this.vector(pose.position) + this.shift, this.axial(pose.rotation));
   }
 }
 
 /**
- * Moves bodies to the new coordinates, in which the client then defines everything again. Tuned bodies and their
- * followers are left to their rig, which takes the change for a teleport.
+ * Moves the bodies to new coordinates, in which the client then defines everything again. Bullet bodies and those that
+ * are attached to them are left to their rig, which treats the change as a teleport.
  */
 export function rebase(world: World, change: Rebasing): void {
   world.coupling.flush();
@@ -37,9 +38,9 @@ export function rebase(world: World, change: Rebasing): void {
     const velocity = body.state.velocity;
     const massFrame = body.def.massFrame;
     body.state.pose = body.previousPose = change.pose(body.state.pose);
-    body.state.velocity = Velocity.of(change.vector(velocity.linear), change.turn(velocity.angular));
+    body.state.velocity = Velocity.of(change.vector(velocity.linear), change.axial(velocity.angular));
     body.target = change.pose(body.target);
-    massFrame.set(Transform.of(change.vector(massFrame.position), change.turn(massFrame.rotation)));
+    massFrame.set(Transform.of(change.vector(massFrame.position), change.axial(massFrame.rotation)));
     body.hasJumped = true;
     world.coupling.noteJump(body);
   }

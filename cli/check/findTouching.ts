@@ -18,7 +18,7 @@ export function reachOf({ collider }: RigBodyDef): number {
 
 /** The simulated bodies that overlap a body they collide with, and the bodies whose mask the other side refuses. */
 export function findTouching(bodies: readonly ReadBody[]): Record<"overlapping" | "unanswered", Set<ReadBody>> {
-  const solids = bodies.flatMap((body) => (body.def.collider ? [new Solid(body, body.def.collider)] : []));
+  const solids = bodies.flatMap((body) => (body.def.collider ? [new PlacedShape(body, body.def.collider)] : []));
   const overlapping = new Set<ReadBody>();
   const unanswered = new Set<ReadBody>();
   for (const a of solids) {
@@ -34,7 +34,7 @@ export function findTouching(bodies: readonly ReadBody[]): Record<"overlapping" 
 type Collider = NonNullable<RigBodyDef["collider"]>;
 
 /** A body's shape in the bind pose. */
-class Solid {
+class PlacedShape {
   readonly body: ReadBody;
   readonly #collider: Collider;
   readonly #centre: Vector3;
@@ -53,11 +53,11 @@ class Solid {
     this.#radius = Math.max(radius - MARGIN, 0);
   }
 
-  wants(other: Solid): boolean {
+  wants(other: PlacedShape): boolean {
     return (this.#collider.mask & other.#collider.groups) !== 0;
   }
 
-  overlaps(other: Solid): boolean {
+  overlaps(other: PlacedShape): boolean {
     // Boxes have no radius, and the distance between them only tends to zero.
     const radii = this.#radius + other.#radius + MARGIN / 10;
     if (Vector3.Distance(this.#centre, other.#centre) > this.#core.length() + other.#core.length() + radii)

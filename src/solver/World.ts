@@ -220,7 +220,7 @@ export class World {
   }
 
   /**
-   * Opens a step. Until `finishStep`, queue only the moves of tuned bodies and cloth.
+   * Opens a step. Until `finishStep`, queue only the moves of Bullet bodies and cloth.
    *
    * @param stepsLeft Kinematic actors reach their targets in this many steps.
    */
@@ -228,7 +228,7 @@ export class World {
     this.send(CommandKind.BeginStep, stepsLeft);
   }
 
-  /** Moves a tuned kinematic body in the open step, with the velocity that this takes. */
+  /** Moves a kinematic Bullet body in the open step, with the velocity that this takes. */
   move(body: number, pose: Transform): void {
     this.write(CommandKind.MoveBody, body, records.Transform, pose);
   }

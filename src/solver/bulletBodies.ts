@@ -16,7 +16,14 @@ export interface BulletParts {
 const WIND_RESPONSE = 2;
 
 const EVERY_AXIS = [1, 1, 1] as const;
-const NO_SLEEP: records.SleepDef = { speed: 0, spin: 0, energy: 0, damping: 0, delay: 0, isFiltered: false };
+const NO_SLEEP: records.SleepDef = {
+  linearSpeed: 0,
+  angularSpeed: 0,
+  energy: 0,
+  damping: 0,
+  delay: 0,
+  isFiltered: false,
+};
 const NO_REPORTS: records.ReportingDef = { minForce: 0, begin: false, stay: false, end: false };
 
 /** The body starts at the origin. */
@@ -24,19 +31,21 @@ export function addBulletBody(world: World, { mass, inertia, linearDamping, angu
   return world.bodies.add({
     massFrame: IDENTITY,
     inertia,
-    freeMoves: EVERY_AXIS,
-    freeTurns: EVERY_AXIS,
+    linearFactor: EVERY_AXIS,
+    angularFactor: EVERY_AXIS,
     sleep: NO_SLEEP,
     reporting: NO_REPORTS,
     mass,
-    linearDamping,
-    angularDamping,
+    linearDamping: 0,
+    angularDamping: 0,
+    linearSpeedLoss: linearDamping,
+    angularSpeedLoss: angularDamping,
     gravityScale: 1,
-    maxSpin: Infinity,
+    maxAngularSpeed: Infinity,
     ccdThreshold: Infinity,
     windResponse: WIND_RESPONSE,
     fieldResponse: 1,
-    iterations: 0,
+    substeps: 0,
     dominance: 0,
     motion: records.Motion.Dynamic,
     tag: world.channel.takeTag(),

@@ -1,4 +1,4 @@
-// Plain descriptions of tuned bodies. Lengths are in the world's units and angles in radians.
+// Plain descriptions of Bullet bodies. Lengths are in the world's units and angles in radians.
 import type { Transform, Vec3 } from "../support/tuples.js";
 import type { PrimitiveDef } from "./shapes.js";
 

@@ -7,40 +7,49 @@ import { Patch } from "../Patch";
 import { Polygon } from "../Polygon";
 import { MAX_HULL_VERTICES } from "../Polytope";
 
-/** The tolerance, as a share of the thinner solid's inner radius. */
+/** The builder's `tolerance`, as a share of the thinner solid's inner radius, so that it suits shapes of any size. */
 const TOLERANCE: f32 = 0.01;
 
-/** Points whose depths differ by less than this slope are told apart by their place, which rounding does not change. */
+/** A slight tilt that breaks ties between points of equal depth by their positions, which rounding does not change. */
 const TIE_BREAK = vec3(0.00071, 0.00053, 0.00037);
 
-/** A later candidate must be this much better to win, so that the equal corners of a regular face do not take turns. */
+/**
+ * A later candidate must be better by this factor to win, so that the equal corners of a regular face do not take
+ * turns.
+ */
 const HYSTERESIS: f32 = 1.01;
 
-/** The work on one pair of convex parts, A and B. Everything is in A's frame. */
+/** Builds the contact manifold of one pair of convex parts, A and B. Everything in it is in A's frame. */
 @unmanaged
 export class ManifoldBuilder {
-  /** B's frame, and A's in B's. Only the pairs that need the second set it. */
+  /** B's frame, as seen from A's. */
   frameB: Mat4;
+  /** A's frame, as seen from B's. Only the routines that need it set it. */
   inverseFrameB: Mat4;
-  /** From A to B. */
+  /** The normal, from A to B. */
   normal: Vec3;
-  /** The gap between the solids along the normal, even if there are no points. Above `maxSeparation`, only a lower bound. */
+  /**
+   * The gap between the solids along the normal, even if there are no points. Above `maxSeparation` it is a lower
+   * bound.
+   */
   separation: f32;
+  /** The greatest distance between the surfaces at which a point is kept. */
   maxSeparation: f32;
   /** How much shallower an edge must be than a face to win, since a face gives a steadier contact. */
   tolerance: f32;
-  /** Halfway between the surfaces, each with its distance in the fourth lane. */
+  /** The contact points, halfway between the surfaces. Each has its distance in the fourth lane. */
   points: Polygon;
   private spare: Polygon;
 
   static create(): ManifoldBuilder {
+    /** The one builder, which every collision routine reads and writes. */
     const builder = Memory.allocate<ManifoldBuilder>();
     builder.points = Polygon.create(2 * MAX_HULL_VERTICES);
     builder.spare = Polygon.create(2 * MAX_HULL_VERTICES);
     return builder;
   }
 
-  /** A length that is well above rounding, and well below anything that shows. */
+  /** The linear slop: a length that is well above rounding, and well below anything that shows. */
   @inline get slop(): f32 {
     return 0.1 * this.tolerance;
   }
@@ -49,21 +58,21 @@ export class ManifoldBuilder {
     this.tolerance = TOLERANCE * innerRadius;
   }
 
-  /** Sets the normal and the separation, and tells whether that is within reach. */
+  /** Sets the normal and the separation, and returns whether that is within `maxSeparation`. */
   @inline setAxis(normal: Vec3, separation: f32): bool {
     this.normal = normal;
     this.separation = separation;
     return separation <= this.maxSeparation;
   }
 
-  /** Adds the contact of a point on B's surface, if it is within reach. */
+  /** Adds the contact of a point on B's surface, if its distance is within `maxSeparation`. */
   @inline add(onB: Vec3, distance: Floats): void {
     const points = this.points;
     points.write(points.count, (onB - this.normal * distance * splat(0.5)).withW(distance));
     points.count += i32(distance.x() <= this.maxSeparation);
   }
 
-  /** While the points are corners of a face of B: keeps the part where direction · point ≤ limit. */
+  /** Clips the points, which must be the corners of a face of B, to the half space direction · point ≤ limit. */
   @inline clip(direction: Vec3, limit: f32): void {
     const source = this.points;
     this.points = this.spare;
@@ -71,7 +80,7 @@ export class ManifoldBuilder {
     this.points.setToClipped(source, direction, limit);
   }
 
-  /** Turns those corners into contacts with A's face, which lies at `offset` along the normal. */
+  /** Turns the clipped corners of B's face into contacts with A's face, which lies at `offset` along the normal. */
   makeFaceContacts(offset: Floats): void {
     const points = this.points;
     const count = points.count;
@@ -79,7 +88,7 @@ export class ManifoldBuilder {
     for (let i = 0; i < count; i++) this.add(points[i], dot(points[i], this.normal) - offset);
   }
 
-  /** Lets A and B change roles. */
+  /** Swaps A and B, and converts the normal and the points to the new A's frame. It needs `inverseFrameB`. */
   swapRoles(): void {
     const inverseFrameB = Mat4.of(
       this.inverseFrameB.x,
@@ -101,7 +110,7 @@ export class ManifoldBuilder {
     return nearest.w();
   }
 
-  /** Keeps the deepest point, and up to three that span the most area with it. Points that add nothing are dropped. */
+  /** Manifold reduction: keeps the deepest point, and up to three others that span the most area with it. */
   reduce(): void {
     const points = this.points;
     let a = points[0];
@@ -145,7 +154,10 @@ export class ManifoldBuilder {
     return farthest;
   }
 
-  /** Adds to the kept points the third and the fourth. Areas are doubled. */
+  /**
+   * Adds a third and a fourth point to the kept `a` and `b`, if each widens the patch. `minArea` is twice the least
+   * area.
+   */
   private addWidestPoints(a: Vec3, b: Vec3, minArea: f32): void {
     const points = this.points;
     const across = cross(this.normal, b - a);

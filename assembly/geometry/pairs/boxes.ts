@@ -6,7 +6,9 @@ import { Vec3x4 } from "../../math/Vec3x4";
 import { builder } from "./ManifoldBuilder";
 import { addCrossing } from "./segments";
 
-/** Edges give no axis if the squared sine of their angle is below this. */
+/**
+ * Two edges give no separating axis if the squared sine of their angle is below this: rounding would set its direction.
+ */
 const PARALLEL_SINE_SQUARED: f32 = 1e-5;
 
 export function collideBoxSphere(half: Vec3, radius: f32): void {
@@ -87,7 +89,7 @@ function collideEdges(axisA: i32, halfA: Vec3, axisB: i32, halfB: Vec3, separati
   addCrossing(cornerA, spanA, frameB.point(cornerB), spanB, 0);
 }
 
-/** Clips the face of B that is most opposed to a face of A. */
+/** Builds a face contact, by clipping the most opposed face of B to the face of A that lies across `axis`. */
 function collideFace(axis: i32, halfA: Vec3, halfB: Vec3, separation: f32): void {
   const frameB = builder.frameB;
   const normal = unit(axis).timesSign(frameB.origin);

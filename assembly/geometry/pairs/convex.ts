@@ -1,4 +1,5 @@
-// Chooses the routine for a pair, once the manifold has B's place, the reach and the tolerance.
+// Dispatches a pair of solids to its collision routine. The builder's `frameB`, `maxSeparation` and `tolerance` must be
+// set.
 import { splat, zero } from "../../math/floats";
 import { vec3 } from "../../math/vec3";
 import { outerRadius } from "../measure";
@@ -11,14 +12,14 @@ import { collidePolytopeRound } from "./polytopeRound";
 import { takeIncidentFace, collidePolytopes } from "./polytopes";
 import { collideSegments } from "./segments";
 
-/** Whether `first` can be A. A flatter or a much larger solid is, since its faces make the better reference. */
+/** Whether `first` may be A in a pair. A is the flatter or much larger solid, whose faces make the better reference. */
 export function canBeA(first: Solid, second: Solid): bool {
   if (!first.isConvex || !second.isConvex) return second.isConvex;
   if (first.isRound || second.isRound) return second.isRound;
   return outerRadius(first) * 2 >= outerRadius(second);
 }
 
-/** A is a plane or convex, and is round only if B is. */
+/** Builds the manifold of A and a convex B. A must be a plane or convex, and may be round only if B is. */
 export function collideConvex(a: Solid, b: Solid): void {
   builder.points.count = 0;
   if (a.shape == Shape.Plane) collidePlane(b);

@@ -14,17 +14,19 @@ import { builder } from "./ManifoldBuilder";
 import { clipCoreToFace } from "./polytopeRound";
 import { clipToFace } from "./polytopes";
 
+/** The most patches between a mesh and one solid, which bounds the solver's work. The deepest are kept. */
 const MAX_PATCHES = 8;
 
-/** Normals with this cosine, of 2°, share a patch. */
+/** Two normals share a patch if their cosine is above this (2°). */
 const SAME_PATCH_COSINE: f32 = 0.9994;
 
-/** A normal with this cosine to its triangle's is that one. */
+/** A normal counts as its triangle's own if their cosine is above this, which allows only for rounding. */
 const FACE_COSINE: f32 = 0.9999995;
 
-/** A contact with a face is in doubt if it is this many times deeper than the way out past an edge. */
+/** A face contact is deferred as doubtful if it is this many times deeper than the way out past an edge. */
 const DEFERRED_DEPTH_RATIO: f32 = 3;
 
+/** The triangles whose face contacts are doubtful, and wait for the others. */
 const deferred = newList<i32>();
 
 export function collideMesh(mesh: TriangleMesh, b: Solid, patches: Records<Patch>): void {
@@ -42,7 +44,7 @@ export function collideMesh(mesh: TriangleMesh, b: Solid, patches: Records<Patch
     if (!(separation <= builder.maxSeparation)) continue;
     const isFace = dot(builder.normal, triangle.planes[0]).x() > FACE_COSINE;
     if (!isFace && !(builder.points.count && mesh.isExposed(triangles[i], builder.normal, center))) {
-      // The surface goes on past this edge or vertex, so only the face can push.
+      // This edge or vertex is internal to the surface, so only the face may give a contact.
       collideFace(triangle, b);
       const distance = builder.minDistance();
       if (distance < DEFERRED_DEPTH_RATIO * min<f32>(separation, 0) - builder.tolerance) {
@@ -60,7 +62,7 @@ export function collideMesh(mesh: TriangleMesh, b: Solid, patches: Records<Patch
     collideFace(mesh.facing(fallback, center), b);
     merge(patches);
   }
-  // The doubt is lifted from faces that agree with one that holds the body.
+  // A deferred face counts after all if its normal agrees with that of a patch in overlap.
   for (let i = 0; i < deferred.length; i++) {
     const triangle = mesh.facing(deferred[i], center);
     const index = findPatchWithNormal(patches, triangle.planes[0]);
@@ -80,7 +82,10 @@ function collideFace(triangle: Polytope, b: Solid): void {
   else clipToFace(triangle, 0, polytopeOf(b));
 }
 
-/** Adds the manifold to the patch that agrees with it, or to a new one, or in place of a farther. Returns its distance. */
+/**
+ * Merges the builder's points into the patch with the same normal, or into a new one, or replaces the farthest patch.
+ * Returns their least distance.
+ */
 function merge(patches: Records<Patch>): f32 {
   const distance = builder.minDistance();
   if (!builder.points.count) return distance;
@@ -101,19 +106,22 @@ function merge(patches: Records<Patch>): f32 {
   return distance;
 }
 
-/** The number of patches if none agrees. */
+/** The index of the patch that shares this normal, or the number of patches if none does. */
 function findPatchWithNormal(patches: Records<Patch>, normal: Vec3): i32 {
   let index = 0;
   while (index < patches.length && !(dot(patches[index].normal, normal).x() > SAME_PATCH_COSINE)) index++;
   return index;
 }
 
-/** That of the first point, which `reduce` makes the deepest. */
+/** A patch's least distance. It is that of the first point, which `reduce` makes the deepest. */
 function distanceOf(patch: Patch): f32 {
   return patch.distances.x();
 }
 
-/** A body that has sunk a little into a table top also meets the inside of the table's side, which it cannot see. */
+/**
+ * Whether any point of a patch can be seen from the body's centre. A body that has sunk a little into a table top also
+ * meets the inside of the table's side, which it cannot see.
+ */
 function isInSight(mesh: TriangleMesh, patch: Patch, center: Vec3): bool {
   for (let i = 0; i < patch.count; i++) {
     const onMesh = patch.points.lane(i) - patch.normal * patch.distances.spread(i) * splat(0.5);

@@ -8,10 +8,16 @@ import { builder } from "./ManifoldBuilder";
 import { axisSeparations, straddles, unitAxis } from "./polytopes";
 import { ClosestPoints, addCrossing, collideSegments } from "./segments";
 
-/** A capsule that leans on an edge also gets a point over a face, if the normals have at least this cosine. */
+/**
+ * A capsule that leans on an edge also gets a point over a face, if the cosine of the two normals is above this (18°).
+ */
 const LEANING_COSINE: f32 = 0.95;
 
-/** @param size That of the round solid. */
+/**
+ * Builds the manifold of a polytope and a capsule or a sphere.
+ *
+ * @param size The round solid's `size`: its core's half extents, and its radius.
+ */
 export function collidePolytopeRound(a: Polytope, size: Vec4): void {
   const radius = size.w();
   const half = builder.frameB.y * size.yyyy();
@@ -42,7 +48,7 @@ export function collidePolytopeRound(a: Polytope, size: Vec4): void {
   collideNearestEdge(a, tail, span, size);
 }
 
-/** Adds the ends of the part of the core that lies over a face. */
+/** Clips the round solid's core to a face of A, and adds the ends of what remains as contacts. */
 export function clipCoreToFace(a: Polytope, face: i32, size: Vec4): void {
   const plane = a.planes[face];
   const center = builder.frameB.origin;
@@ -71,7 +77,10 @@ function addOverFace(a: Polytope, face: i32, core: Vec3, radius: Floats): void {
   builder.add(core - builder.normal * radius, a.heightAbove(face, core) - radius);
 }
 
-/** The edge that separates the core better than the manifold's normal does, whose place it takes; or else −1. */
+/**
+ * The edge whose axis separates the core better than the builder's normal, which it then replaces. It is −1 if none
+ * does.
+ */
 function findCrossedEdge(a: Polytope, tail: Vec3, span: Vec3, radius: f32): i32 {
   const tails = Vec3x4.repeat(tail);
   const spans = Vec3x4.repeat(span);

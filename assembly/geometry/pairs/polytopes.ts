@@ -9,10 +9,12 @@ import { EdgeQuad, Polytope } from "../Polytope";
 import { builder } from "./ManifoldBuilder";
 import { addCrossing } from "./segments";
 
-/** Edges give no axis if the squared sine of their angle is below this. */
+/**
+ * Two edges give no separating axis if the squared sine of their angle is below this: rounding would set its direction.
+ */
 const PARALLEL_SINE_SQUARED: f32 = 1e-6;
 
-/** The best pair of edges so far. */
+/** The pair of edges that separates best so far, and its axis. */
 @unmanaged
 class EdgeQuery {
   normal: Vec3;
@@ -40,7 +42,8 @@ export function collidePolytopes(a: Polytope, b: Polytope): void {
   if (faceOfB < 0) isFinal = collideFace(a, faceOfA, b);
   if (isFinal) return;
 
-  // A face whose points are as deep as its axis says is hard to beat; one that missed them gives way to any edges.
+  // If the face's points are as deep as its axis says, edges must beat it by the tolerance. Otherwise any better pair
+  // wins.
   const isWhole = builder.minDistance() <= builder.separation + builder.tolerance;
   if (!findEdges(a, b, builder.separation + (isWhole ? builder.tolerance : 0.1 * builder.slop))) return;
   builder.points.count = 0;
@@ -51,8 +54,8 @@ export function collidePolytopes(a: Polytope, b: Polytope): void {
 }
 
 /**
- * Clips to a face, and tells whether no edges can beat it. The solids are no farther apart than any point says, and no
- * less deep than any point of B lies inside A.
+ * Clips B to a face of A, and returns whether no pair of edges can separate better. The solids are no farther apart
+ * than any point says, and no less deep than any point of B lies inside A.
  */
 function collideFace(a: Polytope, face: i32, b: Polytope): bool {
   clipToFace(a, face, b);
@@ -66,7 +69,7 @@ function collideFace(a: Polytope, face: i32, b: Polytope): bool {
   return false;
 }
 
-/** Clips to a face of A the face of B that it meets. */
+/** Builds a face contact, by clipping B's incident face to a reference face of A. */
 export function clipToFace(a: Polytope, face: i32, b: Polytope): void {
   const plane = a.planes[face];
   builder.normal = plane;
@@ -82,7 +85,7 @@ export function clipToFace(a: Polytope, face: i32, b: Polytope): void {
   builder.makeFaceContacts(plane.wwww());
 }
 
-/** Makes the manifold's points the corners of the face of B that looks back along the normal. */
+/** Sets the builder's points to the corners of the incident face: the face of B that looks back along the normal. */
 export function takeIncidentFace(b: Polytope): void {
   const down = -builder.frameB.transposedDirection(builder.normal);
   const face = b.faceAt(b.support(down), down);
@@ -91,7 +94,9 @@ export function takeIncidentFace(b: Polytope): void {
   for (let i = 0; i < corners.count; i++) corners.write(i, builder.frameB.point(b.corner(face, i)));
 }
 
-/** The face of A that separates best, if that raises the manifold's separation by more than `margin`; or else −1. */
+/**
+ * The face of A that separates best, if it raises the builder's separation by more than `margin`. Otherwise it is −1.
+ */
 function findFace(a: Polytope, b: Polytope, margin: f32): i32 {
   const center = builder.frameB.point(b.center);
   let best = a.faceBelow(center);
@@ -120,7 +125,9 @@ function faceSeparation(a: Polytope, face: i32, b: Polytope): f32 {
   return a.heightAbove(face, builder.frameB.origin).x() - b.extent(-builder.inverseFrameB.direction(a.planes[face]));
 }
 
-/** Whether a pair of edges separates by more than `bestValue`. If so, sets `edgeQuery` and the manifold's separation. */
+/**
+ * Whether a pair of edges separates by more than `bestValue`. If so, it sets `edgeQuery` and the builder's separation.
+ */
 function findEdges(a: Polytope, b: Polytope, bestValue: f32): bool {
   const frameB = builder.frameB;
   const centerOfB = frameB.point(b.center);
@@ -166,7 +173,7 @@ function findEdges(a: Polytope, b: Polytope, bestValue: f32): bool {
   return isFound;
 }
 
-/** The lanes whose edge has a normal along which `point` lies more than `height` above it. */
+/** A bit for each edge that has a normal along which `point` lies more than `height` above the edge. */
 function mayClear(edges: EdgeQuad, point: Vec3, height: f32): i32 {
   const offset = Vec3x4.repeat(point) - edges.tail;
   const around = offset.cross(edges.span);
@@ -175,7 +182,7 @@ function mayClear(edges: EdgeQuad, point: Vec3, height: f32): i32 {
   return ((edges.left.dot(offset).max(edges.right.dot(offset)) > splat(height)) | (isInArc & isFar)).bits();
 }
 
-/** Whether each edge has a normal at right angles to a span. `turn` is the product of the span with its left normal. */
+/** Whether each edge has a normal at right angles to a span. `turn` is the span's dot product with the left normal. */
 export function straddles(edges: EdgeQuad, spans: Vec3x4, turn: Floats): Mask {
   return turn * edges.right.dot(spans) < zero();
 }
@@ -194,7 +201,7 @@ export function axisSeparations(
   return (valid & isSkew).choose(axes.dot(point - edges.tail).timesSign(turn) / squared.sqrt(), splat(-Infinity));
 }
 
-/** One of those axes, pointing out of A. */
+/** One lane of `axes`, the cross products of A's edges with B's span, as a unit vector that points out of A. */
 export function unitAxis(axes: Vec3x4, turn: Floats, lane: i32): Vec3 {
   const axis = axes.lane(lane);
   return (axis / dot(axis, axis).sqrt()).timesSign(turn.spread(lane));

@@ -4,7 +4,7 @@ import { Floats, TINY, one, splat, zero } from "../../math/floats";
 import { Vec3, cross, dot, lengthSquared, normalize, vec3 } from "../../math/vec3";
 import { builder } from "./ManifoldBuilder";
 
-/** Segments lie along each other, and touch at two points, if the squared sine of their angle is below this. */
+/** Two segments count as parallel, and touch at two points, if the squared sine of their angle is below this (8°). */
 const ALONGSIDE_SINE_SQUARED: f32 = 0.02;
 
 /** How far along two segments their closest points lie (Ericson, Real-Time Collision Detection, 5.1.9). */
@@ -13,7 +13,9 @@ export class ClosestPoints {
   onA: Floats;
   onB: Floats;
 
-  /** From the products of the spans, a and b, and of r, which leads from A's tail to B's. */
+  /**
+   * Finds the closest points from the dot products of the spans a and b, and of r, which leads from A's tail to B's.
+   */
   static of(aa: Floats, ab: Floats, bb: Floats, ar: Floats, br: Floats): ClosestPoints {
     const result = Memory.temporary<ClosestPoints>();
     const onLine = ClosestPoints.fraction(ar * bb - br * ab, aa * bb - ab * ab);
@@ -41,7 +43,7 @@ export function addCrossing(tailA: Vec3, spanA: Vec3, tailB: Vec3, spanB: Vec3, 
   builder.add(onB - builder.normal * splat(radiusB), splat(builder.separation));
 }
 
-/** The whole contact of two segments that are grown by radii. */
+/** Builds the manifold of two segments that are each grown by a radius. */
 export function collideSegments(tailA: Vec3, spanA: Vec3, radiusA: f32, tailB: Vec3, spanB: Vec3, radiusB: f32): void {
   const between = tailB - tailA;
   const aa = dot(spanA, spanA);
@@ -60,7 +62,7 @@ export function collideSegments(tailA: Vec3, spanA: Vec3, radiusA: f32, tailB: V
   const surfaceB = tailB - builder.normal * splat(radiusB);
 
   if ((ab * ab).x() > (1 - ALONGSIDE_SINE_SQUARED) * (aa * bb).x()) {
-    // The ends of the part of B that lies beside A.
+    // The contacts are the ends of the part of B that lies beside A.
     const from = (-ar / ab).clamp(zero(), one());
     const to = ((aa - ar) / ab).clamp(zero(), one());
     if (((to - from) * (to - from) * bb).x() > builder.tolerance * builder.tolerance) {
@@ -75,7 +77,7 @@ export function collideSegments(tailA: Vec3, spanA: Vec3, radiusA: f32, tailB: V
   builder.add(surfaceB + spanB * closest.onB, distance);
 }
 
-/** Cores that cross part at right angles to both. */
+/** The normal for two cores that cross: a unit vector at right angles to both. */
 function acrossBoth(spanA: Vec3, spanB: Vec3): Vec3 {
   const unitA = normalize(spanA);
   const unitB = normalize(spanB);

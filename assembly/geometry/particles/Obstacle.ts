@@ -9,7 +9,7 @@ import { Vec3, Vec4 } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { ParticleBlock } from "../../math/Particles";
 
-/** Advancement ends within this share of the radius from the surface, or after `MAX_ADVANCES` tries. */
+/** Conservative advancement ends within this share of the radius from the surface, or after `MAX_ADVANCES` tries. */
 const NEAR_ENOUGH = <f32>0.05;
 const MAX_ADVANCES = 3;
 
@@ -17,7 +17,7 @@ const MAX_ADVANCES = 3;
 @value
 class ClosestOnCore {
   normal: Vec3x4;
-  /** Negative inside the core. */
+  /** The distance from the core. It is negative inside the core. */
   distance: Floats;
 
   find(point: Vec3x4, core: Vec3x4): void {
@@ -44,26 +44,28 @@ class ClosestOnCore {
   }
 }
 
+/** A moving box, capsule or sphere that particles are kept out of. */
 @unmanaged
 export class Obstacle {
-  /** Its pose when the step began. */
+  /** The obstacle's pose when the step began. */
   start: Transform;
-  /** Its frame at each end of the substep. */
+  /** The obstacle's frame at the start and at the end of the substep. */
   private before: Mat4;
   private after: Mat4;
-  /** The core's half extents, and the radius. */
+  /** The core's half extents, with the radius in the fourth lane. */
   size: Vec4;
-  /** Bounds on the substep's sweep. */
+  /** The corners of the bounds on the obstacle's sweep in this substep. */
   lower: Vec3;
   upper: Vec3;
+  /** The id of the body that the obstacle follows. */
   body: i32;
 
-  /** Stands still at a pose. */
+  /** Puts the obstacle at the pose from which its next sweep starts. */
   placeAt(pose: Transform): void {
     this.after = Mat4.compose(pose.rotation, pose.position);
   }
 
-  /** Sweeps from where it was last placed or swept to. */
+  /** Moves the obstacle through one substep, from its last pose to this one, and updates its bounds. */
   sweepTo(pose: Transform, thickness: f32): void {
     this.before = this.after;
     this.placeAt(pose);
@@ -74,7 +76,7 @@ export class Obstacle {
     this.upper = (this.before.origin + halfBefore).max(this.after.origin + halfAfter);
   }
 
-  /** Keeps a run of blocks outside, and says whether it moved any particle. */
+  /** Keeps the particles of `count` blocks outside the obstacle, and returns whether it moved any. */
   collide(first: ParticleBlock, count: i32, thickness: f32, friction: f32): bool {
     const axesBefore = Mat3x4.repeat(this.before);
     const axesAfter = Mat3x4.repeat(this.after);
@@ -116,7 +118,7 @@ export class Obstacle {
   }
 }
 
-/** The share of a sideways move that Coulomb friction takes back from a particle pressed in by `depth`. */
+/** The share of a sideways move that Coulomb friction takes back from a particle whose penetration is `depth`. */
 export function frictionShare(slide: Vec3x4, depth: Floats, friction: f32): Floats {
   return ((splat(friction) * depth) / slide.lengthSquared().max(splat(TINY)).sqrt()).clamp(zero(), one());
 }

@@ -2,7 +2,9 @@
 import { Floats, Mask, TINY, one, splat, zero } from "../../math/floats";
 import { Vec3x4 } from "../../math/Vec3x4";
 
-/** At most `backstop` behind the target along its normal, and at most `maxDistance` from it. */
+/**
+ * Keeps free particles at most `backstop` behind their targets along the normals, and at most `maxDistance` from them.
+ */
 export function keepNearTarget(
   position: Vec3x4,
   target: Vec3x4,

@@ -18,15 +18,19 @@ import { integrateVelocities, integratePositions, setTimeStep } from "./integrat
 import { SpringJointSolver } from "./SpringJointSolver";
 import { SpringJoint } from "./SpringJoint";
 
-/** Steps the tuned bodies, with their spring joints and the contacts among them, by Bullet's equations. */
+/**
+ * The sequential impulse solver that moves MMD rigs, by the equations of Bullet, for which their authors tuned them. It
+ * solves the spring joints of its bodies and the contacts among them. A step is `begin`, `solve` once for each pass,
+ * `finish` and `endStep`.
+ */
 @unmanaged
 export class BulletSolver {
   contacts: ContactSet;
-  /** A body has been given a force for the next step. */
+  /** Whether a body may have been given a `force` for the next step. */
   hasForces: bool;
   private dynamicBodies: List<Body>;
   private kinematicBodies: List<Body>;
-  /** Fills the unused lanes of the integrator. */
+  /** The body that fills the unused lanes of the integrator. */
   private dummyBody: Body;
   private broadPhase: BulletBroadPhase;
   private batcher: Batcher;
@@ -58,7 +62,11 @@ export class BulletSolver {
     Memory.release(this);
   }
 
-  /** Call it whenever something tuned has come, gone or changed kind. Free slots hold null. */
+  /**
+   * Rebuilds the solver's lists, after a change of the time step, of a body's motion, or of which objects there are.
+   *
+   * @param joints The world's spring joints by id. Free slots hold null.
+   */
   rebuild(own: BodySet, joints: List<SpringJoint | null>, timeStep: f32): void {
     this.dynamicBodies.clear();
     this.kinematicBodies.clear();
@@ -76,7 +84,7 @@ export class BulletSolver {
     for (let i = 0; i < this.kinematicBodies.length; i++) this.kinematicBodies[i].stop();
   }
 
-  /** Finds the contacts, applies the forces and sets up the rows. */
+  /** Finds the contacts, integrates the velocities, sets up the rows and solves the split impulses. */
   begin(forces: Forces, settings: StepSettings): void {
     const dynamic = this.dynamicBodies;
     findContacts(this.broadPhase, this.contacts);
@@ -85,21 +93,23 @@ export class BulletSolver {
     if (forces.isActive || this.hasForces) this.addExternalForces(forces, settings);
     this.jointSolver.prepare(settings);
     this.contactSolver.prepare(settings);
-    this.contactSolver.solveSplitImpulse(settings.iterations);
+    this.contactSolver.solveSplitImpulse(settings.passes);
   }
 
+  /** One pass over the joints and then the contacts. */
   solve(): void {
     this.jointSolver.solve();
     this.contactSolver.solve();
   }
 
+  /** Saves the contacts' warm starts and integrates the positions. */
   finish(timeStep: f32): void {
     const dynamic = this.dynamicBodies;
     this.contactSolver.saveImpulses();
     for (let i = 0; i < dynamic.length; i += 4) integratePositions(dynamic.quad<BodyQuad>(i), timeStep);
   }
 
-  /** Ends the step for the bodies: none has jumped since. */
+  /** Clears every body's `hasJumped`, and sets the `movedStamp` of those that have moved. */
   endStep(stamp: i32): void {
     for (let i = 0; i < this.dynamicBodies.length; i++) {
       this.dynamicBodies[i].hasJumped = false;

@@ -1,27 +1,28 @@
 // Four contact points, as in Bullet's sequential impulse solver. With d the distance and h the step:
 //
-//   normal row     d > 0: may close by d / h.   Shallow overlap: parts by 0.2 · |d| / h.   Pushes only.
-//   push row       Deep overlap parts at that rate too, but on separate velocities that last for one step, so that
-//                  untangling adds no energy.
+//   normal row     d > 0: may close by d / h.   Shallow overlap: separates at 0.2 · |d| / h.   Never pulls.
+//   split impulse  Deep overlap separates at that rate too, but on separate velocities that last for one step, so
+//                  that removing it adds no energy.
 //   friction row   Along the sliding direction, within ± friction · normal impulse.
+import { Body } from "../../body/Body";
 import { BodyQuad } from "../../body/BodyQuad";
 import { ContactPoint } from "./collision/ContactSet";
-import { EPSILON, Floats, TINY, splat, zero } from "../../math/floats";
-import { dot } from "../../math/vec3";
+import { EPSILON, Floats, TINY, one, splat, zero } from "../../math/floats";
+import { Vec3, cross, dot } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { Vec4x4 } from "../../math/Vec4x4";
 import { RowImpulse, LinearRow } from "./rows";
 
-/** The share of an overlap that one step removes. */
+/** Bullet's error reduction parameter for contacts: the share of an overlap that one step removes. */
 const ERROR_REDUCTION = <f32>0.2;
 
-/** Overlap (units) from which the push row takes over. */
+/** Bullet's split impulse threshold: the depth (units) from which overlap is removed by the split impulse. */
 const SPLIT_IMPULSE_DEPTH = <f32>0.04;
 
-/** The share of its last impulse that a point starts with. */
+/** Bullet's warm starting factor: the share of its last impulse that a point starts a step with. */
 const WARM_START = <f32>0.85;
 
-/** Slower impacts (units per second) do not bounce, so that bodies come to rest. */
+/** Bullet's restitution threshold (units/s). Slower impacts do not bounce, so that bodies come to rest. */
 const RESTITUTION_THRESHOLD = <f32>0.2;
 
 /** Four contact points that share no dynamic body. */
@@ -33,13 +34,23 @@ export class ContactQuad {
   d: ContactPoint;
 }
 
-/** How fast a point must part to bounce. It is taken from the damped velocities, before gravity adds to them. */
+/**
+ * The speed at which a point must separate to bounce. It comes from the damped velocities, before gravity adds to them.
+ */
 export function restitutionSpeedOf(point: ContactPoint): f32 {
-  const relative = point.bodyB.dampedVelocityAt(point.offsetB) - point.bodyA.dampedVelocityAt(point.offsetA);
+  const relative = dampedVelocityAt(point.bodyB, point.offsetB) - dampedVelocityAt(point.bodyA, point.offsetA);
   const speed = dot(point.normal, relative).x();
   return abs(speed) < RESTITUTION_THRESHOLD ? 0 : max<f32>(0, -point.restitution * speed);
 }
 
+/** The velocity of the point at `offset` from a body's centre, after the coming step's damping. */
+function dampedVelocityAt(body: Body, offset: Vec3): Vec3 {
+  const factors = body.isDynamic ? body.dampingFactors : one();
+  const velocity = body.state.velocity;
+  return velocity.linear * factors.xxxx() + cross(velocity.angular, offset) * factors.yyyy();
+}
+
+/** The rows of four contact points that share no dynamic body, a point to a lane. */
 @unmanaged
 export class ContactBatch {
   private bodiesA: BodyQuad;
@@ -55,7 +66,7 @@ export class ContactBatch {
   private friction: Floats;
   private splitImpulse: RowImpulse;
 
-  /** Whether any of the four points needs its push row. */
+  /** Whether any of the four points is deep enough to need the split impulse. */
   @inline get isDeep(): bool {
     return (this.splitImpulse.target > zero()).any();
   }
@@ -106,7 +117,7 @@ export class ContactBatch {
     this.outputsB.velocity = b;
   }
 
-  /** One pass over the push rows. Returns the change that it made to each one's speed. */
+  /** One pass over the split impulses. Returns the change that it made to each point's speed. */
   @inline solveSplitImpulse(): Floats {
     const a = this.bodiesA.splitVelocity;
     const b = this.bodiesB.splitVelocity;
@@ -128,7 +139,10 @@ export class ContactBatch {
     this.outputsB.velocity = b;
   }
 
-  /** One pass over the friction rows. As in Bullet, a point that does not press keeps the friction that it has applied. */
+  /**
+   * One pass over the friction rows. As in Bullet, a point with no normal impulse keeps the friction that it has
+   * applied.
+   */
   @inline solveFriction(): void {
     const maxFriction = this.friction * this.normalImpulse.total;
     const isLoaded = maxFriction > zero();

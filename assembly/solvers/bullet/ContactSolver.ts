@@ -7,10 +7,12 @@ import { Batcher } from "../../body/Batcher";
 import { ContactBatch, ContactQuad, restitutionSpeedOf } from "./ContactBatch";
 import { StepSettings } from "../../body/StepSettings";
 
-/** The push passes end once none changes a speed by more than this (units per second): 0.00002 units in a step. */
+/**
+ * The split-impulse passes end once none changes a speed by more than this (units/s), which is 0.00002 units in a step.
+ */
 const SPLIT_IMPULSE_TOLERANCE = <f32>1e-3;
 
-/** One step's contact points in batches. */
+/** Packs a step's contact points into batches, and solves them. */
 @unmanaged
 export class ContactSolver {
   private lanes: List<ContactPoint>;
@@ -36,14 +38,16 @@ export class ContactSolver {
     Memory.release(this);
   }
 
-  /** Takes the step's points. Call it before forces change the velocities, since bounces depend on those. */
+  /**
+   * Packs the step's points into batches. Call it before forces change the velocities, which restitution depends on.
+   */
   setPoints(points: Records<ContactPoint>, batcher: Batcher): void {
     this.lanes.clear();
     batcher.begin();
     for (let i = 0; i < points.length; i++) {
       const point = points[i];
       point.restitutionSpeed = point.restitution > 0 ? restitutionSpeedOf(point) : 0;
-      batcher.place(point, point.bodyA, point.bodyB, this.lanes, this.dummy);
+      batcher.add(point, point.bodyA, point.bodyB, this.lanes, this.dummy);
     }
     this.batches.resize(this.lanes.length >> 2);
   }
@@ -58,6 +62,7 @@ export class ContactSolver {
     for (let i = 0; i < this.batches.length; i++) this.batches[i].warmStart();
   }
 
+  /** Solves the split impulses of the deep points, in at most this many passes. */
   solveSplitImpulse(passes: i32): void {
     for (let pass = 0; pass < passes; pass++) {
       let change = zero();
@@ -66,7 +71,9 @@ export class ContactSolver {
     }
   }
 
-  /** Friction waits for all the normal rows. Taken point by point with them, it would make a stack creep. */
+  /**
+   * One pass over all the normal rows, and then all the friction rows. Interleaving the two would make a stack creep.
+   */
   solve(): void {
     for (let i = 0; i < this.batches.length; i++) this.batches[i].solveNormal();
     for (let i = 0; i < this.batches.length; i++) this.batches[i].solveFriction();

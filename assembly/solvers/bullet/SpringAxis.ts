@@ -1,7 +1,7 @@
 // What one axis of a joint asks of its row, as in Bullet's btGeneric6DofSpringConstraint, for which MMD models are
 // tuned. With q the axis's coordinate, h the step and N the number of passes:
 //
-//   outside its limits    target −0.475 · (q − limit) / h, pushing only back towards the limits
+//   outside its limits    target −0.475 · (q − limit) / h, acting only back towards the limits
 //   inside, with spring   target −k · q / (N · h), with an impulse of at most |k · q| · h
 //
 // So a limit never anticipates, and a spring is a capped motor that also brakes.
@@ -11,24 +11,26 @@ import { Vec3x4 } from "../../math/Vec3x4";
 import { effectiveMass } from "./rows";
 import { StepSettings } from "../../body/StepSettings";
 
-/** The share of a limit's violation that one step removes; MMD's value. */
+/** The stop error reduction that MMD gives its joints: the share of a limit's violation that one step removes. */
 const ERROR_REDUCTION = <f32>0.475;
 
+/** The row of one axis, in each of four joints. */
 @value
 export class SpringAxis {
-  /** The speed that it aims for, and the impulse that it has spent on that. */
+  /** The speed that the row aims for. */
   target: Floats;
+  /** The row's accumulated impulse. */
   total: Floats;
   minImpulse: Floats;
   maxImpulse: Floats;
   mass: Floats;
 
-  /** The total that would bring a speed to the target. */
+  /** The accumulated impulse that would bring `speed` to the target, were there no bounds. */
   wanted(speed: Floats): Floats {
     return this.total + (this.target - speed) * this.mass;
   }
 
-  /** Takes a new total, within bounds, and returns the change. */
+  /** Sets the accumulated impulse to `wanted`, clamped to its bounds, and returns the change. */
   accumulate(wanted: Floats): Floats {
     const before = this.total;
     const total = wanted.clamp(this.minImpulse, this.maxImpulse);
@@ -57,7 +59,7 @@ export class SpringRows {
     this.zByY = response.y.z * this.z.mass;
   }
 
-  /** Returns the impulses of one pass. */
+  /** Solves the three rows in turn, and returns the impulses that this adds. */
   solve(speeds: Vec3x4): Vec3x4 {
     const x = this.x.accumulate(this.x.wanted(speeds.x));
     const y = this.y.accumulate(this.y.wanted(speeds.y) - this.yByX * x);
@@ -65,6 +67,7 @@ export class SpringRows {
   }
 }
 
+/** The limits and the spring of one axis, in each of four joints. */
 @value
 export class SpringAxisLimits {
   lower: Floats;
@@ -84,7 +87,10 @@ export class SpringAxisLimits {
     return angle - turns * splat(2 * PI);
   }
 
-  /** Sets up an axis whose coordinate is q, and returns where a limit holds it. A locked axis is always held. */
+  /**
+   * Sets up the row of an axis whose coordinate is q. Returns the lanes that are at a limit, as a locked axis always
+   * is.
+   */
   prepare(axis: SpringAxis, q: Floats, settings: StepSettings): Mask {
     const lower = this.lower;
     const upper = this.upper;
@@ -97,7 +103,7 @@ export class SpringAxisLimits {
 
     // The motor is slowed so that it aims no further than the limit that it is heading for.
     const force = this.stiffness * q;
-    const motorSpeed = force * splat(-1 / (<f32>settings.iterations * settings.timeStep));
+    const motorSpeed = force * splat(-1 / (<f32>settings.passes * settings.timeStep));
     const slowed = motorSpeed.clamp((lower - q) * correctionRate, (upper - q) * correctionRate);
     const cap = (force.abs() * splat(settings.timeStep)).unless(isAtLimit);
 

@@ -14,21 +14,25 @@ export class SpringAxesDef {
   stiffness: Vec3;
 }
 
-/** What a six-axis spring joint is made from. */
+/** The definition of a spring joint with six degrees of freedom, as in a PMX file. */
 @shared
 @value
 export class SpringJointDef {
-  /** The joint's frame in each body's. */
+  /** The joint's frame in each body's mass frame. */
   frameA: Transform;
   frameB: Transform;
   linear: SpringAxesDef;
   angular: SpringAxesDef;
   bodyA: i32;
   bodyB: i32;
-  /** Bullet's default. Without it, linear rows come first and always keep their lever arms. */
+  /**
+   * Bullet's "use offset for constraint frame". Without it, the linear rows come first and always keep their lever
+   * arms.
+   */
   usesFrameOffset: bool;
 }
 
+/** A joint of the Bullet solver. It keeps nothing from step to step, since Bullet does not warm start joints. */
 @unmanaged
 export class SpringJoint {
   def: SpringJointDef;

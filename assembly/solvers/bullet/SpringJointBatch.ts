@@ -41,8 +41,9 @@ export class SpringJointLanes {
 }
 
 /**
- * Bullet's "offset for constraint frame": where `shared` holds, a row's arms are weighted by the other body's share of
- * the inverse mass. Against a kinematic body that takes the dynamic one's arm away.
+ * The lever arms of the three linear rows on one body. Where `shared` is set, Bullet's "offset for constraint frame"
+ * weights an arm by the other body's share of the inverse mass. Against a kinematic body, that removes the dynamic
+ * one's arm.
  */
 function armsOf(offset: Vec3x4, axes: Mat3x4, share: Floats, shared: Vec3x4): Mat3x4 {
   return Mat3x4.of(
@@ -52,6 +53,7 @@ function armsOf(offset: Vec3x4, axes: Mat3x4, share: Floats, shared: Vec3x4): Ma
   );
 }
 
+/** The rows of four spring joints that share no dynamic body, a joint to a lane. */
 @unmanaged
 export class SpringJointBatch {
   private bodiesA: BodyQuad;
@@ -74,7 +76,7 @@ export class SpringJointBatch {
   private inverseInertiaB: Symmetricx4;
   private usesFrameOffset: bool;
 
-  /** Takes four joints that agree on `usesFrameOffset`. */
+  /** Fills the batch and its `lanes` from four joints, which must agree on `usesFrameOffset`. */
   assign(joints: SpringJointQuad, lanes: SpringJointLanes): void {
     this.bodiesA.setLanes(joints.a.bodyA, joints.b.bodyA, joints.c.bodyA, joints.d.bodyA);
     this.bodiesB.setLanes(joints.a.bodyB, joints.b.bodyB, joints.c.bodyB, joints.d.bodyB);
@@ -91,6 +93,7 @@ export class SpringJointBatch {
     this.usesFrameOffset = a.usesFrameOffset;
   }
 
+  /** Sets up the six rows at the bodies' present poses. */
   prepare(lanes: SpringJointLanes, settings: StepSettings): void {
     const angularRows = this.usesFrameOffset ? this.first : this.second;
     const linearRows = this.usesFrameOffset ? this.second : this.first;

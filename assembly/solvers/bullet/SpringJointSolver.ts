@@ -7,8 +7,8 @@ import { SpringJointBatch, SpringJointLanes } from "./SpringJointBatch";
 import { StepSettings } from "../../body/StepSettings";
 
 /**
- * A world's joints in batches, which are formed again only when joints or bodies come, go or change kind.
- * A pass gives the result of solving the joints one by one in the order of their ids.
+ * A world's spring joints in batches, which are formed again only when the solver's lists are rebuilt. A pass gives the
+ * result of solving the joints one by one in the order of their ids.
  */
 @unmanaged
 export class SpringJointSolver {
@@ -31,7 +31,7 @@ export class SpringJointSolver {
     Memory.release(this);
   }
 
-  /** Free slots hold null. */
+  /** Packs the joints into batches. Free slots in `joints` hold null. */
   rebuild(joints: List<SpringJoint | null>, batcher: Batcher): void {
     const ordered = newList<SpringJoint>();
     for (let usesFrameOffset = 0; usesFrameOffset <= 1; usesFrameOffset++) {
@@ -40,7 +40,7 @@ export class SpringJointSolver {
         const joint = joints[i];
         if (!joint || i32(joint.def.usesFrameOffset) != usesFrameOffset) continue;
         if (joint.bodyA.isDynamic || joint.bodyB.isDynamic)
-          batcher.place<SpringJoint>(joint, joint.bodyA, joint.bodyB, ordered, this.dummy);
+          batcher.add<SpringJoint>(joint, joint.bodyA, joint.bodyB, ordered, this.dummy);
       }
     }
     const count = ordered.length >> 2;

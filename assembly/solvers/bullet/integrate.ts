@@ -9,27 +9,33 @@ import { Quatx4 } from "../../math/Quatx4";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { StepSettings } from "../../body/StepSettings";
 
-/** A body whose squared speeds are both below this is all but stopped, by `STANDSTILL_FACTOR`. */
+/**
+ * Bullet's additional damping: if both of a body's squared speeds are below this (units²/s² and rad²/s²), its
+ * velocities are multiplied by `STANDSTILL_FACTOR`, which all but stops it.
+ */
 const STANDSTILL_SPEED_SQUARED = <f32>0.01;
 const STANDSTILL_FACTOR = <f32>0.005;
 
-/** A speed below the body's damping value also loses this much in each step. */
-const CREEP_LOSS = <f32>0.005;
+/**
+ * Bullet's additional damping: a speed that is below the body's speed loss, read as a speed, falls by this much
+ * (units/s or rad/s) in each step.
+ */
+const SLOW_SPEED_LOSS = <f32>0.005;
 
-/** Units or radians per second. Nothing that a dance does comes within a hundredth of it. */
+/** A body has diverged at this speed (units/s or rad/s). Nothing that a dance does comes within a hundredth of it. */
 const DIVERGED_SPEED = <f32>1e6;
 
-/** The share of the angular push velocity that turns a body. */
+/** Bullet's turn error reduction for split impulses: the share of the angular split velocity that turns a body. */
 const SPLIT_TURN_SHARE = <f32>0.1;
 
-/** Works out the body's damping factors for one step. */
+/** Computes a body's damping factors for steps of this length. */
 export function setTimeStep(body: Body, timeStep: f32): void {
-  const linear = body.def.linearDamping;
-  const angular = body.def.angularDamping;
+  const linear = body.def.linearSpeedLoss;
+  const angular = body.def.angularSpeedLoss;
   body.dampingFactors = vec4(Mathf.pow(1 - linear, timeStep), Mathf.pow(1 - angular, timeStep), linear, angular);
 }
 
-/** Applies damping, gravity and the gyroscopic term, and brings the bodies' response up to date. */
+/** Applies damping, gravity and the gyroscopic term, and updates the inverse inertias in world axes. */
 export function integrateVelocities(bodies: BodyQuad, settings: StepSettings): void {
   const step = splat(settings.timeStep);
   const axes = bodies.rotation.toMatrix();
@@ -46,15 +52,15 @@ function damp(bodies: BodyQuad): Velocityx4 {
   const angular = velocity.angular * damping.y;
   const isStill = linear.lengthSquared().max(angular.lengthSquared()) < splat(STANDSTILL_SPEED_SQUARED);
   const factor = isStill.choose(splat(STANDSTILL_FACTOR), one());
-  return Velocityx4.of(withoutCreep(linear * factor, damping.z), withoutCreep(angular * factor, damping.w));
+  return Velocityx4.of(dampSlowSpeed(linear * factor, damping.z), dampSlowSpeed(angular * factor, damping.w));
 }
 
-function withoutCreep(velocity: Vec3x4, threshold: Floats): Vec3x4 {
+function dampSlowSpeed(velocity: Vec3x4, threshold: Floats): Vec3x4 {
   const speed = velocity.lengthSquared().sqrt();
-  return velocity * (speed < threshold).choose((one() - splat(CREEP_LOSS) / speed).max(zero()), one());
+  return velocity * (speed < threshold).choose((one() - splat(SLOW_SPEED_LOSS) / speed).max(zero()), one());
 }
 
-/** Moves the bodies by their push velocities, which are then spent, and by their own. */
+/** Moves the bodies by their velocities and their split velocities, and clears the split velocities. */
 export function integratePositions(bodies: BodyQuad, timeStep: f32): void {
   const step = splat(timeStep);
   const velocity = bodies.velocity;
@@ -67,7 +73,7 @@ export function integratePositions(bodies: BodyQuad, timeStep: f32): void {
   const position = bodies.position + (velocity.linear + split.linear) * step;
   const turned = rotation.spun(velocity.angular, step);
 
-  // A body that has left the finite numbers, or is about to, stays where it was and stops.
+  // A body that has diverged stays where it was, and stops.
   const speeds = velocity.linear.lengthSquared() + velocity.angular.lengthSquared();
   const isValid =
     (speeds < splat(DIVERGED_SPEED * DIVERGED_SPEED)) &

@@ -9,18 +9,20 @@ import { InverseMassx4, Velocityx4 } from "../../body/BodyQuad";
 import { Floats, one, splat } from "../../math/floats";
 import { Vec3x4 } from "../../math/Vec3x4";
 
-/** 1 / K, or zero for a row too stiff to move. */
+/** The effective mass 1 / K of a row, or zero if K is so small that the row cannot move its bodies. */
 export function effectiveMass(k: Floats, minK: f32): Floats {
   return (one() / k) & (k > splat(minK));
 }
 
-/** The speed that a row aims for, and the impulse that it has spent on that. */
+/** The speed that a row aims for, and its accumulated impulse. */
 @value
 export class RowImpulse {
   target: Floats;
   total: Floats;
 
-  /** The next impulse, such that the total stays within bounds. */
+  /**
+   * Accumulates the impulse that brings `speed` to the target, keeps the total within bounds, and returns the change.
+   */
   next(speed: Floats, mass: Floats, lower: Floats, upper: Floats): Floats {
     const before = this.total;
     const total = (before + this.target * mass - speed * mass).clamp(lower, upper);
@@ -35,7 +37,7 @@ export class LinearRow {
   n: Vec3x4;
   a: Vec3x4;
   b: Vec3x4;
-  /** WA a and WB b: the spin that a unit impulse gives each body. */
+  /** WA a and WB b: the angular velocity that a unit impulse gives each body. */
   spinA: Vec3x4;
   spinB: Vec3x4;
   mass: Floats;

@@ -1,4 +1,4 @@
-// Cloth by XPBD in small substeps, each with one pass over the constraints.
+// Cloth by extended position-based dynamics (XPBD) in small substeps, each with one pass over the constraints.
 import { Body } from "../../body/Body";
 import { Archive } from "../../protocol/Archive";
 import { List, Records, newRecords, zeroedRecords } from "../../base/Buffer";
@@ -27,25 +27,28 @@ import { HingeBatch, batchHinges, solveHinges } from "./hinges";
 import { ClothOrigin } from "./ClothOrigin";
 import { ParticleBlock, Points, blocksFor } from "../../math/Particles";
 import { SelfCollision } from "./SelfCollision";
-import { Surroundings } from "../../geometry/particles/Surroundings";
-import { TetherBlock, tether } from "./tethers";
+import { ObstacleSet } from "../../geometry/particles/ObstacleSet";
+import { TetherBlock, solveTethers } from "./tethers";
 
-/** Bending is soft beside stretching and costs twice as much, so one pass does the work of about this many substeps. */
+/** The substeps for each pass over the hinges. Bending is softer than stretching, and a pass costs twice as much. */
 const SUBSTEPS_PER_BEND = 4;
 
-/** Self-collision looks for new pairs after this many substeps. */
+/** The substeps between two searches for self-collision pairs. A search costs far more than solving the pairs. */
 const SUBSTEPS_PER_SEARCH = 4;
 
+/** One cloth: its particles, its constraints, and the obstacles that it keeps out of. It moves no rigid body. */
 @unmanaged
 export class Cloth {
   settings: ClothSettings;
-  /** Every position in here is relative to it. */
+  /** The local origin, to which every position in the cloth is relative. */
   private origin: ClothOrigin;
-  /** The particles in lanes. Constraints pick them by index, so each substep copies them to `points` and back. */
+  /**
+   * The particles, four to a block. Constraints pick them by index, so each substep copies them to `points` and back.
+   */
   blocks: Records<ParticleBlock>;
   private motionConstraints: Records<MotionConstraint>;
   private tethers: Records<TetherBlock>;
-  /** Of gravity and the air, for this step. */
+  /** Each particle's acceleration by gravity and the air, for this step. */
   private accelerations: Records<Vec3x4>;
   private points: Points;
   private velocities: Points;
@@ -53,16 +56,21 @@ export class Cloth {
   private edges: Records<EdgeBatch>;
   private hinges: Records<HingeBatch>;
   private faces: Records<Face>;
-  private surroundings: Surroundings;
+  private obstacleSet: ObstacleSet;
   private selfCollision: SelfCollision;
+  /** The fabric's mass per unit of area. */
   private massPerArea: f32;
   private tag: i32;
-  /** Velocities are kept as the move from `previous` to `position`, which took this long. */
+  /**
+   * The length (s) of the last substep. A particle's velocity is its move from `previous` to `position` in that time.
+   */
   private substep: f32;
+  /** Whether any free particle has a tether. */
   private hasTethers: bool;
+  /** Whether any free particle has a maximum distance or a backstop. */
   private hasLimits: bool;
 
-  /** The cloth starts at rest, with its rest pose for a target. */
+  /** Creates a cloth at rest, whose targets are its rest pose. */
   static create(def: ClothDef): Cloth {
     const cloth = Memory.allocate<Cloth>();
     const count = blocksFor(def.particleCount);
@@ -86,7 +94,7 @@ export class Cloth {
     cloth.hinges = batchHinges(def.hinges, def.hingeCount, def.particles, rest, spare);
     cloth.faces = newRecords<Face>();
     for (let i = 0; i < def.faceCount; i++) Memory.copy(cloth.faces.append(), Memory.after(def.faces, i));
-    cloth.surroundings = Surroundings.create();
+    cloth.obstacleSet = ObstacleSet.create();
     cloth.selfCollision = SelfCollision.create(rest, def.particleCount);
     cloth.massPerArea = def.massPerArea;
     cloth.tag = def.tag;
@@ -104,14 +112,14 @@ export class Cloth {
     this.edges.release();
     this.hinges.release();
     this.faces.release();
-    this.surroundings.release();
+    this.obstacleSet.release();
     this.selfCollision.release();
     Memory.release(this);
   }
 
-  /** Their bodies must outlast them. */
+  /** Replaces the obstacles. Their bodies must exist for as long as the cloth uses them. */
   setObstacles(first: ObstacleDef, count: i32, bodies: List<Body>): void {
-    const obstacles = this.surroundings.obstacles;
+    const obstacles = this.obstacleSet.obstacles;
     obstacles.resize(count);
     for (let i = 0; i < count; i++) {
       obstacles[i].size = Memory.after(first, i).size;
@@ -120,10 +128,10 @@ export class Cloth {
     this.restartObstacles(bodies);
   }
 
-  /** The targets reach these poses at the end of the next step. */
+  /** Sets the positions and normals that the targets reach at the end of the next step. */
   setTargets(first: TargetBlock): void {
     const shift = this.origin.moveNear(first.position.lane(0));
-    if (lengthSquared(shift) > 0) this.move(Transform.of(-shift, identityQuat()));
+    if (lengthSquared(shift) > 0) this.transformBy(Transform.of(-shift, identityQuat()));
     const origin = Vec3x4.repeat(this.origin.position);
     for (let i = 0; i < this.motionConstraints.length; i++) {
       const target = Memory.after(first, i);
@@ -144,14 +152,14 @@ export class Cloth {
 
   /** Forgets where the obstacles were, so that the next step sweeps them from where their bodies are now. */
   restartObstacles(bodies: List<Body>): void {
-    const obstacles = this.surroundings.obstacles;
+    const obstacles = this.obstacleSet.obstacles;
     for (let i = 0; i < obstacles.length; i++) obstacles[i].start = this.poseOf(bodies[obstacles[i].body]);
   }
 
-  /** Moves the cloth rigidly, with its memory of targets and obstacles, so that it feels nothing of that motion. */
+  /** Moves the cloth rigidly, with its last targets and obstacle poses, so that it feels nothing of that motion. */
   teleport(motion: Transform): void {
     const origin = this.origin.position;
-    this.move(Transform.of(motion.point(origin) - origin, motion.rotation));
+    this.transformBy(Transform.of(motion.point(origin) - origin, motion.rotation));
   }
 
   /**
@@ -162,12 +170,12 @@ export class Cloth {
   step(timeStep: f32, gravity: Vec3, air: Vec3, bodies: List<Body>): void {
     const settings = this.settings;
     const substep = timeStep / <f32>settings.substeps;
-    const obstacles = this.surroundings.obstacles;
+    const obstacles = this.obstacleSet.obstacles;
     const bends = max(1, (settings.substeps + SUBSTEPS_PER_BEND / 2) / SUBSTEPS_PER_BEND);
     const ground = settings.ground - this.origin.position.y();
     if (substep != this.substep) this.changeSubstep(substep);
-    if (settings.viscosity > 0) this.smooth(timeStep);
-    this.accelerate(gravity, settings.wind + air, timeStep);
+    if (settings.viscosity > 0) this.applyViscosity(timeStep);
+    this.updateAccelerations(gravity, settings.wind + air, timeStep);
     for (let i = 0; i < obstacles.length; i++) obstacles[i].placeAt(obstacles[i].start);
 
     for (let done = 0; done < settings.substeps; done++) {
@@ -187,7 +195,7 @@ export class Cloth {
         const obstacle = obstacles[i];
         obstacle.sweepTo(obstacle.start.towards(this.poseOf(bodies[obstacle.body]), fraction), settings.thickness);
       }
-      this.surroundings.collide(this.blocks, settings.thickness, settings.friction, ground);
+      this.obstacleSet.collide(this.blocks, settings.thickness, settings.friction, ground);
     }
 
     for (let i = 0; i < this.motionConstraints.length; i++)
@@ -198,7 +206,7 @@ export class Cloth {
     report(ReportKind.Rescue, this.tag);
   }
 
-  /** The reverse of `writeResults`. */
+  /** Sets the particles' positions, velocities and targets from blocks that `writeResults` has written. */
   resume(first: ResultBlock): void {
     this.origin.moveNear(first.target.lane(0));
     const origin = Vec3x4.repeat(this.origin.position);
@@ -235,7 +243,7 @@ export class Cloth {
       archive.lanes(constraint.target.position);
       archive.lanes(constraint.target.normal);
     }
-    const obstacles = this.surroundings.obstacles;
+    const obstacles = this.obstacleSet.obstacles;
     for (let i = 0; i < obstacles.length; i++) archive.transform(obstacles[i].start);
   }
 
@@ -262,7 +270,8 @@ export class Cloth {
     if (min(def.maxDistance, def.backstop) < Infinity) this.hasLimits = true;
   }
 
-  private smooth(timeStep: f32): void {
+  /** Damps the differences in velocity along the edges, once for the whole step. */
+  private applyViscosity(timeStep: f32): void {
     for (let i = 0; i < this.blocks.length; i++) this.velocities.setBlock(i, this.velocityOf(this.blocks[i]));
     smoothVelocities(this.edges, this.velocities.view, min<f32>(1, this.settings.viscosity * timeStep));
     for (let i = 0; i < this.blocks.length; i++) {
@@ -270,7 +279,7 @@ export class Cloth {
     }
   }
 
-  private accelerate(gravity: Vec3, wind: Vec3, timeStep: f32): void {
+  private updateAccelerations(gravity: Vec3, wind: Vec3, timeStep: f32): void {
     const settings = this.settings;
     this.forces.zero(this.forces.length);
     if (settings.drag > 0 || settings.lift > 0) {
@@ -294,7 +303,12 @@ export class Cloth {
     }
   }
 
-  /** @param decay Velocities shrink by about e to this power. */
+  /**
+   * Integrates one substep into `points`: free particles move by their velocities, and pins go to their targets.
+   *
+   * @param decay The damping exponent. Velocities shrink by a factor of about e to this power.
+   * @param fraction The share of the step that is done when this substep ends.
+   */
   private predict(decay: f32, fraction: f32): void {
     const kept = splat(1 / (1 + decay * (1 + decay / 2)));
     // Half of the substep's acceleration comes before the damping, and half after.
@@ -309,17 +323,19 @@ export class Cloth {
     }
   }
 
+  /** Applies the tethers and the motion constraints, and copies `points` back into the blocks. */
   private applyLimits(fraction: f32): void {
     for (let i = 0; i < this.blocks.length; i++) {
       const block = this.blocks[i];
       const position = this.points.block(i);
-      if (this.hasTethers) tether(position, block, this.points.pick(this.tethers[i].pins), this.tethers[i].length);
+      if (this.hasTethers)
+        solveTethers(position, block, this.points.pick(this.tethers[i].pins), this.tethers[i].length);
       if (this.hasLimits) this.motionConstraints[i].applyLimits(position, splat(fraction), block.isFree);
       block.position = position;
     }
   }
 
-  private move(motion: Transform): void {
+  private transformBy(motion: Transform): void {
     const turn = Mat3x4.repeat(Mat4.compose(motion.rotation, motion.position));
     const shift = Vec3x4.repeat(motion.position);
     for (let i = 0; i < this.blocks.length; i++) {
@@ -329,10 +345,11 @@ export class Cloth {
       constraint.start = turn * constraint.start + shift;
       constraint.target.position = turn * constraint.target.position + shift;
     }
-    const obstacles = this.surroundings.obstacles;
+    const obstacles = this.obstacleSet.obstacles;
     for (let i = 0; i < obstacles.length; i++) obstacles[i].start = motion * obstacles[i].start;
   }
 
+  /** Rescales each particle's `previous`, so that it keeps its velocity under a new length of substep. */
   private changeSubstep(substep: f32): void {
     for (let i = 0; i < this.blocks.length; i++) {
       const block = this.blocks[i];

@@ -2,12 +2,12 @@ import { splat } from "../../math/floats";
 import { Vec3, lengthSquared } from "../../math/vec3";
 import { Points } from "../../math/Particles";
 
-/** The grid's spacing is at least this many of the cloth's sizes, so a cloth near zero has zero for its origin. */
+/** The grid's spacing is at least this many times the cloth's size, so a cloth near zero has zero for its origin. */
 const SIZES_PER_CELL = <f32>4;
 
 /**
- * A point near a cloth. Gravity moves a particle some 30 µm in a substep, which floats cannot hold 500 m from zero.
- * The point lies on a grid whose spacing is a power of two, so that subtracting it loses no bits.
+ * A floating origin near a cloth. Gravity moves a particle some 30 µm in a substep, which a float cannot resolve 500 m
+ * from zero. The origin lies on a grid whose spacing is a power of two, so that subtracting it loses no bits.
  */
 @value
 export class ClothOrigin {
@@ -21,7 +21,7 @@ export class ClothOrigin {
     while (this.spacing < SIZES_PER_CELL * sqrt(sizeSquared)) this.spacing *= 2;
   }
 
-  /** Goes to the grid's point nearest to this one, and returns the move. */
+  /** Moves the origin to the grid point that is nearest to `point`, and returns the move. */
   moveNear(point: Vec3): Vec3 {
     const before = this.position;
     this.position = ((point / splat(this.spacing)).round() * splat(this.spacing)).xyz();

@@ -9,7 +9,9 @@ import { Points, PointsView } from "../../math/Particles";
 /** Pairs are gathered within this many contact distances, which allows for the motion until the next search. */
 const SEARCH_RANGE = <f32>2;
 
-/** Bounds on the work for one particle, so that a cloth crushed to a point still takes linear time. */
+/**
+ * The limits on one particle's pairs and distance tests, so that a cloth crushed to a point still takes linear time.
+ */
 const MAX_PAIRS = 24;
 const MAX_TESTS = 400;
 
@@ -19,22 +21,24 @@ const NONE = -1;
 class ParticlePair {
   a: i32;
   b: i32;
+  /** The least distance that the two particles keep. */
   distance: f32;
   /** The share of the correction that A takes. */
   shareA: f32;
 }
 
+/** Keeps the particles of one cloth apart. */
 @unmanaged
 export class SelfCollision {
-  /** Rest positions, with the inverse mass in the last lane. */
+  /** The particles' rest positions, with the inverse mass in the fourth lane. */
   private rest: Points;
   private count: i32;
   private pairs: Records<ParticlePair>;
-  /** Each cell's particles form a chain, from `heads` through `next`. */
+  /** The spatial hash. Each slot's particles form a linked list, from `heads` through `next`. */
   private heads: List<i32>;
   private next: List<i32>;
 
-  /** Takes over `rest`. */
+  /** Takes ownership of `rest`, which holds the rest positions of `count` particles. */
   static create(rest: Points, count: i32): SelfCollision {
     const self = Memory.allocate<SelfCollision>();
     self.rest = rest;
@@ -93,7 +97,10 @@ export class SelfCollision {
     }
   }
 
-  /** Particles that are neighbours at rest keep no more than most of their rest distance. */
+  /**
+   * Adds a pair. Particles that are close at rest keep only 0.8 of their rest distance, so that they do not fight the
+   * edges.
+   */
   private addPair(a: i32, b: i32, distance: f32): void {
     const restA = this.rest[a];
     const restB = this.rest[b];

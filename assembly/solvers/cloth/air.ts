@@ -12,7 +12,8 @@ import { PointsView } from "../../math/Particles";
 /**
  * Adds each face's force to its three particles.
  *
- * @param massPerArea The fabric's. With `timeStep`, it caps the force at what would bring a face to the air's speed.
+ * @param massPerArea The fabric's mass per unit of area. It caps the force at what brings a face to the air's speed in
+ * one `timeStep`.
  */
 export function addAirForces(
   faces: Records<Face>,

@@ -1,8 +1,9 @@
 import { List, newList } from "../../base/Buffer";
 
+/** The index in an unused lane of a batch. */
 export const NO_CONSTRAINT = -1;
 
-/** Colours are the bits of a u64. A constraint that finds none free gets a batch to itself. */
+/** The number of colours, which are the bits of a u64. A constraint that finds none free gets a batch to itself. */
 const COLOURS = 64;
 
 /**

@@ -10,6 +10,7 @@ import { NO_CONSTRAINT, colourConstraints } from "./colouring";
 import { EdgeDef, ParticleDef } from "../../protocol/clothRecords";
 import { IndexQuad, PointsView } from "../../math/Particles";
 
+/** Four distance constraints that share no particle. */
 @unmanaged
 export class EdgeBatch {
   a: IndexQuad;
@@ -20,7 +21,11 @@ export class EdgeBatch {
   compliance: Floats;
 }
 
-/** @param spare A particle that is no part of the cloth, for the unused lanes. */
+/**
+ * Packs edges into batches, and takes their rest lengths from the particles.
+ *
+ * @param spare The index of a particle that is no part of the cloth, for the unused lanes.
+ */
 export function batchEdges(first: EdgeDef, count: i32, particles: ParticleDef, spare: i32): Records<EdgeBatch> {
   const ends = newList<i32>();
   for (let i = 0; i < count; i++) {
@@ -49,7 +54,10 @@ export function batchEdges(first: EdgeDef, count: i32, particles: ParticleDef, s
   return batches;
 }
 
-/** Only the scalars of four edges share a vector. Their directions stay whole, which saves transposing them back. */
+/**
+ * One pass over the edges. Only the scalars of four edges share a vector. Their directions stay whole, which saves
+ * transposing them back.
+ */
 export function solveEdges(batches: Records<EdgeBatch>, x: PointsView, substep: f32): void {
   const perSubstepSquared = splat(1 / (substep * substep));
   const tiny = splat(TINY);
@@ -78,9 +86,9 @@ export function solveEdges(batches: Records<EdgeBatch>, x: PointsView, substep: 
 }
 
 /**
- * Takes a share of the difference in velocity out of each edge, keeping momentum. In a single pass an edge affects later
- * ones more than they affect it. Such forces do work round a loop, and would keep a curved cloth fluttering at the scale
- * of its mesh; this drains that scale and barely touches a sway.
+ * Viscosity: removes a share of the relative velocity of each edge's ends, and conserves momentum. In a single pass an
+ * edge affects later ones more than they affect it. Such forces do work round a loop, and would keep a curved cloth
+ * fluttering at the scale of its mesh. Viscosity damps that scale, and barely touches a sway.
  */
 export function smoothVelocities(batches: Records<EdgeBatch>, v: PointsView, share: f32): void {
   for (let batch = batches[0], end = batches[batches.length]; batch != end; batch = Memory.after(batch, 1)) {

@@ -12,17 +12,25 @@ import { NO_CONSTRAINT, colourConstraints } from "./colouring";
 import { HingeDef, ParticleDef } from "../../protocol/clothRecords";
 import { IndexQuad, Points, PointsView } from "../../math/Particles";
 
-/** Many hinges pull on each particle, so a stiff one holds back by this factor. At 1, fine leather never settles. */
+/**
+ * The under-relaxation factor, by which a stiff hinge's correction is divided, since many hinges pull on each particle.
+ * At 1, fine leather never comes to rest.
+ */
 const UNDER_RELAXATION = <f32>2;
 
+/** One bending constraint, over the four particles of two triangles with a common edge. */
 @value
 class Hinge {
   particles: IndexQuad;
-  /** kᵢ, and wᵢ kᵢ. */
+  /** The weight kᵢ of each particle. */
   weights: Vec4;
+  /** Each particle's share of a correction: its weight times its inverse mass, wᵢ kᵢ. */
   shares: Vec4;
 
-  /** The weights sum to zero, so the sum is taken about the first particle, where rounding does least harm. */
+  /**
+   * The bend vector Σ kᵢ xᵢ. The weights sum to zero, so it is taken about the first particle, where rounding does
+   * least harm.
+   */
   bend(x: PointsView): Vec3 {
     const p = this.particles;
     const k = this.weights;
@@ -40,6 +48,7 @@ class Hinge {
   }
 }
 
+/** Four bending constraints that share no particle. */
 @unmanaged
 export class HingeBatch {
   first: Hinge;
@@ -47,12 +56,16 @@ export class HingeBatch {
   third: Hinge;
   fourth: Hinge;
   rest: Floats;
-  /** Σ wᵢ kᵢ² */
+  /** Each hinge's inverse effective mass, Σ wᵢ kᵢ². */
   inverseMass: Floats;
   compliance: Floats;
 }
 
-/** @param spare A particle that is no part of the cloth, for the unused lanes. */
+/**
+ * Packs hinges into batches, and takes their rest bends from `rest`.
+ *
+ * @param spare The index of a particle that is no part of the cloth, for the unused lanes.
+ */
 export function batchHinges(
   first: HingeDef,
   count: i32,
@@ -97,8 +110,10 @@ function inverseMassOf(particles: ParticleDef, index: i32): f32 {
 }
 
 /**
+ * One pass over the hinges.
+ *
  * @param span The number of substeps whose impulse this pass gives. A correction becomes a speed that lasts for all of
- * them, so a stiff hinge takes back less than one share of its bend: more would overshoot and grow.
+ * them, so a stiff hinge removes less than 1 / span of its bend: more would overshoot and grow.
  */
 export function solveHinges(batches: Records<HingeBatch>, x: PointsView, substep: f32, span: f32): void {
   const perSubstepSquared = splat(1 / (span * substep * substep));

@@ -4,15 +4,15 @@ import { List, newList } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { Joint } from "./Joint";
 
-/** Awake islands that are solved together. */
+/** Awake islands that take the same number of substeps, and are solved together to fill the SIMD lanes. */
 @unmanaged
 export class IslandBatch {
   substeps: i32;
-  /** Its dynamic bodies, less any tuned ones. */
+  /** The islands' dynamic bodies, without the foreign ones. */
   bodies: List<Body>;
-  /** The moving kinematic bodies that its constraints hold, some more than once. */
+  /** The moving kinematic bodies that the islands' constraints hold. A body may be listed more than once. */
   movingKinematics: List<Body>;
-  /** The first of each pair, until `addChainedManifolds` is called. */
+  /** The islands' manifolds. Until `addChainedManifolds` is called, it holds only the first of each pair. */
   manifolds: List<Manifold>;
   joints: List<Joint>;
 

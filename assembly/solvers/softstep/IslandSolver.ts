@@ -17,19 +17,22 @@ import { ManifoldBatch } from "./ManifoldBatch";
 import { integrateVelocity, integratePositions, prepareBody, prepareRotations, finalizeBody } from "./integrate";
 import { Substep } from "./Substep";
 
-/** Takes one group at a time through a step: `begin`, then `push`, `solve` and `relax` in each substep, and `finish`. */
+/**
+ * Takes one batch of islands at a time through a step. Call `begin`; then in each substep `integrateVelocities`,
+ * `warmStart`, `solve`, `integratePositions` and `relax`; and then `finish`.
+ */
 @unmanaged
 export class IslandSolver {
   private substep: Substep;
   private batch: IslandBatch;
-  /** Seconds of the step that are done. */
+  /** The time (s) that the step's substeps have covered so far. */
   private elapsed: f32;
   private batcher: Batcher;
   private manifoldLanes: List<Manifold>;
   private jointLanes: List<Joint>;
   private manifolds: Records<ManifoldBatch>;
   private joints: Records<JointBatch>;
-  /** These fill unused lanes. */
+  /** The dummies fill the unused lanes of batches. */
   private dummyBody: Body;
   private dummyManifold: Manifold;
   private dummyJoint: Joint;
@@ -44,7 +47,7 @@ export class IslandSolver {
     solver.manifolds = newRecords<ManifoldBatch>();
     solver.joints = newRecords<JointBatch>();
     solver.dummyBody = Body.create();
-    solver.dummyBody.def.freeTurns = one();
+    solver.dummyBody.def.angularFactor = one();
     solver.dummyManifold = Manifold.create(ground, ground);
     solver.dummyJoint = Joint.create(ground, ground);
     return solver;
@@ -62,6 +65,7 @@ export class IslandSolver {
     Memory.release(this);
   }
 
+  /** Prepares the bodies and constraints of a batch for a step of this many substeps. */
   begin(batch: IslandBatch, substeps: i32, forces: Forces, settings: StepSettings): void {
     const timeStep = settings.timeStep;
     const substep = this.substep;
@@ -85,24 +89,25 @@ export class IslandSolver {
     for (let i = 0; i < this.manifolds.length; i++) this.manifolds[i].prepare(this.manifoldQuad(i), substep);
   }
 
-  /** Applies the outer forces, and those that the constraints had in the last substep. */
+  /** Applies one substep of gravity, external forces and damping. */
   integrateVelocities(): void {
     const bodies = this.batch.bodies;
     for (let i = 0; i < bodies.length; i++) integrateVelocity(bodies[i]);
   }
 
-  /** Applies the impulses that the constraints had in the last substep. */
+  /** Warm starting: applies the impulses that the constraints had in the last substep. */
   warmStart(): void {
     for (let i = 0; i < this.joints.length; i++) this.joints[i].warmStart();
     for (let i = 0; i < this.manifolds.length; i++) this.manifolds[i].warmStart();
   }
 
+  /** The biased pass: solves each constraint once, and aims to remove a share of its position error. */
   solve(): void {
     for (let i = 0; i < this.joints.length; i++) this.joints[i].solve(this.substep, true);
     for (let i = 0; i < this.manifolds.length; i++) this.manifolds[i].solve(this.substep);
   }
 
-  /** Moves the bodies, and then takes back the speed that correcting errors gave them. */
+  /** Advances each body's `delta` by one substep of its velocity. */
   integratePositions(): void {
     const bodies = this.batch.bodies;
     const movingKinematics = this.batch.movingKinematics;
@@ -112,12 +117,15 @@ export class IslandSolver {
       movingKinematics[i].delta = Transform.identity().advanced(movingKinematics[i].state.velocity, this.elapsed);
   }
 
-  /** The relaxing pass: solves without bias at the new poses, which takes back the speed that correcting errors gave. */
+  /**
+   * The relaxing pass: solves without bias at the new poses, which takes back the speed that correcting errors gave.
+   */
   relax(): void {
     for (let i = 0; i < this.joints.length; i++) this.joints[i].relax(this.substep);
     for (let i = 0; i < this.manifolds.length; i++) this.manifolds[i].relax(this.substep);
   }
 
+  /** Saves the warm starts, applies restitution and moves the bodies to their new poses. */
   finish(timeStep: f32): void {
     const batch = this.batch;
     for (let i = 0; i < this.joints.length; i++)
@@ -140,7 +148,7 @@ export class IslandSolver {
     if (hasRescued) this.clearDivergedWarmStarts();
   }
 
-  /** The next step would start with them, and run away again. */
+  /** Clears the warm starts of the constraints on bodies that have diverged, which would make them diverge again. */
   clearDivergedWarmStarts(): void {
     const batch = this.batch;
     for (let i = 0; i < batch.joints.length; i++) {
@@ -158,7 +166,10 @@ export class IslandSolver {
   }
 }
 
-/** A tuned body has had its own check before `relax`, which may still have spoilt its velocity. It is then stopped. */
+/**
+ * Whether a body has diverged in this step. A foreign body is checked by its own solver before `relax`, which may still
+ * spoil its velocity. In that case it is stopped and reported here.
+ */
 function hasDiverged(body: Body): bool {
   if (body.wasRescued) return true;
   const velocity = body.state.velocity;

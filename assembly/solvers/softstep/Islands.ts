@@ -1,6 +1,6 @@
 // An island is a set of dynamic bodies that contacts and joints connect. It sleeps and wakes as one, and takes as many
-// substeps as its most demanding body, or more if it is a tower. Islands are found anew in each step by union and
-// find, so they are no state.
+// substeps as its most demanding body, or more if it is a tower. Each step finds the islands anew by union-find, so a
+// snapshot need not hold them.
 import { Body, NO_NODE, FOREIGN_NODE } from "../../body/Body";
 import { StepSettings } from "../../body/StepSettings";
 import { ContactPair } from "./collision/ContactPair";
@@ -12,25 +12,26 @@ import { Vec3, dot, lengthSquared, normalize } from "../../math/vec3";
 import { IslandBatch } from "./IslandBatch";
 import { Joint } from "./Joint";
 
-/** A group takes islands until it has this many bodies: enough to fill the lanes, and few enough to stay in cache. */
+/** A batch takes islands until it has this many bodies: enough to fill the lanes, and few enough to stay in cache. */
 const BATCH_BODIES = 128;
 
-/** An island is a tower if its centres spread this many times as far along gravity as across it. */
+/** An island is a tower if its bodies' centres spread this many times as far along gravity as across it. */
 const SLENDERNESS = <f32>3;
 
 /**
- * Contacts are as stiff as 1 / h², for substeps of h. A tower of n bodies and height H buckles under its own weight
- * (Greenhill) when g h² n⁴ / H nears 2, so it takes the substeps that keep that at this value, up to a multiple of its own.
+ * The bound on g h² n⁴ / H for a tower of n bodies and height H, in substeps of h. Contacts are as stiff as 1 / h², so
+ * the tower buckles under its own weight (Greenhill) when that number nears 2.
  */
 const BUCKLING_LIMIT = <f32>0.4;
+/** A tower takes at most this many times the substeps that its bodies ask for, which bounds its cost. */
 const MAX_TOWER_FACTOR = 4;
 
-/** All but `parent` holds only at a root. */
+/** A node of the union-find. At a root, the fields other than `parent` describe the whole island. */
 @unmanaged
 class IslandNode {
-  /** Of its centres: across gravity, and along it in the fourth lane. */
+  /** The bounds of the bodies' centres: across gravity in the first three lanes, and along it in the fourth. */
   bounds: Bounds;
-  /** How many of the links that made it were contacts. */
+  /** How many of the unions that made the island were contacts, and not joints. */
   contacts: i32;
   parent: i32;
   substeps: i32;
@@ -44,7 +45,10 @@ class IslandNode {
     this.bodyCount++;
   }
 
-  substepsNeeded(settings: StepSettings): i32 {
+  /**
+   * The number of substeps that the island takes: what its bodies ask for, or more if it is a tower that would buckle.
+   */
+  countSubsteps(settings: StepSettings): i32 {
     const size = this.bounds.upper - this.bounds.lower;
     if (!(size.w() > SLENDERNESS * highest(size.xyz()).x())) return this.substeps;
     const count = <f32>(this.contacts + 1);
@@ -54,13 +58,14 @@ class IslandNode {
   }
 }
 
+/** Finds a step's islands, decides which of them sleep, and packs the others into batches. */
 @unmanaged
 export class Islands {
-  /** The first holds all that touches a tuned dynamic body, and so must be solved along with those. */
+  /** The batches, of which the first `batchCount` are in use. The first is `foreignBatch`. */
   private batches: List<IslandBatch>;
   batchCount: i32;
   private nodes: Records<IslandNode>;
-  /** By substeps: the group that still has room, and how many bodies it has been promised. */
+  /** For each number of substeps, the batch that still has room, and the number of bodies that it has been given. */
   private openBatches: List<IslandBatch | null>;
   private openCounts: List<i32>;
 
@@ -92,9 +97,10 @@ export class Islands {
   }
 
   /**
-   * Wakes the islands that hold a restless body, puts the others to sleep, and sorts what is awake into groups.
+   * Wakes the islands in which any body's wake counter still runs, puts the others to sleep, and packs those that are
+   * awake into batches.
    *
-   * @param bodies The dynamic ones that are not tuned, in the order of their ids.
+   * @param bodies The solver's own dynamic bodies, in the order of their ids.
    */
   build(bodies: List<Body>, pairs: Records<ContactPair>, joints: List<Joint>, settings: StepSettings): void {
     const down = normalize(settings.gravity);
@@ -107,7 +113,7 @@ export class Islands {
     for (let i = 0; i < bodies.length; i++) {
       const body = bodies[i];
       const island = this.islandOf(body);
-      island.substeps = max(island.substeps, body.def.iterations ? body.def.iterations : settings.iterations);
+      island.substeps = max(island.substeps, body.def.substeps ? body.def.substeps : settings.substeps);
       island.include(body, down);
     }
     this.batchCount = 0;
@@ -152,7 +158,7 @@ export class Islands {
     node.batch = null;
   }
 
-  /** With path halving. */
+  /** The root of a node in the union-find, with path halving. */
   @inline private rootOf(index: i32): i32 {
     const nodes = this.nodes;
     while (nodes[index].parent != index) {
@@ -166,7 +172,7 @@ export class Islands {
     return this.nodes[this.rootOf(body.node)];
   }
 
-  /** The lower root wins, so the tuned node stays one. */
+  /** Joins the islands of two nodes. The lower root wins, so `FOREIGN_NODE` stays a root. */
   private unite(a: i32, b: i32, isContact: bool): void {
     if (min(a, b) == NO_NODE) return;
     const rootA = this.rootOf(a);
@@ -177,14 +183,14 @@ export class Islands {
     this.nodes[joined.parent].contacts += joined.contacts + i32(isContact);
   }
 
-  /** The group that is to solve a constraint between these nodes, of which one may be none. Null if they sleep. */
+  /** The batch that solves a constraint between two nodes, of which one may be `NO_NODE`. Null if the island sleeps. */
   private batchOf(a: i32, b: i32): IslandBatch | null {
     return this.nodes[this.rootOf(max(a, b))].batch;
   }
 
   private assignBatch(island: IslandNode, settings: StepSettings): void {
     if (island.batch) return;
-    const substeps = island.substepsNeeded(settings);
+    const substeps = island.countSubsteps(settings);
     if (
       substeps >= this.openBatches.length ||
       !this.openBatches[substeps] ||

@@ -5,26 +5,30 @@ import { splat, zero } from "../../math/floats";
 import { Transform } from "../../math/Transform";
 import { Vec3 } from "../../math/vec3";
 
-/** Limits, springs and motors for three coordinates. One is locked where lower = upper, and free between infinities. */
+/**
+ * Limits, springs and motors for three coordinates. A coordinate is locked if lower = upper, and free if both are
+ * infinite.
+ */
 @shared
 @value
 export class AxesDef {
   lower: Vec3;
   upper: Vec3;
-  /** A spring pulls towards its target with stiffness · distance − damping · speed. */
+  /** Each coordinate's spring pulls towards `target` with the force stiffness · distance − damping · speed. */
   stiffness: Vec3;
   damping: Vec3;
   target: Vec3;
-  /** A motor aims for its speed, with at most its force. */
+  /** Each coordinate's motor aims for `motorSpeed`, with a force of at most `motorForce`. */
   motorSpeed: Vec3;
   motorForce: Vec3;
 
+  /** Whether any coordinate has a motor with both a speed and a force. */
   get isDriven(): bool {
     return (this.motorSpeed.abs().min(this.motorForce) > zero()).xyz().any();
   }
 }
 
-/** A joint of six coordinates, which jointCoordinates.ts defines. */
+/** The definition of a joint with six degrees of freedom. jointCoordinates.ts defines its coordinates. */
 @shared
 @value
 export class JointDef {
@@ -33,22 +37,23 @@ export class JointDef {
   frameB: Transform;
   linear: AxesDef;
   angular: AxesDef;
-  /** A negative id is the world. */
+  /** The ids of the two bodies. A negative id stands for the fixed world. */
   bodyA: i32;
   bodyB: i32;
+  /** The joint breaks if its mean force or torque over a step exceeds these. */
   breakForce: f32;
   breakTorque: f32;
   tag: i32;
-  /** The first linear coordinate is the distance between the frames. The other two must be free. */
+  /** Whether the first linear coordinate is the distance between the frames. The other two must then be free. */
   isRadial: bool;
-  /** The second angular coordinate is the whole swing, in any direction. The third must be free. */
+  /** Whether the second angular coordinate is the whole swing, in any direction. The third must then be free. */
   isCone: bool;
-  /** Its bodies still collide with each other. */
+  /** Whether the two bodies still collide with each other. */
   collides: bool;
   isBroken: bool;
 }
 
-/** The forces that three coordinates had in the last substep, with which the next step starts. */
+/** The warm start of three coordinates: the forces that they had in the last substep. */
 @value
 export class AxesForces {
   limit: Vec3;
@@ -62,6 +67,7 @@ export class AxesForces {
   }
 }
 
+/** A joint of the soft-step solver, with what it keeps from step to step. */
 @unmanaged
 export class Joint {
   def: JointDef;
@@ -69,13 +75,13 @@ export class Joint {
   angular: AxesForces;
   bodyA: Body;
   bodyB: Body;
-  /** The first angular coordinate after the last step, with its whole turns. */
+  /** The twist angle (rad) after the last step, whole turns included. */
   twist: f32;
   isBroken: bool;
-  /** A motor is to move it, however slowly, so its bodies stay awake. */
+  /** Whether a motor moves the joint. Its bodies then stay awake, however slowly they move. */
   isDriven: bool;
 
-  /** A joint that does nothing. Undefined, it fills the unused lanes of a batch. */
+  /** Creates a joint with every coordinate free. One that is never defined can fill the unused lanes of a batch. */
   static create(bodyA: Body, bodyB: Body): Joint {
     const joint = Memory.allocate<Joint>();
     const def = joint.def;
@@ -106,7 +112,7 @@ export class Joint {
     this.bodyB.wake(0);
   }
 
-  /** A static or kinematic body that has been put elsewhere pulls the other along. */
+  /** Wakes the bodies after one has jumped, if one is static or kinematic: the joint will pull the other after it. */
   wakeAfterJump(): void {
     if (!(this.bodyA.isDynamic && this.bodyB.isDynamic)) this.wakeBodies();
   }

@@ -14,7 +14,7 @@ import { Vec4x4 } from "../../math/Vec4x4";
 import { AxesDef, AxesForces } from "./Joint";
 import { Substep } from "./Substep";
 
-/** The share of a limit's violation that one substep removes. */
+/** The error reduction (Baumgarte factor): the share of a limit's violation that one substep removes. */
 const ERROR_REDUCTION = <f32>0.2;
 
 /**
@@ -23,15 +23,19 @@ const ERROR_REDUCTION = <f32>0.2;
  */
 const IMPULSE_RETENTION = <f32>0.9;
 
-/** Added to the diagonal of the locks, as a share of it. Locks that say the same thing twice stay solvable. */
+/** The share by which the diagonal of the locks' response is raised, so that redundant locks stay solvable. */
 const LOCK_COMPLIANCE = <f32>1e-4;
 
-/** A row with less than this share of the largest response lies along a frozen axis, and only rounding moves it. */
+/**
+ * A row with less than this share of the largest response gets no impulse. It lies along a frozen axis, and only
+ * rounding moves it.
+ */
 const MIN_RESPONSE = <f32>1e-9;
 
-/** Twist limits this close leave room to tell from the angle alone which one it has passed. */
+/** Twist limits at most this far apart (rad) leave room to tell from the angle alone which one has been passed. */
 const NARROW_LIMITS = <f32>1.5 * PI;
 
+/** The limit, spring and motor of one coordinate, in each of four joints. */
 @value
 class AxisRow {
   lower: Floats;
@@ -42,10 +46,12 @@ class AxisRow {
   motorSpeed: Floats;
   motorForce: Floats;
   value: Floats;
-  /** Its column of K, and its entry on the diagonal. */
+  /** The row's column of the response matrix K. */
   responseColumn: Vec3x4;
+  /** The row's entry on the diagonal of K, whose inverse is `mass`. */
   response: Floats;
   mass: Floats;
+  /** The accumulated impulses of the limit or lock, of the spring and of the motor. */
   limit: Floats;
   spring: Floats;
   motor: Floats;
@@ -58,12 +64,12 @@ class AxisRow {
     return (this.lower < this.upper) & ((this.lower > splat(-Infinity)) | (this.upper < splat(Infinity)));
   }
 
-  /** The speed at which a lock takes back its share of the error. */
+  /** The bias: the speed at which a lock removes its share of the error. */
   bias(rate: f32): Floats {
     return ((this.lower - this.value) * splat(rate)) & this.isLocked;
   }
 
-  /** The spring and the motor. Returns the impulse that they add. */
+  /** Solves the spring and the motor, and returns the impulse that they add. */
   solveSpringAndMotor(speed: Floats, time: Floats, isAngle: bool): Floats {
     const before = this.spring + this.motor;
     const drag = this.stiffness * time + this.damping;
@@ -80,7 +86,7 @@ class AxisRow {
     return this.spring + this.motor - before;
   }
 
-  /** The limits. Returns the impulse that they add. */
+  /** Solves the limits, and returns the impulse that they add. */
   solveLimits(speed: Floats, rate: f32, biasRate: f32): Floats {
     const below = this.lower - this.value;
     const above = this.upper - this.value;
@@ -93,6 +99,7 @@ class AxisRow {
   }
 }
 
+/** The three linear or the three angular coordinates of four joints. */
 @value
 export class JointAxes {
   /** The inverse of the locked part of K, and zero elsewhere. */
@@ -101,7 +108,7 @@ export class JointAxes {
   private x: AxisRow;
   private y: AxisRow;
   private z: AxisRow;
-  /** A bit for each coordinate on which any of the four has such a row. */
+  /** A bit for each coordinate on which any of the four joints has a spring or motor, a limit, or a lock. */
   private driven: i32;
   private limited: i32;
   private locked: i32;
@@ -130,7 +137,7 @@ export class JointAxes {
     }
   }
 
-  /** A row that the joint no longer has starts with nothing. */
+  /** Loads the warm start. A limit, spring or motor that the joint no longer has starts from zero. */
   loadForces(a: AxesForces, b: AxesForces, c: AxesForces, d: AxesForces, time: Floats): void {
     for (let i = 0; i < 3; i++) {
       const row = this.row(i);
@@ -148,20 +155,20 @@ export class JointAxes {
   }
 
   /** Takes the coordinates and their response at the bodies' present poses. */
-  measure(values: Vec3x4, response: Symmetricx4): void {
+  setCoordinates(values: Vec3x4, response: Symmetricx4): void {
     this.response = response;
     const minResponse = (response.diagonal.largest() * splat(MIN_RESPONSE)).max(splat(TINY));
-    this.measureRow(this.x, values.x, response.x, response.diagonal.x, minResponse);
-    this.measureRow(this.y, values.y, response.y, response.diagonal.y, minResponse);
-    this.measureRow(this.z, values.z, response.z, response.diagonal.z, minResponse);
+    this.setRow(this.x, values.x, response.x, response.diagonal.x, minResponse);
+    this.setRow(this.y, values.y, response.y, response.diagonal.y, minResponse);
+    this.setRow(this.z, values.z, response.z, response.diagonal.z, minResponse);
     // Scaled to a unit diagonal, the inverse is as accurate for a needle as for a ball.
     const scale = Vec3x4.of(this.lockScale(this.x), this.lockScale(this.y), this.lockScale(this.z));
     this.lockMass = Symmetricx4.inverseOf(splat(1 + LOCK_COMPLIANCE), response.between(scale).opposite).between(scale);
   }
 
   /**
-   * Takes the first coordinate as an angle, and gives it the whole turns that bring it nearest to narrow limits or, within
-   * wide ones, to its last value. Returns it.
+   * Unwraps the first coordinate as an angle, and returns it. It gets the whole turns that bring it nearest to the
+   * middle of narrow limits or, within wide ones, to its last value.
    */
   unwrapTwist(last: Floats): Floats {
     const twist = this.x;
@@ -172,10 +179,10 @@ export class JointAxes {
   }
 
   /**
-   * One pass. Returns the impulses that it adds.
+   * Solves the three coordinates once, and returns the impulses that this adds.
    *
-   * @param speeds Of the three coordinates. It is used up.
-   * @param corrects Before the bodies move: run the springs and motors, and take back errors.
+   * @param speeds The speeds of the three coordinates. They are overwritten.
+   * @param useBias Whether this is the biased pass, which alone runs the springs and motors and removes errors.
    */
   solve(speeds: Vec3x4, substep: Substep, useBias: bool, isAngle: bool): Vec3x4 {
     const biasRate = useBias ? ERROR_REDUCTION * substep.rate : <f32>0;
@@ -204,7 +211,7 @@ export class JointAxes {
     return this.addToLimits(-(this.lockMass * speeds));
   }
 
-  /** Gives up a share of what the locks and limits hold, in a pass that `useBias`. Returns the impulses that this adds. */
+  /** Softens the locks and limits in the biased pass, by giving up a share of their impulses. Returns the change. */
   soften(useBias: bool): Vec3x4 {
     return this.addToLimits(this.limits * splat(useBias ? IMPULSE_RETENTION - 1 : 0));
   }
@@ -224,7 +231,7 @@ export class JointAxes {
     return Memory.after(this.x, index);
   }
 
-  private measureRow(row: AxisRow, value: Floats, responseColumn: Vec3x4, response: Floats, minResponse: Floats): void {
+  private setRow(row: AxisRow, value: Floats, responseColumn: Vec3x4, response: Floats, minResponse: Floats): void {
     row.value = value;
     row.responseColumn = responseColumn;
     row.response = response;

@@ -1,8 +1,8 @@
-// Four joints. Their coordinates and responses are measured afresh in every substep.
+// The constraints of four joints, whose coordinates and responses are computed afresh in every substep.
 //
-// A twist on a body that is held at a point must turn it about that point, not about its centre. The angular rows
-// therefore see the response that is left once the linear locks have had their say (the Schur complement), and one pass
-// solves a hinge or a weld exactly, however long its lever.
+// A torque on a body that is held at a point must turn it about that point, not about its centre. The angular rows
+// therefore use the response that remains with the linear locks in force (the Schur complement), and one pass solves a
+// hinge or a weld exactly, however long its lever.
 import { Velocityx4 } from "../../body/BodyQuad";
 import { ReportKind, report } from "../../protocol/reports";
 import { Floats, Mask, maskOf, splat } from "../../math/floats";
@@ -17,12 +17,14 @@ import { JointAxes } from "./JointAxes";
 import { angularCoordinates, linearCoordinates } from "./jointCoordinates";
 import { Substep } from "./Substep";
 
+/** The constraints of four joints that share no dynamic body, a joint to a lane. */
 @unmanaged
 export class JointBatch {
   private jacobian: PointJacobian;
-  /** The frames on the bodies as they were turned when the step began, and the way from A's centre to B's. */
+  /** The joint's frame on each body, in world axes about that body's centre, as it was when the step began. */
   private frameA: Transformx4;
   private frameB: Transformx4;
+  /** The vector from A's centre to B's when the step began. */
   private between: Vec3x4;
   private isRadial: Mask;
   private isCone: Mask;
@@ -31,7 +33,7 @@ export class JointBatch {
   private angularAxes: Mat3x4;
   /** What each linear impulse adds to the three angular speeds. */
   private angularByLinear: Mat3x4;
-  /** The impulse and the twist of the substeps so far, in the world. */
+  /** The linear and angular impulses of the step's substeps so far, in world space. */
   private totalImpulse: Velocityx4;
   private linear: JointAxes;
   private angular: JointAxes;
@@ -60,14 +62,18 @@ export class JointBatch {
     this.angular.define(j0.def.angular, j1.def.angular, j2.def.angular, j3.def.angular);
     this.linear.loadForces(j0.linear, j1.linear, j2.linear, j3.linear, splat(substep.time));
     this.angular.loadForces(j0.angular, j1.angular, j2.angular, j3.angular, splat(substep.time));
-    this.measure();
+    this.updateJacobian();
   }
 
   warmStart(): void {
     this.jacobian.apply(this.impulse, this.jacobian.a.bodies.velocity, this.jacobian.b.bodies.velocity);
   }
 
-  /** @param corrects The pass before the bodies move, which also takes back errors. */
+  /**
+   * Solves the joints once.
+   *
+   * @param useBias Whether this is the biased pass, which comes before the bodies move and also removes errors.
+   */
   solve(substep: Substep, useBias: bool): void {
     const a = this.jacobian.a.bodies.velocity;
     const b = this.jacobian.b.bodies.velocity;
@@ -76,7 +82,7 @@ export class JointBatch {
     const spins = this.angularAxes.transposedTimes(relative.angular) + this.angularByLinear * linearImpulse;
     const angularImpulse = this.angular.solve(spins, substep, useBias, true);
     const lockImpulse = this.linear.solveLocks(this.angularByLinear.transposedTimes(angularImpulse));
-    // Both parts loosen together. Either alone would turn a body on a long lever far more than its load does.
+    // Both parts soften together. Either alone would turn a body on a long lever far more than its load does.
     const impulse = this.linearAxes * (linearImpulse + lockImpulse + this.linear.soften(useBias));
     this.jacobian.apply(
       Velocityx4.of(impulse, this.angularAxes * (angularImpulse + this.angular.soften(useBias))),
@@ -85,14 +91,14 @@ export class JointBatch {
     );
   }
 
-  /** The pass after the bodies have moved, which takes back the speed that the correction gave them. */
+  /** The relaxing pass, after the bodies have moved. It takes back the speed that the bias gave them. */
   relax(substep: Substep): void {
-    this.measure();
+    this.updateJacobian();
     this.solve(substep, false);
     this.totalImpulse += this.impulse;
   }
 
-  /** Keeps the forces for the next step, and breaks the joints whose mean load over this one was too great. */
+  /** Saves the warm start, and breaks the joints whose mean force or torque over the step was too great. */
   finish(joints: JointQuad, substep: Substep, timeStep: f32): void {
     for (let lane = 0; lane < 4; lane++) {
       const joint = load<Joint>(changetype<usize>(joints) + lane * sizeof<Joint>());
@@ -110,14 +116,16 @@ export class JointBatch {
     return Velocityx4.of(this.linearAxes * this.linear.impulse, this.angularAxes * this.angular.impulse);
   }
 
-  private measure(): void {
+  /** Computes the coordinates, their directions and their responses at the bodies' present poses. */
+  private updateJacobian(): void {
     const jacobian = this.jacobian;
     const deltaA = jacobian.a.bodies.delta;
     const deltaB = jacobian.b.bodies.delta;
     const frameA = this.frameA.turnedBy(deltaA.rotation);
     const frameB = this.frameB.turnedBy(deltaB.rotation);
     const axesA = frameA.rotation.toMatrix();
-    // Both bodies are pushed at B's origin, so that a joint that has slid or stretched still keeps angular momentum.
+    // The impulse acts on both bodies at B's origin, so a joint that has slid or stretched still conserves angular
+    // momentum.
     jacobian.a.offset = this.between + (deltaB.position - deltaA.position) + frameB.position;
     jacobian.b.offset = frameB.position;
     const linear = linearCoordinates(axesA, jacobian.a.offset - frameA.position, this.isRadial);
@@ -135,7 +143,7 @@ export class JointBatch {
       angularAxes.transposedTimes(byY.angular),
       angularAxes.transposedTimes(byZ.angular),
     );
-    this.linear.measure(linear.values, inBasis(linearAxes, byX.linear, byY.linear, byZ.linear));
+    this.linear.setCoordinates(linear.values, inBasis(linearAxes, byX.linear, byY.linear, byZ.linear));
 
     const inverseInertia = jacobian.inverseInertia;
     const free = inBasis(
@@ -152,12 +160,12 @@ export class JointBatch {
       mass * linearByAngular.y,
       mass * linearByAngular.z,
     );
-    this.angular.measure(angular.values, free + taken.scaled(splat(-1)));
+    this.angular.setCoordinates(angular.values, free + taken.scaled(splat(-1)));
     this.twist = this.angular.unwrapTwist(this.twist);
   }
 }
 
-/** Bᵀ M B, from the columns of M B. */
+/** A matrix M in the basis B, which is Bᵀ M B, from the columns of M B. */
 function inBasis(basis: Mat3x4, x: Vec3x4, y: Vec3x4, z: Vec3x4): Symmetricx4 {
   return Symmetricx4.fromColumns(basis.transposedTimes(x), basis.transposedTimes(y), basis.transposedTimes(z));
 }

@@ -1,11 +1,11 @@
-// Four manifolds, solved in substeps (Macklin et al., Small Steps in Physics Simulation, 2019) with a soft push and a
+// Four manifolds, solved in substeps (Macklin et al., Small Steps in Physics Simulation, 2019) with a biased pass and a
 // relaxing pass (Catto, Solver2D, 2024). In its own frame, whose Z is the normal, a manifold has six speeds:
 //
-//   pressing   (Ωx, Ωy, uz)   a point at (x, y) parts at g · pressing, with g = (y, −x, 1)
-//   rubbing    (ux, uy, Ωz)   held at zero by a force of at most μ N, and a torque of at most μ N · lever
+//   normal speeds     (Ωx, Ωy, uz)   a point at (x, y) separates at g · (Ωx, Ωy, uz), with g = (y, −x, 1)
+//   friction speeds   (ux, uy, Ωz)   held at zero by a force of at most μ N, and a torque of at most μ N · lever
 //
-// A pass gathers the six, works on them alone through their 6 × 6 response, and scatters one impulse and one twist.
-// Four points then cost little more than one.
+// A pass gathers the six, works on them alone through their 6 × 6 response, and scatters one linear and one angular
+// impulse. Four points then cost little more than one.
 import { Velocityx4 } from "../../body/BodyQuad";
 import { ManifoldQuad } from "./collision/Manifold";
 import { MAX_DEPENETRATION_SPEED, RESTITUTION_THRESHOLD } from "./tolerances";
@@ -19,50 +19,53 @@ import { Vec4x4 } from "../../math/Vec4x4";
 import { PointJacobian } from "./PointJacobian";
 import { Substep } from "./Substep";
 
-/** The share of an overlap that one substep removes. */
+/** The error reduction (Baumgarte factor): the share of an overlap that one substep removes. */
 const ERROR_REDUCTION = <f32>0.06;
 
 /**
- * The share of its impulse that a point in overlap keeps in a substep. The loss makes it a very stiff, damped spring.
- * It must be over half of ERROR_REDUCTION: otherwise the push lags the overlap, and a stack sways more and more.
+ * The share of its impulse that a point in overlap keeps in a substep. The loss makes the contact a very stiff, damped
+ * spring. The loss must exceed half of `ERROR_REDUCTION`: otherwise the impulse lags the overlap, and a stack sways
+ * more and more.
  */
 const IMPULSE_RETENTION = <f32>0.96;
 
 /**
- * A point that answers less than this share of what its bodies would along a free axis lies along frozen ones. To part
- * it would fling them sideways.
+ * A point gets no impulse if its inverse effective mass is below this share of its bodies' largest inverse mass. Its
+ * normal then lies along frozen axes, and separating it would fling the bodies sideways.
  */
 const MIN_RESPONSE = <f32>1e-3;
 
-/** Sweeps over a manifold's points when it bounces, enough for a box that lands flat to leave flat. */
+/** The number of passes over a manifold's points in a bounce: enough for a box that lands flat to leave flat. */
 const RESTITUTION_PASSES = 8;
 
+/** The normal constraint of one point, in each of four manifolds. */
 @value
 class PointRow {
-  /** The first two components of g. */
+  /** The first two components of the point's Jacobian g = (y, −x, 1). */
   leverX: Floats;
   leverY: Floats;
-  /** What a unit impulse here adds to `normalSpeeds`. */
+  /** What a unit impulse at this point adds to the normal speeds. */
   responseColumn: Vec3x4;
   mass: Floats;
   distance: Floats;
   impulse: Floats;
-  /** The distance when the step began, and the impulses of its substeps so far. */
+  /** The distance between the surfaces when the step began. */
   baseDistance: Floats;
+  /** The sum of the impulses of the step's substeps so far. */
   totalImpulse: Floats;
-  /** The speed at which it must part after an impact. */
+  /** The speed at which the point must separate after an impact. */
   restitutionSpeed: Floats;
 
   speedOf(normalSpeeds: Vec3x4): Floats {
     return normalSpeeds.x * this.leverX + normalSpeeds.y * this.leverY + normalSpeeds.z;
   }
 
-  /** An impulse here, as twists about X and Y and an impulse along Z. */
+  /** An impulse at this point, as angular impulses about X and Y and an impulse along Z. */
   generalized(impulse: Floats): Vec3x4 {
     return Vec3x4.of(this.leverX * impulse, this.leverY * impulse, impulse);
   }
 
-  /** Aims for a parting speed, and adds the effect to `normalSpeeds` and the impulse to `applied`. */
+  /** Solves the point for a separating speed. It adds the effect to `normalSpeeds`, and the impulse to `applied`. */
   solveNormal(target: Floats, retention: Floats, normalSpeeds: Vec3x4, applied: Vec3x4): void {
     const impulse = ((this.impulse + (target - this.speedOf(normalSpeeds)) * this.mass) * retention).max(zero());
     const change = impulse - this.impulse;
@@ -72,22 +75,23 @@ class PointRow {
   }
 }
 
+/** The contact constraints of four manifolds that share no dynamic body, a manifold to a lane. */
 @unmanaged
 export class ManifoldBatch {
   private jacobian: PointJacobian;
   private axes: Mat3x4;
-  /** What twists about X and Y and an impulse along Z add to `frictionSpeeds`. */
+  /** What angular impulses about X and Y and an impulse along Z add to the friction speeds. */
   private frictionByNormal: Mat3x4;
-  /** What impulses along X and Y add to Ωz. */
+  /** What impulses along X and Y add to Ωz, the speed of twisting about the normal. */
   private twistByX: Floats;
   private twistByY: Floats;
   private slideMass: Floats;
   private twistMass: Floats;
   private friction: Floats;
   private twistLever: Floats;
-  /** Impulses along X and Y, and the twist about Z. */
+  /** The friction impulses along X and Y, and the angular one about Z. */
   private frictionImpulse: Vec3x4;
-  /** The most points that any of the four has. */
+  /** The largest number of points in any of the four manifolds. */
   private count: i32;
   hasRestitution: bool;
   private point0: PointRow;
@@ -153,7 +157,7 @@ export class ManifoldBatch {
     this.apply(normalImpulses, this.frictionImpulse, this.jacobian.a.bodies.velocity, this.jacobian.b.bodies.velocity);
   }
 
-  /** The pass before the bodies move, which also pushes them out of overlap. */
+  /** The biased pass, before the bodies move. It also gives them the speed that removes overlap. */
   solve(substep: Substep): void {
     const a = this.jacobian.a.bodies.velocity;
     const b = this.jacobian.b.bodies.velocity;
@@ -173,7 +177,7 @@ export class ManifoldBatch {
     this.apply(applied, this.solveFriction(relative, applied, normalImpulse), a, b);
   }
 
-  /** The pass after they have moved, which takes back the speed that the push gave them. */
+  /** The relaxing pass, after the bodies have moved. It takes back the speed that the bias gave them. */
   relax(substep: Substep): void {
     const jacobian = this.jacobian;
     const moved = this.normalSpeedsOf(jacobian.relative(jacobian.a.bodies.smallDelta, jacobian.b.bodies.smallDelta));
@@ -193,7 +197,7 @@ export class ManifoldBatch {
     this.apply(applied, this.solveFriction(relative, applied, normalImpulse), a, b);
   }
 
-  /** Keeps the forces for the next step. Call it before `restitutionSpeed`, whose impulses are not to be repeated. */
+  /** Saves the warm start for the next step. Call it before `applyRestitution`, whose impulses must not be repeated. */
   saveForces(manifolds: ManifoldQuad, substep: Substep): void {
     for (let i = this.count; i < 4; i++) {
       this.point(i).impulse = this.point(i).totalImpulse = zero();
@@ -222,7 +226,7 @@ export class ManifoldBatch {
     manifolds.d.frictionForce = forces.w;
   }
 
-  /** After the substeps, which have stopped every impact dead: sends off the points that were struck. */
+  /** Restitution: gives the points that were struck their bounce, after the substeps have stopped every impact dead. */
   applyRestitution(): void {
     const a = this.jacobian.a.bodies.velocity;
     const b = this.jacobian.b.bodies.velocity;
@@ -244,7 +248,7 @@ export class ManifoldBatch {
     this.apply(applied, Vec3x4.zero(), a, b);
   }
 
-  /** Keeps what a client may ask about. */
+  /** Saves each point's total impulse and final distance, for reports and queries. */
   saveOutcome(manifolds: ManifoldQuad): void {
     const totalImpulse = Vec4x4.transpose(
       this.point0.totalImpulse,
@@ -282,7 +286,10 @@ export class ManifoldBatch {
     return Vec3x4.of(axes.x.dot(relative.linear), axes.y.dot(relative.linear), axes.z.dot(relative.angular));
   }
 
-  /** Fills in how friction answers, and returns the response of `normalSpeeds` to its own impulses. */
+  /**
+   * Computes the effective masses and coupling terms of friction, and returns the response of the normal speeds to
+   * their own impulses.
+   */
   private prepareResponse(): Symmetricx4 {
     const axes = this.axes;
     const inverseInertia = this.jacobian.inverseInertia;
@@ -311,7 +318,10 @@ export class ManifoldBatch {
     return Symmetricx4.fromColumns(aboutX, aboutY, this.normalSpeedsOf(byZ));
   }
 
-  /** A point ends the step at the surface, so it bounces with the speed that it would have had on reaching that. */
+  /**
+   * Sets each point's `restitutionSpeed`. A point ends the step at the surface, so it bounces with the speed that it
+   * would have had on reaching the surface.
+   */
   private prepareRestitution(restitution: Floats, substep: Substep): void {
     const a = this.jacobian.a.bodies;
     const b = this.jacobian.b.bodies;
@@ -325,7 +335,10 @@ export class ManifoldBatch {
     }
   }
 
-  /** Friction, once the points have `applied` their impulses. Returns what it adds to `frictionImpulse`. */
+  /**
+   * Solves friction, after the points have added the normal impulses in `applied`. Returns the change in
+   * `frictionImpulse`.
+   */
   private solveFriction(relative: Velocityx4, applied: Vec3x4, normalImpulse: Floats): Vec3x4 {
     const frictionSpeeds = this.frictionSpeedsOf(relative) + this.frictionByNormal * applied;
     const limit = this.friction * normalImpulse;

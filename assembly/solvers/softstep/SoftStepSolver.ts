@@ -8,23 +8,26 @@ import { BroadPhase } from "./collision/BroadPhase";
 import { sweepFastBodies } from "./collision/continuous";
 import { List, newList } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
-import { lengthSquared } from "../../math/vec3";
 import { Batcher } from "../../body/Batcher";
 import { Forces } from "../../body/Forces";
 import { IslandSolver } from "./IslandSolver";
 import { Islands } from "./Islands";
 import { Joint } from "./Joint";
+import { advanceToTarget, setKinematicVelocity } from "./kinematics";
 
-/** Steps the bodies that are not tuned, with every contact and joint that such a body has. */
+/**
+ * The soft-step solver (Catto, Solver2D, 2024), which moves actors. It solves every contact and joint that one of its
+ * own bodies has. A step is `begin`, `solveOwnBatches`, `finish` and `endStep`.
+ */
 @unmanaged
 export class SoftStepSolver {
   broadPhase: BroadPhase;
   pairs: PairCache;
   islands: Islands;
   islandSolver: IslandSolver;
-  /** There is no such body and no joint. */
+  /** Whether the solver has no body and no joint. */
   isEmpty: bool;
-  /** Nothing moved in the last step, and nothing has been asked since. */
+  /** Whether nothing moved in the last step and no command has come since, so that the next step may be skipped. */
   isIdle: bool;
   /** The bodies that this solver moves. */
   private own: BodySet;
@@ -32,8 +35,9 @@ export class SoftStepSolver {
   private foreign: BodySet;
   private dynamicBodies: List<Body>;
   private kinematicBodies: List<Body>;
-  /** Those that hold, and hold a dynamic body. */
+  /** The unbroken joints that hold at least one dynamic body. */
   private joints: List<Joint>;
+  /** Whether any body, its own or foreign, asks for contact reports. */
   private reportsContacts: bool;
   /** Whether one of its own bodies has jumped since the last step. */
   private hasJumps: bool;
@@ -42,7 +46,7 @@ export class SoftStepSolver {
   /** The number of steps, the present one included, in which kinematic bodies reach their targets. */
   private stepsLeft: i32;
 
-  /** @param colliders Those of both sets, by id. The caller keeps all three up to date. */
+  /** @param colliders The colliders of both sets, by id. The caller keeps this list and the two sets up to date. */
   static create(
     own: BodySet,
     foreign: BodySet,
@@ -75,7 +79,11 @@ export class SoftStepSolver {
     Memory.release(this);
   }
 
-  /** Call it whenever something has come, gone or changed kind. Free slots hold null. */
+  /**
+   * Rebuilds the solver's lists, after a body, collider or joint was added or removed or a body changed its motion.
+   *
+   * @param joints The world's joints by id. Free slots hold null.
+   */
   rebuild(joints: List<Joint | null>): void {
     const bodies = this.own.bodies;
     this.dynamicBodies.clear();
@@ -116,20 +124,14 @@ export class SoftStepSolver {
     this.hasJumps = true;
   }
 
-  /** @param stepsLeft The kinematic bodies reach their targets in this many steps. */
+  /** Gives the kinematic bodies the velocities that reach their targets in `stepsLeft` steps. */
   setKinematicVelocities(stepsLeft: i32, timeStep: f32): void {
     this.stepsLeft = stepsLeft;
-    for (let i = 0; i < this.kinematicBodies.length; i++) {
-      const body = this.kinematicBodies[i];
-      body.wasMoving = lengthSquared(body.state.velocity.linear) + lengthSquared(body.state.velocity.angular) > 0;
-      body.stop();
-      body.previousPose = body.state.pose;
-      if (body.hasTarget && !body.isAtTarget)
-        body.setVelocityTowards(body.target, <f32>body.stepsToTarget(stepsLeft) * timeStep);
-    }
+    for (let i = 0; i < this.kinematicBodies.length; i++)
+      setKinematicVelocity(this.kinematicBodies[i], stepsLeft, timeStep);
   }
 
-  /** Finds the contacts and the islands. */
+  /** Runs the broad phase and the narrow phase, and builds the islands. */
   begin(settings: StepSettings): void {
     const broadPhase = this.broadPhase;
     broadPhase.updateForeignBounds(settings);
@@ -146,7 +148,7 @@ export class SoftStepSolver {
     this.islands.build(this.dynamicBodies, this.pairs.pairs, this.joints, settings);
   }
 
-  /** Solves every group but the first, which the caller has solved along with the tuned bodies. */
+  /** Solves every batch of islands in its substeps, except the foreign batch, which the caller solves. */
   solveOwnBatches(forces: Forces, settings: StepSettings): void {
     const solver = this.islandSolver;
     for (let i = 1; i < this.islands.batchCount; i++) {
@@ -163,17 +165,18 @@ export class SoftStepSolver {
     }
   }
 
-  /** Returns whether a joint has broken. */
+  /**
+   * Reports contacts, moves the kinematic bodies, runs continuous collision detection and updates the broad phase.
+   *
+   * @returns Whether a joint has broken, in which case the caller must `rebuild` before the next step.
+   */
   finish(settings: StepSettings, stamp: i32): bool {
     let isIdle = !this.foreign.bodies.length && this.islands.batchCount == 1;
     if (this.reportsContacts) this.pairs.reportContacts(settings);
     for (let i = 0; i < this.kinematicBodies.length; i++) {
       const body = this.kinematicBodies[i];
       if (!body.hasTarget) continue;
-      const steps = body.stepsToTarget(this.stepsLeft);
-      body.hasTarget = body.isMoving && steps > 1;
-      if (body.hasTarget) body.state.pose = body.state.pose.towards(body.target, 1 / <f32>steps);
-      else body.state.pose = body.target;
+      advanceToTarget(body, this.stepsLeft);
       if (!body.isMoving) continue;
       body.movedStamp = stamp;
       isIdle = false;
@@ -187,7 +190,9 @@ export class SoftStepSolver {
     return false;
   }
 
-  /** Clears `hasJumped`, and counts the jump as a move. Call it after every step, even one that this solver has skipped. */
+  /**
+   * Clears `hasJumped`, and counts the jump as a move. Call it after every step, even one that this solver has skipped.
+   */
   endStep(stamp: i32): void {
     if (!this.hasJumps) return;
     this.hasJumps = false;

@@ -1,9 +1,10 @@
-/** What the constraints of a group need to know of its substeps. */
+/** What constraints need to know about the substeps of their batch of islands. */
 @unmanaged
 export class Substep {
-  /** Seconds, and their inverse. */
+  /** The length of a substep (s). */
   time: f32;
+  /** The inverse of `time` (1/s). */
   rate: f32;
-  /** Units to a metre. */
+  /** The length of a metre in the world's units. */
   meter: f32;
 }

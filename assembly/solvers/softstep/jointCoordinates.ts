@@ -10,19 +10,21 @@ import { Quatx4 } from "../../math/Quatx4";
 import { atan2 } from "../../math/trig";
 import { Vec3x4 } from "../../math/Vec3x4";
 
-/** Bounds cos(φ / 2) from below, which keeps the directions finite at a full swing. */
+/** The lower bound on cos(φ / 2), which keeps the directions finite at a swing of 180°. */
 const MIN_HALF_COSINE = <f32>0.05;
 
-/** Below this, a length has no direction. */
+/** A vector that is shorter than this (units, or a sine) is too short to give a direction. */
 const NO_LENGTH = <f32>1e-9;
 
+/** Three coordinates of four joints, and their Jacobian. */
 @value
 export class JointCoordinates {
   values: Vec3x4;
-  /** A value grows at its column's dot product with the relative velocity. */
+  /** The Jacobian: each coordinate grows at the dot product of its column with the relative velocity. */
   directions: Mat3x4;
 }
 
+/** The linear coordinates, from the axes of frame A and the vector from A's origin to B's. */
 export function linearCoordinates(axesA: Mat3x4, shift: Vec3x4, isRadial: Mask): JointCoordinates {
   const result = Memory.temporary<JointCoordinates>();
   result.values = axesA.transposedTimes(shift);
@@ -35,6 +37,7 @@ export function linearCoordinates(axesA: Mat3x4, shift: Vec3x4, isRadial: Mask):
   return result;
 }
 
+/** The angular coordinates by swing-twist decomposition, from the axes of frame A and B's rotation in that frame. */
 export function angularCoordinates(axesA: Mat3x4, rotation: Quatx4, isCone: Mask): JointCoordinates {
   const q = rotation.vector * one().timesSign(rotation.w);
   const w = rotation.w.abs();

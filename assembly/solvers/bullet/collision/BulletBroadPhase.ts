@@ -1,6 +1,7 @@
-// A tree of bounds over the colliders in the order of their ids, four to a node. Rigs list their bodies strand by strand,
-// so neighbours in that order stay neighbours in space, and share their groups. The tree therefore needs no sorting and
-// has no memory: each step refits it and walks it against itself, and whole strands that the masks keep apart cost one test.
+// A tree of bounds over the colliders in the order of their ids, four to a node. Rigs list their bodies strand by
+// strand, so neighbours in that order stay neighbours in space, and share their groups. The tree therefore needs no
+// sorting and has no memory: each step refits it and walks it against itself, and whole strands that the masks keep
+// apart cost one test.
 import { Collider } from "../../../body/Collider";
 import { List, Records, newList, newRecords } from "../../../base/Buffer";
 import { Memory } from "../../../base/memory";
@@ -12,10 +13,13 @@ import { Vec4x4 } from "../../../math/Vec4x4";
 import { Shape } from "../../../geometry/Solid";
 import { PairList } from "./PairList";
 
-/** The walk ends at this many pairs for each collider, so that a heap on one spot costs linear time. A gown has under 5. */
+/**
+ * The search ends at this many pairs for each collider, so that a heap on one spot costs linear time. A gown has under
+ * 5.
+ */
 const MAX_PAIRS_EACH = 24;
 
-/** Of the sixteen pairs of a node's lanes with its own: those in rising order, without and with the equal ones. */
+/** Bit masks over the sixteen pairs (i, j) of a node's own lanes: those with i < j, and those with i ≤ j. */
 const RISING_PAIRS = 0b0000_1000_1100_1110;
 const RISING_OR_EQUAL_PAIRS = 0b1000_1100_1110_1111;
 
@@ -24,7 +28,7 @@ const RISING_OR_EQUAL_PAIRS = 0b1000_1100_1110_1111;
 class BroadPhaseNode {
   lower: Vec3x4;
   upper: Vec3x4;
-  /** Of all the colliders in a lane, together. */
+  /** The union of the groups, and that of the masks, of all the colliders under each lane. */
   groups: v128;
   masks: v128;
   isDynamic: Mask;
@@ -51,7 +55,7 @@ class BroadPhaseNode {
     if (collider.body.isDynamic) this.isDynamic |= isLane;
   }
 
-  /** A bit for each lane of the other that this lane may touch. */
+  /** A bit for each lane of `other` that overlaps this node's `lane`, and that the filters let collide with it. */
   @inline overlapsOf(lane: i32, other: BroadPhaseNode): i32 {
     const lower = this.lower;
     const upper = this.upper;
@@ -69,14 +73,15 @@ class BroadPhaseNode {
   }
 }
 
+/** Finds the pairs of Bullet colliders whose bounds overlap and whose filters accept each other. */
 @unmanaged
 export class BulletBroadPhase {
-  /** The kinematic ones and then the dynamic ones, padded with repeats. */
+  /** The colliders of kinematic bodies and then those of dynamic ones, padded with repeats to a multiple of four. */
   private colliders: List<Collider>;
-  /** Level by level, from the leaves to the root. Each level is padded to a multiple of four. */
+  /** The nodes, level by level from the leaves to the root. Each level is padded to a multiple of four. */
   private nodes: Records<BroadPhaseNode>;
   private levelStarts: List<i32>;
-  /** Indexed by the number of boxes in a pair. */
+  /** The pairs that the last `update` found, indexed by the number of boxes in a pair. */
   private pairsByBoxes: List<PairList>;
   private pairsLeft: i32;
 
@@ -104,7 +109,7 @@ export class BulletBroadPhase {
     return this.pairsByBoxes[boxes];
   }
 
-  /** Takes the tuned colliders, less those that no mask lets meet anything. Free slots hold null. */
+  /** Lays the tree out over these colliders, leaving out those that no filter lets collide with anything. */
   rebuild(all: List<Collider>): void {
     const colliders = this.colliders;
     let groups: u32 = 0;
@@ -125,6 +130,7 @@ export class BulletBroadPhase {
     if (colliders.length) colliders.padToQuads(colliders[colliders.length - 1]);
   }
 
+  /** Updates the colliders' frames, refits the tree and finds the pairs. */
   update(): void {
     for (let boxes = 0; boxes <= 2; boxes++) this.pairsByBoxes[boxes].clear();
     if (this.colliders.length) {
@@ -194,11 +200,16 @@ export class BulletBroadPhase {
 
   @inline private addPair(a: Collider, b: Collider): void {
     if (a.body == b.body) return;
-    const inOrder = a.sortKey < b.sortKey;
+    const inOrder = sortKey(a) < sortKey(b);
     const pairs = this.pairsByBoxes[i32(a.shape == Shape.Box) + i32(b.shape == Shape.Box)];
     pairs.add(select(a, b, inOrder), select(b, a, inOrder));
     this.pairsLeft--;
   }
+}
+
+/** Orders the two colliders of a pair: a box before a round shape, and otherwise by id. */
+function sortKey(collider: Collider): i32 {
+  return collider.id | (i32(collider.shape != Shape.Box) << 30);
 }
 
 /** Brings a collider's frame to its body's pose, and returns its bounds. */

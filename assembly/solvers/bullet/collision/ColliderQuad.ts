@@ -19,7 +19,7 @@ export class ColliderQuad {
     return Vec3x4.gather(this.a.frame.origin, this.b.frame.origin, this.c.frame.origin, this.d.frame.origin);
   }
 
-  /** Column `index` of the frames. A capsule lies along column 1. */
+  /** One axis of each collider's frame. A capsule lies along axis 1. */
   axis(index: i32): Vec3x4 {
     return Vec3x4.gather(
       this.a.frame.axis(index),

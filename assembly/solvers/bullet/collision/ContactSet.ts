@@ -10,30 +10,33 @@ import { rotate } from "../../../math/quat";
 import { Vec3, Vec4, cross, dot, lengthSquared } from "../../../math/vec3";
 import { Collider } from "../../../body/Collider";
 
+/** The capacity of Bullet's persistent manifold. */
 const POINTS_PER_PAIR = 4;
 
 /** Bullet's bound on the product of two frictions. */
 const MAX_FRICTION = <f32>10;
 
+/** A persistent contact point between two Bullet colliders. */
 @unmanaged
 export class ContactPoint {
   /** The point on each surface, in its body's frame. */
   localA: Vec3;
   localB: Vec3;
-  /** From A to B, in the world. It is kept as the bodies turn. */
+  /** The normal from A to B, in world space. A cached point keeps it as the bodies turn. */
   normal: Vec3;
-  /** From each centre of mass to its point, in the world. */
+  /** The vector from each body's centre of mass to its point, in world space. */
   offsetA: Vec3;
   offsetB: Vec3;
 
-  /** Negative in overlap. */
+  /** The distance between the surfaces along the normal. It is negative in overlap. */
   distance: f32;
   /** The normal impulse of the last step. */
   impulse: f32;
   friction: f32;
-  /** The speed at which the point must part; the solver sets it. */
+  /** The speed at which the point must separate to bounce. `ContactSolver` sets it. */
   restitutionSpeed: f32;
 
+  /** The key of the pair: the id of collider A in the high half, and that of B in the low half. */
   pair: u64;
   bodyA: Body;
   bodyB: Body;
@@ -47,7 +50,7 @@ export class ContactPoint {
     return <i32>this.pair;
   }
 
-  /** (distance, impulse, friction, bounce) */
+  /** The fields (distance, impulse, friction, restitutionSpeed) as one vector. */
   @inline get scalars(): Vec4 {
     return load<v128>(changetype<usize>(this), offsetof<ContactPoint>("distance"));
   }
@@ -56,10 +59,12 @@ export class ContactPoint {
 /** The contact points of one step. For each pair, call `open`, then `add` for its new points, then `close`. */
 @unmanaged
 export class ContactSet {
-  /** The points of a pair lie together. */
+  /** The points of this step. Those of one pair lie together. */
   points: Records<ContactPoint>;
   private previous: Records<ContactPoint>;
-  /** Open-addressed by pair: one more than the index of its first point in `previous`, or zero. */
+  /**
+   * A hash table with open addressing: for a pair, one more than the index of its first point in `previous`, or zero.
+   */
   private table: List<i32>;
 
   private a: Collider;
@@ -82,13 +87,14 @@ export class ContactSet {
     Memory.release(this);
   }
 
+  /** Turns the last step's points into the cache, and starts this step with none. */
   beginStep(): void {
     const previous = this.points;
     this.points = this.previous;
     this.points.clear();
     this.previous = previous;
 
-    // At most a quarter full, so that probes are short.
+    // The table is at most a quarter full, so that probes are short.
     this.table.zero(4 << (32 - clz(previous.length)));
     for (let i = 0; i < previous.length; i++) {
       const slot = this.slotOf(previous[i].pair);
@@ -115,7 +121,9 @@ export class ContactSet {
     for (; i < previous.length && previous[i].pair == pair; i++) Memory.copy(this.points.append(), previous[i]);
   }
 
-  /** Adds a point, given on A's surface. It takes the place and impulse of a cached point within reach. */
+  /**
+   * Adds a point on A's surface. It replaces a cached point within the breaking threshold, and takes over its impulse.
+   */
   add(onA: Vec3, normal: Vec3, distance: f32): void {
     const a = this.a;
     const b = this.b;
@@ -138,7 +146,10 @@ export class ContactSet {
     point.bodyB = b.body;
   }
 
-  /** Measures the pair's points at the present poses, and drops those that have parted or slid out of reach. */
+  /**
+   * Refreshes the pair's points at the present poses, and drops those that have separated or slid beyond the breaking
+   * threshold.
+   */
   close(): void {
     const points = this.points;
     const poseA = this.a.body.state.pose;
@@ -176,7 +187,7 @@ export class ContactSet {
     }
   }
 
-  /** To load, the set must be empty. */
+  /** Saves or loads the points. To load, the set must be empty. */
   serialize(archive: Archive, colliders: List<Collider | null>): void {
     for (let i = 0, count = archive.count(this.points.length); i < count; i++) {
       const point = archive.isLoading ? this.points.appendZeroed() : this.points[i];
@@ -218,7 +229,7 @@ export class ContactSet {
     return nearest;
   }
 
-  /** The point whose loss leaves the widest patch, sparing the deepest. */
+  /** Manifold reduction: the index of the point, other than the deepest, whose replacement leaves the largest area. */
   private pointToReplace(localA: Vec3, distance: f32): i32 {
     const first = this.points[this.firstPoint];
     let deepest = -1;

@@ -33,7 +33,7 @@ export class PairList {
     this.second.push(second);
   }
 
-  /** Ends the list, and fills its last group of four with copies of a real pair. */
+  /** Ends the list, and pads it to a multiple of four with copies of a real pair. */
   close(): void {
     this.count = this.first.length;
     if (!this.count) return;

@@ -9,21 +9,21 @@ import { ColliderQuad } from "./ColliderQuad";
 import { ContactSet } from "./ContactSet";
 import { PairList } from "./PairList";
 
-/** Axes are numbered: A's faces, B's faces, then 3 · (B's edge) + (A's edge). */
+/** The separating axes are numbered: A's three faces, B's three faces, and then 3 · (B's edge) + (A's edge). */
 const FIRST_FACE_OF_B = 3;
 const FIRST_EDGE_PAIR = 6;
 
-/** An edge pair must be this much shallower than a face to win, since a face gives a steadier contact. */
+/** An edge pair wins only if a face is deeper by this factor, since a face gives a steadier contact. */
 const EDGE_BIAS = <f32>1.05;
 
 /** The axis that separates best so far. */
 @value
 class BestAxis {
-  /** Negative in overlap. */
+  /** The separation along the axis. It is negative in overlap. */
   separation: Floats;
   index: Floats;
 
-  /** Three axes, numbered from `first`. */
+  /** Considers three axes, which are numbered from `first`. */
   consider(first: i32, separations: Vec3x4, bias: f32): void {
     this.considerOne(first, separations.x, bias);
     this.considerOne(first + 1, separations.y, bias);
@@ -54,7 +54,7 @@ function edgeSeparations(edge: Vec3x4, between: Vec3x4, halfA: Vec3x4, widthB: V
   );
 }
 
-/** Parallel edges give no axis. */
+/** Divides a gap by the length of its axis. Parallel edges give no axis, so their result is −∞. */
 function perUnit(gap: Floats, lengthSquared: Floats): Floats {
   return (lengthSquared > splat(100 * EPSILON)).choose(gap / lengthSquared.sqrt(), splat(-Infinity));
 }
@@ -106,7 +106,7 @@ export function collideBoxPairs(pairs: PairList, contacts: ContactSet): void {
       const second = pairs.second[i + lane];
       const separation = best.separation.lane(lane);
       const axis = <i32>best.index.lane(lane);
-      // Boxes gain points only in overlap, but keep those they have while within reach.
+      // Boxes gain points only in overlap, but keep those they have while within the breaking threshold.
       contacts.open(first, second);
       if (separation <= 0) {
         const edges = axis - FIRST_EDGE_PAIR;

@@ -6,14 +6,14 @@ import { Polygon } from "../../../geometry/Polygon";
 import { Collider } from "../../../body/Collider";
 import { ContactSet } from "./ContactSet";
 
-/** Each of the four cuts can add a corner to a rectangle. */
+/** The most corners that a clipped face has: each of the four cuts can add one to a rectangle. */
 const MAX_CORNERS = 8;
 const MAX_POINTS = 4;
 
 const polygon = Polygon.create(MAX_CORNERS);
 const spare = Polygon.create(MAX_CORNERS);
 
-/** One point, where an edge of A passes an edge of B. */
+/** Adds the one contact point where an edge of A passes an edge of B. */
 export function addEdgeContact(
   contacts: ContactSet,
   a: Collider,
@@ -37,7 +37,7 @@ function farthestCorner(box: Collider, direction: Vec3): Vec3 {
   return box.frame.point(box.halfExtents.timesSign(box.frame.transposedDirection(direction)));
 }
 
-/** Up to four points, where the most opposed face of `incident` lies under a face of `reference`. */
+/** Adds up to four contact points, by clipping the most opposed face of `incident` to a face of `reference`. */
 export function addFaceContacts(
   contacts: ContactSet,
   reference: Collider,

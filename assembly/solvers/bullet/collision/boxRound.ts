@@ -10,7 +10,7 @@ import { PairList } from "./PairList";
 /** How far (units) crossed cores are moved clear of each other to find their closest points. */
 const CLEARANCE = <f32>0.01;
 
-/** The points center + t · axis with |t| ≤ half. */
+/** The core of a capsule or a sphere: the points center + t · axis with |t| ≤ half. */
 @value
 class CoreSegment {
   center: Vec3x4;
@@ -28,8 +28,8 @@ class CoreSegment {
   }
 
   /**
-   * The point closest to a box. The slope never falls, and is linear between the places where the segment passes the
-   * plane of a face, so its zero lies between two such places and is found exactly.
+   * The segment's point that is closest to a box. The slope never falls, and is linear between the places where the
+   * segment passes the plane of a face, so its zero lies between two such places and is found exactly.
    */
   closestTo(box: Vec3x4): Vec3x4 {
     const bracket = Memory.temporary<Bracket>();
@@ -58,13 +58,14 @@ class CoreSegment {
   }
 }
 
+/** An interval of a segment's parameter t that holds the closest point. */
 @value
 class Bracket {
   from: Floats;
   to: Floats;
 }
 
-/** The shortest move found so far that takes a segment out of a box. */
+/** The minimum translation found so far that takes a segment out of a box. */
 @value
 class Penetration {
   direction: Vec3x4;

@@ -1,7 +1,8 @@
-// The broad phase for every pair that is not between two tuned bodies. A pair lasts for as long as the roomy bounds of
-// its colliders overlap, so only a collider with new bounds needs to search, and only for those it did not overlap before.
+// The soft-step solver's broad phase. A pair lasts for as long as the fat bounds of its colliders overlap, so only a
+// collider with new bounds needs to search, and only for those that it did not overlap before.
 //
-// Tuned colliders are many and restless, and have a broad phase of their own. They stay out of the trees, and search them.
+// Foreign colliders are many and always moving, and their own solver finds the pairs among them. They stay out of the
+// trees here, and search the trees.
 import { Motion } from "../../../body/BodyDef";
 import { StepSettings } from "../../../body/StepSettings";
 import { List, Records, newList } from "../../../base/Buffer";
@@ -16,22 +17,30 @@ import { BroadPhaseLayer } from "./BroadPhaseLayer";
 import { ContactPair } from "./ContactPair";
 import { SPECULATIVE_DISTANCE, FAT_BOUNDS_MARGIN } from "../tolerances";
 
-/** Two moving colliders that each have this many pairs get no other between them. A dense pile needs about half. */
+/**
+ * No pair is added between two moving colliders that each have this many, which bounds the cost of a heap on one spot.
+ * A dense pile needs about half as many.
+ */
 const MAX_PAIRS_EACH = 64;
 
-/** One for each `Motion`, so that a heap of dynamic bodies cannot hide the platform under it. */
+/**
+ * The number of layers: one for each `Motion`, so that a heap of dynamic bodies cannot use up the search budget of the
+ * platform under it.
+ */
 const LAYERS = 3;
 
-/** Bounds are laid out for this many steps of motion ahead. */
+/** Fat bounds cover this many steps of a collider's motion, so that a moving one need not renew them in every step. */
 const STEPS_AHEAD = <f32>2;
 
+/** Finds the pairs of colliders whose fat bounds overlap, and the colliders that a query may hit. */
 @unmanaged
 export class BroadPhase {
-  /** By id. Free slots hold null. */
+  /** All colliders, own and foreign, by id. Free slots hold null. */
   private all: List<Collider | null>;
   private layers: List<BroadPhaseLayer>;
   private own: List<Collider>;
   private foreign: List<Collider>;
+  /** The collider ids that the latest search has found. */
   private ids: List<i32>;
 
   static create(all: List<Collider | null>, own: List<Collider>, foreign: List<Collider>): BroadPhase {
@@ -52,7 +61,7 @@ export class BroadPhase {
     Memory.release(this);
   }
 
-  /** The colliders of dynamic bodies that are not tuned. */
+  /** The colliders of the solver's own dynamic bodies. */
   @inline get dynamic(): List<Collider> {
     return this.layers[Motion.Dynamic].colliders;
   }
@@ -61,24 +70,25 @@ export class BroadPhase {
     return changetype<Collider>(this.all[id]);
   }
 
-  /** Notes that a collider of this body has come or gone. Call `rebuild` before any search. */
+  /** Notes that a collider was added to or removed from the layer of this motion. Call `rebuild` before any search. */
   invalidate(motion: Motion): void {
     this.layers[motion].invalidate();
   }
 
+  /** Sorts the solver's own colliders into the layers. */
   rebuild(): void {
     for (let i = 0; i < LAYERS; i++) this.layers[i].colliders.clear();
     for (let i = 0; i < this.own.length; i++) {
       const collider = this.own[i];
       const motion = collider.body.def.motion;
-      // Its body has switched between kinematic and dynamic, or it is new.
+      // The collider is new, or its body has switched between kinematic and dynamic.
       if (collider.layer != motion) for (let layer = Motion.Kinematic; layer < LAYERS; layer++) this.invalidate(layer);
       collider.layer = motion;
       this.layers[motion].colliders.push(collider);
     }
   }
 
-  /** Follows the bodies that have been put somewhere. It gives the same bounds however often it is called. */
+  /** Updates the fat bounds of the bodies that have jumped. It gives the same bounds however often it is called. */
   updateJumpedBounds(meter: f32): void {
     for (let i = 0; i < this.own.length; i++) {
       const collider = this.own[i];
@@ -88,7 +98,7 @@ export class BroadPhase {
     }
   }
 
-  /** Follows the bodies that a step has moved. */
+  /** Updates the frames and fat bounds of the colliders that a step has moved. */
   updateMovedBounds(settings: StepSettings): void {
     for (let layer = Motion.Kinematic; layer < LAYERS; layer++) {
       const colliders = this.layers[layer].colliders;
@@ -108,9 +118,9 @@ export class BroadPhase {
   }
 
   /**
-   * The ids, in order, of the colliders that a box may meet as it moves. The list holds until the next search.
+   * The sorted ids of the colliders that a box may meet as it moves. The list is valid until the next search.
    *
-   * @param isInStep It then shares the step's allowance. A query is always answered in full.
+   * @param isInStep Whether the search draws on the step's budget. A query gets a fresh one, and is answered in full.
    */
   find(bounds: Bounds, move: Vec3, isInStep: bool = false): List<i32> {
     const ids = this.ids;
@@ -125,7 +135,7 @@ export class BroadPhase {
     return ids;
   }
 
-  /** Adds the pairs that have begun, in an order that does not depend on the shape of the trees. Prune the old ones first. */
+  /** Appends the new pairs, in an order that does not depend on the shape of the trees. Prune the old pairs first. */
   findPairs(pairs: Records<ContactPair>): void {
     let hasNewBounds = false;
     this.resetBudget();
@@ -139,16 +149,16 @@ export class BroadPhase {
       const collider = this.foreign[i];
       if (hasNewBounds || collider.hasNewBounds) this.findPairsOf(collider, false, pairs);
     }
-    this.forgetOldBounds();
+    this.commitNewBounds();
   }
 
-  /** Takes the poses and bounds that a snapshot has put in. */
+  /** Takes up the poses and bounds that a snapshot has loaded. */
   restart(): void {
     for (let i = 0; i < LAYERS; i++) this.invalidate(i);
     for (let id = 0; id < this.all.length; id++) if (this.all[id]) this.collider(id).updateFrame();
   }
 
-  private forgetOldBounds(): void {
+  private commitNewBounds(): void {
     for (let id = 0; id < this.all.length; id++) {
       const collider = this.all[id];
       if (!collider || !collider.hasNewBounds) continue;
@@ -161,7 +171,7 @@ export class BroadPhase {
     for (let i = 0; i < LAYERS; i++) this.layers[i].resetBudget();
   }
 
-  /** Fills `ids`, and returns a bit for each layer in which the search was given up. */
+  /** Searches the layers from `first` on into `ids`. Returns a bit for each layer whose search ran out of budget. */
   private findInLayers(lower: Vec3, upper: Vec3, move: Vec3, first: i32): i32 {
     let skippedLayers = 0;
     this.ids.clear();
@@ -191,14 +201,18 @@ export class BroadPhase {
   }
 }
 
-/** Updates a collider's bounds for the coming step's move, up to its inner radius. Returns whether they have changed. */
+/**
+ * Updates a collider's bounds for the coming step's move, up to its inner radius. Returns whether they have changed.
+ */
 function predictBounds(collider: Collider, settings: StepSettings): bool {
   const maxMove = splat(collider.innerRadius);
   const move = (collider.body.state.velocity.linear * splat(settings.timeStep)).clamp(-maxMove, maxMove);
   return updateBounds(collider, move, settings.meter);
 }
 
-/** Updates a collider's frame, and gives it new fat bounds if `move` would take it out of them. Returns whether it did. */
+/**
+ * Updates a collider's frame, and gives it new fat bounds if `move` would take it out of them. Returns whether it did.
+ */
 function updateBounds(collider: Collider, move: Vec3, meter: f32): bool {
   collider.updateFrame();
   const tight = boundsOf(collider).grown(splat((SPECULATIVE_DISTANCE / 2) * meter));
@@ -210,6 +224,7 @@ function updateBounds(collider: Collider, move: Vec3, meter: f32): bool {
   return true;
 }
 
+/** Appends a pair of two colliders, with the larger one as A. */
 export function addPair(pairs: Records<ContactPair>, a: Collider, b: Collider): ContactPair {
   const pair = pairs.appendZeroed();
   const inOrder = a.maxExtent >= b.maxExtent;
@@ -222,7 +237,9 @@ export function addPair(pairs: Records<ContactPair>, a: Collider, b: Collider): 
   return pair;
 }
 
-/** A tuned collider's mask is about its own rig. Towards anything else, only an empty one counts. */
+/**
+ * The collision filter: whether two colliders are on different bodies, are not both triggers, and accept each other.
+ */
 export function shouldCollide(a: Collider, b: Collider): bool {
   if (a.body == b.body || (a.def.isTrigger && b.def.isTrigger)) return false;
   return accepts(a, b) && accepts(b, a);

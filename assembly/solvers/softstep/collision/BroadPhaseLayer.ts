@@ -5,25 +5,31 @@ import { Vec3 } from "../../../math/vec3";
 import { Tree } from "../../../geometry/Tree";
 import { Collider } from "../../../body/Collider";
 
-/** A search that finds more than this is a wide one. In a dense pile, one finds about a quarter of it. */
+/** A search that finds more colliders than this is wide. A search in a dense pile finds about a quarter as many. */
 const WIDE_SEARCH = 128;
 
 /**
- * In a step, wide searches may find this many of a layer's colliders, and this many more for each that it has: enough
- * for 500 shapes on one spot, and for 16 floors or triggers that each cover everything.
+ * The wide searches of one step may find `BUDGET` colliders in a layer, and `BUDGET_EACH` more for each that it holds.
+ * That is enough for 500 shapes on one spot, and for 16 floors or triggers that each cover everything.
  */
 const BUDGET = 1 << 18;
 const BUDGET_EACH = 16;
 
-/** Colliders and the tree over them. */
+/** A broad-phase layer: the colliders of one `Motion`, and a tree of their fat bounds. */
 @unmanaged
 export class BroadPhaseLayer {
   colliders: List<Collider>;
-  /** How many colliders wide searches may yet find in this step. It keeps a heap on one spot from taking quadratic time. */
+  /**
+   * How many more colliders wide searches may find in this step. It keeps a heap on one spot from taking quadratic
+   * time.
+   */
   private budget: i32;
   private tree: Tree;
   private found: List<i32>;
-  /** Since it was built. After one for each item, building it again costs less than its slack. */
+  /**
+   * The number of moves since the tree was built. After one for each collider, a rebuild costs less than its loose
+   * bounds.
+   */
   private moves: i32;
 
   static create(): BroadPhaseLayer {
@@ -53,6 +59,7 @@ export class BroadPhaseLayer {
     this.budget = BUDGET + BUDGET_EACH * this.colliders.length;
   }
 
+  /** Gives the tree a collider's new fat bounds. */
   move(collider: Collider): void {
     if (this.isStale) return;
     this.tree.move(collider.proxyId, collider.fatBounds);
@@ -60,10 +67,10 @@ export class BroadPhaseLayer {
   }
 
   /**
-   * Adds the ids of the colliders that a box meets as it moves. A wide search past the allowance adds none, since which
-   * ones it met first depends on the shape of the tree.
+   * Appends the ids of the colliders that a box meets as it moves. A wide search that is over budget appends none,
+   * since which ones it met first would depend on the shape of the tree.
    *
-   * @returns Whether it gave up.
+   * @returns Whether the search ran out of budget.
    */
   find(lower: Vec3, upper: Vec3, move: Vec3, ids: List<i32>): bool {
     if (!this.colliders.length) return false;

@@ -16,29 +16,31 @@ import { Manifold, SAME_DIRECTION, nextOf } from "./Manifold";
 import { SPECULATIVE_DISTANCE, RECYCLE_DISTANCE, TOUCH_DISTANCE } from "../tolerances";
 import { SUNK_DEPTH } from "../../../geometry/tolerances";
 
-/** The share of the touching distance below which a round shape's foreseen overlap may be only rounding. */
+/** A round shape's predicted overlap may be only rounding if it is below this share of `TOUCH_DISTANCE`. */
 const MIN_ROUND_GHOST = <f32>0.05;
 
 const patches = newRecords<Patch>();
 const patchesAhead = newRecords<Patch>();
 
-/** Two colliders whose roomy bounds overlap, of which at most one is tuned. B is the one that reaches less far. */
+/**
+ * Two colliders whose fat bounds overlap, of which at most one is foreign. B is the one with the smaller `maxExtent`.
+ */
 @unmanaged
 export class ContactPair {
-  /** B's body in the frame of A's, at the last collision test. */
+  /** The pose of B's body in the frame of A's, at the last collision test. */
   private tested: Transform;
   a: Collider;
   b: Collider;
   manifold: Manifold | null;
-  /** The id of B and the bodies' nodes, so that sorting pairs and finding islands need look at nothing else. */
+  /** Copies of B's id and of the bodies' nodes, so that sorting pairs and finding islands read no other memory. */
   key: i32;
   nodeA: i32;
   nodeB: i32;
-  /** It must be tested, however little it has moved. */
+  /** Whether the pair needs a collision test, however little it has moved. */
   needsTest: bool;
-  /** Nothing may come of it: neither body can be pushed, or a joint lets them overlap. */
+  /** Whether the pair makes no contact, because neither body is dynamic or a joint lets them overlap. */
   isDisabled: bool;
-  /** The client has been told that it touches, or that it overlaps as a trigger. */
+  /** Whether the client has been told that the pair touches, or that it overlaps as a trigger. */
   isReported: bool;
 
   @inline get hasTrigger(): bool {
@@ -72,7 +74,7 @@ export class ContactPair {
     this.needsTest = true;
   }
 
-  /** After a step in which it was solved: reports that it has begun, gone on or ended, as its bodies ask. */
+  /** Reports that the contact has begun, stayed or ended, as far as its bodies ask. Call it after solving a step. */
   reportContact(settings: StepSettings): void {
     const a = this.a.body.def.reporting;
     const b = this.b.body.def.reporting;
@@ -94,7 +96,7 @@ export class ContactPair {
     this.isReported = true;
   }
 
-  /** Adds the points that touch or push to the last report. */
+  /** Adds the points that touch, or that have an impulse, to the last report. */
   reportPoints(meter: f32): void {
     for (let manifold = this.manifold; manifold; manifold = nextOf(manifold)) {
       for (let i = 0; i < manifold.count; i++) {
@@ -121,7 +123,10 @@ export class ContactPair {
     }
   }
 
-  /** Whether B hangs from a body that is behind the plane A. Pushing it out would tear its joints by the whole depth. */
+  /**
+   * Whether A is a plane and B's anchor is behind it. Moving B out of the plane would stretch its joints by the whole
+   * depth.
+   */
   private isAnchorBehindPlane(meter: f32): bool {
     const plane = this.a.frame;
     const anchor = changetype<Body>(this.b.body.anchor);
@@ -129,7 +134,10 @@ export class ContactPair {
     return dot(anchor.state.pose.position - plane.origin, plane.y).x() < -SUNK_DEPTH * meter;
   }
 
-  /** A round shape that rolled would balance on its old point, and gain energy each time that was renewed. */
+  /**
+   * Contact recycling: whether the pair has moved so little that it can keep its points. A round shape in contact never
+   * does: as it rolled it would balance on its old point, and gain energy each time that was renewed.
+   */
   private mayRecycle(relative: Transform, move: Vec3, meter: f32): bool {
     if (this.hasTrigger || (this.manifold && (this.a.isRound || this.b.isRound))) return false;
     const turn = relative.rotation - this.tested.rotation.timesSign(dotQuat(relative.rotation, this.tested.rotation));
@@ -146,7 +154,12 @@ export class ContactPair {
     this.needsTest = false;
   }
 
-  /** @param move B's, relative to A, in the coming step. Beyond B's own size it is left to the sweep. */
+  /**
+   * Runs the collision test and updates the manifolds.
+   *
+   * @param move B's move relative to A in the coming step. The part beyond B's inner radius is left to continuous
+   * collision detection.
+   */
   private test(move: Vec3, settings: StepSettings): void {
     const meter = settings.meter;
     const a = this.a;
@@ -157,8 +170,8 @@ export class ContactPair {
     collide(a, b, margin + lookahead, patches);
     if (!patches.length && !this.manifold) return;
     // A step's last pass already brakes for the substep after it.
-    const reach: f32 = min(travel + travel / <f32>settings.iterations, b.innerRadius);
-    const ahead = travel > 0 ? move * splat(reach / travel) : zero();
+    const distanceAhead: f32 = min(travel + travel / <f32>settings.substeps, b.innerRadius);
+    const ahead = travel > 0 ? move * splat(distanceAhead / travel) : zero();
 
     let old = this.manifold;
     let last: Manifold | null = null;
@@ -180,9 +193,9 @@ export class ContactPair {
   }
 
   /**
-   * A contact is a plane without edges, so one across a gap can stop a body that would only have grazed past, as at the
-   * seam between two floor tiles. Before it may act, the pair is tested again where it is going.
-   * A round shape meets such a seam at a shallow slant, which only the missing depth tells from a real contact.
+   * Whether a patch is a ghost collision. A speculative contact is a plane without edges, so it can stop a body that
+   * would only have grazed past, as at the seam between two floor tiles. The pair is therefore tested again where it is
+   * going. A round shape meets such a seam at a shallow slant, which only the missing depth tells from a real contact.
    */
   private isGhost(patch: Patch, ahead: Vec3, touch: f32): bool {
     let gap = <f32>Infinity;
@@ -204,7 +217,9 @@ export class ContactPair {
     return true;
   }
 
-  /** Reorders a chain so that the manifold whose normal is closest to this one leads it. */
+  /**
+   * Reorders a list of manifolds so that the one whose normal is closest to `normal` comes first, and returns that one.
+   */
   private withClosestFirst(first: Manifold, normal: Vec3): Manifold {
     if (!first.next) return first;
     const local = rotate(conjugate(this.a.body.state.pose.rotation), normal);
@@ -247,7 +262,7 @@ export class ContactPair {
   }
 }
 
-/** @param normal In the frame of A's body. */
+/** The cosine between a manifold's normal and `normal`, which is in the frame of A's body. */
 function alignment(manifold: Manifold, normal: Vec3): f32 {
   return rotate(conjugate(manifold.frameA.rotation), normal).z();
 }

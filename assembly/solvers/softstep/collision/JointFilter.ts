@@ -5,13 +5,14 @@ import { Memory } from "../../../base/memory";
 @unmanaged
 class FilterLink {
   other: Body;
-  /** One more than the index of the next one of the same body, or zero. */
+  /** One more than the index of the next link in the same list, or zero at its end. */
   next: i32;
 }
 
-/** Pairs of bodies that do not collide. Each is listed under the body with the higher id. */
+/** The pairs of bodies that a joint keeps from colliding. Each pair is listed under the body with the higher id. */
 @unmanaged
 export class JointFilter {
+  /** For each body id, one more than the index of its first link, or zero. */
   private firsts: List<i32>;
   private links: Records<FilterLink>;
 

@@ -1,6 +1,6 @@
-// A patch of contact that lasts from step to step. It has a frame whose Z is the normal, and each body carries a copy
-// of that frame. How far the copies have drifted apart says how the distances have changed, so a pair that has hardly
-// moved needs no new collision test.
+// A persistent contact manifold. It has a frame whose Z is the normal, and each body holds a copy of that frame. The
+// drift between the two copies gives the change in the distances, so a pair that has hardly moved needs no new
+// collision test.
 import { Body } from "../../../body/Body";
 import { Archive } from "../../../protocol/Archive";
 import { Memory } from "../../../base/memory";
@@ -12,28 +12,33 @@ import { Vec3, Vec4, dot, vec3, vec4 } from "../../../math/vec3";
 import { Vec3x4 } from "../../../math/Vec3x4";
 import { Patch } from "../../../geometry/Patch";
 
-/** The distance (units) in a lane that holds no point: never reached, yet finite at any rate of closing. */
+/**
+ * The distance (units) in a lane that holds no point. It is never closed, yet stays finite when divided by a substep.
+ */
 const NO_POINT = <f32>1e12;
 
-/** Forces are carried over to a new patch if the cosine between the two normals is above this. */
+/** Two normals count as the same if their cosine is above this (26°). Only then does a manifold keep its warm start. */
 export const SAME_DIRECTION = <f32>0.9;
 
-/** The points are in lanes. Forces are those of the last substep, with which the next step starts. */
+/**
+ * Up to four contact points with one normal, a point to a lane. Its forces, from the last substep, are the warm start.
+ */
 @unmanaged
 export class Manifold {
-  /** The contact's frame in each body's. Its origin is the centre of the points that touch. */
+  /** The contact's frame in each body's mass frame. Its origin is the centre of the points that touch. */
   frameA: Transform;
   frameB: Transform;
-  /** Of each point, in that frame. */
+  /** The coordinates of each point in the contact's frame. */
   x: Floats;
   y: Floats;
-  /** When the two frames were one. */
+  /** The distance between the surfaces at each point, as of the last collision test. It is negative in overlap. */
   distances: Floats;
   normalForces: Floats;
-  /** Friction along X and along Y, its torque about Z, and the lever that limits that torque. */
+  /** The friction forces along X and Y, the friction torque about Z, and the lever arm that limits that torque. */
   frictionForce: Vec4;
-  /** What each point has given over the last step, and its distance after it. */
+  /** The normal impulse of each point over the whole of the last step. */
   impulses: Floats;
+  /** The distance between the surfaces at each point, after the last step. */
   separations: Floats;
 
   friction: f32;
@@ -41,7 +46,7 @@ export class Manifold {
   count: i32;
   bodyA: Body;
   bodyB: Body;
-  /** A mesh may touch in several patches. */
+  /** The pair's next manifold. Only a pair with a mesh has more than one. */
   next: Manifold | null;
 
   static create(bodyA: Body, bodyB: Body): Manifold {
@@ -59,7 +64,7 @@ export class Manifold {
     return Mat4.compose(pose.rotation, pose.position);
   }
 
-  /** Takes new points. Those within `margin` of the nearest share the friction. */
+  /** Replaces the points with those of a patch. The points within `margin` of the deepest share the friction. */
   setPoints(patch: Patch, margin: f32): void {
     const isUsed: Mask = vec4(0, 1, 2, 3) < splat(<f32>patch.count);
     const points = patch.points & isUsed;
@@ -93,7 +98,7 @@ export class Manifold {
     this.separations = this.distances;
   }
 
-  /** Where a point is in the world. */
+  /** The position of a point in the world. */
   point(index: i32): Vec3 {
     return this.frame.point(vec3(this.x.lane(index), this.y.lane(index), 0));
   }
@@ -113,7 +118,7 @@ export class Manifold {
     this.count = max(1, min(archive.int(this.count), 4));
   }
 
-  /** Each old point leaves its force to the nearest new one, so that the total is kept. */
+  /** Moves the warm start to new points. Each old point's force goes to the nearest new one, which keeps the total. */
   private transferForces(frame: Mat4, x: Floats, y: Floats, count: i32): void {
     const old = this.frame;
     if (dot(old.z, frame.z).x() < SAME_DIRECTION) {
@@ -143,7 +148,7 @@ export class Manifold {
   }
 }
 
-/** For the last clause of a loop, where the compiler forgets that the manifold is not null. */
+/** A manifold's `next`, for the last clause of a loop, where the compiler forgets that the manifold is not null. */
 export function nextOf(manifold: Manifold | null): Manifold | null {
   return changetype<Manifold>(manifold).next;
 }

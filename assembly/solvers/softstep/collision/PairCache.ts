@@ -12,15 +12,17 @@ import { ContactPair } from "./ContactPair";
 import { addPair } from "./BroadPhase";
 import { TOUCH_DISTANCE } from "../tolerances";
 
-/** A world's pairs. The solver takes them in their order here. */
+/** The contact pairs, which last from step to step. The solver takes them in the order that they have here. */
 @unmanaged
 export class PairCache {
   pairs: Records<ContactPair>;
   jointFilter: JointFilter;
-  /** Scratch for `sort`. */
+  /** Scratch space for `sort`. */
   private spare: Records<ContactPair>;
   private starts: List<i32>;
-  /** A body has changed kind, or a joint has come or gone, so any pair may have been muted or freed. */
+  /**
+   * Whether every pair's `isDisabled` must be computed again, because a body's motion or the set of joints has changed.
+   */
   needsRefilter: bool;
 
   static create(): PairCache {
@@ -65,8 +67,8 @@ export class PairCache {
   }
 
   /**
-   * A stable counting sort by the id of B. Things that are made together mostly lie together, in the world and in
-   * memory, so each pass over the pairs then stays in the cache however large the world is.
+   * Sorts the pairs by the id of B, with a stable counting sort. Objects that are made together mostly lie together, in
+   * the world and in memory, so each pass over the pairs then stays in the cache however large the world is.
    */
   sort(): void {
     const pairs = this.pairs;
@@ -87,7 +89,9 @@ export class PairCache {
     this.spare = pairs;
   }
 
-  /** The narrow phase. */
+  /**
+   * The narrow phase: updates the manifolds of the pairs that may have moved, and wakes the bodies that are disturbed.
+   */
   update(settings: StepSettings): void {
     const pairs = this.pairs;
     for (let i = 0; i < pairs.length; i++) {
@@ -124,7 +128,7 @@ export class PairCache {
     }
   }
 
-  /** To load, the set must be empty. */
+  /** Saves or loads the pairs with their manifolds. To load, the cache must be empty. */
   serialize(archive: Archive, colliders: List<Collider | null>): void {
     const pairs = this.pairs;
     for (let i = 0, count = archive.count(pairs.length); i < count; i++) {
@@ -151,9 +155,10 @@ export class PairCache {
 }
 
 /**
- * A body that was itself put there asleep stays so, unless it overlaps.
+ * Wakes a dynamic body whose support has moved or jumped. If both have jumped, a sleeping body wakes only if they
+ * overlap, so that a scene can be laid out asleep.
  *
- * @param other A static or kinematic body.
+ * @param other The static or kinematic body that it touches.
  */
 function wakeIfDisturbed(body: Body, other: Body, manifold: Manifold, meter: f32): void {
   if (other.isMoving || other.wasMoving) body.wake(0);

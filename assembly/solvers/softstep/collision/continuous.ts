@@ -1,5 +1,6 @@
-// Continuous collision. A body that has moved too far for its contacts to have seen what lay ahead is put back on its
-// path, just short of the first thing there. It keeps its velocity, and meets that thing as a contact in the next step.
+// Continuous collision detection by motion clamping. A body that has moved too far for its contacts to have seen what
+// lay ahead is put back on its path, just short of the first impact. It keeps its velocity, and meets the obstacle as a
+// contact in the next step.
 import { StepSettings } from "../../../body/StepSettings";
 import { splat } from "../../../math/floats";
 import { Vec3, lengthSquared } from "../../../math/vec3";
@@ -10,7 +11,9 @@ import { JointFilter } from "./JointFilter";
 import { BroadPhase, shouldCollide } from "./BroadPhase";
 import { TOUCH_DISTANCE } from "../tolerances";
 
-/** Call it once the bodies have moved, and before their colliders' frames follow. */
+/**
+ * Clamps the moves of fast bodies. Call it once the bodies have moved, and before their colliders' frames are updated.
+ */
 export function sweepFastBodies(broadPhase: BroadPhase, jointFilter: JointFilter, settings: StepSettings): void {
   const colliders = broadPhase.dynamic;
   for (let i = 0; i < colliders.length; i++) {
@@ -23,6 +26,7 @@ export function sweepFastBodies(broadPhase: BroadPhase, jointFilter: JointFilter
   }
 }
 
+/** How far a collider's origin has moved since its frame was last updated. */
 function moveOf(collider: Collider): Vec3 {
   return collider.body.state.pose.point(collider.def.pose.position) - collider.frame.origin;
 }
@@ -43,5 +47,5 @@ function moveToTimeOfImpact(collider: Collider, broadPhase: BroadPhase, jointFil
     first = fraction;
     firstMove = relative;
   }
-  body.state.pose.position -= firstMove * body.def.freeMoves * splat(1 - first);
+  body.state.pose.position -= firstMove * body.def.linearFactor * splat(1 - first);
 }

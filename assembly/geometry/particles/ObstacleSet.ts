@@ -8,25 +8,27 @@ import { Vec4x4 } from "../../math/Vec4x4";
 import { Obstacle, frictionShare } from "./Obstacle";
 import { ParticleBlock } from "../../math/Particles";
 
-/** Blocks that share one bounding box. Neighbours in a cloth's order lie near each other. */
+/**
+ * The number of blocks in a cluster, which shares one bounding box. Neighbours in a cloth's order lie near each other.
+ */
 const CLUSTER_BLOCKS = 4;
 
-/** Where shapes overlap, leaving one can mean entering another. A patch that met several goes round again. */
+/** The most passes of a cluster over the obstacles. Where they overlap, leaving one can mean entering another. */
 const MAX_PASSES = 4;
 
-/** What a cloth's particles keep out of: obstacles and the ground. */
+/** The obstacles and the ground that a cloth's particles keep out of. */
 @unmanaged
-export class Surroundings {
+export class ObstacleSet {
   obstacles: Records<Obstacle>;
   private clusters: Records<Bounds>;
   private nearby: List<Obstacle>;
 
-  static create(): Surroundings {
-    const surroundings = Memory.allocate<Surroundings>();
-    surroundings.obstacles = newRecords<Obstacle>();
-    surroundings.clusters = newRecords<Bounds>();
-    surroundings.nearby = newList<Obstacle>();
-    return surroundings;
+  static create(): ObstacleSet {
+    const set = Memory.allocate<ObstacleSet>();
+    set.obstacles = newRecords<Obstacle>();
+    set.clusters = newRecords<Bounds>();
+    set.nearby = newList<Obstacle>();
+    return set;
   }
 
   release(): void {
@@ -36,7 +38,7 @@ export class Surroundings {
     Memory.release(this);
   }
 
-  /** The obstacles must have been swept over the substep. */
+  /** Moves the particles out of the obstacles and the ground. Call `sweepTo` on each obstacle first. */
   collide(blocks: Records<ParticleBlock>, thickness: f32, friction: f32, ground: f32): void {
     if (this.obstacles.length) {
       this.findNearby(blocks);
@@ -52,7 +54,7 @@ export class Surroundings {
     let upper = splat(-Infinity);
     for (let cluster = 0; cluster < this.clusters.length; cluster++) {
       const bounds = this.clusters[cluster];
-      measure(blocks[cluster * CLUSTER_BLOCKS], blocksIn(blocks, cluster), bounds);
+      computeBounds(blocks[cluster * CLUSTER_BLOCKS], blocksIn(blocks, cluster), bounds);
       lower = bounds.lower.min(lower);
       upper = bounds.upper.max(upper);
     }
@@ -69,7 +71,7 @@ export class Surroundings {
     const count = blocksIn(blocks, cluster);
     const bounds = this.clusters[cluster];
     const nearby = this.nearby;
-    // Goes round until every other obstacle has been tried since the last one that moved a particle.
+    // The passes go on until every other obstacle has been tried since the last one that moved a particle.
     let untried = nearby.length;
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       for (let i = 0; i < nearby.length; i++) {
@@ -80,7 +82,7 @@ export class Surroundings {
           !obstacle.collide(first, count, thickness, pass ? 0 : friction)
         )
           continue;
-        measure(first, count, bounds);
+        computeBounds(first, count, bounds);
         untried = nearby.length - 1;
       }
     }
@@ -95,8 +97,8 @@ function overlaps(obstacle: Obstacle, lower: Vec3, upper: Vec3): bool {
   return (((obstacle.lower <= upper) & (obstacle.upper >= lower)).bits() & 0b111) == 0b111;
 }
 
-/** Bounds on the paths of the free particles of some blocks. */
-function measure(first: ParticleBlock, count: i32, bounds: Bounds): void {
+/** Sets `bounds` to hold the paths of the free particles of `count` blocks. */
+function computeBounds(first: ParticleBlock, count: i32, bounds: Bounds): void {
   const lower = Vec3x4.repeat(splat(Infinity));
   const upper = Vec3x4.repeat(splat(-Infinity));
   for (let i = 0; i < count; i++) {
