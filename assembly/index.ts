@@ -29,23 +29,4 @@ export {
 } from "./animation/Player";
 export * from "./skeleton/define";
 export * from "./skeleton/frame";
-export { composeRig, hasDistantBodies, shownBodyPose } from "./rig/compose";
-export * from "./rig/doubles";
-export { driftRig } from "./rig/drift";
-export {
-  addSnag,
-  clearRoles,
-  createRig,
-  defineRigBody,
-  linkBodies,
-  makeAnchor,
-  makeSimulated,
-  releaseRig,
-  renumberRigBody,
-  setRigRoot,
-  serializeRig,
-} from "./rig/Rig";
-export { isRigAtRest, stirRig } from "./rig/rest";
-export * from "./rig/submit";
-export { hangsBelow, upsetRig } from "./rig/tie";
-export { untangleRig } from "./rig/untangle";
+export * from "./rig/index";

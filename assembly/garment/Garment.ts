@@ -7,7 +7,8 @@ import { List, Records, newList, newRecords, zeroedRecords } from "../base/Buffe
 import { Memory } from "../base/memory";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
-import { Anchor, Rig } from "../rig/Rig";
+import { PoseHistory } from "../rig/PoseHistory";
+import { Rig } from "../rig/Rig";
 import { History } from "./History";
 import { SkinnedPoint } from "./Skin";
 import { Surface } from "./Surface";
@@ -20,7 +21,7 @@ export class Garment {
   cloth: i32;
   /** The bone that the cloth mostly hangs from, and its track: a jump of that bone carries the cloth. */
   carrierBone: i32;
-  carrier: Anchor;
+  carrier: PoseHistory;
 
   particles: Records<SkinnedPoint>;
   /** For each particle, how firmly it is drawn with the skin: 1 at a pin, and 0 far from any. */
@@ -51,7 +52,7 @@ export class Garment {
     garment.rig = rig;
     garment.cloth = cloth;
     garment.carrierBone = carrierBone;
-    garment.carrier = Memory.allocate<Anchor>();
+    garment.carrier = Memory.allocate<PoseHistory>();
     garment.particles = zeroedRecords<SkinnedPoint>(particleCount);
     garment.grips = newList<f32>();
     garment.grips.zero(4 * blocks);

@@ -7,10 +7,11 @@ import { Memory } from "../base/memory";
 import { splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Mat4 } from "../math/Mat4";
-import { Transform, Velocity } from "../math/Transform";
+import { Transform } from "../math/Transform";
 import { normalize } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
-import { followAnchor } from "../rig/carry";
+import { Teleport } from "../rig/deadZone";
+import { followPose } from "../rig/input/teleport";
 import { Garment } from "./Garment";
 
 /** Skins the particles' targets to the pose on screen. Call it once in each frame, first. */
@@ -44,8 +45,7 @@ export function skinGarment(garment: Garment): void {
 export function resetGarment(garment: Garment, queue: Packet): void {
   const rig = garment.rig;
   garment.lastRoot = rig.root;
-  garment.carrier.current = rig.bonePose(garment.carrierBone, rig.skeleton.animated);
-  garment.carrier.velocity = Velocity.rest();
+  garment.carrier.restart(rig.bonePose(garment.carrierBone, rig.skeleton.animated));
   garment.previousTargets.copyFrom(garment.targets);
   queueTargets(garment, queue, CommandKind.PlaceCloth, 1);
 }
@@ -55,19 +55,20 @@ export function resetGarment(garment: Garment, queue: Packet): void {
  *
  * @param rootShare How much of the root's motion it feels, from 0 to 1.
  */
-export function carryGarment(garment: Garment, queue: Packet, elapsed: f32, timeStep: f32, rootShare: f32): bool {
+export function carryGarment(garment: Garment, queue: Packet, rootShare: f32): bool {
   const rig = garment.rig;
   const carrier = garment.carrier;
   const motion = Transform.identity();
-  garment.lastRoot.position += rig.sampledDrift;
+  garment.lastRoot.position += rig.frame.submittedOriginShift;
   if (rootShare < 1) motion.set(garment.lastRoot.towards(rig.root, 1 - rootShare) * garment.lastRoot.inverse());
-  motion.position = motion.point(rig.sampledDrift);
+  motion.position = motion.point(rig.frame.submittedOriginShift);
   garment.lastRoot = rig.root;
   garment.isSampled = true;
   carrier.current = motion * carrier.current;
-  followAnchor(carrier, rig.bonePose(garment.carrierBone, rig.skeleton.animated), elapsed, timeStep);
-  if (carrier.needsCarry) motion.set(carrier.carry * motion);
-  else if (rootShare >= 1 && !rig.sampledDrift.any()) return false;
+  const teleport = new Teleport();
+  followPose(rig, carrier, rig.bonePose(garment.carrierBone, rig.skeleton.animated), teleport);
+  if (teleport.isNeeded) motion.set(teleport.motion * motion);
+  else if (rootShare >= 1 && !rig.frame.submittedOriginShift.any()) return false;
 
   garment.history.carry(motion);
   enqueueTransform(queue, CommandKind.TeleportCloth, rig.world, garment.cloth, motion);

@@ -8,9 +8,7 @@ import type { Transform, Vec3 } from "../support/tuples.js";
 import { BodyMode, JointType, ShapeType } from "./pmx.js";
 import { finite, finiteVec3, scaled } from "../support/repair.js";
 import { NO_BONE } from "../core/skeleton/SkeletonDef.js";
-import { inBulletOrder } from "../core/rig/bulletOrder.js";
 import type { RigBodyDef, RigDef, RigJointDef } from "../core/rig/RigDef.js";
-import { stabilizeInertia } from "../core/rig/stabilizeInertia.js";
 
 const bonesByName = new WeakMap<readonly PmxBone[], ReadonlyMap<string, number>>();
 
@@ -67,7 +65,7 @@ export function describeRig(pmx: PmxModel, scale: number, usesFrameOffset: boole
     };
   });
   const described = joints.map((joint) => describeJoint(joint, bodies, scale, usesFrameOffset));
-  return stabilizeInertia({ bodies, joints: inBulletOrder(described, bodies), scale });
+  return { bodies, joints: described, scale };
 }
 
 export function isUsable(joint: PmxJoint, bodies: readonly PmxRigidBody[], log: Remarks): boolean {

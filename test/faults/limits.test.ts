@@ -6,7 +6,7 @@ import { MAX_BODIES, MAX_PARTICLES } from "../../src/solver/limits.js";
 import { checkClothRoom } from "../../src/solver/SimulatedCloth.js";
 import { MAX_RIG_BODIES, MAX_RIG_JOINTS } from "../../src/mmd/rigLimits.js";
 import { BodyResult } from "../../src/wasm/records.generated.js";
-import { subjects } from "../robust/support.js";
+import { eachSubject } from "../robust/support.js";
 import { CORPUS_MODELS } from "../support/corpus.js";
 import { BALL_JOINT, play, ponytail } from "../support/rigs.js";
 import { BALL, channelOf, listen, openWorld, xyz } from "./support.js";
@@ -183,13 +183,14 @@ describe("the broad phase's 24 pairs for each collider", () => {
     );
   }
 
-  it.each([...subjects(...CORPUS_MODELS), ["the gown", { model: gownPmx(), motion: danceVmd() }]])(
-    "are twice what %s needs in a dance, or more",
-    async (_, { model: file, ...fixture }) => {
-      const { run, model } = await play(file, fixture);
-      const { world } = model._requirePhysics().rigWorld;
-      const samples = Array.from({ length: 5 }, () => (run(40), pairsEach(world)));
-      expect(Math.max(...samples)).toBeLessThan(12);
-    },
-  );
+  async function expectRoomToSpare(_, { model: file, ...fixture }) {
+    const { run, model } = await play(file, fixture);
+    const { world } = model._requirePhysics().rigWorld;
+    const samples = Array.from({ length: 5 }, () => (run(40), pairsEach(world)));
+    expect(Math.max(...samples)).toBeLessThan(12);
+  }
+
+  const TITLE = "are twice what %s needs in a dance, or more";
+  eachSubject(it, ...CORPUS_MODELS)(TITLE, expectRoomToSpare);
+  it.each([["the gown", { model: gownPmx(), motion: danceVmd() }]])(TITLE, expectRoomToSpare);
 });

@@ -5,7 +5,7 @@ import { CommandKind, Transform } from "../../src/wasm/records.generated.js";
 import { openWorld, run as runCloth, upright } from "../cloth/support.js";
 import { banner } from "../garment/rigs.js";
 import { farthest, fitting } from "../garment/support.js";
-import { subjects } from "../robust/support.js";
+import { eachSubject } from "../robust/support.js";
 import { CORPUS_MODELS } from "../support/corpus.js";
 import { expectNear } from "../support/near.js";
 import { BALL_JOINT, play, ponytail, positionOf } from "../support/rigs.js";
@@ -79,7 +79,7 @@ describe("a rescue", () => {
     expect([runtime.models.length, runtime.statistics.rescues]).toEqual([1, 1]);
   });
 
-  it.each(subjects(...CORPUS_MODELS))("is not needed in a dance of %s", async (_, { model, ...fixture }) => {
+  eachSubject(it, ...CORPUS_MODELS)("is not needed in a dance of %s", async (_, { model, ...fixture }) => {
     const { run, runtime } = await play(model, fixture);
     run(300);
     expect(runtime.statistics.rescues).toBe(0);

@@ -1,7 +1,7 @@
 // Dances move the model between two adjacent keys at a camera cut. A fast display shows that leap in many frames.
 import { describe, expect, it } from "vitest";
 import { writeVmd } from "../../scenes/index.js";
-import { CHARACTER, distances, nearlyLargest, standing, subjects, watch } from "./support.js";
+import { CHARACTER, distances, eachSubject, nearlyLargest, standing, watch } from "./support.js";
 
 const RATES = [30, 60, 144, 240];
 const CUT = 30;
@@ -25,7 +25,7 @@ async function flungBy(fixture, rate, move = (_mesh, _seconds) => {}) {
   return farthest;
 }
 
-describe.each(subjects("api-miku"))("when a motion teleports %s between two keys", (_, fixture) => {
+eachSubject(describe, "api-miku")("when a motion teleports %s between two keys", (_, fixture) => {
   it.each(RATES)("the hair feels nothing at %d Hz", async (rate) => {
     expect(await flungBy({ ...fixture, motion: cut }, rate)).toBeLessThan(0.2);
   });

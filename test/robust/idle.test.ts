@@ -1,17 +1,7 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it, vi } from "vitest";
 import { yuremono } from "../../scenes/harness/runtimes.js";
-import { SolverHost } from "../../src/solver/SolverHost.js";
-import { CHARACTER, farthest, standing, subjects, watch } from "./support.js";
-
-/** Runs frames, and counts the batches that the solver is given. */
-function batchesIn({ run }, frames) {
-  const execute = vi.spyOn(SolverHost.prototype, "execute");
-  run(frames);
-  const count = execute.mock.calls.length;
-  execute.mockRestore();
-  return count;
-}
+import { CHARACTER, batchesIn, eachSubject, farthest, standing, watch } from "./support.js";
 
 async function resting(fixture = CHARACTER) {
   const dancer = await watch(standing(fixture));
@@ -21,7 +11,11 @@ async function resting(fixture = CHARACTER) {
 }
 
 describe("a model that nothing moves", () => {
-  it.each(subjects("uka", "mei"))("stops taking steps, and stays as it is: %s", async (_name, fixture) => {
+  eachSubject(
+    it,
+    "uka",
+    "mei",
+  )("stops taking steps, and stays as it is: %s", async (_name, fixture) => {
     const dancer = await resting(fixture);
     const before = dancer.model.worldTransformMatrices.slice();
     dancer.run(60);

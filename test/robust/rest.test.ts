@@ -3,25 +3,17 @@ import { describe, expect, it } from "vitest";
 import { wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
 import { FRAME, loadModel } from "../../scenes/harness/headless.js";
 import { writePmx } from "../../scenes/index.js";
+import { PENDULUM, beads } from "../corrections/support.js";
 import { expectNear } from "../support/near.js";
-import { BALL_JOINT, play, ponytail, positionOf } from "../support/rigs.js";
-import { CHARACTER, distances, farthest, nearlyLargest, standing, subjects, watch } from "./support.js";
-
-/** The length of each body's path over the next second. */
-function travel({ run, centres }) {
-  let last = centres();
-  const sums = last.map(() => 0);
-  for (let frame = 0; frame < 60; frame++) {
-    run();
-    const now = centres();
-    distances(now, last).forEach((step, body) => (sums[body] += step));
-    last = now;
-  }
-  return sums;
-}
+import { play, ponytail, positionOf } from "../support/rigs.js";
+import { CHARACTER, eachSubject, farthest, nearlyLargest, standing, travel, watch } from "./support.js";
 
 describe("when a model starts", () => {
-  it.each(subjects("lowpoly-miku", "api-miku"))("%s is already settled", async (_, fixture) => {
+  eachSubject(
+    it,
+    "lowpoly-miku",
+    "api-miku",
+  )("%s is already settled", async (_, fixture) => {
     const drop = async (settlingTime) => {
       const { run, centres, runtime } = await watch(standing(fixture));
       runtime.physics.settlingTime = settlingTime ?? runtime.physics.settlingTime;
@@ -74,7 +66,12 @@ describe("when the worker is overloaded", () => {
 });
 
 describe("when a model stands idle", () => {
-  it.each(subjects("lowpoly-miku", "mei", "uka"))("%s comes to rest after a dance", async (_, fixture) => {
+  eachSubject(
+    it,
+    "lowpoly-miku",
+    "mei",
+    "uka",
+  )("%s comes to rest after a dance", async (_, fixture) => {
     const dancer = await watch(fixture);
     dancer.run(150);
     dancer.runtime.pauseAnimation();
@@ -82,7 +79,11 @@ describe("when a model stands idle", () => {
     expect(nearlyLargest(travel(dancer))).toBeLessThan(0.25);
   });
 
-  it.each(subjects("gene", "api-miku"))("%s has stopped dead 17 s after a dance is paused", async (_, fixture) => {
+  eachSubject(
+    it,
+    "gene",
+    "api-miku",
+  )("%s has stopped dead 17 s after a dance is paused", async (_, fixture) => {
     const dancer = await watch(fixture);
     for (const frameTime of [120, 650]) {
       await dancer.runtime.seekAnimation(frameTime - 60, true);
@@ -95,18 +96,7 @@ describe("when a model stands idle", () => {
   });
 
   it("a weight without damping, which would swing for ever, fades to hanging straight down", async () => {
-    const { run, mesh, bone } = await play({
-      bones: [
-        { name: "hook", position: [0, 10, 0] },
-        { name: "rod", parent: "hook", position: [0, 10, 0] },
-        { name: "weight", parent: "rod", position: [0, 7, 0] },
-      ],
-      bodies: [
-        { bone: "hook", mode: 0, mask: 0 },
-        { bone: "rod", position: [0, 7, 0], mask: 0, linearDamping: 0, angularDamping: 0 },
-      ],
-      joints: [{ bodyA: "hook", bodyB: "rod", position: [0, 10, 0], ...BALL_JOINT }],
-    });
+    const { run, mesh, bone } = await play(PENDULUM);
     const path = [];
     run(30, (frame) => (mesh.position.x = frame / 10));
     run(14 * 60, () => path.push(positionOf(bone("weight")).x));
@@ -118,33 +108,15 @@ describe("when a model stands idle", () => {
     expect(stride(8 * 60, 14 * 60)).toBeLessThan(1.1 * stride(6 * 60, 8 * 60));
   });
 
-  function beads(count, radius, limit) {
-    const links = [...Array(count).keys()];
-    const above = (i) => (i === 0 ? "head" : `bead${i - 1}`);
-    const at = (i) => [0.6 * i, 20 - 0.8 * i, 0.02 * i];
-    const light = { size: [radius], mask: 0, mass: 0.01, linearDamping: 0.9, angularDamping: 0.9 };
-    const tight = { angularMin: [-limit, 0, -limit], angularMax: [limit, 0, limit] };
-    const model = writePmx({
-      bones: [
-        { name: "head", position: at(0) },
-        ...links.map((i) => ({ name: `bead${i}`, parent: above(i), position: at(i) })),
-      ],
-      bodies: [
-        { bone: "head", mode: 0, mask: 0 },
-        ...links.map((i) => ({ bone: `bead${i}`, position: at(i + 0.5), ...light })),
-      ],
-      joints: links.map((i) => ({ bodyA: above(i), bodyB: `bead${i}`, position: at(i), ...tight })),
-    });
-    return { model };
-  }
-
   it.each([
     [4, 0.05, 0.03],
     [12, 0.05, 0.17],
     [12, 0.3, 0.03],
   ])("%d light beads of radius %d with limits of %d rad, which whirl under Bullet, hang still", async (...shape) => {
-    const [ours, bullet] = [await watch(beads(...shape)), await watch(beads(...shape), wasmRuntime(true))];
-    for (const dancer of [ours, bullet]) dancer.run(900);
+    const fixture = { model: beads(...shape) };
+    const [ours, bullet] = [await watch(fixture), await watch(fixture, wasmRuntime(true))];
+    // The idle fade, which would hide a whirl, begins at 8 s.
+    for (const dancer of [ours, bullet]) dancer.run(300);
     expect(Math.max(...travel(bullet))).toBeGreaterThan(1);
     expect(Math.max(...travel(ours))).toBeLessThan(0.1);
   });
@@ -162,7 +134,11 @@ describe("when a model stands idle", () => {
 describe("when a leg has passed through a skirt", () => {
   const KICKS = { "the character": [0, 0, 1.3], "api-miku": [1.5, 0, 0], uka: [1.5, 0, 0] };
 
-  it.each(subjects("api-miku", "uka"))("that of %s frees itself", async (name, fixture) => {
+  eachSubject(
+    it,
+    "api-miku",
+    "uka",
+  )("that of %s frees itself", async (name, fixture) => {
     const { run, model, bone, centres } = await watch(standing(fixture));
     model.ikSolverStates.fill(0);
     run(60);
@@ -172,29 +148,5 @@ describe("when a leg has passed through a skirt", () => {
       bone("左足").linkedBone.rotationQuaternion = Quaternion.FromEulerAngles(x, y, z);
     });
     expect(farthest(centres(), rest)).toBeLessThan(0.5);
-  });
-
-  it("in a sharp sideways reversal, a flap that is left behind the leg comes back to its own side", async () => {
-    const flap = { shape: "box", size: [0.1, 2, 3], position: [1, 6, 0], linearDamping: 0.9, angularDamping: 0.9 };
-    const { run, bone } = await play({
-      bones: [
-        { name: "hips", position: [0, 10, 0] },
-        { name: "leg", parent: "hips", position: [0, 10, 0] },
-        { name: "flap", parent: "hips", position: [1, 10, 0] },
-        { name: "hem", parent: "flap", position: [1, 4, 0] },
-      ],
-      bodies: [
-        { bone: "hips", mode: 0, mask: 0 },
-        { bone: "leg", mode: 0, shape: "capsule", size: [0.6, 3], position: [0, 5, 0] },
-        { bone: "flap", ...flap },
-      ],
-      joints: [{ bodyA: "hips", bodyB: "flap", position: [1, 10, 0], angularMin: [0, 0, -1], angularMax: [0, 0, 1] }],
-    });
-    run(10);
-    run(1, () => (bone("leg").linkedBone.position = new Vector3(3, 0, 0)));
-    run(45, (frame) => (bone("leg").linkedBone.position = new Vector3(Math.max(0, 3 - frame / 10), 0, 0)));
-    expect(positionOf(bone("hem")).x).toBeLessThan(-0.5);
-    run(360);
-    expectNear(positionOf(bone("hem")), [1, 4, 0], 0.1);
   });
 });

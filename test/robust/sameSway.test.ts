@@ -2,9 +2,9 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { beforeAll, describe, expect, it } from "vitest";
 import { wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
 import { allowance, distanceBetween, recordSway, shakeOf, shuffleJoints } from "../../scenes/harness/sway.js";
-import { distances, farthest, nearlyLargest, standing, subjects, watch } from "./support.js";
+import { distances, eachSubject, farthest, nearlyLargest, standing, watch } from "./support.js";
 
-describe.each(subjects("uka"))("the sway of %s is the same", (_, fixture) => {
+eachSubject(describe, "uka")("the sway of %s is the same", (_, fixture) => {
   async function dance(arrange = undefined, change = undefined) {
     const dancer = await watch({ ...fixture, arrange });
     dancer.run(120, (frame) => frame === 30 && change?.(dancer.mesh));
@@ -39,7 +39,7 @@ describe.each(subjects("uka"))("the sway of %s is the same", (_, fixture) => {
   });
 });
 
-describe.each(subjects("lowpoly-miku"))("when %s dances", (_, fixture) => {
+eachSubject(describe, "lowpoly-miku")("when %s dances", (_, fixture) => {
   const seconds = 6;
   const sampled = (hertz) => ({ seconds, hertz, every: hertz / 6 });
   let usual, allowed;

@@ -5,7 +5,7 @@ import { Garment } from "../../src/entries/cloth.js";
 import { drawn, farthest } from "../garment/support.js";
 import { boneOf, theatre } from "../scene/support.js";
 import { positionOf } from "../support/rigs.js";
-import { subjects, watch } from "./support.js";
+import { eachSubject, watch } from "./support.js";
 
 /** Dresses the figure, and returns the function that gives the tip of its hair and its cape, in model space. */
 function dress(model) {
@@ -66,7 +66,7 @@ describe("when a model is put beneath the floor", () => {
   });
 });
 
-describe.each(subjects("uka"))("when %s dances up to the waist or the head in the floor", (_, fixture) => {
+eachSubject(describe, "uka")("when %s dances up to the waist or the head in the floor", (_, fixture) => {
   it.each([11, 14, 19])("at a height of %d, the floor does not prise its chains off", async (height) => {
     const { runtime, run, widestGap } = await watch(fixture);
     runtime.physics.groundHeight = height;

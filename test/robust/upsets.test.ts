@@ -3,17 +3,18 @@ import { describe, expect, it } from "vitest";
 import { wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
 import { FRAME, loadMotion } from "../../scenes/harness/headless.js";
 import { writeVmd } from "../../scenes/index.js";
-import { CHARACTER, distances, farthest, nearlyLargest, standing, subjects, watch } from "./support.js";
-
-/** How much wider (units) than in an undisturbed dance a joint may open: 8 mm. */
-const GIVE = 0.1;
-
-const crouch = writeVmd({
-  boneKeys: [0, 300].flatMap((frame) => [
-    { bone: "センター", frame, position: [6, -3, 4], rotation: Quaternion.FromEulerAngles(0, 2, 0).asArray() },
-    { bone: "上半身", frame, rotation: Quaternion.FromEulerAngles(-0.4, 0, 0).asArray() },
-  ]),
-});
+import {
+  CHARACTER,
+  CROUCH,
+  GIVE,
+  distances,
+  eachSubject,
+  farthest,
+  nearlyLargest,
+  spinning,
+  standing,
+  watch,
+} from "./support.js";
 
 const leap = writeVmd({
   boneKeys: [0, 20, 30, 99].map((frame) => ({
@@ -23,17 +24,7 @@ const leap = writeVmd({
   })),
 });
 
-/** 0.45 units in a frame, which is just inside the dead zone. */
-const sprint = writeVmd({
-  boneKeys: [0, 300].map((frame) => ({ bone: "全ての親", frame, position: [0.45 * frame, 0, 0] })),
-});
-
 const oneFrameOf = (milliseconds) => (dancer) => void (dancer.clock.deltaTime = milliseconds);
-
-/** Returns what turns the root by a frame's worth. babylon-mmd reads the world matrix as it finds it. */
-const spinning =
-  ({ mesh }, rate) =>
-  () => ((mesh.rotation.y += rate / 60), mesh.computeWorldMatrix(true));
 
 const UPSETS = [
   ["a teleport", ({ mesh }) => void (mesh.position.set(100, 0, 50), (mesh.rotation.y = Math.PI))],
@@ -44,7 +35,7 @@ const UPSETS = [
   [
     "a swap to a distant motion",
     async ({ model, scene }) =>
-      model.setRuntimeAnimation(model.createRuntimeAnimation(await loadMotion(scene, crouch))),
+      model.setRuntimeAnimation(model.createRuntimeAnimation(await loadMotion(scene, CROUCH))),
   ],
   ["a frame of no time", oneFrameOf(0)],
   ["a stall of 150 ms", oneFrameOf(150)],
@@ -52,7 +43,7 @@ const UPSETS = [
   ["a tab hidden for 5 s", oneFrameOf(5000)],
 ];
 
-describe.each(subjects("api-miku"))("when %s dances", (_, fixture) => {
+eachSubject(describe, "api-miku")("when %s dances", (_, fixture) => {
   let usual;
   /** The widest gap under Bullet, over all of the dance that an upset can land in. */
   const usualGap = async () => (usual ??= (await watch(fixture, wasmRuntime(true))).widestGap(600));
@@ -79,16 +70,6 @@ describe.each(subjects("api-miku"))("when %s dances", (_, fixture) => {
     expect(dancer.widestGap(108)).toBeLessThan((await usualGap()) + GIVE);
   });
 
-  it.each([0, 8])("a frame of %d ms among those of 30 Hz is drawn with its joints tied", async (milliseconds) => {
-    const { clock, run, widestGap } = await watch(fixture);
-    for (let round = 0; round < 90; round++) {
-      clock.deltaTime = 2 * FRAME;
-      run(6);
-      clock.deltaTime = milliseconds;
-      expect(widestGap(1)).toBeLessThan(0.26);
-    }
-  });
-
   it("late results leave the hair on the head, though the root spins", async () => {
     const dancer = await watch(fixture, yuremono("transfer"));
     const spin = spinning(dancer, 6);
@@ -101,63 +82,6 @@ describe.each(subjects("api-miku"))("when %s dances", (_, fixture) => {
     }
     const bullet = await watch(fixture, wasmRuntime(true));
     expect(widest).toBeLessThan(bullet.widestGap(240, spinning(bullet, 6)) + GIVE);
-  });
-});
-
-describe("when the motion skips a little, or stops dead", () => {
-  it.each([
-    ["a seek by 3 frames", ({ runtime }) => runtime.seekAnimation(runtime.currentFrameTime + 3, true)],
-    ["a seek by -20 frames", ({ runtime }) => runtime.seekAnimation(runtime.currentFrameTime - 20, true)],
-    ["a pause", ({ runtime }) => runtime.pauseAnimation()],
-    ["a shove of the root", ({ mesh }) => void (mesh.position.x += 0.45)],
-  ])("%s opens no joint by more than 2 cm on screen", async (_, upset) => {
-    const dancer = await watch(CHARACTER);
-    for (let round = 0; round < 5; round++) {
-      await dancer.runtime.playAnimation();
-      dancer.run(90);
-      await upset(dancer);
-      expect(dancer.widestGap(20)).toBeLessThan(0.251);
-    }
-  });
-});
-
-describe.each([60, 144])("when the pace of a fast run breaks, at %d Hz", (rate) => {
-  it.each([
-    ["a paused seek by one frame", 0, ({ runtime }) => runtime.seekAnimation(runtime.currentFrameTime + 1, true)],
-    ["a start", 0, ({ runtime }) => runtime.playAnimation()],
-    ["a timeScale of 2", 1, ({ runtime }) => void (runtime.timeScale = 2)],
-    ["a timeScale of 0", 2, ({ runtime }) => void (runtime.timeScale = 0)],
-    ["the motion's end", 2, ({ runtime }) => runtime.setManualAnimationDuration(runtime.currentFrameTime + 1)],
-  ])("%s opens no joint by more than 2 cm on screen", async (_, speed, upset) => {
-    const dancer = await watch({ ...CHARACTER, motion: sprint });
-    dancer.clock.deltaTime = 1000 / rate;
-    await dancer.runtime.seekAnimation(10, true);
-    if (speed) dancer.runtime.timeScale = speed;
-    else dancer.runtime.pauseAnimation();
-    dancer.run(1.5 * rate);
-    await upset(dancer);
-    expect(dancer.widestGap(rate / 4)).toBeLessThan(0.251);
-  });
-});
-
-describe("when a model stands still", () => {
-  it.each([
-    ["its hips are shoved", "センター", (bone) => (bone.position = bone.position.add(new Vector3(0.45, 0, 0)))],
-    ["its head is snapped round", "頭", (bone) => (bone.rotationQuaternion = Quaternion.FromEulerAngles(0.3, 0, 0))],
-  ])("and %s, no joint opens by more than 2 cm on screen", async (_, name, jerk) => {
-    const { run, bone, widestGap } = await watch(standing(CHARACTER));
-    run(90);
-    jerk(bone(name).linkedBone);
-    expect(widestGap(15)).toBeLessThan(0.251);
-  });
-});
-
-describe("when a gale presses the skirt against the legs", () => {
-  it("no joint opens by more than 2 cm on screen", async () => {
-    const { runtime, run, widestGap } = await watch({ ...CHARACTER, motion: crouch });
-    runtime.physics.wind = { velocity: { x: 120, y: 170, z: -130 }, gust: 0.5 };
-    run(90);
-    expect(widestGap(480)).toBeLessThan(0.251);
   });
 });
 

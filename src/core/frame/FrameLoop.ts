@@ -59,7 +59,8 @@ export class FrameLoop {
     const { modelList, timeline, playback, speedMonitor } = this.#runtime;
     this.#elapsed += milliseconds / 1000;
     const frameTime = timeline.isPlaying ? playback.advance(milliseconds) : null;
-    if (speedMonitor.breaksAt(timeline.frameTime, milliseconds / 1000)) modelList.upset();
+    speedMonitor.update(timeline.frameTime, milliseconds / 1000);
+    if (speedMonitor.change > 0) modelList.reportPlaybackSpeedChange(speedMonitor.change);
     const { frames } = modelList;
     for (let i = 0; i < frames.length; i++) frames[i].animate(frameTime, milliseconds);
     if (frameTime === null) return;

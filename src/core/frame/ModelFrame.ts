@@ -80,7 +80,7 @@ export class ModelFrame {
     }
     if (physics || !postSwapHooks.isEmpty) root.update(host.readRoot());
     if (this.#cache.isValid) return;
-    if (!postSwapHooks.isEmpty) physics?.stir();
+    if (!postSwapHooks.isEmpty) physics?.wake();
     host.readAfterPhysicsBones?.();
     this.#cache.prepare(this.#isAsleep);
     evaluator.readBackMatrices();

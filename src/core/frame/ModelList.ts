@@ -1,15 +1,7 @@
+import { FAR_LEAP, NEAR_LEAP, NEAR_SEEK } from "../rig/tolerances.js";
 import type { Model } from "./Model.js";
 import type { ModelFrame } from "./ModelFrame.js";
 import { FRAME_RATE, type TimelineTarget } from "./Timeline.js";
-
-/** After a leap of more frames than this, the old sway has nothing to do with the new pose. */
-const FAR_JUMP = 2 * FRAME_RATE;
-
-/** After a leap of more frames than this, the old sway is dropped if the pose has changed much. */
-const NEAR_JUMP = FRAME_RATE / 2;
-
-/** `NEAR_JUMP` for a seek, which no slow device makes in every frame. Export at 10 frames a second stays under it. */
-const NEAR_SEEK = 3.5;
 
 /** Something other than a model that the timeline plays, such as a camera. */
 export interface Animatable {
@@ -34,7 +26,8 @@ export class ModelList implements TimelineTarget {
   }
 
   add(model: Model): void {
-    model.onMotionChange = () => (this.resetsPhysics ? model.physics?.rig.noteLeap() : model.physics?.rig.upset());
+    model.onMotionChange = () =>
+      this.resetsPhysics ? model.physics?.rig.reportLeap() : model.physics?.rig.reportPoseReplaced();
     this.#setModels([...this.models, model]);
   }
 
@@ -64,14 +57,14 @@ export class ModelList implements TimelineTarget {
   }
 
   jump(distance: number, isSeek: boolean): void {
-    if (!this.resetsPhysics || !(distance > (isSeek ? NEAR_SEEK : NEAR_JUMP))) return;
-    if (distance > FAR_JUMP) this.initializePhysics(true);
-    else for (const model of this.models) if (model.motion) model.physics?.rig.noteLeap();
+    if (!this.resetsPhysics || !(distance > (isSeek ? NEAR_SEEK : NEAR_LEAP) * FRAME_RATE)) return;
+    if (distance > FAR_LEAP * FRAME_RATE) this.initializePhysics(true);
+    else for (const model of this.models) if (model.motion) model.physics?.rig.reportLeap();
   }
 
-  /** Tells every rig that the motion has stopped, started or skipped. */
-  upset(): void {
-    for (let i = 0; i < this.models.length; i++) this.models[i].physics?.rig.upset();
+  /** Tells every rig that the animation's speed has changed by this share. */
+  reportPlaybackSpeedChange(share: number): void {
+    for (let i = 0; i < this.models.length; i++) this.models[i].physics?.rig.reportPlaybackSpeedChange(share);
   }
 
   initializePhysics(onlyAnimated: boolean): void {

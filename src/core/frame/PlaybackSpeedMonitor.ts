@@ -1,26 +1,24 @@
 import type { SavedPace } from "../snapshot/saved.js";
 import { FRAME_RATE } from "./Timeline.js";
 
-/** A change of speed by this share is abrupt. Drifting back to the audio changes it by a tenth. */
-const ABRUPT = 0.25;
-
 /**
- * How fast the animation moves against the time that physics is given. A start, a pause, a seek or a new `timeScale`
- * breaks the pace, whoever asked for it. An export that seeks by the length of each frame keeps it.
+ * Measures how fast the animation moves against the time that physics is given. A start, a pause, a seek or a new
+ * `timeScale` changes that speed, whoever asked for it. An export that seeks by the length of each frame keeps it.
  */
 export class PlaybackSpeedMonitor {
+  /** How much the speed changed in the last frame, as a share of itself or of the normal speed, whichever is larger. */
+  change = 0;
   #frameTime = 0;
   /** Frames of the animation in a second. */
   #speed = 0;
 
-  /** Takes the place in the animation after a frame of this length, and says whether the pace has broken. */
-  breaksAt(frameTime: number, seconds: number): boolean {
+  /** Takes the place in the animation after a frame of this length (s). */
+  update(frameTime: number, seconds: number): void {
     const frames = frameTime - this.#frameTime;
-    const allowed = ABRUPT * Math.max(FRAME_RATE, Math.abs(this.#speed)) * seconds;
-    const isBroken = Math.abs(frames - this.#speed * seconds) > allowed;
+    const surplus = Math.abs(frames - this.#speed * seconds);
+    this.change = surplus && surplus / (Math.max(FRAME_RATE, Math.abs(this.#speed)) * seconds);
     this.#frameTime = frameTime;
     if (Number.isFinite(frames / seconds)) this.#speed = frames / seconds;
-    return isBroken;
   }
 
   save(): SavedPace {

@@ -113,11 +113,11 @@ export class WornCloth implements Attachment {
     this.#kernel.skinGarment(this.#pointer);
   }
 
-  sample(elapsed: number, timeStep: number): void {
+  sample(): void {
     const { rootMotion } = this.#controls;
     const isNew = this.#resetBatch === Infinity;
     if (isNew) this.reset();
-    const isCarried = this.#kernel.carryGarment(this.#pointer, this.#queue, elapsed, timeStep, rootMotion);
+    const isCarried = this.#kernel.carryGarment(this.#pointer, this.#queue, rootMotion);
     this.#followWeather();
     // The leap falls in this frame's steps, so it is the next frame that starts the cloth afresh.
     if (this.#hasLeapt) this.#kernel.resetGarment(this.#pointer, this.#queue);

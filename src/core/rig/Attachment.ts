@@ -7,8 +7,8 @@ export interface Attachment {
   readonly tag: number;
   /** Reads the model's final pose. Every frame calls it; one that the solver has no time for calls only `show` after. */
   pose(): void;
-  /** Queues what must come before this frame's steps. Times are in seconds. */
-  sample(elapsed: number, timeStep: number): void;
+  /** Queues what must come before this frame's steps. */
+  sample(): void;
   /** Within a step that starts this far between the last frame and this one. */
   move(fraction: number): void;
   /** After the steps, if the rig's bodies were put back at their animated poses. */

@@ -16,10 +16,12 @@ import type { SavedEnvironment, SavedRigWorld } from "../snapshot/saved.js";
 import type { WorldOrigin } from "./WorldOrigin.js";
 import type { Rig } from "./Rig.js";
 
-/** A stage's side towards the app: its wind and ground, its props, and handles for its rigs' bodies. */
+/** A rig world's side towards the app: its wind and ground, its props, and handles for its rigs' bodies. */
 export class Environment {
-  /** The time on the wind's clock (s) when the stage's began. */
+  /** The time on the wind's clock (s) when the world's began. */
   windEpoch: number;
+  /** The wind's speed in the world, at the height of a gust. */
+  windSpeed = 0;
   readonly #world: World;
   readonly #origin: WorldOrigin;
   readonly #physics: PhysicsSettings;
@@ -45,7 +47,7 @@ export class Environment {
   get actors(): ActorWorld {
     if (this.#actors) return this.#actors;
     this.#actors = new ActorWorld(this.#world, this.#space, (error) => this.#log.fault(error));
-    this.#actors._registry.onPush = () => this.#bodies.forEach(jolt);
+    this.#actors._registry.onPush = () => this.#bodies.forEach(reportPush);
     for (const rig of this.#bodies.keys()) this.#bodies.set(rig, this.#handlesFor(rig));
     return this.#actors;
   }
@@ -60,7 +62,7 @@ export class Environment {
     return this.#bodies.get(rig) ?? [];
   }
 
-  /** Its bodies stand at rest until its first frame, so that they can be found and joined before that. */
+  /** A rig's bodies stand at rest until its first frame, so that they can be found and joined before that. */
   addRig(rig: Rig): void {
     this.#restPoses(rig).forEach((pose, i) => this.#world.place(rig.parts.bodies[i], pose));
     this.#bodies.set(rig, this.#handlesFor(rig));
@@ -84,14 +86,14 @@ export class Environment {
     const { wind, groundHeight } = this.#physics;
     const hasNewGround = groundHeight !== this.#groundHeight;
     const hasGroundMoved = hasNewGround || hasMoved;
-    if (wind || wind !== this.#wind || hasGroundMoved || this.#actors?._isInUse) this.stirRigs();
-    if (hasNewGround || (wind && isBlowing(wind))) this.#bodies.forEach(jolt);
-    if (wind !== this.#wind || (hasMoved && wind)) this.#blow();
+    if (wind || wind !== this.#wind || hasGroundMoved || this.#actors?._isInUse) this.wakeRigs();
+    if (hasNewGround) this.#bodies.forEach(reportPush);
+    if (wind !== this.#wind || (hasMoved && wind)) this.#applyWind();
     if (hasGroundMoved) this.#layGround(groundHeight);
   }
 
-  stirRigs(): void {
-    this.#bodies.forEach(stir);
+  wakeRigs(): void {
+    this.#bodies.forEach(wake);
   }
 
   /** @param now The time of display, on the clock of the world's steps. */
@@ -146,7 +148,7 @@ export class Environment {
           collidersOf(rig).forEach((collider, i) => bodies[i]._renumber(rig.parts.bodies[i], collider));
         this.#enter((registry.space = spaceOf(this.#origin)));
         this.windEpoch = environment.windEpoch;
-        this.#blow();
+        this.#applyWind();
         if (environment.isWindDue) this.#wind = undefined;
         if (!ground) return;
         this.#ground = new Ground(registry, ground.body, ground.collider);
@@ -160,8 +162,10 @@ export class Environment {
     this.#space = space;
   }
 
-  #blow(): void {
-    this.#world.setWind(describeWind((this.#wind = this.#physics.wind), this.#space, this.windEpoch));
+  #applyWind(): void {
+    const wind = describeWind((this.#wind = this.#physics.wind), this.#space, this.windEpoch);
+    this.windSpeed = wind ? Math.hypot(...wind.velocity) * (1 + wind.gust) : 0;
+    this.#world.setWind(wind);
   }
 
   #layGround(height: number | null): void {
@@ -192,18 +196,12 @@ export class Environment {
   }
 }
 
-function stir(_bodies: unknown, rig: Rig): void {
-  rig.stir();
+function wake(_bodies: unknown, rig: Rig): void {
+  rig.wake();
 }
 
-/** No author tuned a rig's joints for forces from outside. */
-function jolt(_bodies: unknown, rig: Rig): void {
-  rig.stir();
-  rig.upset();
-}
-
-function isBlowing({ velocity }: Wind): boolean {
-  return velocity.x !== 0 || velocity.y !== 0 || velocity.z !== 0;
+function reportPush(_bodies: unknown, rig: Rig): void {
+  rig.reportPush();
 }
 
 function spaceOf({ position, scale, isMirrored }: WorldOrigin): Space {

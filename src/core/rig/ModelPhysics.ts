@@ -94,11 +94,13 @@ export class ModelPhysics {
   applyBodyStates(states: Uint8Array): boolean {
     const dynamic = this.#dynamicBodies;
     let isSame = true;
-    for (let i = 0; i < dynamic.length && isSame; i++) isSame = states[dynamic[i]] === this.appliedBodyStates[dynamic[i]];
+    for (let i = 0; i < dynamic.length && isSame; i++)
+      isSame = states[dynamic[i]] === this.appliedBodyStates[dynamic[i]];
     if (isSame) return false;
     this.appliedBodyStates.set(states);
     const obeyed = states.slice();
-    for (const body of this.#filter.findBodiesKeptOn?.(states, (other) => dynamic.includes(other)) ?? []) obeyed[body] = 1;
+    for (const body of this.#filter.findBodiesKeptOn?.(states, (other) => dynamic.includes(other)) ?? [])
+      obeyed[body] = 1;
     this.rig.switchBodies(obeyed);
     // A body that is switched off follows its bone, so IK over it matters again.
     this.#skeleton.kernel.exports.skipSimulatedChains(
@@ -115,12 +117,12 @@ export class ModelPhysics {
   setPaused(isPaused: boolean): void {
     for (const rig of [this.rig, ...this.#copies]) rig.isPaused = isPaused;
     // The motion plays on meanwhile. A snapshot that is taken in the pause must know that too.
-    this.rig.noteLeap();
+    this.rig.reportLeap();
   }
 
-  stir(): void {
-    this.rig.stir();
-    for (let i = 0; i < this.#copies.length; i++) this.#copies[i].stir();
+  wake(): void {
+    this.rig.wake();
+    for (let i = 0; i < this.#copies.length; i++) this.#copies[i].wake();
   }
 
   requestReset(): void {

@@ -1,59 +1,60 @@
-import {
-  type BulletParts,
-  changeBulletBody,
-  liftBulletParts,
-  removeBulletParts,
-  setBulletBodyDynamic,
-} from "../../solver/bulletBodies.js";
+import { type BulletParts, changeBulletBody, liftBulletParts } from "../../solver/bulletBodies.js";
 import type { World } from "../../solver/World.js";
-import type { ArchivePointer, KernelExports, PacketPointer, RigPointer } from "../../wasm/exports.generated.js";
+import type { ArchivePointer, KernelExports, RigPointer } from "../../wasm/exports.generated.js";
 import type { BodyDef } from "../../wasm/records.generated.js";
-import { LinkDef } from "../../wasm/records.generated.js";
-import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
 import type { Skeleton } from "../skeleton/Skeleton.js";
-import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import { type SavedRig, fingerprintOf } from "../snapshot/saved.js";
 import type { Attachment } from "./Attachment.js";
-import { scaled } from "../../support/repair.js";
-import { findLinks } from "./links.js";
-import { populate } from "./populate.js";
+import type { Corrections } from "./Corrections.js";
+import { RigDisplay } from "./display/RigDisplay.js";
+import type { DivergenceGuard } from "./input/DivergenceGuard.js";
+import { preRoll } from "./input/preRoll.js";
+import { RigInput } from "./input/RigInput.js";
+import { KernelRig } from "./KernelRig.js";
 import type { RigDef } from "./RigDef.js";
-import { NO_BODY, type Role, assignRoles, findCarriers, followsBone } from "./roles.js";
-import { DivergenceGuard } from "./DivergenceGuard.js";
-import { preRoll } from "./preRoll.js";
-import { findSnags } from "./snags.js";
+import { type Role, assignRoles } from "./roles.js";
 
-/** A model's bodies and joints in one world, and the kernel's record of which bones they belong to. */
+/** What is the same, in one frame, for all the rigs of a world. Lengths are in the world's units. */
+export interface WorldFrame {
+  /** The time of display, on the clock of the world's steps (s). */
+  now: number;
+  /** The simulated time since the last frame (s). */
+  elapsed: number;
+  /** −∞ if there is no floor. */
+  floorHeight: number;
+  /** At the height of a gust (per second). */
+  windSpeed: number;
+}
+
+/**
+ * A model's bodies and joints in one world. It owns the corrections, in two halves: `RigInput` turns the final pose of
+ * a frame into commands, and `RigDisplay` turns results into the pose on screen. Others only report what has happened.
+ */
 export class Rig {
   readonly root: Root;
-  readonly def: RigDef;
-  readonly skeleton: Skeleton;
-  readonly pointer: RigPointer;
-  /** The ids of its things in the world. Bodies are in the order of `def`. */
-  parts: BulletParts;
-  /** The batch that brings them to the solver. */
+  /** The batch that brings the rig's bodies to the solver. */
   readonly firstBatch: number;
   /** Replaced and never changed, since an app may add or remove one in the middle of a frame. */
   attachments: readonly Attachment[] = [];
-  /** Its model is. */
+  /** Whether the rig's model is paused. */
   isPaused = false;
-  divergenceGuard: DivergenceGuard;
   readonly #world: World;
   readonly #kernel: KernelExports;
-  readonly #queue: PacketPointer;
-  /** The bodies that follow bones, in the kernel's order: those that always do come first. */
-  readonly #permanentAnchors: readonly number[];
-  #roles: readonly Role[];
+  readonly #shared: KernelRig;
+  readonly #input: RigInput;
+  readonly #display: RigDisplay;
+  /** The roles that the next submit gives the bodies, if the app has switched any. */
   #nextRoles: readonly Role[] | undefined;
-  #hasSteeredBodies = false;
-  /** The batch that holds the last reset. Until the front buffer has it, the bones stay as animated. */
+  /** The batch that holds the last reset, or Infinity while one is due. Until the front buffer has it, bones stay as animated. */
   #resetBatch = Infinity;
-  #settledBatch = 0;
+  /** The batch that holds the last pre-roll. */
+  #preRollBatch = 0;
+  /** The animation has leapt since the last submit. */
   #hasLeapt = false;
-  /** A frame has composed it, and one has sampled it. A listener may add a rig after either. */
-  #isPosed = false;
-  #isSampled = false;
+  /** Whether any frame has composed the rig, and whether any has submitted it. A listener may add a rig after either. */
+  #isComposed = false;
+  #isSubmitted = false;
 
   constructor(def: RigDef, skeleton: Skeleton, root: Root, world: World) {
     world.bodies.checkRoom(def.bodies.length);
@@ -61,20 +62,42 @@ export class Rig {
     world.springJoints.checkRoom(def.joints.length);
     this.firstBatch = world.channel.openBatch;
     this.root = root;
-    this.def = def;
-    this.skeleton = skeleton;
     this.#world = world;
     this.#kernel = world.channel.kernel.exports;
-    this.#queue = world.channel.queue.pointer;
-    this.pointer = this.#kernel.createRig(skeleton.pointer, world.id, def.scale);
+    this.#shared = new KernelRig(def, skeleton, world);
+    this.#input = new RigInput(this.#shared);
+    this.#display = new RigDisplay(this.#shared);
+  }
 
-    this.parts = populate(world, def);
-    this.divergenceGuard = this.#watchForRunaways();
-    this.#roles = def.bodies.map(({ isAnchor }) => (isAnchor ? "anchor" : "free"));
-    this.#permanentAnchors = this.#bodiesIn("anchor");
-    this.#tieBodiesToBones();
-    for (const body of this.#permanentAnchors) this.#kernel.makeAnchor(this.pointer, body);
-    this.#defineRoles();
+  /** The rig as the solver has it, after the corrections of its definition. */
+  get def(): RigDef {
+    return this.#shared.def;
+  }
+
+  get skeleton(): Skeleton {
+    return this.#shared.skeleton;
+  }
+
+  get pointer(): RigPointer {
+    return this.#shared.pointer;
+  }
+
+  /** The ids of the rig's bodies, colliders and joints in the world. Bodies are in the order of `def`. */
+  get parts(): BulletParts {
+    return this.#shared.parts;
+  }
+
+  get corrections(): Corrections {
+    return this.#shared.corrections;
+  }
+
+  get divergenceGuard(): DivergenceGuard {
+    return this.#input.divergenceGuard;
+  }
+
+  /** Whether the rig is made of anchors alone, as is a model's copy in another's world. */
+  get isAllAnchors(): boolean {
+    return this.#shared.isAllAnchors;
   }
 
   /** Whether the next submit puts the bodies back at their animated poses. */
@@ -82,18 +105,8 @@ export class Rig {
     return this.#resetBatch === Infinity;
   }
 
-  /** Whether it has stopped, and this frame's pose would not move it. Cloth never counts as stopped. */
-  get isAtRest(): boolean {
-    const isBusy = this.awaitsReset || this.attachments.length > 0 || this.#nextRoles !== undefined;
-    return !isBusy && !!this.#kernel.isRigAtRest(this.pointer);
-  }
-
-  /** Whether it is made of anchors alone, as is a model's copy in another's world. */
-  get isAllAnchors(): boolean {
-    return this.#permanentAnchors.length === this.#roles.length;
-  }
-
-  get #isOnShow(): boolean {
+  /** Whether the front buffer has the rig as it has been since its last reset. */
+  get #hasResults(): boolean {
     return this.#world.channel.frontBatch >= this.#resetBatch;
   }
 
@@ -108,30 +121,13 @@ export class Rig {
     attachment.dispose();
   }
 
-  /** Keeps it from resting for a while. */
-  stir(): void {
-    this.#kernel.stirRig(this.pointer);
+  /** Restarts the wait for sleep. */
+  wake(): void {
+    this.#input.wake();
   }
 
   requestReset(): void {
     this.#resetBatch = Infinity;
-  }
-
-  /** Its motion has changed abruptly, so its chains are kept from stretching on screen for a moment. */
-  upset(): void {
-    this.#kernel.upsetRig(this.pointer);
-  }
-
-  /** Time has leapt: if the next pose is a distant one, the rig is reset. */
-  noteLeap(): void {
-    this.#hasLeapt = true;
-    this.upset();
-  }
-
-  /** Decides that, once a frame's pose is final. Long hair that was carried into a distant pose would whip about. */
-  land(): void {
-    if (this.#hasLeapt && this.#kernel.isPoseDistant(this.pointer)) this.requestReset();
-    this.#hasLeapt = false;
   }
 
   /** Takes `rigidBodyStates`. The bodies change over at the next submit. */
@@ -145,61 +141,105 @@ export class Rig {
     this.#kernel.setRigRoot(this.pointer, x, y, z, rotation[0], rotation[1], rotation[2], rotation[3]);
   }
 
-  /** A change of the world's origin or unit has moved its root by this much in the world. */
-  drift(shift: ArrayLike<number>): void {
-    this.#kernel.driftRig(this.pointer, shift[0], shift[1], shift[2]);
+  /** Reports that a change of the world's origin or unit has moved the root by this much in the world. */
+  reportOriginShift(shift: ArrayLike<number>): void {
+    this.#kernel.reportOriginShift(this.pointer, shift[0], shift[1], shift[2]);
   }
 
-  /** Places the simulated bones in the skeleton's shown layer. */
-  compose(now: number, elapsed: number, timeStep: number): void {
-    this.#isPosed = true;
-    if (this.#isOnShow)
-      this.#kernel.composeRig(this.pointer, this.#world.channel.front.pointer, now, elapsed, timeStep);
+  /** Reports that the animation's speed has changed by this share. */
+  reportPlaybackSpeedChange(share: number): void {
+    this.#kernel.reportPlaybackSpeedChange(this.pointer, share);
+  }
+
+  /** Reports that the next pose has another source than the last, such as a new motion. */
+  reportPoseReplaced(): void {
+    this.#kernel.reportPoseReplaced(this.pointer);
+  }
+
+  /** Reports a leap of the animation. If the next pose is far from the last, the rig is reset. */
+  reportLeap(): void {
+    this.#hasLeapt = true;
+    this.reportPoseReplaced();
+  }
+
+  /** Reports a force or an impulse on a body of the world, or a floor that has moved. */
+  reportPush(): void {
+    this.wake();
+    this.#kernel.reportPush(this.pointer);
+  }
+
+  /** Call it when the world's settings have changed. */
+  followSettings(): void {
+    this.#shared.followTimeStep();
+  }
+
+  /** Whether the rig can do without this frame's steps. Cloth never stops, so a rig with a garment never can. */
+  canSleep(): boolean {
+    const isBusy = this.awaitsReset || this.attachments.length > 0 || this.#nextRoles !== undefined;
+    return !isBusy && this.#input.canSleep();
+  }
+
+  /** Places the simulated bones in the skeleton's shown layer. A frame calls it again after a hook has moved a bone. */
+  compose(frame: WorldFrame): void {
+    this.#isComposed = true;
+    if (!this.#hasResults) return;
+    this.#classify(frame);
+    this.#display.compose();
   }
 
   /** The address of the `Transform` at which a body is on screen, in the world; or 0 before the first frame. */
   shownPose(body: number): number {
-    if (!this.#isPosed) return 0;
-    return this.#kernel.shownBodyPose(this.pointer, body, this.#isOnShow && !followsBone(this.#roles[body]));
+    return this.#isComposed ? this.#display.shownPose(body, this.#hasResults) : 0;
   }
 
-  /** Reads the final pose of a frame, for the steps that follow. The floor's height is in the world's coordinates. */
-  sample(elapsed: number, timeStep: number, groundHeight: number | null): void {
+  /** The names of bodies that have run away from their anchors, if any. The next submit puts their chains back. */
+  findRunaways(frame: WorldFrame): string[] | undefined {
+    return this.#hasResults ? this.divergenceGuard.check(frame.elapsed) : undefined;
+  }
+
+  /** Records the final pose of a frame, and queues all that must come before its steps. */
+  submit(frame: WorldFrame): void {
+    if (this.#hasLeapt && this.#kernel.isResetWorthwhile(this.pointer)) this.requestReset();
+    this.#hasLeapt = false;
+    // The steps must start from a sound pose. `reset` follows them, so that this frame's pose is their result.
+    if (this.awaitsReset) this.#placeBodies();
     if (this.#nextRoles) this.#changeRoles(this.#nextRoles);
     this.#nextRoles = undefined;
-    this.#isSampled = true;
-    this.#kernel.sampleAnchors(this.pointer, this.#queue, elapsed, timeStep);
-    if (groundHeight !== null && this.#kernel.hangsBelow(this.pointer, groundHeight)) this.upset();
-    if (this.divergenceGuard.areDue)
-      for (const body of this.divergenceGuard.take()) this.#kernel.placeRigBody(this.pointer, this.#queue, body);
-    if (this.#isOnShow) this.#kernel.untangleRig(this.pointer, this.#queue, elapsed);
-    if (this.#hasSteeredBodies && this.#isOnShow)
-      this.#kernel.steerBodies(this.pointer, this.#queue, this.#world.channel.front.pointer);
-    for (let i = 0; i < this.attachments.length; i++) this.attachments[i].sample(elapsed, timeStep);
+    this.#isSubmitted = true;
+    this.#classify(frame);
+    this.#input.submit(this.#hasResults);
+    this.#display.finishFrame();
+    for (let i = 0; i < this.attachments.length; i++) this.attachments[i].sample();
   }
 
   /** Within a step: moves the anchors to where they were this far between the last frame and this one. */
   moveAnchors(fraction: number): void {
-    if (!this.#isSampled) return;
-    this.#kernel.moveAnchors(this.pointer, this.#queue, fraction);
+    if (!this.#isSubmitted) return;
+    this.#input.moveAnchors(fraction);
     for (let i = 0; i < this.attachments.length; i++) this.attachments[i].move(fraction);
   }
 
-  /** Puts every body at its animated pose, at rest. */
-  placeBodies(): void {
-    this.#kernel.resetRig(this.pointer, this.#queue);
+  /** Puts the bodies at their animated poses, pre-rolls them for this long (s), and shows them from then on. */
+  reset(preRollTime: number, frame: WorldFrame): void {
+    const { openBatch } = this.#world.channel;
+    this.#placeBodies();
+    // An app that resets in every frame must not pile up pre-rolls for a busy worker. It then waits for the next batch.
+    if (this.#preRollBatch === openBatch) return;
+    this.#preRollBatch = openBatch;
+    preRoll(this.#shared, preRollTime, frame.floorHeight);
+    for (const attachment of this.attachments) attachment.reset();
+    this.#resetBatch = openBatch;
   }
 
-  /** Places the bodies, lets them settle, and shows them from then on. */
-  reset(physics: PhysicsSettings, groundHeight: number | null): void {
-    const { channel } = this.#world;
-    this.placeBodies();
-    // An app that resets in every frame must not pile up settling for a busy worker. It then waits for the next batch.
-    if (this.#settledBatch === channel.openBatch) return;
-    this.#settledBatch = channel.openBatch;
-    preRoll(this.pointer, this.def, this.#roles, channel, physics, groundHeight);
-    for (const attachment of this.attachments) attachment.reset();
-    this.#resetBatch = channel.openBatch;
+  /** After the world was built anew: goes on from the front buffer, or else starts afresh. */
+  recover(trustsFront: boolean): void {
+    if (trustsFront && this.#hasResults) {
+      this.#input.resume();
+      for (const attachment of this.attachments) attachment.resume();
+    } else {
+      this.#placeBodies();
+      this.requestReset();
+    }
   }
 
   save(): SavedRig {
@@ -217,7 +257,7 @@ export class Rig {
         const { windResponse, fieldResponse } = this.#world.bodies.get(id) as BodyDef;
         return { windResponse, fieldResponse };
       }),
-      roles: this.#roles,
+      roles: this.#shared.roles,
       nextRoles: this.#nextRoles ?? null,
       awaitsReset: this.awaitsReset,
       hasLeapt: this.#hasLeapt,
@@ -230,8 +270,9 @@ export class Rig {
     const restoreAttachments = this.attachments.map((attachment) => attachment.lift());
     const putBack = liftBulletParts(this.#world, this.parts);
     return (saved) => {
-      putBack((this.parts = saved.parts));
-      this.divergenceGuard = this.#watchForRunaways();
+      putBack((this.#shared.parts = saved.parts));
+      this.followSettings();
+      this.divergenceGuard.reset();
       saved.parts.bodies.forEach((id, body) => {
         this.#kernel.renumberRigBody(this.pointer, body, id);
         changeBulletBody(this.#world, id, saved.responses[body]);
@@ -240,127 +281,40 @@ export class Rig {
       this.#nextRoles = saved.nextRoles ?? undefined;
       this.#resetBatch = saved.awaitsReset ? Infinity : this.#world.channel.openBatch;
       this.#hasLeapt = saved.hasLeapt;
-      this.#isPosed = false;
+      this.#isComposed = false;
       const isAllOn = (saved.nextRoles ?? saved.roles).every((role) => role === "anchor" || role === "free");
       if (!this.isAllAnchors) this.#kernel.skipSimulatedChains(this.skeleton.pointer, isAllOn);
       restoreAttachments.forEach((restore, i) => restore(saved.garments[i]));
     };
   }
 
-  /** Saves or loads what the main thread's kernel knows of it. */
+  /** Saves or loads what the main thread's kernel knows of the rig. */
   serialize(archive: ArchivePointer): void {
     this.#kernel.serializeRig(this.pointer, archive);
+    this.#input.serialize(archive);
+    this.#display.serialize(archive);
     for (const attachment of this.attachments) attachment.serialize(archive);
-  }
-
-  /** The names of bodies that have been flung far from their anchors, if any. The next submit puts their chains back. */
-  findFlung(elapsed: number): string[] | undefined {
-    return this.#isOnShow ? this.divergenceGuard.look(elapsed) : undefined;
-  }
-
-  /** After its world was built anew: goes on from the front buffer, or else starts afresh. */
-  recover(trustsFront: boolean): void {
-    if (trustsFront && this.#isOnShow) {
-      this.#kernel.resumeRig(this.pointer, this.#queue, this.#world.channel.front.pointer);
-      for (const attachment of this.attachments) attachment.resume();
-    } else {
-      this.placeBodies();
-      this.requestReset();
-    }
   }
 
   dispose(): void {
     for (const attachment of this.attachments) this.detach(attachment);
-    removeBulletParts(this.#world, this.parts);
-    this.#kernel.releaseRig(this.pointer);
+    this.#display.dispose();
+    this.#input.dispose();
+    this.#shared.dispose();
   }
 
-  #watchForRunaways(): DivergenceGuard {
-    const isAnyBeyond = (distance: number): boolean => !!this.#kernel.hasDistantBodies(this.pointer, distance);
-    return new DivergenceGuard(this.def, this.#world, this.parts.bodies, isAnyBeyond);
+  #classify({ now, elapsed, floorHeight, windSpeed }: WorldFrame): void {
+    const front = this.#world.channel.front.pointer;
+    this.#kernel.classifyFrame(this.pointer, front, this.#hasResults, now, elapsed, floorHeight, windSpeed);
   }
 
-  #bodiesIn(wanted: Role): number[] {
-    return this.#roles.flatMap((role, body) => (role === wanted ? [body] : []));
-  }
-
-  /** A dynamic body without a bone writes none, but is reset beside the body that it hangs from. */
-  #tieBodiesToBones(): void {
-    const { bodies, scale } = this.def;
-    const carriers = findCarriers(this.def, this.skeleton.hierarchy, this.#roles);
-    bodies.forEach(({ bone: ownBone, keepsBonePosition, pose }, i) => {
-      const bone = ownBone !== NO_BONE || carriers[i] === NO_BODY ? ownBone : bodies[carriers[i]].bone;
-      const [x, y, z] = scaled(this.skeleton.def.bones[bone]?.position ?? [0, 0, 0], scale);
-      const offset = [pose.position[0] - x, pose.position[1] - y, pose.position[2] - z] as const;
-      this.#kernel.defineRigBody(
-        this.pointer,
-        this.parts.bodies[i],
-        bone,
-        ownBone !== NO_BONE,
-        keepsBonePosition,
-        ...offset,
-        ...pose.rotation,
-      );
-    });
+  #placeBodies(): void {
+    this.#input.placeBodies();
+    this.#display.reset();
   }
 
   #changeRoles(roles: readonly Role[]): void {
-    roles.forEach((role, body) => {
-      if (followsBone(role) === followsBone(this.#roles[body])) return;
-      setBulletBodyDynamic(this.#world, this.parts.bodies[body], role !== "held");
-      if (role === "held") this.#kernel.placeRigBody(this.pointer, this.#queue, body);
-    });
-    this.#roles = roles;
-    this.#defineRoles();
-    this.stir();
-  }
-
-  #defineRoles(): void {
-    const held = this.#bodiesIn("held");
-    this.#kernel.clearRoles(this.pointer, this.#permanentAnchors.length);
-    for (const body of held) this.#kernel.makeAnchor(this.pointer, body);
-
-    const anchorIndices = new Map([...this.#permanentAnchors, ...held].map((body, index) => [body, index]));
-    const carriers = findCarriers(this.def, this.skeleton.hierarchy, this.#roles);
-    carriers.forEach((carrier, body) => {
-      const role = this.#roles[body];
-      if (!followsBone(role))
-        this.#kernel.makeSimulated(this.pointer, body, anchorIndices.get(carrier) ?? NO_BODY, role === "steered");
-    });
-    this.#defineChains(carriers, anchorIndices);
-    this.#hasSteeredBodies = this.#roles.includes("steered");
-    // A copy has no say in what follows physics on screen.
-    if (!this.isAllAnchors) this.#defineFollowers();
-  }
-
-  #defineChains(carriers: readonly number[], anchorIndices: ReadonlyMap<number, number>): void {
-    const links = findLinks(this.def, this.#roles);
-    this.divergenceGuard.watch(links, this.#roles);
-    const { kernel } = this.#world.channel;
-    links.forEach((link) => {
-      const address = this.#kernel.linkBodies(this.pointer, link.body, link.parent);
-      // A parent that carries nothing is not placed on screen, and a steered body goes wherever its bone is animated to.
-      const isTied = this.#roles[link.body] === "free" && carriers[link.parent] === carriers[link.body];
-      LinkDef.write(kernel.view, address, isTied ? link : { ...link, play: Infinity });
-    });
-    const hanging = new Map(links.map(({ body }) => [body, carriers[body]]));
-    for (const { body, leg, side, halfLength, reach } of findSnags(this.def, this.skeleton.hierarchy, hanging))
-      this.#kernel.addSnag(this.pointer, body, anchorIndices.get(leg) ?? NO_BODY, ...side, halfLength, reach);
-  }
-
-  /** A bone whose anchor holds a joint is pinned: the chain hangs from its animated pose, and must not look torn off. */
-  #defineFollowers(): void {
-    const { bodies, joints } = this.def;
-    const bonesOf = (indices: readonly number[], followers: boolean): Set<number> =>
-      new Set(indices.filter((body) => followsBone(this.#roles[body]) === followers).map((body) => bodies[body].bone));
-    const simulated = bonesOf([...bodies.keys()], false);
-    simulated.delete(NO_BONE);
-    this.skeleton.setSimulatedBones(
-      simulated,
-      bonesOf(
-        joints.flatMap(({ a, b }) => [a, b]),
-        true,
-      ),
-    );
+    this.#input.changeRoles(roles);
+    this.#display.followRoles();
   }
 }

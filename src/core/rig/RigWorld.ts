@@ -9,7 +9,7 @@ import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
 import type { SavedRigWorld } from "../snapshot/saved.js";
 import { WorldOrigin } from "./WorldOrigin.js";
-import type { Rig } from "./Rig.js";
+import type { Rig, WorldFrame } from "./Rig.js";
 import { Environment } from "./Environment.js";
 import { StepClock } from "./StepClock.js";
 
@@ -22,17 +22,18 @@ export class RigWorld {
   readonly environment: Environment;
   readonly #clock: StepClock;
   readonly #onRescue: (subject: string) => void;
+  readonly #frame: WorldFrame = { now: 0, elapsed: 0, floorHeight: -Infinity, windSpeed: 0 };
   #settings: StepSettings;
   /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
   #waitingSteps = 0;
   #waitingBatch = 0;
-  /** Each of its rigs is paused or at rest, so time stands still in it. */
+  /** Each rig is paused or asleep, so time stands still in the world. */
   #isIdle = false;
-  /** The batch that holds its last step. */
+  /** The batch that holds the world's last step. */
   #steppedBatch = 0;
 
   /**
-   * @param elder Another stage of the runtime, whose gusts this one will share.
+   * @param elder Another world of the runtime, whose gusts this one will share.
    * @param onRescue Tells the app of something that ran away.
    */
   constructor(
@@ -52,7 +53,7 @@ export class RigWorld {
     const windEpoch = elder ? elder.environment.windEpoch + elder.#clock.now : 0;
     this.environment = new Environment(this.world, this.origin, physics, log, windEpoch);
     this.world.retakesSteps = false;
-    this.world.onRescue = (tag) => this.#hearRescue(tag);
+    this.world.onRescue = (tag) => this.#takeRescue(tag);
     this.world.onRecover = (isFirstTry) => {
       for (const rig of this.rigs) rig.recover(isFirstTry);
       // Props come last, since placing a rig's body moves those that are joined to it.
@@ -60,15 +61,9 @@ export class RigWorld {
     };
   }
 
-  /** Whether it is idle, and the front buffer has all its steps: what is drawn of it will not change. */
+  /** Whether the world is idle, and the front buffer has all its steps: what is drawn of it will not change. */
   get isAsleep(): boolean {
     return this.#isIdle && this.world.channel.frontBatch >= this.#steppedBatch;
-  }
-
-  /** In the world's coordinates. */
-  get groundHeight(): number | null {
-    const height = this.physics.groundHeight;
-    return height === null ? null : this.origin.toWorldHeight(height);
   }
 
   /** A rig may join in the middle of a frame, after the roots were placed. */
@@ -89,13 +84,14 @@ export class RigWorld {
   advance(seconds: number): void {
     const { maxSubSteps, world: settings } = this.physics;
     if (settings !== this.#settings) {
-      if (!areAlike(settings, this.#settings)) this.environment.stirRigs();
+      if (!areAlike(settings, this.#settings)) this.environment.wakeRigs();
       this.world.configure((this.#settings = settings));
+      for (const rig of this.rigs) rig.followSettings();
     }
     this.origin.follow(this.rigs);
     this.environment.update();
     let isIdle = true;
-    for (let i = 0; i < this.rigs.length && isIdle; i++) isIdle = this.rigs[i].isPaused || this.rigs[i].isAtRest;
+    for (let i = 0; i < this.rigs.length && isIdle; i++) isIdle = this.rigs[i].isPaused || this.rigs[i].canSleep();
     this.#isIdle = isIdle;
     const { openBatch } = this.world.channel;
     if (openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
@@ -105,17 +101,18 @@ export class RigWorld {
       settings.timeStep,
       maxSubSteps - this.#waitingSteps,
     );
+    this.#describeFrame();
   }
 
   compose(rig: Rig): void {
-    rig.compose(this.#clock.now, this.#clock.now - this.#clock.before, this.#settings.timeStep);
+    rig.compose(this.#frame);
   }
 
   /** Tells the app's listeners of the frame. They may do anything, such as destroying a model. */
   announceFrame(): void {
     for (let i = 0; i < this.rigs.length; i++) {
-      const flung = this.rigs[i].findFlung(this.#clock.now - this.#clock.before);
-      if (flung) for (const name of flung) this.#onRescue(chainOf(name));
+      const runaways = this.rigs[i].findRunaways(this.#frame);
+      if (runaways) for (const name of runaways) this.#onRescue(chainOf(name));
     }
     this.environment.announceFrame(this.#clock.now);
   }
@@ -126,7 +123,7 @@ export class RigWorld {
     const { forces } = this.environment;
     const clock = this.#clock;
     const hasTimePassed = clock.now > clock.before;
-    // A force that has just woken a resting rig keeps for the next frame.
+    // A force that has just woken a sleeping rig keeps for the next frame.
     if (this.#isIdle ? rigs.every(isPaused) : !hasTimePassed) {
       forces?.dropFrame();
       world.dropFrame();
@@ -136,14 +133,9 @@ export class RigWorld {
     for (let i = 0; i < rigs.length; i++) {
       for (let k = 0; k < rigs[i].attachments.length; k++) rigs[i].attachments[k].pose();
     }
-    // While time waits for the solver, following the pose would only lengthen the queue. One carry makes up for it.
+    // While time waits for the solver, following the pose would only lengthen the queue. One teleport makes up for it.
     if (!hasTimePassed && world.channel.frontBatch < world.channel.openBatch - 1) return;
-    for (let i = 0; i < rigs.length; i++) {
-      rigs[i].land();
-      // Before the steps, so that they start from a sound pose; and after them, so that this frame's pose is the result.
-      if (rigs[i].awaitsReset) rigs[i].placeBodies();
-      rigs[i].sample(clock.now - clock.before, timeStep, this.groundHeight);
-    }
+    for (let i = 0; i < rigs.length; i++) rigs[i].submit(this.#frame);
     while (clock.isStepDue) {
       if (forces?.isHolding) forces.spend(1 - clock.coveredAt(clock.before, timeStep));
       this.environment.beforeStep();
@@ -157,7 +149,8 @@ export class RigWorld {
       this.#steppedBatch = world.channel.openBatch;
     }
     if (forces && hasTimePassed) this.#endFrame(forces);
-    for (let i = 0; i < rigs.length; i++) if (rigs[i].awaitsReset) rigs[i].reset(this.physics, this.groundHeight);
+    for (let i = 0; i < rigs.length; i++)
+      if (rigs[i].awaitsReset) rigs[i].reset(this.physics.settlingTime, this.#frame);
   }
 
   show(): void {
@@ -198,6 +191,15 @@ export class RigWorld {
     for (const rig of this.rigs) rig.serialize(archive);
   }
 
+  #describeFrame(): void {
+    const frame = this.#frame;
+    const { groundHeight } = this.physics;
+    frame.now = this.#clock.now;
+    frame.elapsed = this.#clock.now - this.#clock.before;
+    frame.floorHeight = groundHeight === null ? -Infinity : this.origin.toWorldHeight(groundHeight);
+    frame.windSpeed = this.environment.windSpeed;
+  }
+
   #endFrame(forces: ForceAccumulator): void {
     const clock = this.#clock;
     const { timeStep } = this.#settings;
@@ -206,9 +208,9 @@ export class RigWorld {
     forces.endFrame();
   }
 
-  #hearRescue(tag: number): void {
+  #takeRescue(tag: number): void {
     for (const { divergenceGuard, attachments } of this.rigs) {
-      const name = divergenceGuard.hear(tag);
+      const name = divergenceGuard.takeRescue(tag);
       if (name !== undefined) return this.#onRescue(chainOf(name));
       if (attachments.some((attachment) => attachment.tag === tag)) return this.#onRescue("A garment");
     }

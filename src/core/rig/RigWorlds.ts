@@ -6,7 +6,7 @@ import type { Statistics } from "../Statistics.js";
 import type { Rig } from "./Rig.js";
 import { RigWorld } from "./RigWorld.js";
 
-/** A runtime's stages by `worldId`. One lasts for as long as a rig is in it. */
+/** A runtime's rig worlds by `worldId`. One lasts for as long as a rig is in it. */
 export class RigWorlds {
   readonly physics: PhysicsSettings;
   readonly #pool: Pool;
@@ -23,7 +23,7 @@ export class RigWorlds {
     this.#pool = pool;
   }
 
-  /** Builds a rig in the stage with this id, which is created if there is none. */
+  /** Builds a rig in the world with this id, which is created if there is none. */
   enter(
     worldId: number,
     root: Root,

@@ -3,15 +3,7 @@ import { copyVec3 } from "../../support/algebra.js";
 import type { Root } from "../skeleton/Root.js";
 import type { SavedOrigin } from "../snapshot/saved.js";
 import type { Rig } from "./Rig.js";
-
-/** The origin moves to the first model once that is this far (units) from it, where f32 still resolves 0.00006. */
-const FARTHEST_FROM_ORIGIN = 512;
-
-/**
- * The model then lands this far (units) along X from the origin, on the side where it was not. Landing near its old
- * place would hide a teleport from the rigs, and they would feel the turn that came with it.
- */
-const LANDING_DISTANCE = 16;
+import { LANDING_DISTANCE, MAX_ORIGIN_DISTANCE } from "./tolerances.js";
 
 const place = new Float64Array(3);
 const next = new Float64Array(3);
@@ -62,7 +54,7 @@ export class WorldOrigin {
     const leader = rigs.find(sways) ?? rigs[0];
     const first = leader.root;
     // It takes a move of the origin as it takes any teleport, and feels nothing.
-    const isFar = vec3.length(this.toWorld(first.position, place)) > FARTHEST_FROM_ORIGIN;
+    const isFar = vec3.length(this.toWorld(first.position, place)) > MAX_ORIGIN_DISTANCE;
     if (isFar) vec3.set(place, this.#firstX > 0 ? -LANDING_DISTANCE : LANDING_DISTANCE, 0, 0);
     this.#firstX = place[0];
     // The first rig may have joined a world that was measured in another model's units, and has kept them.
@@ -97,7 +89,7 @@ export class WorldOrigin {
   /** Tells a rig how far it is about to move in the world, when that takes this position and scale. */
   #drift(rig: Rig, position: ReadonlyVec3, scale: number): void {
     vec3.scale(drift, vec3.subtract(drift, rig.root.position, position), 1 / scale);
-    rig.drift(vec3.subtract(drift, drift, this.toWorld(rig.root.position, place)));
+    rig.reportOriginShift(vec3.subtract(drift, drift, this.toWorld(rig.root.position, place)));
   }
 }
 

@@ -14,9 +14,6 @@ export interface Link {
   readonly play: number;
 }
 
-/** A joint farther than this (model units) from its body is a helper that steers it, and no seam that could tear. */
-const LONGEST_ARM = 4;
-
 /** How far a joint lets its sides slide apart. */
 export function playOf({ linear: { lower, upper } }: BulletJointDef): number {
   let squared = 0;
@@ -26,7 +23,7 @@ export function playOf({ linear: { lower, upper } }: BulletJointDef): number {
 }
 
 /** The bodies that joints tie to an anchor, each by its shortest way there. Parents come before their children. */
-export function findLinks({ bodies, joints, scale: unit }: RigDef, roles: readonly Role[]): Link[] {
+export function findLinks({ bodies, joints }: RigDef, roles: readonly Role[]): Link[] {
   const jointsOf = bodies.map((): RigJointDef[] => []);
   joints.forEach((joint) => (jointsOf[joint.a].push(joint), jointsOf[joint.b].push(joint)));
   const reached = new Set<number>();
@@ -43,8 +40,7 @@ export function findLinks({ bodies, joints, scale: unit }: RigDef, roles: readon
       const jointInParent = (a === parent ? joint.frameA : joint.frameB).position;
       const reach = dot(position, position) + Math.max(inertia[0], inertia[1], inertia[2]) / mass;
       const lever = scale(position, reach > 0 ? -1 / reach : 0);
-      const play = dot(position, position) > (LONGEST_ARM * unit) ** 2 ? Infinity : playOf(joint);
-      links.push({ body, parent, joint: position, jointInParent, lever, play });
+      links.push({ body, parent, joint: position, jointInParent, lever, play: playOf(joint) });
     }),
   );
   return links;

@@ -31,33 +31,33 @@ export function assignRoles({ bodies }: RigDef, hierarchy: Hierarchy, states: Ui
 }
 
 /**
- * For each body, the one that follows a bone and is fewest joints away: the body that it is carried with. Without
+ * For each body, its anchor: the body that follows a bone and is fewest joints away, with which it is teleported. Without
  * such a path it is the nearest one up the skeleton, or any, or NO_BODY.
  */
-export function findCarriers({ bodies, joints }: RigDef, hierarchy: Hierarchy, roles: readonly Role[]): number[] {
+export function findAnchors({ bodies, joints }: RigDef, hierarchy: Hierarchy, roles: readonly Role[]): number[] {
   const neighbours = bodies.map((): number[] => []);
   joints.forEach(({ a, b }) => (neighbours[a].push(b), neighbours[b].push(a)));
-  const carriers = roles.map((role, body) => (followsBone(role) ? body : NO_BODY));
-  const anchors = carriers.filter((body) => body !== NO_BODY);
+  const anchorOf = roles.map((role, body) => (followsBone(role) ? body : NO_BODY));
+  const anchors = anchorOf.filter((body) => body !== NO_BODY);
   const spreadFrom = (reached: number[]): void => {
     for (let i = 0; i < reached.length; i++) {
       const around = neighbours[reached[i]];
       for (let k = 0; k < around.length; k++) {
-        if (carriers[around[k]] !== NO_BODY) continue;
-        carriers[around[k]] = carriers[reached[i]];
+        if (anchorOf[around[k]] !== NO_BODY) continue;
+        anchorOf[around[k]] = anchorOf[reached[i]];
         reached.push(around[k]);
       }
     }
   };
   spreadFrom([...anchors]);
-  if (anchors.length === 0) return carriers;
+  if (anchors.length === 0) return anchorOf;
 
   const anchorOn = new Map(anchors.map((body) => [bodies[body].bone, body]));
   const findAnchored = hierarchy.searchUp((bone) => anchorOn.has(bone));
   bodies.forEach(({ bone }, body) => {
-    if (carriers[body] !== NO_BODY) return;
-    carriers[body] = anchorOn.get(findAnchored(bone)) ?? anchors[0];
+    if (anchorOf[body] !== NO_BODY) return;
+    anchorOf[body] = anchorOn.get(findAnchored(bone)) ?? anchors[0];
     spreadFrom([body]);
   });
-  return carriers;
+  return anchorOf;
 }

@@ -1,11 +1,11 @@
 // Ten passes leave some error, and the order of the joints decides where: which strand sags, and which one trembles.
 // Authors tune against Bullet's order, which is the file's, sorted by island with an unstable quicksort. Bullet
 // finds its islands anew in every step; those of the rest pose stand in for them here.
-import { roundedBoxOf } from "../../solver/shapes.js";
-import type { BulletColliderDef } from "../../solver/bulletDefs.js";
-import { rotate, scale, subtract } from "../../support/algebra.js";
-import type { Transform } from "../../support/tuples.js";
-import type { RigBodyDef, RigJointDef } from "./RigDef.js";
+import { roundedBoxOf } from "../../../solver/shapes.js";
+import type { BulletColliderDef } from "../../../solver/bulletDefs.js";
+import { rotate, scale, subtract } from "../../../support/algebra.js";
+import type { Transform } from "../../../support/tuples.js";
+import type { RigBodyDef, RigJointDef } from "../RigDef.js";
 
 /** Bullet pads the bounds in its broad phase by this much (units). */
 const BOUNDS_PADDING = 0.02;

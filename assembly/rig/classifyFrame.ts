@@ -1,0 +1,100 @@
+// The one place that decides whether a frame is ordinary. Scripts only report what has happened, and corrections only
+// read the verdict. A dance is ordinary, and so are a root that walks about and a steady wind.
+import { Transform } from "../math/Transform";
+import { Packet } from "../protocol/Packet";
+import { resultTime } from "../protocol/results";
+import { zonesBetween } from "./deadZone";
+import { PoseHistory } from "./PoseHistory";
+import { Rig } from "./Rig";
+import { FrameKind } from "./RigFrame";
+
+/**
+ * Classifies the frame by the pose that the skeleton has now. A frame may call it again after a hook has changed that.
+ *
+ * @param hasResults The front buffer has the rig as it has been since its last reset.
+ * @param now The time of display, on the clock of the world's steps (s).
+ * @param elapsed The frame's simulated time (s).
+ * @param floorHeight In the world, or −∞.
+ * @param windSpeed In world units per second, at the height of a gust.
+ */
+export function classifyFrame(
+  rig: Rig,
+  front: Packet,
+  hasResults: bool,
+  now: f64,
+  elapsed: f32,
+  floorHeight: f32,
+  windSpeed: f32,
+): void {
+  const frame = rig.frame;
+  const tolerances = rig.tolerances;
+  frame.elapsed = elapsed;
+  frame.lag = hasResults ? <f32>(now - resultTime(front, rig.world)) : 0;
+  frame.kind = isStall(rig, elapsed, frame.lastElapsed) ? FrameKind.Stalled : FrameKind.Ordinary;
+
+  const isOffTime = frame.lag > tolerances.maxLag || -frame.lag > tolerances.maxLead;
+  // A stall's results tell nothing of how the anchors move after it.
+  const followsStall = isStall(rig, frame.lastElapsed, elapsed);
+  const lacksTeleport = rig.isSpinLimited || frame.originShift.any();
+  if (isOffTime || followsStall || lacksTeleport) frame.kind |= FrameKind.Late;
+
+  const hasTimelineJumped = frame.playbackSpeedChange > tolerances.maxPlaybackSpeedChange;
+  if (frame.isPoseReplaced || hasTimelineJumped || hasRootJerked(rig) || hasAnchorJumped(rig))
+    frame.kind |= FrameKind.Jumped;
+
+  if (frame.isPushed || windSpeed > tolerances.galeSpeed || hangsBelow(rig, floorHeight))
+    frame.kind |= FrameKind.Pushed;
+}
+
+/** Reports that the animation's speed has changed by this share. More than 1 counts as 1. */
+export function reportPlaybackSpeedChange(rig: Rig, share: f32): void {
+  rig.frame.playbackSpeedChange = max(rig.frame.playbackSpeedChange, min<f32>(share, 1));
+}
+
+/** Reports that the next pose has another source than the last, such as a new motion. */
+export function reportPoseReplaced(rig: Rig): void {
+  rig.frame.isPoseReplaced = true;
+}
+
+/** Reports a force or an impulse on a body of the world, or a floor that has moved. */
+export function reportPush(rig: Rig): void {
+  rig.frame.isPushed = true;
+}
+
+function isStall(rig: Rig, seconds: f32, neighbour: f32): bool {
+  return seconds > rig.tolerances.stallRatio * max(neighbour, rig.tolerances.timeStep);
+}
+
+function hasRootJerked(rig: Rig): bool {
+  return hasStrayed(rig, rig.rootHistory, rig.root, rig.tolerances.jerkZones);
+}
+
+/** A dance jerks its anchors all the time, so one that was moving has jumped only at a cut. */
+function hasAnchorJumped(rig: Rig): bool {
+  const tolerances = rig.tolerances;
+  for (let i = 0; i < rig.anchors.length; i++) {
+    const anchor = rig.anchors[i];
+    if (!anchor.hasChains) continue;
+    const zones = anchor.isNearlyStill(tolerances) ? tolerances.jerkZones : tolerances.cutZones;
+    if (hasStrayed(rig, anchor, rig.animatedPose(anchor.body), zones)) return true;
+  }
+  return false;
+}
+
+/** Whether a pose is farther from where its history leads than this many of the frame's dead zones. */
+function hasStrayed(rig: Rig, history: PoseHistory, pose: Transform, zones: f32): bool {
+  const expected = history.expectedAfter(rig.frame.elapsed);
+  expected.position += rig.frame.originShift;
+  return zonesBetween(expected, pose, rig.tolerances) > zones * max(rig.frameZones, rig.tolerances.minFrameZones);
+}
+
+/** Whether a chain hangs from a joint below this height. A floor there prises the joint open. */
+function hangsBelow(rig: Rig, height: f32): bool {
+  if (height == -Infinity) return false;
+  for (let i = 0; i < rig.links.length; i++) {
+    const link = rig.links[i];
+    const anchor = rig.anchors[link.body.anchor];
+    if (link.parent == anchor.body && anchor.current.point(link.jointInParent).y() < height) return true;
+  }
+  return false;
+}

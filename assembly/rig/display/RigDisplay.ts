@@ -1,0 +1,77 @@
+// The state of the picture: where a rig's bodies are drawn. Nothing here is ever sent to the solver.
+import { Records, newRecords, zeroedRecords } from "../../base/Buffer";
+import { Memory } from "../../base/memory";
+import { Transform, Velocity } from "../../math/Transform";
+import { Vec3 } from "../../math/vec3";
+import { Archive } from "../../protocol/Archive";
+import { Teleport } from "../deadZone";
+import { Rig, RigBody } from "../Rig";
+
+@unmanaged
+export class DisplayBody {
+  /** The body's pose on screen, in the world. */
+  pose: Transform;
+  /** Scratch for the prediction correction: the small rigid motion that it adds to `pose`. */
+  shift: Velocity;
+  /** Scratch for joint projection: how far it has moved `pose`. */
+  pull: Vec3;
+  /** The jitter filter's output in this frame and in the last, in the frame of the body's anchor. */
+  filtered: Transform;
+  lastFiltered: Transform;
+}
+
+@unmanaged
+export class DisplayAnchor {
+  /** Scratch: what moves the anchor's chains from where the results have the anchor to where it is drawn. */
+  reanchoring: Teleport;
+  /** The jitter filter's strength: 0 while the anchor moves, and 1 once it has been nearly still for a while. */
+  filterWeight: f32;
+}
+
+@unmanaged
+export class RigDisplay {
+  rig: Rig;
+  /** One for each of the rig's bodies, and one for each of its anchors. */
+  bodies: Records<DisplayBody>;
+  anchors: Records<DisplayAnchor>;
+  /** Seconds for which joint projection is still to stay on. */
+  projectionTime: f32;
+  /** Some anchor's `filterWeight` is above 0. */
+  isFiltering: bool;
+
+  @inline of(body: RigBody): DisplayBody {
+    return this.bodies[body.index];
+  }
+}
+
+/** The rig must have all its bodies. */
+export function createRigDisplay(rig: Rig): RigDisplay {
+  const display = Memory.allocate<RigDisplay>();
+  display.rig = rig;
+  display.bodies = zeroedRecords<DisplayBody>(rig.bodies.length);
+  display.anchors = newRecords<DisplayAnchor>();
+  return display;
+}
+
+export function releaseRigDisplay(display: RigDisplay): void {
+  display.bodies.release();
+  display.anchors.release();
+  Memory.release(display);
+}
+
+/** Follows a change of the rig's roles, in which its first `keptAnchors` anchors stayed. */
+export function fitDisplayToRoles(display: RigDisplay, keptAnchors: i32): void {
+  display.anchors.resize(min(display.anchors.length, keptAnchors));
+  while (display.anchors.length < display.rig.anchors.length) display.anchors.appendZeroed();
+}
+
+export function serializeRigDisplay(display: RigDisplay, archive: Archive): void {
+  display.projectionTime = archive.float(display.projectionTime);
+  display.isFiltering = archive.flag(display.isFiltering);
+  for (let i = 0; i < display.bodies.length; i++) {
+    archive.transform(display.bodies[i].filtered);
+    archive.transform(display.bodies[i].lastFiltered);
+  }
+  for (let i = 0; i < display.anchors.length; i++)
+    display.anchors[i].filterWeight = archive.share(display.anchors[i].filterWeight);
+}

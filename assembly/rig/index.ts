@@ -1,0 +1,12 @@
+// What scripts may call. A frame goes: classifyFrame, composeRig, (hooks, and both again), submitRig,
+// finishRigDisplay, and moveAnchors in each of its steps.
+export * from "./classifyFrame";
+export * from "./define";
+export * from "./display/compose";
+export { createRigDisplay, fitDisplayToRoles, releaseRigDisplay, serializeRigDisplay } from "./display/RigDisplay";
+export * from "./input/divergence";
+export { reportOriginShift } from "./input/originShift";
+export * from "./input/reset";
+export { addTunnelPair, createRigInput, fitInputToRoles, releaseRigInput, serializeRigInput } from "./input/RigInput";
+export { canRigSleep, wakeRig } from "./input/sleep";
+export * from "./input/submit";

@@ -1,0 +1,111 @@
+// The state of the corrections that change what the solver is given. They judge the animated pose and the solver's
+// own results, and never the picture.
+import { Records, newRecords, zeroedRecords } from "../../base/Buffer";
+import { Memory } from "../../base/memory";
+import { Transform } from "../../math/Transform";
+import { Vec3 } from "../../math/vec3";
+import { Archive } from "../../protocol/Archive";
+import { Teleport } from "../deadZone";
+import { Rig } from "../Rig";
+
+@unmanaged
+export class InputBody {
+  /** Where the solver had the body when `RigInput.stillTime` began. */
+  sleepPose: Transform;
+  /** Where the body's last tunnel recovery began, in the frame of its animated pose. */
+  recoveryStart: Transform;
+}
+
+/** How tunnel recovery stands for the chains of one anchor. */
+@unmanaged
+export class TunnelState {
+  /** The share of a recovery that is still to be made. */
+  recoveryLeft: f32;
+  /** In how many checks on end the chains were caught, and in how many they were free. */
+  caughtChecks: i32;
+  freeChecks: i32;
+  /** How many recoveries on end have not freed them. */
+  failures: i32;
+}
+
+/** A simulated body, and a leg that may tunnel through it. The leg is a capsule. */
+@shared
+@unmanaged
+export class TunnelPair {
+  /** The direction from the leg's axis to the body in the bind pose, in the leg's frame. */
+  side: Vec3;
+  /** The body's index in the rig, and the leg's among the anchors. */
+  body: i32;
+  leg: i32;
+  /** Half the leg's whole length. */
+  halfLength: f32;
+  /** How far from the leg's axis the body's centre is at most while the body lies on the leg. */
+  reach: f32;
+}
+
+@unmanaged
+export class RigInput {
+  rig: Rig;
+  /** One for each of the rig's bodies. */
+  bodies: Records<InputBody>;
+  /** Scratch: the teleport that each of the rig's anchors needs. */
+  teleports: Records<Teleport>;
+  /** One for each of the rig's anchors. */
+  tunnels: Records<TunnelState>;
+  tunnelPairs: Records<TunnelPair>;
+  /** Seconds since the tunnel pairs were last checked. */
+  sinceTunnelCheck: f32;
+  /** Seconds for which neither the anchors nor the chains have moved. */
+  stillTime: f32;
+  /** The last step started after its frame, so the anchors' poses in it were predicted. */
+  wasPredicted: bool;
+}
+
+/** The rig must have all its bodies. */
+export function createRigInput(rig: Rig): RigInput {
+  const input = Memory.allocate<RigInput>();
+  input.rig = rig;
+  input.bodies = zeroedRecords<InputBody>(rig.bodies.length);
+  input.teleports = newRecords<Teleport>();
+  input.tunnels = newRecords<TunnelState>();
+  input.tunnelPairs = newRecords<TunnelPair>();
+  return input;
+}
+
+export function releaseRigInput(input: RigInput): void {
+  input.bodies.release();
+  input.teleports.release();
+  input.tunnels.release();
+  input.tunnelPairs.release();
+  Memory.release(input);
+}
+
+/** Follows a change of the rig's roles, in which its first `keptAnchors` anchors stayed. It drops the tunnel pairs. */
+export function fitInputToRoles(input: RigInput, keptAnchors: i32): void {
+  input.teleports.resize(input.rig.anchors.length);
+  input.tunnels.resize(min(input.tunnels.length, keptAnchors));
+  while (input.tunnels.length < input.rig.anchors.length) input.tunnels.appendZeroed();
+  input.tunnelPairs.clear();
+}
+
+/** Returns the address of a new TunnelPair, for the caller to fill in. */
+export function addTunnelPair(input: RigInput): usize {
+  return changetype<usize>(input.tunnelPairs.append());
+}
+
+export function serializeRigInput(input: RigInput, archive: Archive): void {
+  input.sinceTunnelCheck = archive.float(input.sinceTunnelCheck);
+  input.stillTime = archive.float(input.stillTime);
+  input.wasPredicted = archive.flag(input.wasPredicted);
+  for (let i = 0; i < input.bodies.length; i++) {
+    archive.transform(input.bodies[i].sleepPose);
+    archive.transform(input.bodies[i].recoveryStart);
+  }
+  for (let i = 0; i < input.tunnels.length; i++) {
+    const tunnel = input.tunnels[i];
+    tunnel.recoveryLeft = archive.float(tunnel.recoveryLeft);
+    tunnel.caughtChecks = archive.int(tunnel.caughtChecks);
+    tunnel.freeChecks = archive.int(tunnel.freeChecks);
+    tunnel.failures = archive.int(tunnel.failures);
+  }
+}

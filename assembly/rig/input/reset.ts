@@ -1,0 +1,69 @@
+// Starting a rig's bodies afresh: from the animated pose, from a pre-roll, or from the last results of a lost solver.
+import { zero } from "../../math/floats";
+import { CommandKind, CopyPoseCommand, VelocityCommand } from "../../protocol/commands";
+import { enqueue, enqueueTransform } from "../../protocol/enqueue";
+import { Packet } from "../../protocol/Packet";
+import { resultState } from "../../protocol/results";
+import { measureTeleport, zonesBetween } from "../deadZone";
+import { Rig } from "../Rig";
+import { RigInput } from "./RigInput";
+import { wakeRig } from "./sleep";
+import { enqueueTeleports } from "./teleport";
+import { resetTunnelRecovery } from "./tunnelRecovery";
+
+/** Whether this frame's pose is so far from the last that long hair would whip about if it were teleported there. */
+export function isResetWorthwhile(rig: Rig): bool {
+  for (let i = 0; i < rig.anchors.length; i++) {
+    const anchor = rig.anchors[i];
+    if (!anchor.hasChains) continue;
+    if (zonesBetween(anchor.current, rig.animatedPose(anchor.body), rig.tolerances) > rig.tolerances.resetZones)
+      return true;
+  }
+  return false;
+}
+
+/** Puts every body at its animated pose, at rest. */
+export function resetRig(input: RigInput, queue: Packet): void {
+  const rig = input.rig;
+  for (let i = 0; i < rig.anchors.length; i++) rig.anchors[i].restart(rig.animatedPose(rig.anchors[i].body));
+  for (let i = 0; i < rig.bodies.length; i++) placeRigBody(rig, queue, i);
+  rig.rootHistory.restart(rig.root);
+  rig.frame.originShift = zero();
+  rig.frame.isPoseReplaced = true;
+  wakeRig(input);
+  resetTunnelRecovery(input);
+}
+
+/** Puts one body at its animated pose, at rest. */
+export function placeRigBody(rig: Rig, queue: Packet, index: i32): void {
+  placePreRollBody(rig, queue, index, rig.world, rig.bodies[index].id);
+}
+
+/** Puts a body's copy, which has this id in the world of a pre-roll, at the body's animated pose. */
+export function placePreRollBody(rig: Rig, queue: Packet, index: i32, world: i32, id: i32): void {
+  enqueueTransform(queue, CommandKind.PlaceBody, world, id, rig.animatedPose(rig.bodies[index]));
+}
+
+/** Puts a body where the pre-roll has left its copy. */
+export function adoptPreRollBody(rig: Rig, queue: Packet, index: i32, world: i32, id: i32): void {
+  const command = enqueue<CopyPoseCommand>(queue, CommandKind.CopyPose, rig.world, rig.bodies[index].id);
+  command.sourceWorld = world;
+  command.sourceBody = id;
+}
+
+/** Gives bodies that a new solver has made their state in the front buffer, teleported to where their anchors are now. */
+export function resumeRig(input: RigInput, queue: Packet, front: Packet): void {
+  const rig = input.rig;
+  for (let i = 0; i < rig.bodies.length; i++) {
+    const id = rig.bodies[i].id;
+    const state = resultState(front, rig.world, id);
+    enqueueTransform(queue, CommandKind.PlaceBody, rig.world, id, state.pose);
+    enqueue<VelocityCommand>(queue, CommandKind.SetVelocity, rig.world, id).velocity = state.velocity;
+  }
+  for (let i = 0; i < rig.anchors.length; i++) {
+    const anchor = rig.anchors[i];
+    const solved = resultState(front, rig.world, anchor.body.id).pose;
+    measureTeleport(input.teleports[i], solved, anchor.current, 0, 0, rig.tolerances);
+  }
+  enqueueTeleports(input, queue);
+}

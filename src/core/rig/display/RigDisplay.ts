@@ -1,0 +1,61 @@
+import type { ArchivePointer, KernelExports, RigDisplayPointer } from "../../../wasm/exports.generated.js";
+import { NO_BONE } from "../../skeleton/SkeletonDef.js";
+import type { KernelRig } from "../KernelRig.js";
+import { followsBone } from "../roles.js";
+
+/** The half of a rig that turns results into the pose on screen. It queues no command. See assembly/rig/display. */
+export class RigDisplay {
+  readonly #rig: KernelRig;
+  readonly #kernel: KernelExports;
+  readonly #pointer: RigDisplayPointer;
+
+  constructor(rig: KernelRig) {
+    this.#rig = rig;
+    this.#kernel = rig.kernel.exports;
+    this.#pointer = this.#kernel.createRigDisplay(rig.pointer);
+    this.followRoles();
+  }
+
+  /** Places the simulated bones in the skeleton's shown layer. The frame must be classified, and have results. */
+  compose(): void {
+    this.#kernel.composeRig(this.#pointer, this.#rig.world.channel.front.pointer);
+  }
+
+  /** Ends a frame that has been submitted. */
+  finishFrame(): void {
+    this.#kernel.finishRigDisplay(this.#pointer);
+  }
+
+  /** The address of the `Transform` at which a body is on screen, in the world. */
+  shownPose(body: number, hasResults: boolean): number {
+    return this.#kernel.shownBodyPose(this.#pointer, body, hasResults && !followsBone(this.#rig.roles[body]));
+  }
+
+  /** Forgets the last pictures. */
+  reset(): void {
+    this.#kernel.resetRigDisplay(this.#pointer);
+  }
+
+  /** Call it after the rig's roles have changed. */
+  followRoles(): void {
+    const { def, roles, skeleton, permanentAnchors, isAllAnchors } = this.#rig;
+    this.#kernel.fitDisplayToRoles(this.#pointer, permanentAnchors.length);
+    // A model's copy in another world has no say in what follows physics on screen.
+    if (isAllAnchors) return;
+    const bonesOf = (bodies: readonly number[], areAnchors: boolean): Set<number> =>
+      new Set(bodies.filter((body) => followsBone(roles[body]) === areAnchors).map((body) => def.bodies[body].bone));
+    const simulated = bonesOf([...roles.keys()], false);
+    simulated.delete(NO_BONE);
+    // A bone whose anchor holds a joint is pinned: the chain hangs from its animated pose, and must not look torn off.
+    const jointed = def.joints.flatMap(({ a, b }) => [a, b]);
+    skeleton.setSimulatedBones(simulated, bonesOf(jointed, true));
+  }
+
+  serialize(archive: ArchivePointer): void {
+    this.#kernel.serializeRigDisplay(this.#pointer, archive);
+  }
+
+  dispose(): void {
+    this.#kernel.releaseRigDisplay(this.#pointer);
+  }
+}

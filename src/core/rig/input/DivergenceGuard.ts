@@ -1,0 +1,135 @@
+import { WORD_BYTES } from "../../../wasm/Kernel.js";
+import { BodyResult, BodyState, Transform } from "../../../wasm/records.generated.js";
+import type { KernelRig } from "../KernelRig.js";
+import { playOf } from "../links.js";
+import type { RigDef } from "../RigDef.js";
+
+const POSITION = BodyResult.offsets.state + BodyState.offsets.pose + Transform.offsets.position;
+
+/** Simulated bodies that joints connect. Whatever throws one of them throws the others too. */
+interface Chain {
+  readonly bodies: number[];
+  /** The batch that put it back, or Infinity until one does. What earlier batches say of it is out of date. */
+  batch: number;
+}
+
+/** How far a body may be from the anchor that it hangs from. */
+interface Leash {
+  readonly body: number;
+  readonly anchor: number;
+  readonly length: number;
+}
+
+/**
+ * Finds the chains of a rig that have run away, and must go back to their animated pose: those that the solver has had
+ * to stop, and those that are finite but out of all reach. Bodies go by their index in the rig.
+ */
+export class DivergenceGuard {
+  readonly #rig: KernelRig;
+  readonly #due: Chain[] = [];
+  #sinceCheck = 0;
+  // Most rigs never run away, so these are made on first use.
+  #leashes: readonly Leash[] | undefined;
+  #chains: readonly Chain[] | undefined;
+  #bodiesByTag: ReadonlyMap<number | undefined, number> | undefined;
+
+  constructor(rig: KernelRig) {
+    this.#rig = rig;
+  }
+
+  get hasDueChains(): boolean {
+    return this.#due.length > 0;
+  }
+
+  /** Call it after the rig's roles have changed. */
+  followRoles(): void {
+    this.#leashes = undefined;
+  }
+
+  /** Forgets all that it has seen, because the rig has been restored. */
+  reset(): void {
+    this.#due.length = this.#sinceCheck = 0;
+    this.#chains = this.#bodiesByTag = undefined;
+  }
+
+  /** Takes the solver's report of a rescue. Returns the body's name, if it is the first report about one of these chains. */
+  takeRescue(tag: number): string | undefined {
+    const { world, parts } = this.#rig;
+    this.#bodiesByTag ??= new Map(parts.bodies.map((id, body) => [world.bodies.get(id)?.tag, body]));
+    const body = this.#bodiesByTag.get(tag);
+    return body === undefined ? undefined : this.#markChain(body);
+  }
+
+  /** Now and then, searches the front buffer for bodies out of reach. Returns the name of one in each chain, if any. */
+  check(elapsed: number): string[] | undefined {
+    const { kernel, pointer, world, parts, tolerances } = this.#rig;
+    this.#sinceCheck += elapsed;
+    if (this.#sinceCheck < tolerances.divergenceCheckInterval) return undefined;
+    this.#sinceCheck = 0;
+    const front = world.channel.front.pointer;
+    if (!kernel.exports.hasDistantBodies(pointer, front, tolerances.divergenceMargin)) return undefined;
+    this.#leashes ??= leashesOf(this.#rig);
+    const { floats } = kernel;
+    const first = world.resultAddress(0) + POSITION;
+    let names: string[] | undefined;
+    for (let i = 0; i < this.#leashes.length; i++) {
+      const { body, anchor, length } = this.#leashes[i];
+      const from = (first + parts.bodies[anchor] * BodyResult.bytes) / WORD_BYTES;
+      const to = (first + parts.bodies[body] * BodyResult.bytes) / WORD_BYTES;
+      let squared = 0;
+      for (let axis = 0; axis < 3; axis++) squared += (floats[to + axis] - floats[from + axis]) ** 2;
+      const name = squared > length * length ? this.#markChain(body) : undefined;
+      if (name !== undefined) (names ??= []).push(name);
+    }
+    return names;
+  }
+
+  /** The bodies that the caller must now put back. */
+  takeDueBodies(): number[] {
+    for (const chain of this.#due) chain.batch = this.#rig.world.channel.openBatch;
+    return this.#due.splice(0).flatMap(({ bodies }) => bodies);
+  }
+
+  #markChain(body: number): string | undefined {
+    const { def, world, corrections } = this.#rig;
+    const chain = (this.#chains ??= findChains(def))[body];
+    if (chain.batch > world.channel.frontBatch || !corrections.permit("divergenceGuard")) return undefined;
+    chain.batch = Infinity;
+    this.#due.push(chain);
+    return def.bodies[body].name;
+  }
+}
+
+function leashesOf({ def, links, roles, tolerances }: KernelRig): Leash[] {
+  const play = linearPlay(def);
+  const leashes = new Map<number, Leash>();
+  for (const { body, parent, joint, jointInParent } of links) {
+    const above = leashes.get(parent) ?? { anchor: parent, length: tolerances.divergenceMargin };
+    // A steered body goes wherever its bone is animated to.
+    const span = roles[body] === "free" ? Math.hypot(...joint) + Math.hypot(...jointInParent) + play[body] : Infinity;
+    leashes.set(body, { body, anchor: above.anchor, length: above.length + 2 * span });
+  }
+  return [...leashes.values()];
+}
+
+/** For each body, how far the loosest of its joints lets it slide. */
+function linearPlay({ bodies, joints }: RigDef): number[] {
+  const play = bodies.map(() => 0);
+  for (const { a, b, joint } of joints) {
+    const slide = playOf(joint);
+    play[a] = Math.max(play[a], slide);
+    play[b] = Math.max(play[b], slide);
+  }
+  return play;
+}
+
+/** The chain of each body. */
+function findChains({ bodies, joints }: RigDef): Chain[] {
+  const chains = bodies.map((_, body): Chain => ({ bodies: [body], batch: 0 }));
+  for (const { a, b } of joints) {
+    if (bodies[a].isAnchor || bodies[b].isAnchor || chains[a] === chains[b]) continue;
+    const [shorter, longer] = [chains[a], chains[b]].sort((one, other) => one.bodies.length - other.bodies.length);
+    for (const body of shorter.bodies) (chains[body] = longer).bodies.push(body);
+  }
+  return chains;
+}

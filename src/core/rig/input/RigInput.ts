@@ -1,0 +1,99 @@
+import { setBulletBodyDynamic } from "../../../solver/bulletBodies.js";
+import type { ArchivePointer, KernelExports, PacketPointer, RigInputPointer } from "../../../wasm/exports.generated.js";
+import { TunnelPair } from "../../../wasm/records.generated.js";
+import type { KernelRig } from "../KernelRig.js";
+import { NO_BODY, type Role, followsBone } from "../roles.js";
+import { DivergenceGuard } from "./DivergenceGuard.js";
+import { findTunnelPairs } from "./tunnelPairs.js";
+
+/** The half of a rig that turns the animated pose into commands. It never reads the picture. See assembly/rig/input. */
+export class RigInput {
+  readonly divergenceGuard: DivergenceGuard;
+  readonly #rig: KernelRig;
+  readonly #kernel: KernelExports;
+  readonly #pointer: RigInputPointer;
+  readonly #queue: PacketPointer;
+  readonly #front: PacketPointer;
+  #hasSteeredBodies = false;
+
+  constructor(rig: KernelRig) {
+    this.#rig = rig;
+    this.#kernel = rig.kernel.exports;
+    this.#pointer = this.#kernel.createRigInput(rig.pointer);
+    this.#queue = rig.world.channel.queue.pointer;
+    this.#front = rig.world.channel.front.pointer;
+    this.divergenceGuard = new DivergenceGuard(rig);
+    this.#followRoles();
+  }
+
+  /** Whether the rig has stopped, and this frame's pose would not move it. */
+  canSleep(): boolean {
+    return !!this.#kernel.canRigSleep(this.#pointer);
+  }
+
+  /** Restarts the wait for sleep. */
+  wake(): void {
+    this.#kernel.wakeRig(this.#pointer);
+  }
+
+  /** Gives the bodies new roles, in the world and in the kernel's record. */
+  changeRoles(roles: readonly Role[]): void {
+    const rig = this.#rig;
+    roles.forEach((role, body) => {
+      if (followsBone(role) === followsBone(rig.roles[body])) return;
+      setBulletBodyDynamic(rig.world, rig.parts.bodies[body], role !== "held");
+      if (role === "held") this.#kernel.placeRigBody(rig.pointer, this.#queue, body);
+    });
+    rig.setRoles(roles);
+    this.#followRoles();
+    this.wake();
+  }
+
+  /**
+   * Records the final pose of a classified frame, and queues all that must come before its steps.
+   *
+   * @param hasResults The front buffer has the rig as it has been since its last reset.
+   */
+  submit(hasResults: boolean): void {
+    const { pointer } = this.#rig;
+    this.#kernel.submitRig(this.#pointer, this.#queue, this.#front, hasResults);
+    if (this.divergenceGuard.hasDueChains)
+      for (const body of this.divergenceGuard.takeDueBodies()) this.#kernel.placeRigBody(pointer, this.#queue, body);
+    if (this.#hasSteeredBodies && hasResults) this.#kernel.steerBodies(pointer, this.#queue, this.#front);
+  }
+
+  /** Within a step: moves the anchors to where they were this far between the last frame and this one. */
+  moveAnchors(fraction: number): void {
+    this.#kernel.moveAnchors(this.#pointer, this.#queue, fraction);
+  }
+
+  /** Puts every body at its animated pose, at rest. */
+  placeBodies(): void {
+    this.#kernel.resetRig(this.#pointer, this.#queue);
+  }
+
+  /** Gives a new solver's bodies the state that they have in the front buffer. */
+  resume(): void {
+    this.#kernel.resumeRig(this.#pointer, this.#queue, this.#front);
+  }
+
+  serialize(archive: ArchivePointer): void {
+    this.#kernel.serializeRigInput(this.#pointer, archive);
+  }
+
+  dispose(): void {
+    this.#kernel.releaseRigInput(this.#pointer);
+  }
+
+  #followRoles(): void {
+    const { kernel, def, skeleton, roles, links, anchorOf, anchorIndices, tolerances } = this.#rig;
+    this.#kernel.fitInputToRoles(this.#pointer, this.#rig.permanentAnchors.length);
+    const hanging = new Map(links.map(({ body }) => [body, anchorOf[body]]));
+    for (const pair of findTunnelPairs(def, skeleton.hierarchy, hanging, tolerances)) {
+      const address = this.#kernel.addTunnelPair(this.#pointer);
+      TunnelPair.write(kernel.view, address, { ...pair, leg: anchorIndices.get(pair.leg) ?? NO_BODY });
+    }
+    this.divergenceGuard.followRoles();
+    this.#hasSteeredBodies = roles.includes("steered");
+  }
+}

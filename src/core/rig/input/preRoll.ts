@@ -1,0 +1,49 @@
+import { addFloor } from "../../../rigid/Ground.js";
+import { setBulletBodyDynamic } from "../../../solver/bulletBodies.js";
+import { World } from "../../../solver/World.js";
+import type { KernelRig } from "../KernelRig.js";
+import { populate } from "../populate.js";
+import type { RigDef } from "../RigDef.js";
+
+/** A pre-roll takes no more steps than this, nor more than the second figure in steps times bodies and joints. */
+const MAX_STEPS = 600;
+const MAX_WORK = 200_000;
+
+/**
+ * Queues the steps that let a rig's chains fall from the animated pose to where they hang. They run on copies of the
+ * bodies, in a world that lasts only that long, so that no time passes for anything that shares the rig's own.
+ *
+ * @param floorHeight In the world's coordinates, or −∞.
+ */
+export function preRoll(rig: KernelRig, seconds: number, floorHeight: number): void {
+  const { def, roles, links, pointer } = rig;
+  const { channel, settings } = rig.world;
+  const affordable = Math.min(MAX_STEPS, MAX_WORK / (def.bodies.length + def.joints.length));
+  const steps = Math.floor(Math.min(Math.round(seconds / settings.timeStep), affordable));
+  const hanging = new Set(links.flatMap(({ body }) => (roles[body] === "free" ? [body] : [])));
+  if (steps === 0 || hanging.size === 0 || !rig.corrections.permit("preRoll")) return;
+
+  const kernel = channel.kernel.exports;
+  const world = new World(channel, settings);
+  const copies = populate(world, damped(def, rig.tolerances.preRollDamping)).bodies;
+  if (floorHeight > -Infinity) addFloor(world, floorHeight);
+  copies.forEach((copy, body) => {
+    if (!hanging.has(body)) setBulletBodyDynamic(world, copy, false);
+    kernel.placePreRollBody(pointer, channel.queue.pointer, body, world.id, copy);
+  });
+  for (let step = 0; step < steps; step++) {
+    world.beginStep();
+    world.finishStep(0);
+  }
+  for (const body of hanging) kernel.adoptPreRollBody(pointer, channel.queue.pointer, body, world.id, copies[body]);
+  world.dispose();
+}
+
+function damped(def: RigDef, least: number): RigDef {
+  const bodies = def.bodies.map(({ body, ...rest }) => {
+    const linearDamping = Math.max(body.linearDamping, least);
+    const angularDamping = Math.max(body.angularDamping, least);
+    return { ...rest, body: { ...body, linearDamping, angularDamping } };
+  });
+  return { ...def, bodies };
+}
