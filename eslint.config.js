@@ -21,4 +21,14 @@ export default defineConfig(
   },
   // AssemblyScript has 64-bit integer literals.
   { files: ["assembly/**/*.ts"], rules: { "no-loss-of-precision": "off" } },
+  {
+    files: ["assembly/**/*.ts"],
+    ignores: ["assembly/base/**"],
+    rules: {
+      "no-restricted-globals": [
+        "error",
+        { name: "heap", message: "Use base/memory.ts, which the checked build watches." },
+      ],
+    },
+  },
 );

@@ -1,4 +1,4 @@
-import { Memory } from "./memory";
+import { Memory, allocateBytes, reallocateBytes, releaseBytes } from "./memory";
 
 /** Growable storage that counts its elements. Growth moves the data, so hold indices into it, not addresses. */
 @unmanaged
@@ -12,12 +12,18 @@ export class Buffer {
   }
 
   release(): void {
-    heap.free(this.data);
+    releaseBytes(this.data);
     Memory.release(this);
+  }
+
+  /** Whether `count` elements from `index` on are all in the list. */
+  protected holds(index: i32, count: i32): bool {
+    return index >= 0 && index <= this.length - count;
   }
 
   /** New elements hold whatever the memory held before. */
   @inline protected setLength(length: i32, elementBytes: usize): void {
+    assert(length >= 0, "A list cannot have a negative length.");
     const bytes = <usize>length * elementBytes;
     if (bytes > this.capacityBytes) this.grow(bytes);
     this.length = length;
@@ -25,7 +31,7 @@ export class Buffer {
 
   private grow(bytes: usize): void {
     this.capacityBytes = max(bytes, this.capacityBytes * 2);
-    this.data = this.data ? heap.realloc(this.data, this.capacityBytes) : heap.alloc(this.capacityBytes);
+    this.data = this.data ? reallocateBytes(this.data, this.capacityBytes) : allocateBytes(this.capacityBytes);
   }
 }
 
@@ -33,10 +39,12 @@ export class Buffer {
 @unmanaged
 export class List<T> extends Buffer {
   @inline @operator("[]") get(index: i32): T {
+    assert(this.holds(index, 1), "The index is outside the list.");
     return load<T>(this.data + <usize>index * sizeof<T>());
   }
 
   @inline @operator("[]=") set(index: i32, value: T): void {
+    assert(this.holds(index, 1), "The index is outside the list.");
     store<T>(this.data + <usize>index * sizeof<T>(), value);
   }
 
@@ -53,6 +61,13 @@ export class List<T> extends Buffer {
     const index = this.length;
     this.resize(index + 1);
     this[index] = value;
+  }
+
+  /** Takes the last element off the list. */
+  @inline pop(): T {
+    const last = this[this.length - 1];
+    this.length--;
+    return last;
   }
 
   /** Resizes the list and sets all its bits to zero. */
@@ -78,15 +93,18 @@ export class List<T> extends Buffer {
 
   /** The four 32-bit elements from `index` on, as the lanes of a vector. */
   @inline lanes(index: i32): v128 {
+    assert(this.holds(index, 4), "The index is outside the list.");
     return load<v128>(this.data + <usize>index * sizeof<T>());
   }
 
   @inline setLanes(index: i32, lanes: v128): void {
+    assert(this.holds(index, 4), "The index is outside the list.");
     store<v128>(this.data + <usize>index * sizeof<T>(), lanes);
   }
 
   /** The four pointers from `index` on, seen as a record that holds four. */
   @inline quad<Quad>(index: i32): Quad {
+    assert(this.holds(index, 4), "The index is outside the list.");
     return changetype<Quad>(this.data + <usize>index * sizeof<T>());
   }
 
@@ -100,6 +118,7 @@ export class List<T> extends Buffer {
 @unmanaged
 export class Records<T> extends Buffer {
   @inline @operator("[]") get(index: i32): T {
+    assert(this.holds(index, 1), "The index is outside the list.");
     return Memory.after(changetype<T>(this.data), index);
   }
 
@@ -112,6 +131,12 @@ export class Records<T> extends Buffer {
     const index = this.length;
     this.resize(index + 1);
     return this[index];
+  }
+
+  /** Removes a record by moving the last one into its place. */
+  @inline swapRemove(index: i32): void {
+    Memory.copy(this[index], this[this.length - 1]);
+    this.length--;
   }
 
   appendZeroed(): T {

@@ -1,13 +1,14 @@
 // Nothing here is garbage-collected: every record is allocated and released by hand.
+import { allocateChecked, freeChecked, reallocateChecked } from "./checkedHeap";
 
-/** Temporaries live at addresses that no memory backs; toolchain/promoteTemporaries.ts turns them into locals. */
-const TEMPORARY_BASE: usize = 0x7a000000;
+/** The spacing of the temporaries' addresses, which no memory backs: the dialect turns them into locals. */
 const LARGEST_TEMPORARY_BYTES: usize = 512;
 
 export class Memory {
   /** A value of a `@value` type, distinct for each place where this call ends up inlined. */
   @inline static temporary<T>(): T {
-    return changetype<T>(TEMPORARY_BASE + memory.data(1, 1) * LARGEST_TEMPORARY_BYTES);
+    if (offsetof<T>() > LARGEST_TEMPORARY_BYTES) ERROR("This type is too large for a temporary.");
+    return changetype<T>(<usize>TEMPORARY_BASE + memory.data(1, 1) * LARGEST_TEMPORARY_BYTES);
   }
 
   /** Bytes from one record of an array to the next; records start on vector boundaries. */
@@ -21,7 +22,7 @@ export class Memory {
   }
 
   @inline static release<T>(record: T): void {
-    heap.free(changetype<usize>(record));
+    releaseBytes(changetype<usize>(record));
   }
 
   @inline static copy<T>(target: T, source: T): void {
@@ -36,12 +37,24 @@ export class Memory {
   }
 }
 
+/** A block that holds whatever the memory held before. */
+export function allocateBytes(size: usize): usize {
+  return CHECKED ? allocateChecked(size) : heap.alloc(size);
+}
+
+/** Resizes a block, which may move. */
+export function reallocateBytes(address: usize, size: usize): usize {
+  return CHECKED ? reallocateChecked(address, size) : heap.realloc(address, size);
+}
+
 export function zeroedBytes(size: usize): usize {
-  const address = heap.alloc(size);
+  const address = allocateBytes(size);
   memory.fill(address, 0, size);
   return address;
 }
 
+/** Frees a block. Address 0 is ignored. */
 export function releaseBytes(address: usize): void {
-  heap.free(address);
+  if (CHECKED) freeChecked(address);
+  else heap.free(address);
 }

@@ -1,4 +1,5 @@
 import { Archive } from "../protocol/Archive";
+import { BodyState } from "../protocol/BodyState";
 import { Memory } from "../base/memory";
 import { ReportKind, report } from "../protocol/reports";
 import { one, splat, zero } from "../math/floats";
@@ -11,19 +12,6 @@ import { BodyDef, Motion } from "./BodyDef";
 export const NO_NODE = -1;
 /** The `node` that all dynamic Bullet bodies share. Its island never sleeps. */
 export const FOREIGN_NODE = 0;
-
-/** Where a body's mass frame is, and how it moves. */
-@shared
-@value
-export class BodyState {
-  pose: Transform;
-  velocity: Velocity;
-
-  set(other: BodyState): void {
-    this.pose = other.pose;
-    this.velocity = other.velocity;
-  }
-}
 
 /** A wrench: a force through a point and a torque, or the same as impulses. All its vectors are in world space. */
 @shared

@@ -120,7 +120,7 @@ export class Tree {
   }
 
   @inline private nextNode(): i32 {
-    return this.work.length ? this.work[--this.work.length] : -1;
+    return this.work.length ? this.work.pop() : -1;
   }
 
   @inline private visit(node: i32, hits: Mask, found: List<i32>): void {

@@ -1,5 +1,4 @@
 import { Records } from "../base/Buffer";
-import { Memory } from "../base/memory";
 import { splat, zero } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { dot } from "../math/vec3";
@@ -39,7 +38,7 @@ export function collide(a: Solid, b: Solid, maxSeparation: f32, patches: Records
     const patch = patches[i];
     patch.normal = frame.direction(patch.normal).xyz() * splat(select<f32>(1, -1, isInOrder));
     patch.points = Mat3x4.repeat(frame) * patch.points + Vec3x4.repeat(frame.origin);
-    if (!isValid(patch)) Memory.copy(patch, patches[--patches.length]);
+    if (!isValid(patch)) patches.swapRemove(i);
   }
 }
 

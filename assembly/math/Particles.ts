@@ -1,4 +1,6 @@
+// @inline-all
 import { List, newList } from "../base/Buffer";
+import { blockSize } from "../base/checkedHeap";
 import { Floats, Mask, zero } from "./floats";
 import { Vec3 } from "./vec3";
 import { Vec3x4 } from "./Vec3x4";
@@ -34,7 +36,7 @@ export class IndexQuad {
 /** A vector for each particle, for work that picks particles by index. */
 @unmanaged
 export class Points extends List<Vec3> {
-  static create(blocks: i32): Points {
+  @inline static create(blocks: i32): Points {
     const points = changetype<Points>(newList<Vec3>());
     points.zero(4 * blocks);
     return points;
@@ -69,11 +71,18 @@ export class Points extends List<Vec3> {
 @unmanaged
 export class PointsView {
   @inline @operator("[]") get(index: i32): Vec3 {
+    assert(this.holds(index), "The index is outside the list.");
     return load<v128>(changetype<usize>(this) + <usize>index * sizeof<v128>());
   }
 
   @inline @operator("[]=") set(index: i32, value: Vec3): void {
+    assert(this.holds(index), "The index is outside the list.");
     store<v128>(changetype<usize>(this) + <usize>index * sizeof<v128>(), value);
+  }
+
+  /** Only for asserts: the bare array has no length, but the checked heap knows the size of its block. */
+  private holds(index: i32): bool {
+    return <usize>index < blockSize(changetype<usize>(this)) / sizeof<v128>();
   }
 }
 

@@ -1,3 +1,4 @@
+// @inline-all
 import { Memory } from "../base/memory";
 import { Floats, Mask, TINY, one, splat, zero } from "./floats";
 import { Vec3 } from "./vec3";

@@ -1,5 +1,10 @@
+// @inline-all
+
 /** Four unrelated numbers: the same quantity for four bodies, joints or pairs. */
 export type Floats = v128;
+
+/** Four 32-bit integers. */
+export type Ints = v128;
 
 /** The outcome of a comparison in each lane: all bits set, or none. */
 export type Mask = v128;
@@ -44,7 +49,7 @@ export function maskOf(a: bool, b: bool, c: bool, d: bool): Mask {
   return i32x4.neg(i32x4(i32(a), i32(b), i32(c), i32(d)));
 }
 
-/** What every `v128` can do, lane by lane. toolchain/laneOperators.ts moves these members onto the type itself. */
+/** What every `v128` can do, lane by lane. tools/dialect/laneOperators.ts moves these members onto the type itself. */
 export class Lanes {
   @operator("+") static add(a: v128, b: v128): v128 {
     return f32x4.add(a, b);

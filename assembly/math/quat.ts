@@ -1,3 +1,4 @@
+// @inline-all
 import { Floats, PI, TINY, one, splat } from "./floats";
 import { atan2, complement, cosOfRoot, sin, sinc } from "./trig";
 import { Vec3, cross, dot, vec4 } from "./vec3";
@@ -45,7 +46,7 @@ export function fromZTo(v: Vec3): Quat {
   return normalizeQuat(v.z() < 0 ? vec4(1 - v.z(), 0, v.x(), -v.y()) : vec4(-v.y(), v.x(), 0, 1 + v.z()));
 }
 
-/** Axis times angle, the short way round. @called */
+/** Axis times angle, the short way round. @noinline */
 export function toRotationVector(q: Quat): Vec3 {
   const sine = dot(q, q).sqrt();
   const angle = splat(2) * atan2(sine, q.wwww().abs());
@@ -59,21 +60,21 @@ export function slerpWeight(cosine: Floats, share: Floats): Floats {
   return parallel.choose(share, sin(share * atan2(sine, cosine)) / sine);
 }
 
-/** The short way round; `fraction` may lie outside [0, 1]. @called */
+/** The short way round; `fraction` may lie outside [0, 1]. @noinline */
 export function slerp(from: Quat, to: Quat, fraction: f32): Quat {
   const cosine = dotQuat(from, to);
   const weights = slerpWeight(cosine.abs(), vec4(1 - fraction, fraction, 0, 0));
   return from * weights.xxxx() + to.timesSign(cosine) * weights.yyyy();
 }
 
-/** `q` after turning at `angularVelocity` for `time`, with Bullet's bound on fast turns. @called */
+/** `q` after turning at `angularVelocity` for `time`, with Bullet's bound on fast turns. @noinline */
 export function spin(q: Quat, angularVelocity: Vec3, time: Floats): Quat {
   const half = angularVelocity * (time * splat(0.5));
   const squared = dot(half, half).min(splat(LARGEST_HALF_TURN_SQUARED));
   return normalizeQuat(multiply((half * sinc(squared)).withW(cosOfRoot(squared)), q));
 }
 
-/** The rotation whose matrix has these orthonormal columns, by Shepperd's method; all-zero columns give none. @called */
+/** The rotation whose matrix has these orthonormal columns, by Shepperd's method; all-zero columns give none. @noinline */
 export function fromAxes(x: Vec3, y: Vec3, z: Vec3): Quat {
   const xx = x.x();
   const yy = y.y();

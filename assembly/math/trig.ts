@@ -1,3 +1,4 @@
+// @inline-all
 // Trigonometry on four lanes, accurate to f32 rounding. Only exactly rounded operations are used, so every
 // machine gets the same bits.
 import { Floats, PI, TINY, one, splat, zero } from "./floats";

@@ -1,3 +1,4 @@
+// @inline-all
 import { Floats, TINY, splat } from "./floats";
 
 /** x, y and z in one vector. The fourth lane means nothing. */

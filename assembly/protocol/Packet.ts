@@ -4,19 +4,32 @@ import { Memory } from "../base/memory";
 /** Bytes that cross between the two kernels: commands one way, results the other. */
 @unmanaged
 export class Packet extends List<v128> {
-  /** Adds room for `count` records side by side, and returns the first. It stays valid until the next call. */
+  /** Adds room for `count` records side by side, and returns the first. It stays valid until the packet grows again. */
   @inline append<T>(count: i32 = 1): T {
+    return changetype<T>(this.extend(count * vectorsIn<T>()));
+  }
+
+  /** Adds room for this many vectors, and returns their address. */
+  @inline extend(vectors: i32): usize {
     const start = this.length;
-    this.resize(start + count * vectorsIn<T>());
-    return this.at<T>(start);
+    this.resize(start + vectors);
+    return this.addressOf(start);
   }
 
   /** The record that starts at this vector. */
   @inline at<T>(vector: i32): T {
-    return changetype<T>(this.data + <usize>vector * sizeof<v128>());
+    assert(this.holds(vector, vectorsIn<T>()), "The record is outside the packet.");
+    return changetype<T>(this.addressOf(vector));
+  }
+
+  /** The address of a vector, or of the packet's end. */
+  @inline addressOf(vector: i32): usize {
+    assert(this.holds(vector, 0), "The place is outside the packet.");
+    return this.data + <usize>vector * sizeof<v128>();
   }
 }
 
+/** The length of a record in a packet. */
 export function vectorsIn<T>(): i32 {
   return <i32>(Memory.stride<T>() / sizeof<v128>());
 }

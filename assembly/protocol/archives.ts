@@ -1,11 +1,9 @@
-// A world's state as words: out in the answer to a query, and back in behind a command.
+// The making of archives, for scripts and for the solver's side.
 import { Archive } from "./Archive";
 import { newList } from "../base/Buffer";
 import { Memory } from "../base/memory";
-import { ReportKind, attach, report } from "./reports";
-import { World } from "../world/World";
 
-/** The words follow it. */
+/** The head of a world's saved state. Its words follow it. */
 @shared
 @value
 export class SavedState {
@@ -13,29 +11,7 @@ export class SavedState {
   wordCount: i32;
 }
 
-@unmanaged
-class Quad {
-  words: v128;
-}
-
-export function saveWorld(world: World, tag: i32, version: i32): void {
-  const archive = openArchive(version, false, 0);
-  const words = archive.words;
-  world.serialize(archive);
-  report(ReportKind.Answer, tag, words.length);
-  words.padToQuads(0);
-  memory.copy(changetype<usize>(attach<Quad>(words.length >> 2)), words.data, words.length * sizeof<i32>());
-  closeArchive(archive);
-}
-
-export function loadWorld(world: World, state: SavedState): void {
-  const archive = openArchive(state.version, true, state.wordCount);
-  memory.copy(archive.words.data, changetype<usize>(Memory.after(state, 1)), state.wordCount * sizeof<i32>());
-  world.serialize(archive);
-  closeArchive(archive);
-}
-
-/** One that loads has room for its words, which the caller copies in. */
+/** Creates an archive. One that loads has room for its words, which the caller copies in. */
 export function openArchive(version: i32, isLoading: bool, wordCount: i32): Archive {
   const archive = Memory.allocate<Archive>();
   archive.version = version;

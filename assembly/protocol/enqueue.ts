@@ -29,8 +29,7 @@ export function queueCommand(queue: Packet, kind: i32, world: i32, id: i32, byte
   const vectors = (bytes + 15) >> 4;
   const command = enqueue<Command>(queue, kind, world, id);
   command.vectors += vectors;
-  queue.resize(queue.length + vectors);
-  return queue.data + <usize>(queue.length - vectors) * sizeof<v128>();
+  return queue.extend(vectors);
 }
 
 /** @param time The client's clock at the end of the step, which the results repeat. */

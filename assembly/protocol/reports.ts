@@ -60,14 +60,14 @@ export function report(kind: ReportKind, subject: i32, other: i32 = 0): void {
   record.other = other;
 }
 
-/** Lengthens the last report by records for the caller to fill. */
-export function attach<T>(count: i32): T {
-  reports.at<Report>(last).vectors += count * vectorsIn<T>();
-  return reports.append<T>(count);
+/** Lengthens the last report by this many vectors for the caller to fill, and returns their address. */
+export function attach(vectors: i32): usize {
+  reports.at<Report>(last).vectors += vectors;
+  return reports.extend(vectors);
 }
 
 export function reportPoint(position: Vec3, normal: Vec3, distance: f32, impulse: f32): void {
-  const point = attach<ReportedPoint>(1);
+  const point = changetype<ReportedPoint>(attach(vectorsIn<ReportedPoint>()));
   point.position = position;
   point.normal = normal;
   point.distance = distance;

@@ -1,24 +1,21 @@
 // A result packet holds a head, and a WorldResult for each world id. Each world then has a BodyResult for each body id,
 // a ClothResult for each cloth id, and those cloths' particles. The reports come last.
-import { BodyState } from "../body/Body";
+import { BodyState } from "./BodyState";
 import { ResultBlock } from "./clothRecords";
-import { List } from "../base/Buffer";
 import { Memory } from "../base/memory";
 import { Packet, vectorsIn } from "./Packet";
-import { reports } from "./reports";
 import { Transform } from "../math/Transform";
-import { World } from "../world/World";
 
 /** Places in the packet count vectors. */
 @unmanaged
-class ResultsHead {
+export class ResultsHead {
   reports: i32;
   /** How long the solver took. Its script fills this in. */
   milliseconds: f32;
 }
 
 @unmanaged
-class WorldResult {
+export class WorldResult {
   time: f64;
   bodies: i32;
   cloths: i32;
@@ -26,7 +23,7 @@ class WorldResult {
 
 @shared
 @unmanaged
-class BodyResult {
+export class BodyResult {
   /** The pose is that of the client's frame, and the velocity that of the centre of mass. */
   state: BodyState;
   isBulletBody: bool;
@@ -40,53 +37,13 @@ class BodyResult {
 }
 
 @unmanaged
-class ClothResult {
+export class ClothResult {
   particles: i32;
-}
-
-export function writeResults(worlds: List<World | null>, results: Packet): void {
-  results.clear();
-  results.append<ResultsHead>();
-  results.append<WorldResult>(worlds.length);
-  for (let id = 0; id < worlds.length; id++) {
-    const world = worlds[id];
-    if (!world) continue;
-    world.endBatch();
-    worldResult(results, id).time = world.time;
-    worldResult(results, id).bodies = results.length;
-    const states = results.append<BodyResult>(world.bodies.length);
-    for (let i = 0; i < world.bodies.length; i++) {
-      const body = world.bodies[i];
-      if (!body) continue;
-      const result = Memory.after(states, i);
-      result.state = body.state;
-      result.isAsleep = body.isAsleep;
-      result.hasMoved = body.movedStamp == world.stamp;
-      result.hasJustStopped = body.movedStamp == world.stamp - 1;
-      result.isBulletBody = body.def.isBulletBody;
-      if (result.isBulletBody) continue;
-      result.state.pose = body.clientPose(body.state.pose);
-      result.before = body.clientPose(body.previousPose);
-    }
-    worldResult(results, id).cloths = results.length;
-    results.append<ClothResult>(world.cloths.length);
-    for (let i = 0; i < world.cloths.length; i++) {
-      const cloth = world.cloths[i];
-      if (!cloth) continue;
-      clothResult(results, id, i).particles = results.length;
-      cloth.writeResults(results.append<ResultBlock>(cloth.blocks.length));
-    }
-  }
-  const start = results.length;
-  results.at<ResultsHead>(0).reports = start;
-  results.resize(start + reports.length);
-  memory.copy(results.at<usize>(start), reports.data, reports.length * sizeof<v128>());
-  reports.clear();
 }
 
 /** The address of the first report. They run to the end of the packet. */
 export function reportsAddress(results: Packet): usize {
-  return results.at<usize>(results.at<ResultsHead>(0).reports);
+  return results.addressOf(results.at<ResultsHead>(0).reports);
 }
 
 export function solverTime(results: Packet): f32 {
@@ -109,12 +66,12 @@ export function resultBytes(bodies: i32, cloths: i32, particles: i32): i32 {
   return vectors * <i32>sizeof<v128>();
 }
 
-function worldResult(results: Packet, world: i32): WorldResult {
+export function worldResult(results: Packet, world: i32): WorldResult {
   return results.at<WorldResult>(vectorsIn<ResultsHead>() + world * vectorsIn<WorldResult>());
 }
 
-function clothResult(results: Packet, world: i32, cloth: i32): ClothResult {
-  return Memory.after(results.at<ClothResult>(worldResult(results, world).cloths), cloth);
+export function clothResult(results: Packet, world: i32, cloth: i32): ClothResult {
+  return results.at<ClothResult>(worldResult(results, world).cloths + cloth * vectorsIn<ClothResult>());
 }
 
 /** The time at which a world's dynamic bodies are where the results say. Kinematic ones and cloth are a step behind. */
@@ -128,7 +85,9 @@ export function resultState(results: Packet, world: i32, body: i32): BodyState {
 
 /** The address of a body's BodyResult. */
 export function resultAddress(results: Packet, world: i32, body: i32): usize {
-  return changetype<usize>(Memory.after(results.at<BodyResult>(worldResult(results, world).bodies), body));
+  const place = worldResult(results, world).bodies + body * vectorsIn<BodyResult>();
+  assert(body >= 0 && place < worldResult(results, world).cloths, "The results hold no body with this id.");
+  return changetype<usize>(results.at<BodyResult>(place));
 }
 
 const shown = memory.data(offsetof<Transform>(), 16);

@@ -1,5 +1,5 @@
 import { List, newList } from "../base/Buffer";
-import { Memory } from "../base/memory";
+import { Memory, releaseBytes } from "../base/memory";
 import { Body } from "../body/Body";
 import { Collider } from "../body/Collider";
 import { Geometry } from "../geometry/Geometry";
@@ -45,7 +45,7 @@ export class Registry {
 
   /** Frees the bodies and colliders in `removed`. */
   freeRemoved(): void {
-    for (let i = 0; i < this.removed.length; i++) heap.free(this.removed[i]);
+    for (let i = 0; i < this.removed.length; i++) releaseBytes(this.removed[i]);
     this.removed.clear();
   }
 

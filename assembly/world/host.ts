@@ -17,7 +17,8 @@ import { SpringJointDef } from "../solvers/bullet/SpringJoint";
 import { RayQuery, answerContacts, answerOverlap, answerRay } from "./queries";
 import { Rebasing, rebase } from "./rebase";
 import { World } from "./World";
-import { SavedState, loadWorld, saveWorld } from "../protocol/archives";
+import { loadWorld, saveWorld } from "./archives";
+import { SavedState } from "../protocol/archives";
 import {
   CommandKind,
   ClothCommand,
@@ -28,7 +29,7 @@ import {
   Seconds,
   Spending,
 } from "../protocol/commands";
-import { writeResults } from "../protocol/results";
+import { writeResults } from "./writeResults";
 
 const worlds = newList<World | null>();
 

@@ -22,7 +22,7 @@ export class SolverHost {
 
   /** For a worker, whose first batch may be right behind its start. Browsers may refuse this on a page's own thread. */
   static startAtOnce(module: WebAssembly.Module): SolverHost {
-    return new SolverHost(new Kernel(module, new WebAssembly.Instance(module)));
+    return new SolverHost(Kernel.instantiateAtOnce(module));
   }
 
   /** Returns the results, as a view that holds until the next call. After a throw, the host is of no more use. */

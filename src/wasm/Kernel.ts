@@ -1,3 +1,4 @@
+import { checkedImports } from "./checkedImports.js";
 import type { KernelExports } from "./exports.generated.js";
 
 /** Addresses count bytes; the views here count 32-bit words. */
@@ -15,13 +16,22 @@ export class Kernel {
   #words = new Int32Array(0);
   #view = new DataView(new ArrayBuffer(0));
 
-  constructor(module: WebAssembly.Module, instance: WebAssembly.Instance) {
+  private constructor(module: WebAssembly.Module, instance: WebAssembly.Instance) {
     this.module = module;
     this.exports = instance.exports as unknown as KernelExports;
   }
 
   static async instantiate(module: WebAssembly.Module): Promise<Kernel> {
-    return new Kernel(module, await WebAssembly.instantiate(module));
+    const imports = checkedImports(() => kernel.exports.memory);
+    const kernel: Kernel = new Kernel(module, await WebAssembly.instantiate(module, imports));
+    return kernel;
+  }
+
+  /** Browsers may refuse this on a page's own thread. */
+  static instantiateAtOnce(module: WebAssembly.Module): Kernel {
+    const imports = checkedImports(() => kernel.exports.memory);
+    const kernel: Kernel = new Kernel(module, new WebAssembly.Instance(module, imports));
+    return kernel;
   }
 
   get floats(): Float32Array {

@@ -1,6 +1,6 @@
 import type { Four, Vec3 } from "../support/tuples.js";
 
-const FLOAT_BYTES = Float32Array.BYTES_PER_ELEMENT;
+const LANE_BYTES = Float32Array.BYTES_PER_ELEMENT;
 
 /** How one of the kernel's records lies in its memory. The build makes these: see records.generated.ts. */
 export interface Layout<Record> {
@@ -23,13 +23,22 @@ export function readFour(view: DataView, address: number): Four {
 /** Three numbers get a zero for their fourth. */
 export function writeVector(view: DataView, address: number, values: Vec3 | Four): void {
   view.setFloat32(address, values[0], true);
-  view.setFloat32(address + FLOAT_BYTES, values[1], true);
-  view.setFloat32(address + 2 * FLOAT_BYTES, values[2], true);
+  view.setFloat32(address + LANE_BYTES, values[1], true);
+  view.setFloat32(address + 2 * LANE_BYTES, values[2], true);
   // Choosing between the two values first would box the number.
-  if (values.length === 4) view.setFloat32(address + 3 * FLOAT_BYTES, values[3], true);
-  else view.setFloat32(address + 3 * FLOAT_BYTES, 0, true);
+  if (values.length === 4) view.setFloat32(address + 3 * LANE_BYTES, values[3], true);
+  else view.setFloat32(address + 3 * LANE_BYTES, 0, true);
+}
+
+export function readInts(view: DataView, address: number): Four {
+  const int = (index: number): number => view.getInt32(address + index * LANE_BYTES, true);
+  return [int(0), int(1), int(2), int(3)];
+}
+
+export function writeInts(view: DataView, address: number, values: Four): void {
+  for (let i = 0; i < values.length; i++) view.setInt32(address + i * LANE_BYTES, values[i], true);
 }
 
 function float(view: DataView, address: number, index: number): number {
-  return view.getFloat32(address + index * FLOAT_BYTES, true);
+  return view.getFloat32(address + index * LANE_BYTES, true);
 }

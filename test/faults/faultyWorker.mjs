@@ -9,8 +9,8 @@ const { Instance } = WebAssembly;
 
 if (fault[0] === kinds.dies) throw new Error("no such file");
 
-WebAssembly.Instance = function (module) {
-  const { exports } = new Instance(module);
+WebAssembly.Instance = function (module, imports) {
+  const { exports } = new Instance(module, imports);
   function execute(...given) {
     if (fault[0] === kinds.dies) process.exit(7);
     if (fault[0] === kinds.traps) throw new WebAssembly.RuntimeError("unreachable");

@@ -1,13 +1,21 @@
 // YUREMONO_RUNS=50 gives every property fifty times its runs, and YUREMONO_SEED gives it other ones.
 import fc from "fast-check";
 import { it } from "vitest";
+import { throwIfTrapped } from "../tools/traps.js";
 
 const effort = Number(process.env.YUREMONO_RUNS ?? 1);
 const seed = Number(process.env.YUREMONO_SEED ?? 1);
 
 /** A test that the predicate throws for none of so many draws from the arbitraries. */
 export function property(name, runs, arbitraries, predicate) {
-  const holds = fc.asyncProperty(...arbitraries, async (...values) => void (await predicate(...values)));
+  const holds = fc.asyncProperty(...arbitraries, async (...values) => {
+    try {
+      await predicate(...values);
+    } finally {
+      // A trap is the cause of whatever else went wrong, and fails the draw even if the runtime has recovered from it.
+      throwIfTrapped();
+    }
+  });
   it(name, () => fc.assert(holds, { seed, numRuns: runs * effort }), 60_000 * effort);
 }
 

@@ -1,5 +1,5 @@
-/** Where `temporary()` (core/memory.ts) puts its make-believe addresses. */
-const TEMPORARY_BASE = 0x7a00_0000;
+/** Where `Memory.temporary` (assembly/base/memory.ts) puts its make-believe addresses, which no memory backs. */
+export const TEMPORARY_BASE = 0x7a00_0000;
 const TEMPORARY_END = 0x7e00_0000;
 
 const isTemporary = (address: number): boolean => address >= TEMPORARY_BASE && address < TEMPORARY_END;

@@ -1,5 +1,5 @@
 import * as as from "assemblyscript";
-import { classesIn, hasDecorator, projectStatements, typeName } from "./syntax.js";
+import { classesMarked, errorAt, fieldsOf, hasDecorator, projectStatements, resolveClass, typeName } from "./syntax.js";
 
 interface Field {
   readonly name: string;
@@ -45,6 +45,11 @@ const BASIC: Readonly<Record<string, Access>> = {
   Vec4: vector("Four"),
   Quat: vector("Four"),
   Floats: vector("Four"),
+  Ints: {
+    type: "Four",
+    read: (at) => `readInts(view, ${at})`,
+    write: (at, value) => `writeInts(view, ${at}, ${value});`,
+  },
 };
 
 /**
@@ -56,11 +61,23 @@ export class SharedRecords {
   readonly #enums: readonly as.EnumDeclaration[];
 
   constructor(parser: as.Parser) {
-    const statements = projectStatements(parser);
-    const shared = classesIn(statements).filter((type) => hasDecorator(type, "shared"));
-    this.#records = new Map(shared.map((type) => [type, fieldsOf(type)]));
+    const shared = classesMarked(parser, "shared");
+    const enums = projectStatements(parser).filter((node) => node instanceof as.EnumDeclaration);
+    const describe = (field: as.FieldDeclaration): Field => {
+      const type = typeName(field.type);
+      const record = shared.get(type);
+      const namesakes = enums.filter(({ name }) => name.text === type);
+      if (namesakes.length > 1) throw errorAt(field, `Several enums are named ${type}. Rename all but one.`);
+      if (type in BASIC || namesakes.length > 0 || (record && hasDecorator(record, "value")))
+        return { name: field.name.text, type };
+      const allowed = `${Object.keys(BASIC).join(", ")}, an enum or a @shared @value class`;
+      throw errorAt(field, `Scripts cannot reach a field of type ${type}. Use ${allowed}.`);
+    };
+    for (const type of shared.values())
+      if (type.extendsType) throw errorAt(type, "A @shared class cannot extend another. Embed a @value class instead.");
+    this.#records = new Map([...shared.values()].map((type) => [type, fieldsOf(type).map(describe)]));
     const used = new Set([...this.#records.values()].flat().map(({ type }) => type));
-    this.#enums = statements.filter((node) => node instanceof as.EnumDeclaration).filter((e) => used.has(e.name.text));
+    this.#enums = enums.filter(({ name }) => used.has(name.text));
   }
 
   /** A TypeScript module with an interface and a `Layout` for each record, and the enums that they hold. */
@@ -68,7 +85,7 @@ export class SharedRecords {
     return [
       "// Generated from the @shared classes in assembly/ by `npm run build`.",
       'import type { Four, Vec3 } from "../support/tuples.js";',
-      'import { type Layout, readFour, readVec3, writeVector } from "./Layout.js";',
+      'import { type Layout, readFour, readInts, readVec3, writeInts, writeVector } from "./Layout.js";',
       ...this.#enums.map(declareEnum),
       ...[...this.#records].map(([type, fields]) => this.#declareRecord(program, type, fields)),
       "",
@@ -77,8 +94,7 @@ export class SharedRecords {
 
   #declareRecord(program: as.Program, declaration: as.ClassDeclaration, fields: readonly Field[]): string {
     const name = declaration.name.text;
-    const prototype = program.getElementByDeclaration(declaration) as as.ClassPrototype;
-    const instance = program.resolver.resolveClass(prototype, null) as as.Class;
+    const instance = resolveClass(program, declaration);
     const parts = fields.map(({ name, type }) => {
       const isEnum = this.#enums.some((node) => node.name.text === type);
       const isNested = !isEnum && !(type in BASIC);
@@ -97,12 +113,17 @@ export const ${name}: Layout<${name}> = {
   }
 }
 
-function fieldsOf({ members }: as.ClassDeclaration): Field[] {
-  const fields = members.filter((member) => member instanceof as.FieldDeclaration);
-  return fields.map(({ name, type }) => ({ name: name.text, type: typeName(type) }));
+function declareEnum({ name, values }: as.EnumDeclaration): string {
+  let next = 0;
+  const members = values.map(({ name, initializer }) => {
+    if (initializer) next = integerOf(initializer);
+    return `${name.text}: ${next++}`;
+  });
+  return `export const ${name.text} = { ${members.join(", ")} } as const;`;
 }
 
-/** Members must count from zero. */
-function declareEnum({ name, values }: as.EnumDeclaration): string {
-  return `export const ${name.text} = { ${values.map((value, i) => `${value.name.text}: ${i}`).join(", ")} } as const;`;
+function integerOf(expression: as.Expression): number {
+  const value = Number(expression.range.toString().replaceAll("_", ""));
+  if (Number.isInteger(value)) return value | 0;
+  throw errorAt(expression, "An enum that scripts share may give its members only plain integers as values.");
 }

@@ -1,6 +1,5 @@
 // A mesh against a convex solid, one triangle at a time. The patches are left in the mesh's frame.
 import { Records, newList } from "../../base/Buffer";
-import { Memory } from "../../base/memory";
 import { splat } from "../../math/floats";
 import { Vec3, dot, lengthSquared } from "../../math/vec3";
 import { boundsAt, centerOf } from "../measure";
@@ -71,7 +70,7 @@ export function collideMesh(mesh: TriangleMesh, b: Solid, patches: Records<Patch
     merge(patches);
   }
   for (let i = patches.length - 1; i >= 0 && patches.length > 1; i--) {
-    if (!isInSight(mesh, patches[i], center)) Memory.copy(patches[i], patches[--patches.length]);
+    if (!isInSight(mesh, patches[i], center)) patches.swapRemove(i);
   }
 }
 

@@ -167,7 +167,7 @@ export class ContactSet {
         lengthSquared(gap - point.normal * distance) <= breakingThreshold * breakingThreshold
       )
         continue;
-      Memory.copy(point, points[--points.length]);
+      points.swapRemove(i);
     }
   }
 
