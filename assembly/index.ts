@@ -15,7 +15,8 @@ export {
 } from "./protocol/results";
 export { releaseBytes, zeroedBytes } from "./base/memory";
 export * from "./garment/define";
-export * from "./garment/show";
+export * from "./garment/saved";
+export * from "./garment/compose";
 export * from "./garment/submit";
 export {
   addPositionTrack,

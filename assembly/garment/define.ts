@@ -1,76 +1,73 @@
 // How scripts describe a garment to the kernel. Positions are in model space, at rest.
-import { Archive } from "../protocol/Archive";
 import { vec3, vec4 } from "../math/vec3";
 import { Rig } from "../rig/Rig";
-import { Garment } from "./Garment";
-import { Influences, SkinnedPoint } from "./Skin";
+import { GarmentSim } from "./GarmentSim";
+import { Influences, SkinnedPoint } from "./skinning";
 
-export function createGarment(rig: Rig, cloth: i32, particleCount: i32, carrierBone: i32): Garment {
-  return Garment.create(rig, cloth, particleCount, carrierBone);
+export function createGarment(rig: Rig, cloth: i32, particleCount: i32, anchorBone: i32): GarmentSim {
+  return GarmentSim.create(rig, cloth, particleCount, anchorBone);
 }
 
-export function releaseGarment(garment: Garment): void {
+export function releaseGarment(garment: GarmentSim): void {
   garment.release();
 }
 
-export function serializeGarment(garment: Garment, archive: Archive, batch: f64): void {
-  garment.serialize(archive, batch);
-}
-
-/** Its cloth has another id in its world now. */
-export function renumberGarment(garment: Garment, cloth: i32): void {
-  garment.cloth = cloth;
-}
-
 export function defineGarmentParticle(
-  garment: Garment,
+  garment: GarmentSim,
   index: i32,
   isPinned: bool,
-  grip: f32,
+  skinShare: f32,
   maxDistance: f32,
   backstop: f32,
 ): void {
   const block = garment.shown[index >> 2];
   block.inverseMass = block.inverseMass.withLane(index & 3, isPinned ? 0 : 1);
-  garment.grips[index] = grip;
+  garment.skinShares[index] = skinShare;
   garment.maxDistances[index] = maxDistance;
   garment.backstops[index] = backstop;
 }
 
-export function garmentParticle(garment: Garment, index: i32): SkinnedPoint {
+export function garmentParticle(garment: GarmentSim, index: i32): SkinnedPoint {
   return garment.particles[index];
 }
 
 export function addGarmentSpoke(
-  garment: Garment,
+  garment: GarmentSim,
   particle: i32,
   neighbour: i32,
   alongFirst: f32,
   alongSecond: f32,
 ): void {
-  garment.surface.addSpoke(particle, neighbour, alongFirst, alongSecond);
+  garment.deformer.addSpoke(particle, neighbour, alongFirst, alongSecond);
 }
 
 /** Returns the particles that the new vertex follows, for `setInfluences`. */
-export function addGarmentVertex(garment: Garment): Influences {
-  return garment.surface.vertices.appendZeroed().particles;
+export function addGarmentVertex(garment: GarmentSim): Influences {
+  return garment.deformer.vertices.appendZeroed().particles;
 }
 
-export function garmentVertex(garment: Garment, index: i32): SkinnedPoint {
-  return garment.surface.vertices[index].skin;
+export function garmentVertex(garment: GarmentSim, index: i32): SkinnedPoint {
+  return garment.deformer.vertices[index].skin;
 }
 
 /** Takes the index of the body in the rig, and the size in world units. */
-export function addGarmentObstacle(garment: Garment, body: i32, radius: f32, halfX: f32, halfY: f32, halfZ: f32): void {
-  const obstacle = garment.surroundings.obstacles.appendZeroed();
+export function addGarmentObstacle(
+  garment: GarmentSim,
+  body: i32,
+  radius: f32,
+  halfX: f32,
+  halfY: f32,
+  halfZ: f32,
+): void {
+  const obstacle = garment.obstacleSet.obstacles.appendZeroed();
   obstacle.body = body;
   obstacle.size = vec4(halfX, halfY, halfZ, radius);
 }
 
 /** Call it once the particles, spokes and vertices are defined, and again when their rest positions change. */
-export function bindGarment(garment: Garment): void {
+export function bindGarment(garment: GarmentSim): void {
   for (let i = 0; i < garment.particles.length; i++) garment.points[i] = garment.particles[i].position;
-  garment.surface.bind(garment.points, garment.particles.length);
+  garment.deformer.bind(garment.points, garment.particles.length);
 }
 
 export function setRestPosition(point: SkinnedPoint, x: f32, y: f32, z: f32): void {
@@ -101,6 +98,6 @@ export function setInfluences(
 }
 
 /** Three floats for each vertex, in model space. */
-export function garmentOutputAddress(garment: Garment, normals: bool): usize {
-  return (normals ? garment.surface.normals : garment.surface.positions).data;
+export function garmentOutputAddress(garment: GarmentSim, normals: bool): usize {
+  return (normals ? garment.deformer.normals : garment.deformer.positions).data;
 }

@@ -8,14 +8,14 @@ import { splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
-import { normalize } from "../math/vec3";
+import { cross, normalize } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Teleport } from "../rig/deadZone";
 import { followPose } from "../rig/input/teleport";
-import { Garment } from "./Garment";
+import { GarmentSim } from "./GarmentSim";
 
 /** Skins the particles' targets to the pose on screen. Call it once in each frame, first. */
-export function skinGarment(garment: Garment): void {
+export function skinGarment(garment: GarmentSim): void {
   const rig = garment.rig;
   const skeleton = rig.skeleton;
   for (let bone = 0; bone < garment.skinning.length; bone++) {
@@ -42,35 +42,37 @@ export function skinGarment(garment: Garment): void {
 }
 
 /** Puts the cloth on the skin, at rest. */
-export function resetGarment(garment: Garment, queue: Packet): void {
+export function resetGarment(garment: GarmentSim, queue: Packet): void {
   const rig = garment.rig;
   garment.lastRoot = rig.root;
-  garment.carrier.restart(rig.bonePose(garment.carrierBone, rig.skeleton.animated));
+  garment.anchor.restart(rig.bonePose(garment.anchorBone, rig.skeleton.animated));
+  garment.followedBone = garment.anchorBone;
   garment.previousTargets.copyFrom(garment.targets);
   queueTargets(garment, queue, CommandKind.PlaceCloth, 1);
 }
 
 /**
- * Carries the cloth through the motion of this frame that it should not feel, and says whether there was any.
+ * Teleports the cloth through the motion of this frame that it should not feel, and says whether there was any.
  *
- * @param rootShare How much of the root's motion it feels, from 0 to 1.
+ * @param rootShare How much of the root's motion the cloth feels, from 0 to 1.
  */
-export function carryGarment(garment: Garment, queue: Packet, rootShare: f32): bool {
+export function teleportGarment(garment: GarmentSim, queue: Packet, rootShare: f32): bool {
   const rig = garment.rig;
-  const carrier = garment.carrier;
+  const anchor = garment.anchor;
   const motion = Transform.identity();
   garment.lastRoot.position += rig.frame.submittedOriginShift;
   if (rootShare < 1) motion.set(garment.lastRoot.towards(rig.root, 1 - rootShare) * garment.lastRoot.inverse());
   motion.position = motion.point(rig.frame.submittedOriginShift);
   garment.lastRoot = rig.root;
   garment.isSampled = true;
-  carrier.current = motion * carrier.current;
+  anchor.current = motion * anchor.current;
   const teleport = new Teleport();
-  followPose(rig, carrier, rig.bonePose(garment.carrierBone, rig.skeleton.animated), teleport);
+  followPose(rig, anchor, rig.bonePose(garment.followedBone, rig.skeleton.animated), teleport);
+  if (garment.followedBone != garment.anchorBone) returnToAnchorBone(garment);
   if (teleport.isNeeded) motion.set(teleport.motion * motion);
   else if (rootShare >= 1 && !rig.frame.submittedOriginShift.any()) return false;
 
-  garment.history.carry(motion);
+  garment.history.teleport(motion);
   enqueueTransform(queue, CommandKind.TeleportCloth, rig.world, garment.cloth, motion);
   const turn = Mat3x4.repeat(Mat4.compose(motion.rotation, motion.position));
   for (let i = 0; i < garment.previousTargets.length; i++) {
@@ -80,24 +82,33 @@ export function carryGarment(garment: Garment, queue: Packet, rootShare: f32): b
   return true;
 }
 
-/** Whether it hangs from so far beneath a floor that the floor must let it through. Ask after `carryGarment`. */
-export function isGarmentSunk(garment: Garment, ground: f32, meter: f32): bool {
-  return garment.carrier.current.position.y() < ground - SUNK_DEPTH * meter;
+/** Whether the cloth hangs from so far beneath a floor that the floor must let it through. Ask after `teleportGarment`. */
+export function isGarmentSunk(garment: GarmentSim, ground: f32, meter: f32): bool {
+  return garment.anchor.current.position.y() < ground - SUNK_DEPTH * meter;
 }
 
-/** Notes that this batch's results will be those of this frame. Call it after the frame's carry, if the cloth changes in it. */
-export function recordGarment(garment: Garment, batch: f64): void {
+/** Notes that a batch's results will be those of this frame. Call it after any teleport, if the frame changes the cloth. */
+export function recordGarment(garment: GarmentSim, batch: f64): void {
   const poses = garment.history.record(batch).obstacles;
-  poses.resize(garment.surroundings.obstacles.length);
+  poses.resize(garment.obstacleSet.obstacles.length);
   for (let i = 0; i < poses.length; i++) poses[i].set(garment.obstaclePose(i));
 }
 
 /** Within a step, moves the targets to where they were this far between the last frame and this one. */
-export function moveGarment(garment: Garment, queue: Packet, fraction: f32): void {
+export function moveGarment(garment: GarmentSim, queue: Packet, fraction: f32): void {
   queueTargets(garment, queue, CommandKind.MoveCloth, fraction);
 }
 
-function queueTargets(garment: Garment, queue: Packet, kind: CommandKind, fraction: f32): void {
+/** Moves the anchor's history from the followed bone to the garment's own, as if the two were one rigid body. */
+function returnToAnchorBone(garment: GarmentSim): void {
+  const anchor = garment.anchor;
+  const pose = garment.rig.bonePose(garment.anchorBone, garment.rig.skeleton.animated);
+  anchor.velocity.linear += cross(anchor.velocity.angular, pose.position - anchor.current.position);
+  anchor.current = pose;
+  garment.followedBone = garment.anchorBone;
+}
+
+function queueTargets(garment: GarmentSim, queue: Packet, kind: CommandKind, fraction: f32): void {
   const first = enqueueTargets(queue, kind, garment.rig.world, garment.cloth, garment.targets.length);
   for (let i = 0; i < garment.targets.length; i++) {
     const now = garment.targets[i];

@@ -15,14 +15,13 @@ const UNIT_TOLERANCE = <f32>1e-3;
  * Saves state as 32-bit words, or loads it. Each method takes a value and returns the one to keep, so that one
  * function describes both directions: `this.time = archive.seconds(this.time)`.
  *
- * Users keep these words. What a `serialize` method passes, and in which order, is therefore a format: to change it,
- * raise the version in src/solver/snapshot/container.ts and branch on `version` here.
+ * The words go into a snapshot's exact part, which only the kernel that wrote it reads. A `serialize` method may
+ * therefore change freely. What must outlast a kernel belongs in the durable part: see docs/snapshots.md.
  *
  * Poses, velocities and times are sound after any load. Other nonsense can only make a step run away, which is rescued.
  */
 @unmanaged
 export class Archive {
-  version: i32;
   isLoading: bool;
   words: List<i32>;
   cursor: i32;

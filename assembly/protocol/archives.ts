@@ -7,14 +7,14 @@ import { Memory } from "../base/memory";
 @shared
 @value
 export class SavedState {
-  version: i32;
   wordCount: i32;
+  /** Whether the words are an `Archive`'s. Otherwise they are the records of world/durableState.ts. */
+  isExact: bool;
 }
 
 /** Creates an archive. One that loads has room for its words, which the caller copies in. */
-export function openArchive(version: i32, isLoading: bool, wordCount: i32): Archive {
+export function openArchive(isLoading: bool, wordCount: i32): Archive {
   const archive = Memory.allocate<Archive>();
-  archive.version = version;
   archive.isLoading = isLoading;
   archive.words = newList<i32>();
   archive.words.resize(wordCount);

@@ -1,6 +1,7 @@
 import { Transform, Velocity } from "../math/Transform";
 import { lengthSquared } from "../math/vec3";
 import { Archive } from "../protocol/Archive";
+import { BodyState } from "../protocol/BodyState";
 import { RigTolerances } from "./RigTolerances";
 
 /** The poses, in the world, that an anchor or a root had in the last two frames that were submitted. */
@@ -43,6 +44,19 @@ export class PoseHistory {
   teleport(motion: Transform): void {
     this.current = motion * this.current;
     this.velocity = this.velocity.rotated(motion.rotation);
+  }
+
+  /** Copies the present pose and velocity, which is all that a snapshot's durable part keeps. */
+  save(motion: BodyState): void {
+    motion.pose = this.current;
+    motion.velocity = this.velocity;
+  }
+
+  /** Goes on from what `save` gave. */
+  resume(motion: BodyState): void {
+    this.restart(motion.pose);
+    this.velocity = motion.velocity;
+    this.straySteps = 0;
   }
 
   serialize(archive: Archive): void {

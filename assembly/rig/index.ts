@@ -10,3 +10,4 @@ export * from "./input/reset";
 export { addTunnelPair, createRigInput, fitInputToRoles, releaseRigInput, serializeRigInput } from "./input/RigInput";
 export { canRigSleep, wakeRig } from "./input/sleep";
 export * from "./input/submit";
+export * from "./saved";

@@ -2,12 +2,14 @@
 import { Memory } from "../base/memory";
 import { SavedState, closeArchive, openArchive } from "../protocol/archives";
 import { ReportKind, attach, report } from "../protocol/reports";
+import { readDurableState, writeDurableState } from "./durableState";
 import { World } from "./World";
 
-export function saveWorld(world: World, tag: i32, version: i32): void {
-  const archive = openArchive(version, false, 0);
+export function saveWorld(world: World, tag: i32, isExact: bool): void {
+  const archive = openArchive(false, 0);
   const words = archive.words;
-  world.serialize(archive);
+  if (isExact) world.serialize(archive);
+  else writeDurableState(world, words);
   report(ReportKind.Answer, tag, words.length);
   words.padToQuads(0);
   memory.copy(attach(words.length >> 2), words.data, words.length * sizeof<i32>());
@@ -15,8 +17,9 @@ export function saveWorld(world: World, tag: i32, version: i32): void {
 }
 
 export function loadWorld(world: World, state: SavedState): void {
-  const archive = openArchive(state.version, true, state.wordCount);
+  const archive = openArchive(true, state.wordCount);
   memory.copy(archive.words.data, changetype<usize>(Memory.after(state, 1)), state.wordCount * sizeof<i32>());
-  world.serialize(archive);
+  if (state.isExact) world.serialize(archive);
+  else readDurableState(world, archive.words);
   closeArchive(archive);
 }

@@ -25,6 +25,7 @@ import { Archive } from "../protocol/Archive";
 import { BulletSolver } from "../solvers/bullet/BulletSolver";
 import { defineBulletCollider } from "../solvers/bullet/collision/defineBulletCollider";
 import { BroadPhase } from "../solvers/softstep/collision/BroadPhase";
+import { PairCache } from "../solvers/softstep/collision/PairCache";
 import { SoftStepSolver } from "../solvers/softstep/SoftStepSolver";
 import { Registry } from "./Registry";
 
@@ -225,6 +226,18 @@ export class Coupling {
     this.bullet.contacts.listContacts(tag, this.registry.colliders);
   }
 
+  /** The soft-step solver's contact pairs, which are all that the client is told of. */
+  get pairs(): PairCache {
+    return this.softStep.pairs;
+  }
+
+  /** Finds those pairs ahead of the first step, for a world whose bodies have just been given their state. */
+  findPairs(): void {
+    this.flush();
+    this.softStep.broadPhase.updateForeignBounds(this.settings);
+    this.softStep.broadPhase.findPairs(this.pairs.pairs);
+  }
+
   /** Saves or loads the first word of a world's state. */
   beginSerialize(archive: Archive): void {
     this.flush();
@@ -238,10 +251,10 @@ export class Coupling {
     this.bullet.serialize(archive, this.registry.colliders);
   }
 
-  /** Saves or loads the last words of a world's state. They only serve drawing, and an archive may end without them. */
+  /** Saves or loads the last words of a world's state. They only serve drawing. */
   endSerialize(archive: Archive): void {
     const bodies = this.softStepSet.bodies;
-    if (archive.flag(true)) for (let i = 0; i < bodies.length; i++) archive.pose(bodies[i].previousPose);
+    for (let i = 0; i < bodies.length; i++) archive.pose(bodies[i].previousPose);
     if (!archive.isLoading) return;
     this.softStep.restart();
     this.isStale = true;

@@ -211,7 +211,7 @@ function answer(command: Command, world: World): void {
     case CommandKind.ListContacts:
       return answerContacts(world, tag);
     case CommandKind.SaveWorld:
-      return saveWorld(world, tag, command.payload<SavedState>().version);
+      return saveWorld(world, tag, command.payload<SavedState>().isExact);
     case CommandKind.LoadWorld:
       return loadWorld(world, command.payload<SavedState>());
   }

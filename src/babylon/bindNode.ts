@@ -2,6 +2,7 @@ import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.j
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Actor } from "../rigid/Actor.js";
 import { Body } from "../rigid/Body.js";
+import { checkBodyAlive } from "../rigid/HostedWorld.js";
 import { isFiniteVector } from "../support/checks.js";
 
 const MIRROR_X = Matrix.Scaling(-1, 1, 1);
@@ -20,7 +21,7 @@ const matrix = new Matrix();
 export function bindNode(body: Body, node: TransformNode): () => void {
   if (!(body instanceof Body)) throw new TypeError("body must be an actor, or a body of a model.");
   if (typeof node?.computeWorldMatrix !== "function") throw new TypeError("node must be a TransformNode or a mesh.");
-  body._checkAlive();
+  checkBodyAlive(body);
   const follow = (): void => {
     if (body.isRemoved || node.isDisposed()) return end();
     if (!isLed(body)) moveNode(body, node);

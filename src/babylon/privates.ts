@@ -2,6 +2,7 @@
 // each new version of either. It imports only their types, so any entry may use it.
 import type { Bone } from "@babylonjs/core/Bones/bone.js";
 import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
 import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
 import type { MmdMorphControllerBase } from "babylon-mmd/esm/Runtime/mmdMorphControllerBase.js";
@@ -79,6 +80,13 @@ export function replaceSkinningMethod(container: IMmdLinkedBoneContainer, method
 /** Makes a skeleton fill its skinning matrices again before it is next drawn. */
 export function markSkeletonDirty(skeleton: Skeleton): void {
   skeleton._markAsDirty();
+}
+
+// Babylon's meshes
+
+/** Makes a mesh bind or unbind its morph targets' vertex buffers, which changing `enablePositionMorphing` does not. */
+export function rebindMorphTargets(mesh: Mesh): void {
+  mesh._syncGeometryWithMorphTargetManager();
 }
 
 // babylon-mmd's audio players

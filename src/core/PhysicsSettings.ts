@@ -4,7 +4,7 @@ import { MAX_ITERATIONS } from "../solver/limits.js";
 import { type Vector, checkHeight } from "../support/checks.js";
 import { MODEL_UNITS_PER_METER } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
-import type { SavedPhysics } from "./snapshot/saved.js";
+import type { SavedPhysics } from "./savedPhysics.js";
 
 /** The settings that all of a runtime's worlds share. */
 export class PhysicsSettings {

@@ -116,7 +116,7 @@ export class Runtime {
       await this.#catchUp();
       this.checkAlive();
       const saved = planRestore(snapshot, this.modelList.frames, this.physics)();
-      this.speedMonitor.restore(saved.pace);
+      this.speedMonitor.restore(saved.playbackSpeed);
       this.modelList.sampleAnimatables(saved.frameTime);
       await Promise.all([this.#catchUp(), this.playback.restore(saved)]);
     });

@@ -6,10 +6,14 @@ export type { Threading } from "../solver/transport/Transport.js";
 export type { Rotation, Vector } from "../support/checks.js";
 export type { ClothBehaviour } from "../cloth/describeCloth.js";
 export { type Fabric, type FabricChoice, fabrics } from "../cloth/fabrics.js";
-export type { BodyChoice } from "../core/garment/chooseObstacles.js";
-export { Garment, type GarmentOptions } from "../babylon/garment/Garment.js";
-export type { VertexLimit } from "../core/garment/planGarment.js";
-export type { MaterialChoice, ModelVertex, VertexSet } from "../core/garment/region.js";
+export type { BodyChoice, MaterialChoice } from "../core/garment/GarmentShape.js";
+export {
+  Garment,
+  type GarmentOptions,
+  type ModelVertex,
+  type VertexLimit,
+  type VertexSet,
+} from "../babylon/garment/Garment.js";
 export type { ParsedPmx } from "../mmd/softBodies.js";
 export type { Cloth, ClothOptions } from "../cloth/world/Cloth.js";
 export type { ClothCollider, ClothColliderOptions } from "../cloth/world/ClothCollider.js";

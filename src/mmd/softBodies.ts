@@ -1,6 +1,6 @@
 import { checkIndices } from "../support/checks.js";
 import { fabrics } from "../cloth/fabrics.js";
-import type { GarmentShape } from "../core/garment/planGarment.js";
+import type { GarmentShape } from "../core/garment/GarmentShape.js";
 
 const TRIANGLE_MESH = 0;
 
@@ -32,7 +32,7 @@ export interface ParsedPmx {
  * The garments that a PMX 2.1 file's soft bodies describe. Bullet's stiffnesses are shares of an error per pass and have
  * no physical unit, so they scale cotton's. Ropes have no faces to draw, and are left out.
  */
-export function describeSoftBodies({ softBodies, vertices, rigidBodies }: ParsedPmx): GarmentShape[] {
+export function describeSoftBodies<Mesh>({ softBodies, vertices, rigidBodies }: ParsedPmx): GarmentShape<Mesh>[] {
   return softBodies
     .filter(({ type }) => type === TRIANGLE_MESH)
     .map(

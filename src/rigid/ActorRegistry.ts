@@ -39,7 +39,7 @@ export class ActorRegistry {
   isBeforeStep = false;
   isDisposed = false;
   /** Hears that a body has been given a force or an impulse. */
-  onPush: (() => void) | undefined;
+  onForce: (() => void) | undefined;
 
   readonly #tagged = new Map<number, Tagged>();
   /** The tags of things that have gone, which reports up to that batch may still name. */

@@ -117,12 +117,6 @@ export class ActorWorld {
     return listContacts(this.#alive);
   }
 
-  /** @internal Whether the app has put anything in it, or waits for its steps. */
-  get _isInUse(): boolean {
-    const { actors, joints, fields } = this._registry;
-    return actors.size + joints.size + fields.size > 0 || this._events.has("beforeStep");
-  }
-
   /** @internal Gives the solver new coordinates, in which everything stays where the app has it. */
   _changeSpace(space: Space): void {
     const registry = this._registry;

@@ -166,7 +166,7 @@ export abstract class Body {
     space.point(point ?? NOTHING, wrench.point);
     wrench.hasPoint = point !== undefined;
     world.write(isHeld ? CommandKind.HoldForce : kind, this._id, Wrench, wrench);
-    this._registry.onPush?.();
+    this._registry.onForce?.();
     this._reading.noteAsleep(false);
   }
 }

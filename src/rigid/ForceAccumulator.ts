@@ -1,5 +1,7 @@
 import { CommandKind, Spending } from "../wasm/records.generated.js";
+import { count, savedRecord } from "../solver/snapshot/checks.js";
 import type { World } from "../solver/World.js";
+import * as is from "../support/values.js";
 
 /** A smaller share of a step is only the rounding of the clocks. */
 const MIN_SHARE = 1e-4;
@@ -7,17 +9,23 @@ const MIN_SHARE = 1e-4;
 const spending = { share: 0, kept: 0 };
 
 /** What `ForceAccumulator` keeps on a body. */
-interface Pushed {
-  readonly _id: number;
+interface ImpulseTarget {
   _impulseFrame: number;
 }
 
-/** The lists hold ids of bodies that have had impulses since time last passed: in this frame, and in an earlier one. */
-export interface SavedPushes {
-  readonly isHolding: boolean;
+export interface SavedImpulses {
+  /** Whether any body holds a force for the coming frame. */
+  readonly isHoldingForces: boolean;
+  /** The numbers of the bodies that have had an impulse since time last passed: in this frame, and in an earlier one. */
   readonly struckNow: readonly number[];
   readonly struckBefore: readonly number[];
 }
+
+export const checkImpulses = savedRecord<SavedImpulses>({
+  isHoldingForces: is.flag,
+  struckNow: is.listOf(count),
+  struckBefore: is.listOf(count),
+});
 
 /**
  * Ties what an app does to bodies once a frame to the time that the frame simulates, so that it is as strong at any
@@ -47,7 +55,7 @@ export class ForceAccumulator {
   }
 
   /** Whether a body takes an impulse now: not if it took one in an earlier frame, and no time has passed since. */
-  admitImpulse(body: Pushed): boolean {
+  admitImpulse(body: ImpulseTarget): boolean {
     if (this.#isStruckBefore(body)) return false;
     body._impulseFrame = this.#frame;
     return true;
@@ -75,23 +83,24 @@ export class ForceAccumulator {
     this.#frame++;
   }
 
-  save(bodies: readonly Pushed[]): SavedPushes {
-    const struckNow = bodies.filter((body) => body._impulseFrame === this.#frame).map(({ _id }) => _id);
-    const struckBefore = bodies.filter((body) => this.#isStruckBefore(body)).map(({ _id }) => _id);
-    return { isHolding: this.#isHolding, struckNow, struckBefore };
+  /** @param bodies By their numbers in the snapshot. */
+  save(bodies: readonly ImpulseTarget[]): SavedImpulses {
+    const struckNow = [...bodies.keys()].filter((i) => bodies[i]._impulseFrame === this.#frame);
+    const struckBefore = [...bodies.keys()].filter((i) => this.#isStruckBefore(bodies[i]));
+    return { isHoldingForces: this.#isHolding, struckNow, struckBefore };
   }
 
-  /** @param bodies By id. */
-  restore(saved: SavedPushes, bodies: ReadonlyMap<number, Pushed>): void {
-    this.#isHolding = saved.isHolding;
+  /** @param bodies By their numbers in the snapshot. */
+  restore(saved: SavedImpulses, bodies: readonly ImpulseTarget[]): void {
+    this.#isHolding = saved.isHoldingForces;
     this.#liveFrame = this.#frame;
-    for (const ids of [saved.struckBefore, saved.struckNow]) {
+    for (const numbers of [saved.struckBefore, saved.struckNow]) {
       this.#frame++;
-      for (const body of ids.map((id) => bodies.get(id))) if (body) body._impulseFrame = this.#frame;
+      for (const body of numbers.map((i) => bodies.at(i))) if (body) body._impulseFrame = this.#frame;
     }
   }
 
-  #isStruckBefore({ _impulseFrame }: Pushed): boolean {
+  #isStruckBefore({ _impulseFrame }: ImpulseTarget): boolean {
     return _impulseFrame > this.#liveFrame && _impulseFrame < this.#frame;
   }
 

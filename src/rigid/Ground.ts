@@ -11,6 +11,12 @@ import { Space } from "./Space.js";
 
 const STATIC = { type: "static" } as const;
 
+/** The solver's ids of a ground. */
+export interface GroundIds {
+  readonly body: number;
+  readonly collider: number;
+}
+
 /** The level floor of a model's world. An app can meet it, find it and join things to it, but not change it. */
 export class Ground extends Body {
   override name = "ground";
@@ -18,12 +24,13 @@ export class Ground extends Body {
   readonly #shape = new Shape(this, planShape("ground", { kind: "plane" }));
   readonly #tag: number;
 
-  constructor(registry: ActorRegistry, id = registry.world.bodies.freeId, collider = registry.world.colliders.freeId) {
+  /** @param ids By default it takes free ones. */
+  constructor(registry: ActorRegistry, ids?: GroundIds) {
     super(registry);
-    this._id = id;
+    this._id = ids?.body ?? registry.world.bodies.freeId;
     this.#tag = registry.register(this);
-    defineFloor(registry.world, id, this.#shape._plan, this.#tag);
-    this.#shape._define(collider);
+    defineFloor(registry.world, this._id, this.#shape._plan, this.#tag);
+    this.#shape._define(ids?.collider);
     this._reading.startAt(registry.world.channel.openBatch);
     registry.rigBodies.add(this);
   }

@@ -1,6 +1,5 @@
 import type { Vector } from "../support/checks.js";
 import { checkOptionNames } from "../support/options.js";
-import { messageOf } from "../support/text.js";
 import { EARTH_GRAVITY } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import { ActorWorld } from "./ActorWorld.js";
@@ -11,8 +10,13 @@ import { type Wind, checkWind, describeWind } from "./wind.js";
 import type { Channel } from "../solver/Channel.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
 import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "../solver/openChannel.js";
-import { damaged, packSnapshot, unpackSnapshot } from "../solver/snapshot/container.js";
-import { planRestore, saveContents, savedRecord } from "./savedActors.js";
+import { savedRecord, words } from "../solver/snapshot/checks.js";
+import { unpackSnapshot } from "../solver/snapshot/container.js";
+import { migrated, orDamaged } from "../solver/snapshot/errors.js";
+import { packParts, partsOf } from "../solver/snapshot/parts.js";
+import { migrateWorld } from "./format1/migrateActors.js";
+import { planActors } from "./restoreActors.js";
+import { saveActors } from "./savedActors.js";
 import { loadSolverState, saveSolverState } from "../solver/snapshot/solverState.js";
 import type { Threading } from "../solver/transport/Transport.js";
 import { World } from "../solver/World.js";
@@ -44,11 +48,17 @@ interface Solver {
   readonly worlds: Set<PhysicsWorld>;
 }
 
+/** The durable part of a world's snapshot. */
 interface SavedWorld {
   readonly settings: Required<CompartmentOptions>;
   readonly time: number;
   readonly owed: number;
-  readonly registry: unknown;
+  readonly actorWorld: unknown;
+}
+
+interface ExactWorld {
+  readonly actorIds: unknown;
+  readonly solver: Int32Array;
 }
 
 /** Times this near (s) are the same. Without it, frames of 1/60 s would now and then fall just short of a step. */
@@ -70,10 +80,11 @@ const checkSaved = savedRecord<SavedWorld>({
   settings: savedRecord(OPTIONS as is.Checks<Required<CompartmentOptions>>),
   time: is.notNegative,
   owed: is.between(-1, 1),
-  registry: is.anything,
+  actorWorld: is.anything,
 });
+const checkExact = savedRecord<ExactWorld>({ actorIds: is.anything, solver: words });
 
-/** A rigid-body world of its own, which needs neither a model nor Babylon. */
+/** A rigid-body world of its own, which needs neither a model nor a renderer. */
 export class PhysicsWorld extends ActorWorld {
   readonly #solver: Solver;
   readonly #world: World;
@@ -221,8 +232,10 @@ export class PhysicsWorld extends ActorWorld {
   snapshot(): Promise<Uint8Array<ArrayBuffer>> {
     this._registry.checkAlive();
     const known = { settings: this.#settings, time: this.#time, owed: this.#owed };
-    const registry = saveContents(this._registry);
-    return saveSolverState(this.#world, (words) => packSnapshot("world", { ...known, registry: registry() }, [words]));
+    const actors = saveActors(this._registry, []);
+    return saveSolverState(this.#world, actors.durable).then(({ durable: actorWorld, exact: solver }) =>
+      packParts("world", { durable: { ...known, actorWorld }, exact: { actorIds: actors.exact, solver } }),
+    );
   }
 
   /**
@@ -231,22 +244,24 @@ export class PhysicsWorld extends ActorWorld {
    */
   async restore(snapshot: Uint8Array | ArrayBuffer): Promise<void> {
     this._registry.checkAlive();
-    const { version, content, blocks } = unpackSnapshot("world", snapshot);
-    let saved: SavedWorld, restoreContents: () => void;
-    try {
-      saved = checkSaved("world", content as SavedWorld);
-      is.required("the solver's state", blocks[0]);
-      restoreContents = planRestore(this._registry, saved.registry, saved.settings.unitsPerMeter);
-    } catch (cause) {
-      throw damaged(messageOf(cause).replace(/\.$/, ""), cause);
-    }
+    const opened = unpackSnapshot("world", snapshot);
+    const { saved, exact, restoreActors } = orDamaged(() => {
+      const parts =
+        opened.version === 1
+          ? { durable: migrated(() => migrateWorld(opened)), exact: undefined }
+          : partsOf(opened.content);
+      const saved = checkSaved("world", parts.durable as SavedWorld);
+      const exact = parts.exact === undefined ? undefined : checkExact("exact", parts.exact as ExactWorld);
+      const actors = { durable: saved.actorWorld, exact: exact?.actorIds };
+      return { saved, exact, restoreActors: planActors(this._registry, actors, saved.settings.unitsPerMeter) };
+    });
     this.#settings = saved.settings;
     this.#time = saved.time;
     this.#owed = saved.owed;
     this.#world.configure(stepSettingsOf(saved.settings));
     this.#world.setWind(describeWind(saved.settings.wind, Space.PLAIN));
-    restoreContents();
-    loadSolverState(this.#world, version, blocks[0]);
+    const durableState = restoreActors();
+    loadSolverState(this.#world, exact?.solver ?? durableState());
     await this.#catchUp();
     this.#showFront();
   }

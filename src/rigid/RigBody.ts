@@ -50,7 +50,7 @@ export interface RigBodyPlace {
 /** One of a model's own rigid bodies. Its model moves it, shapes it and removes it. */
 export class RigBody extends Body {
   /** @internal Its `modelJoints`, in the solver's units. */
-  readonly _ties: { readonly a: RigBody; readonly anchorA: Vec3; readonly anchorB: Vec3 }[] = [];
+  readonly _rigJoints: { readonly a: RigBody; readonly anchorA: Vec3; readonly anchorB: Vec3 }[] = [];
   #modelJoints: readonly RigJoint[] | undefined;
   #shapes: readonly Shape[] = [];
   readonly #shownPose: () => number;
@@ -90,7 +90,7 @@ export class RigBody extends Body {
   /** The joints of its model that have it as their B. They cannot be changed. */
   get modelJoints(): readonly RigJoint[] {
     const { space } = this._registry;
-    return (this.#modelJoints ??= this._ties.map(({ a, anchorA, anchorB }) => ({
+    return (this.#modelJoints ??= this._rigJoints.map(({ a, anchorA, anchorB }) => ({
       a,
       b: this,
       anchorA: space.vectorFrom(anchorA, 0),

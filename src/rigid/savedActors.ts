@@ -1,39 +1,40 @@
-// A world's actors, joints and fields as plain data. Each keeps its id, which fixes the order in which it is solved,
-// and its serial number, by which the app's handle for it is found again.
-import type { Transform } from "../support/tuples.js";
-import { Actor } from "./Actor.js";
-import { ACTOR_SETTINGS, type ActorSettings } from "./actorOptions.js";
-import type { Body } from "./Body.js";
-import type { ActorRegistry } from "./ActorRegistry.js";
-import { FIELD_SETTINGS, ForceField, type ForceFieldSettings } from "./ForceField.js";
-import { Joint } from "./Joint.js";
-import { type JointKind, type JointSettings, jointKind, settingsChecks } from "./jointOptions.js";
-import type { SavedPushes } from "./ForceAccumulator.js";
-import { Shape } from "./Shape.js";
-import { type ShapeOptions, planShape } from "./shapeOptions.js";
-import * as is from "../support/values.js";
-import { computeMassProperties } from "./computeMassProperties.js";
+// A world's actors, joints and fields as a snapshot holds them. Each keeps its serial number, by which the app's handle
+// for it is found again. A body goes by its number: those of the host come first, then the actors.
 import { MAX_BODIES, MAX_FIELDS, MAX_JOINTS, MAX_SHAPES } from "../solver/limits.js";
+import { count, indexBelow, numbers, savedRecord } from "../solver/snapshot/checks.js";
+import type { DurableState } from "../solver/snapshot/DurableState.js";
+import type { Parts } from "../solver/snapshot/parts.js";
+import type { Transform } from "../support/tuples.js";
+import * as is from "../support/values.js";
+import { ACTOR_SETTINGS, type ActorSettings } from "./actorOptions.js";
+import type { ActorRegistry } from "./ActorRegistry.js";
+import type { Body } from "./Body.js";
+import { type SavedImpulses, checkImpulses } from "./ForceAccumulator.js";
+import { FIELD_SETTINGS, type ForceFieldSettings } from "./ForceField.js";
+import { type JointKind, type JointSettings, jointKind, settingsChecks } from "./jointOptions.js";
+import { type Numbering, type SavedMotion, saveMotion } from "./savedMotion.js";
+import type { ShapeGeometry, ShapeOptions } from "./shapeOptions.js";
 
-interface Saved {
-  readonly id: number;
+export interface SavedHandle {
   readonly serial: number;
   readonly name: string;
 }
 
-interface SavedShape extends Saved {
+interface SavedShape extends SavedHandle {
   readonly options: ShapeOptions;
 }
 
-interface SavedActor extends Saved {
+interface SavedActor extends SavedHandle {
   readonly settings: ActorSettings;
   readonly showsInDebugView: boolean;
   readonly shapes: readonly SavedShape[];
+  /** The frame, within its own, whose poses are saved. Null is the mass frame that its shapes and settings give. */
+  readonly massFrame: Transform | null;
 }
 
-interface SavedJoint extends Saved {
+interface SavedJoint extends SavedHandle {
   readonly kind: JointKind;
-  /** Ids of bodies. */
+  /** Numbers of bodies. Null is the world. */
   readonly a: number | null;
   readonly b: number;
   readonly frameA: Transform;
@@ -44,178 +45,112 @@ interface SavedJoint extends Saved {
   readonly settings: JointSettings;
 }
 
-interface SavedField extends Saved {
+interface SavedField extends SavedHandle {
   readonly settings: ForceFieldSettings;
 }
 
-export interface SavedContents {
+export interface SavedActors {
   readonly actors: readonly SavedActor[];
   readonly joints: readonly SavedJoint[];
   readonly fields: readonly SavedField[];
-  readonly pushes: SavedPushes;
+  readonly impulses: SavedImpulses;
+  readonly motion: SavedMotion;
 }
 
-/** The ids that models will take, and the function that gives them those while no actor is there. */
-export interface SavedRigs {
-  readonly bodies: readonly number[];
-  readonly colliders: readonly number[];
-  restore(): void;
+/** The exact part: the solver's ids of the saved things, in their order. Ids fix the order of solving. */
+export interface ActorIds {
+  readonly actors: readonly number[];
+  /** Actor by actor. */
+  readonly shapes: readonly number[];
+  readonly joints: readonly number[];
+  readonly fields: readonly number[];
 }
 
-const NO_RIGS: SavedRigs = { bodies: [], colliders: [], restore: () => undefined };
-
-interface Handle {
+/** What every handle has that a snapshot finds again. */
+export interface Handle {
   readonly _serial: number;
   readonly _id: number;
   readonly name?: string;
 }
 
-/** Describes the world as it is now. Call the result once the solver has told of the joints that broke until now. */
-export function saveContents({ actors, rigBodies, joints, fields, forces }: ActorRegistry): () => SavedContents {
-  const saved = ({ _id, _serial, name = "" }: Handle): Saved => ({ id: _id, serial: _serial, name: String(name) });
-  const savedActors = [...actors].map((actor) => ({
-    ...saved(actor),
-    settings: actor.settings,
-    showsInDebugView: !!actor.showsInDebugView,
-    shapes: actor.shapes.map((shape) => ({ ...saved(shape), options: { ...shape.geometry, ...shape.settings } })),
-  }));
-  const savedJoints = [...joints].map((joint) => {
-    const { a, b, ...plan } = joint._plan;
-    const known = { ...saved(joint), ...plan, a: a?._id ?? null, b: b._id };
-    return () => ({ ...known, isBroken: joint.isBroken });
-  });
-  const savedFields = [...fields].map((field) => ({ ...saved(field), settings: field.settings }));
-  const savedPushes = forces.save([...rigBodies, ...actors]);
-  return () => ({
-    actors: savedActors,
-    joints: savedJoints.map((finish) => finish()),
-    fields: savedFields,
-    pushes: savedPushes,
-  });
-}
+/** The parts as they are at the call, though the durable one waits for the solver's state and the joints that broke until then. */
+export type PendingActors = Parts<(state: DurableState) => SavedActors, ActorIds>;
 
-/**
- * Checks saved contents, and returns the function that makes them the world's. That one cannot fail.
- * A thing with the serial number and the name of a saved one keeps its handle, and all others are removed.
- *
- * @param meter In the units that the world will have.
- * @param rigs What the world holds beside its actors.
- */
-export function planRestore(registry: ActorRegistry, given: unknown, meter: number, rigs = NO_RIGS): () => void {
-  const { actors, joints, fields, pushes: forces } = checkContents("contents", given as SavedContents);
-  const bodyIds = checkIds("bodies", actors, rigs.bodies);
-  checkIds(
-    "shapes",
-    actors.flatMap(({ shapes }) => shapes),
-    rigs.colliders,
-  );
-  checkIds("joints", joints, []);
-  checkIds("fields", fields, []);
-  for (const { a, b } of joints) {
-    if (a === b || !bodyIds.has(b) || (a !== null && !bodyIds.has(a)))
-      throw new RangeError("a joint holds a body that is not there");
-  }
-  const plans = actors.map(({ settings, shapes }) => {
-    const shapePlans = shapes.map(({ options }) => planShape("shape", options));
-    return { shapePlans, weight: computeMassProperties("actor", settings, shapePlans, meter) };
+export function saveActors(registry: ActorRegistry, hostBodies: readonly Body[]): PendingActors {
+  const [actors, joints, fields] = [[...registry.actors], [...registry.joints], [...registry.fields]];
+  const bodies = [...hostBodies, ...actors];
+  const numberOf = new Map(bodies.map((body, number) => [body, number]));
+  const numbering = numberingOf(registry, hostBodies);
+  const saved = ({ _serial, name = "" }: Handle): SavedHandle => ({ serial: _serial, name: String(name) });
+  const known = {
+    actors: actors.map((actor) => ({
+      ...saved(actor),
+      settings: actor.settings,
+      showsInDebugView: !!actor.showsInDebugView,
+      shapes: actor.shapes.map((shape) => ({
+        ...saved(shape),
+        options: { ...inBlocks(shape.geometry), ...shape.settings },
+      })),
+      massFrame: actor._localMassFrame,
+    })),
+    fields: fields.map((field) => ({ ...saved(field), settings: field.settings })),
+    impulses: registry.forces.save(bodies),
+  };
+  const savedJoints = joints.map((joint) => {
+    const { kind, a, b, frameA, frameB, length, collides, settings } = joint._plan;
+    const ends = { a: a && (numberOf.get(a) as number), b: numberOf.get(b) as number };
+    return { ...saved(joint), kind, ...ends, frameA, frameB, length, collides, settings };
   });
-
-  return () => {
-    const actorOf = handlesAmong(registry, registry.actors);
-    const jointOf = handlesAmong(registry, registry.joints);
-    const fieldOf = handlesAmong(registry, registry.fields);
-    for (const actor of registry.actors) actor._reading.freeze();
-    for (const thing of [...registry.joints, ...registry.actors, ...registry.fields]) thing.remove();
-    registry.silenceRetired();
-
-    rigs.restore();
-    const bodies = new Map<number, Body>([...registry.rigBodies].map((body) => [body._id, body]));
-    actors.forEach((saved, i) => {
-      const actor = actorOf(saved, () => new Actor(registry));
-      const shapeOf = handlesAmong(registry, actor.shapes);
-      const shapes = plans[i].shapePlans.map((_plan, k) =>
-        Object.assign(
-          shapeOf(saved.shapes[k], () => new Shape(actor, _plan)),
-          { _plan },
-        ),
-      );
-      actor.showsInDebugView = saved.showsInDebugView;
-      actor._enter(
-        saved.id,
-        saved.settings,
-        plans[i].weight,
-        shapes,
-        saved.shapes.map(({ id }) => id),
-      );
-      bodies.set(saved.id, actor);
-    });
-    for (const saved of joints) {
-      const { kind, frameA, frameB, length, collides, settings } = saved;
-      const ends = { a: saved.a === null ? null : (bodies.get(saved.a) as Body), b: bodies.get(saved.b) as Body };
-      jointOf(saved, () => new Joint(registry))._enter(saved.id, saved.isBroken, {
-        kind,
-        ...ends,
-        frameA,
-        frameB,
-        length,
-        collides,
-        settings,
-      });
-    }
-    for (const saved of fields) fieldOf(saved, () => new ForceField(registry))._enter(saved.id, saved.settings);
-    registry.forces.restore(forces, bodies);
+  return {
+    durable: (state) => ({
+      ...known,
+      joints: savedJoints.map((joint, i) => ({ ...joint, isBroken: joints[i].isBroken })),
+      motion: saveMotion(state, numbering),
+    }),
+    exact: {
+      actors: idsOf(actors),
+      shapes: numbering.shapes.slice(hostBodies.length).flat(),
+      joints: numbering.joints,
+      fields: idsOf(fields),
+    },
   };
 }
 
-/** Returns the function that gives the handle for a saved thing: one of these, each at most once, or a new one. */
-function handlesAmong<Thing extends Handle>(
-  registry: ActorRegistry,
-  things: Iterable<Thing>,
-): (saved: Saved, create: () => Thing) => Thing {
-  const bySerial = new Map([...things].map((thing) => [thing._serial, thing]));
-  return ({ serial, name }, create) => {
-    const known = bySerial.get(serial);
-    bySerial.delete(serial);
-    registry.lastSerial = Math.max(registry.lastSerial, serial);
-    return known && (known.name ?? "") === name
-      ? known
-      : Object.assign(create(), { _serial: serial }, name && { name });
+export function numberingOf({ actors, joints }: ActorRegistry, hostBodies: readonly Body[]): Numbering {
+  const bodies = [...hostBodies, ...actors];
+  return {
+    bodies: idsOf(bodies),
+    shapes: bodies.map(({ shapes }) => idsOf(shapes)),
+    joints: idsOf([...joints]),
+    firstActor: hostBodies.length,
   };
 }
 
-function checkIds(plural: string, things: readonly Saved[], taken: Iterable<number>): Set<number> {
-  const ids = new Set(taken);
-  for (const { id } of things) {
-    if (ids.has(id)) throw new RangeError(`two ${plural} have the id ${id}`);
-    ids.add(id);
-  }
-  return ids;
+function idsOf(things: readonly { readonly _id: number }[]): number[] {
+  return things.map(({ _id }) => _id);
 }
 
-/** Every field is required. */
-export function savedRecord<Record extends object>(checks: is.Checks<Record>): is.Check<Record> {
-  return is.record(checks, ...(Object.keys(checks) as (keyof Record & string)[]));
+function inBlocks(geometry: ShapeGeometry): ShapeGeometry {
+  if (geometry.kind === "hull") return { ...geometry, points: blockOf(geometry.points) };
+  if (geometry.kind !== "mesh") return geometry;
+  return { ...geometry, positions: blockOf(geometry.positions), indices: Int32Array.from(geometry.indices) };
 }
 
-export function numbers<Tuple extends readonly number[]>(length: Tuple["length"], most: number): is.Check<Tuple> {
-  return (name, value) => {
-    const list = is.listOf(is.between(-most, most))(name, value);
-    if (list.length !== length) throw new RangeError(`${name} must hold ${length} numbers`);
-    return list as Tuple;
-  };
+/** The smaller of the two kinds of block that loses no bit. */
+function blockOf(values: ArrayLike<number>): Float32Array | Float64Array {
+  const floats = Float32Array.from(values);
+  return floats.every((value, i) => value === values[i]) ? floats : Float64Array.from(values);
 }
 
-function identity(most: number): is.Checks<Saved> {
-  return { id: is.whole(0, most - 1), serial: is.whole(0, 2 ** 48), name: is.text };
-}
+const HANDLE: is.Checks<SavedHandle> = { serial: is.whole(0, 2 ** 48), name: is.text };
 
 const transform = savedRecord<Transform>({ position: numbers(3, 1e10), rotation: numbers(4, 1.001) });
 
 const checkJoint = savedRecord<SavedJoint>({
-  ...identity(MAX_JOINTS),
+  ...HANDLE,
   kind: jointKind,
-  a: is.orNull(is.whole(0, MAX_BODIES)),
-  b: is.whole(0, MAX_BODIES),
+  a: is.orNull(count),
+  b: count,
   frameA: transform,
   frameB: transform,
   length: is.notNegative,
@@ -224,21 +159,29 @@ const checkJoint = savedRecord<SavedJoint>({
   settings: is.anything,
 });
 
-const idsOfBodies = is.listOf(is.whole(0, MAX_BODIES));
-
-const checkContents = savedRecord<SavedContents>({
+/** Checks all but the shapes' options and the motion, and not that the parts agree. */
+export const checkSavedActors = savedRecord<SavedActors>({
   actors: is.listOf(
     savedRecord<SavedActor>({
-      ...identity(MAX_BODIES),
+      ...HANDLE,
       settings: is.record(ACTOR_SETTINGS),
       showsInDebugView: is.flag,
-      shapes: is.listOf(savedRecord<SavedShape>({ ...identity(MAX_SHAPES), options: is.anything })),
+      shapes: is.listOf(savedRecord<SavedShape>({ ...HANDLE, options: is.anything })),
+      massFrame: is.orNull(transform),
     }),
   ),
   joints: is.listOf((name, value) => {
     const joint = checkJoint(name, value);
     return { ...joint, settings: is.checked(`${name}.settings`, joint.settings, settingsChecks(joint.kind)) };
   }),
-  fields: is.listOf(savedRecord<SavedField>({ ...identity(MAX_FIELDS), settings: is.record(FIELD_SETTINGS) })),
-  pushes: savedRecord<SavedPushes>({ isHolding: is.flag, struckNow: idsOfBodies, struckBefore: idsOfBodies }),
+  fields: is.listOf(savedRecord<SavedField>({ ...HANDLE, settings: is.record(FIELD_SETTINGS) })),
+  impulses: checkImpulses,
+  motion: is.anything,
+});
+
+export const checkActorIds = savedRecord<ActorIds>({
+  actors: is.listOf(indexBelow(MAX_BODIES)),
+  shapes: is.listOf(indexBelow(MAX_SHAPES)),
+  joints: is.listOf(indexBelow(MAX_JOINTS)),
+  fields: is.listOf(indexBelow(MAX_FIELDS)),
 });

@@ -79,7 +79,7 @@ describe("a late result", () => {
     // No result can arrive between frames that run without a pause.
     expect(correctionsIn(dancer, 3)).toEqual(["reanchoring", "jointProjection"]);
     for (let frame = 0; frame < 3; frame++) await dancer.runtime.stepAsync(FRAME);
-    const { corrections } = dancer.model._requirePhysics().rig;
+    const { corrections } = dancer.model.core.requirePhysics().rig;
     const projections = corrections.count("jointProjection");
     await dancer.runtime.stepAsync(FRAME);
     expect(corrections.count("jointProjection")).toBe(projections);

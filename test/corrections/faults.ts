@@ -134,7 +134,7 @@ export const FAULTS = {
       const { run, model, runtime, bone } = await play(ponytail());
       listen(runtime);
       run(10);
-      const { rigWorld, rig } = model._requirePhysics();
+      const { rigWorld, rig } = model.core.requirePhysics();
       const faraway = { position: [1e4, 0, 0], rotation: [0, 0, 0, 1] };
       for (const id of rig.parts.bodies.slice(1)) rigWorld.world.place(id, faraway);
       run(30);

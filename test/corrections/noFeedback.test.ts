@@ -18,7 +18,7 @@ async function perform(file, script) {
     run(13 * 60);
     run(10, (frame) => (mesh.position.z = frame / 10));
   });
-  const { world } = model._requirePhysics().rigWorld;
+  const { world } = model.core.requirePhysics().rigWorld;
   const first = world.resultAddress(0);
   const solved = world.channel.kernel.view.buffer.slice(first, first + model.bodies.length * BodyResult.bytes);
   return { acted, solved: new Uint32Array(solved) };

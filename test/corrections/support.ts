@@ -15,7 +15,7 @@ export async function without(names, work) {
 
 /** Runs `work`, and returns the names of the corrections that acted on a model meanwhile. */
 export function actingIn(model, work) {
-  const { corrections } = model._requirePhysics().rig;
+  const { corrections } = model.core.requirePhysics().rig;
   const before = CORRECTION_NAMES.map((name) => corrections.count(name));
   work();
   return CORRECTION_NAMES.filter((name, i) => corrections.count(name) > before[i]);

@@ -58,7 +58,7 @@ describe("a single force from a frame listener", () => {
   it("moves hair that was at rest as one just after that frame does", async () => {
     const [within, after] = [await play(ponytail()), await play(ponytail())];
     for (const { run } of [within, after]) run(600);
-    expect(within.model._requirePhysics().rigWorld.isAsleep).toBe(true);
+    expect(within.model.core.requirePhysics().rigWorld.isAsleep).toBe(true);
     const stop = within.model.world.on("frame", () => (blow(within.model), stop()));
     within.run(11);
     after.run(11, (frame) => frame === 2 && blow(after.model));

@@ -235,7 +235,7 @@ describe("runtimes with workers that have been disposed", () => {
       const model = runtime.createMmdModel(mesh, { trimMetadata: false });
       new Garment(model, { material: "cloth" });
       await steps(runtime, 2);
-      const kernel = new WeakRef(model._requirePhysics().rigWorld.world.channel.kernel);
+      const kernel = new WeakRef(model.core.requirePhysics().rigWorld.world.channel.kernel);
       runtime.dispose();
       return kernel;
     }

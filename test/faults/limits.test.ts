@@ -51,7 +51,7 @@ describe("a model past a limit", () => {
     "of a full world, entered by %o, leaves nothing behind",
     (options) =>
       expectRefusal((_, { model }) => {
-        const { bodies } = model._requirePhysics().rigWorld.world;
+        const { bodies } = model.core.requirePhysics().rigWorld.world;
         const { checkRoom } = Object.getPrototypeOf(bodies);
         bodies.checkRoom = (count) => checkRoom.call(bodies, count + MAX_BODIES);
         return options;
@@ -185,7 +185,7 @@ describe("the broad phase's 24 pairs for each collider", () => {
 
   async function expectRoomToSpare(_, { model: file, ...fixture }) {
     const { run, model } = await play(file, fixture);
-    const { world } = model._requirePhysics().rigWorld;
+    const { world } = model.core.requirePhysics().rigWorld;
     const samples = Array.from({ length: 5 }, () => (run(40), pairsEach(world)));
     expect(Math.max(...samples)).toBeLessThan(12);
   }

@@ -25,7 +25,7 @@ function twoChains() {
 
 /** The API lets nothing non-finite in, so this goes behind it. */
 const insides = (model) => {
-  const { rigWorld, rig } = model._requirePhysics();
+  const { rigWorld, rig } = model.core.requirePhysics();
   return { world: rigWorld.world, ids: rig.parts.bodies };
 };
 

@@ -49,4 +49,4 @@ export async function steps(runtime, count, before = undefined) {
   }
 }
 
-export const channelOf = (model) => model._requirePhysics().rigWorld.world.channel;
+export const channelOf = (model) => model.core.requirePhysics().rigWorld.world.channel;

@@ -11,7 +11,7 @@ const OTHERS = [undefined, null, true, "", "static", [], {}];
 
 /** Every [owner, key] in a tree of plain data. */
 function placesIn(owner) {
-  if (typeof owner !== "object" || owner === null) return [];
+  if (typeof owner !== "object" || owner === null || ArrayBuffer.isView(owner)) return [];
   return Object.keys(owner).flatMap((key) => [[owner, key], ...placesIn(owner[key])]);
 }
 
@@ -36,14 +36,14 @@ const DISGUISED = {
     list.splice(dice.whole(0, list.length - 1), dice.whole(0, 1), ...(dice.chance(0.5) ? [dice.pick(list)] : []));
   },
   changeWords({ blocks }, dice) {
-    const block = dice.pick(blocks);
+    const block = dice.pick(blocks.filter(({ length }) => length > 0));
     for (let left = dice.pick([1, 3, 30]); left > 0; left--) block[dice.whole(0, block.length - 1)] = dice.pick(WORDS);
   },
-  dropWords({ blocks }, dice) {
-    const which = dice.whole(0, blocks.length - 1);
-    const start = dice.whole(0, blocks[which].length - 1);
+  dropWords({ content }, dice) {
+    const [owner, key] = dice.pick(placesIn(content).filter(([owner, key]) => owner[key]?.byteLength > 0));
+    const start = dice.whole(0, owner[key].length - 1);
     const end = start + dice.pick([1, 7, Infinity]);
-    blocks[which] = blocks[which].filter((_, at) => at < start || at >= end);
+    owner[key] = owner[key].filter((_, at) => at < start || at >= end);
   },
 };
 
@@ -54,8 +54,10 @@ export const damages = fc
     apply(kind, bytes) {
       if (name in PLAIN) return PLAIN[name](bytes, new Dice(seed));
       const parts = unpackSnapshot(kind, bytes);
+      // Half are from another kernel, and so are restored from their durable part.
+      if (seed % 2) Object.assign(parts.content, { stamp: "another kernel", exact: null });
       DISGUISED[name](parts, new Dice(seed));
-      return packSnapshot(kind, parts.content, parts.blocks);
+      return packSnapshot(kind, parts.content);
     },
     [fc.toStringMethod]: () => `${name} with the seed ${seed}`,
   }));

@@ -172,10 +172,11 @@ describe("a snapshot that cannot be restored", () => {
   };
   const bytesOf = async (...args) => (await dressed(...args)).runtime.snapshot();
   const edited = async (edit) => {
-    const { content, blocks } = unpackSnapshot("runtime", await bytesOf());
+    const { content } = unpackSnapshot("runtime", await bytesOf());
     edit(content);
-    return packSnapshot("runtime", content, blocks);
+    return packSnapshot("runtime", content);
   };
+  const worldIn = ({ durable }) => durable.worlds[0];
   const ofWorld = async () => {
     const world = await PhysicsWorld.create({ threading: "inline" });
     return world.snapshot().finally(() => world.dispose());
@@ -194,9 +195,14 @@ describe("a snapshot that cannot be restored", () => {
     ["of other worlds", () => bytesOf(figure(), [{}], { kinematicSharedWorldIds: [5] }), /other physics options/],
     ["without the garment", () => bytesOf(figure(), []), /had 0 garments, and has 1/],
     ["of another garment", () => bytesOf(figure(), [{ material: "band" }]), /other garments/],
-    ["with one id twice", () => edited(({ stages }) => stages[0].rigs[0].parts.bodies.fill(0)), /same id/],
-    ["with a wrong role", () => edited(({ stages }) => stages[0].rigs[0].roles.fill("free")), /damaged/],
-    ["with a bad prop", () => edited(({ stages }) => stages[0].scenery.contents.actors.push({})), /damaged.*actors/],
+    ["with one id twice", () => edited(({ exact }) => exact[0].rigs[0].parts.bodies.fill(0)), /same id/],
+    ["with a body that is not there", () => edited((all) => worldIn(all).rigs[0].anchors.fill(99)), /damaged.*anchors/],
+    [
+      "with a stray vertex",
+      () => edited((all) => worldIn(all).rigs[0].garments[0].vertices.fill(99)),
+      /damaged.*vertices/,
+    ],
+    ["with a bad prop", () => edited((all) => worldIn(all).environment.actorWorld.actors.push({})), /damaged.*actors/],
   ])("is refused when it is %s, and nothing changes", async (_name, make, reason) => {
     const [stage, twin] = [await dressed(), await dressed()];
     for (const { model } of [stage, twin]) furnish(model);

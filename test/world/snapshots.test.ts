@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { Dice } from "../support/Dice.js";
-import { MODES, expectVector, listenToAll, openWorld } from "./kit.js";
+import { MODES, listenToAll, openWorld } from "./kit.js";
 import { TETRAHEDRON, addBody, addFloor, box, buildYard, sphere, stateOf, v } from "./parts.js";
 
 async function futureOf(world, steps = 90) {
@@ -117,20 +116,5 @@ describe.each(MODES)("restoring in %s mode", (threading) => {
       await expect(world.restore(bytes.subarray(0, at))).rejects.toThrow("damaged");
     }
     expect(await world.snapshot()).toEqual(before);
-  });
-});
-
-describe("the kept snapshot of format 1", () => {
-  const read = (name) => readFileSync(new URL(`../snapshots/${name}`, import.meta.url));
-
-  it("opens whole, and goes on as it did", async () => {
-    const { now, soon, broken, contacts } = JSON.parse(read("world-1.json").toString());
-    const world = await openWorld();
-    await world.restore(read("world-1.bin"));
-    expect(JSON.parse(JSON.stringify(stateOf(world)))).toEqual(now);
-    expect(world.joints.map(({ isBroken }) => isBroken)).toEqual(broken);
-    expect((await world.getContacts()).map(({ impulse }) => impulse)).toEqual(contacts);
-    await world.step(3);
-    world.actors.forEach(({ position }, i) => expectVector(position, soon[i], 0.005));
   });
 });

@@ -2,7 +2,7 @@ import type { Bone } from "@babylonjs/core/Bones/bone.js";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { VECTOR_WORDS } from "../../wasm/Kernel.js";
-import type { SavedBone } from "../../core/snapshot/saved.js";
+import type { SavedBone } from "../../core/frame/savedModel.js";
 import type { InputPose } from "../../core/skeleton/InputPose.js";
 import { clearWritten, hasNoVectorsYet, isWritten, onNextAccess } from "../privates.js";
 

@@ -4,7 +4,7 @@ import type { ModelHost } from "../../core/frame/ModelHost.js";
 import type { InputPose } from "../../core/skeleton/InputPose.js";
 import type { MorphWeights } from "../../core/skeleton/MorphWeights.js";
 import { MATRIX_WORDS } from "../../core/skeleton/Skeleton.js";
-import type { SavedBone } from "../../core/snapshot/saved.js";
+import type { SavedBone } from "../../core/frame/savedModel.js";
 import { bodiesOfOldGroups } from "../animation/physicsSwitches.js";
 import { markSkeletonDirty } from "../privates.js";
 import type { ModelPlan } from "./creationOptions.js";

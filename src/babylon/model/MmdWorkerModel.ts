@@ -12,7 +12,6 @@ import {
 } from "babylon-mmd/esm/Runtime/mmdRuntimeAnimationHandle.js";
 import type { Model } from "../../core/frame/Model.js";
 import type { HookOptions } from "../../core/hooks/HookList.js";
-import type { ModelPhysics } from "../../core/rig/ModelPhysics.js";
 import type { Runtime } from "../../core/Runtime.js";
 import { MATRIX_WORDS } from "../../core/skeleton/Skeleton.js";
 import { describeModel } from "../../mmd/describeModel.js";
@@ -224,11 +223,6 @@ export class MmdWorkerModel implements IMmdModel {
   afterPhysics(): void {
     this.core.checkAlive();
     this.core.frame.finish();
-  }
-
-  /** @internal For attachments. */
-  _requirePhysics(): ModelPhysics {
-    return this.core.requirePhysics();
   }
 
   #destroyAnimations(): void {

@@ -1,12 +1,13 @@
+import { fingerprintOf } from "../../solver/snapshot/parts.js";
 import type { HookList } from "../hooks/HookList.js";
 import type { PoseEditor } from "../hooks/PoseEditor.js";
 import type { ModelPhysics } from "../rig/ModelPhysics.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import type { Root } from "../skeleton/Root.js";
 import type { Skeleton } from "../skeleton/Skeleton.js";
-import { type SavedModel, fingerprintOf } from "../snapshot/saved.js";
 import type { ModelHost } from "./ModelHost.js";
 import { PoseCache, type PoseSources } from "./PoseCache.js";
+import type { SavedModel } from "./savedModel.js";
 
 /** The parts of a model that its frame steps. */
 export interface ModelParts extends PoseSources {
@@ -112,12 +113,12 @@ export class ModelFrame {
     const { host, skeleton, morphs, physics, ikSolverStates, rigidBodyStates } = this.#model;
     return {
       fingerprint: fingerprintOf(skeleton.def.bones.map(({ name }) => name)),
-      stages: this.rigWorlds.map((rigWorld) => allRigWorlds.indexOf(rigWorld)),
+      worlds: this.rigWorlds.map((rigWorld) => allRigWorlds.indexOf(rigWorld)),
       bones: host.saveBones(),
       morphWeights: morphs.save(),
       ikSolverStates: [...ikSolverStates],
       rigidBodyStates: [...rigidBodyStates],
-      takenStates: [...(physics?.appliedBodyStates ?? [])],
+      appliedBodyStates: [...(physics?.appliedBodyStates ?? [])],
     };
   }
 
@@ -129,7 +130,7 @@ export class ModelFrame {
     this.#cache.invalidate();
     ikSolverStates.set(saved.ikSolverStates);
     rigidBodyStates.set(saved.rigidBodyStates);
-    physics?.appliedBodyStates.set(saved.takenStates);
+    physics?.appliedBodyStates.set(saved.appliedBodyStates);
   }
 
   get #isAsleep(): boolean {

@@ -1,7 +1,7 @@
 import type { BodyStateFilter } from "../rig/ModelPhysics.js";
 import type { InputPose } from "../skeleton/InputPose.js";
 import type { MorphWeights } from "../skeleton/MorphWeights.js";
-import type { SavedBone } from "../snapshot/saved.js";
+import type { SavedBone } from "./savedModel.js";
 
 /**
  * The renderer's side of one model. A frame calls it for the whole model at once, and never for a single bone. Axes

@@ -1,5 +1,10 @@
-import type { SavedPace } from "../snapshot/saved.js";
 import { FRAME_RATE } from "./Timeline.js";
+
+/** The animation's place and speed in the last frame, as a snapshot holds them. A seek may have followed that frame. */
+export interface SavedPlaybackSpeed {
+  readonly frameTime: number;
+  readonly speed: number;
+}
 
 /**
  * Measures how fast the animation moves against the time that physics is given. A start, a pause, a seek or a new
@@ -21,11 +26,11 @@ export class PlaybackSpeedMonitor {
     if (Number.isFinite(frames / seconds)) this.#speed = frames / seconds;
   }
 
-  save(): SavedPace {
+  save(): SavedPlaybackSpeed {
     return { frameTime: this.#frameTime, speed: this.#speed };
   }
 
-  restore({ frameTime, speed }: SavedPace): void {
+  restore({ frameTime, speed }: SavedPlaybackSpeed): void {
     this.#frameTime = frameTime;
     this.#speed = speed;
   }

@@ -4,14 +4,11 @@ import type { BulletColliderDef } from "../../solver/bulletDefs.js";
 import type { RigDef } from "../rig/RigDef.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import { cross, length, scale, subtract } from "../../support/algebra.js";
-import { quote } from "../../support/text.js";
 import type { Transform, Vec3 } from "../../support/tuples.js";
+import type { BodySelection } from "./selection.js";
 
 /** A body that would have to lose more than this share of its thickness is no part of the figure under the cloth. */
 const LARGEST_INSET_SHARE = 0.7;
-
-/** Rigid bodies by name, or by position in the model's file; or a test that narrows the default choice. */
-export type BodyChoice = readonly (string | number)[] | ((name: string, index: number) => boolean);
 
 /**
  * The bodies that a garment keeps out of, by their index in the rig: those asked for, or all but the ones that used to
@@ -22,20 +19,18 @@ export type BodyChoice = readonly (string | number)[] | ((name: string, index: n
  */
 export function chooseObstacles(
   { bodies }: RigDef,
-  choice: BodyChoice | undefined,
+  { allowed, isListed }: BodySelection,
   clothBones: ReadonlySet<number>,
   freePoints: readonly Vec3[],
 ): ObstacleDef[] {
-  const asked = typeof choice === "object" && new Set(choice.flatMap((wanted) => findBodies(bodies, wanted)));
   const swinging = bodies.flatMap(({ collider, bone, isAnchor }) =>
     collider && !isAnchor && clothBones.has(bone) ? [collider] : [],
   );
   const usedToMeet = ({ groups, mask }: BulletColliderDef): boolean =>
     swinging.length === 0 || swinging.some((other) => other.mask & groups && other.groups & mask);
-  const obstacles = bodies.flatMap(({ name, collider, bone, isAnchor, pose }, body): ObstacleDef[] => {
+  const obstacles = bodies.flatMap(({ collider, bone, isAnchor, pose }, body): ObstacleDef[] => {
     if (!collider || (bone === NO_BONE && !isAnchor)) return [];
-    if (!(asked ? asked.has(body) : isAnchor || (!clothBones.has(bone) && usedToMeet(collider)))) return [];
-    if (typeof choice === "function" && !choice(name, body)) return [];
+    if (!allowed.has(body) || !(isListed || isAnchor || (!clothBones.has(bone) && usedToMeet(collider)))) return [];
     const { core, radius } = roundedBoxOf(collider.shape);
     const inset = freePoints.reduce(
       (deepest, point) => Math.max(deepest, radius - distanceFromBox(toLocal(pose, point), core)),
@@ -48,17 +43,8 @@ export function chooseObstacles(
         : { body, core: subtract(core, [inset, inset, inset]), radius },
     ];
   });
-  // The last has its way, so hair does not press cloth into the figure.
+  // Where obstacles overlap the last one wins. Anchors come last, so that hair does not press cloth into the figure.
   return obstacles.sort((a, b) => Number(bodies[a.body].isAnchor) - Number(bodies[b.body].isAnchor));
-}
-
-function findBodies(bodies: RigDef["bodies"], wanted: string | number): number[] {
-  const found = [...bodies.keys()].filter((index) => index === wanted || bodies[index].name === wanted);
-  if (found.length > 0) return found;
-  const names = bodies.map(({ name }) => quote(name)).join(", ");
-  throw new RangeError(
-    `The model has no rigid body ${typeof wanted === "string" ? quote(wanted) : wanted}. It has ${names || "none"}.`,
-  );
 }
 
 function toLocal({ position, rotation: [x, y, z, w] }: Transform, point: Vec3): Vec3 {
@@ -67,7 +53,7 @@ function toLocal({ position, rotation: [x, y, z, w] }: Transform, point: Vec3): 
   return subtract(subtract(offset, scale(twice, w)), cross(twice, [x, y, z]));
 }
 
-/** Negative inside. */
+/** Returns the distance of a point from a box about the origin. It is negative inside. */
 function distanceFromBox([x, y, z]: Vec3, half: Vec3): number {
   const beyond = subtract([Math.abs(x), Math.abs(y), Math.abs(z)], half);
   return (

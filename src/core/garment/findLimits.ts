@@ -4,7 +4,7 @@ import type { BoneDef } from "../skeleton/SkeletonDef.js";
 import { length, scale } from "../../support/algebra.js";
 import type { Triangles } from "./region.js";
 import { type Skin, skinOf, weightOn } from "./skin.js";
-import { Underlay } from "./Underlay.js";
+import { TriangleGrid } from "./TriangleGrid.js";
 
 /** Cloth fits a surface that is within this distance (model units, 8 cm) and has this share of its bones' weight. */
 const FITTING_DISTANCE = 1;
@@ -24,23 +24,27 @@ export interface Limits {
   readonly backstop: number;
 }
 
-/** Returns the limits of a point, given its skin and its distance from the pins. */
+/**
+ * Returns the function that finds a point's limits from its skin and its distance from the pins.
+ *
+ * @param surfaces The triangles of the model that stay skinned.
+ */
 export function limitFinder(
   surfaces: readonly Triangles[],
   garment: Float32Array,
   bones: readonly BoneDef[],
   simulated: ReadonlySet<number>,
 ): (skin: Skin, pinDistance: number) => Limits {
-  const underlay = new Underlay(surfaces, garment, FITTING_DISTANCE);
-  const carrierOf = (bone: number): number => {
+  const grid = new TriangleGrid(surfaces, garment, FITTING_DISTANCE);
+  const animatedAncestorOf = (bone: number): number => {
     while (simulated.has(bone) && bones[bones[bone].parent]) bone = bones[bone].parent;
     return bone;
   };
   const roomAlong = (skin: Skin, side: number): number => {
-    const hit = underlay.modelList(skin.position, scale(skin.normal, side / length(skin.normal)));
+    const hit = grid.castRay(skin.position, scale(skin.normal, side / length(skin.normal)));
     if (!hit) return Infinity;
-    const theirs = new Set(skinOf(hit.vertex, bones.length).bones.indices.map(carrierOf));
-    const shared = new Set(skin.bones.indices.filter((bone) => theirs.has(carrierOf(bone))));
+    const theirs = new Set(skinOf(hit.vertex, bones.length).bones.indices.map(animatedAncestorOf));
+    const shared = new Set(skin.bones.indices.filter((bone) => theirs.has(animatedAncestorOf(bone))));
     return weightOn(skin, shared) >= FITTING_WEIGHT ? hit.distance : Infinity;
   };
   return (skin, pinDistance) => {

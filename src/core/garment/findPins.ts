@@ -1,7 +1,8 @@
 import { pointAt } from "../../cloth/mesh/points.js";
 import { PointSet } from "../../cloth/mesh/PointSet.js";
 import type { Sheet } from "../../cloth/mesh/Sheet.js";
-import type { Region } from "./region.js";
+import { MeshPatch } from "./MeshPatch.js";
+import type { Triangles } from "./region.js";
 
 /** Vertices this near (model units, about 0.1 mm) are sewn together. */
 const SEAM_TOLERANCE = 1e-3;
@@ -17,15 +18,18 @@ const TOP_SHARE = 0.04;
  * Pins a sheet where it is sewn to the rest of the model, and where its author has it not swing. A piece that has
  * neither is pinned along its top.
  *
+ * @param others The triangles of the model that are not cloth.
  * @param swing For each point, its weight on simulated bones.
  */
-export function findPins(sheet: Sheet, { rest }: Region, swing: readonly number[]): Uint8Array {
+export function findPins(sheet: Sheet, others: readonly Triangles[], swing: readonly number[]): Uint8Array {
   const isPinned = new Uint8Array(sheet.pointCount);
   const seams = new PointSet(SEAM_TOLERANCE);
   const placeOf = swing.map((_, point) => seams.include(pointAt(sheet.positions, point)));
   const sewn = new Set<number>();
-  for (const { positions, corners } of rest)
+  for (const { mesh, corners } of others) {
+    const positions = MeshPatch.original(mesh, "position");
     for (const corner of new Set(corners)) sewn.add(seams.find(pointAt(positions, corner)));
+  }
 
   for (const piece of sheet.pieces()) {
     const swings = piece.some((point) => swing[point] > SWINGING_WEIGHT);

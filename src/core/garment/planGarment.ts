@@ -1,76 +1,51 @@
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { ObstacleDef } from "../../solver/ClothDef.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
 import { dot, scale, subtract } from "../../support/algebra.js";
-import { checkPositive } from "../../support/checks.js";
 import { quote } from "../../support/text.js";
 import { MODEL_UNITS_PER_METER } from "../../support/units.js";
-import { type ClothBehaviour, type DescribedCloth, describeCloth, limitsOfPoints } from "../../cloth/describeCloth.js";
+import { type DescribedCloth, describeCloth, limitsOfPoints } from "../../cloth/describeCloth.js";
 import { Geodesics } from "../../cloth/mesh/Geodesics.js";
 import { type Influences, buildProxy, noProxy } from "../../cloth/mesh/proxy.js";
 import type { Sheet } from "../../cloth/mesh/Sheet.js";
 import { weld } from "../../cloth/mesh/weld.js";
-import { type BodyChoice, chooseObstacles } from "./chooseObstacles.js";
+import { chooseObstacles } from "./chooseObstacles.js";
 import { limitFinder } from "./findLimits.js";
 import { findPins } from "./findPins.js";
-import { MeshPatch } from "../../babylon/garment/MeshPatch.js";
-import {
-  type MaterialChoice,
-  type ModelVertex,
-  type Region,
-  type Triangles,
-  type VertexSet,
-  selectRegion,
-  toTest,
-} from "./region.js";
+import type { GarmentShape } from "./GarmentShape.js";
+import type { MeshAdapter } from "./MeshAdapter.js";
+import { MeshPatch } from "./MeshPatch.js";
+import { type Region, type Triangles, type Vertex, forApp, regionOf } from "./region.js";
+import { type Selection, select } from "./selection.js";
 import { type Skin, bonesMoving, skinOf, weightOn } from "./skin.js";
-
-/** One length for all vertices, or one for each. */
-export type VertexLimit = number | ((vertex: ModelVertex) => number);
-
-/** What a garment is made from. Lengths are in model units. */
-export interface GarmentShape extends ClothBehaviour {
-  /** The materials that become cloth. */
-  readonly material?: MaterialChoice;
-  /** The vertices that become cloth. With `material`, it narrows that choice. */
-  readonly vertices?: VertexSet;
-  /** The vertices that stay skinned. By default they are found: where the cloth is sewn on, or its author kept it still. */
-  readonly pins?: VertexSet;
-  /** How far a vertex may leave its skinned position. By default, cloth that fits closely or used to swing is held near it. */
-  readonly maxDistance?: VertexLimit;
-  /** How far a vertex may sink behind its skinned position, against its normal. By default, not into the figure under it. */
-  readonly backstop?: VertexLimit;
-  /** Simulates a coarse proxy with points about this far apart, which drives the mesh. */
-  readonly proxySpacing?: number;
-  /** The rigid bodies to keep out of. The default is all, except those that used to swing the cloth or pass through it. */
-  readonly colliders?: BodyChoice;
-}
 
 /** A vertex that is drawn as cloth, or one that a particle lies on. */
 export interface PlannedVertex {
-  readonly vertex: ModelVertex;
+  readonly vertex: Vertex;
   readonly skin: Skin;
 }
 
 export interface GarmentPlan extends DescribedCloth {
+  readonly selection: Selection;
   readonly sheet: Sheet;
   readonly particles: readonly PlannedVertex[];
   /** Mesh by mesh. Pinned vertices are not among them: they stay with the GPU, so that seams close exactly. */
   readonly drawn: readonly (PlannedVertex & { readonly particles: Influences })[];
   readonly obstacles: readonly ObstacleDef[];
   /** The bone that the cloth mostly hangs from. */
-  readonly carrierBone: number;
+  readonly anchorBone: number;
 }
 
 /** Works out a garment, and makes every check, without changing anything. */
-export function planGarment(
-  meshes: readonly Mesh[],
+export function planGarment<Mesh extends object>(
+  meshes: readonly MeshAdapter<Mesh>[],
   bones: readonly BoneDef[],
   rig: RigDef,
-  shape: GarmentShape,
+  shape: GarmentShape<Mesh>,
 ): GarmentPlan {
-  const region = selectRegion(meshes, shape.material, shape.vertices);
+  const selection = select(meshes, rig, shape);
+  const region = regionOf(selection.meshes);
+  const others = selection.meshes.map(({ mesh, otherCorners }) => ({ mesh, corners: otherCorners }));
   const taken = region.vertices.find(({ mesh, index }) => MeshPatch.isClaimed(mesh, index));
   if (taken)
     throw new Error(`Part of the mesh ${quote(taken.mesh.name)} is cloth already. Dispose that garment first.`);
@@ -83,12 +58,13 @@ export function planGarment(
   );
   let isPinned: Uint8Array = new Uint8Array(dense.pointCount);
   if (shape.pins) {
-    const isPin = toTest("pins", shape.pins, meshes);
-    for (const [i, vertex] of region.vertices.entries()) if (isPin(vertex)) isPinned[pointOf[i]] = 1;
+    const pinsOf = new Map(selection.meshes.map(({ mesh, pins }) => [mesh, pins]));
+    for (const [i, { mesh, index }] of region.vertices.entries())
+      if (pinsOf.get(mesh)?.has(index)) isPinned[pointOf[i]] = 1;
   } else {
     isPinned = findPins(
       dense,
-      region,
+      others,
       points.map(({ skin }) => weightOn(skin, simulatedBones)),
     );
   }
@@ -98,13 +74,11 @@ export function planGarment(
     );
   }
 
-  const proxy =
-    shape.proxySpacing === undefined
-      ? noProxy(dense)
-      : buildProxy(dense, isPinned, checkPositive("proxySpacing", shape.proxySpacing));
-  if (shape.proxySpacing !== undefined && proxy.sheet.triangles.length === 0)
-    throw new RangeError(`proxySpacing ${shape.proxySpacing} is too wide for this garment.`);
-  const skinned = [...region.rest, ...pinnedTriangles(region, (vertex) => isPinned[pointOf[vertex]] !== 0)];
+  const { proxySpacing } = selection;
+  const proxy = proxySpacing === undefined ? noProxy(dense) : buildProxy(dense, isPinned, proxySpacing);
+  if (proxySpacing !== undefined && proxy.sheet.triangles.length === 0)
+    throw new RangeError(`proxySpacing ${proxySpacing} is too wide for this garment.`);
+  const skinned = [...others, ...pinnedTriangles(meshes, region, (vertex) => isPinned[pointOf[vertex]] !== 0)];
   const findLimits = limitFinder(skinned, dense.positions, bones, simulatedBones);
   const { distances } = new Geodesics(
     dense,
@@ -117,7 +91,7 @@ export function planGarment(
     const given = shape[name];
     if (given === undefined) return Float32Array.from(found, (limits) => limits?.[name] ?? Infinity);
     const all = limitsOfPoints(name, dense.pointCount, pointOf, (i) =>
-      typeof given === "function" ? given(region.vertices[i]) : given,
+      typeof given === "function" ? given(forApp(region.vertices[i])) : given,
     );
     return Float32Array.from(proxy.origins, (point) => all[point]);
   };
@@ -139,6 +113,7 @@ export function planGarment(
   const free = skinsWhere(false);
   return {
     ...cloth,
+    selection,
     sheet: proxy.sheet,
     particles: proxy.origins.map((point) => points[point]),
     drawn: vertices.flatMap((planned, i) =>
@@ -146,21 +121,24 @@ export function planGarment(
     ),
     obstacles: chooseObstacles(
       rig,
-      shape.colliders,
+      selection.bodies,
       swingingBones(bonesMoving(free), bones, simulatedBones),
       free.map(({ position }) => scale(position, rig.scale)),
     ),
-    carrierBone: bonesMoving(skinsWhere(true))[0] ?? bonesMoving(free)[0],
+    anchorBone: bonesMoving(skinsWhere(true))[0] ?? bonesMoving(free)[0],
   };
 }
 
-function pinnedTriangles({ vertices, indices, rest }: Region, isPinned: (vertex: number) => boolean): Triangles[] {
+function pinnedTriangles(
+  meshes: readonly MeshAdapter[],
+  { vertices, indices }: Region,
+  isPinned: (vertex: number) => boolean,
+): Triangles[] {
   const pinned = indices
     .filter((_, i) => indices.slice(i - (i % 3), i - (i % 3) + 3).every(isPinned))
     .map((i) => vertices[i]);
-  return rest.map(({ mesh, positions }) => ({
+  return meshes.map((mesh) => ({
     mesh,
-    positions,
     corners: pinned.filter((vertex) => vertex.mesh === mesh).map(({ index }) => index),
   }));
 }

@@ -1,8 +1,8 @@
 import type { Vec3 } from "../../support/tuples.js";
 import { pointAt } from "../../cloth/mesh/points.js";
 import { type Influences, heaviestFour } from "../../cloth/mesh/proxy.js";
-import { MeshPatch } from "../../babylon/garment/MeshPatch.js";
-import type { ModelVertex } from "./region.js";
+import { MeshPatch } from "./MeshPatch.js";
+import type { Vertex } from "./region.js";
 
 /** How a vertex was skinned before it became cloth. */
 export interface Skin {
@@ -11,10 +11,10 @@ export interface Skin {
   readonly bones: Influences;
 }
 
-/** A vertex with no usable weight goes with the first bone. */
-export function skinOf({ mesh, index, x, y, z }: ModelVertex, boneCount: number): Skin {
-  const bones = MeshPatch.original(mesh, "matricesIndices");
-  const weights = MeshPatch.original(mesh, "matricesWeights");
+/** Reads a vertex's skin. A vertex with no usable weight goes with the first bone. */
+export function skinOf({ mesh, index, x, y, z }: Vertex, boneCount: number): Skin {
+  const bones = MeshPatch.original(mesh, "boneIndices");
+  const weights = MeshPatch.original(mesh, "boneWeights");
   const used = [0, 1, 2, 3]
     .map((slot) => [bones[4 * index + slot], weights[4 * index + slot]] as const)
     .filter(([bone, weight]) => bone >= 0 && bone < boneCount && weight > 0 && weight < Infinity);

@@ -1,5 +1,26 @@
+import type { ClothState, DurableState } from "../../solver/snapshot/DurableState.js";
+import type { Parts } from "../../solver/snapshot/parts.js";
+import type { Transform } from "../../support/tuples.js";
 import type { ArchivePointer } from "../../wasm/exports.generated.js";
-import type { SavedGarment } from "../snapshot/saved.js";
+
+/** What a rig knows of an attachment's durable part. The attachment adds and checks the rest. */
+export interface SavedAttachment {
+  readonly fingerprint: number;
+}
+
+/** What a rig knows of an attachment's exact part: the id of its cloth. */
+export interface ExactAttachment {
+  readonly cloth: number;
+}
+
+/** How a snapshot of format 1 has a garment, with the fingerprint that such a snapshot holds for it. */
+export interface Format1Layout extends SavedAttachment {
+  /** The mesh and the vertex of each particle. */
+  readonly meshes: Int32Array;
+  readonly vertices: Int32Array;
+  readonly obstacleCount: number;
+  readonly anchorBone: number;
+}
 
 /** Something that lives in a rig's world and follows its model, such as a garment. A frame calls these in order. */
 export interface Attachment {
@@ -19,9 +40,18 @@ export interface Attachment {
   show(now: number, timeStep: number): void;
   dispose(): void;
 
-  save(): SavedGarment;
+  /** Tells a snapshot which attachment this is, in every version. */
+  readonly fingerprint: number;
+  /** Tells whether an exact part fits the way in which this version has built the attachment. */
+  readonly layout: number;
+  save(): Parts<(state: DurableState) => SavedAttachment, ExactAttachment>;
+  checkSaved(name: string, saved: SavedAttachment): SavedAttachment;
+  checkExact(name: string, exact: ExactAttachment): ExactAttachment;
+  layOutAsFormat1(): Format1Layout;
   /** Leaves the world, and returns the function that comes back as saved, once the rig has. */
-  lift(): (saved: SavedGarment) => void;
+  lift(): (saved: SavedAttachment, exact: ExactAttachment | undefined) => void;
+  /** Goes on from a durable part alone, given the bodies' poses by id. Returns the state that the solver needs. */
+  resumeSaved(saved: SavedAttachment, poses: ReadonlyMap<number, Transform>): ClothState;
   /** Saves or loads what the main thread's kernel knows of it. */
   serialize(archive: ArchivePointer): void;
 }

@@ -1,20 +1,20 @@
 import { vec3 } from "gl-matrix";
-import { ActorWorld } from "../../rigid/ActorWorld.js";
-import { Ground } from "../../rigid/Ground.js";
+import type { ActorWorld } from "../../rigid/ActorWorld.js";
 import type { ForceAccumulator } from "../../rigid/ForceAccumulator.js";
-import { resumeActors } from "../../rigid/resumeActors.js";
-import { RigBody } from "../../rigid/RigBody.js";
+import { HostedWorld } from "../../rigid/HostedWorld.js";
+import type { RigBody } from "../../rigid/RigBody.js";
 import { Space } from "../../rigid/Space.js";
 import { type Wind, describeWind } from "../../rigid/wind.js";
-import { planRestore, saveContents } from "../../rigid/savedActors.js";
+import type { DurableState } from "../../solver/snapshot/DurableState.js";
+import type { Parts } from "../../solver/snapshot/parts.js";
 import type { World } from "../../solver/World.js";
 import { compose, copyQuat, copyVec3 } from "../../support/algebra.js";
 import type { Transform } from "../../support/tuples.js";
 import type { Log } from "../../support/Log.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
-import type { SavedEnvironment, SavedRigWorld } from "../snapshot/saved.js";
 import type { WorldOrigin } from "./WorldOrigin.js";
 import type { Rig } from "./Rig.js";
+import type { RigWorldIds, SavedEnvironment, SavedRigWorld } from "./savedRigWorld.js";
 
 /** A rig world's side towards the app: its wind and ground, its props, and handles for its rigs' bodies. */
 export class Environment {
@@ -28,12 +28,11 @@ export class Environment {
   readonly #log: Log;
   /** A rig has no handles until the app, or the ground, first needs `actors`. */
   readonly #bodies = new Map<Rig, readonly RigBody[]>();
-  #actors: ActorWorld | undefined;
+  #hosted: HostedWorld | undefined;
   #space: Space;
   /** The settings that the world has been given. */
   #wind: Wind | null | undefined = null;
   #groundHeight: number | null = null;
-  #ground: Ground | undefined;
 
   constructor(world: World, origin: WorldOrigin, physics: PhysicsSettings, log: Log, windEpoch: number) {
     this.windEpoch = windEpoch;
@@ -45,20 +44,16 @@ export class Environment {
   }
 
   get actors(): ActorWorld {
-    if (this.#actors) return this.#actors;
-    this.#actors = new ActorWorld(this.#world, this.#space, (error) => this.#log.fault(error));
-    this.#actors._registry.onPush = () => this.#bodies.forEach(reportPush);
-    for (const rig of this.#bodies.keys()) this.#bodies.set(rig, this.#handlesFor(rig));
-    return this.#actors;
+    return this.#host().actors;
   }
 
   /** Undefined until the app has a handle by which it could push anything. */
   get forces(): ForceAccumulator | undefined {
-    return this.#actors?._registry.forces;
+    return this.#hosted?.forces;
   }
 
   bodiesOf(rig: Rig): readonly RigBody[] {
-    void this.actors;
+    this.#host();
     return this.#bodies.get(rig) ?? [];
   }
 
@@ -69,7 +64,7 @@ export class Environment {
   }
 
   removeRig(rig: Rig): void {
-    for (const body of this.#bodies.get(rig) ?? []) body._withdraw();
+    this.#hosted?.removeRig(this.#bodies.get(rig) ?? []);
     this.#bodies.delete(rig);
   }
 
@@ -79,14 +74,13 @@ export class Environment {
     const { origin, mirror } = this.#space;
     const hasMoved = !vec3.exactEquals(position, origin) || scale !== this.#space.scale || isMirrored !== mirror < 0;
     if (hasMoved) {
-      const space = spaceOf(this.#origin);
-      this.#actors?._changeSpace(space);
-      this.#enter(space);
+      this.#space = spaceOf(this.#origin);
+      this.#hosted?.changeSpace(this.#space);
     }
     const { wind, groundHeight } = this.#physics;
     const hasNewGround = groundHeight !== this.#groundHeight;
     const hasGroundMoved = hasNewGround || hasMoved;
-    if (wind || wind !== this.#wind || hasGroundMoved || this.#actors?._isInUse) this.wakeRigs();
+    if (wind || wind !== this.#wind || hasGroundMoved || this.#hosted?.isInUse) this.wakeRigs();
     if (hasNewGround) this.#bodies.forEach(reportPush);
     if (wind !== this.#wind || (hasMoved && wind)) this.#applyWind();
     if (hasGroundMoved) this.#layGround(groundHeight);
@@ -98,68 +92,77 @@ export class Environment {
 
   /** @param now The time of display, on the clock of the world's steps. */
   announceFrame(now: number): void {
-    const actors = this.#actors;
-    if (!actors || actors.isDisposed) return;
-    const { channel, id, settings, firstBatch } = this.#world;
-    const time = channel.frontBatch >= firstBatch ? channel.kernel.exports.resultTime(channel.front.pointer, id) : now;
-    actors._registry.lead = Math.max(-settings.timeStep, Math.min(now - time, settings.timeStep));
-    actors._events.emit("frame", undefined);
+    this.#hosted?.announceFrame(now);
   }
 
   beforeStep(): void {
-    this.#actors?._events.emit("beforeStep", undefined);
+    this.#hosted?.announceStep();
   }
 
   /** After the world was built anew. */
   recover(): void {
-    if (this.#actors) resumeActors(this.#actors._registry);
+    this.#hosted?.resume();
     this.#layGround(this.#groundHeight);
   }
 
   dispose(): void {
-    if (this.#actors) this.#actors._registry.isDisposed = true;
+    this.#hosted?.dispose();
   }
 
-  /** As `saveContents`. */
-  save(): () => SavedEnvironment {
-    const height = this.#groundHeight;
-    const ground = this.#ground &&
-      height !== null && { height, body: this.#ground._id, collider: this.#ground.shapes[0]._id };
-    const known = { windEpoch: this.windEpoch, isWindDue: this.#wind !== this.#physics.wind, ground: ground || null };
-    const registry = saveContents(this.actors._registry);
-    return () => ({ ...known, contents: registry() });
+  /** Describes the wind, the ground, the props and the motion of all bodies. The durable part waits for the solver's state. */
+  save(): Parts<(state: DurableState) => SavedEnvironment, Omit<RigWorldIds, "rigs">> {
+    const hosted = this.#host();
+    const known = {
+      windEpoch: this.windEpoch,
+      isWindDue: this.#wind !== this.#physics.wind,
+      groundHeight: this.#groundHeight,
+    };
+    const { durable, exact } = hosted.save([...this.#bodies.values()].flat());
+    return {
+      durable: (state) => ({ ...known, actorWorld: durable(state) }),
+      exact: { ground: hosted.groundIds, actorIds: exact },
+    };
   }
 
   /**
-   * Checks the saved props, and returns the function that restores all that is here.
+   * Checks the saved props, and returns the function that restores all that is here. See `planActors` for its result.
    *
-   * @param restoreRigs Restores them and the origin. It is called while the world holds nothing else.
+   * @param restoreRigs Restores the rigs and the origin. It is called while the world holds nothing else.
    */
-  planRestore({ scenery: environment, origin, rigs }: SavedRigWorld, restoreRigs: () => void): () => void {
-    const registry = this.actors._registry;
-    const { ground } = environment;
-    return planRestore(registry, environment.contents, this.#world.settings.meter * origin.scale, {
-      bodies: rigs.flatMap(({ parts }) => parts.bodies).concat(ground?.body ?? []),
-      colliders: rigs.flatMap(({ parts }) => parts.colliders).concat(ground?.collider ?? []),
+  planRestore(
+    { environment, origin }: SavedRigWorld,
+    ids: RigWorldIds | undefined,
+    restoreRigs: () => void,
+  ): () => () => DurableState {
+    const hosted = this.#host();
+    const { actorWorld, groundHeight } = environment;
+    const rigs = ids?.rigs ?? [...this.#bodies.keys()];
+    const saved = { durable: actorWorld, exact: ids?.actorIds };
+    return hosted.planRestore(saved, this.#world.settings.meter * origin.scale, {
+      bodies: rigs.flatMap(({ parts }) => parts.bodies),
+      colliders: rigs.flatMap(({ parts }) => parts.colliders),
+      ground: groundHeight === null ? null : { height: groundHeight, ids: ids?.ground ?? undefined },
       restore: () => {
-        this.#layGround(null);
         restoreRigs();
         for (const [rig, bodies] of this.#bodies)
-          collidersOf(rig).forEach((collider, i) => bodies[i]._renumber(rig.parts.bodies[i], collider));
-        this.#enter((registry.space = spaceOf(this.#origin)));
+          collidersOf(rig).forEach((collider, i) => hosted.renumber(bodies[i], rig.parts.bodies[i], collider));
+        this.#space = spaceOf(this.#origin);
+        this.#groundHeight = groundHeight;
         this.windEpoch = environment.windEpoch;
         this.#applyWind();
         if (environment.isWindDue) this.#wind = undefined;
-        if (!ground) return;
-        this.#ground = new Ground(registry, ground.body, ground.collider);
-        this.#layGround(ground.height);
+        return { bodies: [...this.#bodies.values()].flat(), space: this.#space };
       },
     });
   }
 
-  #enter(space: Space): void {
-    for (const bodies of this.#bodies.values()) for (const body of bodies) body._resize(this.#space);
-    this.#space = space;
+  /** Returns the actors' side of the world, which is made at the first call. */
+  #host(): HostedWorld {
+    if (this.#hosted) return this.#hosted;
+    const onForce = (): void => this.#bodies.forEach(reportPush);
+    this.#hosted = new HostedWorld(this.#world, this.#space, (error) => this.#log.fault(error), onForce);
+    for (const rig of this.#bodies.keys()) this.#bodies.set(rig, this.#handlesFor(rig));
+    return this.#hosted;
   }
 
   #applyWind(): void {
@@ -170,9 +173,7 @@ export class Environment {
 
   #layGround(height: number | null): void {
     this.#groundHeight = height;
-    if (height !== null) return (this.#ground ??= new Ground(this.actors._registry))._lay(height);
-    this.#ground?._withdraw();
-    this.#ground = undefined;
+    (height === null ? this.#hosted : this.#host())?.layGround(height);
   }
 
   /** In the world's coordinates. */
@@ -183,16 +184,19 @@ export class Environment {
   }
 
   #handlesFor(rig: Rig): RigBody[] {
-    const registry = this.#actors?._registry;
-    if (!registry) return [];
+    if (!this.#hosted) return [];
     const colliders = collidersOf(rig);
-    const bodies = this.#restPoses(rig).map((pose, i) => {
+    const places = this.#restPoses(rig).map((pose, i) => {
       const place = { name: rig.def.bodies[i].name, id: rig.parts.bodies[i], collider: colliders[i], pose };
-      return new RigBody(registry, { ...place, batch: rig.firstBatch, shownPose: () => rig.shownPose(i) });
+      return { ...place, batch: rig.firstBatch, shownPose: () => rig.shownPose(i) };
     });
-    for (const { a, b, joint } of rig.def.joints)
-      bodies[b]._ties.push({ a: bodies[a], anchorA: joint.frameA.position, anchorB: joint.frameB.position });
-    return bodies;
+    const joints = rig.def.joints.map(({ a, b, joint }) => ({
+      a,
+      b,
+      anchorA: joint.frameA.position,
+      anchorB: joint.frameB.position,
+    }));
+    return this.#hosted.addRig(places, joints);
   }
 }
 

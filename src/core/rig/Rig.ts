@@ -1,10 +1,10 @@
 import { type BulletParts, changeBulletBody, liftBulletParts } from "../../solver/bulletBodies.js";
+import type { ClothState } from "../../solver/snapshot/DurableState.js";
 import type { World } from "../../solver/World.js";
+import type { Transform } from "../../support/tuples.js";
 import type { ArchivePointer, KernelExports, RigPointer } from "../../wasm/exports.generated.js";
-import type { BodyDef } from "../../wasm/records.generated.js";
 import type { Root } from "../skeleton/Root.js";
 import type { Skeleton } from "../skeleton/Skeleton.js";
-import { type SavedRig, fingerprintOf } from "../snapshot/saved.js";
 import type { Attachment } from "./Attachment.js";
 import type { Corrections } from "./Corrections.js";
 import { RigDisplay } from "./display/RigDisplay.js";
@@ -14,6 +14,15 @@ import { RigInput } from "./input/RigInput.js";
 import { KernelRig } from "./KernelRig.js";
 import type { RigDef } from "./RigDef.js";
 import { type Role, assignRoles } from "./roles.js";
+import {
+  type ExactRig,
+  type LastFrame,
+  type PendingRig,
+  type SavedRig,
+  resumeRigMotion,
+  rolesWithout,
+  saveRig,
+} from "./savedRig.js";
 
 /** What is the same, in one frame, for all the rigs of a world. Lengths are in the world's units. */
 export interface WorldFrame {
@@ -242,50 +251,45 @@ export class Rig {
     }
   }
 
-  save(): SavedRig {
-    const { bodies, joints } = this.def;
-    const outline = bodies.map(({ name, bone, isAnchor, pose }) => [
-      name,
-      bone,
-      isAnchor,
-      pose.position.map(Math.fround),
-    ]);
-    return {
-      fingerprint: fingerprintOf([outline, joints.map(({ a, b }) => `${a} ${b}`).sort()]),
-      parts: this.parts,
-      responses: this.parts.bodies.map((id) => {
-        const { windResponse, fieldResponse } = this.#world.bodies.get(id) as BodyDef;
-        return { windResponse, fieldResponse };
-      }),
+  save(): PendingRig {
+    return saveRig(this, this.#world, {
       roles: this.#shared.roles,
-      nextRoles: this.#nextRoles ?? null,
-      awaitsReset: this.awaitsReset,
+      nextRoles: this.#nextRoles,
       hasLeapt: this.#hasLeapt,
-      garments: this.attachments.map((attachment) => attachment.save()),
-    };
+    });
   }
 
-  /** Leaves the world, and returns the function that comes back as saved. Ids fix the order of solving, so it takes those too. */
-  lift(): (saved: SavedRig) => void {
+  /** Leaves the world, and returns the function that comes back as saved, under the ids of an exact part if there is one. */
+  lift(): (saved: SavedRig, exact: ExactRig | undefined) => void {
     const restoreAttachments = this.attachments.map((attachment) => attachment.lift());
     const putBack = liftBulletParts(this.#world, this.parts);
-    return (saved) => {
-      putBack((this.#shared.parts = saved.parts));
+    return (saved, exact) => {
+      putBack((this.#shared.parts = exact?.parts ?? this.parts));
       this.followSettings();
       this.divergenceGuard.reset();
-      saved.parts.bodies.forEach((id, body) => {
+      this.parts.bodies.forEach((id, body) => {
         this.#kernel.renumberRigBody(this.pointer, body, id);
         changeBulletBody(this.#world, id, saved.responses[body]);
       });
-      this.#changeRoles(saved.roles);
-      this.#nextRoles = saved.nextRoles ?? undefined;
+      this.#changeRoles(rolesWithout(this, saved.switchedOff));
+      this.#nextRoles = saved.nextSwitchedOff ? rolesWithout(this, saved.nextSwitchedOff) : undefined;
       this.#resetBatch = saved.awaitsReset ? Infinity : this.#world.channel.openBatch;
       this.#hasLeapt = saved.hasLeapt;
       this.#isComposed = false;
-      const isAllOn = (saved.nextRoles ?? saved.roles).every((role) => role === "anchor" || role === "free");
+      const isAllOn = (saved.nextSwitchedOff ?? saved.switchedOff).length === 0;
       if (!this.isAllAnchors) this.#kernel.skipSimulatedChains(this.skeleton.pointer, isAllOn);
-      restoreAttachments.forEach((restore, i) => restore(saved.garments[i]));
+      restoreAttachments.forEach((restore, i) => restore(saved.garments[i], exact?.garments[i]));
     };
+  }
+
+  /** After `lift`, goes on without an exact part. It takes the bodies' poses by id, and returns the cloths' state. */
+  resumeSaved(saved: SavedRig, lastFrame: LastFrame, poses: ReadonlyMap<number, Transform>): ClothState[] {
+    resumeRigMotion(this, this.#world.channel.kernel, saved);
+    this.#input.restart(lastFrame.length, lastFrame.wasPredicted);
+    this.#display.restart();
+    // Whatever abrupt motion came before the snapshot is no longer known, so the picture is guarded as after any.
+    this.reportPoseReplaced();
+    return this.attachments.map((attachment, i) => attachment.resumeSaved(saved.garments[i], poses));
   }
 
   /** Saves or loads what the main thread's kernel knows of the rig. */

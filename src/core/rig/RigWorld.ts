@@ -1,5 +1,7 @@
 import type { ForceAccumulator } from "../../rigid/ForceAccumulator.js";
 import type { Channel } from "../../solver/Channel.js";
+import type { DurableState } from "../../solver/snapshot/DurableState.js";
+import type { Parts } from "../../solver/snapshot/parts.js";
 import { World } from "../../solver/World.js";
 import { quote } from "../../support/text.js";
 import type { ArchivePointer } from "../../wasm/exports.generated.js";
@@ -7,10 +9,10 @@ import type { StepSettings } from "../../wasm/records.generated.js";
 import type { Log } from "../../support/Log.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
-import type { SavedRigWorld } from "../snapshot/saved.js";
 import { WorldOrigin } from "./WorldOrigin.js";
 import type { Rig, WorldFrame } from "./Rig.js";
 import { Environment } from "./Environment.js";
+import type { RigWorldIds, SavedRigWorld } from "./savedRigWorld.js";
 import { StepClock } from "./StepClock.js";
 
 /** The world of one `worldId`, with its clock and the rigs in it. */
@@ -161,28 +163,31 @@ export class RigWorld {
     }
   }
 
-  /** Describes it as it is now. Call the result once the solver has told of the joints that broke until now. */
-  save(): () => SavedRigWorld {
+  /** Describes the world as it is now. The durable part waits for the solver's state of this moment. */
+  save(): Parts<(state: DurableState) => SavedRigWorld, RigWorldIds> {
     const { timeStep, iterations, gravity } = this.#settings;
-    const known = {
-      step: { timeStep, iterations, gravity },
-      clock: this.#clock.save(),
-      origin: this.origin.save(),
-      rigs: this.rigs.map((rig) => rig.save()),
-    };
+    const known = { step: { timeStep, iterations, gravity }, clock: this.#clock.save(), origin: this.origin.save() };
+    const rigs = this.rigs.map((rig) => rig.save());
     const environment = this.environment.save();
-    return () => ({ ...known, scenery: environment() });
+    return {
+      durable: (state) => ({
+        ...known,
+        environment: environment.durable(state),
+        rigs: rigs.map(({ durable }) => durable(state)),
+      }),
+      exact: { ...environment.exact, rigs: rigs.map(({ exact }) => exact) },
+    };
   }
 
-  /** Checks the props, and returns the function that restores all but the kernels' state. */
-  planRestore(saved: SavedRigWorld): () => void {
-    return this.environment.planRestore(saved, () => {
+  /** Checks the props, and returns the function that restores all but the kernels' state. See `planActors` for its result. */
+  planRestore(saved: SavedRigWorld, ids: RigWorldIds | undefined): () => () => DurableState {
+    return this.environment.planRestore(saved, ids, () => {
       this.world.configure((this.#settings = { ...this.#settings, ...saved.step }));
       this.#clock.restore(saved.clock);
       this.#waitingSteps = 0;
       this.#isIdle = false;
       this.origin.restore(saved.origin);
-      this.rigs.map((rig) => rig.lift()).forEach((restore, i) => restore(saved.rigs[i]));
+      this.rigs.map((rig) => rig.lift()).forEach((restore, i) => restore(saved.rigs[i], ids?.rigs[i]));
     });
   }
 

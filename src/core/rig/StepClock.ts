@@ -1,4 +1,4 @@
-import type { SavedClock } from "../snapshot/saved.js";
+import type { SavedClock } from "./savedRigWorld.js";
 
 /** Times this near (s) are the same. Without it, 1000 / 60 ms would now and then fall just short of a step. */
 const SLACK = 1e-6;

@@ -1,7 +1,7 @@
 import { type ReadonlyVec3, vec3 } from "gl-matrix";
 import { copyVec3 } from "../../support/algebra.js";
 import type { Root } from "../skeleton/Root.js";
-import type { SavedOrigin } from "../snapshot/saved.js";
+import type { SavedOrigin } from "./savedRigWorld.js";
 import type { Rig } from "./Rig.js";
 import { LANDING_DISTANCE, MAX_ORIGIN_DISTANCE } from "./tolerances.js";
 

@@ -1,39 +1,29 @@
-import { packSnapshot } from "../../solver/snapshot/container.js";
-import { saveSolverState } from "../../solver/snapshot/solverState.js";
+import { packParts } from "../../solver/snapshot/parts.js";
 import type { ModelFrame } from "../frame/ModelFrame.js";
-import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { PlaybackSpeedMonitor } from "../frame/PlaybackSpeedMonitor.js";
 import type { Timeline } from "../frame/Timeline.js";
-import type { RigWorld } from "../rig/RigWorld.js";
-import { saveWords } from "./archives.js";
-import type { SavedRuntime } from "./saved.js";
+import type { PhysicsSettings } from "../PhysicsSettings.js";
+import { saveRigWorld } from "../rig/savedRigWorld.js";
+import { type SavedRuntime, layoutOf, rigWorldsOf } from "./savedRuntime.js";
 
-/** Call it between frames. All of the state is taken at the call, though the solvers' part arrives later. */
+/** Takes a snapshot between frames. All of the state is that at the call, though the solvers' part arrives later. */
 export async function saveRuntime(
   models: readonly ModelFrame[],
   physics: PhysicsSettings,
   { frameTime, timeScale, isPlaying }: Timeline,
-  pace: PlaybackSpeedMonitor,
+  speedMonitor: PlaybackSpeedMonitor,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const rigWorlds = rigWorldsOf(models);
-  const savedModels = models.map((model) => model.save(rigWorlds));
-  const known = { physics: physics._save(), frameTime, timeScale, isPlaying, pace: pace.save(), models: savedModels };
-  const parts = await Promise.all(
-    rigWorlds.map((rigWorld) => {
-      const finish = rigWorld.save();
-      const rigs = saveWords(rigWorld.world.channel.kernel, (archive) => rigWorld.serialize(archive));
-      return saveSolverState(rigWorld.world, (solver) => ({ saved: finish(), blocks: [solver, rigs] }));
-    }),
-  );
-  const content: SavedRuntime = { ...known, stages: parts.map(({ saved }) => saved) };
-  return packSnapshot(
-    "runtime",
-    content,
-    parts.flatMap(({ blocks }) => blocks),
-  );
-}
-
-/** In the order in which the models first name them, which does not depend on their `worldId`. */
-export function rigWorldsOf(models: readonly ModelFrame[]): RigWorld[] {
-  return [...new Set(models.flatMap((model) => model.rigWorlds))];
+  const layout = layoutOf(rigWorlds);
+  const known = {
+    physics: physics._save(),
+    frameTime,
+    timeScale,
+    isPlaying,
+    playbackSpeed: speedMonitor.save(),
+    models: models.map((model) => model.save(rigWorlds)),
+  };
+  const worlds = await Promise.all(rigWorlds.map(saveRigWorld));
+  const durable: SavedRuntime = { ...known, worlds: worlds.map(({ durable }) => durable) };
+  return packParts("runtime", { durable, exact: worlds.map(({ exact }) => exact) }, layout);
 }

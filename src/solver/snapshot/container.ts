@@ -2,18 +2,20 @@
 //
 //   "YUREMONO"   format version   CRC-32 of all that follows   length of the text
 //   the text: UTF-8 JSON, { kind, blocks: [the length of each, in words], content }
-//   the blocks: 32-bit words that only the kernel reads (assembly/protocol/Archive.ts)
+//   the blocks: 32-bit words. The content names one as { "int32": n }, { "float32": n } or { "float64": n }
 import { describe } from "../../support/options.js";
+import { damaged, orDamaged } from "./errors.js";
 
 /** Every earlier version must still open, and test/snapshots keeps a file of each. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export type SnapshotKind = "world" | "runtime";
 
 export interface Snapshot {
   readonly version: number;
-  /** Not yet checked. */
+  /** Not yet checked. Each block that it names stands in it as a typed array. */
   readonly content: unknown;
+  /** Format 1 names no blocks, and goes by their order. */
   readonly blocks: readonly Int32Array[];
 }
 
@@ -24,19 +26,23 @@ const CHECKSUM_AT = VERSION_AT + WORD;
 const TEXT_LENGTH_AT = CHECKSUM_AT + WORD;
 const TEXT_AT = TEXT_LENGTH_AT + WORD;
 
-export function packSnapshot(
-  kind: SnapshotKind,
-  content: unknown,
-  blocks: readonly Int32Array[],
-): Uint8Array<ArrayBuffer> {
-  const text = new TextEncoder().encode(toJson({ kind, blocks: blocks.map(({ length }) => length), content }));
+const BLOCK_TYPES = { int32: Int32Array, float32: Float32Array, float64: Float64Array };
+
+type Block = InstanceType<(typeof BLOCK_TYPES)[keyof typeof BLOCK_TYPES]>;
+
+/** @param content Plain data, whose typed arrays become the blocks. */
+export function packSnapshot(kind: SnapshotKind, content: unknown): Uint8Array<ArrayBuffer> {
+  const blocks: Block[] = [];
+  const json = toJson(content, blocks);
+  const lengths = blocks.map(({ byteLength }) => byteLength / WORD);
+  const text = new TextEncoder().encode(`{"kind":"${kind}","blocks":[${lengths.join()}],"content":${json}}`);
   let at = TEXT_AT + padded(text.length);
   const bytes = new Uint8Array(blocks.reduce((sum, { byteLength }) => sum + byteLength, at));
   const view = new DataView(bytes.buffer);
   bytes.set(MAGIC);
   bytes.set(text, TEXT_AT);
   for (const block of blocks) {
-    new Int32Array(bytes.buffer, at, block.length).set(block);
+    bytes.set(new Uint8Array(block.buffer, block.byteOffset, block.byteLength), at);
     at += block.byteLength;
   }
   view.setUint32(VERSION_AT, FORMAT_VERSION, true);
@@ -73,21 +79,35 @@ export function unpackSnapshot(kind: SnapshotKind, given: Uint8Array | ArrayBuff
       throw damaged("a block is cut short");
     return new Int32Array(bytes.slice(at, (at += words * WORD)).buffer);
   });
-  return { version, content: head.content, blocks };
+  return { version, content: orDamaged(() => withBlocks(head.content, blocks)), blocks };
 }
 
-export function damaged(reason: string, cause?: unknown): Error {
-  return new Error(`The snapshot is damaged: ${reason}.`, { cause });
-}
-
-/** Keeps the numbers that `JSON.stringify` would lose: 1e999 is read as infinity. */
-function toJson(value: unknown): string {
+/** Adds typed arrays to `blocks`, and keeps the numbers that `JSON.stringify` would lose: 1e999 is read as infinity. */
+function toJson(value: unknown, blocks: Block[]): string {
   if (value === Infinity || value === -Infinity) return value > 0 ? "1e999" : "-1e999";
   if (Object.is(value, -0)) return "-0";
-  if (Array.isArray(value)) return `[${value.map(toJson).join()}]`;
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map((item) => toJson(item, blocks)).join()}]`;
+  const type = ArrayBuffer.isView(value) && Object.entries(BLOCK_TYPES).find(([, Type]) => value instanceof Type);
+  if (type) return `{"${type[0]}":${blocks.push(value as Block) - 1}}`;
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${toJson(item)}`).join()}}`;
+  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${toJson(item, blocks)}`).join()}}`;
+}
+
+/** Puts the blocks in the places that name them. It changes the data that it is given. */
+function withBlocks(value: unknown, blocks: readonly Int32Array<ArrayBuffer>[]): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  const owner = value as Record<string, unknown>;
+  for (const key of Object.keys(owner)) {
+    if (!Object.hasOwn(BLOCK_TYPES, key)) {
+      owner[key] = withBlocks(owner[key], blocks);
+      continue;
+    }
+    const block = blocks.at(owner[key] as number);
+    if (!block) throw new RangeError("a block is missing");
+    return new BLOCK_TYPES[key as keyof typeof BLOCK_TYPES](block.buffer);
+  }
+  return value;
 }
 
 function parse(text: Uint8Array): { kind: unknown; blocks: number[]; content: unknown } {

@@ -51,6 +51,11 @@ export class RigDisplay {
     skeleton.setSimulatedBones(simulated, bonesOf(jointed, true));
   }
 
+  /** Starts the corrections afresh in mid-motion. The anchors must have their velocities. */
+  restart(): void {
+    this.#kernel.restartRigDisplay(this.#pointer);
+  }
+
   serialize(archive: ArchivePointer): void {
     this.#kernel.serializeRigDisplay(this.#pointer, archive);
   }

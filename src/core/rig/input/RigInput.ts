@@ -77,6 +77,11 @@ export class RigInput {
     this.#kernel.resumeRig(this.#pointer, this.#queue, this.#front);
   }
 
+  /** Starts the corrections afresh in mid-motion, after a frame of this length (s) whose last step may have run ahead. */
+  restart(frameLength: number, wasPredicted: boolean): void {
+    this.#kernel.restartRigInput(this.#pointer, frameLength, wasPredicted);
+  }
+
   serialize(archive: ArchivePointer): void {
     this.#kernel.serializeRigInput(this.#pointer, archive);
   }

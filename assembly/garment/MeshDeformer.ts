@@ -7,7 +7,7 @@ import { Memory } from "../base/memory";
 import { one, splat, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Vec3, cross, lengthSquared, lerp, normalize } from "../math/vec3";
-import { Influences, SkinnedPoint } from "./Skin";
+import { Influences, SkinnedPoint } from "./skinning";
 
 /** An edge that is too long by less than this share is not worth another pass. */
 const NOTABLE_EXCESS = <f32>0.1;
@@ -20,15 +20,16 @@ class Spoke {
   alongSecond: f32;
 }
 
+/** A drawn vertex: how the bones would move it, and which particles do. */
 @unmanaged
-export class Vertex {
+export class DrawnVertex {
   skin: SkinnedPoint;
   particles: Influences;
 }
 
 @unmanaged
-export class Surface {
-  vertices: Records<Vertex>;
+export class MeshDeformer {
+  vertices: Records<DrawnVertex>;
   /** Three floats for each vertex, and one to spare. */
   positions: List<f32>;
   normals: List<f32>;
@@ -39,9 +40,9 @@ export class Surface {
   private inverseRestFrames: Records<Mat4>;
   private motions: Records<Mat4>;
 
-  static create(): Surface {
-    const surface = Memory.allocate<Surface>();
-    surface.vertices = newRecords<Vertex>();
+  static create(): MeshDeformer {
+    const surface = Memory.allocate<MeshDeformer>();
+    surface.vertices = newRecords<DrawnVertex>();
     surface.positions = newList<f32>();
     surface.normals = newList<f32>();
     surface.spokes = newRecords<Spoke>();
@@ -62,7 +63,7 @@ export class Surface {
     Memory.release(this);
   }
 
-  /** Give the particles their spokes in order. */
+  /** Adds a spoke to a particle. The particles must be given theirs in order. */
   addSpoke(particle: i32, neighbour: i32, alongFirst: f32, alongSecond: f32): void {
     while (this.spokeEnds.length <= particle) this.spokeEnds.push(this.spokes.length);
     const spoke = this.spokes.append();
@@ -83,6 +84,8 @@ export class Surface {
   }
 
   /**
+   * Fills in `positions` and `normals`.
+   *
    * @param skinning The bones' skinning matrices, which are needed only if `weight` is below 1.
    * @param weight From the skinned pose (0) to the particles' (1).
    */
@@ -107,9 +110,9 @@ export class Surface {
   /**
    * Shortens the edges that are over `ratio` times as long as in `reference`, and says whether any was well over.
    *
-   * @param grips A particle with a grip of 1 is not moved.
+   * @param skinShares For each particle, how much it resists. One with 1 is not moved.
    */
-  limitStretch(points: Points, reference: Points, grips: List<f32>, ratio: f32): bool {
+  limitStretch(points: Points, reference: Points, skinShares: List<f32>, ratio: f32): bool {
     let wasFarOff = false;
     for (let a = 0, i = 0; a < this.spokeEnds.length; a++) {
       for (const end = this.spokeEnds[a]; i < end; i++) {
@@ -117,8 +120,8 @@ export class Surface {
         if (b < a) continue;
         const edge = points[b] - points[a];
         const longest = ratio * ratio * lengthSquared(reference[b] - reference[a]);
-        const freeA = <f32>1 - grips[a];
-        const freeB = <f32>1 - grips[b];
+        const freeA = <f32>1 - skinShares[a];
+        const freeB = <f32>1 - skinShares[b];
         const freedom = freeA + freeB;
         if (!(lengthSquared(edge) > longest && freedom > 0)) continue;
         const excess = <f32>1 - sqrt(longest / lengthSquared(edge));
@@ -130,7 +133,7 @@ export class Surface {
     return wasFarOff;
   }
 
-  /** A particle whose neighbours span no plane is only moved, not turned. */
+  /** Returns a particle's rigid frame. One whose neighbours span no plane is only moved, not turned. */
   private frame(points: Points, particle: i32): Mat4 {
     const origin = points[particle];
     let first: Vec3 = zero();

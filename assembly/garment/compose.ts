@@ -1,8 +1,8 @@
 // From cloth to mesh. The front buffer holds the cloth as it was when the last frame was posed, so each particle is
 // brought up to date in two ways, and a blend of the two is drawn:
 //
-//   coasting   along its own velocity: right for cloth that swings free
-//   riding     at its old offset from the skin: right at the pins, and after a jump or a late result
+//   extrapolated   along its own velocity: right for cloth that swings free
+//   skinned        at its old offset from the skin: right at the pins, and after a jump or a late result
 //
 // Then the bodies sweep from where they were then to where they are drawn, and push the particles before them.
 import { Packet } from "../protocol/Packet";
@@ -12,21 +12,21 @@ import { TINY, one, splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Mat4 } from "../math/Mat4";
 import { Vec3x4 } from "../math/Vec3x4";
-import { Garment } from "./Garment";
-import { STRIKE_FRICTION, settle } from "./settle";
+import { GarmentSim } from "./GarmentSim";
+import { STRIKE_FRICTION, projectParticles } from "./projectParticles";
 
-/** A particle coasts freely for this many steps, which covers 30 Hz. */
-const LONGEST_COAST = <f32>2.25;
+/** A particle is extrapolated for up to this many steps, which covers 30 Hz. */
+const MAX_EXTRAPOLATION = <f32>2.25;
 
-/** A result that is older still gives way to riding, wholly once it is this many steps older. */
-const COAST_FADE = <f32>3;
+/** Beyond `MAX_EXTRAPOLATION`, a particle fades to its skinned place over this many steps. */
+const FADE_STEPS = <f32>3;
 
-/** It is never drawn farther than this (units) from where it would ride. */
-const LONGEST_SLIP = <f32>1;
+/** A particle is never drawn farther than this (model units) from its skinned place. */
+const MAX_SLIP = <f32>1;
 
 /** Works out the particles on screen from the front buffer, which holds the results of `frontBatch`. */
 export function composeGarment(
-  garment: Garment,
+  garment: GarmentSim,
   front: Packet,
   frontBatch: f64,
   now: f64,
@@ -35,37 +35,37 @@ export function composeGarment(
   ground: f32,
 ): void {
   const rig = garment.rig;
-  const moment = garment.history.at(frontBatch);
-  const turn = Mat3x4.repeat(Mat4.compose(moment.carry.rotation, moment.carry.position));
-  const shift = Vec3x4.repeat(moment.carry.position);
+  const frame = garment.history.at(frontBatch);
+  const turn = Mat3x4.repeat(Mat4.compose(frame.teleported.rotation, frame.teleported.position));
+  const shift = Vec3x4.repeat(frame.teleported.position);
   const age = <f32>(now - resultTime(front, rig.world)) / timeStep + 1;
-  const coast = splat(min(age, LONGEST_COAST + COAST_FADE) * timeStep);
-  const trust = splat(max<f32>(0, 1 - max<f32>(0, age - LONGEST_COAST) / COAST_FADE));
+  const lead = splat(min(age, MAX_EXTRAPOLATION + FADE_STEPS) * timeStep);
+  const trust = splat(max<f32>(0, 1 - max<f32>(0, age - MAX_EXTRAPOLATION) / FADE_STEPS));
   const results = clothResults(front, rig.world, garment.cloth);
   for (let i = 0; i < garment.shown.length; i++) {
     const result = Memory.after(results, i);
     const skin = garment.targets[i].position;
-    const known = turn * result.position + shift;
-    const riding = skin + turn * (result.position - result.target);
-    const slip = known + turn * result.velocity * coast - riding;
-    const allowed = splat(LONGEST_SLIP * rig.scale) / slip.lengthSquared().max(splat(TINY)).sqrt();
-    const position = riding + slip * (allowed.min(one() - garment.grips.lanes(4 * i)) * trust);
+    const solved = turn * result.position + shift;
+    const skinned = skin + turn * (result.position - result.target);
+    const slip = solved + turn * result.velocity * lead - skinned;
+    const allowed = splat(MAX_SLIP * rig.scale) / slip.lengthSquared().max(splat(TINY)).sqrt();
+    const position = skinned + slip * (allowed.min(one() - garment.skinShares.lanes(4 * i)) * trust);
     // A particle that has left the finite numbers is drawn on the skin.
     const isFinite = position.lengthSquared() < splat(Infinity);
     garment.shown[i].position = Vec3x4.choose(isFinite, position, skin);
-    garment.shown[i].previous = Vec3x4.choose(isFinite, known, skin);
-    garment.known.setBlock(i, garment.shown[i].previous);
+    garment.shown[i].previous = Vec3x4.choose(isFinite, solved, skin);
+    garment.solved.setBlock(i, garment.shown[i].previous);
   }
 
-  const obstacles = garment.surroundings.obstacles;
+  const obstacles = garment.obstacleSet.obstacles;
   for (let i = 0; i < obstacles.length; i++) {
     obstacles[i].start = garment.obstaclePose(i);
-    obstacles[i].placeAt(moment.carry * moment.obstacles[i]);
+    obstacles[i].placeAt(frame.teleported * frame.obstacles[i]);
     obstacles[i].sweepTo(obstacles[i].start, thickness);
   }
-  garment.surroundings.collide(garment.shown, thickness, STRIKE_FRICTION, -Infinity);
+  garment.obstacleSet.collide(garment.shown, thickness, STRIKE_FRICTION, -Infinity);
   for (let i = 0; i < obstacles.length; i++) obstacles[i].sweepTo(obstacles[i].start, thickness);
-  settle(garment, thickness, ground);
+  projectParticles(garment, thickness, ground);
 }
 
 /**
@@ -73,7 +73,7 @@ export function composeGarment(
  *
  * @param weight From the skinned pose (0) to that of the last `composeGarment` (1).
  */
-export function deformGarment(garment: Garment, weight: f32): void {
+export function deformGarment(garment: GarmentSim, weight: f32): void {
   const rig = garment.rig;
   const toModel = rig.root.inverse();
   const turn = Mat3x4.repeat(Mat4.compose(toModel.rotation, toModel.position));
@@ -83,5 +83,5 @@ export function deformGarment(garment: Garment, weight: f32): void {
       (turn * garment.shown[i].position + Vec3x4.repeat(toModel.position)) * splat(1 / rig.scale),
     );
   }
-  garment.surface.deform(garment.points, garment.skinning, weight);
+  garment.deformer.deform(garment.points, garment.skinning, weight);
 }

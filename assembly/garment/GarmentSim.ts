@@ -1,4 +1,3 @@
-// A garment ties a cloth in a rig's world to the model's skin, from the main thread's side of the channel.
 import { TargetBlock } from "../protocol/clothRecords";
 import { ParticleBlock, Points, blocksFor } from "../math/Particles";
 import { ObstacleSet } from "../geometry/particles/ObstacleSet";
@@ -9,24 +8,28 @@ import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
 import { PoseHistory } from "../rig/PoseHistory";
 import { Rig } from "../rig/Rig";
-import { History } from "./History";
-import { SkinnedPoint } from "./Skin";
-import { Surface } from "./Surface";
+import { BatchHistory } from "./BatchHistory";
+import { SkinnedPoint } from "./skinning";
+import { MeshDeformer } from "./MeshDeformer";
 
+/** A garment in the main thread's kernel. It ties a cloth in a rig's world to the model's skin. */
 @unmanaged
-export class Garment {
+export class GarmentSim {
   /** The rig's root in the last frame. */
   lastRoot: Transform;
   rig: Rig;
+  /** The cloth's id in the rig's world. */
   cloth: i32;
-  /** The bone that the cloth mostly hangs from, and its track: a jump of that bone carries the cloth. */
-  carrierBone: i32;
-  carrier: PoseHistory;
+  /** The bone that the cloth mostly hangs from, and its history. A jump of that bone teleports the cloth. */
+  anchorBone: i32;
+  anchor: PoseHistory;
+  /** The bone whose poses `anchor` holds. It is another for one frame after a snapshot with other pins is restored. */
+  followedBone: i32;
 
   particles: Records<SkinnedPoint>;
-  /** For each particle, how firmly it is drawn with the skin: 1 at a pin, and 0 far from any. */
-  grips: List<f32>;
-  /** Its limits against the skinned pose, in world units. */
+  /** For each particle, the share of it that is drawn with the skin: 1 at a pin, and 0 far from any. */
+  skinShares: List<f32>;
+  /** Each particle's limits against the skinned pose, in world units. */
   maxDistances: List<f32>;
   backstops: List<f32>;
   /** The skinned pose in the world, in the last frame and in this one. */
@@ -34,28 +37,31 @@ export class Garment {
   targets: Records<TargetBlock>;
   /** The solver has been told of `targets`, so they are what the next frame moves on from. */
   isSampled: bool;
+  /** The bones' skinning matrices in this frame, in model space. */
   skinning: Records<Mat4>;
-  history: History;
+  history: BatchHistory;
 
-  /** The particles on screen, and the obstacles there. An obstacle's `body` is its index in the rig. */
+  /** The particles on screen, in the world. */
   shown: Records<ParticleBlock>;
+  /** Scratch: a vector and a normal for each particle. */
   points: Points;
   normals: Points;
   /** The particles as the solver left them. */
-  known: Points;
-  surroundings: ObstacleSet;
-  surface: Surface;
+  solved: Points;
+  /** The obstacles on screen. An obstacle's `body` is its index in the rig. */
+  obstacleSet: ObstacleSet;
+  deformer: MeshDeformer;
 
-  static create(rig: Rig, cloth: i32, particleCount: i32, carrierBone: i32): Garment {
-    const garment = Memory.allocate<Garment>();
+  static create(rig: Rig, cloth: i32, particleCount: i32, anchorBone: i32): GarmentSim {
+    const garment = Memory.allocate<GarmentSim>();
     const blocks = blocksFor(particleCount);
     garment.rig = rig;
     garment.cloth = cloth;
-    garment.carrierBone = carrierBone;
-    garment.carrier = Memory.allocate<PoseHistory>();
+    garment.anchorBone = garment.followedBone = anchorBone;
+    garment.anchor = Memory.allocate<PoseHistory>();
     garment.particles = zeroedRecords<SkinnedPoint>(particleCount);
-    garment.grips = newList<f32>();
-    garment.grips.zero(4 * blocks);
+    garment.skinShares = newList<f32>();
+    garment.skinShares.zero(4 * blocks);
     garment.maxDistances = newList<f32>();
     garment.maxDistances.zero(4 * blocks);
     garment.backstops = newList<f32>();
@@ -64,47 +70,49 @@ export class Garment {
     garment.targets = zeroedRecords<TargetBlock>(blocks);
     garment.skinning = newRecords<Mat4>();
     garment.skinning.resize(rig.skeleton.bones.length);
-    garment.history = History.create();
+    garment.history = BatchHistory.create();
     garment.shown = zeroedRecords<ParticleBlock>(blocks);
     garment.points = Points.create(blocks);
-    garment.known = Points.create(blocks);
+    garment.solved = Points.create(blocks);
     garment.normals = Points.create(blocks);
-    garment.surroundings = ObstacleSet.create();
-    garment.surface = Surface.create();
+    garment.obstacleSet = ObstacleSet.create();
+    garment.deformer = MeshDeformer.create();
     return garment;
   }
 
-  /** Where an obstacle is on screen, in the world. */
+  /** Returns where an obstacle is on screen, in the world. */
   obstaclePose(index: i32): Transform {
-    return this.rig.drawnPose(this.rig.bodies[this.surroundings.obstacles[index].body]);
+    return this.rig.drawnPose(this.rig.bodies[this.obstacleSet.obstacles[index].body]);
   }
 
-  /** @param batch The one that saves or loads the cloth in the solver. */
+  /** Saves or loads the garment's history. `batch` is the one that saves or loads its cloth in the solver. */
   serialize(archive: Archive, batch: f64): void {
     archive.transform(this.lastRoot);
-    this.carrier.serialize(archive);
+    this.anchor.serialize(archive);
+    const bone = archive.int(this.followedBone);
+    this.followedBone = <u32>bone < <u32>this.skinning.length ? bone : this.anchorBone;
     if (archive.isLoading) this.isSampled = false;
     const sampled = this.isSampled ? this.targets : this.previousTargets;
     for (let i = 0; i < sampled.length; i++) archive.lanes(sampled[i].position);
-    this.history.serialize(archive, batch, this.surroundings.obstacles.length);
+    this.history.serialize(archive, batch, this.obstacleSet.obstacles.length);
   }
 
   release(): void {
     this.history.release();
-    Memory.release(this.carrier);
+    Memory.release(this.anchor);
     this.particles.release();
-    this.grips.release();
+    this.skinShares.release();
     this.maxDistances.release();
     this.backstops.release();
-    this.known.release();
+    this.solved.release();
     this.previousTargets.release();
     this.targets.release();
     this.skinning.release();
     this.shown.release();
     this.points.release();
     this.normals.release();
-    this.surroundings.release();
-    this.surface.release();
+    this.obstacleSet.release();
+    this.deformer.release();
     Memory.release(this);
   }
 }

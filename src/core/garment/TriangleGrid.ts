@@ -1,9 +1,10 @@
 import { cross, dot, scale, subtract } from "../../support/algebra.js";
 import type { Vec3 } from "../../support/tuples.js";
 import { boundsOf, pointAt } from "../../cloth/mesh/points.js";
-import { type ModelVertex, type Triangles, vertexOf } from "./region.js";
+import { MeshPatch } from "./MeshPatch.js";
+import { type Triangles, type Vertex, vertexOf } from "./region.js";
 
-/** Model units. */
+/** The side of a cell (model units), unless the garment is so large that there would be too many. */
 const CELL_SIZE = 0.5;
 
 /** The grid has at most this many cells a side, however large the garment is. */
@@ -14,17 +15,19 @@ const MIN_DISTANCE = 1e-3;
 
 interface Face {
   readonly owner: Triangles;
+  readonly positions: Float32Array;
+  /** Where the face's corners begin among its owner's. */
   readonly first: number;
 }
 
 export interface Hit {
   readonly distance: number;
   /** A corner of the triangle that was hit. */
-  readonly vertex: ModelVertex;
+  readonly vertex: Vertex;
 }
 
-/** The surfaces around a garment that stay skinned, in a grid, for short rays from the garment's points. */
-export class Underlay {
+/** A uniform grid of the triangles around a garment, for short rays from the garment's points. */
+export class TriangleGrid {
   readonly #reach: number;
   readonly #lower: Vec3;
   readonly #cellSize: number;
@@ -38,8 +41,9 @@ export class Underlay {
     this.#cellSize = Math.max(CELL_SIZE, (size + 2 * reach) / MAX_CELLS);
     this.#side = Math.ceil((size + 2 * reach) / this.#cellSize);
     for (const owner of surfaces) {
+      const positions = MeshPatch.original(owner.mesh, "position");
       for (let first = 0; first < owner.corners.length; first += 3) {
-        const face = { owner, first };
+        const face = { owner, positions, first };
         for (const key of this.#cellsAround(cornersOf(face))) {
           if (!this.#cells.get(key)?.push(face)) this.#cells.set(key, [face]);
         }
@@ -47,15 +51,15 @@ export class Underlay {
     }
   }
 
-  /** The first surface within reach along a unit direction. */
-  modelList(origin: Vec3, direction: Vec3): Hit | undefined {
+  /** Returns the first triangle within reach along a unit direction. */
+  castRay(origin: Vec3, direction: Vec3): Hit | undefined {
     let hit: Hit | undefined;
     for (const key of this.#cellsAround([origin, subtract(origin, scale(direction, -this.#reach))])) {
       for (const face of this.#cells.get(key) ?? []) {
         const distance = intersect(origin, direction, cornersOf(face));
         if (!(distance > MIN_DISTANCE && distance < (hit?.distance ?? this.#reach))) continue;
-        const { mesh, positions, corners } = face.owner;
-        hit = { distance, vertex: vertexOf(mesh, positions, corners[face.first]) };
+        const { mesh, corners } = face.owner;
+        hit = { distance, vertex: vertexOf(mesh, face.positions, corners[face.first]) };
       }
     }
     return hit;
@@ -74,7 +78,7 @@ export class Underlay {
   }
 }
 
-function cornersOf({ owner: { positions, corners }, first }: Face): Vec3[] {
+function cornersOf({ owner: { corners }, positions, first }: Face): Vec3[] {
   return [0, 1, 2].map((corner) => pointAt(positions, corners[first + corner]));
 }
 

@@ -1,4 +1,4 @@
-// The scene of runtime-1.bin, which runtime.make.ts wrote. It must never change, since the file cannot.
+// The scene of doll-*.bin. It must never change, since those files cannot.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { createHeadless, loadModel } from "../../scenes/harness/headless.js";
 import { writePmx } from "../../scenes/index.js";

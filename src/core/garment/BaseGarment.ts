@@ -1,0 +1,124 @@
+import { BEHAVIOUR_OPTIONS } from "../../cloth/describeCloth.js";
+import { type Vector, checkHeight, checkRange, checkVector } from "../../support/checks.js";
+import { checkOptionNames } from "../../support/options.js";
+import type { Rig } from "../rig/Rig.js";
+import type { RigWorld } from "../rig/RigWorld.js";
+import { GarmentAttachment } from "./GarmentAttachment.js";
+import type { GarmentShape } from "./GarmentShape.js";
+import type { MeshAdapter } from "./MeshAdapter.js";
+import { planGarment } from "./planGarment.js";
+
+/** What a garment is made from, and the first values of its properties. `Mesh` is the renderer's type of mesh. */
+export interface BaseGarmentOptions<Mesh>
+  extends GarmentShape<Mesh>, Partial<Pick<BaseGarment, "weight" | "rootMotion" | "windVelocity" | "groundHeight">> {}
+
+/** @internal The model that is to wear a garment. */
+export interface Wearer {
+  readonly rigWorld: RigWorld;
+  readonly rig: Rig;
+  /** In the order of the model's file. */
+  readonly meshes: readonly MeshAdapter[];
+}
+
+const OPTIONS: (keyof BaseGarmentOptions<object>)[] = [
+  "material",
+  "vertices",
+  "pins",
+  "maxDistance",
+  "backstop",
+  "proxySpacing",
+  "colliders",
+  "weight",
+  "rootMotion",
+  "windVelocity",
+  "groundHeight",
+  ...BEHAVIOUR_OPTIONS,
+];
+
+/** All of a garment that is the same under every renderer. Each renderer's `Garment` extends it. */
+export class BaseGarment {
+  /** The number of simulated points, pins included. */
+  readonly particleCount: number;
+  readonly #rig: Rig;
+  readonly #attachment: GarmentAttachment;
+  #weight = 1;
+  #rootMotion = 1;
+  #windVelocity: Vector = { x: 0, y: 0, z: 0 };
+  #groundHeight: number | null = null;
+
+  /** @internal The options must name meshes as the wearer's adapters do. If it throws, the model is as it was. */
+  constructor({ rigWorld, rig, meshes }: Wearer, options: BaseGarmentOptions<object>) {
+    checkOptionNames("A garment's options", options, OPTIONS);
+    this.weight = options.weight ?? this.#weight;
+    this.rootMotion = options.rootMotion ?? this.#rootMotion;
+    this.windVelocity = options.windVelocity ?? this.#windVelocity;
+    this.groundHeight = options.groundHeight ?? null;
+    const plan = planGarment(meshes, rig.skeleton.def.bones, rig.def, options);
+    this.particleCount = plan.particles.length;
+    this.#rig = rig;
+    this.#attachment = new GarmentAttachment(plan, rigWorld, rig, this);
+    rig.attach(this.#attachment);
+  }
+
+  /** Fades what is drawn from the skinned pose (0) to the cloth (1). The simulation goes on either way. */
+  get weight(): number {
+    return this.#weight;
+  }
+
+  set weight(weight: number) {
+    this.#weight = checkRange("weight", weight, 0, 1);
+  }
+
+  /** How much of the root mesh's motion the cloth feels, from 0 to 1. It always feels the bones'. */
+  get rootMotion(): number {
+    return this.#rootMotion;
+  }
+
+  set rootMotion(share: number) {
+    this.#rootMotion = checkRange("rootMotion", share, 0, 1);
+  }
+
+  /** Added to the runtime's wind, in scene units per second. The object is read in every frame, so it may be changed in place. */
+  get windVelocity(): Vector {
+    return this.#windVelocity;
+  }
+
+  set windVelocity(velocity: Vector) {
+    checkVector("windVelocity", velocity);
+    this.#windVelocity = velocity;
+  }
+
+  /** The height in the scene of a level floor, or null for the runtime's `physics.groundHeight`. */
+  get groundHeight(): number | null {
+    return this.#groundHeight;
+  }
+
+  set groundHeight(height: number | null) {
+    this.#groundHeight = checkHeight("groundHeight", height);
+  }
+
+  /** Whether the garment has been disposed, or its model destroyed. */
+  get isDisposed(): boolean {
+    return !this.#rig.attachments.includes(this.#attachment);
+  }
+
+  /** Restores the mesh exactly. Calling it again does nothing. */
+  dispose(): void {
+    this.#rig.detach(this.#attachment);
+  }
+}
+
+/** @internal Makes a garment of each shape. If one cannot be made, those before it are disposed. */
+export function createAll<Shape, Made extends BaseGarment>(
+  shapes: readonly Shape[],
+  create: (shape: Shape) => Made,
+): Made[] {
+  const garments: Made[] = [];
+  try {
+    for (const shape of shapes) garments.push(create(shape));
+  } catch (error) {
+    for (const garment of garments) garment.dispose();
+    throw error;
+  }
+  return garments;
+}

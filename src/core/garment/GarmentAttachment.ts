@@ -1,0 +1,242 @@
+import { SimulatedCloth } from "../../solver/SimulatedCloth.js";
+import type { ClothState, DurableState } from "../../solver/snapshot/DurableState.js";
+import { type Parts, fingerprintOf } from "../../solver/snapshot/parts.js";
+import { packNumbers } from "../../solver/snapshot/rows.js";
+import { type Vector, isFiniteVector } from "../../support/checks.js";
+import type { Transform } from "../../support/tuples.js";
+import type { ArchivePointer, GarmentSimPointer, KernelExports, PacketPointer } from "../../wasm/exports.generated.js";
+import type { Attachment, Format1Layout } from "../rig/Attachment.js";
+import type { Rig } from "../rig/Rig.js";
+import type { RigWorld } from "../rig/RigWorld.js";
+import { defineGarment } from "./defineGarment.js";
+import { layOutAsFormat1 } from "./format1/layOut.js";
+import { GarmentMeshes } from "./GarmentMeshes.js";
+import { readLastFrame, resumeFromLastFrame } from "./lastFrame.js";
+import type { GarmentPlan } from "./planGarment.js";
+import { resample } from "./resample.js";
+import {
+  type ExactGarment,
+  type SampledVertices,
+  type SavedGarment,
+  checkExactGarment,
+  checkSavedGarment,
+  fingerprintOfGarment,
+} from "./savedGarment.js";
+import type { Selection } from "./selection.js";
+
+/** After so many frames that the solver had no time for, limbs leap so far that they can tangle the cloth for good. */
+const MAX_STALLED_FRAMES = 10;
+
+/** What an app may change from frame to frame. */
+export interface Controls {
+  weight: number;
+  rootMotion: number;
+  windVelocity: Vector;
+  groundHeight: number | null;
+}
+
+/** A garment's part in each frame of its model's rig. */
+export class GarmentAttachment implements Attachment {
+  readonly fingerprint: number;
+  readonly layout: number;
+  readonly #rigWorld: RigWorld;
+  readonly #rig: Rig;
+  readonly #controls: Controls;
+  readonly #kernel: KernelExports;
+  readonly #queue: PacketPointer;
+  /** Puts the cloth in the world, under this id or a free one. */
+  readonly #createCloth: (id?: number) => SimulatedCloth;
+  readonly #selection: Selection;
+  readonly #pointer: GarmentSimPointer;
+  /** The vertex that each particle lies on. */
+  readonly #particles: SampledVertices;
+  /** The bodies that the cloth keeps out of, by their index in the rig. */
+  readonly #obstacles: readonly number[];
+  readonly #meshes: GarmentMeshes;
+  #cloth: SimulatedCloth;
+  /** The batch that holds the last reset. Until the front buffer has it, the cloth is drawn on the skin. */
+  #resetBatch = Infinity;
+  /** The floor's height in the world, or −∞ if the cloth has none. */
+  #ground = -Infinity;
+  #framesSinceSample = 0;
+  #hasLeapt = false;
+
+  constructor(plan: GarmentPlan, rigWorld: RigWorld, rig: Rig, controls: Controls) {
+    const { channel } = rigWorld.world;
+    this.#rigWorld = rigWorld;
+    this.#rig = rig;
+    this.#controls = controls;
+    this.#kernel = channel.kernel.exports;
+    this.#queue = channel.queue.pointer;
+    const { def, settings, obstacles, selection, particles } = plan;
+    const adapters = selection.meshes.map(({ mesh }) => mesh);
+    const meshes = particles.map(({ vertex }) => adapters.indexOf(vertex.mesh));
+    const vertices = particles.map(({ vertex }) => vertex.index);
+    this.#selection = selection;
+    this.#particles = { meshes: Int32Array.from(meshes), vertices: Int32Array.from(vertices) };
+    this.#obstacles = obstacles.map(({ body }) => body);
+    this.fingerprint = fingerprintOfGarment(selection);
+    this.layout = fingerprintOf([meshes, vertices, Array.from(def.inverseMasses, Boolean), this.#obstacles]);
+    this.#createCloth = (id) => {
+      const cloth = new SimulatedCloth(rigWorld.world, def, settings, id);
+      cloth.setObstacles(obstacles.map((obstacle) => ({ ...obstacle, body: rig.parts.bodies[obstacle.body] })));
+      return cloth;
+    };
+    this.#cloth = this.#createCloth();
+    this.#pointer = defineGarment(this.#kernel, rig.pointer, this.#cloth.id, plan);
+    this.#meshes = new GarmentMeshes(channel.kernel, this.#pointer, plan);
+    // The mesh may be drawn before the next frame is posed.
+    this.pose();
+    this.#meshes.draw(0);
+  }
+
+  get tag(): number {
+    return this.#cloth.tag;
+  }
+
+  pose(): void {
+    this.#framesSinceSample++;
+    this.#kernel.skinGarment(this.#pointer);
+  }
+
+  sample(): void {
+    const { rootMotion } = this.#controls;
+    const isNew = this.#resetBatch === Infinity;
+    if (isNew) this.reset();
+    const isTeleported = this.#kernel.teleportGarment(this.#pointer, this.#queue, rootMotion);
+    this.#followWeather();
+    // The leap falls in this frame's steps, so it is the next frame that starts the cloth afresh.
+    if (this.#hasLeapt) this.#kernel.resetGarment(this.#pointer, this.#queue);
+    if (isNew || isTeleported || this.#hasLeapt) this.#record();
+    this.#hasLeapt = this.#framesSinceSample > MAX_STALLED_FRAMES;
+    this.#framesSinceSample = 0;
+  }
+
+  move(fraction: number): void {
+    // A listener may have made it since this frame was sampled.
+    if (this.#resetBatch === Infinity) return;
+    this.#kernel.moveGarment(this.#pointer, this.#queue, fraction);
+    this.#record();
+  }
+
+  reset(): void {
+    this.#kernel.resetGarment(this.#pointer, this.#queue);
+    this.#resetBatch = this.#rigWorld.world.channel.openBatch;
+    this.#record();
+  }
+
+  resume(): void {
+    if (this.#rigWorld.world.channel.frontBatch >= this.#resetBatch) this.#cloth.resume();
+    else this.#resetBatch = Infinity;
+  }
+
+  show(now: number, timeStep: number): void {
+    const { front, frontBatch } = this.#rigWorld.world.channel;
+    const weight = frontBatch >= this.#resetBatch ? this.#controls.weight : 0;
+    if (weight > 0)
+      this.#kernel.composeGarment(
+        this.#pointer,
+        front.pointer,
+        frontBatch,
+        now,
+        timeStep,
+        this.#cloth.settings.thickness,
+        this.#ground,
+      );
+    this.#meshes.draw(weight);
+  }
+
+  dispose(): void {
+    this.#meshes.release();
+    this.#cloth.dispose();
+    this.#kernel.releaseGarment(this.#pointer);
+  }
+
+  save(): Parts<(state: DurableState) => SavedGarment, ExactGarment> {
+    const { weight, rootMotion, windVelocity: wind, groundHeight } = this.#controls;
+    const { id, particleCount } = this.#cloth;
+    const known = {
+      fingerprint: this.fingerprint,
+      weight,
+      rootMotion,
+      windVelocity: isFiniteVector(wind) ? { x: wind.x, y: wind.y, z: wind.z } : { x: 0, y: 0, z: 0 },
+      groundHeight,
+      awaitsReset: this.#resetBatch === Infinity,
+      hasLeapt: this.#hasLeapt,
+      ...this.#particles,
+      ...readLastFrame(this.#rigWorld.world.channel.kernel, this.#pointer, particleCount),
+    };
+    return {
+      durable: ({ cloths }) => {
+        const { position, velocity, target } = cloths.find((cloth) => cloth.id === id) as ClothState;
+        const [positions, velocities, stepSkin] = [position, velocity, target].map((rows) =>
+          packNumbers(rows.subarray(0, 3 * particleCount)),
+        );
+        return { ...known, positions, velocities, stepSkin };
+      },
+      exact: { cloth: id, framesSinceSample: this.#framesSinceSample },
+    };
+  }
+
+  checkSaved(name: string, saved: SavedGarment): SavedGarment {
+    return checkSavedGarment(this.#selection, this.#rig.skeleton.def.bones.length)(name, saved);
+  }
+
+  checkExact(name: string, exact: ExactGarment): ExactGarment {
+    return checkExactGarment(name, exact);
+  }
+
+  layOutAsFormat1(): Format1Layout {
+    return layOutAsFormat1(this.#selection, this.#rig.skeleton.def.bones, this.#rig.def);
+  }
+
+  lift(): ReturnType<Attachment["lift"]> {
+    const { id } = this.#cloth;
+    this.#cloth.dispose();
+    return (saved, exact) =>
+      this.#restore(saved as SavedGarment, (exact as ExactGarment | undefined) ?? { cloth: id, framesSinceSample: 0 });
+  }
+
+  resumeSaved(saved: SavedGarment, poses: ReadonlyMap<number, Transform>): ClothState {
+    const { kernel, openBatch } = this.#rigWorld.world.channel;
+    const { positions, velocities, stepSkin, frameSkin } = resample(this.#selection, saved, this.#particles);
+    const obstaclePoses = this.#obstacles.map((body) => poses.get(this.#rig.parts.bodies[body]) as Transform);
+    resumeFromLastFrame(kernel, this.#pointer, openBatch, { ...saved, frameSkin }, obstaclePoses);
+    return { id: this.#cloth.id, position: positions, velocity: velocities, target: stepSkin };
+  }
+
+  serialize(archive: ArchivePointer): void {
+    this.#kernel.serializeGarment(this.#pointer, archive, this.#rigWorld.world.channel.openBatch);
+  }
+
+  #restore(saved: SavedGarment, { cloth, framesSinceSample }: ExactGarment): void {
+    const { weight, rootMotion, windVelocity: wind, groundHeight } = saved;
+    const controls = Object.assign(this.#controls, { weight, rootMotion, groundHeight });
+    // The app may be holding this vector to change it in place.
+    const { x, y, z } = controls.windVelocity;
+    if (x !== wind.x || y !== wind.y || z !== wind.z) controls.windVelocity = wind;
+    this.#cloth = this.#createCloth(cloth);
+    this.#kernel.renumberGarment(this.#pointer, cloth);
+    this.#resetBatch = saved.awaitsReset ? Infinity : this.#rigWorld.world.channel.openBatch;
+    this.#framesSinceSample = framesSinceSample;
+    this.#hasLeapt = saved.hasLeapt;
+    this.#meshes.followMorphs();
+  }
+
+  #followWeather(): void {
+    const { windVelocity: wind } = this.#controls;
+    const { origin, physics, world } = this.#rigWorld;
+    const groundHeight = this.#controls.groundHeight ?? physics.groundHeight;
+    this.#ground = groundHeight === null ? -Infinity : origin.toWorldHeight(groundHeight);
+    if (groundHeight !== null && this.#kernel.isGarmentSunk(this.#pointer, this.#ground, world.settings.meter))
+      this.#ground = -Infinity;
+    const perUnit = isFiniteVector(wind) ? 1 / origin.scale : 0;
+    const mirror = this.#rig.root.isMirrored ? -1 : 1;
+    this.#cloth.setWeather(mirror * wind.x * perUnit || 0, wind.y * perUnit || 0, wind.z * perUnit || 0, this.#ground);
+  }
+
+  /** Notes this frame as the last of its batch. Only a frame that changes the cloth counts, since a batch may leave for other reasons, such as a query. */
+  #record(): void {
+    this.#kernel.recordGarment(this.#pointer, this.#rigWorld.world.channel.openBatch);
+  }
+}

@@ -1,0 +1,42 @@
+// What an app makes a garment from. `Mesh` is the renderer's type of mesh.
+import type { ClothBehaviour } from "../../cloth/describeCloth.js";
+
+/** A vertex of a model, at rest and in model space. */
+export interface MeshVertex<Mesh> {
+  readonly mesh: Mesh;
+  readonly index: number;
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+}
+
+/** Some vertices of one mesh, or a test that picks them from all. */
+export type MeshVertexSet<Mesh> =
+  { readonly mesh: Mesh; readonly indices: ArrayLike<number> } | ((vertex: MeshVertex<Mesh>) => boolean);
+
+/** One length for all vertices, or one for each. */
+export type MeshVertexLimit<Mesh> = number | ((vertex: MeshVertex<Mesh>) => number);
+
+/** Materials by name, or by position in the model's file. */
+export type MaterialChoice = string | number | readonly (string | number)[];
+
+/** Rigid bodies by name, or by position in the model's file; or a test that narrows the default choice. */
+export type BodyChoice = readonly (string | number)[] | ((name: string, index: number) => boolean);
+
+/** What a garment is made from. Lengths are in model units. */
+export interface GarmentShape<Mesh> extends ClothBehaviour {
+  /** The materials that become cloth. */
+  readonly material?: MaterialChoice;
+  /** The vertices that become cloth. With `material`, it narrows that choice. */
+  readonly vertices?: MeshVertexSet<Mesh>;
+  /** The vertices that stay skinned. By default they are found: where the cloth is sewn on, or its author kept it still. */
+  readonly pins?: MeshVertexSet<Mesh>;
+  /** How far a vertex may leave its skinned position. By default, cloth that fits closely or used to swing is held near it. */
+  readonly maxDistance?: MeshVertexLimit<Mesh>;
+  /** How far a vertex may sink behind its skinned position, against its normal. By default, not into the figure under it. */
+  readonly backstop?: MeshVertexLimit<Mesh>;
+  /** Simulates a coarse proxy with points about this far apart, which drives the mesh. */
+  readonly proxySpacing?: number;
+  /** The rigid bodies to keep out of. The default is all, except those that used to swing the cloth or pass through it. */
+  readonly colliders?: BodyChoice;
+}

@@ -1,0 +1,35 @@
+// `runtime.physics` as a snapshot's durable data.
+import { type Wind, checkWind } from "../rigid/wind.js";
+import { MAX_ITERATIONS } from "../solver/limits.js";
+import { height, numbers, savedRecord, seconds } from "../solver/snapshot/checks.js";
+import type { Vec3 } from "../support/tuples.js";
+import * as is from "../support/values.js";
+
+export interface SavedStep {
+  readonly timeStep: number;
+  readonly iterations: number;
+  readonly gravity: Vec3;
+}
+
+export interface SavedPhysics extends SavedStep {
+  readonly maxSubSteps: number;
+  readonly settlingTime: number;
+  readonly wind: Wind | null;
+  readonly groundHeight: number | null;
+}
+
+const STEP: is.Checks<SavedStep> = {
+  timeStep: is.between(Number.MIN_VALUE, 1),
+  iterations: is.whole(1, MAX_ITERATIONS),
+  gravity: numbers(3, Number.MAX_VALUE / 4),
+};
+
+export const checkSavedStep = savedRecord(STEP);
+
+export const checkSavedPhysics = savedRecord<SavedPhysics>({
+  ...STEP,
+  maxSubSteps: is.whole(1, Number.MAX_VALUE),
+  settlingTime: seconds,
+  wind: checkWind,
+  groundHeight: height,
+});

@@ -1,0 +1,41 @@
+// The top of a runtime's snapshot. Users keep the durable part, so each name in it belongs to the format.
+import { finite, savedRecord } from "../../solver/snapshot/checks.js";
+import * as is from "../../support/values.js";
+import type { ModelFrame } from "../frame/ModelFrame.js";
+import type { SavedPlaybackSpeed } from "../frame/PlaybackSpeedMonitor.js";
+import { type SavedModel, checkSavedModel } from "../frame/savedModel.js";
+import type { RigWorld } from "../rig/RigWorld.js";
+import { type SavedPhysics, checkSavedPhysics } from "../savedPhysics.js";
+
+export interface SavedRuntime {
+  readonly physics: SavedPhysics;
+  readonly frameTime: number;
+  readonly timeScale: number;
+  readonly isPlaying: boolean;
+  readonly playbackSpeed: SavedPlaybackSpeed;
+  readonly models: readonly SavedModel[];
+  /** In the order of `rigWorldsOf`. Each is checked against the world that it is to be restored in. */
+  readonly worlds: readonly unknown[];
+}
+
+export const checkSavedRuntime = savedRecord<SavedRuntime>({
+  physics: checkSavedPhysics,
+  frameTime: finite,
+  timeScale: finite,
+  isPlaying: is.flag,
+  playbackSpeed: savedRecord<SavedPlaybackSpeed>({ frameTime: finite, speed: finite }),
+  models: is.listOf(checkSavedModel),
+  worlds: is.listOf(is.anything),
+});
+
+/** Returns the models' worlds in the order in which the models first name them, which does not depend on `worldId`. */
+export function rigWorldsOf(models: readonly ModelFrame[]): RigWorld[] {
+  return [...new Set(models.flatMap((model) => model.rigWorlds))];
+}
+
+/** Names what an exact part depends on beside the kernel: how each garment has been laid out as particles. */
+export function layoutOf(rigWorlds: readonly RigWorld[]): string {
+  return rigWorlds
+    .flatMap(({ rigs }) => rigs.flatMap(({ attachments }) => attachments.map(({ layout }) => layout)))
+    .join();
+}
