@@ -18,6 +18,7 @@ export class RigTolerances {
   stallRatio: f32;
   jerkZones: f32;
   minFrameZones: f32;
+  maxPredictionZones: f32;
   stillSpeed: f32;
   stillSpin: f32;
   maxPlaybackSpeedChange: f32;

@@ -66,26 +66,35 @@ function isStall(rig: Rig, seconds: f32, neighbour: f32): bool {
 }
 
 function hasRootJerked(rig: Rig): bool {
-  return hasStrayed(rig, rig.rootHistory, rig.root, rig.tolerances.jerkZones);
+  return hasStrayed(rig, rig.rootHistory, rig.root, zonesInFrame(rig, rig.tolerances.jerkZones));
 }
 
-/** A dance jerks its anchors all the time, so one that was moving has jumped only at a cut. */
+/**
+ * A dance jerks its anchors all the time, so one that was moving has jumped only at a cut. But in a frame longer than a
+ * step the solver has run ahead on the anchor's predicted path, and there it jumps by the error of that prediction.
+ */
 function hasAnchorJumped(rig: Rig): bool {
   const tolerances = rig.tolerances;
+  const maxZones = rig.frameSteps > tolerances.predictionSteps ? tolerances.maxPredictionZones : <f32>Infinity;
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
     if (!anchor.hasChains) continue;
     const zones = anchor.isNearlyStill(tolerances) ? tolerances.jerkZones : tolerances.cutZones;
-    if (hasStrayed(rig, anchor, rig.animatedPose(anchor.body), zones)) return true;
+    if (hasStrayed(rig, anchor, rig.animatedPose(anchor.body), min(zonesInFrame(rig, zones), maxZones))) return true;
   }
   return false;
 }
 
-/** Whether a pose is farther from where its history leads than this many of the frame's dead zones. */
+/** Whether a pose is farther from where its history leads than this many dead zones. */
 function hasStrayed(rig: Rig, history: PoseHistory, pose: Transform, zones: f32): bool {
   const expected = history.expectedAfter(rig.frame.elapsed);
   expected.position += rig.frame.originShift;
-  return zonesBetween(expected, pose, rig.tolerances) > zones * max(rig.frameZones, rig.tolerances.minFrameZones);
+  return zonesBetween(expected, pose, rig.tolerances) > zones;
+}
+
+/** Scales a number of dead zones from one step to this frame. */
+function zonesInFrame(rig: Rig, zones: f32): f32 {
+  return zones * max(rig.frameZones, rig.tolerances.minFrameZones);
 }
 
 /** Whether a chain hangs from a joint below this height. A floor there prises the joint open. */

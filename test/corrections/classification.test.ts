@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { FRAME } from "../../scenes/harness/headless.js";
 import { yuremono } from "../../scenes/harness/runtimes.js";
 import { CHARACTER, standing, watch } from "../robust/support.js";
+import { ponytail } from "../support/rigs.js";
 import { actingIn } from "./support.js";
 
 /** The corrections that acted in these frames. The jitter filter is left out, since it belongs to any still anchor. */
@@ -69,6 +70,19 @@ describe("joint projection stays on", () => {
     arrange(dancer.runtime);
     dancer.run(120);
     expect(correctionsIn(dancer, 1)).toContain("jointProjection");
+  });
+});
+
+describe("at 20 Hz, where the solver runs ahead on a prediction of the anchors, joint projection", () => {
+  it.each([
+    ["stays off while they keep their speed", (frame) => frame / 2, false],
+    ["comes on when they stray from it by 0.3 units", (frame) => frame / 2 + 0.3, true],
+  ])("%s", async (_, place, isOn) => {
+    const dancer = await watch({ model: ponytail() });
+    const move = (x) => (dancer.bone("head").linkedBone.position = new Vector3(x, 10, 0));
+    dancer.clock.deltaTime = 3 * FRAME;
+    dancer.run(60, (frame) => move((frame - 60) / 2));
+    expect(correctionsIn(dancer, 3, (frame) => move(place(frame))).includes("jointProjection")).toBe(isOn);
   });
 });
 

@@ -6,7 +6,7 @@ import { writePmx } from "../../scenes/index.js";
 import { PENDULUM, beads } from "../corrections/support.js";
 import { expectNear } from "../support/near.js";
 import { play, ponytail, positionOf } from "../support/rigs.js";
-import { CHARACTER, eachSubject, farthest, nearlyLargest, standing, travel, watch } from "./support.js";
+import { CHARACTER, batchesIn, eachSubject, farthest, nearlyLargest, standing, travel, watch } from "./support.js";
 
 describe("when a model starts", () => {
   eachSubject(
@@ -75,7 +75,8 @@ describe("when a model stands idle", () => {
     const dancer = await watch(fixture);
     dancer.run(150);
     dancer.runtime.pauseAnimation();
-    dancer.run(600);
+    // The idle fade, which stops anything, begins at 8 s.
+    dancer.run(7 * 60);
     expect(nearlyLargest(travel(dancer))).toBeLessThan(0.25);
   });
 
@@ -93,6 +94,18 @@ describe("when a model stands idle", () => {
       dancer.run(17 * 60);
       expect(Math.max(...travel(dancer))).toBe(0);
     }
+  });
+
+  eachSubject(
+    it,
+    "api-miku",
+    "uka",
+  )("%s, whose bodies only jitter, sleeps before it must", async (_, fixture) => {
+    const dancer = await watch(fixture);
+    dancer.run(240);
+    dancer.runtime.pauseAnimation();
+    dancer.run(8 * 60);
+    expect(batchesIn(dancer, 10)).toBe(0);
   });
 
   it("a weight without damping, which would swing for ever, fades to hanging straight down", async () => {

@@ -51,6 +51,8 @@ export function tolerancesOf(unit: number, timeStep: number): Tolerances {
     jerkZones: 0.2,
     /** A short frame is judged by at least this dead zone, that of 240 Hz. In a smaller one, rounding would be a jump. */
     minFrameZones: 0.25,
+    /** A predicted anchor has jumped if it is this far from its prediction (dead zones): as far as `maxJointGap`. */
+    maxPredictionZones: 0.5,
     /** An anchor is nearly still below these speeds (per second; rad/s), which breathing keeps to. */
     stillSpeed: 0.5 * unit,
     stillSpin: 0.15,
@@ -98,9 +100,9 @@ export function tolerancesOf(unit: number, timeStep: number): Tolerances {
     /** A body has run away if it is farther from its anchor than twice what its joints allow, and this much more: 4 m. */
     divergenceMargin: 50 * unit,
 
-    /** A body has stopped if it stays this near to one pose, and within this angle (rad). Jitter on a limit does. */
-    sleepDistance: 0.08 * unit,
-    sleepAngle: 0.08,
+    /** A body has stopped if it stays this near to one pose, and within this angle (rad): what the jitter filter hides. */
+    sleepDistance: 0.2 * unit,
+    sleepAngle: 0.2,
     /** How long all must have stopped (s). It outlasts the slow end of any swing, and the wait for a tunnel recovery. */
     sleepTime: 2.5,
     /** After its anchors have been idle for this long (s), a rig sleeps though its chains still move. */

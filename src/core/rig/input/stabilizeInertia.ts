@@ -29,7 +29,9 @@ export function stabilizeInertia(def: RigDef, { unstableLoad, stableLoad }: Tole
   const bodies = def.bodies.map((old, i) => {
     if (!unstable.has(chainOf.get(i))) return old;
     // A moment of zero means that the body cannot turn.
-    const [x, y, z] = old.body.inertia.map((moment, axis) => moment && Math.max(moment, stiffness[i][axis] / stableLoad));
+    const [x, y, z] = old.body.inertia.map(
+      (moment, axis) => moment && Math.max(moment, stiffness[i][axis] / stableLoad),
+    );
     return { ...old, body: { ...old.body, inertia: [x, y, z] as const } };
   });
   return { ...def, bodies };

@@ -21,7 +21,12 @@ type Measurer = (body: RigBodyDef) => Omit<TunnelPair, "body" | "leg"> | undefin
  *
  * @param hanging Simulated bodies, each with the anchor that it hangs from.
  */
-export function findTunnelPairs({ bodies }: RigDef, hierarchy: Hierarchy, hanging: ReadonlyMap<number, number>, { legCosine }: Tolerances): TunnelPair[] {
+export function findTunnelPairs(
+  { bodies }: RigDef,
+  hierarchy: Hierarchy,
+  hanging: ReadonlyMap<number, number>,
+  { legCosine }: Tolerances,
+): TunnelPair[] {
   const legs = [...bodies.keys()].filter((leg) => isUprightCapsule(bodies[leg], legCosine)).slice(0, MAX_LEGS);
   const pairs: TunnelPair[] = [];
   for (const leg of legs) {
