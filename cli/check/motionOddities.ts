@@ -1,5 +1,5 @@
 import type { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
-import { predatesPhysicsSwitches } from "../../src/babylon/animation/physicsSwitches.js";
+import { isLegacyMotion } from "../../src/mmd/legacyMotions.js";
 import type { RunningModel } from "../startModel.js";
 import { type Oddity, among } from "./Oddity.js";
 import type { ReadRig } from "./readRig.js";
@@ -9,7 +9,7 @@ export function motionOddities({ model }: RunningModel, { bones }: ReadRig): Odd
   const odd = among([...motion.boneTracks, ...motion.movableBoneTracks]);
   const known = new Set(bones.map(({ name }) => name));
   const plain = new Set(bones.filter(({ movers }) => movers.length === 0).map(({ name }) => name));
-  const isOld = predatesPhysicsSwitches(motion, plain);
+  const isOld = isLegacyMotion([...motion.boneTracks, ...motion.movableBoneTracks], plain);
   return [
     odd(
       "unknown-bone",

@@ -3,7 +3,7 @@ import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Log } from "../support/Log.js";
 import { messageOf } from "../support/text.js";
 
-/** Remarks on files stay quiet until logging is enabled, as in babylon-mmd. Faults are always reported. */
+/** A log that writes to Babylon's `Logger`: faults always, and remarks on files once it is enabled, as in babylon-mmd. */
 export class BabylonLog implements Log {
   enabled = false;
   readonly onFault = new Observable<Error>();

@@ -24,7 +24,7 @@ import { type Subscription, unsubscribe } from "./Subscription.js";
 export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   readonly physics: BabylonPhysicsSettings;
   readonly statistics: RuntimeStatistics;
-  /** Tells of faults that the frame survives, such as a hook that throws. Each is also logged, once. */
+  /** Tells of faults that a frame survives, such as a hook that throws. Each is also logged, once. */
   readonly onErrorObservable: Observable<Error>;
   readonly onAnimationDurationChangedObservable = new Observable<void>();
   readonly onPlayAnimationObservable = new Observable<void>();
@@ -58,7 +58,11 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     core.timeline.onEvent = (event) => this.#timelineObservables[event].notifyObservers();
   }
 
-  /** @param scene The runtime is disposed with it. */
+  /**
+   * Loads the kernel, starts the first worker, and resolves to the runtime.
+   *
+   * @param scene The runtime is disposed with it.
+   */
   static async create(scene: Scene | null = null, options: RuntimeOptions = {}): Promise<MmdWorkerRuntime> {
     const host = { log: new BabylonLog(), physics: new BabylonPhysicsSettings(), load: loadModelClass };
     const runtime = new MmdWorkerRuntime(scene, await Runtime.start(options, host), await loadModelClass());
@@ -104,7 +108,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   }
 
   /**
-   * The first half of a frame: advances the clock, poses the models from their animations and pose hooks, and then
+   * Runs the first half of a frame: advances the timeline, poses the models from their animations and pose hooks, and then
    * moves the animatables.
    *
    * @param deltaTime Milliseconds since the last frame. Physics uses it also while the animation is paused.
@@ -113,7 +117,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     this.#core.loop.beforePhysics(deltaTime);
   }
 
-  /** The second half of a frame: swap, compose, post-swap hooks, submit, finish. It never waits for the worker. */
+  /** Runs the second half of a frame: swap, compose, post-swap hooks, submit, finish. It never waits for the worker. */
   afterPhysics(): void {
     this.#core.loop.afterPhysics();
   }
@@ -128,7 +132,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     return this.#core.stepAsync(deltaTime);
   }
 
-  /** The state of the rigs, garments and props, the physics settings and the place in the animation, as bytes to keep. */
+  /** Saves the rigs, garments and props, the physics settings and the place in the animation, as bytes to keep. */
   snapshot(): Promise<Uint8Array<ArrayBuffer>> {
     return this.#core.snapshot();
   }
@@ -145,7 +149,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     return this.#models;
   }
 
-  /** Physics is on unless `options.buildPhysics` is false. */
+  /** Makes a model of a loaded mesh. Physics is on unless `options.buildPhysics` is false. */
   createMmdModel<TMaterial extends Material>(
     mesh: Mesh,
     options: IMmdModelCreationOptions<TMaterial> = {},
@@ -306,7 +310,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   }
 }
 
-/** Models need babylon-mmd, which plain Node cannot load. Importing it only here keeps the package itself importable. */
+/** Loads the models' class. It needs babylon-mmd, which plain Node cannot load, and the package must stay importable. */
 async function loadModelClass(): Promise<typeof MmdWorkerModel> {
   try {
     return (await import("./model/MmdWorkerModel.js")).MmdWorkerModel;

@@ -34,7 +34,7 @@ export interface Pose {
   getWorldPosition(bone: IMmdRuntimeBone, result?: Vector3): Vector3;
   setWorldPosition(bone: IMmdRuntimeBone, position: DeepImmutable<Vector3>, weight?: number): void;
 
-  /** Where a point of the scene is in model space, in this frame. */
+  /** Returns where a point of the scene is in model space, in this frame. */
   worldToModel(point: DeepImmutable<Vector3>, result?: Vector3): Vector3;
 
   /**
@@ -44,9 +44,9 @@ export interface Pose {
    */
   aim(bone: IMmdRuntimeBone, axis: DeepImmutable<Vector3>, worldPoint: DeepImmutable<Vector3>, weight?: number): void;
 
-  /** Zero for a morph that the model lacks. */
+  /** Returns a morph's weight, or 0 for a morph that the model lacks. */
   getMorphWeight(name: string): number;
-  /** Does nothing for a morph that the model lacks. */
+  /** Sets a morph's weight. It does nothing for a morph that the model lacks. */
   setMorphWeight(name: string, weight: number): void;
 }
 

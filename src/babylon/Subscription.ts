@@ -3,7 +3,7 @@ export interface Subscription {
   remove(defer: boolean): void;
 }
 
-/** Deferred, because an observer taken out at once, while its observable is notifying, makes that skip the next one. */
+/** Removes an observer, deferred: one that is removed while its observable is notifying makes that skip the next. */
 export function unsubscribe(subscription: Subscription | undefined): void {
   subscription?.remove(true);
 }

@@ -24,17 +24,17 @@ export function bindNode(body: Body, node: TransformNode): () => void {
   checkBodyAlive(body);
   const follow = (): void => {
     if (body.isRemoved || node.isDisposed()) return end();
-    if (!isLed(body)) moveNode(body, node);
+    if (!isKinematicActor(body)) moveNode(body, node);
     else if (readNode(node)) body.moveTo(position, rotation);
   };
   const end = body.world.on("frame", follow);
   // Moved to the node, it would sweep aside all that lies between.
-  if (isLed(body) && readNode(node)) Object.assign(body, { position, rotation });
+  if (isKinematicActor(body) && readNode(node)) Object.assign(body, { position, rotation });
   follow();
   return end;
 }
 
-function isLed(body: Body): body is Actor {
+function isKinematicActor(body: Body): body is Actor {
   return body instanceof Actor && body.type === "kinematic";
 }
 
@@ -44,7 +44,7 @@ function readNode(node: TransformNode): boolean {
   return isRigid && isFiniteVector(position) && Number.isFinite(rotation.lengthSquared());
 }
 
-/** A mirrored node counts as mirrored along its own X. */
+/** Returns a world matrix without its mirroring, which counts as being along the node's own X. */
 function unmirrored(world: Matrix): Matrix {
   return world.determinant() < 0 ? MIRROR_X.multiplyToRef(world, matrix) : world;
 }

@@ -1,5 +1,5 @@
-// Every private member of Babylon or babylon-mmd that is used, with what it is relied on for. Read this file against
-// each new version of either. It imports only their types, so any entry may use it.
+// Every private member of Babylon or babylon-mmd that is used, with what it is relied on for. test/core/privates.test.ts
+// tries each on the installed versions. This file imports only their types, so any entry may use it.
 import type { Bone } from "@babylonjs/core/Bones/bone.js";
 import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -20,6 +20,7 @@ export function isWritten(value: Flagged): boolean {
   return value._isDirty;
 }
 
+/** Lowers the flag that `isWritten` reads. */
 export function clearWritten(value: Flagged): void {
   value._isDirty = false;
 }

@@ -12,7 +12,7 @@ export class PhysicsSettings {
   nextWorldId = 0;
   #maxSubSteps = 5;
   #settlingTime = 1.5;
-  /** MMD's step, passes and gravity. Authors tune their models to these. */
+  /** The step, the passes and the gravity. They start as MMD's, since authors tune their models to these. */
   #world: StepSettings = { timeStep: 1 / 60, iterations: 10, gravity: [0, -98, 0], meter: MODEL_UNITS_PER_METER };
   #wind: Wind | null = null;
   #groundHeight: number | null = null;
@@ -44,7 +44,7 @@ export class PhysicsSettings {
     this.#world = { ...this.#world, timeStep };
   }
 
-  /** Seconds that hair is given, unseen, to fall into place after a reset. At 0 it starts from the animated pose. */
+  /** The seconds that hair is given, unseen, to fall into place after a reset. At 0 it starts from the animated pose. */
   get settlingTime(): number {
     return this.#settlingTime;
   }
@@ -64,7 +64,7 @@ export class PhysicsSettings {
     this.#world = { ...this.#world, iterations: is.whole(1, MAX_ITERATIONS)("iterations", iterations) };
   }
 
-  /** Blows on hair, cloth and props alike, in scene units per second. Null is still air. */
+  /** The wind on hair, cloth and props alike, in scene units per second. Null is still air. */
   get wind(): Wind | null {
     return this.#wind;
   }

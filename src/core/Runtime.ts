@@ -34,7 +34,7 @@ export interface RuntimeHost {
   load?(): Promise<unknown>;
 }
 
-/** Each worker is a thread with a kernel of its own, so a slip must not start thousands. */
+/** Checks `maxWorkers`. Each worker is a thread with a kernel of its own, so a slip must not start thousands. */
 const checkWorkerCount = is.whole(1, 64);
 
 /** The runtime without a renderer: models, their physics and their timeline. A renderer's adapter wraps one. */

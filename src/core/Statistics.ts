@@ -9,10 +9,11 @@ export interface RuntimeStatistics {
   readonly rescues: number;
   /** The milliseconds that the slowest worker spent on the results last swapped in. Inline, that is part of the frame. */
   readonly solverTime: number;
-  /** Those that are running. */
+  /** The number of workers that are running. */
   readonly workers: number;
 }
 
+/** The live `RuntimeStatistics`, whose counts the frame raises. */
 export class Statistics implements RuntimeStatistics {
   frames = 0;
   lateFrames = 0;

@@ -28,7 +28,7 @@ export function withoutCycles(given: readonly BoneDef[], log: Remarks): BoneDef[
   return bones;
 }
 
-/** @param next For each bone, the one that it leads to, or NO_BONE. */
+/** Returns the cycles in a list that gives, for each bone, the one that it leads to or `NO_BONE`. */
 function findCycles(next: readonly number[]): number[][] {
   const cycles = [];
   const reachedFrom = next.map(() => NO_BONE);
@@ -43,7 +43,7 @@ function findCycles(next: readonly number[]): number[][] {
   return cycles;
 }
 
-/** The bones that append in model space from a matrix that is on a cycle through parents and appends, or past one. */
+/** Returns the bones that append in model space from a matrix that is on a cycle through parents and appends, or past one. */
 function findFeedback(bones: readonly BoneDef[]): number[] {
   if (!bones.some(({ append }) => append?.inModelSpace)) return [];
   // A bone has two values: its local motion, which has the bone's index here, and its matrix.

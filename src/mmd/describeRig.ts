@@ -12,7 +12,7 @@ import type { RigBodyDef, RigDef, RigJointDef } from "../core/rig/RigDef.js";
 
 const bonesByName = new WeakMap<readonly PmxBone[], ReadonlyMap<string, number>>();
 
-/** A body with a bad bone index goes to the bone with its name, if there is one. */
+/** Returns a body's bone, or `NO_BONE`. A body with a bad bone index goes to the bone with its name, if there is one. */
 export function boneOfBody({ boneIndex, name }: PmxRigidBody, bones: readonly PmxBone[]): number {
   if (bones[boneIndex]) return boneIndex;
   const byName = bonesByName.get(bones) ?? new Map(bones.map((bone, index) => [bone.name, index]));
@@ -20,11 +20,12 @@ export function boneOfBody({ boneIndex, name }: PmxRigidBody, bones: readonly Pm
   return byName.get(name) ?? NO_BONE;
 }
 
+/** Whether a body is in mode 1 or 2. */
 export function isSimulated({ physicsMode }: PmxRigidBody): boolean {
   return physicsMode === BodyMode.simulated || physicsMode === BodyMode.simulatedRotation;
 }
 
-/** @param scale Lengths are multiplied by this. */
+/** Turns a file's bodies and joints into a rig, with every length multiplied by `scale`. */
 export function describeRig(pmx: PmxModel, scale: number, usesFrameOffset: boolean, log: Remarks): RigDef {
   const { rigidBodies, bones } = pmx;
   const boneOf = rigidBodies.map((body) => boneOfBody(body, bones));
@@ -68,6 +69,7 @@ export function describeRig(pmx: PmxModel, scale: number, usesFrameOffset: boole
   return { bodies, joints: described, scale };
 }
 
+/** Whether a joint has anything to hold. One that is faulty is logged. */
 export function isUsable(joint: PmxJoint, bodies: readonly PmxRigidBody[], log: Remarks): boolean {
   const a = bodies[joint.rigidbodyIndexA];
   const b = bodies[joint.rigidbodyIndexB];
@@ -80,7 +82,7 @@ export function isUsable(joint: PmxJoint, bodies: readonly PmxRigidBody[], log: 
   return false;
 }
 
-/** Which bodies are still in mode 2, after those that hang from a simulated body on their parent bone become mode 1. */
+/** Finds which bodies are still in mode 2, after those that hang from a simulated body on their parent bone become mode 1. */
 function positionKeepers(
   bodies: readonly PmxRigidBody[],
   joints: readonly PmxJoint[],
@@ -137,7 +139,7 @@ function hasVolume(shape: PrimitiveDef): boolean {
   return shape.radius > 0 && (shape.kind === "sphere" || shape.length > 0);
 }
 
-/** Bullet gives a capsule the inertia of the box around it. */
+/** Returns a shape's principal moments of inertia. Bullet gives a capsule those of the box around it. */
 function inertiaOf(shape: PrimitiveDef, mass: number): Vec3 {
   if (shape.kind === "sphere") {
     const moment = 0.4 * mass * shape.radius ** 2;
@@ -148,7 +150,7 @@ function inertiaOf(shape: PrimitiveDef, mass: number): Vec3 {
   return [about(half[1], half[2]), about(half[2], half[0]), about(half[0], half[1])];
 }
 
-/** A file's Euler angles turn about Z, then X, then Y. */
+/** Returns a pose from a file, whose Euler angles turn about Z, then X, then Y. */
 function poseOf(position: Vec3, angles: Vec3, scale: number): Transform {
   return { position: scaled(position, scale), rotation: fromEulerAngles(finiteVec3(angles)) };
 }

@@ -4,7 +4,7 @@ import { quote } from "../support/text.js";
 import { BoneFlag, MorphType } from "./pmx.js";
 import { finite, finiteVec3, usableQuat } from "../support/repair.js";
 import { withoutCycles } from "./cycles.js";
-import { MAX_IK_ITERATIONS, checkSize, withAffordableIk } from "./skeletonLimits.js";
+import { MAX_IK_ITERATIONS, checkSkeletonSize, withAffordableIk } from "./skeletonLimits.js";
 import {
   type AppendDef,
   type BoneDef,
@@ -20,7 +20,7 @@ export type RestPose = (bone: number) => Pick<BoneDef, "offset" | "position">;
 /** Turns a file's bones and morphs into a skeleton that is safe to solve. What cannot be used is left out, and logged. */
 export function describeSkeleton(pmx: PmxModel, rest: RestPose, log: Remarks): SkeletonDef {
   const { bones, morphs } = pmx;
-  checkSize(bones);
+  checkSkeletonSize(bones);
   const isBone = (index: number): boolean => bones[index] !== undefined;
 
   const described = bones.map((bone, index): BoneDef => {
@@ -93,7 +93,7 @@ function describeBoneMorphs(morphs: readonly PmxMorph[]): BoneMorphDef[] {
   );
 }
 
-/** The morphs that a morph's weight drives: itself, or a group's members. As in MMD, groups do not nest. */
+/** Returns the morphs that a morph's weight drives: itself, or a group's members. As in MMD, groups do not nest. */
 export function membersOf(morphs: readonly PmxMorph[], morph: number): { index: number; ratio: number }[] {
   if (morphs[morph].type !== MorphType.group) return [{ index: morph, ratio: 1 }];
   const { indices = [], ratios = [] } = morphs[morph];

@@ -11,6 +11,7 @@ export const MorphType = { group: 0, bone: 2, material: 8 } as const;
 
 export const ShapeType = { sphere: 0, box: 1, capsule: 2 } as const;
 
+/** A rigid body's mode. In mode 2, the body gives its bone only a rotation. */
 export const BodyMode = { followsBone: 0, simulated: 1, simulatedRotation: 2 } as const;
 
 export const JointType = { sixAxisSpring: 0 } as const;

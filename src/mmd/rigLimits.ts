@@ -4,6 +4,7 @@ import type { PmxModel } from "./PmxModel.js";
 export const MAX_RIG_BODIES = 16_384;
 export const MAX_RIG_JOINTS = 32_768;
 
+/** Refuses a rig with more bodies or joints than the limits. */
 export function checkRigSize({ rigidBodies, joints }: PmxModel): void {
   const check = (count: number, most: number, things: string): void => {
     if (count <= most) return;

@@ -11,10 +11,11 @@ const MAX_IK_LINKS = 4_096;
 /** MMD runs no more IK iterations than this. */
 export const MAX_IK_ITERATIONS = 256;
 
-/** Bone updates in all the iterations of all of a model's chains. A leg takes some 240. */
+/** The most bone updates in all the iterations of all of a model's chains. A leg takes some 240. */
 const MAX_IK_WORK = 4_000_000;
 
-export function checkSize(bones: readonly PmxBone[]): void {
+/** Refuses a skeleton with more bones, IK chains or IK links than the limits. */
+export function checkSkeletonSize(bones: readonly PmxBone[]): void {
   const check = (count: number, most: number, things: string): void => {
     if (count > most) throw new RangeError(`The model has ${count} ${things}, and the limit is ${most}.`);
   };

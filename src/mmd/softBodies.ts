@@ -29,7 +29,7 @@ export interface ParsedPmx {
 }
 
 /**
- * The garments that a PMX 2.1 file's soft bodies describe. Bullet's stiffnesses are shares of an error per pass and have
+ * Returns the garments that a PMX 2.1 file's soft bodies describe. Bullet's stiffnesses are shares of an error per pass and have
  * no physical unit, so they scale cotton's. Ropes have no faces to draw, and are left out.
  */
 export function describeSoftBodies<Mesh>({ softBodies, vertices, rigidBodies }: ParsedPmx): GarmentShape<Mesh>[] {
@@ -53,27 +53,27 @@ export function describeSoftBodies<Mesh>({ softBodies, vertices, rigidBodies }: 
         const places = new Set(pinned.map((vertex) => vertices[vertex].position.join()));
         const meets = (body: ParsedPmx["rigidBodies"][number]): boolean =>
           ((collisionMask >> body.collisionGroup) & (body.collisionMask >> collisionGroup) & 1) !== 0;
-        const softness = 1 / within(material.lst, 0.01, 1);
+        const softness = 1 / clamp(material.lst, 0.01, 1);
         const { cotton } = fabrics;
         return {
           material: materialIndex,
           pins: places.size ? ({ x, y, z }) => places.has([x, y, z].join()) : undefined,
           colliders: rigidBodies.flatMap((body, index) => (meets(body) ? [index] : [])),
-          thickness: collisionMargin > 0 ? within(collisionMargin, 0, 1) : undefined,
+          thickness: collisionMargin > 0 ? clamp(collisionMargin, 0, 1) : undefined,
           fabric: {
             stretchCompliance: cotton.stretchCompliance * softness,
             shearCompliance: cotton.shearCompliance * softness,
             bendCompliance: (flags & HAS_BENDING_LINKS ? fabrics.denim : fabrics.silk).bendCompliance * softness,
             // Bullet takes this share of the velocity in each of 60 steps a second.
-            damping: cotton.damping - 60 * Math.log(1 - within(config.dp, 0, 0.9)),
-            friction: within(config.df, 0, 1),
+            damping: cotton.damping - 60 * Math.log(1 - clamp(config.dp, 0, 0.9)),
+            friction: clamp(config.df, 0, 1),
           },
         };
       },
     );
 }
 
-/** NaN gives `least`. */
-function within(value: number, least: number, most: number): number {
+/** Clamps a value. NaN gives `least`. */
+function clamp(value: number, least: number, most: number): number {
   return value > least ? Math.min(value, most) : least;
 }

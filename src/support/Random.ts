@@ -9,6 +9,7 @@ export class Random {
     this.#state = seed | 0;
   }
 
+  /** Returns the next number, evenly spread from `least` up to but not including `most`. */
   between(least: number, most: number): number {
     let bits = (this.#state = (this.#state + STRIDE) | 0);
     bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);

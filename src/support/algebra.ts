@@ -38,7 +38,7 @@ export function length(v: Vec3): number {
   return Math.sqrt(dot(v, v));
 }
 
-/** Turns by `b` first. */
+/** Returns the rotation that turns by `b` and then by `a`. */
 export function multiply(a: Quat, b: Quat): Quat {
   return [
     a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
@@ -88,7 +88,7 @@ export function transformPoint({ position, rotation }: Transform, point: Vec3): 
   return add(rotate(rotation, point), position);
 }
 
-/** Applies `inner` first. */
+/** Returns the transform that applies `inner` and then `outer`. */
 export function compose(outer: Transform, inner: Transform): Transform {
   return { position: transformPoint(outer, inner.position), rotation: multiply(outer.rotation, inner.rotation) };
 }
@@ -97,7 +97,7 @@ export function invert({ position, rotation }: Transform): Transform {
   return { position: rotate(conjugate(rotation), scale(position, -1)), rotation: conjugate(rotation) };
 }
 
-/** A pose as seen from a frame. */
+/** Returns a pose as seen from a frame. */
 export function relativeTo(frame: Transform, pose: Transform): Transform {
   const inverse = conjugate(frame.rotation);
   return {

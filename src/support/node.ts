@@ -1,4 +1,4 @@
-/** Node's own modules, asked for in a way that bundlers leave alone. Undefined in a browser. */
+/** Returns a way to Node's own modules that bundlers leave alone, or undefined in a browser. */
 export function nodeBuiltins(): Pick<NodeJS.Process, "getBuiltinModule"> | undefined {
   const process = globalThis.process as NodeJS.Process | undefined;
   if (typeof process?.getBuiltinModule !== "function") return undefined;

@@ -1,10 +1,12 @@
 // Real files hold NaN and infinities. Each becomes a harmless value here, before it can reach a bone.
 import type { Quat, Vec3 } from "./tuples.js";
 
+/** Returns a number, or the fallback if it is not finite. */
 export function finite(value: number, fallback = 0): number {
   return Number.isFinite(value) ? value : fallback;
 }
 
+/** Reads a vector, in which a number that is not finite counts as 0. */
 export function finiteVec3(values: ArrayLike<number>, start = 0): Vec3 {
   return [finite(values[start]), finite(values[start + 1]), finite(values[start + 2])];
 }
@@ -17,7 +19,7 @@ export function scaled(values: Vec3, factor: number): Vec3 {
 /** How far a quaternion's squared length may be from 1 and still be left exactly as the file has it. */
 const UNIT_TOLERANCE = 0.1;
 
-/** A quaternion that is no rotation becomes the identity, and one far from unit length is normalised. */
+/** Reads a quaternion. One that is no rotation becomes the identity, and one far from unit length is normalised. */
 export function usableQuat(values: ArrayLike<number>, start = 0): Quat {
   const [x, y, z, w] = [values[start], values[start + 1], values[start + 2], values[start + 3]];
   if (isNearlyUnit(values, start)) return [x, y, z, w];
@@ -25,6 +27,7 @@ export function usableQuat(values: ArrayLike<number>, start = 0): Quat {
   return length > 0 && length < Infinity ? [x / length, y / length, z / length, w / length] : [0, 0, 0, 1];
 }
 
+/** Whether the quaternion at `start` is near enough to unit length to be used as it is. */
 export function isNearlyUnit(values: ArrayLike<number>, start: number): boolean {
   return (
     Math.abs(values[start] ** 2 + values[start + 1] ** 2 + values[start + 2] ** 2 + values[start + 3] ** 2 - 1) <

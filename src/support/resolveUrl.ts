@@ -1,7 +1,7 @@
 import { nodeBuiltins } from "./node.js";
 import { describe } from "./options.js";
 
-/** One letter before the colon is a Windows drive. */
+/** Matches a URL's scheme. It takes two letters, since one before a colon is a Windows drive. */
 const SCHEME = /^[a-z][a-z\d+.-]+:/i;
 
 /** Reads an option that locates a file. A relative one starts from the page, or in Node from the working directory. */

@@ -4,6 +4,7 @@ export function quote(text: string): string {
   return `"${text.replace(/[\p{Cc}\p{Bidi_Control}<>&"]/gu, escape)}"`;
 }
 
+/** Returns the message of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -4,7 +4,7 @@ export type Quat = readonly [x: number, y: number, z: number, w: number];
 
 export type Four = readonly [number, number, number, number];
 
-/** A rotation, then a shift. */
+/** A rigid transform: a rotation, and then a translation. */
 export interface Transform {
   readonly position: Vec3;
   readonly rotation: Quat;

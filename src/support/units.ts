@@ -1,4 +1,4 @@
-/** m/s² */
+/** The acceleration of free fall (m/s²). */
 export const EARTH_GRAVITY = 9.81;
 
 /** By MMD's convention a model unit is 8 cm. */

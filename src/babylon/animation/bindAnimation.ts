@@ -1,18 +1,16 @@
 import { MmdAnimationBase } from "babylon-mmd/esm/Loader/Animation/mmdAnimationBase.js";
-import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import type { IMmdBindableModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdBindableAnimation.js";
 import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
 import { MmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdRuntimeModelAnimation.pure.js";
-import type { IMmdModel } from "babylon-mmd/esm/Runtime/IMmdModel.js";
-import type { LinkedBones } from "../model/LinkedBones.js";
-import type { InputPose } from "../../core/skeleton/InputPose.js";
-import type { KeyStore } from "../../core/animation/KeyStore.js";
-import { disconnectSwitches, predatesPhysicsSwitches } from "./physicsSwitches.js";
-import { Player } from "../../core/animation/Player.js";
+import { isLegacyMotion } from "../../mmd/legacyMotions.js";
+import type { BindingTarget } from "./BindingTarget.js";
+import { boneTracksOf, disconnectSwitches } from "./physicsSwitches.js";
 import { SampledAnimation } from "./SampledAnimation.js";
 
+/** Any of babylon-mmd's animations that a model can play. */
 export type BindableAnimation = IMmdBindableModelAnimation | MmdAnimationBase;
 
+/** How an animation is bound to a model. */
 export interface RuntimeAnimationOptions {
   /**
    * Whether the motion's keys switch rigid bodies on and off. By default they do, unless the motion looks older than
@@ -21,17 +19,7 @@ export interface RuntimeAnimationOptions {
   readonly physicsSwitches?: boolean;
 }
 
-/** What an animation is bound to. */
-export interface BindingTarget {
-  readonly model: IMmdModel;
-  readonly input: InputPose;
-  readonly linkedBones: LinkedBones;
-  readonly simulatedBones: ReadonlySet<number>;
-  readonly keys: KeyStore;
-  readonly log: ILogger;
-}
-
-/** An `MmdAnimation` is sampled by the kernel. Any other kind binds itself, and writes the linked bones from script. */
+/** Binds an animation. The kernel samples an `MmdAnimation`; any other kind binds itself, and writes the linked bones. */
 export function bindAnimation(
   target: BindingTarget,
   animation: BindableAnimation,
@@ -52,15 +40,10 @@ export function bindAnimation(
   }
 
   const bound = isSampled
-    ? new SampledAnimation(
-        MmdRuntimeModelAnimation.Create(animation, model, retargetingMap, log),
-        model,
-        target.linkedBones,
-        new Player(target.input, target.keys),
-      )
+    ? new SampledAnimation(MmdRuntimeModelAnimation.Create(animation, model, retargetingMap, log), target)
     : animation.createRuntimeModelAnimation(model, retargetingMap, log);
   const plainBones = plainBoneNames(target, retargetingMap);
-  disconnectSwitches(bound, (motion) => !(physicsSwitches ?? !predatesPhysicsSwitches(motion, plainBones)));
+  disconnectSwitches(bound, (motion) => !(physicsSwitches ?? !isLegacyMotion(boneTracksOf(motion), plainBones)));
   return bound;
 }
 

@@ -1,5 +1,4 @@
-// Older MMD kept curve data in the bytes that later became each key's physics switch, and babylon-mmd loads those keys
-// as "off". Such a motion gives itself away by switching off bones that have no physics to switch.
+// Finds the physics switches in each of babylon-mmd's kinds of animation, so that those of legacy motions can be ignored.
 import type { Animation } from "@babylonjs/core/Animations/animation.js";
 import type { AnimationGroup } from "@babylonjs/core/Animations/animationGroup.js";
 import type { IMmdAnimation } from "babylon-mmd/esm/Loader/Animation/IMmdAnimation.js";
@@ -7,23 +6,14 @@ import type { MmdAnimationBase } from "babylon-mmd/esm/Loader/Animation/mmdAnima
 import type { MmdModelAnimationContainer } from "babylon-mmd/esm/Loader/Animation/mmdModelAnimationContainer.js";
 import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
 import type { MmdCompositeAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdCompositeAnimation.js";
+import { type VmdBoneTrack, areLegacySwitches } from "../../mmd/legacyMotions.js";
 import { spanBindingsOf, storageOf } from "../privates.js";
 import { unsubscribe } from "../Subscription.js";
 
-/** The share of keys that must be "off" before a motion is taken for an old one. */
-const NEARLY_ALL = 0.9;
-
 /** What babylon-mmd's kinds of runtime animation have beyond their common interface. */
 interface Binding extends IMmdRuntimeModelAnimation {
-  /** Of a single motion: for each track, the bodies that it switches. */
+  /** For each track of a single motion, the bodies that it switches. */
   readonly boneToBodyBindIndexMap?: (readonly number[] | null)[];
-}
-
-/** @param plainBones The names under which the motion finds the model's bones that carry no dynamic body. */
-export function predatesPhysicsSwitches(animation: IMmdAnimation, plainBones: ReadonlySet<string>): boolean {
-  return areNearlyAllOff(
-    switchesByBone(animation).flatMap(([name, switches]) => (plainBones.has(name) ? [switches] : [])),
-  );
 }
 
 /** Cuts the motions that `isIgnored` picks off from the model's bodies. Each span of a composite is judged alone. */
@@ -47,10 +37,10 @@ export function disconnectSwitches(binding: Binding, isIgnored: (motion: IMmdAni
 }
 
 /**
- * The bodies that old motions switch through animation groups. A group writes `states` without passing through the
- * runtime, so it is known by its targets: babylon-mmd gives it one for each body, which holds a view of that body's state.
+ * Returns the bodies that legacy motions switch through animation groups. A group writes `states` without passing
+ * through the runtime, so it is known by its targets: babylon-mmd gives it one for each body, with a view of its state.
  */
-export function bodiesOfOldGroups(
+export function bodiesOfLegacyGroups(
   groups: readonly AnimationGroup[],
   states: Uint8Array,
   isDynamic: (body: number) => boolean,
@@ -61,35 +51,28 @@ export function bodiesOfOldGroups(
       return view instanceof Uint8Array && view.buffer === states.buffer ? [{ body: view.byteOffset, animation }] : [];
     });
     const plainKeys = tracks.flatMap(({ body, animation }) => (isDynamic(body) ? [] : [switchesOf(animation)]));
-    return areNearlyAllOff(plainKeys) ? tracks.map(({ body }) => body) : [];
+    return areLegacySwitches(plainKeys) ? tracks.map(({ body }) => body) : [];
   });
 }
 
-function areNearlyAllOff(tracks: readonly (Uint8Array | number[])[]): boolean {
-  let keys = 0;
-  let off = 0;
-  for (const switches of tracks) {
-    keys += switches.length;
-    for (const isOn of switches) if (!isOn) off++;
-  }
-  return off > NEARLY_ALL * keys;
-}
-
-/** A container's keys are additive: 0 is on, and −1 is off. */
+/** Returns the switches of a container's track, whose keys are additive: 0 is on, and −1 is off. */
 function switchesOf(track: Animation): number[] {
   return track.getKeys().map(({ value }) => 1 + (value as number));
 }
 
-/** Kinds are told apart by shape, as importing the container's class would add Babylon's animations to every app. */
-function switchesByBone(animation: IMmdAnimation): [bone: string, switches: Uint8Array | number[]][] {
+/**
+ * Returns an animation's bone tracks. Its kind is told by its shape, since importing the container's class would add
+ * Babylon's animations to every app.
+ */
+export function boneTracksOf(animation: IMmdAnimation): VmdBoneTrack[] {
   if ("movableBoneTracks" in animation) {
     const { boneTracks, movableBoneTracks } = animation as MmdAnimationBase;
-    return [...boneTracks, ...movableBoneTracks].map(({ name, physicsToggles }) => [name, physicsToggles]);
+    return [...boneTracks, ...movableBoneTracks];
   }
   if (!("bonePhysicsToggleAnimations" in animation)) return [];
   const container = animation as MmdModelAnimationContainer;
-  return container.bonePhysicsToggleAnimations.map((track, i) => [
-    container.bonePhysicsToggleAnimationBindMap[i],
-    switchesOf(track),
-  ]);
+  return container.bonePhysicsToggleAnimations.map((track, i) => ({
+    name: container.bonePhysicsToggleAnimationBindMap[i],
+    physicsToggles: switchesOf(track),
+  }));
 }

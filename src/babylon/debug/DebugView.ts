@@ -1,19 +1,25 @@
 import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { ActorWorld, Body, Contact, Joint, Placement, RigBody, RigJoint, Vector } from "../../entries/physics.js";
+import type { ActorWorld } from "../../rigid/ActorWorld.js";
+import type { Body } from "../../rigid/Body.js";
+import type { Contact } from "../../rigid/events.js";
+import type { Joint } from "../../rigid/Joint.js";
+import type { RigBody, RigJoint } from "../../rigid/RigBody.js";
+import type { Vector } from "../../support/checks.js";
+import type { Placement } from "../../support/values.js";
 import { checkOptionNames, describe } from "../../support/options.js";
 import { Pen } from "./Pen.js";
 
-/** Each is on by default. */
+/** The first values of a debug view's switches. Each is on by default. */
 export type DebugViewOptions = Partial<Pick<DebugView, "shapes" | "joints" | "contacts" | "sleep">>;
 
 /** Where a joint is in the frames of its bodies. A restored snapshot may move it, and then gives it new settings. */
-type Anchors = Pick<RigJoint, "anchorA" | "anchorB"> & Pick<Joint, "settings">;
+type JointPivots = Pick<RigJoint, "anchorA" | "anchorB"> & Pick<Joint, "settings">;
 
 const SWITCHES = ["shapes", "joints", "contacts", "sleep"] as const;
 
-/** They read on a light backdrop and on a dark one. */
+/** The colours of the lines, chosen to show on a light backdrop and on a dark one. */
 const COLORS = {
   static: Color4.FromHexString("#8a8fa3ff"),
   kinematic: Color4.FromHexString("#1c7ef2ff"),
@@ -35,16 +41,18 @@ const endB = new Vector3();
 
 /** Draws a physics world in lines, over all else, each time that a scene renders. */
 export class DebugView {
+  /** Whether shapes are drawn. */
   shapes = true;
+  /** Whether joints are drawn. */
   joints = true;
-  /** While it is on, each frame asks the solver for them. */
+  /** Whether contact points are drawn. While it is on, each frame asks the solver for them. */
   contacts = true;
   /** Whether sleeping bodies have a colour of their own. */
   sleep = true;
 
   readonly #world: ActorWorld;
   readonly #pen: Pen;
-  readonly #anchors = new WeakMap<Joint, Anchors>();
+  readonly #pivots = new WeakMap<Joint, JointPivots>();
   readonly #subscriptions: (() => void)[];
   #contacts: readonly Contact[] = [];
   #isAsking = false;
@@ -75,14 +83,14 @@ export class DebugView {
     return this.#subscriptions.length === 0;
   }
 
-  /** A second call does nothing. */
+  /** Stops drawing. Calling it again does nothing. */
   dispose(): void {
     for (const end of this.#subscriptions.splice(0)) end();
     this.#pen.dispose();
   }
 
   /**
-   * A query that is asked here leaves in the frame's own batch, and so costs no trip to the worker.
+   * Asks the solver for the contacts. A query that is asked here leaves in the frame's own batch, and so costs no trip to the worker.
    * There is only ever one on its way, however far behind the worker is.
    */
   #askForContacts(): void {
@@ -103,7 +111,7 @@ export class DebugView {
     if (this.joints) {
       for (let i = 0; i < bodies.length; i++) if ("modelJoints" in bodies[i]) this.#drawRig(bodies[i] as RigBody);
       for (let i = 0; i < joints.length; i++)
-        if (!joints[i].isBroken) this.#drawJoint(joints[i].a, joints[i].b, this.#anchorsOf(joints[i]));
+        if (!joints[i].isBroken) this.#drawJoint(joints[i].a, joints[i].b, this.#pivotsOf(joints[i]));
     }
     if (this.contacts) for (let i = 0; i < this.#contacts.length; i++) this.#drawContact(this.#contacts[i]);
     else if (this.#contacts.length > 0) this.#contacts = [];
@@ -125,8 +133,8 @@ export class DebugView {
     for (let i = 0; i < modelJoints.length; i++) this.#drawJoint(modelJoints[i].a, modelJoints[i].b, modelJoints[i]);
   }
 
-  /** The line between the two ends has a length only where the joint has slid or stretched. */
-  #drawJoint(a: Body | null, b: Body, { anchorA, anchorB }: Omit<Anchors, "settings">): void {
+  /** Draws a joint. The line between its two ends has a length only where the joint has slid or stretched. */
+  #drawJoint(a: Body | null, b: Body, { anchorA, anchorB }: Omit<JointPivots, "settings">): void {
     if (!a?.showsInDebugView && !b.showsInDebugView) return;
     this.#drawJointEnd(a, anchorA, endA);
     this.#drawJointEnd(b, anchorB, endB);
@@ -150,15 +158,15 @@ export class DebugView {
     }
   }
 
-  /** A joint's own frames are those of the last step, and would shake against poses that lie between two. */
-  #anchorsOf(joint: Joint): Anchors {
-    const known = this.#anchors.get(joint);
+  /** Returns where a joint is on its bodies. Its own frames are the last step's, and would shake against poses between steps. */
+  #pivotsOf(joint: Joint): JointPivots {
+    const known = this.#pivots.get(joint);
     if (known?.settings === joint.settings) return known;
     const { a, b, frameA, frameB, settings } = joint;
     const anchorA = a ? a.frame.pointFromWorld(frameA.position) : frameA.position;
-    const anchors = { anchorA, anchorB: b.frame.pointFromWorld(frameB.position), settings };
-    this.#anchors.set(joint, anchors);
-    return anchors;
+    const pivots = { anchorA, anchorB: b.frame.pointFromWorld(frameB.position), settings };
+    this.#pivots.set(joint, pivots);
+    return pivots;
   }
 }
 
@@ -167,7 +175,7 @@ function readBodyPose(body: Body): void {
   Matrix.ComposeToRef(UNSCALED, rotation, position, bodyPose);
 }
 
-/** The pose in the world of something that is placed on the body last read. */
+/** Returns the pose in the world of something that is placed on the body last read. */
 function onBody({ position: offset, rotation: turn }: Placement): Matrix {
   if (!offset && !turn) return bodyPose;
   position.set(offset?.x ?? 0, offset?.y ?? 0, offset?.z ?? 0);

@@ -2,13 +2,14 @@ import type { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { hullOf } from "../../rigid/geometry/hullOf.js";
-import type { ShapeGeometry, Vector } from "../../entries/physics.js";
-import { Batch } from "./Batch.js";
+import type { ShapeGeometry } from "../../rigid/shapeOptions.js";
+import type { Vector } from "../../support/checks.js";
+import { OutlineBatch } from "./OutlineBatch.js";
 import { type Figure, type Outline, UNIT_OUTLINES, outlineOf } from "./outlines.js";
 
 type Geometry<Kind> = Extract<ShapeGeometry, { kind: Kind }>;
 
-/** Shares of the view's height. What has no size of its own is sized on the screen, and so suits any unit of length. */
+// These sizes are shares of the view's height. What has no size of its own is sized on the screen, and so suits any unit.
 const MARK_RADIUS = 0.003;
 const NORMAL_LENGTH = 0.025;
 const GRID_CELL = 0.06;
@@ -20,7 +21,7 @@ const end = new Vector3();
 /** Draws wire figures anew for each picture. All of one kind share a draw call; only a triangle mesh has its own. */
 export class Pen {
   readonly #scene: Scene;
-  readonly #batches = new Map<Figure | Geometry<"mesh">, Batch>();
+  readonly #batches = new Map<Figure | Geometry<"mesh">, OutlineBatch>();
   readonly #hulls = new WeakMap<Geometry<"hull">, Outline>();
 
   constructor(scene: Scene) {
@@ -79,7 +80,7 @@ export class Pen {
     this.#batches.clear();
   }
 
-  readonly #flushBatch = (batch: Batch, key: Figure | Geometry<"mesh">): void => {
+  readonly #flushBatch = (batch: OutlineBatch, key: Figure | Geometry<"mesh">): void => {
     if (typeof key === "string" || !batch.isEmpty) return batch.flush();
     batch.dispose();
     this.#batches.delete(key);
@@ -91,7 +92,7 @@ export class Pen {
     this.#batch(figure).add(matrix.multiplyToRef(pose, matrix), color);
   }
 
-  /** Line by line, since a heap of rubble would otherwise take a draw call for each stone. */
+  /** Draws a hull line by line, since a heap of rubble would otherwise take a draw call for each stone. */
   #hull(geometry: Geometry<"hull">, pose: Matrix, color: Color4): void {
     let ends = this.#hulls.get(geometry);
     if (!ends) this.#hulls.set(geometry, (ends = outlineOf(hullOf("points", geometry.points))));
@@ -102,19 +103,19 @@ export class Pen {
     }
   }
 
-  #batch(key: Figure | Geometry<"mesh">): Batch {
+  #batch(key: Figure | Geometry<"mesh">): OutlineBatch {
     let batch = this.#batches.get(key);
     if (batch) return batch;
-    if (typeof key === "string") batch = new Batch(this.#scene, key, UNIT_OUTLINES[key]);
+    if (typeof key === "string") batch = new OutlineBatch(this.#scene, key, UNIT_OUTLINES[key]);
     else {
       const triangles = { vertices: Float32Array.from(key.positions), indices: Int32Array.from(key.indices) };
-      batch = new Batch(this.#scene, key.kind, outlineOf({ isMesh: true, ...triangles }));
+      batch = new OutlineBatch(this.#scene, key.kind, outlineOf({ isMesh: true, ...triangles }));
     }
     this.#batches.set(key, batch);
     return batch;
   }
 
-  /** In the scene's units, for a perspective or an orthographic camera alike. */
+  /** Returns the view's height at a point, in the scene's units, for a perspective or an orthographic camera alike. */
   #viewHeightAt({ x, y, z }: Readonly<Vector>): number {
     const toClip = this.#scene.getTransformMatrix().m;
     const w = x * toClip[3] + y * toClip[7] + z * toClip[11] + toClip[15];

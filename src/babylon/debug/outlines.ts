@@ -2,6 +2,7 @@
 import { type GeometryData, edgesOf, vertexAt } from "../../solver/GeometryData.js";
 import type { Vec3 } from "../../support/tuples.js";
 
+/** A wire figure: six numbers for each line, which are its two ends. */
 export type Outline = readonly number[];
 
 const LINES_PER_TURN = 24;
@@ -11,21 +12,21 @@ const GRID_CELLS = 8;
 
 const SIGNS = [-1, 1];
 
-/** Part of a unit circle, which `place` lays in space. */
+/** Returns part of a unit circle, which `place` lays in space. */
 function arc(turns: number, place: (cos: number, sin: number) => Vec3): Outline {
   const step = (2 * Math.PI) / LINES_PER_TURN;
   const point = (i: number): Vec3 => place(Math.cos(i * step), Math.sin(i * step));
   return Array.from({ length: turns * LINES_PER_TURN }, (_, i) => [...point(i), ...point(i + 1)]).flat();
 }
 
-/** The equator, and this much of two meridians that start on it and go up. */
+/** Returns the equator, and this much of two meridians that start on it and go up. */
 function globe(turns: number): Outline {
   return [...arc(1, (c, s) => [c, 0, s]), ...arc(turns, (c, s) => [c, s, 0]), ...arc(turns, (c, s) => [0, s, c])];
 }
 
 export const UNIT_OUTLINES = {
   sphere: globe(1),
-  /** A capsule is two of these, and a tube. */
+  /** Half a sphere. A capsule is two domes and a tube. */
   dome: globe(0.5),
   tube: SIGNS.flatMap((s) => [s, -1, 0, s, 1, 0, 0, -1, s, 0, 1, s]),
   box: SIGNS.flatMap((a) => SIGNS.flatMap((b) => [-1, a, b, 1, a, b, a, -1, b, a, 1, b, a, b, -1, a, b, 1])),

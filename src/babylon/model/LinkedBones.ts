@@ -49,7 +49,7 @@ export class LinkedBones {
     for (let i = 0; i < watched.length; i++) if (this.hasChanged(watched[i])) this.read(watched[i]);
   }
 
-  /** Copies the after-physics bones that have been written since step 1, which still count in this frame. */
+  /** Copies the after-physics bones that have been written since the animate phase, which still count in this frame. */
   readAfterPhysics(): void {
     for (let i = 0; i < this.#afterPhysics.length; i++) {
       const index = this.#afterPhysics[i];

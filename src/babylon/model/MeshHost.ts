@@ -5,7 +5,7 @@ import type { InputPose } from "../../core/skeleton/InputPose.js";
 import type { MorphWeights } from "../../core/skeleton/MorphWeights.js";
 import { MATRIX_WORDS } from "../../core/skeleton/Skeleton.js";
 import type { SavedBone } from "../../core/frame/savedModel.js";
-import { bodiesOfOldGroups } from "../animation/physicsSwitches.js";
+import { bodiesOfLegacyGroups } from "../animation/physicsSwitches.js";
 import { markSkeletonDirty } from "../privates.js";
 import type { ModelPlan } from "./creationOptions.js";
 import { LinkedBones } from "./LinkedBones.js";
@@ -53,7 +53,7 @@ export class MeshHost implements ModelHost {
 
   findBodiesKeptOn(states: Uint8Array, isDynamic: (body: number) => boolean): number[] {
     const playing = this.#mesh.getScene().animationGroups.filter(({ isStarted }) => isStarted);
-    return bodiesOfOldGroups(playing, states, isDynamic);
+    return bodiesOfLegacyGroups(playing, states, isDynamic);
   }
 
   writeMorphs(): void {

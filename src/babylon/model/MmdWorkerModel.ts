@@ -17,12 +17,8 @@ import { MATRIX_WORDS } from "../../core/skeleton/Skeleton.js";
 import { describeModel } from "../../mmd/describeModel.js";
 import type { ActorWorld } from "../../rigid/ActorWorld.js";
 import type { RigBody } from "../../rigid/RigBody.js";
-import {
-  type BindableAnimation,
-  type BindingTarget,
-  type RuntimeAnimationOptions,
-  bindAnimation,
-} from "../animation/bindAnimation.js";
+import { type BindableAnimation, type RuntimeAnimationOptions, bindAnimation } from "../animation/bindAnimation.js";
+import type { BindingTarget } from "../animation/BindingTarget.js";
 import { plainTextLog } from "../animation/plainTextLog.js";
 import type { Pose, PoseHook } from "../Pose.js";
 import { BabylonPose } from "./BabylonPose.js";
@@ -94,7 +90,7 @@ export class MmdWorkerModel implements IMmdModel {
     this.#pose = new BabylonPose(core.editor, this.runtimeBones);
     this.#bindingTarget = {
       model: this,
-      input: core.input,
+      core,
       linkedBones: host.linkedBones,
       simulatedBones: def.simulatedBones,
       keys,
@@ -161,7 +157,11 @@ export class MmdWorkerModel implements IMmdModel {
     return this.core.postSwapHooks.add(hook, this.#pose, options);
   }
 
-  /** @param retargetingMap The names in the animation, by the names of this model's bones. */
+  /**
+   * Binds an animation to the model, and returns the handle that `setRuntimeAnimation` takes.
+   *
+   * @param retargetingMap The names in the animation, by the names of this model's bones.
+   */
   createRuntimeAnimation(
     animation: BindableAnimation,
     retargetingMap?: Record<string, string>,
@@ -174,7 +174,7 @@ export class MmdWorkerModel implements IMmdModel {
     return handle;
   }
 
-  /** Returns false if the model has no such animation. */
+  /** Frees a bound animation. Returns false if the model has no such animation. */
   destroyRuntimeAnimation(handle: MmdRuntimeAnimationHandle): boolean {
     const animation = this.#animations.get(handle);
     if (!animation) return false;
@@ -184,7 +184,11 @@ export class MmdWorkerModel implements IMmdModel {
     return true;
   }
 
-  /** @param updateMorphTarget Size the morph target managers for this animation now, to spare shader compiles later. */
+  /**
+   * Chooses the animation that the model plays, or none.
+   *
+   * @param updateMorphTarget Size the morph target managers for this animation now, to spare shader compiles later.
+   */
   setRuntimeAnimation(handle: MmdRuntimeAnimationHandle | null, updateMorphTarget = true): void {
     this.core.checkAlive();
     const previous = this.#currentAnimation;
@@ -209,7 +213,7 @@ export class MmdWorkerModel implements IMmdModel {
   }
 
   /**
-   * Runs step 1 of a frame for this model alone. The runtime's `beforePhysics` runs it for every model.
+   * Runs the animate phase of a frame for this model alone. The runtime's `beforePhysics` runs it for every model.
    *
    * @param frameTime The frame of the animation to sample, or null while it is paused.
    * @param deltaTime Milliseconds since the last frame.
@@ -219,7 +223,7 @@ export class MmdWorkerModel implements IMmdModel {
     this.core.frame.animate(frameTime, deltaTime);
   }
 
-  /** Runs step 6 of a frame for this model alone: hands the final pose and morphs to Babylon. */
+  /** Runs the finish phase of a frame for this model alone: hands the final pose and morphs to Babylon. */
   afterPhysics(): void {
     this.core.checkAlive();
     this.core.frame.finish();

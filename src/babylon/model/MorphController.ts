@@ -13,8 +13,9 @@ interface Wiring {
   /** The vertex and UV morphs that it drives. */
   readonly meshMorphs: number[];
   drivesMaterials: boolean;
-  /** For a vertex or UV morph: its targets, and the morphs whose weights add up to their influence. */
+  /** The morph's own targets, if it is a vertex or UV morph. */
   readonly targets: readonly MorphTarget[];
+  /** The morphs whose weights add up to the influence of `targets`. */
   readonly drivers: { readonly morph: number; readonly ratio: number }[];
 }
 

@@ -3,6 +3,7 @@ import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeL
 import { MATRIX_WORDS, type Skeleton } from "../../core/skeleton/Skeleton.js";
 import { RuntimeBone } from "./RuntimeBone.js";
 
+/** Creates a model's runtime bones, each with a view of its own part of `matrices`. */
 export function createRuntimeBones(
   metadata: MmdModelMetadata,
   linkedBones: readonly IMmdRuntimeLinkedBone[],

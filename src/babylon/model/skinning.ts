@@ -11,11 +11,15 @@ const IDENTITY = Matrix.Identity();
 
 const takenOver = new WeakSet<IMmdLinkedBoneContainer>();
 
+/** Whether a skeleton already skins from some model's matrices. */
 export function isTakenOver(container: IMmdLinkedBoneContainer): boolean {
   return takenOver.has(container);
 }
 
-/** Makes a skeleton skin from these model-space matrices instead of its own bones. Returns the way to undo that. */
+/**
+ * Makes a skeleton skin from these model-space matrices instead of its own bones. Each skinning matrix is the bone's
+ * inverse bind matrix times its matrix here, and Babylon asks for them as it draws. Returns the function that undoes it.
+ */
 export function takeOverSkinning(container: IMmdLinkedBoneContainer, matrices: Float32Array): () => void {
   const restore = replaceSkinningMethod(container, function (target) {
     this.onBeforeComputeObservable.notifyObservers(this);

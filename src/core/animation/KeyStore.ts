@@ -1,9 +1,10 @@
 import { type Kernel, VECTOR_WORDS, WORD_BYTES } from "../../wasm/Kernel.js";
 import { isNearlyUnit, usableQuat } from "../../support/repair.js";
 
+/** One array of a track: its frame numbers, its values or its curves. */
 export type Keys = Uint8Array | Uint32Array | Float32Array;
 
-interface Entry {
+interface KeyCopy {
   readonly address: number;
   users: number;
 }
@@ -11,7 +12,7 @@ interface Entry {
 /** Copies of key arrays in the kernel's memory. Models that play the same motion share them. */
 export class KeyStore {
   readonly #kernel: Kernel;
-  readonly #entries = new Map<Keys, Entry>();
+  readonly #entries = new Map<Keys, KeyCopy>();
 
   constructor(kernel: Kernel) {
     this.#kernel = kernel;

@@ -21,27 +21,27 @@ export interface LoopedRuntime {
 }
 
 /**
- * A runtime's frame: animate, swap, compose, post-swap hooks, submit, finish. It takes two calls, so that the renderer's
- * own animations and the app can write to the models after the first step.
+ * A runtime's frame, in six phases: animate, swap, compose, post-swap hooks, submit, finish. It takes two calls, so that
+ * the renderer's own animations and the app can write to the models after the first phase.
  *
- * Hooks and listeners run inside the steps, and may destroy a model or the runtime.
+ * Hooks and listeners run inside the phases, and may destroy a model or the runtime.
  */
 export class FrameLoop {
   readonly #runtime: LoopedRuntime;
-  /** Time that has passed and that physics has yet to be told of (s). */
+  /** The time that has passed since physics was last told of it (s). */
   #elapsed = 0;
 
   constructor(runtime: LoopedRuntime) {
     this.#runtime = runtime;
   }
 
-  /** Step 1 of a frame of this length (ms). A length that is negative or not finite counts as 0. */
+  /** Runs the first phase of a frame of this length (ms). A length that is negative or not finite counts as 0. */
   beforePhysics(deltaTime: number): void {
     this.#runtime.checkAlive();
     this.#animate(deltaTime > 0 && deltaTime < Infinity ? deltaTime : 0);
   }
 
-  /** Steps 2 to 6 of a frame. It never waits for a worker. */
+  /** Runs the other five phases. It never waits for a worker. */
   afterPhysics(): void {
     this.#runtime.checkAlive();
     const { frames } = this.#runtime.modelList;

@@ -15,7 +15,7 @@ import { ModelFrame, type ModelParts } from "./ModelFrame.js";
 import type { ModelHost, ModelHostFactory } from "./ModelHost.js";
 import type { Motion } from "./Timeline.js";
 
-/** A model without a renderer. It owns the model's parts for its life, and its `frame` steps them. */
+/** A model without a renderer. It owns the model's parts for its life, and its `frame` updates them. */
 export class Model implements ModelParts {
   readonly name: string;
   readonly host: ModelHost;
@@ -36,7 +36,7 @@ export class Model implements ModelParts {
   /** Hears that the model's motion has been set, replaced or taken away. */
   onMotionChange: (() => void) | undefined;
   #motion: Motion | null = null;
-  /** One motion has replaced another, whose morphs and switches must not linger. */
+  /** Whether one motion has replaced another, whose morphs and switches must not linger. */
   #needsStateReset = false;
   #isDisposed = false;
 

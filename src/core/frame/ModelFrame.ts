@@ -9,7 +9,7 @@ import type { ModelHost } from "./ModelHost.js";
 import { PoseCache, type PoseSources } from "./PoseCache.js";
 import type { SavedModel } from "./savedModel.js";
 
-/** The parts of a model that its frame steps. */
+/** The parts of a model that its frame updates. */
 export interface ModelParts extends PoseSources {
   /** The model's name, quoted for messages. */
   readonly name: string;
@@ -25,7 +25,7 @@ export interface ModelParts extends PoseSources {
   sampleMotion(frameTime: number): void;
 }
 
-/** One model's part in the steps of a frame, which `FrameLoop` calls in order. */
+/** One model's part in the phases of a frame, which `FrameLoop` calls in order. */
 export class ModelFrame {
   /** The model's name, quoted for messages. */
   readonly name: string;
@@ -42,7 +42,7 @@ export class ModelFrame {
     this.#cache = new PoseCache(model);
   }
 
-  /** Whether the model takes part in the steps that follow `animate`. */
+  /** Whether the model takes part in the phases that follow `animate`. */
   get isActive(): boolean {
     return !this.#isPaused && !this.#model.isDisposed;
   }
@@ -53,7 +53,7 @@ export class ModelFrame {
   }
 
   /**
-   * Step 1: samples the motion, and poses the model without physics.
+   * Animate phase: samples the motion, and poses the model without physics.
    *
    * @param frameTime The frame of the motion to sample, or null while the timeline is paused.
    * @param deltaTime The length of this frame (ms).
@@ -69,11 +69,11 @@ export class ModelFrame {
     this.#poseWithoutPhysics();
   }
 
-  /** Before step 3: reads what the app has written since step 1 to the root, the after-physics bones and the matrices. */
+  /** Before composing: reads what the app has written since `animate` to the root, the after-physics bones and the matrices. */
   readLateWrites(): void {
     const { host, root, evaluator, physics, postSwapHooks } = this.#model;
     this.#cache.checkMatrices();
-    // The last frame's pose is still there if step 1 found it cached, or if the app did not call `beforePhysics`.
+    // The last frame's pose is still there if `animate` found it cached, or if the app did not call `beforePhysics`.
     if (evaluator.layer === "shown") {
       this.#model.editor.deltaTime = 0;
       this.#poseWithoutPhysics();
@@ -87,7 +87,7 @@ export class ModelFrame {
     evaluator.readBackMatrices();
   }
 
-  /** Step 3: places the simulated bones from the front buffer, and the bones that hang on them. */
+  /** Compose phase: places the simulated bones from the front buffer, and the bones that hang on them. */
   compose(): void {
     const isAsleep = this.#isAsleep;
     if (isAsleep && this.#cache.isValid) return;
@@ -96,13 +96,13 @@ export class ModelFrame {
     this.#cache.store(isAsleep);
   }
 
-  /** Step 4: runs the post-swap hooks, and evaluates again what depends on their overrides. */
+  /** Hook phase: runs the post-swap hooks, and evaluates again what depends on their overrides. */
   runPostSwapHooks(): void {
     this.#runHooks(this.#model.postSwapHooks);
     if (!this.#model.isDisposed) this.#model.evaluator.evaluate();
   }
 
-  /** Step 6: hands the final morphs and pose to the renderer. */
+  /** Finish phase: hands the final morphs and pose to the renderer. */
   finish(): void {
     this.#model.host.writeMorphs();
     this.#model.host.writePose();

@@ -16,13 +16,13 @@ export interface ModelHost extends BodyStateFilter {
 
   /** Returns the world matrix that the model's root has now: 16 floats, column-major. */
   readRoot(): ArrayLike<number>;
-  /** Step 1: copies the local transforms that the app has changed into the model's `InputPose`. */
+  /** Animate phase: copies the local transforms that the app has changed into the model's `InputPose`. */
   readBones(): void;
-  /** Before step 3: copies those of the after-physics bones again, each followed by `InputPose.applyNow`. */
+  /** Before composing: copies the after-physics bones again, each followed by `InputPose.applyNow`. */
   readAfterPhysicsBones?(): void;
-  /** Shows the model's `MorphWeights` on its meshes and materials. Step 6 calls it, and step 1 may. */
+  /** Shows the model's `MorphWeights` on its meshes and materials. The finish phase calls it, and the animate phase may. */
   writeMorphs(): void;
-  /** Step 6: `matrices` hold the frame's final pose, which the renderer is to draw. */
+  /** Finish phase: `matrices` hold the frame's final pose, which the renderer is to draw. */
   writePose(): void;
 
   /** Returns the local transforms of the renderer's bones. Those at rest may be left out. */

@@ -2,11 +2,12 @@ import type { Remarks } from "../../support/Log.js";
 import type { Soundtrack } from "./Soundtrack.js";
 import { FRAME_RATE, type Timeline } from "./Timeline.js";
 
-/** Within this (s) of the audio, the animation is in step with it. */
-const IN_STEP = 0.05;
-/** Up to this far (s) from the audio, the animation drifts back by `DRIFT_RATE`; beyond, it jumps. */
-const LARGEST_DRIFT = 0.5;
-const DRIFT_RATE = 0.1;
+/** Within this time (s) of the audio, the animation counts as in sync with it. */
+const SYNC_TOLERANCE = 0.05;
+/** Further than this (s) from the audio, the animation jumps to it. */
+const MAX_LAG = 0.5;
+/** Nearer to the audio than `MAX_LAG`, the animation runs faster or slower by this share until it is in sync. */
+const CATCH_UP_RATE = 0.1;
 
 /**
  * Drives a timeline from the frame clock and an optional soundtrack. While audio plays it leads: a call goes to
@@ -44,10 +45,10 @@ export class Playback {
     const audio = this.#playingAudio;
     const frames = (milliseconds / 1000) * FRAME_RATE * timeline.timeScale;
     const lag = audio ? audio.currentTime - timeline.frameTime / FRAME_RATE : 0;
-    if (audio && Math.abs(lag) >= LARGEST_DRIFT) timeline.jumpTo(audio.currentTime * FRAME_RATE);
+    if (audio && Math.abs(lag) >= MAX_LAG) timeline.jumpTo(audio.currentTime * FRAME_RATE);
     else
       timeline.jumpTo(
-        timeline.frameTime + (Math.abs(lag) < IN_STEP ? frames : frames * (1 + Math.sign(lag) * DRIFT_RATE)),
+        timeline.frameTime + (Math.abs(lag) < SYNC_TOLERANCE ? frames : frames * (1 + Math.sign(lag) * CATCH_UP_RATE)),
       );
 
     const reached = timeline.frameTime;
@@ -65,7 +66,7 @@ export class Playback {
     const timeline = this.#timeline;
     if (!audio || timeline.frameTime >= this.audioDuration) return timeline.play();
     const seconds = timeline.frameTime / FRAME_RATE;
-    if (Math.abs(audio.currentTime - seconds) > IN_STEP) audio.seekSilently(seconds);
+    if (Math.abs(audio.currentTime - seconds) > SYNC_TOLERANCE) audio.seekSilently(seconds);
     if (!(await this.#start(audio))) timeline.play();
   }
 

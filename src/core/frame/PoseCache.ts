@@ -25,7 +25,7 @@ export class PoseCache {
   /** The IK switches that the last pose was evaluated with. */
   readonly #ikSolverStates: Uint8Array;
   #isValid = false;
-  /** This frame's pose depends on nothing that the app wrote to the matrices, so it may be kept. */
+  /** Whether this frame's pose depends on nothing that the app wrote to the matrices, so it may be kept. */
   #isCacheable = false;
 
   constructor(sources: PoseSources) {
@@ -42,7 +42,7 @@ export class PoseCache {
     this.#isValid = false;
   }
 
-  /** In step 1: invalidates the pose if a bone, a bone morph or an IK switch has changed, or if a hook may change one. */
+  /** Animate phase: invalidates the pose if a bone, a bone morph or an IK switch has changed, or if a hook may change one. */
   checkSources(): void {
     const { input, morphs, poseHooks, postSwapHooks, ikSolverStates } = this.#sources;
     const hasHooks = !poseHooks.isEmpty || !postSwapHooks.isEmpty;
@@ -51,19 +51,19 @@ export class PoseCache {
     if (!this.#isValid) this.#ikSolverStates.set(ikSolverStates);
   }
 
-  /** After step 1: invalidates the pose if the app has written to its matrices. */
+  /** Before composing: invalidates the pose if the app has written to its matrices. */
   checkMatrices(): void {
     const { evaluator, skeleton } = this.#sources;
     this.#isValid &&= areEqual(evaluator.matrices, skeleton.matrices("shown"));
   }
 
-  /** Before step 3 of a frame that is evaluated: finds out whether its pose may be kept. */
+  /** Before composing: finds out whether the pose of this frame may be kept. */
   prepare(isAsleep: boolean): void {
     const { evaluator, skeleton } = this.#sources;
     this.#isCacheable = isAsleep && areEqual(evaluator.matrices, skeleton.matrices("animated"));
   }
 
-  /** After step 3: keeps the pose that has just been composed, if the rig world still sleeps. */
+  /** After composing: keeps the pose that has just been composed, if the rig world still sleeps. */
   store(isAsleep: boolean): void {
     this.#isValid = isAsleep && this.#isCacheable;
     this.#sources.input.isDirty = false;

@@ -1,7 +1,7 @@
 /** What a soundtrack tells of. */
 export type SoundtrackEvent = "durationChanged" | "playbackRateChanged" | "play" | "pause" | "seek";
 
-/** The audio that playback keeps in step with. It behaves as a media element does, and its times are in seconds. */
+/** The audio that playback keeps in sync with. It behaves as a media element does, and its times are in seconds. */
 export interface Soundtrack {
   readonly duration: number;
   readonly currentTime: number;

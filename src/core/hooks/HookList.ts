@@ -1,12 +1,13 @@
 import { messageOf } from "../../support/text.js";
 import type { Log } from "../../support/Log.js";
 
+/** How a hook is added. */
 export interface HookOptions {
   /** Hooks run by rising order, and those of equal order as they were added. The default is 0. */
   readonly order?: number;
 }
 
-interface Entry {
+interface HookEntry {
   /** Calls the hook with its pose. */
   readonly call: () => unknown;
   readonly order: number;
@@ -19,7 +20,7 @@ export class HookList {
   readonly #description: string;
   readonly #log: Log;
   /** The hooks, in a list that is replaced and never changed, so that a run is not disturbed. */
-  #entries: readonly Entry[] = [];
+  #entries: readonly HookEntry[] = [];
 
   /** @param description Begins the report of a hook that throws. */
   constructor(description: string, log: Log) {
@@ -40,7 +41,7 @@ export class HookList {
     if (typeof hook !== "function") throw new TypeError(`A hook must be a function, not ${typeof hook}.`);
     if (typeof order !== "number" || Number.isNaN(order))
       throw new TypeError(`A hook's order must be a number, not ${order}.`);
-    const entry: Entry = { call: () => hook(pose), order, isRemoved: false, hasThrown: false };
+    const entry: HookEntry = { call: () => hook(pose), order, isRemoved: false, hasThrown: false };
     this.#entries = [...this.#entries, entry].sort((a, b) => a.order - b.order);
     return () => {
       entry.isRemoved = true;
@@ -67,11 +68,11 @@ export class HookList {
     this.#entries = [];
   }
 
-  #reportRejection(entry: Entry, result: Promise<unknown>): void {
+  #reportRejection(entry: HookEntry, result: Promise<unknown>): void {
     result.catch((cause: unknown) => this.#report(entry, cause));
   }
 
-  #report(entry: Entry, cause: unknown): void {
+  #report(entry: HookEntry, cause: unknown): void {
     this.#log.fault(new Error(`${this.#description} threw: ${messageOf(cause)}`, { cause }), entry.hasThrown);
     entry.hasThrown = true;
   }

@@ -2,7 +2,9 @@ import { type BoneDef, type IkDef, NO_BONE } from "./SkeletonDef.js";
 
 /** Which bones an IK chain must update. See IkChain in the kernel. */
 export interface ChainPlan {
+  /** The bones that the links move and that lead to a link or the effector, parents first. Each iteration updates them. */
   readonly spine: number[];
+  /** The other bones that the links move. They are updated once, after the last iteration. */
   readonly branches: number[];
   /** For each link, the first bone of the spine that its turn can move. */
   readonly spineStarts: number[];
@@ -11,7 +13,7 @@ export interface ChainPlan {
 /** Works out, once, the orders in which the kernel visits bones. */
 export class Hierarchy {
   readonly children: readonly (readonly number[])[];
-  /** By transform order, then by index. */
+  /** All bones, by transform order and then by index. */
   readonly sorted: readonly number[];
   readonly #bones: readonly BoneDef[];
 
@@ -23,18 +25,19 @@ export class Hierarchy {
     this.#bones = bones;
   }
 
+  /** Returns the bones that are evaluated before physics, or those after it, in their order. */
   order(afterPhysics: boolean): number[] {
     return this.sorted.filter((bone) => this.#bones[bone].afterPhysics === afterPhysics);
   }
 
-  /** The bone, its parent, and so on up to a root. */
+  /** Returns the bone, its parent, and so on up to a root. */
   lineage(bone: number): number[] {
     const line = [];
     for (; bone !== NO_BONE; bone = this.#bones[bone].parent) line.push(bone);
     return line;
   }
 
-  /** A search for the first bone of a lineage that passes the test, or NO_BONE. All its calls together take linear time. */
+  /** Returns a search for the first bone of a lineage that passes the test, or `NO_BONE`. All its calls take linear time. */
   searchUp(test: (bone: number) => boolean): (bone: number) => number {
     const known = new Map([[NO_BONE, NO_BONE]]);
     return (bone) => {
@@ -72,7 +75,7 @@ export class Hierarchy {
     };
   }
 
-  /** For each bone, the bones that must be solved again when it changes. */
+  /** Returns, for each bone, the bones that must be evaluated again when it changes. */
   dependents(): number[][] {
     const dependents = this.children.map((children) => [...children]);
     const turn: number[] = [];
@@ -101,7 +104,7 @@ export class Hierarchy {
   }
 
   /**
-   * The bones that follow simulated ones on screen, through their parent or their append source, in order.
+   * Returns the bones that follow simulated ones on screen, through their parent or their append source, in order.
    * A simulated bone that another appends from is listed as `~bone`.
    *
    * @param pinned Bones that stay where the animation puts them.

@@ -8,16 +8,17 @@ const scaling = new Float64Array(3);
 
 /** Where a model's root is in the scene, as a matrix, and as a rigid pose with one scale. */
 export class Root {
-  /** From model space to the scene, and back. Column-major, with the translation last. */
+  /** The matrix from model space to the scene: column-major, with the translation last. */
   readonly matrix = mat4.identity(new Float64Array(16));
+  /** The matrix from the scene to model space. */
   readonly inverse = mat4.identity(new Float64Array(16));
   readonly position: vec3 = new Float64Array(3);
   readonly rotation = quat.identity(new Float64Array(4));
-  /** The largest of the scales along its three axes. */
+  /** The largest of the scales along the root's three axes. */
   scale = 1;
-  /** A mirrored root has no rigid pose. `position` and `rotation` are then those in a scene mirrored along X. */
+  /** Whether the root is mirrored, and so has no rigid pose. `position` and `rotation` are then those in a scene mirrored along X. */
   isMirrored = false;
-  /** Rises with each change of the matrix. */
+  /** A count that rises with each change of the matrix. */
   version = 0;
 
   /** Takes the root's world matrix, as 16 floats. One that is flat or not finite is ignored, and the last one stays. */

@@ -4,6 +4,7 @@ import { Span } from "../../wasm/Span.js";
 import { Hierarchy } from "./Hierarchy.js";
 import type { IkDef, SkeletonDef } from "./SkeletonDef.js";
 
+/** The number of floats in a 4 × 4 matrix. */
 export const MATRIX_WORDS = 16;
 
 /** Where a matrix keeps its translation. */
@@ -68,7 +69,7 @@ export class Skeleton {
     };
   }
 
-  /** A layer's model-space matrices, as a view that holds until the next call into the kernel. */
+  /** Returns a layer's model-space matrices, as a view that holds until the next call into the kernel. */
   matrices(layer: PoseLayer): Float32Array {
     const { start, span } = layer === "shown" ? this.#layers.shown : this.#layers.animated;
     return span.of(this.kernel.floats, start, this.def.bones.length * MATRIX_WORDS);

@@ -1,6 +1,7 @@
 // A skeleton as plain data. Every number is finite, every index is in range, and parents form no cycle.
 import type { Quat, Vec3 } from "../../support/tuples.js";
 
+/** Stands where a bone's index would, for none. */
 export const NO_BONE = -1;
 
 export interface BoneDef {
@@ -18,6 +19,7 @@ export interface BoneDef {
   readonly ik: IkDef | undefined;
 }
 
+/** An append (付与): a bone takes `ratio` of another's rotation, position or both, on top of its own. */
 export interface AppendDef {
   readonly source: number;
   readonly ratio: number;
@@ -26,13 +28,14 @@ export interface AppendDef {
   readonly inModelSpace: boolean;
 }
 
-/** The chain whose goal is the bone that holds this. */
+/** An IK chain. Its goal is the bone that holds this definition. */
 export interface IkDef {
+  /** The bone that the chain brings to its goal. */
   readonly effector: number;
   readonly iterations: number;
   /** The most that the first link turns in one iteration (rad). The nth link may turn n times that. */
   readonly stepAngle: number;
-  /** From the effector outwards. */
+  /** The bones that the chain turns, from the effector towards the root. */
   readonly links: readonly { readonly bone: number; readonly limits: readonly [Vec3, Vec3] | undefined }[];
 }
 

@@ -9,11 +9,11 @@ import type { Outline } from "./outlines.js";
 const MATRIX_FLOATS = 16;
 const COLOR_FLOATS = 4;
 
-/** The last of Babylon's four. */
+/** The last of Babylon's four rendering groups, which is drawn over the others. */
 const RENDERING_GROUP = 3;
 
 /** Any number of copies of one outline, each with its own matrix and colour, in one draw call. */
-export class Batch {
+export class OutlineBatch {
   readonly #mesh: LinesMesh;
   #matrices: Float32Array = new Float32Array(MATRIX_FLOATS);
   #colors: Float32Array = new Float32Array(COLOR_FLOATS);

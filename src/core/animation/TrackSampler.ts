@@ -2,31 +2,8 @@ import type { PlayerPointer } from "../../wasm/exports.generated.js";
 import { WORD_BYTES } from "../../wasm/Kernel.js";
 import type { InputPose } from "../skeleton/InputPose.js";
 import type { Skeleton } from "../skeleton/Skeleton.js";
+import type { PositionTrack, RotationTrack, WeightTrack } from "./Keyframes.js";
 import type { KeyStore, Keys } from "./KeyStore.js";
-
-/** A bone's rotation keys, in rising order of their frames. */
-export interface RotationTrack {
-  readonly frameNumbers: Uint32Array;
-  /** A quaternion for each key. */
-  readonly rotations: Float32Array;
-  /** For each key, the Bézier curve that leads to it: x1, x2, y1 and y2, from 0 to 127. */
-  readonly rotationInterpolations: Uint8Array;
-}
-
-/** A bone's position keys, in rising order of their frames. */
-export interface PositionTrack {
-  readonly frameNumbers: Uint32Array;
-  /** For each key, the bone's shift from its rest position. */
-  readonly positions: Float32Array;
-  /** For each key, a curve for each axis, laid out as in `RotationTrack`. */
-  readonly positionInterpolations: Uint8Array;
-}
-
-/** A morph's keys, in rising order of their frames. */
-export interface WeightTrack {
-  readonly frameNumbers: Uint32Array;
-  readonly weights: Float32Array;
-}
 
 /** Stands in for a track with no keys, which holds its bone or morph at rest. */
 const REST = {
@@ -39,12 +16,13 @@ const REST = {
 };
 
 /** Tracks that the kernel samples into one model's input pose. Each kind is numbered in the order it was added. */
-export class Player {
+export class TrackSampler {
   readonly #input: InputPose;
   readonly #skeleton: Skeleton;
   readonly #store: KeyStore;
   readonly #pointer: PlayerPointer;
   readonly #held: Keys[] = [];
+  /** Where in `kernel.floats` the sampled weights start. */
   #weightsStart = 0;
 
   constructor(input: InputPose, store: KeyStore) {
@@ -78,16 +56,18 @@ export class Player {
     this.#weightsStart = exports.sampledWeightsAddress(this.#pointer) / WORD_BYTES;
   }
 
+  /** Writes the bones' values at a frame into the input pose, and keeps the weights for `weight`. */
   sample(frameTime: number): void {
     this.#skeleton.kernel.exports.sampleMotion(this.#pointer, frameTime);
     this.#input.isDirty = true;
   }
 
+  /** Returns a weight track's value at the time that was sampled. */
   weight(track: number): number {
     return this.#skeleton.kernel.floats[this.#weightsStart + track];
   }
 
-  /** The last key of a rotation track at or before the time that was sampled. */
+  /** Returns the last key of a rotation track at or before the time that was sampled. */
   currentKey(track: number): number {
     return this.#skeleton.kernel.exports.currentKey(this.#pointer, track);
   }

@@ -1,0 +1,110 @@
+import type { Model } from "../frame/Model.js";
+import type { Motion } from "../frame/Timeline.js";
+import { NO_BONE } from "../skeleton/SkeletonDef.js";
+import type { BoneTrack, Keyframes, TrackBinding } from "./Keyframes.js";
+import type { KeyStore } from "./KeyStore.js";
+import { TrackSampler } from "./TrackSampler.js";
+
+/** A motion's keys, bound to one model. Sampling it sets the model's input pose, morph weights and switches. */
+export class KeyframeMotion implements Motion {
+  /** The bones whose rotations the motion sets. */
+  readonly turnedBones: Int32Array;
+  /** The bones whose positions the motion sets. */
+  readonly movedBones: Int32Array;
+  /** The model's visibility at the frame last sampled, which is for the renderer to show; undefined if it has no keys. */
+  visibility: number | undefined;
+  readonly #model: Model;
+  readonly #keyframes: Keyframes;
+  readonly #binding: TrackBinding;
+  readonly #sampler: TrackSampler;
+  /** For each of the sampler's rotation tracks, its keys and its number in the binding. */
+  readonly #boneTracks: { readonly track: BoneTrack; readonly index: number }[] = [];
+  /** For each of the sampler's weight tracks, its morphs. */
+  readonly #morphs: (readonly number[])[] = [];
+  #isDisposed = false;
+
+  constructor(model: Model, keyframes: Keyframes, binding: TrackBinding, store: KeyStore) {
+    const { boneTracks, movableBoneTracks, morphTracks } = keyframes;
+    const sampler = new TrackSampler(model.input, store);
+    const moved: number[] = [];
+    [...boneTracks, ...movableBoneTracks].forEach((track, index) => {
+      const bone = binding.bones[index];
+      if (bone === NO_BONE) return;
+      sampler.addRotations(bone, track);
+      this.#boneTracks.push({ track, index });
+      if (index < boneTracks.length) return;
+      sampler.addPositions(bone, movableBoneTracks[index - boneTracks.length]);
+      moved.push(bone);
+    });
+    morphTracks.forEach((track, index) => {
+      const morphs = binding.morphs[index];
+      if (!morphs) return;
+      sampler.addWeights(track);
+      this.#morphs.push(morphs);
+    });
+    this.turnedBones = Int32Array.from(this.#boneTracks, ({ index }) => binding.bones[index]);
+    this.movedBones = Int32Array.from(moved);
+    this.#model = model;
+    this.#keyframes = keyframes;
+    this.#binding = binding;
+    this.#sampler = sampler;
+  }
+
+  duration(): number {
+    return this.#keyframes.endFrame;
+  }
+
+  sample(frameTime: number): void {
+    if (this.#isDisposed) throw new Error("This runtime animation has been destroyed.");
+    this.#sampler.sample(frameTime);
+    this.#applyMorphWeights();
+    this.#applyBodySwitches();
+    this.#applyProperties(frameTime);
+  }
+
+  /** Frees the kernel's copy of the keys. Calling it again does nothing. */
+  dispose(): void {
+    if (!this.#isDisposed) this.#sampler.dispose();
+    this.#isDisposed = true;
+  }
+
+  #applyMorphWeights(): void {
+    for (let track = 0; track < this.#morphs.length; track++) {
+      const morphs = this.#morphs[track];
+      const weight = this.#sampler.weight(track);
+      for (let i = 0; i < morphs.length; i++) this.#model.morphs.set(morphs[i], weight);
+    }
+  }
+
+  #applyBodySwitches(): void {
+    const states = this.#model.rigidBodyStates;
+    for (let sampled = 0; sampled < this.#boneTracks.length; sampled++) {
+      const { track, index } = this.#boneTracks[sampled];
+      const bodies = this.#binding.bodies[index];
+      if (!bodies?.length || track.physicsToggles.length === 0) continue;
+      const state = track.physicsToggles[this.#sampler.currentKey(sampled)];
+      for (let i = 0; i < bodies.length; i++) states[bodies[i]] = state;
+    }
+  }
+
+  #applyProperties(frameTime: number): void {
+    const track = this.#keyframes.propertyTrack;
+    if (track.frameNumbers.length === 0) return;
+    const key = lastKeyAt(track.frameNumbers, frameTime);
+    this.visibility = track.visibles[key];
+    const { ikSwitches } = this.#binding;
+    for (let i = 0; i < ikSwitches.length; i++)
+      if (ikSwitches[i] >= 0) this.#model.ikSolverStates[ikSwitches[i]] = track.getIkState(i)[key];
+  }
+}
+
+/** Returns the last key at or before a time, or the first if there is none. */
+function lastKeyAt(frames: Uint32Array, time: number): number {
+  let low = 0;
+  for (let high = frames.length; high - low > 1;) {
+    const middle = (low + high) >> 1;
+    if (frames[middle] <= time) low = middle;
+    else high = middle;
+  }
+  return low;
+}
