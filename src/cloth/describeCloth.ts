@@ -1,5 +1,5 @@
 import type { ClothDef, ClothSettings } from "../solver/ClothDef.js";
-import { checkNotNegative, checkRange } from "../support/checks.js";
+import * as is from "../support/checks.js";
 import { type FabricChoice, resolveFabric } from "./fabrics.js";
 import { describeEdge, describeHinges, meanEdgeLength, pointAreas } from "./mesh/constraints.js";
 import { Geodesics } from "./mesh/Geodesics.js";
@@ -63,9 +63,9 @@ export function describeCloth(
   behaviour: ClothBehaviour,
 ): DescribedCloth {
   const fabric = resolveFabric(behaviour.fabric ?? "cotton");
-  const substeps = Math.round(checkRange("substeps", behaviour.substeps ?? 10, 1, MAX_SUBSTEPS));
-  const thickness = checkNotNegative("thickness", behaviour.thickness ?? DEFAULT_THICKNESS * unitsPerMeter);
-  const maxStretch = checkRange("maxStretch", behaviour.maxStretch ?? 0.03, 0, Infinity);
+  const substeps = Math.round(is.between(1, MAX_SUBSTEPS)("substeps", behaviour.substeps ?? 10));
+  const thickness = is.notNegative("thickness", behaviour.thickness ?? DEFAULT_THICKNESS * unitsPerMeter);
+  const maxStretch = is.upToInfinity("maxStretch", behaviour.maxStretch ?? 0.03);
   if (sheet.triangles.length === 0)
     throw new RangeError("A cloth needs at least one triangle with three distinct corners.");
 
@@ -117,7 +117,7 @@ export function limitsOfPoints(
 ): Float32Array {
   const limits = new Float32Array(pointCount).fill(Infinity);
   for (let vertex = 0; vertex < pointOf.length; vertex++) {
-    limits[pointOf[vertex]] = Math.min(limits[pointOf[vertex]], checkRange(name, limitOf(vertex), 0, Infinity));
+    limits[pointOf[vertex]] = Math.min(limits[pointOf[vertex]], is.upToInfinity(name, limitOf(vertex)));
   }
   return limits;
 }

@@ -1,5 +1,4 @@
-import * as is from "../support/values.js";
-import { checkNotNegative, checkPositive } from "../support/checks.js";
+import * as is from "../support/checks.js";
 
 /** What a cloth is made of, in SI units. It behaves the same on a fine mesh and a coarse one, and at any step. */
 export interface Fabric {
@@ -68,15 +67,15 @@ export type FabricChoice = keyof typeof fabrics | Partial<Fabric>;
 const preset = is.oneOf(...(Object.keys(fabrics) as (keyof typeof fabrics)[]));
 
 const PROPERTIES: is.Checks<Fabric> = {
-  density: checkPositive,
-  stretchCompliance: checkNotNegative,
-  shearCompliance: checkNotNegative,
-  bendCompliance: checkNotNegative,
-  damping: checkNotNegative,
-  viscosity: checkNotNegative,
-  friction: checkNotNegative,
-  drag: checkNotNegative,
-  lift: checkNotNegative,
+  density: is.positive,
+  stretchCompliance: is.notNegative,
+  shearCompliance: is.notNegative,
+  bendCompliance: is.notNegative,
+  damping: is.notNegative,
+  viscosity: is.notNegative,
+  friction: is.notNegative,
+  drag: is.notNegative,
+  lift: is.notNegative,
 };
 
 export function resolveFabric(choice: FabricChoice): Fabric {

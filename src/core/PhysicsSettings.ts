@@ -1,7 +1,7 @@
-import * as is from "../support/values.js";
+import * as is from "../support/checks.js";
+import type { Vector } from "../support/vectors.js";
 import { type Wind, checkWind } from "../rigid/wind.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
-import { type Vector, checkHeight } from "../support/checks.js";
 import { MODEL_UNITS_PER_METER } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import type { SavedPhysics } from "./savedPhysics.js";
@@ -28,9 +28,7 @@ export class PhysicsSettings {
   }
 
   set maxSubSteps(steps: number) {
-    if (!Number.isInteger(steps) || steps < 1)
-      throw new RangeError(`maxSubSteps must be a whole number from 1 up, not ${steps}.`);
-    this.#maxSubSteps = steps;
+    this.#maxSubSteps = is.whole(1, Infinity)("maxSubSteps", steps);
   }
 
   /** The length of a step, in seconds. */
@@ -79,7 +77,7 @@ export class PhysicsSettings {
   }
 
   set groundHeight(height: number | null) {
-    this.#groundHeight = checkHeight("groundHeight", height);
+    this.#groundHeight = is.height("groundHeight", height);
   }
 
   /** Sets the gravity, in model units per second squared, whatever the scale of a model's root. */
@@ -88,15 +86,15 @@ export class PhysicsSettings {
     this.#world = { ...this.#world, gravity: [x, y, z] };
   }
 
-  /** @internal */
-  _save(): SavedPhysics {
+  /** @internal Returns the settings as a snapshot holds them. */
+  save(): SavedPhysics {
     const { timeStep, iterations, gravity } = this.#world;
     const { maxSubSteps, settlingTime, wind, groundHeight } = this;
     return { timeStep, iterations, gravity, maxSubSteps, settlingTime, wind, groundHeight };
   }
 
-  /** @internal */
-  _restore({ timeStep, iterations, gravity, ...others }: SavedPhysics): void {
+  /** @internal Takes a snapshot's settings. */
+  restore({ timeStep, iterations, gravity, ...others }: SavedPhysics): void {
     this.#world = { ...this.#world, timeStep, iterations, gravity };
     Object.assign(this, others);
   }

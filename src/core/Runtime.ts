@@ -1,9 +1,9 @@
 import { SOLVER_OPTION_NAMES, type SolverOptions, openPool } from "../solver/openChannel.js";
 import { type Pool, suitableWorkerCount } from "../solver/Pool.js";
 import type { Log } from "../support/Log.js";
-import { checkOptionNames } from "../support/options.js";
+import * as is from "../support/checks.js";
+import { checkOptionNames } from "../support/checks.js";
 import { resolveUrl } from "../support/resolveUrl.js";
-import * as is from "../support/values.js";
 import { compileKernel } from "../wasm/compileKernel.js";
 import { KeyStore } from "./animation/KeyStore.js";
 import { FrameLoop } from "./frame/FrameLoop.js";

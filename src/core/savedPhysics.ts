@@ -3,7 +3,7 @@ import { type Wind, checkWind } from "../rigid/wind.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
 import { height, numbers, savedRecord, seconds } from "../solver/snapshot/checks.js";
 import type { Vec3 } from "../support/tuples.js";
-import * as is from "../support/values.js";
+import * as is from "../support/checks.js";
 
 export interface SavedStep {
   readonly timeStep: number;

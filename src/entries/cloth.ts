@@ -1,9 +1,8 @@
 // `yuremono/cloth`. It uses Babylon's objects when it is given them, but imports only their types.
 export type { PrimitiveGeometry } from "../solver/primitives.js";
-export type { Placement } from "../support/values.js";
+export type { Placement, Rotation, Vector } from "../support/vectors.js";
 export type { SolverOptions } from "../solver/openChannel.js";
 export type { Threading } from "../solver/transport/Transport.js";
-export type { Rotation, Vector } from "../support/checks.js";
 export type { ClothBehaviour } from "../cloth/describeCloth.js";
 export { type Fabric, type FabricChoice, fabrics } from "../cloth/fabrics.js";
 export type { BodyChoice, MaterialChoice } from "../core/garment/GarmentShape.js";

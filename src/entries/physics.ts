@@ -1,5 +1,5 @@
 // `yuremono/physics`. It imports nothing of Babylon.
-export type { Rotation, Vector } from "../support/checks.js";
+export type { Placement, Rotation, Vector } from "../support/vectors.js";
 export type { Actor } from "../rigid/Actor.js";
 export type { ActorOptions, ActorSettings, Axis } from "../rigid/actorOptions.js";
 export type { ActorWorld } from "../rigid/ActorWorld.js";
@@ -25,7 +25,6 @@ export type { QueryFilter, RayHit, RayOptions } from "../rigid/queries.js";
 export type { RigBody, RigBodySettings, RigJoint } from "../rigid/RigBody.js";
 export type { Shape } from "../rigid/Shape.js";
 export type { CombineRule, ShapeGeometry, ShapeMaterial, ShapeOptions, ShapeSettings } from "../rigid/shapeOptions.js";
-export type { Placement } from "../support/values.js";
 export type { Wind } from "../rigid/wind.js";
 export type { SolverOptions } from "../solver/openChannel.js";
 export {

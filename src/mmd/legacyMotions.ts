@@ -20,7 +20,9 @@ export interface VmdBoneTrack {
  * @param plainBones The names under which the motion finds the model's bones that carry no dynamic body.
  */
 export function isLegacyMotion(tracks: readonly VmdBoneTrack[], plainBones: ReadonlySet<string>): boolean {
-  return areLegacySwitches(tracks.flatMap(({ name, physicsToggles }) => (plainBones.has(name) ? [physicsToggles] : [])));
+  return areLegacySwitches(
+    tracks.flatMap(({ name, physicsToggles }) => (plainBones.has(name) ? [physicsToggles] : [])),
+  );
 }
 
 /** Whether the switches of tracks that have no physics to switch are those of a legacy motion. */

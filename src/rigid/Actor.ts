@@ -1,4 +1,6 @@
-import { type Rotation, type Vector, checkRotation, checkVector } from "../support/checks.js";
+import * as is from "../support/checks.js";
+import { checkRotation, checkVector } from "../support/checks.js";
+import { type Rotation, type Vector, fromVec3 } from "../support/vectors.js";
 import type { Transform } from "../support/tuples.js";
 import { CommandKind, Placing, Seconds, Velocity } from "../wasm/records.generated.js";
 import { ACTOR_SETTINGS, type ActorOptions, type ActorSettings } from "./actorOptions.js";
@@ -8,7 +10,6 @@ import { describeBody } from "./describeBody.js";
 import { Shape } from "./Shape.js";
 import { type ShapeOptions, type ShapePlan, planShape } from "./shapeOptions.js";
 import { newQuat, newVec3 } from "./Space.js";
-import * as is from "../support/values.js";
 import { type MassProperties, computeMassProperties } from "./computeMassProperties.js";
 
 const OPTIONS: is.Checks<ActorOptions> = {
@@ -84,7 +85,7 @@ export class Actor extends Body {
 
   /** The principal moments, about the axes of `massFrame`. */
   get inertia(): Readonly<Vector> {
-    return is.fromVec3(this.#weight.inertia);
+    return fromVec3(this.#weight.inertia);
   }
 
   get shapes(): readonly Shape[] {

@@ -1,5 +1,6 @@
 import { ZERO } from "../support/algebra.js";
-import type { Vector } from "../support/checks.js";
+import { checked } from "../support/checks.js";
+import type { Placement, Vector } from "../support/vectors.js";
 import { CommandKind, Rebasing } from "../wasm/records.generated.js";
 import type { World } from "../solver/World.js";
 import { Actor } from "./Actor.js";
@@ -14,7 +15,6 @@ import { type QueryFilter, type RayHit, type RayOptions, castRay, findOverlaps, 
 import type { Shape } from "./Shape.js";
 import type { ShapeGeometry } from "./shapeOptions.js";
 import { type Space, newVec3 } from "./Space.js";
-import { type Placement, checked } from "../support/values.js";
 
 /**
  * The actors, joints and fields of one world: a `PhysicsWorld`, or the world that a model's hair is in.

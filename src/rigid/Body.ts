@@ -1,5 +1,6 @@
 import { compose } from "../support/algebra.js";
-import { type Rotation, type Vector, checkVector } from "../support/checks.js";
+import { checkVector } from "../support/checks.js";
+import { type Rotation, type Vector, toTransform } from "../support/vectors.js";
 import { quote } from "../support/text.js";
 import type { Transform } from "../support/tuples.js";
 import { CommandKind, Wrench } from "../wasm/records.generated.js";
@@ -10,7 +11,6 @@ import { Frame } from "./Frame.js";
 import type { Joint } from "./Joint.js";
 import type { Shape } from "./Shape.js";
 import { newVec3 } from "./Space.js";
-import { toTransform } from "../support/values.js";
 
 /**
  * - `static` never moves.

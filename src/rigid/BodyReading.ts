@@ -1,4 +1,4 @@
-import type { Rotation, Vector } from "../support/checks.js";
+import type { Rotation, Vector } from "../support/vectors.js";
 import { WORD_BYTES } from "../wasm/Kernel.js";
 import { BodyResult, BodyState, Transform, Velocity } from "../wasm/records.generated.js";
 import type { ActorRegistry } from "./ActorRegistry.js";

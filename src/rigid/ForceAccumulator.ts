@@ -1,7 +1,7 @@
 import { CommandKind, Spending } from "../wasm/records.generated.js";
 import { count, savedRecord } from "../solver/snapshot/checks.js";
 import type { World } from "../solver/World.js";
-import * as is from "../support/values.js";
+import * as is from "../support/checks.js";
 
 /** A smaller share of a step is only the rounding of the clocks. */
 const MIN_SHARE = 1e-4;

@@ -1,7 +1,7 @@
-import type { Vector } from "../support/checks.js";
+import * as is from "../support/checks.js";
+import type { Vector } from "../support/vectors.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
 import { newVec3 } from "./Space.js";
-import * as is from "../support/values.js";
 
 /** Its four parts add up. Each is an acceleration, or a force if `isForce` is set. */
 export interface ForceFieldSettings {
@@ -26,7 +26,7 @@ export interface ForceFieldSettings {
 export const FIELD_SETTINGS: is.Checks<ForceFieldSettings> = {
   position: is.vector,
   radius: is.between(1e-6, Infinity),
-  falloff: is.between(0, 1),
+  falloff: is.share,
   push: is.vector,
   radial: is.between(-1e9, 1e9),
   vortex: is.vector,

@@ -1,7 +1,6 @@
 import { conjugate, invert, rotate, transformPoint } from "../support/algebra.js";
-import type { Rotation, Vector } from "../support/checks.js";
+import { type Rotation, type Vector, fromQuat, fromVec3, toVec3 } from "../support/vectors.js";
 import type { Transform } from "../support/tuples.js";
-import { fromQuat, fromVec3, toVec3 } from "../support/values.js";
 
 /** Where an actor, a shape, a centre of mass or one end of a joint was in the world when it was asked for. */
 export class Frame {

@@ -14,7 +14,8 @@ import {
   settingsChecks,
 } from "./jointOptions.js";
 import { newQuat, newVec3 } from "./Space.js";
-import * as is from "../support/values.js";
+import * as is from "../support/checks.js";
+import { fromQuat, fromVec3, toTransform, toVec3 } from "../support/vectors.js";
 
 /** @internal All that a joint is made from, checked. */
 export interface JointPlan {
@@ -91,16 +92,15 @@ export class Joint<Kind extends JointKind = JointKind> {
 
     const poseA = a?._pose ?? IDENTITY;
     const poseB = b._pose;
-    const rotation = fromXTo(axis ? is.toVec3(axis) : [1, 0, 0]);
+    const rotation = fromXTo(axis ? toVec3(axis) : [1, 0, 0]);
     let inWorldA: Transform = {
-      position: anchor ? is.toVec3(anchor) : (kind === "distance" ? poseA : poseB).position,
+      position: anchor ? toVec3(anchor) : (kind === "distance" ? poseA : poseB).position,
       rotation,
     };
-    let inWorldB =
-      kind === "distance" ? { position: anchorB ? is.toVec3(anchorB) : poseB.position, rotation } : inWorldA;
+    let inWorldB = kind === "distance" ? { position: anchorB ? toVec3(anchorB) : poseB.position, rotation } : inWorldA;
     // A frame that is given alone decides where the other is.
-    if (frameA) inWorldA = inWorldB = compose(poseA, is.toTransform(frameA));
-    if (frameB) inWorldB = compose(poseB, is.toTransform(frameB));
+    if (frameA) inWorldA = inWorldB = compose(poseA, toTransform(frameA));
+    if (frameB) inWorldB = compose(poseB, toTransform(frameB));
     if (frameB && !frameA) inWorldA = inWorldB;
 
     const joint = Object.assign(new Joint<Kind>(registry), { name, userData, _serial: ++registry.lastSerial });
@@ -108,8 +108,8 @@ export class Joint<Kind extends JointKind = JointKind> {
       kind,
       a,
       b,
-      frameA: frameA ? is.toTransform(frameA) : relativeTo(poseA, inWorldA),
-      frameB: frameB ? is.toTransform(frameB) : relativeTo(poseB, inWorldB),
+      frameA: frameA ? toTransform(frameA) : relativeTo(poseA, inWorldA),
+      frameB: frameB ? toTransform(frameB) : relativeTo(poseB, inWorldB),
       length: length(relativeTo(inWorldA, inWorldB).position),
       collides,
       settings,
@@ -209,8 +209,8 @@ export class Joint<Kind extends JointKind = JointKind> {
     const { kind, a, b, frameA, frameB, length, collides, settings } = this._plan;
     const onBody = (body: Body, frame: Transform): Transform => space.local(relativeTo(body._localMassFrame, frame));
     const inWorld = ({ position, rotation }: Transform): Transform => ({
-      position: space.point(is.fromVec3(position), newVec3()),
-      rotation: space.rotation(is.fromQuat(rotation), newQuat()),
+      position: space.point(fromVec3(position), newVec3()),
+      rotation: space.rotation(fromQuat(rotation), newQuat()),
     });
     return {
       ...describeCoordinates(kind, settings, length, space),

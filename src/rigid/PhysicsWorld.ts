@@ -1,11 +1,11 @@
-import type { Vector } from "../support/checks.js";
-import { checkOptionNames } from "../support/options.js";
+import * as is from "../support/checks.js";
+import { checkOptionNames } from "../support/checks.js";
+import { type Vector, toVec3 } from "../support/vectors.js";
 import { EARTH_GRAVITY } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import { ActorWorld } from "./ActorWorld.js";
 import { resumeActors } from "./resumeActors.js";
 import { Space } from "./Space.js";
-import * as is from "../support/values.js";
 import { type Wind, checkWind, describeWind } from "./wind.js";
 import type { Channel } from "../solver/Channel.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
@@ -322,5 +322,5 @@ export class PhysicsWorld extends ActorWorld {
 }
 
 function stepSettingsOf({ gravity, timeStep, iterations, unitsPerMeter }: Required<CompartmentOptions>): StepSettings {
-  return { gravity: is.toVec3(gravity), timeStep, iterations, meter: unitsPerMeter };
+  return { gravity: toVec3(gravity), timeStep, iterations, meter: unitsPerMeter };
 }

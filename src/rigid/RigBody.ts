@@ -1,5 +1,6 @@
 import { IDENTITY, scale } from "../support/algebra.js";
-import type { Rotation, Vector } from "../support/checks.js";
+import * as is from "../support/checks.js";
+import { type Rotation, type Vector, fromVec3 } from "../support/vectors.js";
 import type { Transform, Vec3 } from "../support/tuples.js";
 import { WORD_BYTES } from "../wasm/Kernel.js";
 import * as records from "../wasm/records.generated.js";
@@ -10,7 +11,6 @@ import type { ActorRegistry } from "./ActorRegistry.js";
 import { Shape } from "./Shape.js";
 import type { ShapePlan } from "./shapeOptions.js";
 import type { Space } from "./Space.js";
-import * as is from "../support/values.js";
 
 /** How a model's body answers wind and force fields. */
 export interface RigBodySettings {
@@ -183,7 +183,7 @@ export class RigBody extends Body {
     if (shape === ShapeCode.Box) {
       const halfExtents = scale(core, unit);
       return {
-        geometry: { kind: "box", halfExtents: is.fromVec3(halfExtents) },
+        geometry: { kind: "box", halfExtents: fromVec3(halfExtents) },
         solid: { kind: "box", halfExtents },
         settings,
       };

@@ -10,7 +10,8 @@ import {
   describeCollider,
 } from "./shapeOptions.js";
 import type { Space } from "./Space.js";
-import { checked, toTransform } from "../support/values.js";
+import { checked } from "../support/checks.js";
+import { toTransform } from "../support/vectors.js";
 
 /** @internal A body whose shapes can be changed. */
 interface ShapeOwner {

@@ -1,5 +1,5 @@
 import { ZERO } from "../support/algebra.js";
-import type { Rotation, Vector } from "../support/checks.js";
+import type { Rotation, Vector } from "../support/vectors.js";
 import type { Transform, Vec3 } from "../support/tuples.js";
 
 /** Three or four numbers that a conversion fills in. */

@@ -1,8 +1,8 @@
-import type { Rotation, Vector } from "../support/checks.js";
+import * as is from "../support/checks.js";
+import type { Placement, Rotation, Vector } from "../support/vectors.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
 import type { BodyType } from "./Body.js";
 import type { ShapeOptions } from "./shapeOptions.js";
-import * as is from "../support/values.js";
 
 export type Axis = "x" | "y" | "z";
 
@@ -62,7 +62,7 @@ export interface ActorSettings {
   readonly contactForceThreshold?: number;
 }
 
-export interface ActorOptions extends ActorSettings, is.Placement {
+export interface ActorOptions extends ActorSettings, Placement {
   readonly shapes?: readonly ShapeOptions[];
   readonly linearVelocity?: Readonly<Vector>;
   readonly angularVelocity?: Readonly<Vector>;

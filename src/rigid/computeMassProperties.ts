@@ -3,7 +3,7 @@ import type { Transform, Vec3 } from "../support/tuples.js";
 import { massOf } from "./geometry/mass.js";
 import { type ActorSettings, amount } from "./actorOptions.js";
 import type { ShapePlan } from "./shapeOptions.js";
-import * as is from "../support/values.js";
+import { toQuat, toTransform, toVec3 } from "../support/vectors.js";
 
 export interface MassProperties {
   readonly mass: number;
@@ -45,15 +45,15 @@ export function computeMassProperties(
   const ballMoment = 0.1 * meter * meter;
   const unit =
     solids.length > 0
-      ? massOf(solids.map(({ solid, settings }) => ({ solid, pose: is.toTransform(settings) })))
+      ? massOf(solids.map(({ solid, settings }) => ({ solid, pose: toTransform(settings) })))
       : { volume: 1, frame: IDENTITY, inertia: [ballMoment, ballMoment, ballMoment] as const };
   const mass = settings.mass ?? amount(`The mass that ${name}.density gives`, (density ?? 0) * unit.volume);
   return {
     mass,
-    inertia: settings.inertia ? is.toVec3(settings.inertia) : scale(unit.inertia, mass / unit.volume),
+    inertia: settings.inertia ? toVec3(settings.inertia) : scale(unit.inertia, mass / unit.volume),
     frame: {
-      position: settings.centerOfMass ? is.toVec3(settings.centerOfMass) : unit.frame.position,
-      rotation: settings.inertia ? is.toQuat(settings.inertiaRotation) : unit.frame.rotation,
+      position: settings.centerOfMass ? toVec3(settings.centerOfMass) : unit.frame.position,
+      rotation: settings.inertia ? toQuat(settings.inertiaRotation) : unit.frame.rotation,
     },
   };
 }

@@ -1,4 +1,5 @@
-import type { Vector } from "../support/checks.js";
+import * as is from "../support/checks.js";
+import type { Vector } from "../support/vectors.js";
 import { messageOf } from "../support/text.js";
 import { ReportKind, type ReportedPoint } from "../wasm/records.generated.js";
 import type { Report } from "../solver/reports.js";
@@ -7,7 +8,6 @@ import type { Body } from "./Body.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
 import type { Joint } from "./Joint.js";
 import type { Shape } from "./Shape.js";
-import * as is from "../support/values.js";
 
 export interface ContactPoint {
   readonly position: Vector;

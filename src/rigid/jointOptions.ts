@@ -1,9 +1,9 @@
-import type { Vector } from "../support/checks.js";
+import * as is from "../support/checks.js";
+import type { Placement, Vector } from "../support/vectors.js";
 import type { Vec3 } from "../support/tuples.js";
 import type { AxesDef, JointDef } from "../wasm/records.generated.js";
 import type { Body } from "./Body.js";
 import type { Space } from "./Space.js";
-import * as is from "../support/values.js";
 
 /** The least and the most. Either may be infinite. */
 export type Limits = readonly [lower: number, upper: number];
@@ -69,8 +69,8 @@ export interface JointEnds {
   /** The joint's X, in the world. */
   readonly axis?: Readonly<Vector>;
   /** The joint's frame in each body's own, in place of the three above. */
-  readonly frameA?: is.Placement;
-  readonly frameB?: is.Placement;
+  readonly frameA?: Placement;
+  readonly frameB?: Placement;
   /** Whether the two bodies still collide with each other. The default is false. */
   readonly collides?: boolean;
   readonly name?: string;

@@ -1,5 +1,6 @@
 import { length, scale } from "../support/algebra.js";
-import type { Vector } from "../support/checks.js";
+import * as is from "../support/checks.js";
+import type { Placement, Vector } from "../support/vectors.js";
 import { CommandKind, ColliderDef, RayQuery } from "../wasm/records.generated.js";
 import { transformGeometry } from "../solver/GeometryData.js";
 import type { Body } from "./Body.js";
@@ -8,7 +9,6 @@ import { type Contact, contactOf, pointOf } from "./events.js";
 import type { Shape } from "./Shape.js";
 import { ALL_GROUPS, type ShapeGeometry, describeCollider, planShape } from "./shapeOptions.js";
 import { newQuat, newVec3 } from "./Space.js";
-import * as is from "../support/values.js";
 
 export interface QueryFilter {
   /** Only shapes whose groups share a bit with it are found. The default is all 32 bits. */
@@ -71,7 +71,7 @@ export function castRay(
 
 export function findOverlaps(
   registry: ActorRegistry,
-  probe: ShapeGeometry & is.Placement,
+  probe: ShapeGeometry & Placement,
   filter: QueryFilter,
 ): Promise<Shape[]> {
   const { space, world } = registry;

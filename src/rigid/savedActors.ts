@@ -5,7 +5,7 @@ import { count, indexBelow, numbers, savedRecord } from "../solver/snapshot/chec
 import type { DurableState } from "../solver/snapshot/DurableState.js";
 import type { Parts } from "../solver/snapshot/parts.js";
 import type { Transform } from "../support/tuples.js";
-import * as is from "../support/values.js";
+import * as is from "../support/checks.js";
 import { ACTOR_SETTINGS, type ActorSettings } from "./actorOptions.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
 import type { Body } from "./Body.js";

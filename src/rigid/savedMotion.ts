@@ -4,7 +4,7 @@ import { count, indexBelow, indicesBelow, savedRecord, seconds } from "../solver
 import type { DurableState } from "../solver/snapshot/DurableState.js";
 import * as rows from "../solver/snapshot/rows.js";
 import type { Transform } from "../support/tuples.js";
-import * as is from "../support/values.js";
+import * as is from "../support/checks.js";
 import type { DurableBody, Velocity } from "../wasm/records.generated.js";
 
 export interface SavedMotion {

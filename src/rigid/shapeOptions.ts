@@ -1,5 +1,7 @@
 import { IDENTITY, relativeTo, scale } from "../support/algebra.js";
-import { describe } from "../support/options.js";
+import * as is from "../support/checks.js";
+import { describe } from "../support/checks.js";
+import { type Placement, toTransform } from "../support/vectors.js";
 import type { Transform } from "../support/tuples.js";
 import { type ColliderDef, Combine } from "../wasm/records.generated.js";
 import { hullOf } from "./geometry/hullOf.js";
@@ -8,7 +10,6 @@ import type { SolidDef } from "./geometry/SolidDef.js";
 import { roundedBoxOf, shapeCodeOf } from "../solver/shapes.js";
 import { PRIMITIVE_SIZES, type PrimitiveGeometry, describePrimitive } from "../solver/primitives.js";
 import type { Space } from "./Space.js";
-import * as is from "../support/values.js";
 
 export type ShapeGeometry =
   | PrimitiveGeometry
@@ -33,7 +34,7 @@ export interface ShapeMaterial {
 }
 
 /** What can be changed after a shape is made. Its position and rotation are in its actor's frame. */
-export interface ShapeSettings extends is.Placement {
+export interface ShapeSettings extends Placement {
   readonly material?: ShapeMaterial;
   /** Two shapes meet if each one's mask shares a bit with the other's groups. The defaults are 1, and all 32 bits. */
   readonly groups?: number;
@@ -60,7 +61,7 @@ export const SHAPE_SETTINGS: is.Checks<ShapeSettings> = {
   ...is.PLACEMENT,
   material: is.record<ShapeMaterial>({
     friction: is.between(0, 1e6),
-    restitution: is.between(0, 1),
+    restitution: is.share,
     frictionCombine: rule,
     restitutionCombine: rule,
   }),
@@ -113,7 +114,7 @@ export function describeCollider(
   const isRounded = solid.kind === "box" || solid.kind === "capsule" || solid.kind === "sphere";
   const { core, radius } = isRounded ? roundedBoxOf(solid) : { core: IDENTITY.position, radius: 0 };
   return {
-    pose: space.local(relativeTo(massFrame, is.toTransform(settings))),
+    pose: space.local(relativeTo(massFrame, toTransform(settings))),
     core: scale(core, 1 / space.scale),
     radius: radius / space.scale,
     shape: shapeCodeOf(solid.kind),

@@ -1,7 +1,7 @@
-import type { Vector } from "../support/checks.js";
+import * as is from "../support/checks.js";
+import type { Vector } from "../support/vectors.js";
 import type { WindDef } from "../wasm/records.generated.js";
 import { type Space, newVec3 } from "./Space.js";
-import * as is from "../support/values.js";
 
 export interface Wind {
   /** Of the air. */

@@ -1,7 +1,7 @@
 // The shapes that both actors and cloth colliders can have.
-import type { Vector } from "../support/checks.js";
+import * as is from "../support/checks.js";
+import { type Vector, toVec3 } from "../support/vectors.js";
 import type { PrimitiveDef } from "./shapes.js";
-import * as is from "../support/values.js";
 
 export type PrimitiveGeometry =
   | { readonly kind: "sphere"; readonly radius: number }
@@ -31,5 +31,5 @@ export const checkPrimitive: is.Check<PrimitiveGeometry> = (name, value) => {
 };
 
 export function describePrimitive(geometry: PrimitiveGeometry): PrimitiveDef {
-  return geometry.kind === "box" ? { kind: "box", halfExtents: is.toVec3(geometry.halfExtents) } : geometry;
+  return geometry.kind === "box" ? { kind: "box", halfExtents: toVec3(geometry.halfExtents) } : geometry;
 }

@@ -1,5 +1,5 @@
 import { nodeBuiltins } from "./node.js";
-import { describe } from "./options.js";
+import { describe } from "./checks.js";
 
 /** Matches a URL's scheme. It takes two letters, since one before a colon is a Windows drive. */
 const SCHEME = /^[a-z][a-z\d+.-]+:/i;

@@ -6,7 +6,10 @@ import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { MmdAnimationSpan, MmdCompositeAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdCompositeAnimation.js";
 import "babylon-mmd/esm/Runtime/Animation/mmdCompositeRuntimeModelAnimation.js";
-import { MmdModelAnimationContainer, MmdModelAnimationContainerBezierBuilder } from "babylon-mmd/esm/Loader/Animation/mmdModelAnimationContainer.js";
+import {
+  MmdModelAnimationContainer,
+  MmdModelAnimationContainerBezierBuilder,
+} from "babylon-mmd/esm/Loader/Animation/mmdModelAnimationContainer.js";
 import { StreamAudioPlayer } from "babylon-mmd/esm/Runtime/Audio/streamAudioPlayer.js";
 import { MmdMorphController } from "babylon-mmd/esm/Runtime/mmdMorphController.js";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -24,7 +27,8 @@ function createBone() {
 }
 
 const SMILE = { name: "smile", type: "vertex", offsets: [{ vertex: 0, move: [0, 1, 0] }] };
-const loadHairMotion = (scene) => loadMotion(scene, writeVmd({ boneKeys: [{ bone: "hair1", frame: 0, rotation: [1, 0, 0, 0] }] }));
+const loadHairMotion = (scene) =>
+  loadMotion(scene, writeVmd({ boneKeys: [{ bone: "hair1", frame: 0, rotation: [1, 0, 0, 0] }] }));
 
 describe("in the installed Babylon", () => {
   it("a write flags a vector or a quaternion, and a bone leaves the flag alone", () => {
@@ -131,7 +135,9 @@ describe("in the installed babylon-mmd", () => {
       await loadHairMotion(scene),
       new MmdModelAnimationContainerBezierBuilder(),
     );
-    const views = container.createAnimationGroup(model).targetedAnimations.map(({ target }) => privates.storageOf(target));
+    const views = container
+      .createAnimationGroup(model)
+      .targetedAnimations.map(({ target }) => privates.storageOf(target));
     const switches = views.filter((view) => view?.buffer === model.rigidBodyStates.buffer);
     expect(switches.map(({ byteOffset }) => byteOffset)).toEqual([1]);
   });

@@ -39,7 +39,9 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
       model.runtimeBones.map(({ linkedBone }, i) => [linkedBone, i]),
     );
     const tracks: TrackBinding = {
-      bones: [...binding.boneBindIndexMap, ...binding.movableBoneBindIndexMap].map((bone) => indices.get(bone) ?? NO_BONE),
+      bones: [...binding.boneBindIndexMap, ...binding.movableBoneBindIndexMap].map(
+        (bone) => indices.get(bone) ?? NO_BONE,
+      ),
       bodies: binding.boneToBodyBindIndexMap,
       morphs: binding.morphBindIndexMap,
       ikSwitches: binding.ikSolverBindIndexMap,

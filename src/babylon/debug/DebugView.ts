@@ -6,9 +6,9 @@ import type { Body } from "../../rigid/Body.js";
 import type { Contact } from "../../rigid/events.js";
 import type { Joint } from "../../rigid/Joint.js";
 import type { RigBody, RigJoint } from "../../rigid/RigBody.js";
-import type { Vector } from "../../support/checks.js";
-import type { Placement } from "../../support/values.js";
-import { checkOptionNames, describe } from "../../support/options.js";
+import * as is from "../../support/checks.js";
+import { checkOptionNames } from "../../support/checks.js";
+import type { Placement, Vector } from "../../support/vectors.js";
 import { Pen } from "./Pen.js";
 
 /** The first values of a debug view's switches. Each is on by default. */
@@ -66,9 +66,7 @@ export class DebugView {
     checkOptionNames("options", options, SWITCHES);
     for (const name of SWITCHES) {
       const { [name]: isOn = true } = options;
-      if (typeof isOn !== "boolean")
-        throw new TypeError(`options.${name} must be true or false, not ${describe(isOn)}.`);
-      this[name] = isOn;
+      this[name] = is.flag(`options.${name}`, isOn);
     }
     this.#world = world;
     this.#pen = new Pen(scene);

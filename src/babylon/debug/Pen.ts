@@ -3,7 +3,7 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { hullOf } from "../../rigid/geometry/hullOf.js";
 import type { ShapeGeometry } from "../../rigid/shapeOptions.js";
-import type { Vector } from "../../support/checks.js";
+import type { Vector } from "../../support/vectors.js";
 import { OutlineBatch } from "./OutlineBatch.js";
 import { type Figure, type Outline, UNIT_OUTLINES, outlineOf } from "./outlines.js";
 

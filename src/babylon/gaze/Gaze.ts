@@ -1,5 +1,5 @@
 import { GazeController } from "../../core/gaze/GazeController.js";
-import { describe } from "../../support/options.js";
+import { describe } from "../../support/checks.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
 import type { RuntimeBone } from "../model/RuntimeBone.js";
 import { createLocator } from "./createLocator.js";

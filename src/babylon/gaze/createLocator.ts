@@ -5,8 +5,8 @@ import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { type ReadonlyMat4, mat4 } from "gl-matrix";
 import { type Locator, type PointerView, faceLocator, pointerLocator } from "../../core/gaze/locators.js";
-import type { Vector } from "../../support/checks.js";
-import { describe } from "../../support/options.js";
+import { describe } from "../../support/checks.js";
+import type { Vector } from "../../support/vectors.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
 import type { GazeTarget } from "./GazeOptions.js";
 

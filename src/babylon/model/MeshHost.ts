@@ -3,7 +3,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { ModelHost } from "../../core/frame/ModelHost.js";
 import type { InputPose } from "../../core/skeleton/InputPose.js";
 import type { MorphWeights } from "../../core/skeleton/MorphWeights.js";
-import { MATRIX_WORDS } from "../../core/skeleton/Skeleton.js";
+import { MATRIX_WORDS } from "../../core/skeleton/KernelSkeleton.js";
 import type { SavedBone } from "../../core/frame/savedModel.js";
 import { bodiesOfLegacyGroups } from "../animation/physicsSwitches.js";
 import { markSkeletonDirty } from "../privates.js";

@@ -13,7 +13,7 @@ import {
 import type { Model } from "../../core/frame/Model.js";
 import type { HookOptions } from "../../core/hooks/HookList.js";
 import type { Runtime } from "../../core/Runtime.js";
-import { MATRIX_WORDS } from "../../core/skeleton/Skeleton.js";
+import { MATRIX_WORDS } from "../../core/skeleton/KernelSkeleton.js";
 import { describeModel } from "../../mmd/describeModel.js";
 import type { ActorWorld } from "../../rigid/ActorWorld.js";
 import type { RigBody } from "../../rigid/RigBody.js";

@@ -4,7 +4,7 @@ import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.j
 import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { BoneFlag } from "../../mmd/pmx.js";
-import { TRANSLATION } from "../../core/skeleton/Skeleton.js";
+import { TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
 
 /** @internal */
 export interface BoneSetup {

@@ -1,13 +1,13 @@
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
-import { MATRIX_WORDS, type Skeleton } from "../../core/skeleton/Skeleton.js";
+import { MATRIX_WORDS, type KernelSkeleton } from "../../core/skeleton/KernelSkeleton.js";
 import { RuntimeBone } from "./RuntimeBone.js";
 
 /** Creates a model's runtime bones, each with a view of its own part of `matrices`. */
 export function createRuntimeBones(
   metadata: MmdModelMetadata,
   linkedBones: readonly IMmdRuntimeLinkedBone[],
-  { def, hierarchy }: Skeleton,
+  { def, hierarchy }: KernelSkeleton,
   matrices: Float32Array,
   hasPhysics: boolean,
   reevaluate: (bone: number, solvesIk: boolean) => void,

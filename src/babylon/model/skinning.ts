@@ -3,7 +3,7 @@ import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { scale } from "../../support/algebra.js";
 import { finiteVec3 } from "../../support/repair.js";
-import { MATRIX_WORDS, TRANSLATION } from "../../core/skeleton/Skeleton.js";
+import { MATRIX_WORDS, TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
 import type { RestPose } from "../../mmd/describeSkeleton.js";
 import { markAttachedNodesDirty, replaceSkinningMethod, skinningSlotOf } from "../privates.js";
 

@@ -1,11 +1,10 @@
 import { type PrimitiveGeometry, checkPrimitive, describePrimitive } from "../../solver/primitives.js";
-import type { Placement } from "../../support/values.js";
+import { checkOptionNames, checkRotation, checkVector } from "../../support/checks.js";
+import type { Placement, Rotation, Vector } from "../../support/vectors.js";
 import type { ObstacleDef } from "../../solver/ClothDef.js";
 import { roundedBoxOf } from "../../solver/shapes.js";
 import { addBulletBody } from "../../solver/bulletBodies.js";
 import type { World } from "../../solver/World.js";
-import { type Rotation, type Vector, checkRotation, checkVector } from "../../support/checks.js";
-import { checkOptionNames } from "../../support/options.js";
 
 export interface ClothColliderOptions extends Placement {
   readonly shape: PrimitiveGeometry;

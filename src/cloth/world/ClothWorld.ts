@@ -1,8 +1,9 @@
 import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "../../solver/openChannel.js";
 import type { Threading } from "../../solver/transport/Transport.js";
 import { World } from "../../solver/World.js";
-import { type Vector, checkHeight, checkPositive, checkVector } from "../../support/checks.js";
-import { checkOptionNames } from "../../support/options.js";
+import * as is from "../../support/checks.js";
+import { checkOptionNames, checkVector } from "../../support/checks.js";
+import type { Vector } from "../../support/vectors.js";
 import { EARTH_GRAVITY } from "../../support/units.js";
 import { Cloth, type ClothOptions } from "./Cloth.js";
 import { ClothCollider, type ClothColliderOptions } from "./ClothCollider.js";
@@ -46,8 +47,8 @@ export class ClothWorld {
 
   static async create(options: ClothWorldOptions = {}): Promise<ClothWorld> {
     checkOptionNames("The cloth world's options", options, OPTION_NAMES);
-    const unitsPerMeter = checkPositive("unitsPerMeter", options.unitsPerMeter ?? 1);
-    const timeStep = checkPositive("timeStep", options.timeStep ?? 1 / 60);
+    const unitsPerMeter = is.positive("unitsPerMeter", options.unitsPerMeter ?? 1);
+    const timeStep = is.positive("timeStep", options.timeStep ?? 1 / 60);
     const { gravity = { x: 0, y: -EARTH_GRAVITY * unitsPerMeter, z: 0 } } = options;
     checkVector("gravity", gravity);
     const channel = await openChannel(options, (error) => console.error(error));
@@ -100,7 +101,7 @@ export class ClothWorld {
   async step(): Promise<void> {
     this.#checkAlive();
     checkVector("windVelocity", this.windVelocity);
-    checkHeight("groundHeight", this.groundHeight);
+    is.height("groundHeight", this.groundHeight);
     const world = this.#world;
     for (const cloth of this.#cloths) cloth._setWeather(this.windVelocity, this.groundHeight ?? -Infinity);
     world.beginStep();

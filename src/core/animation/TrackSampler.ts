@@ -1,7 +1,7 @@
 import type { PlayerPointer } from "../../wasm/exports.generated.js";
 import { WORD_BYTES } from "../../wasm/Kernel.js";
 import type { InputPose } from "../skeleton/InputPose.js";
-import type { Skeleton } from "../skeleton/Skeleton.js";
+import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import type { PositionTrack, RotationTrack, WeightTrack } from "./Keyframes.js";
 import type { KeyStore, Keys } from "./KeyStore.js";
 
@@ -18,7 +18,7 @@ const REST = {
 /** Tracks that the kernel samples into one model's input pose. Each kind is numbered in the order it was added. */
 export class TrackSampler {
   readonly #input: InputPose;
-  readonly #skeleton: Skeleton;
+  readonly #skeleton: KernelSkeleton;
   readonly #store: KeyStore;
   readonly #pointer: PlayerPointer;
   readonly #held: Keys[] = [];

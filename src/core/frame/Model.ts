@@ -9,7 +9,7 @@ import { InputPose } from "../skeleton/InputPose.js";
 import { MorphWeights } from "../skeleton/MorphWeights.js";
 import { PoseEvaluator } from "../skeleton/PoseEvaluator.js";
 import { Root } from "../skeleton/Root.js";
-import { MATRIX_WORDS, Skeleton } from "../skeleton/Skeleton.js";
+import { MATRIX_WORDS, KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import type { ModelDef } from "./ModelDef.js";
 import { ModelFrame, type ModelParts } from "./ModelFrame.js";
 import type { ModelHost, ModelHostFactory } from "./ModelHost.js";
@@ -19,7 +19,7 @@ import type { Motion } from "./Timeline.js";
 export class Model implements ModelParts {
   readonly name: string;
   readonly host: ModelHost;
-  readonly skeleton: Skeleton;
+  readonly skeleton: KernelSkeleton;
   readonly root = new Root();
   readonly input: InputPose;
   readonly morphs: MorphWeights;
@@ -41,7 +41,7 @@ export class Model implements ModelParts {
   #isDisposed = false;
 
   constructor(def: ModelDef, createHost: ModelHostFactory, kernel: Kernel, rigWorlds: RigWorlds, log: Log) {
-    const skeleton = new Skeleton(kernel, def.skeleton, def.simulatedBones);
+    const skeleton = new KernelSkeleton(kernel, def.skeleton, def.simulatedBones);
     this.name = quote(def.name);
     this.skeleton = skeleton;
     this.input = new InputPose(skeleton);

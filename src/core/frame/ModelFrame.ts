@@ -4,7 +4,7 @@ import type { PoseEditor } from "../hooks/PoseEditor.js";
 import type { ModelPhysics } from "../rig/ModelPhysics.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import type { Root } from "../skeleton/Root.js";
-import type { Skeleton } from "../skeleton/Skeleton.js";
+import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import type { ModelHost } from "./ModelHost.js";
 import { PoseCache, type PoseSources } from "./PoseCache.js";
 import type { SavedModel } from "./savedModel.js";
@@ -29,7 +29,7 @@ export interface ModelParts extends PoseSources {
 export class ModelFrame {
   /** The model's name, quoted for messages. */
   readonly name: string;
-  readonly skeleton: Skeleton;
+  readonly skeleton: KernelSkeleton;
   readonly #model: ModelParts;
   readonly #cache: PoseCache;
   /** Whether the model was paused as this frame began. A pause that began later would leave the frame half done. */

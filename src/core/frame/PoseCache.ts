@@ -2,11 +2,11 @@ import type { HookList } from "../hooks/HookList.js";
 import type { InputPose } from "../skeleton/InputPose.js";
 import type { MorphWeights } from "../skeleton/MorphWeights.js";
 import type { PoseEvaluator } from "../skeleton/PoseEvaluator.js";
-import type { Skeleton } from "../skeleton/Skeleton.js";
+import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 
 /** All that a model's pose is made from, apart from physics. */
 export interface PoseSources {
-  readonly skeleton: Skeleton;
+  readonly skeleton: KernelSkeleton;
   readonly input: InputPose;
   readonly morphs: MorphWeights;
   readonly evaluator: PoseEvaluator;

@@ -2,7 +2,7 @@
 import { count, numbers, savedRecord } from "../../solver/snapshot/checks.js";
 import { damaged, foreign } from "../../solver/snapshot/errors.js";
 import type { Quat, Vec3 } from "../../support/tuples.js";
-import * as is from "../../support/values.js";
+import * as is from "../../support/checks.js";
 
 export interface SavedModel {
   /** The fingerprint of the bones' names. */

@@ -1,6 +1,7 @@
 import { BEHAVIOUR_OPTIONS } from "../../cloth/describeCloth.js";
-import { type Vector, checkHeight, checkRange, checkVector } from "../../support/checks.js";
-import { checkOptionNames } from "../../support/options.js";
+import * as is from "../../support/checks.js";
+import { checkOptionNames, checkVector } from "../../support/checks.js";
+import type { Vector } from "../../support/vectors.js";
 import type { Rig } from "../rig/Rig.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import { GarmentAttachment } from "./GarmentAttachment.js";
@@ -66,7 +67,7 @@ export class BaseGarment {
   }
 
   set weight(weight: number) {
-    this.#weight = checkRange("weight", weight, 0, 1);
+    this.#weight = is.share("weight", weight);
   }
 
   /** How much of the root mesh's motion the cloth feels, from 0 to 1. It always feels the bones'. */
@@ -75,7 +76,7 @@ export class BaseGarment {
   }
 
   set rootMotion(share: number) {
-    this.#rootMotion = checkRange("rootMotion", share, 0, 1);
+    this.#rootMotion = is.share("rootMotion", share);
   }
 
   /** Added to the runtime's wind, in scene units per second. The object is read in every frame, so it may be changed in place. */
@@ -94,7 +95,7 @@ export class BaseGarment {
   }
 
   set groundHeight(height: number | null) {
-    this.#groundHeight = checkHeight("groundHeight", height);
+    this.#groundHeight = is.height("groundHeight", height);
   }
 
   /** Whether the garment has been disposed, or its model destroyed. */

@@ -12,8 +12,8 @@ import {
 } from "../../solver/snapshot/checks.js";
 import { fingerprintOf } from "../../solver/snapshot/parts.js";
 import * as rows from "../../solver/snapshot/rows.js";
-import type { Vector } from "../../support/checks.js";
-import * as is from "../../support/values.js";
+import * as is from "../../support/checks.js";
+import type { Vector } from "../../support/vectors.js";
 import type { ExactAttachment, SavedAttachment } from "../rig/Attachment.js";
 import type { Selection } from "./selection.js";
 
@@ -61,8 +61,8 @@ export function checkSavedGarment({ meshes }: Selection, boneCount: number): is.
     const { length } = words(`${name}.vertices`, given.vertices);
     const saved = savedRecord<SavedGarment>({
       fingerprint: count,
-      weight: is.between(0, 1),
-      rootMotion: is.between(0, 1),
+      weight: is.share,
+      rootMotion: is.share,
       windVelocity: is.vector,
       groundHeight: height,
       awaitsReset: is.flag,

@@ -1,6 +1,7 @@
 // What a garment's options choose of a model, with the app's tests already answered. Snapshots know a garment by it,
 // and those of format 1 are read with it, so what an option chooses must not change. Refine the choice in the plan.
-import { checkIndices, checkPositive } from "../../support/checks.js";
+import * as is from "../../support/checks.js";
+import { checkIndices } from "../../support/checks.js";
 import { quote } from "../../support/text.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { BodyChoice, GarmentShape, MeshVertexSet } from "./GarmentShape.js";
@@ -48,7 +49,7 @@ export function select<Mesh extends object>(
   return {
     meshes: meshes.map((mesh) => selectInMesh(mesh, chosen, isInSet, isPin)),
     bodies: selectBodies(rig, colliders),
-    proxySpacing: proxySpacing === undefined ? undefined : checkPositive("proxySpacing", proxySpacing),
+    proxySpacing: proxySpacing === undefined ? undefined : is.positive("proxySpacing", proxySpacing),
   };
 }
 

@@ -1,5 +1,5 @@
 import { type ReadonlyVec3, vec3 } from "gl-matrix";
-import { MATRIX_WORDS, TRANSLATION } from "../skeleton/Skeleton.js";
+import { MATRIX_WORDS, TRANSLATION } from "../skeleton/KernelSkeleton.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 
 /**

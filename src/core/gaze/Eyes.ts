@@ -1,6 +1,6 @@
 import { type ReadonlyVec3, vec3 } from "gl-matrix";
 import type { PoseEditor } from "../hooks/PoseEditor.js";
-import type { Skeleton } from "../skeleton/Skeleton.js";
+import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import { type Angles, anglesTowards, clampAngles, quaternionOf } from "./Angles.js";
 import type { BoneFrames } from "./BoneFrames.js";
@@ -40,7 +40,7 @@ export class Eyes {
   readonly #limit: Readonly<Angles>;
   readonly #common: Angles = { yaw: 0, pitch: 0 };
 
-  constructor(skeleton: Skeleton, frames: BoneFrames, bones: GazeBones, limit: Readonly<Angles>) {
+  constructor(skeleton: KernelSkeleton, frames: BoneFrames, bones: GazeBones, limit: Readonly<Angles>) {
     const { hierarchy } = skeleton;
     const pair = [bones.leftEye, bones.rightEye].filter((bone) => bone !== NO_BONE);
     const isDriven = (bone: number): boolean =>
@@ -107,11 +107,11 @@ export class Eyes {
 }
 
 /** Returns the share of the both-eyes bone's turn that reaches an eye, or 1 where the eyes are turned directly. */
-export function eyeRatioOf(skeleton: Skeleton, { bothEyes, leftEye, rightEye }: GazeBones): number {
+export function eyeRatioOf(skeleton: KernelSkeleton, { bothEyes, leftEye, rightEye }: GazeBones): number {
   return ratioOf(skeleton, bothEyes, leftEye === NO_BONE ? rightEye : leftEye) || 1;
 }
 
-function ratioOf(skeleton: Skeleton, bothEyes: number, eye: number): number {
+function ratioOf(skeleton: KernelSkeleton, bothEyes: number, eye: number): number {
   const ratio = influence(skeleton, bothEyes, eye);
   return Math.abs(ratio) < MIN_RATIO ? 0 : ratio;
 }

@@ -1,4 +1,4 @@
-import * as is from "../../support/values.js";
+import * as is from "../../support/checks.js";
 import type { Model } from "../frame/Model.js";
 import type { PoseEditor } from "../hooks/PoseEditor.js";
 import type { Angles } from "./Angles.js";

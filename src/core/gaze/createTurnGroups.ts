@@ -1,4 +1,4 @@
-import type { Skeleton } from "../skeleton/Skeleton.js";
+import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import type { BoneFrames } from "./BoneFrames.js";
 import type { GazeBones } from "./findBones.js";
@@ -12,7 +12,7 @@ const MIN_GAIN = 0.25;
 
 /** Returns the upper body's group and then the head's, without one that has nothing to do. A missing bone's share is the head's. */
 export function createTurnGroups(
-  skeleton: Skeleton,
+  skeleton: KernelSkeleton,
   frames: BoneFrames,
   gazeBones: GazeBones,
   { shares, limits, smoothing }: GazeSettings,
@@ -39,10 +39,10 @@ export function createTurnGroups(
 }
 
 /** Returns the bone that neck and head stand on, or `NO_BONE`. */
-export function chestOf(skeleton: Skeleton, { neck, head }: GazeBones): number {
+export function chestOf(skeleton: KernelSkeleton, { neck, head }: GazeBones): number {
   return skeleton.hierarchy.parentOf(canTurnHead(skeleton, neck, head) ? neck : head);
 }
 
-function canTurnHead(skeleton: Skeleton, bone: number, head: number): boolean {
+function canTurnHead(skeleton: KernelSkeleton, bone: number, head: number): boolean {
   return bone !== NO_BONE && Math.abs(influence(skeleton, bone, head)) >= MIN_GAIN;
 }

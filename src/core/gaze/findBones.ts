@@ -1,4 +1,4 @@
-import { checkOptionNames, describe } from "../../support/options.js";
+import { checkOptionNames, describe } from "../../support/checks.js";
 import { quote } from "../../support/text.js";
 import { type BoneDef, NO_BONE } from "../skeleton/SkeletonDef.js";
 

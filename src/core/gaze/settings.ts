@@ -1,5 +1,5 @@
-import { checkOptionNames, describe } from "../../support/options.js";
-import * as is from "../../support/values.js";
+import * as is from "../../support/checks.js";
+import { checkOptionNames, describe } from "../../support/checks.js";
 import { type Angles, DEGREE } from "./Angles.js";
 import type { GazeDef } from "./GazeDef.js";
 
@@ -51,8 +51,6 @@ export function readSettings(options: GazeDef<unknown, unknown>, defaultSeed: nu
   const { limits = {}, shares = {}, smoothing = 60, fadeTime = 500, releaseAngle = 100 * DEGREE } = options;
   const { saccades = true, blinks = false, seed = defaultSeed } = options;
   checkOptionNames("Gaze's limits", limits, Object.keys(LIMITS));
-  if (typeof saccades !== "boolean")
-    throw new TypeError(`Gaze's saccades must be true or false, not ${describe(saccades)}.`);
   if (typeof blinks !== "boolean" && typeof blinks !== "string")
     throw new TypeError(`Gaze's blinks must be true, false or the name of a morph, not ${describe(blinks)}.`);
   if (!Number.isInteger(seed)) throw new TypeError(`Gaze's seed must be an integer, not ${describe(seed)}.`);
@@ -66,7 +64,7 @@ export function readSettings(options: GazeDef<unknown, unknown>, defaultSeed: nu
     smoothing: checkDuration("Gaze's smoothing", smoothing),
     fadeTime: checkDuration("Gaze's fadeTime", fadeTime),
     releaseAngle: is.quantity(Math.PI, "radians")("Gaze's releaseAngle", releaseAngle),
-    saccades,
+    saccades: is.flag("Gaze's saccades", saccades),
     blinks,
     seed,
   };

@@ -5,7 +5,7 @@ import type { MorphWeights } from "../skeleton/MorphWeights.js";
 import type { PoseEvaluator } from "../skeleton/PoseEvaluator.js";
 import type { Root } from "../skeleton/Root.js";
 import { rotationOf } from "../skeleton/rotationOf.js";
-import { MATRIX_WORDS, type Skeleton, TRANSLATION } from "../skeleton/Skeleton.js";
+import { MATRIX_WORDS, type KernelSkeleton, TRANSLATION } from "../skeleton/KernelSkeleton.js";
 
 /** Two unit vectors whose dot product is within this of −1 count as opposite, and have no shortest turn of their own. */
 const OPPOSITE_TOLERANCE = 1e-12;
@@ -29,13 +29,13 @@ const aiming = {
 export class PoseEditor {
   /** The length of this frame (ms). */
   deltaTime = 0;
-  readonly #skeleton: Skeleton;
+  readonly #skeleton: KernelSkeleton;
   readonly #root: Root;
   readonly #morphs: MorphWeights;
   readonly #evaluator: PoseEvaluator;
   #isOpen = false;
 
-  constructor(skeleton: Skeleton, root: Root, morphs: MorphWeights, evaluator: PoseEvaluator) {
+  constructor(skeleton: KernelSkeleton, root: Root, morphs: MorphWeights, evaluator: PoseEvaluator) {
     this.#skeleton = skeleton;
     this.#root = root;
     this.#morphs = morphs;

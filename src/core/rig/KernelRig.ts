@@ -4,7 +4,7 @@ import { ZERO, dot, scale, subtract } from "../../support/algebra.js";
 import type { RigPointer } from "../../wasm/exports.generated.js";
 import type { Kernel } from "../../wasm/Kernel.js";
 import { LinkDef, RigTolerances } from "../../wasm/records.generated.js";
-import type { Skeleton } from "../skeleton/Skeleton.js";
+import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import { Corrections } from "./Corrections.js";
 import { correctDefinition } from "./input/correctDefinition.js";
@@ -22,7 +22,7 @@ export class KernelRig {
   readonly kernel: Kernel;
   readonly pointer: RigPointer;
   readonly world: World;
-  readonly skeleton: Skeleton;
+  readonly skeleton: KernelSkeleton;
   readonly def: RigDef;
   readonly corrections: Corrections;
   /** The bodies that follow their bones whatever is switched. They come first among the kernel's anchors. */
@@ -38,7 +38,7 @@ export class KernelRig {
   anchorIndices: ReadonlyMap<number, number> = new Map();
 
   /** The world must have room for the rig. */
-  constructor(given: RigDef, skeleton: Skeleton, world: World) {
+  constructor(given: RigDef, skeleton: KernelSkeleton, world: World) {
     const { kernel } = world.channel;
     this.kernel = kernel;
     this.world = world;

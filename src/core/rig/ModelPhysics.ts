@@ -1,5 +1,5 @@
 import type { Root } from "../skeleton/Root.js";
-import type { Skeleton } from "../skeleton/Skeleton.js";
+import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import { Rig } from "./Rig.js";
 import type { RigDef } from "./RigDef.js";
 import type { RigWorld } from "./RigWorld.js";
@@ -41,7 +41,7 @@ export function checkWorldChoice({ worldId, kinematicSharedWorldIds = [] }: Worl
 /** One model's physics: its rig in its own world, and copies of its anchors in the worlds that it shares them with. */
 export class ModelPhysics {
   readonly #rigWorlds: RigWorlds;
-  readonly #skeleton: Skeleton;
+  readonly #skeleton: KernelSkeleton;
   readonly #filter: BodyStateFilter;
   readonly rigWorld: RigWorld;
   readonly rig: Rig;
@@ -52,7 +52,7 @@ export class ModelPhysics {
   /** `rigidBodyStates` as they were last passed on to the rig. */
   readonly appliedBodyStates: Uint8Array;
 
-  constructor(def: PhysicsDef, skeleton: Skeleton, root: Root, rigWorlds: RigWorlds, filter: BodyStateFilter) {
+  constructor(def: PhysicsDef, skeleton: KernelSkeleton, root: Root, rigWorlds: RigWorlds, filter: BodyStateFilter) {
     const worldId = def.worldId ?? rigWorlds.physics.nextWorldId;
     const describe = (rigWorld: RigWorld): RigDef => def.describe(root.scale / rigWorld.origin.scale);
     const own = rigWorlds.enter(worldId, root, (rigWorld) => {

@@ -4,7 +4,7 @@ import type { World } from "../../solver/World.js";
 import type { Transform } from "../../support/tuples.js";
 import type { ArchivePointer, KernelExports, RigPointer } from "../../wasm/exports.generated.js";
 import type { Root } from "../skeleton/Root.js";
-import type { Skeleton } from "../skeleton/Skeleton.js";
+import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import type { Attachment } from "./Attachment.js";
 import type { Corrections } from "./Corrections.js";
 import { RigDisplay } from "./display/RigDisplay.js";
@@ -65,7 +65,7 @@ export class Rig {
   #isComposed = false;
   #isSubmitted = false;
 
-  constructor(def: RigDef, skeleton: Skeleton, root: Root, world: World) {
+  constructor(def: RigDef, skeleton: KernelSkeleton, root: Root, world: World) {
     world.bodies.checkRoom(def.bodies.length);
     world.colliders.checkRoom(def.bodies.length);
     world.springJoints.checkRoom(def.joints.length);
@@ -83,7 +83,7 @@ export class Rig {
     return this.#shared.def;
   }
 
-  get skeleton(): Skeleton {
+  get skeleton(): KernelSkeleton {
     return this.#shared.skeleton;
   }
 

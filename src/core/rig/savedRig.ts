@@ -9,7 +9,7 @@ import { counted, foreign } from "../../solver/snapshot/errors.js";
 import { type Parts, fingerprintOf } from "../../solver/snapshot/parts.js";
 import * as rows from "../../solver/snapshot/rows.js";
 import type { World } from "../../solver/World.js";
-import * as is from "../../support/values.js";
+import * as is from "../../support/checks.js";
 import type { Kernel } from "../../wasm/Kernel.js";
 import { type BodyDef, BodyState, DurableRoot } from "../../wasm/records.generated.js";
 import type { ExactAttachment, SavedAttachment } from "./Attachment.js";

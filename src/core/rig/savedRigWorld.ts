@@ -16,7 +16,7 @@ import {
 import type { Parts } from "../../solver/snapshot/parts.js";
 import { loadSolverState, saveSolverState } from "../../solver/snapshot/solverState.js";
 import type { Four, Vec3 } from "../../support/tuples.js";
-import * as is from "../../support/values.js";
+import * as is from "../../support/checks.js";
 import { type SavedStep, checkSavedStep } from "../savedPhysics.js";
 import type { Rig } from "./Rig.js";
 import type { RigWorld } from "./RigWorld.js";

@@ -1,17 +1,17 @@
-import type { Rotation, Vector } from "../../support/checks.js";
+import type { Rotation, Vector } from "../../support/vectors.js";
 import { VECTOR_WORDS } from "../../wasm/Kernel.js";
-import type { Skeleton } from "./Skeleton.js";
+import type { KernelSkeleton } from "./KernelSkeleton.js";
 
 /**
  * The bones' local transforms, as motions and the app have set them. Each frame's pose starts from these, and nothing
  * that a frame works out is written back. A value that is not finite is passed over, and the last good one stays.
  */
 export class InputPose {
-  readonly skeleton: Skeleton;
+  readonly skeleton: KernelSkeleton;
   /** Whether a value has been set since the last pose was composed. */
   isDirty = false;
 
-  constructor(skeleton: Skeleton) {
+  constructor(skeleton: KernelSkeleton) {
     this.skeleton = skeleton;
   }
 

@@ -1,4 +1,4 @@
-import type { Skeleton } from "./Skeleton.js";
+import type { KernelSkeleton } from "./KernelSkeleton.js";
 
 /**
  * The weights of a model's morphs, and the overrides that hooks set for one frame. Bone morphs act on the skeleton from
@@ -9,7 +9,7 @@ export class MorphWeights {
   readonly values: Float32Array;
   /** Hears of each weight that changes. The host sets it, to learn what it has to show. */
   onChange: ((morph: number) => void) | undefined;
-  readonly #skeleton: Skeleton;
+  readonly #skeleton: KernelSkeleton;
   readonly #indicesByName = new Map<string, number[]>();
   /** For each morph, 1 if it moves bones, itself or as a group. */
   readonly #movesBones: Uint8Array;
@@ -18,7 +18,7 @@ export class MorphWeights {
   #hasOverrides = false;
   #areBonesDirty = false;
 
-  constructor(skeleton: Skeleton, names: readonly string[]) {
+  constructor(skeleton: KernelSkeleton, names: readonly string[]) {
     this.values = new Float32Array(names.length);
     this.#skeleton = skeleton;
     this.#movesBones = new Uint8Array(names.length);

@@ -1,5 +1,5 @@
 import type { MorphWeights } from "./MorphWeights.js";
-import type { PoseLayer, Skeleton } from "./Skeleton.js";
+import type { PoseLayer, KernelSkeleton } from "./KernelSkeleton.js";
 
 /** What places a skeleton's simulated bones. */
 export interface PoseComposer {
@@ -11,13 +11,18 @@ export interface PoseComposer {
 export class PoseEvaluator {
   /** The host's copy of the present layer. It is a copy, because growing the kernel's memory detaches any view of it. */
   readonly matrices: Float32Array;
-  readonly #skeleton: Skeleton;
+  readonly #skeleton: KernelSkeleton;
   readonly #morphs: MorphWeights;
   readonly #physics: PoseComposer | undefined;
   #layer: PoseLayer = "animated";
   #isDirty = false;
 
-  constructor(skeleton: Skeleton, morphs: MorphWeights, physics: PoseComposer | undefined, matrices: Float32Array) {
+  constructor(
+    skeleton: KernelSkeleton,
+    morphs: MorphWeights,
+    physics: PoseComposer | undefined,
+    matrices: Float32Array,
+  ) {
     this.matrices = matrices;
     this.#skeleton = skeleton;
     this.#morphs = morphs;

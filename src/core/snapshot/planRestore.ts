@@ -2,7 +2,7 @@ import { withLength } from "../../solver/snapshot/checks.js";
 import { type Snapshot, unpackSnapshot } from "../../solver/snapshot/container.js";
 import { counted, foreign, migrated, orDamaged } from "../../solver/snapshot/errors.js";
 import { type Parts, partsOf } from "../../solver/snapshot/parts.js";
-import * as is from "../../support/values.js";
+import * as is from "../../support/checks.js";
 import type { ModelFrame } from "../frame/ModelFrame.js";
 import { checkSameModel } from "../frame/savedModel.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
@@ -43,7 +43,7 @@ export function planRestore(
   });
 
   return () => {
-    physics._restore(saved.physics);
+    physics.restore(saved.physics);
     models.forEach((model, i) => model.restore(saved.models[i]));
     for (const restore of restorers) restore();
     return saved;

@@ -16,7 +16,7 @@ export async function saveRuntime(
   const rigWorlds = rigWorldsOf(models);
   const layout = layoutOf(rigWorlds);
   const known = {
-    physics: physics._save(),
+    physics: physics.save(),
     frameTime,
     timeScale,
     isPlaying,

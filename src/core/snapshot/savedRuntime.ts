@@ -1,6 +1,6 @@
 // The top of a runtime's snapshot. Users keep the durable part, so each name in it belongs to the format.
 import { finite, savedRecord } from "../../solver/snapshot/checks.js";
-import * as is from "../../support/values.js";
+import * as is from "../../support/checks.js";
 import type { ModelFrame } from "../frame/ModelFrame.js";
 import type { SavedPlaybackSpeed } from "../frame/PlaybackSpeedMonitor.js";
 import { type SavedModel, checkSavedModel } from "../frame/savedModel.js";

@@ -1,6 +1,6 @@
 // Checks of saved data, beside those of an app's options. Each error names the field.
 import type { Vec3 } from "../../support/tuples.js";
-import * as is from "../../support/values.js";
+import * as is from "../../support/checks.js";
 
 /** A record in which every field is required. */
 export function savedRecord<Record extends object>(checks: is.Checks<Record>): is.Check<Record> {

@@ -3,7 +3,7 @@
 //   "YUREMONO"   format version   CRC-32 of all that follows   length of the text
 //   the text: UTF-8 JSON, { kind, blocks: [the length of each, in words], content }
 //   the blocks: 32-bit words. The content names one as { "int32": n }, { "float32": n } or { "float64": n }
-import { describe } from "../../support/options.js";
+import { describe } from "../../support/checks.js";
 import { damaged, orDamaged } from "./errors.js";
 
 /** Every earlier version must still open, and test/snapshots keeps a file of each. */

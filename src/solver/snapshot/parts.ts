@@ -1,5 +1,5 @@
 // A snapshot's content has two parts: a durable one that every version reads, and an exact one for one kernel alone.
-import * as is from "../../support/values.js";
+import * as is from "../../support/checks.js";
 import { KERNEL_VERSION } from "../../wasm/exports.generated.js";
 import { savedRecord } from "./checks.js";
 import { type SnapshotKind, crc32, packSnapshot } from "./container.js";

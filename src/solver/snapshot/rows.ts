@@ -2,7 +2,7 @@
 // whatever was saved can be restored, and a check that fails means damage.
 import { NO_ROTATION } from "../../support/algebra.js";
 import type { Quat, Transform, Vec3 } from "../../support/tuples.js";
-import type * as is from "../../support/values.js";
+import * as is from "../../support/checks.js";
 import type { Velocity } from "../../wasm/records.generated.js";
 import { withLength } from "./checks.js";
 

@@ -14,7 +14,7 @@ export const TRANSLATION = 12;
 export type PoseLayer = "animated" | "shown";
 
 /** A skeleton in the kernel's memory. */
-export class Skeleton {
+export class KernelSkeleton {
   readonly kernel: Kernel;
   readonly def: SkeletonDef;
   readonly hierarchy: Hierarchy;
