@@ -3,7 +3,7 @@ import { defaultExclude, defineConfig } from "vitest/config";
 const ALL = ["test/**/*.test.{ts,js}"];
 
 /** These always run on the checked build of the kernel. With `--mode checked`, every test file does. */
-const CHECKED = ["test/tools/traps.test.ts"];
+const CHECKED = ["test/properties/*.test.ts", "test/tools/traps.test.ts"];
 
 export default defineConfig(({ mode }) => {
   const checked = mode === "checked" ? ALL : CHECKED;

@@ -122,6 +122,16 @@ export class Records<T> extends Buffer {
     return Memory.after(changetype<T>(this.data), index);
   }
 
+  /** The first record, for a loop that steps by address. It equals `end` if the list is empty. */
+  @inline get first(): T {
+    return changetype<T>(this.data);
+  }
+
+  /** The address after the last record, at which such a loop stops. Nothing may be read there. */
+  @inline get end(): T {
+    return Memory.after(this.first, this.length);
+  }
+
   @inline resize(length: i32): void {
     this.setLength(length, Memory.stride<T>());
   }

@@ -103,7 +103,7 @@ export function serializeRigInput(input: RigInput, archive: Archive): void {
   }
   for (let i = 0; i < input.tunnels.length; i++) {
     const tunnel = input.tunnels[i];
-    tunnel.recoveryLeft = archive.float(tunnel.recoveryLeft);
+    tunnel.recoveryLeft = archive.share(tunnel.recoveryLeft);
     tunnel.caughtChecks = archive.int(tunnel.caughtChecks);
     tunnel.freeChecks = archive.int(tunnel.freeChecks);
     tunnel.failures = archive.int(tunnel.failures);

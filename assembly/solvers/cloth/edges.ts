@@ -61,7 +61,7 @@ export function batchEdges(first: EdgeDef, count: i32, particles: ParticleDef, s
 export function solveEdges(batches: Records<EdgeBatch>, x: PointsView, substep: f32): void {
   const perSubstepSquared = splat(1 / (substep * substep));
   const tiny = splat(TINY);
-  for (let batch = batches[0], end = batches[batches.length]; batch != end; batch = Memory.after(batch, 1)) {
+  for (let batch = batches.first, end = batches.end; batch != end; batch = Memory.after(batch, 1)) {
     const a = batch.a;
     const b = batch.b;
     const first = x[b.a] - x[a.a];
@@ -91,7 +91,7 @@ export function solveEdges(batches: Records<EdgeBatch>, x: PointsView, substep: 
  * fluttering at the scale of its mesh. Viscosity damps that scale, and barely touches a sway.
  */
 export function smoothVelocities(batches: Records<EdgeBatch>, v: PointsView, share: f32): void {
-  for (let batch = batches[0], end = batches[batches.length]; batch != end; batch = Memory.after(batch, 1)) {
+  for (let batch = batches.first, end = batches.end; batch != end; batch = Memory.after(batch, 1)) {
     const a = batch.a;
     const b = batch.b;
     const impulse = splat(share) / (batch.inverseMassA + batch.inverseMassB).max(splat(TINY));

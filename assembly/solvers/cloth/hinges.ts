@@ -119,7 +119,7 @@ export function solveHinges(batches: Records<HingeBatch>, x: PointsView, substep
   const perSubstepSquared = splat(1 / (span * substep * substep));
   const minDenominatorFactor = splat(UNDER_RELAXATION * span);
   const tiny = splat(TINY);
-  for (let batch = batches[0], end = batches[batches.length]; batch != end; batch = Memory.after(batch, 1)) {
+  for (let batch = batches.first, end = batches.end; batch != end; batch = Memory.after(batch, 1)) {
     const first = batch.first.bend(x);
     const second = batch.second.bend(x);
     const third = batch.third.bend(x);
