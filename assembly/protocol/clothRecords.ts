@@ -1,23 +1,27 @@
 // What a cloth is made from. Lengths are in the world's units, and compliances are inverse stiffnesses.
 import { Memory } from "../base/memory";
+import { Ints } from "../math/floats";
 import { Vec3, Vec4 } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 
+@shared
 @unmanaged
 export class ParticleDef {
-  /** At rest. */
+  /** The rest position. */
   position: Vec3;
   /** Zero pins the particle to its target. */
   inverseMass: f32;
-  /** It stays within `tetherLength` of this pin. */
+  /** The particle stays within `tetherLength` of this pinned particle. Each of the three limits may be infinite. */
   tetherPin: i32;
   tetherLength: f32;
-  /** It stays within this distance of its target, */
+  /** How far the particle may leave its target. */
   maxDistance: f32;
-  /** and at most this far behind the target along the target's normal. */
+  /** How far the particle may go behind its target, along the target's normal. */
   backstop: f32;
 }
 
+/** A distance constraint between two particles. */
+@shared
 @unmanaged
 export class EdgeDef {
   a: i32;
@@ -25,14 +29,18 @@ export class EdgeDef {
   compliance: f32;
 }
 
+/** A bending constraint across an edge. */
+@shared
 @unmanaged
 export class HingeDef {
-  /** Four particle indices, and the weights under which their positions cancel when the hinge is flat. */
-  particles: v128;
+  particles: Ints;
+  /** Under these weights, the four positions cancel when the hinge is flat. */
   weights: Vec4;
   compliance: f32;
 }
 
+/** A triangle of particles, on which the air acts. */
+@shared
 @unmanaged
 export class Face {
   a: i32;
@@ -41,6 +49,7 @@ export class Face {
 }
 
 /** The head of a cloth's description. Its particles, edges, hinges and faces follow it, in that order. */
+@shared
 @value
 export class ClothDef {
   particleCount: i32;
@@ -48,7 +57,7 @@ export class ClothDef {
   hingeCount: i32;
   faceCount: i32;
   massPerArea: f32;
-  /** Reports name it by this. */
+  /** The number by which reports name the cloth. */
   tag: i32;
 
   get particles(): ParticleDef {
@@ -68,6 +77,7 @@ export class ClothDef {
   }
 }
 
+@shared
 @value
 export class ClothSettings {
   /** The velocity of the air. */
@@ -105,9 +115,22 @@ export class ResultBlock {
 }
 
 /** A shape on a body: a core box grown by a radius. */
+@shared
 @unmanaged
 export class ObstacleDef {
-  /** The core's half extents, and the radius. */
-  size: Vec4;
+  /** The half extents of the core, which may be a segment or a point. */
+  core: Vec3;
+  radius: f32;
   body: i32;
+}
+
+/** The head of a list of ObstacleDefs. */
+@shared
+@unmanaged
+export class ObstacleList {
+  count: i32;
+
+  @inline get first(): ObstacleDef {
+    return changetype<ObstacleDef>(Memory.after<ObstacleList>(this, 1));
+  }
 }

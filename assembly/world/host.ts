@@ -3,10 +3,9 @@ import { Body, Placing, Wrench } from "../body/Body";
 import { BodyDef } from "../body/BodyDef";
 import { StepSettings } from "../body/StepSettings";
 import { Cloth } from "../solvers/cloth/Cloth";
-import { ObstacleDef, ResultBlock, TargetBlock } from "../protocol/clothRecords";
+import { ClothDef, ClothSettings, ObstacleList, ResultBlock, TargetBlock } from "../protocol/clothRecords";
 import { ColliderDef } from "../body/Collider";
 import { newList } from "../base/Buffer";
-import { Memory } from "../base/memory";
 import { Packet } from "../protocol/Packet";
 import { FieldDef, WindDef } from "../body/Forces";
 import { JointDef } from "../solvers/softstep/Joint";
@@ -21,11 +20,10 @@ import { loadWorld, saveWorld } from "./archives";
 import { SavedState } from "../protocol/archives";
 import {
   CommandKind,
-  ClothCommand,
-  ClothSettingsCommand,
+  CommandEffect,
+  CommandSubject,
   Command,
   CopyPoseCommand,
-  ObstaclesCommand,
   Seconds,
   Spending,
 } from "../protocol/commands";
@@ -43,7 +41,7 @@ export function execute(commands: Packet, results: Packet, from: i32): i32 {
   for (let at = from; at < commands.length;) {
     const command = commands.at<Command>(at);
     if (!worlds.find(command.world)) worlds.put(command.world, World.create());
-    carryOut(command, changetype<World>(worlds[command.world]));
+    route(command, changetype<World>(worlds[command.world]));
     at += command.vectors;
     if (command.kind == CommandKind.FinishStep) return at;
   }
@@ -51,13 +49,16 @@ export function execute(commands: Packet, results: Packet, from: i32): i32 {
   return 0;
 }
 
-function carryOut(command: Command, world: World): void {
-  const kind = command.kind;
-  if (kind >= CommandKind.BeginStep) return step(command, world);
-  if (kind >= CommandKind.CastRay) return answer(command, world);
+/** Hands a command to the function for its effect and its subject. */
+function route(command: Command, world: World): void {
+  const effect = command.effect;
+  if (effect == CommandEffect.Step) return step(command, world);
+  if (effect == CommandEffect.Query) return answer(command, world);
+  if (effect == CommandEffect.Load) return loadWorld(world, command.payload<SavedState>());
   world.coupling.noteCommand();
-  if (kind >= CommandKind.AddCloth) changeCloth(command, world);
-  else if (kind >= CommandKind.PlaceBody) changeBody(command, world, world.body(command.id));
+  const subject = command.subject;
+  if (subject == CommandSubject.Cloth) changeCloth(command, world);
+  else if (subject == CommandSubject.Body && effect == CommandEffect.Change) changeBody(command, world);
   else changeWorld(command, world);
 }
 
@@ -102,6 +103,8 @@ function changeWorld(command: Command, world: World): void {
     case CommandKind.RemoveField:
       world.forces.removeField(id);
       return world.wakeAll();
+    default:
+      assert(false, "This kind of command has no handler.");
   }
 }
 
@@ -118,7 +121,8 @@ function spendForces(world: World, spending: Spending): void {
   }
 }
 
-function changeBody(command: Command, world: World, body: Body): void {
+function changeBody(command: Command, world: World): void {
+  const body = world.body(command.id);
   const kind = command.kind;
   const velocity = body.state.velocity;
   switch (kind) {
@@ -147,6 +151,8 @@ function changeBody(command: Command, world: World, body: Body): void {
       // What an earlier removal wakes must wake first, whether or not a batch has ended in between.
       world.coupling.flushRemoved();
       return body.sleep();
+    default:
+      assert(false, "This kind of command has no handler.");
   }
 }
 
@@ -170,8 +176,7 @@ function steer(world: World, body: Body, placing: Placing, isTarget: bool): void
 
 function changeCloth(command: Command, world: World): void {
   const id = command.id;
-  if (command.kind == CommandKind.AddCloth)
-    return world.cloths.put(id, Cloth.create(changetype<ClothCommand>(command).def));
+  if (command.kind == CommandKind.AddCloth) return world.cloths.put(id, Cloth.create(command.payload<ClothDef>()));
   const cloth = world.cloth(id);
   switch (command.kind) {
     case CommandKind.RemoveCloth:
@@ -179,11 +184,11 @@ function changeCloth(command: Command, world: World): void {
       world.cloths[id] = null;
       break;
     case CommandKind.ConfigureCloth:
-      cloth.settings = changetype<ClothSettingsCommand>(command).settings;
+      cloth.settings = command.payload<ClothSettings>();
       break;
     case CommandKind.SetObstacles: {
-      const obstacles = changetype<ObstaclesCommand>(command);
-      cloth.setObstacles(changetype<ObstacleDef>(Memory.after(obstacles, 1)), obstacles.count, world.liveBodies);
+      const obstacles = command.payload<ObstacleList>();
+      cloth.setObstacles(obstacles.first, obstacles.count, world.liveBodies);
       break;
     }
     case CommandKind.PlaceCloth:
@@ -198,6 +203,8 @@ function changeCloth(command: Command, world: World): void {
     case CommandKind.TeleportCloth:
       cloth.teleport(command.payload<Transform>());
       break;
+    default:
+      assert(false, "This kind of command has no handler.");
   }
 }
 
@@ -212,8 +219,8 @@ function answer(command: Command, world: World): void {
       return answerContacts(world, tag);
     case CommandKind.SaveWorld:
       return saveWorld(world, tag, command.payload<SavedState>().isExact);
-    case CommandKind.LoadWorld:
-      return loadWorld(world, command.payload<SavedState>());
+    default:
+      assert(false, "This kind of command has no handler.");
   }
 }
 
@@ -228,5 +235,8 @@ function step(command: Command, world: World): void {
     case CommandKind.FinishStep:
       world.step();
       world.time = command.payload<Seconds>().value;
+      break;
+    default:
+      assert(false, "This kind of command has no handler.");
   }
 }

@@ -1,8 +1,9 @@
-import type { ClothDef, ClothSettings } from "../solver/ClothDef.js";
+import type { ClothData, FabricSettings } from "../solver/ClothData.js";
 import * as is from "../support/checks.js";
 import { type FabricChoice, resolveFabric } from "./fabrics.js";
 import { describeEdge, describeHinges, meanEdgeLength, pointAreas } from "./mesh/constraints.js";
 import { Geodesics } from "./mesh/Geodesics.js";
+import { pointAt } from "./mesh/points.js";
 import type { Sheet } from "./mesh/Sheet.js";
 
 /** kg/m³ */
@@ -51,8 +52,8 @@ export interface ClothPlan {
 }
 
 export interface DescribedCloth {
-  readonly def: ClothDef;
-  readonly settings: ClothSettings;
+  readonly def: ClothData;
+  readonly settings: FabricSettings;
   /** From each point to the nearest pin, along the sheet and in its units. */
   readonly pinDistances: Float64Array;
 }
@@ -66,35 +67,41 @@ export function describeCloth(
   const substeps = Math.round(is.between(1, MAX_SUBSTEPS)("substeps", behaviour.substeps ?? 10));
   const thickness = is.notNegative("thickness", behaviour.thickness ?? DEFAULT_THICKNESS * unitsPerMeter);
   const maxStretch = is.upToInfinity("maxStretch", behaviour.maxStretch ?? 0.03);
-  if (sheet.triangles.length === 0)
-    throw new RangeError("A cloth needs at least one triangle with three distinct corners.");
+  const { triangles } = sheet;
+  if (triangles.length === 0) throw new RangeError("A cloth needs at least one triangle with three distinct corners.");
 
   const isHeld = (point: number): boolean => isPinned[point] !== 0 || sheet.neighbours[point].length === 0;
   const tethers = new Geodesics(sheet, [...isPinned.keys()].filter(isHeld));
   const massPerArea = fabric.density / unitsPerMeter ** 2;
   const airPerCoefficient = AIR_DENSITY / 2 / (unitsPerMeter * scale) ** 3;
   const inWorld = (length: number): number => length * scale;
-  const def: ClothDef = {
-    positions: sheet.positions.map(inWorld),
-    inverseMasses: Float32Array.from(pointAreas(sheet), (area, point) =>
-      isHeld(point) ? 0 : 1 / (area * massPerArea),
-    ),
-    tetherPins: tethers.sources.map((pin) => Math.max(pin, 0)),
-    tetherLengths: Float32Array.from(tethers.distances, (far) =>
-      far > 0 ? inWorld(far * (1 + maxStretch)) : Infinity,
-    ),
-    maxDistances: maxDistances.map(inWorld),
-    backstops: backstops.map(inWorld),
+  const def: ClothData = {
+    particles: Array.from(pointAreas(sheet), (area, point) => {
+      const [x, y, z] = pointAt(sheet.positions, point);
+      const pinDistance = tethers.distances[point];
+      return {
+        position: [inWorld(x), inWorld(y), inWorld(z)],
+        inverseMass: isHeld(point) ? 0 : 1 / (area * massPerArea),
+        tetherPin: Math.max(tethers.sources[point], 0),
+        tetherLength: pinDistance > 0 ? inWorld(pinDistance * (1 + maxStretch)) : Infinity,
+        maxDistance: inWorld(maxDistances[point]),
+        backstop: inWorld(backstops[point]),
+      };
+    }),
     edges: sheet.edges
       .filter(({ a, b }) => !(isHeld(a) && isHeld(b)))
       .map((edge) => describeEdge(sheet, edge, fabric.stretchCompliance, fabric.shearCompliance)),
     hinges: sheet.edges
       .flatMap((edge) => describeHinges(sheet, edge, fabric.bendCompliance / unitsPerMeter ** 2))
       .filter(({ particles }) => !particles.every(isHeld)),
-    faces: sheet.triangles,
+    faces: Array.from({ length: triangles.length / 3 }, (_, i) => ({
+      a: triangles[3 * i],
+      b: triangles[3 * i + 1],
+      c: triangles[3 * i + 2],
+    })),
     massPerArea: massPerArea / scale ** 2,
   };
-  const settings: ClothSettings = {
+  const settings: FabricSettings = {
     substeps,
     damping: fabric.damping,
     viscosity: Math.min(fabric.viscosity, MAX_VISCOSITY_PER_POINT * sheet.pointCount),

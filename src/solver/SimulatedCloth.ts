@@ -1,5 +1,7 @@
-import type { KernelExports, PacketPointer } from "../wasm/exports.generated.js";
-import type { ClothDef, ClothSettings, ObstacleDef } from "./ClothDef.js";
+import { type Layout, type RecordList, listOf } from "../wasm/Layout.js";
+import * as records from "../wasm/records.generated.js";
+import { CommandKind, type ObstacleDef } from "../wasm/records.generated.js";
+import type { ClothData, FabricSettings } from "./ClothData.js";
 import { MAX_PARTICLES } from "./limits.js";
 import type { World } from "./World.js";
 
@@ -15,84 +17,78 @@ export function checkClothRoom(world: World, particles: number): void {
 export class SimulatedCloth {
   readonly world: World;
   readonly id: number;
-  /** Reports name it by this. */
+  /** The number by which reports name the cloth. */
   readonly tag: number;
   readonly particleCount: number;
-  readonly settings: ClothSettings;
-  readonly #kernel: KernelExports;
-  readonly #queue: PacketPointer;
-  readonly #def: ClothDef;
+  readonly #data: ClothData;
+  /** The settings as the solver last heard of them. They are changed in place, so that a frame allocates nothing. */
+  readonly #settings: FabricSettings & { wind: [number, number, number]; ground: number };
   #obstacles: readonly ObstacleDef[] = [];
-  /** The wind and the ground as the solver last heard of them. */
-  readonly #weather = Float64Array.of(0, 0, 0, -Infinity);
 
-  constructor(world: World, def: ClothDef, settings: ClothSettings, id = world.cloths.freeId) {
-    checkClothRoom(world, def.inverseMasses.length);
+  constructor(world: World, data: ClothData, settings: FabricSettings, id = world.cloths.freeId) {
+    checkClothRoom(world, data.particles.length);
     this.tag = world.channel.takeTag();
     this.world = world;
     this.id = id;
-    this.particleCount = def.inverseMasses.length;
-    this.settings = settings;
-    this.#kernel = world.channel.kernel.exports;
-    this.#queue = world.channel.queue.pointer;
-    this.#def = def;
+    this.particleCount = data.particles.length;
+    this.#data = data;
+    this.#settings = { ...settings, wind: [0, 0, 0], ground: -Infinity };
     world.particleCount += this.particleCount;
     world.cloths.set(this.id, this);
   }
 
-  /** Queues all that the solver needs to make it. Its world calls this. */
+  get settings(): FabricSettings {
+    return this.#settings;
+  }
+
+  /** Queues all that the solver needs to make the cloth. Its world calls this. */
   define(): void {
-    const kernel = this.#kernel;
-    const queue = this.#queue;
-    const def = this.#def;
-    const { positions: x, edges, hinges, faces } = def;
-    kernel.queueAddCloth(
-      queue,
-      this.world.id,
-      this.id,
-      this.particleCount,
-      edges.length,
-      hinges.length,
-      faces.length / 3,
-      def.massPerArea,
-      this.tag,
-    );
-    def.inverseMasses.forEach((inverseMass, i) => {
-      const limits = [def.tetherPins[i], def.tetherLengths[i], def.maxDistances[i], def.backstops[i]] as const;
-      kernel.queueParticle(queue, x[3 * i], x[3 * i + 1], x[3 * i + 2], inverseMass, ...limits);
-    });
-    for (const { a, b, compliance } of edges) kernel.queueEdge(queue, a, b, compliance);
-    for (const { particles, weights, compliance } of hinges)
-      kernel.queueHinge(queue, ...particles, ...weights, compliance);
-    for (let i = 0; i < faces.length; i += 3) kernel.queueFace(queue, faces[i], faces[i + 1], faces[i + 2]);
+    const { particles, edges, hinges, faces, massPerArea } = this.#data;
+    const head = {
+      particleCount: particles.length,
+      edgeCount: edges.length,
+      hingeCount: hinges.length,
+      faceCount: faces.length,
+      massPerArea,
+      tag: this.tag,
+    };
+    this.#writeWithLists(CommandKind.AddCloth, records.ClothDef, head, [
+      listOf(records.ParticleDef, particles),
+      listOf(records.EdgeDef, edges),
+      listOf(records.HingeDef, hinges),
+      listOf(records.Face, faces),
+    ]);
     this.#configure();
     this.setObstacles(this.#obstacles);
   }
 
-  /** After its world was built anew: gives it its state in the front buffer, which must have one. */
+  /** Once its world has been built anew, gives the cloth its state in the front buffer, which must have one. */
   resume(): void {
-    const { id, channel } = this.world;
-    this.#kernel.queueResumeCloth(this.#queue, channel.front.pointer, id, this.id, this.particleCount);
+    const { kernel, queue, front } = this.world.channel;
+    kernel.exports.queueResumeCloth(queue.pointer, front.pointer, this.world.id, this.id, this.particleCount);
   }
 
   /** Takes the velocity of the air and the height of the ground. It costs nothing while they stay the same. */
   setWeather(windX: number, windY: number, windZ: number, ground: number): void {
-    const known = this.#weather;
-    if (known[0] === windX && known[1] === windY && known[2] === windZ && known[3] === ground) return;
-    known[0] = windX;
-    known[1] = windY;
-    known[2] = windZ;
-    known[3] = ground;
+    const settings = this.#settings;
+    const { wind } = settings;
+    if (wind[0] === windX && wind[1] === windY && wind[2] === windZ && settings.ground === ground) return;
+    wind[0] = windX;
+    wind[1] = windY;
+    wind[2] = windZ;
+    settings.ground = ground;
     this.#configure();
   }
 
-  /** Their bodies must stay in the world until the cloth has other obstacles, or is disposed. */
+  /** Sets what the cloth keeps out of. Those bodies must stay in the world until it has others, or is disposed. */
   setObstacles(obstacles: readonly ObstacleDef[]): void {
     // A body cannot be withdrawn from the queue if a command that names it may stay there.
     if (this.#obstacles.length > 0 || !this.world.cloths.isUnused(this.id)) this.world.keepQueued();
     this.#obstacles = obstacles;
-    this.#kernel.queueSetObstacles(this.#queue, this.world.id, this.id, obstacles.length);
-    for (const { body, core, radius } of obstacles) this.#kernel.queueObstacle(this.#queue, body, radius, ...core);
+    const head = { count: obstacles.length };
+    this.#writeWithLists(CommandKind.SetObstacles, records.ObstacleList, head, [
+      listOf(records.ObstacleDef, obstacles),
+    ]);
   }
 
   dispose(): void {
@@ -101,24 +97,16 @@ export class SimulatedCloth {
   }
 
   #configure(): void {
-    const weather = this.#weather;
-    const { substeps, damping, viscosity, thickness, friction, drag, lift, selfDistance } = this.settings;
-    this.#kernel.queueConfigureCloth(
-      this.#queue,
-      this.world.id,
-      this.id,
-      substeps,
-      damping,
-      viscosity,
-      thickness,
-      friction,
-      drag,
-      lift,
-      selfDistance,
-      weather[3],
-      weather[0],
-      weather[1],
-      weather[2],
-    );
+    this.world.write(CommandKind.ConfigureCloth, this.id, records.ClothSettings, this.#settings);
+  }
+
+  /** Queues a command whose record is followed by lists of records, with one call into the kernel. */
+  #writeWithLists<Head>(kind: number, layout: Layout<Head>, head: Head, lists: readonly RecordList[]): void {
+    const bytes = lists.reduce((sum, list) => sum + list.bytes, 0);
+    let address = this.world.write(kind, this.id, layout, head, bytes);
+    for (const list of lists) {
+      list.write(this.world.channel.kernel.view, address);
+      address += list.bytes;
+    }
   }
 }

@@ -6,7 +6,7 @@ import { CommandKind, ReportKind } from "../wasm/records.generated.js";
 import type { Channel } from "./Channel.js";
 import type { GeometryData } from "./GeometryData.js";
 import { MAX_BODIES, MAX_CLOTHS, MAX_FIELDS, MAX_JOINTS, MAX_SHAPES } from "./limits.js";
-import { isUse } from "./queue/commands.js";
+import { isStructural, isUse } from "./queue/commands.js";
 import { shedBacklog } from "./queue/shedBacklog.js";
 import { withdrawWorld } from "./queue/withdrawWorld.js";
 import type { Report } from "./reports.js";
@@ -194,7 +194,7 @@ export class World {
 
   /** Queues a command with room for this many bytes after it, and returns their address. */
   send(kind: number, id: number, bytes = 0): number {
-    if (kind >= CommandKind.DefineBody && kind <= CommandKind.RemoveField) this.#loaded = undefined;
+    if (isStructural(kind)) this.#loaded = undefined;
     if (isUse(kind)) {
       this.keepQueued();
       this.#usedTag = this.channel.lastTag;

@@ -12,6 +12,19 @@ export interface Layout<Record> {
   write(view: DataView, address: number, record: Record): void;
 }
 
+/** Records of one kind that are to lie side by side. */
+export interface RecordList {
+  readonly bytes: number;
+  write(view: DataView, address: number): void;
+}
+
+export function listOf<Record>(layout: Layout<Record>, records: readonly Record[]): RecordList {
+  return {
+    bytes: records.length * layout.bytes,
+    write: (view, address) => records.forEach((record, i) => layout.write(view, address + i * layout.bytes, record)),
+  };
+}
+
 export function readVec3(view: DataView, address: number): Vec3 {
   return [float(view, address, 0), float(view, address, 1), float(view, address, 2)];
 }

@@ -120,3 +120,29 @@ it("gives scripts a shared record's offsets as the compiler laid them out", asyn
   expect(records).toContain("bytes: 48,\n  offsets: { flag: 0, time: 8, inner: 16, mode: 32 }");
   expect(records).toContain("Mode = { Off: 0, On: 5, Auto: 6 }");
 });
+
+describe("the table of commands", () => {
+  const commands = (kinds) => `
+    enum CommandEffect { Define, Change }
+    enum CommandSubject { World, Body, Cloth }
+    enum CommandKind { ${kinds} }
+    const EFFECTS = memory.data<u8>([]);
+    const SUBJECTS = memory.data<u8>([]);
+    export function row(kind: i32): i32 { return 10 * load<u8>(EFFECTS + kind) + load<u8>(SUBJECTS + kind); }`;
+
+  it("gives the kernel and the scripts the same rows, from the tags", async () => {
+    const source = commands("/** @command Change Cloth overwrites */ Tint, /** Adds. @command Define Body */ Add");
+    const { row } = await exportsOf(source);
+    expect([row(0), row(1)]).toEqual([12, 1]);
+    expect((await translated(source)).records).toContain(
+      '[{"effect":1,"subject":2,"overwrites":true},{"effect":0,"subject":1,"overwrites":false}]',
+    );
+  });
+
+  it.each([
+    ["a kind with no tag", commands("/** @command Define Body */ Add, Bare"), "The comment of Bare must end in"],
+    ["an unknown subject", commands("/** @command Define Rope */ Add"), "Rope is no CommandSubject"],
+    ["a numbered kind", commands("/** @command Define Body */ Add = 3"), "whose members count from 0"],
+    ["a missing column", commands("").replaceAll("SUBJECTS", "OTHERS"), "const SUBJECTS = memory.data<u8>([])"],
+  ])("fails the build for %s", (_name, source, message) => expect(translated(source)).rejects.toThrow(message));
+});

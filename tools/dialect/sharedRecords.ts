@@ -113,7 +113,8 @@ export const ${name}: Layout<${name}> = {
   }
 }
 
-function declareEnum({ name, values }: as.EnumDeclaration): string {
+/** A TypeScript constant with the members of an enum. */
+export function declareEnum({ name, values }: as.EnumDeclaration): string {
   let next = 0;
   const members = values.map(({ name, initializer }) => {
     if (initializer) next = integerOf(initializer);

@@ -1,6 +1,7 @@
 import type * as as from "assemblyscript";
 import asc from "assemblyscript/asc";
 import { removeAsserts } from "./asserts.js";
+import { generateCommandTable } from "./commandTable.js";
 import { declareExports } from "./exportTypes.js";
 import { type Flavor, KERNEL_ENTRY } from "./flavor.js";
 import { markInlined } from "./inlining.js";
@@ -36,6 +37,7 @@ export async function translate(flavor: Flavor, entry: string): Promise<Translat
   const transform = {
     afterParse(parser: as.Parser): void {
       if (flavor !== "checked") removeAsserts(parser);
+      records = generateCommandTable(parser);
       shared = new SharedRecords(parser);
       values = new ValueTypes(parser);
       installLaneOperators(parser);
@@ -45,7 +47,7 @@ export async function translate(flavor: Flavor, entry: string): Promise<Translat
     afterInitialize(initialized: as.Program): void {
       program = initialized;
       declarations = declareExports(program);
-      records = shared.declare(program);
+      records = shared.declare(program) + records;
     },
     afterCompile(): void {
       if (entry === KERNEL_ENTRY) checkFunctionsExist(program, Object.keys(PHASE_FUNCTIONS));

@@ -122,8 +122,9 @@ export class Cloth {
     const obstacles = this.obstacleSet.obstacles;
     obstacles.resize(count);
     for (let i = 0; i < count; i++) {
-      obstacles[i].size = Memory.after(first, i).size;
-      obstacles[i].body = Memory.after(first, i).body;
+      const def = Memory.after(first, i);
+      obstacles[i].size = def.core.withW(splat(def.radius));
+      obstacles[i].body = def.body;
     }
     this.restartObstacles(bodies);
   }

@@ -1,6 +1,6 @@
 // A sheet's masses and constraints. Each takes its share of the fabric from the area around it, so the mesh's
 // resolution does not change how the cloth behaves.
-import type { EdgeDef, HingeDef } from "../../solver/ClothDef.js";
+import type { EdgeDef, HingeDef } from "../../wasm/records.generated.js";
 import { cross, dot, length } from "../../support/algebra.js";
 import { between } from "./points.js";
 import type { Edge, Sheet } from "./Sheet.js";

@@ -1,4 +1,4 @@
-import type { ObstacleDef } from "../../solver/ClothDef.js";
+import type { ObstacleDef } from "../../wasm/records.generated.js";
 import { SimulatedCloth, checkClothRoom } from "../../solver/SimulatedCloth.js";
 import type { World } from "../../solver/World.js";
 import { dot } from "../../support/algebra.js";

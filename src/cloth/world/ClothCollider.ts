@@ -1,7 +1,7 @@
 import { type PrimitiveGeometry, checkPrimitive, describePrimitive } from "../../solver/primitives.js";
 import { checkOptionNames, checkRotation, checkVector } from "../../support/checks.js";
 import type { Placement, Rotation, Vector } from "../../support/vectors.js";
-import type { ObstacleDef } from "../../solver/ClothDef.js";
+import type { ObstacleDef } from "../../wasm/records.generated.js";
 import { roundedBoxOf } from "../../solver/shapes.js";
 import { addBulletBody } from "../../solver/bulletBodies.js";
 import type { World } from "../../solver/World.js";

@@ -77,7 +77,7 @@ export class GarmentAttachment implements Attachment {
     this.#particles = { meshes: Int32Array.from(meshes), vertices: Int32Array.from(vertices) };
     this.#obstacles = obstacles.map(({ body }) => body);
     this.fingerprint = fingerprintOfGarment(selection);
-    this.layout = fingerprintOf([meshes, vertices, Array.from(def.inverseMasses, Boolean), this.#obstacles]);
+    this.layout = fingerprintOf([meshes, vertices, def.particles.map(({ inverseMass }) => inverseMass !== 0), this.#obstacles]);
     this.#createCloth = (id) => {
       const cloth = new SimulatedCloth(rigWorld.world, def, settings, id);
       cloth.setObstacles(obstacles.map((obstacle) => ({ ...obstacle, body: rig.parts.bodies[obstacle.body] })));

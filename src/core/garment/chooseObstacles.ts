@@ -1,4 +1,4 @@
-import type { ObstacleDef } from "../../solver/ClothDef.js";
+import type { ObstacleDef } from "../../wasm/records.generated.js";
 import { roundedBoxOf } from "../../solver/shapes.js";
 import type { BulletColliderDef } from "../../solver/bulletDefs.js";
 import type { RigDef } from "../rig/RigDef.js";

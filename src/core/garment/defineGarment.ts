@@ -26,9 +26,9 @@ export function defineGarment(
     kernel.setInfluences(kernel.bonesOf(point), ...bones.indices, ...bones.weights);
   };
   particles.forEach(({ skin }, i) => {
-    const isPinned = def.inverseMasses[i] === 0;
+    const isPinned = def.particles[i].inverseMass === 0;
     const skinShare = Math.max(0, 1 - pinDistances[i] / SKIN_BLEND_DISTANCE);
-    kernel.defineGarmentParticle(garment, i, isPinned, skinShare, def.maxDistances[i], def.backstops[i]);
+    kernel.defineGarmentParticle(garment, i, isPinned, skinShare, def.particles[i].maxDistance, def.particles[i].backstop);
     defineSkin(kernel.garmentParticle(garment, i), skin);
     for (const { neighbour, alongFirst, alongSecond } of spokesOf(sheet, i))
       kernel.addGarmentSpoke(garment, i, neighbour, alongFirst, alongSecond);

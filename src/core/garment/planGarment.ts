@@ -1,4 +1,4 @@
-import type { ObstacleDef } from "../../solver/ClothDef.js";
+import type { ObstacleDef } from "../../wasm/records.generated.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
 import { dot, scale, subtract } from "../../support/algebra.js";

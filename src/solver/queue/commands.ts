@@ -1,6 +1,6 @@
 // Reading and editing the commands that wait in a queue. A command goes by the index of its first word in the kernel's memory.
 import { type Kernel, VECTOR_WORDS, WORD_BYTES } from "../../wasm/Kernel.js";
-import { CommandKind, Command } from "../../wasm/records.generated.js";
+import { COMMANDS, Command, CommandEffect } from "../../wasm/records.generated.js";
 import type { Packet } from "../Packet.js";
 
 const KIND = Command.offsets.kind / WORD_BYTES;
@@ -8,9 +8,16 @@ const VECTORS = Command.offsets.vectors / WORD_BYTES;
 const WORLD = Command.offsets.world / WORD_BYTES;
 const ID = Command.offsets.id / WORD_BYTES;
 
-/** Whether the action is a query or part of a step. Those come last among the actions. */
+/** Whether a command makes the solver depend on all that came before it: a query, a load or part of a step. */
 export function isUse(kind: number): boolean {
-  return kind >= CommandKind.CastRay;
+  const { effect } = COMMANDS[kind];
+  return effect === CommandEffect.Step || effect === CommandEffect.Query || effect === CommandEffect.Load;
+}
+
+/** Whether a command changes what a world holds, as opposed to the state of those things. */
+export function isStructural(kind: number): boolean {
+  const { effect } = COMMANDS[kind];
+  return effect === CommandEffect.Define || effect === CommandEffect.Remove;
 }
 
 /** The address of the record that follows a command. */

@@ -1,20 +1,7 @@
 import type { Kernel } from "../../wasm/Kernel.js";
-import { CommandKind, Placing, Spending } from "../../wasm/records.generated.js";
+import { COMMANDS, CommandKind, Placing, Spending } from "../../wasm/records.generated.js";
 import type { Packet } from "../Packet.js";
 import { dropCommands, forEachCommand, payloadOf } from "./commands.js";
-
-/** A later one of these, for the same thing, leaves nothing of an earlier one's effect. */
-const SETTERS = new Set<number>([
-  CommandKind.ConfigureWorld,
-  CommandKind.SetWind,
-  CommandKind.DefineJoint,
-  CommandKind.DefineField,
-  CommandKind.PlaceBody,
-  CommandKind.SetVelocity,
-  CommandKind.SetLinearVelocity,
-  CommandKind.SetAngularVelocity,
-  CommandKind.ConfigureCloth,
-]);
 
 /**
  * Ends a frame in which a world's time stood still while its solver was busy. Of the run of writes at the end of its
@@ -43,7 +30,7 @@ export function shedBacklog(kernel: Kernel, queue: Packet, id: number): void {
 /** Writes of one kind set the same values. Undefined for a command that a later one cannot stand for. */
 function writeOf({ view }: Kernel, command: number, kind: number): number | string | undefined {
   if (kind === CommandKind.SpendForces) return Spending.read(view, payloadOf(command)).share === 0 ? kind : undefined;
-  if (kind !== CommandKind.SetPose && kind !== CommandKind.AimBody) return SETTERS.has(kind) ? kind : undefined;
+  if (kind !== CommandKind.SetPose && kind !== CommandKind.AimBody) return COMMANDS[kind].overwrites ? kind : undefined;
   const { hasPosition, hasRotation } = Placing.read(view, payloadOf(command));
   return `${kind} ${hasPosition} ${hasRotation}`;
 }

@@ -1,19 +1,9 @@
 import type { Kernel } from "../../wasm/Kernel.js";
-import { CommandKind, Removal } from "../../wasm/records.generated.js";
+import { COMMANDS, CommandEffect, CommandKind, CommandSubject, Removal } from "../../wasm/records.generated.js";
 import type { Packet } from "../Packet.js";
-import { dropCommands, forEachCommand, payloadOf } from "./commands.js";
+import { dropCommands, forEachCommand, isUse, payloadOf } from "./commands.js";
 
-const REMOVALS = new Map<number, number>([
-  [CommandKind.DefineBody, CommandKind.RemoveBody],
-  [CommandKind.DefineCollider, CommandKind.RemoveCollider],
-  [CommandKind.DefineGeometry, CommandKind.RemoveGeometry],
-  [CommandKind.DefineJoint, CommandKind.RemoveJoint],
-  [CommandKind.DefineSpringJoint, CommandKind.RemoveSpringJoint],
-  [CommandKind.DefineField, CommandKind.RemoveField],
-]);
-
-/** Room for every action in a key. */
-const KIND_COUNT = Object.keys(CommandKind).length;
+const SUBJECT_COUNT = Object.keys(CommandSubject).length;
 
 /**
  * Takes out all that the queue says of things that were made and removed without being used, so that doing so again and
@@ -25,23 +15,15 @@ export function withdrawUnused(kernel: Kernel, queue: Packet): void {
   const worlds: (Map<number, number[]> | undefined)[] = [];
   forEachCommand(kernel, queue, (command, kind, world, id) => {
     if (kind === CommandKind.DestroyWorld) worlds[world] = undefined;
-    const removal = removalOf(kind);
-    if (removal === undefined) return;
+    const { effect, subject } = COMMANDS[kind];
+    if (subject === CommandSubject.World || isUse(kind)) return;
     const things = (worlds[world] ??= new Map<number, number[]>());
-    const key = id * KIND_COUNT + removal;
+    const key = id * SUBJECT_COUNT + subject;
     const life = things.get(key) ?? [];
     life.push(command);
-    if (kind !== removal) return void things.set(key, life);
+    if (effect !== CommandEffect.Remove) return void things.set(key, life);
     things.delete(key);
     if (Removal.read(kernel.view, payloadOf(command)).isUnused) for (const each of life) dropped.push(each);
   });
   dropCommands(kernel, queue, dropped);
-}
-
-/** The action that removes the kind of thing that this one is about, if it is about one, outside a step. */
-function removalOf(kind: number): number | undefined {
-  if (kind >= CommandKind.RemoveBody && kind <= CommandKind.RemoveField) return kind;
-  if (kind >= CommandKind.PlaceBody && kind <= CommandKind.SleepBody) return CommandKind.RemoveBody;
-  if (kind >= CommandKind.AddCloth && kind <= CommandKind.TeleportCloth) return CommandKind.RemoveCloth;
-  return REMOVALS.get(kind);
 }
