@@ -21,7 +21,7 @@ export class Buffer {
     return index >= 0 && index <= this.length - count;
   }
 
-  /** New elements hold whatever the memory held before. */
+  /** Resizes the list. New elements hold whatever the memory held before. */
   @inline protected setLength(length: i32, elementBytes: usize): void {
     assert(length >= 0, "A list cannot have a negative length.");
     const bytes = <usize>length * elementBytes;
@@ -48,7 +48,7 @@ export class List<T> extends Buffer {
     store<T>(this.data + <usize>index * sizeof<T>(), value);
   }
 
-  /** Zero, or null, outside the list. */
+  /** The element at an index, or zero or null if the index is outside the list. */
   @inline find(index: i32): T {
     return <u32>index < <u32>this.length ? this[index] : changetype<T>(0);
   }

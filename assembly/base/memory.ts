@@ -16,7 +16,7 @@ export class Memory {
     return isReference<T>() ? (offsetof<T>() + 15) & ~15 : sizeof<T>();
   }
 
-  /** A record with all bits zero. */
+  /** Allocates a record with all its bits zero. */
   @inline static allocate<T>(): T {
     return changetype<T>(zeroedBytes(Memory.stride<T>()));
   }
@@ -37,7 +37,7 @@ export class Memory {
   }
 }
 
-/** A block that holds whatever the memory held before. */
+/** Allocates a block, which holds whatever the memory held before. */
 export function allocateBytes(size: usize): usize {
   return CHECKED ? allocateChecked(size) : heap.alloc(size);
 }

@@ -4,7 +4,7 @@ import { Vec3 } from "./vec3";
 
 const XYZ = 0b111;
 
-/** A box along the axes. */
+/** An axis-aligned bounding box. */
 @value
 export class Bounds {
   lower: Vec3;
@@ -17,7 +17,7 @@ export class Bounds {
     return result;
   }
 
-  /** Holds nothing and overlaps nothing. */
+  /** The empty box, which holds nothing and overlaps nothing. */
   static empty(): Bounds {
     return Bounds.of(splat(Infinity), splat(-Infinity));
   }
@@ -35,7 +35,7 @@ export class Bounds {
     return Bounds.of(this.lower - margin, this.upper + margin);
   }
 
-  /** All that the box passes through as it moves. */
+  /** The bounds of all that the box passes through as it moves. */
   swept(move: Vec3): Bounds {
     return Bounds.of((this.lower + move).min(this.lower), (this.upper + move).max(this.upper));
   }

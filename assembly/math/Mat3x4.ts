@@ -17,7 +17,7 @@ export class Mat3x4 {
     return result;
   }
 
-  /** The same axes in every lane. */
+  /** Copies a matrix's three axes into every lane. */
   static repeat(m: Mat4): Mat3x4 {
     return Mat3x4.of(Vec3x4.repeat(m.x), Vec3x4.repeat(m.y), Vec3x4.repeat(m.z));
   }
@@ -26,7 +26,7 @@ export class Mat3x4 {
     return this.x * v.x + this.y * v.y + this.z * v.z;
   }
 
-  /** For a rotation, takes a world vector into its frame. */
+  /** Multiplies by the transpose, which for a rotation takes a world vector into its frame. */
   transposedTimes(v: Vec3x4): Vec3x4 {
     return Vec3x4.of(this.x.dot(v), this.y.dot(v), this.z.dot(v));
   }

@@ -50,7 +50,7 @@ export class Mat4 {
     this.origin = other.origin;
   }
 
-  /** Applies `inner` first. */
+  /** The composition that applies `inner` first, and then this. */
   @operator("*") times(inner: Mat4): Mat4 {
     const m = Mat4.of(this.x, this.y, this.z, this.origin);
     return Mat4.of(m.direction(inner.x), m.direction(inner.y), m.direction(inner.z), m.point(inner.origin));
@@ -78,7 +78,7 @@ export class Mat4 {
     return Mat4.of(rows.x, rows.y, rows.z, zero());
   }
 
-  /** This frame as an orthonormal one sees it. The origins are subtracted first, so distance costs no accuracy. */
+  /** This frame relative to an orthonormal one. The origins are subtracted first, so distance costs no accuracy. */
   seenFrom(viewer: Mat4): Mat4 {
     const back = viewer.transposedAxes();
     const origin = back.direction(this.origin - viewer.origin);
@@ -121,7 +121,7 @@ export class Mat4 {
     this.z *= factors.zzzz();
   }
 
-  /** The rotation, whatever the scale. */
+  /** The matrix's rotation, with any scale taken out. */
   rotation(): Quat {
     return fromAxes(normalize(this.x), normalize(this.y), normalize(this.z));
   }

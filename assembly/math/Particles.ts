@@ -10,9 +10,9 @@ import { Vec4x4 } from "./Vec4x4";
 @unmanaged
 export class ParticleBlock {
   position: Vec3x4;
-  /** Where they were when the substep began. */
+  /** The positions at the start of the substep. */
   previous: Vec3x4;
-  /** Zero for a pin, and in the lanes past the last particle. */
+  /** The inverse mass is zero for a pinned particle, and in the lanes past the last particle. */
   inverseMass: Floats;
 
   @inline get isFree(): Mask {

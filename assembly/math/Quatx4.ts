@@ -34,7 +34,7 @@ export class Quatx4 {
     this.w = other.w;
   }
 
-  /** Turns by `inner` first. */
+  /** The rotation that turns by `inner` first, and then by this. */
   @operator("*") times(inner: Quatx4): Quatx4 {
     const vector = inner.vector * this.w + this.vector * inner.w + this.vector.cross(inner.vector);
     return Quatx4.of(vector, this.w * inner.w - this.vector.dot(inner.vector));
@@ -53,7 +53,7 @@ export class Quatx4 {
     return v + twice * this.w + this.vector.cross(twice);
   }
 
-  /** The wide twin of `spin` in quat.ts. */
+  /** Integrates four rotations over `time`, as `spin` in quat.ts does one. */
   spun(angularVelocity: Vec3x4, time: Floats): Quatx4 {
     const half = angularVelocity * (time * splat(0.5));
     const squared = half.lengthSquared().min(splat(LARGEST_HALF_TURN_SQUARED));

@@ -6,9 +6,9 @@ import { Vec3x4 } from "./Vec3x4";
 /** Four symmetric 3 × 3 matrices, one to a lane. */
 @value
 export class Symmetricx4 {
-  /** (xx, yy, zz) */
+  /** The entries xx, yy and zz. */
   diagonal: Vec3x4;
-  /** (yz, zx, xy) */
+  /** The entries off the diagonal: yz, zx and xy. */
   opposite: Vec3x4;
 
   static of(diagonal: Vec3x4, opposite: Vec3x4): Symmetricx4 {
@@ -18,7 +18,7 @@ export class Symmetricx4 {
     return result;
   }
 
-  /** Reads only the entries on and above the diagonal. */
+  /** Makes a symmetric matrix from columns, of which it reads only the entries on and above the diagonal. */
   static fromColumns(x: Vec3x4, y: Vec3x4, z: Vec3x4): Symmetricx4 {
     return Symmetricx4.of(Vec3x4.of(x.x, y.y, z.z), Vec3x4.of(z.y, z.x, y.x));
   }

@@ -14,7 +14,7 @@ import {
 } from "./quat";
 import { Vec3, lerp } from "./vec3";
 
-/** A rigid motion: a rotation, then a shift. */
+/** A rigid motion: a rotation, then a translation. */
 @shared
 @value
 export class Transform {
@@ -41,7 +41,7 @@ export class Transform {
     return (this.position.xyz().equals(other.position.xyz()) & this.rotation.equals(other.rotation)).bits() == 0b1111;
   }
 
-  /** Applies `inner` first. */
+  /** The composition that applies `inner` first, and then this. */
   @operator("*") times(inner: Transform): Transform {
     return Transform.of(this.point(inner.position), multiply(this.rotation, inner.rotation));
   }

@@ -22,7 +22,7 @@ export class Vec3x4 {
     return Vec3x4.of(zero(), zero(), zero());
   }
 
-  /** Axis 0, 1 or 2 in every lane. */
+  /** The unit vector along axis 0, 1 or 2, in every lane. */
   static unit(axis: i32): Vec3x4 {
     return Vec3x4.repeat(zero().withLane(axis, 1));
   }
@@ -84,12 +84,12 @@ export class Vec3x4 {
     return Vec3x4.of(this.x * factor, this.y * factor, this.z * factor);
   }
 
-  /** Zero in the lanes where the mask does not hold. */
+  /** The vectors in the lanes where the mask holds, and zero in the others. */
   @operator("&") where(mask: Mask): Vec3x4 {
     return Vec3x4.of(this.x & mask, this.y & mask, this.z & mask);
   }
 
-  /** Component by component. */
+  /** The product, component by component. */
   times(other: Vec3x4): Vec3x4 {
     return Vec3x4.of(this.x * other.x, this.y * other.y, this.z * other.z);
   }
@@ -108,7 +108,7 @@ export class Vec3x4 {
     return this.dot(this);
   }
 
-  /** Zero vectors stay zero. */
+  /** The vectors scaled to unit length. Zero vectors stay zero. */
   normalized(): Vec3x4 {
     return this * (one() / this.lengthSquared().max(splat(TINY)).sqrt());
   }

@@ -11,7 +11,7 @@ export class Vec4x4 {
   z: Floats;
   w: Floats;
 
-  /** Lane i of the result comes from argument i. Being a transposition, it also takes lanes back to records. */
+  /** Transposes four vectors, so that lane i of the result comes from argument i. It also takes lanes back to records. */
   static transpose(a: Vec4, b: Vec4, c: Vec4, d: Vec4): Vec4x4 {
     const lowAB = interleaveLow(a, b);
     const lowCD = interleaveLow(c, d);

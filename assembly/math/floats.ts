@@ -12,7 +12,7 @@ export type Mask = v128;
 /** The spacing of f32 near 1. Bullet treats anything at or below it as zero. */
 export const EPSILON: f32 = 1.1920929e-7;
 
-/** Added to or bounding a divisor, it keeps a quotient finite without changing one that matters. */
+/** A number to add to a divisor, or to bound it by. It keeps a quotient finite without changing one that matters. */
 export const TINY: f32 = 1e-30;
 
 export const PI: f32 = 3.14159265;
@@ -35,7 +35,7 @@ export function highest(values: Floats): Floats {
   return pairs.max(f32x4.shuffle(pairs, pairs, 2, 3, 0, 1));
 }
 
-/** The first lane that holds the largest number. Some lane, even among NaNs. */
+/** The first lane that holds the largest number. Among NaNs it is still a valid lane. */
 export function highestLane(values: Floats): i32 {
   return ctz(values.equals(highest(values)).bits()) & 3;
 }
@@ -83,25 +83,25 @@ export class Lanes {
     return f32x4.eq(this, other);
   }
 
-  /** Also `value & mask`: the value where the mask holds, zero elsewhere. */
+  /** The bitwise and. `value & mask` is the value where the mask holds, and zero elsewhere. */
   @operator("&") static both(a: v128, b: v128): v128 {
     return v128.and(a, b);
   }
   @operator("|") static either(a: v128, b: v128): v128 {
     return v128.or(a, b);
   }
-  /** Zero where the mask holds. */
+  /** This value where the mask does not hold, and zero where it does. */
   unless(this: v128, mask: v128): v128 {
     return v128.andnot(this, mask);
   }
-  /** The ternary operator, on a mask. */
+  /** Selects `ifTrue` in the lanes where this mask holds, and `ifFalse` in the others. */
   choose(this: v128, ifTrue: v128, ifFalse: v128): v128 {
     return v128.bitselect(ifTrue, ifFalse, this);
   }
   any(this: v128): bool {
     return v128.any_true(this);
   }
-  /** Bit i is set if the mask holds in lane i. */
+  /** This mask as an integer, in which bit i is set if the mask holds in lane i. */
   bits(this: v128): i32 {
     return i32x4.bitmask(this);
   }
@@ -115,7 +115,7 @@ export class Lanes {
   round(this: v128): v128 {
     return f32x4.nearest(this);
   }
-  /** A NaN gives way to the bound, here and in `max` and `clamp`. */
+  /** The smaller value in each lane. A NaN gives way to the bound, here and in `max` and `clamp`. */
   min(this: v128, bound: v128): v128 {
     return f32x4.pmin(bound, this);
   }
@@ -125,7 +125,7 @@ export class Lanes {
   clamp(this: v128, lower: v128, upper: v128): v128 {
     return f32x4.pmin(upper, f32x4.pmax(lower, this));
   }
-  /** Negated where `sign` is negative. */
+  /** This value, negated in the lanes where `sign` is negative. */
   timesSign(this: v128, sign: v128): v128 {
     return v128.xor(this, v128.and(sign, f32x4.splat(-0.0)));
   }

@@ -46,7 +46,7 @@ export function fromZTo(v: Vec3): Quat {
   return normalizeQuat(v.z() < 0 ? vec4(1 - v.z(), 0, v.x(), -v.y()) : vec4(-v.y(), v.x(), 0, 1 + v.z()));
 }
 
-/** Axis times angle, the short way round. @noinline */
+/** A rotation's axis times its angle, taken the short way round. @noinline */
 export function toRotationVector(q: Quat): Vec3 {
   const sine = dot(q, q).sqrt();
   const angle = splat(2) * atan2(sine, q.wwww().abs());
@@ -60,7 +60,7 @@ export function slerpWeight(cosine: Floats, share: Floats): Floats {
   return parallel.choose(share, sin(share * atan2(sine, cosine)) / sine);
 }
 
-/** The short way round; `fraction` may lie outside [0, 1]. @noinline */
+/** Spherical linear interpolation, the short way round. `fraction` may lie outside [0, 1]. @noinline */
 export function slerp(from: Quat, to: Quat, fraction: f32): Quat {
   const cosine = dotQuat(from, to);
   const weights = slerpWeight(cosine.abs(), vec4(1 - fraction, fraction, 0, 0));

@@ -3,7 +3,7 @@
 // machine gets the same bits.
 import { Floats, PI, TINY, one, splat, zero } from "./floats";
 
-/** Abramowitz and Stegun 4.4.49 on the first octant, evaluated by Estrin's scheme. */
+/** The angle of (x, y), by Abramowitz and Stegun 4.4.49 on the first octant, evaluated by Estrin's scheme. */
 export function atan2(y: Floats, x: Floats): Floats {
   const t = y.abs().min(x.abs()) / y.abs().max(x.abs()).max(splat(TINY));
   const t2 = t * t;

@@ -14,12 +14,12 @@ export function vec4(x: f32, y: f32, z: f32, w: f32): Vec4 {
   return f32x4(x, y, z, w);
 }
 
-/** Along axis 0, 1 or 2. */
+/** The unit vector along axis 0, 1 or 2. */
 export function unit(axis: i32): Vec3 {
   return splat(0).withLane(axis, 1);
 }
 
-/** With a fourth lane that is never the highest. */
+/** The three components, with a fourth lane that is never the highest. */
 export function xyzOnly(v: Vec3): Floats {
   return v.withW(splat(-Infinity));
 }
@@ -38,7 +38,7 @@ export function lengthSquared(v: Vec3): f32 {
   return dot(v, v).x();
 }
 
-/** The zero vector stays zero. */
+/** The vector scaled to unit length. The zero vector stays zero. */
 export function normalize(v: Vec3): Vec3 {
   return v / dot(v, v).max(splat(TINY)).sqrt();
 }

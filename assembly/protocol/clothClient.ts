@@ -20,7 +20,7 @@ export function pointsAddress(points: Points): usize {
   return points.data;
 }
 
-/** @param snaps Put the cloth there at rest, instead of leading its targets there in the next step. */
+/** Queues the targets for the end of the next step. With `snaps`, the cloth is put on them at rest. */
 export function queueClothTargets(
   queue: Packet,
   world: i32,

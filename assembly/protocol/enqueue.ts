@@ -32,7 +32,7 @@ export function queueCommand(queue: Packet, kind: i32, world: i32, id: i32, byte
   return queue.extend(vectors);
 }
 
-/** @param time The client's clock at the end of the step, which the results repeat. */
+/** Queues the end of a step. `time` is the client's clock at that end, which the results repeat. */
 export function queueFinishStep(queue: Packet, world: i32, time: f64): void {
   changetype<Seconds>(queueCommand(queue, CommandKind.FinishStep, world, 0, offsetof<Seconds>())).value = time;
 }

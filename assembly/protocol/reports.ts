@@ -4,21 +4,21 @@ import { Vec3 } from "../math/vec3";
 import { createPacket, vectorsIn } from "./Packet";
 
 export enum ReportKind {
-  /** About two colliders. Points follow. */
+  /** The three contact reports name two colliders, and ReportedPoints follow them. */
   ContactBegin,
   ContactStay,
   ContactEnd,
-  /** About a trigger and another collider. */
+  /** The two trigger reports name a trigger and another collider. */
   TriggerEnter,
   TriggerLeave,
-  /** About a body. */
+  /** Wake and Sleep name a body. */
   Wake,
   Sleep,
-  /** About a body or a cloth. */
+  /** Names a body or a cloth whose state was no longer finite, and has been reset. */
   Rescue,
-  /** About a joint. */
+  /** Names a joint that has broken. */
   Break,
-  /** About a query, and a collider that it found. Points may follow. */
+  /** Names a query, and a collider that it found. ReportedPoints may follow. */
   Hit,
   /** Ends a query's hits. Words may follow, and `other` counts them. */
   Answer,
@@ -39,13 +39,13 @@ export class Report {
 export class ReportedPoint {
   position: Vec3;
   normal: Vec3;
-  /** Between the surfaces of a contact, or along a ray. */
+  /** The distance between the surfaces of a contact, or along a ray. */
   distance: f32;
-  /** Along the normal, over the step. */
+  /** The impulse along the normal, over the whole step. */
   impulse: f32;
 }
 
-/** Those of the batch that is being carried out. */
+/** The reports of the batch that is being executed. */
 export const reports = createPacket();
 
 /** Where the last report starts. */

@@ -6,11 +6,11 @@ import { Memory } from "../base/memory";
 import { Packet, vectorsIn } from "./Packet";
 import { Transform } from "../math/Transform";
 
-/** Places in the packet count vectors. */
+/** The start of a result packet. Here and in the records below, a place in the packet is an index of vectors. */
 @unmanaged
 export class ResultsHead {
   reports: i32;
-  /** How long the solver took. Its script fills this in. */
+  /** How long the solver took. The script that hosts it fills this in. */
   milliseconds: f32;
 }
 
@@ -28,11 +28,11 @@ export class BodyResult {
   state: BodyState;
   isBulletBody: bool;
   isAsleep: bool;
-  /** In the last batch that held a step. */
+  /** Whether the body moved in the last batch that held a step. */
   hasMoved: bool;
-  /** It last moved in the one before that, so a frame between steps has yet to draw it where it stopped. */
+  /** Whether the body came to a stop one such batch earlier, so that a frame has yet to draw it where it stopped. */
   hasJustStopped: bool;
-  /** Unless it is tuned: the pose before the last step. */
+  /** The pose before the last step. It is not written for a Bullet body. */
   before: Transform;
 }
 
@@ -103,7 +103,7 @@ export function shownPose(results: Packet, world: i32, body: i32, lead: f32, tim
   return shown;
 }
 
-/** The first of a cloth's blocks. */
+/** The first of a cloth's blocks of particles in the results. */
 export function clothResults(results: Packet, world: i32, cloth: i32): ResultBlock {
   return results.at<ResultBlock>(clothResult(results, world, cloth).particles);
 }

@@ -6,10 +6,10 @@ import { Geodesics } from "./mesh/Geodesics.js";
 import { pointAt } from "./mesh/points.js";
 import type { Sheet } from "./mesh/Sheet.js";
 
-/** kg/m³ */
+/** The density of air, in kg/m³. */
 const AIR_DENSITY = 1.2;
 
-/** Metres. */
+/** How far a cloth keeps from what it touches by default, in metres. */
 const DEFAULT_THICKNESS = 0.005;
 
 /** On a coarse mesh neighbours are far apart, and viscosity would brake the whole sway; nor does such a mesh flutter. */
@@ -19,7 +19,7 @@ const MAX_SUBSTEPS = 200;
 
 /** How a cloth behaves, alone or on a model. */
 export interface ClothBehaviour {
-  /** The default is cotton. */
+  /** What the cloth is made of. The default is cotton. */
   readonly fabric?: FabricChoice;
   /** Solver substeps in each step. More make fine, stiff cloth stretch less, at a cost in proportion. The default is 10. */
   readonly substeps?: number;
@@ -41,7 +41,7 @@ export const BEHAVIOUR_OPTIONS = [
 
 export interface ClothPlan {
   readonly sheet: Sheet;
-  /** One for each point of the sheet. */
+  /** This and the two limits have an entry for each point of the sheet. */
   readonly isPinned: Uint8Array;
   readonly maxDistances: Float32Array;
   readonly backstops: Float32Array;
@@ -54,7 +54,7 @@ export interface ClothPlan {
 export interface DescribedCloth {
   readonly def: ClothData;
   readonly settings: FabricSettings;
-  /** From each point to the nearest pin, along the sheet and in its units. */
+  /** The distance from each point to the nearest pin, along the sheet and in its units. */
   readonly pinDistances: Float64Array;
 }
 
@@ -115,7 +115,7 @@ export function describeCloth(
   return { def, settings, pinDistances: tethers.distances };
 }
 
-/** Where several vertices are one point, the tightest of their limits holds. */
+/** Turns the limits of vertices into those of points. Where several vertices are one point, the tightest holds. */
 export function limitsOfPoints(
   name: string,
   pointCount: number,

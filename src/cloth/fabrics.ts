@@ -2,11 +2,11 @@ import * as is from "../support/checks.js";
 
 /** What a cloth is made of, in SI units. It behaves the same on a fine mesh and a coarse one, and at any step. */
 export interface Fabric {
-  /** kg/m². */
+  /** The mass of a square metre, in kg. */
   readonly density: number;
   /** Strain per tension (m/N). Zero is as stiff as the substeps allow. */
   readonly stretchCompliance: number;
-  /** The same for shear. It acts on the diagonals of a mesh of quads. */
+  /** Shear strain per tension (m/N). It acts on the diagonals of a mesh of quads. */
   readonly shearCompliance: number;
   /** Curvature per bending moment (1/(N·m)). */
   readonly bendCompliance: number;

@@ -93,10 +93,10 @@ export class ActorRegistry {
 
   /** Lets go of the things that have gone, once no report can name them. */
   forgetRetired(): void {
-    const { heardBatch } = this.world.channel;
+    const { deliveredBatch } = this.world.channel;
     const retired = this.#retired;
     let count = 0;
-    for (; count < retired.length && retired[count].batch <= heardBatch; count++) {
+    for (; count < retired.length && retired[count].batch <= deliveredBatch; count++) {
       this.#tagged.delete(retired[count].value);
       this.#silenced.delete(retired[count].value);
     }

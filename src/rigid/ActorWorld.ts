@@ -33,7 +33,7 @@ export class ActorWorld {
     this._registry = new ActorRegistry(this, world, space);
     this._events = new Events(this._registry, onFault);
     world.onReport = (report) => this._events.hear(report);
-    world.onHeard = () => this._registry.forgetRetired();
+    world.onDelivered = () => this._registry.forgetRetired();
   }
 
   get isDisposed(): boolean {

@@ -18,15 +18,15 @@ const UNSWEPT_BYTES = 64 * 1024;
 interface Client {
   readonly resultBytes: number;
   readonly load: number;
-  /** Hears every event, and heeds those whose tags it knows. It must not throw. */
-  hear(report: Report): void;
-  /** Hears that `heardBatch` has moved on. */
-  readonly onHeard?: () => void;
+  /** Is given every event on the channel, and handles those whose tags it knows. It must not throw. */
+  handleReport(report: Report): void;
+  /** Is called when `deliveredBatch` has moved on. */
+  readonly onDelivered?: () => void;
   /** Queues all that a new solver needs in order to go on from the front buffer. See `World.recover`. */
   recover(isFirstTry: boolean): void;
 }
 
-interface Question {
+interface PendingQuery {
   readonly hits: Report[];
   answer(words: Int32Array): void;
   reject(error: unknown): void;
@@ -46,20 +46,20 @@ export class Channel {
   readonly front: Packet;
   readonly #onFault: ((error: Error) => void) | undefined;
   readonly #worlds: (Client | undefined)[] = [];
-  readonly #questions = new Map<number, Question>();
+  readonly #queries = new Map<number, PendingQuery>();
   /** Reports that have been swapped in and not yet passed on. A listener may itself cause a swap. */
-  readonly #unheard: (readonly Report[])[] = [];
+  readonly #undelivered: (readonly Report[])[] = [];
   #transport: Transport;
   #lastTag = 0;
   #sentBatch = 0;
   #frontBatch = 0;
-  #heardBatch = 0;
-  /** The last `submit` found the solver busy. */
+  #deliveredBatch = 0;
+  /** Whether the last `submit` found the solver busy. */
   #isHeldBack = false;
-  /** Set while a lost solver is being replaced. It never rejects. */
+  /** The replacing of a lost solver, while that goes on. It never rejects. */
   #recovery: Promise<void> | undefined;
   #restarts = 0;
-  /** What was left of the queue when it was last swept. */
+  /** The bytes that were left in the queue when it was last swept. */
   #sweptBytes = 0;
   /** Why there will be no more results. */
   #end: Error | undefined;
@@ -93,8 +93,8 @@ export class Channel {
   }
 
   /** The last batch whose reports have all been passed on. */
-  get heardBatch(): number {
-    return this.#heardBatch;
+  get deliveredBatch(): number {
+    return this.#deliveredBatch;
   }
 
   /** The milliseconds that the solver spent on the batch in the front buffer. */
@@ -107,7 +107,7 @@ export class Channel {
     return this.#frontBatch < this.#sentBatch;
   }
 
-  /** That of all its worlds. */
+  /** The load of all the channel's worlds: a measure of what their steps cost. */
   get load(): number {
     let load = 0;
     for (const world of this.#worlds) load += world?.load ?? 0;
@@ -141,10 +141,10 @@ export class Channel {
     this.front.write(back);
     this.#frontBatch = this.#sentBatch;
     const reports = readReports(this.kernel, this.front);
-    if (reports.length > 0 && this.#unheard.push(reports) === 1) this.#passOnReports();
-    if (this.#unheard.length > 0) return;
-    this.#heardBatch = this.#frontBatch;
-    for (let id = 0; id < this.#worlds.length; id++) this.#worlds[id]?.onHeard?.();
+    if (reports.length > 0 && this.#undelivered.push(reports) === 1) this.#deliverReports();
+    if (this.#undelivered.length > 0) return;
+    this.#deliveredBatch = this.#frontBatch;
+    for (let id = 0; id < this.#worlds.length; id++) this.#worlds[id]?.onDelivered?.();
   }
 
   /** Withdraws the things that came and went unused, seldom enough for each to cost a constant time. */
@@ -188,8 +188,8 @@ export class Channel {
     enqueue(tag);
     return new Promise((resolve, reject) => {
       const hits: Report[] = [];
-      this.#questions.set(tag, { hits, answer: (words) => resolve(interpret(hits, words)), reject });
-      if (this.#questions.size === 1) queueMicrotask(() => void this.#fetchAnswers());
+      this.#queries.set(tag, { hits, answer: (words) => resolve(interpret(hits, words)), reject });
+      if (this.#queries.size === 1) queueMicrotask(() => void this.#fetchAnswers());
     });
   }
 
@@ -214,7 +214,7 @@ export class Channel {
     return transport;
   }
 
-  /** All that follows the wait happens between frames, whenever the solver was lost. */
+  /** Replaces a lost solver by an inline one. All that follows the wait happens between frames. */
   async #recover(cause: Error): Promise<void> {
     const wasInWorker = this.#transport.threading !== "inline";
     let outcome = `Physics ${wasInWorker ? "goes on inline" : "starts again"} from its last results.`;
@@ -226,7 +226,7 @@ export class Channel {
       if (!wasInWorker && ++this.#restarts > MAX_RESTARTS) throw new Error(`it has failed ${this.#restarts} times`);
       if (wasInWorker) this.fallbackReason = cause.message;
       this.#transport = this.#watched(new InlineTransport(host));
-      this.#rejectQuestions(faultNow());
+      this.#rejectQueries(faultNow());
       this.queue.clear();
       for (const world of this.#worlds) world?.recover(wasInWorker);
       this.#recovery = undefined;
@@ -242,38 +242,38 @@ export class Channel {
 
   #stop(reason: Error): void {
     this.#end = reason;
-    this.#rejectQuestions(reason);
+    this.#rejectQueries(reason);
   }
 
   async #fetchAnswers(): Promise<void> {
     try {
-      while (this.#questions.size > 0) {
+      while (this.#queries.size > 0) {
         this.submit();
         await this.catchUp();
       }
     } catch (error) {
-      this.#rejectQuestions(error);
+      this.#rejectQueries(error);
     }
   }
 
-  #rejectQuestions(error: unknown): void {
-    for (const question of this.#questions.values()) question.reject(error);
-    this.#questions.clear();
+  #rejectQueries(error: unknown): void {
+    for (const query of this.#queries.values()) query.reject(error);
+    this.#queries.clear();
   }
 
-  #passOnReports(): void {
-    for (; this.#unheard.length > 0; this.#unheard.shift()) {
-      for (const report of this.#unheard[0]) {
+  #deliverReports(): void {
+    for (; this.#undelivered.length > 0; this.#undelivered.shift()) {
+      for (const report of this.#undelivered[0]) {
         if (report.kind === ReportKind.Hit || report.kind === ReportKind.Answer) this.#noteAnswer(report);
-        else for (const world of this.#worlds) world?.hear(report);
+        else for (const world of this.#worlds) world?.handleReport(report);
       }
     }
   }
 
   #noteAnswer(report: Report): void {
-    const question = this.#questions.get(report.subject);
-    if (report.kind === ReportKind.Hit) return void question?.hits.push(report);
-    this.#questions.delete(report.subject);
-    question?.answer(report.words);
+    const query = this.#queries.get(report.subject);
+    if (report.kind === ReportKind.Hit) return void query?.hits.push(report);
+    this.#queries.delete(report.subject);
+    query?.answer(report.words);
   }
 }

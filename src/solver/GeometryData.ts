@@ -3,7 +3,7 @@ import type { Vec3 } from "../support/tuples.js";
 /** A hull or a mesh, as the kernel takes it. */
 export interface GeometryData {
   readonly isMesh: boolean;
-  /** x, y and z of each. */
+  /** The x, y and z of each vertex. */
   readonly vertices: Float32Array;
   /**
    * Three for each triangle of a mesh. For each face of a hull, the number of its corners and then those, in the order

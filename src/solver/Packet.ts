@@ -13,7 +13,7 @@ export class Packet {
     this.pointer = kernel.exports.createPacket();
   }
 
-  /** It holds until the packet grows. */
+  /** The address of the first word, which holds until the packet grows. */
   get address(): number {
     return this.#kernel.exports.packetAddress(this.pointer);
   }
@@ -26,7 +26,7 @@ export class Packet {
     return this.bytes === 0;
   }
 
-  /** A view that holds until the next call into the kernel. */
+  /** A view of the words, which holds until the next call into the kernel. */
   read(): Int32Array {
     return this.#span.of(this.#kernel.words, this.address / WORD_BYTES, this.bytes / WORD_BYTES);
   }

@@ -3,10 +3,10 @@ import type { Kernel } from "../wasm/Kernel.js";
 import type { Channel } from "./Channel.js";
 import type { Threading } from "./transport/Transport.js";
 
-/** By default. Past this many, the main thread's share of a frame is what limits a crowd. */
+/** The default limit on workers. Past this many, the main thread's share of a frame is what limits a crowd. */
 const MAX_WORKERS = 8;
 
-/** One core is left to the main thread. */
+/** The default number of workers, which leaves one core to the main thread. */
 export function suitableWorkerCount(): number {
   const cores = nodeBuiltins()?.getBuiltinModule("node:os").availableParallelism();
   return Math.max(1, Math.min((cores ?? globalThis.navigator?.hardwareConcurrency ?? 1) - 1, MAX_WORKERS));
@@ -16,18 +16,18 @@ export function suitableWorkerCount(): number {
 export class Pool {
   readonly kernel: Kernel;
   readonly #channels: Channel[];
-  readonly #mostWorkers: number;
+  readonly #maxWorkers: number;
   readonly #openAnother: () => Channel;
 
-  /** @param openAnother Starts a worker, without waiting for it. */
-  constructor(first: Channel, mostWorkers: number, openAnother: () => Channel) {
+  /** @param openAnother Opens a channel to a new worker, without waiting for that to start. */
+  constructor(first: Channel, maxWorkers: number, openAnother: () => Channel) {
     this.kernel = first.kernel;
     this.#channels = [first];
-    this.#mostWorkers = mostWorkers;
+    this.#maxWorkers = maxWorkers;
     this.#openAnother = openAnother;
   }
 
-  /** `inline` if any solver is. */
+  /** The mode of the solvers, which is `inline` if any one of them runs inline. */
   get threading(): Threading {
     return this.workerCount < this.#channels.length ? "inline" : this.#channels[0].transport.threading;
   }
@@ -40,7 +40,7 @@ export class Pool {
     return this.#channels.filter(hasWorker).length;
   }
 
-  /** That of the slowest solver that has anything to solve. */
+  /** The milliseconds that the slowest solver with anything to solve spent on its last batch. */
   get solverTime(): number {
     let slowest = 0;
     for (const channel of this.#channels) if (channel.load > 0) slowest = Math.max(slowest, channel.solverTime);
@@ -52,12 +52,12 @@ export class Pool {
     const channels = this.#channels;
     const candidates = channels.some(hasWorker) ? channels.filter(hasWorker) : channels;
     const lightest = candidates.reduce((best, channel) => (channel.load < best.load ? channel : best));
-    if (lightest.load === 0 || channels.length >= this.#mostWorkers || this.threading === "inline") return lightest;
+    if (lightest.load === 0 || channels.length >= this.#maxWorkers || this.threading === "inline") return lightest;
     channels.push(this.#openAnother());
     return channels[channels.length - 1];
   }
 
-  /** Returns false if any results are late. */
+  /** Swaps in each channel's results. Returns false if any are late. */
   swap(): boolean {
     let isOnTime = true;
     for (let i = 0; i < this.#channels.length; i++) {

@@ -1,10 +1,10 @@
 /** Queues the commands that define and remove one kind of thing. */
 export interface SlotCommands<Def> {
   define(id: number, def: Def): void;
-  /** @param isUnused It was made in the present moment. */
+  /** Queues a removal. `isUnused` says that the thing was made in the present generation. */
   remove(id: number, isUnused: boolean): void;
   /** A number that changes whenever the solver may have come to depend on all that has been made. */
-  moment(): number;
+  generation(): number;
 }
 
 /**
@@ -13,18 +13,18 @@ export interface SlotCommands<Def> {
  */
 export class Slots<Def> {
   readonly #plural: string;
-  readonly #most: number;
+  readonly #capacity: number;
   readonly #commands: SlotCommands<Def>;
   readonly #defs: (Def | undefined)[] = [];
-  /** The moment in which each was made. */
-  readonly #births: number[] = [];
+  /** The generation in which each thing was made. */
+  readonly #createdIn: number[] = [];
   #count = 0;
-  /** No id below it is free. */
+  /** No id below this one is free. */
   #searchStart = 0;
 
-  constructor(plural: string, most: number, commands: SlotCommands<Def>) {
+  constructor(plural: string, capacity: number, commands: SlotCommands<Def>) {
     this.#plural = plural;
-    this.#most = most;
+    this.#capacity = capacity;
     this.#commands = commands;
   }
 
@@ -41,15 +41,17 @@ export class Slots<Def> {
     return this.#defs[id];
   }
 
-  /** Whether it could still be taken out of the queue, with all that is said of it. */
+  /** Whether a thing could still be taken out of the queue, with every command about it. */
   isUnused(id: number): boolean {
-    return this.#births[id] === this.#commands.moment();
+    return this.#createdIn[id] === this.#commands.generation();
   }
 
   /** Throws unless this many more would fit. */
   checkRoom(count: number): void {
-    if (this.#count + count <= this.#most) return;
-    throw new RangeError(`A world may hold ${this.#most} ${this.#plural}, and this would make ${this.#count + count}.`);
+    if (this.#count + count <= this.#capacity) return;
+    throw new RangeError(
+      `A world may hold ${this.#capacity} ${this.#plural}, and this would make ${this.#count + count}.`,
+    );
   }
 
   /** The id that `add` would take. */
@@ -68,7 +70,7 @@ export class Slots<Def> {
   set(id: number, def: Def): void {
     if (this.#defs[id] === undefined) {
       this.#count++;
-      this.#births[id] = this.#commands.moment();
+      this.#createdIn[id] = this.#commands.generation();
     }
     this.amend(id, def);
     this.#commands.define(id, def);

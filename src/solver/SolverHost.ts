@@ -2,7 +2,7 @@ import { Kernel } from "../wasm/Kernel.js";
 import { Packet } from "./Packet.js";
 
 /** A long batch gives a sign of life after each step that ends this long (ms) after the last sign. */
-const PULSE_INTERVAL = 500;
+const HEARTBEAT_INTERVAL = 500;
 
 /** The kernel instance that owns the worlds. Every threading mode runs this, which is why they agree bit for bit. */
 export class SolverHost {
@@ -20,27 +20,27 @@ export class SolverHost {
     return new SolverHost(await Kernel.instantiate(module));
   }
 
-  /** For a worker, whose first batch may be right behind its start. Browsers may refuse this on a page's own thread. */
+  /** Starts synchronously, as a worker must to be ready for its first batch. Browsers may refuse this on a page's thread. */
   static startAtOnce(module: WebAssembly.Module): SolverHost {
     return new SolverHost(Kernel.instantiateAtOnce(module));
   }
 
-  /** Returns the results, as a view that holds until the next call. After a throw, the host is of no more use. */
-  execute(commands: Int32Array, onPulse?: () => void): Int32Array {
+  /** Executes a batch. The results are a view that holds until the next call. After a throw, the host is of no more use. */
+  execute(commands: Int32Array, onHeartbeat?: () => void): Int32Array {
     const { exports } = this.#kernel;
     const start = performance.now();
     this.#commands.write(commands);
-    let lastPulse = start;
+    let lastHeartbeat = start;
     for (let at = 0; (at = exports.execute(this.#commands.pointer, this.#results.pointer, at)) > 0;) {
-      if (!onPulse || performance.now() - lastPulse < PULSE_INTERVAL) continue;
-      lastPulse = performance.now();
-      onPulse();
+      if (!onHeartbeat || performance.now() - lastHeartbeat < HEARTBEAT_INTERVAL) continue;
+      lastHeartbeat = performance.now();
+      onHeartbeat();
     }
     exports.setSolverTime(this.#results.pointer, performance.now() - start);
     return this.results;
   }
 
-  /** Those of the last batch. */
+  /** The results of the last batch. */
   get results(): Int32Array {
     return this.#results.read();
   }

@@ -15,7 +15,7 @@ export class StepTally {
     this.#steps++;
   }
 
-  /** Those in later batches than this. */
+  /** The number of steps in later batches than this one. */
   after(batch: number): number {
     return (this.#batch > batch ? this.#steps : 0) + (this.#earlierBatch > batch ? this.#earlierSteps : 0);
   }

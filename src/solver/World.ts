@@ -23,13 +23,13 @@ const STILL_AIR: records.WindDef = { velocity: [0, 0, 0], gust: 0, gustPeriod: 1
 export class World {
   readonly channel: Channel;
   readonly id: number;
-  /** The front buffer knows nothing of it before this batch. */
+  /** The first batch whose results include this world. */
   readonly firstBatch: number;
   onReport: ((report: Report) => void) | undefined;
-  onHeard: (() => void) | undefined;
-  /** Hears of each body or cloth on the channel that the solver has had to stop. */
+  onDelivered: (() => void) | undefined;
+  /** Is called for each body or cloth on the channel that the solver has had to stop. */
   onRescue: ((tag: number) => void) | undefined;
-  /** Gives its things their state again, once a new solver has their definitions. See `recover`. */
+  /** Gives the world's things their state again, once a new solver has their definitions. See `recover`. */
   onRecover: ((isFirstTry: boolean) => void) | undefined;
   /** Whether steps that a lost solver owed are taken again. Those of a rig cannot be: the poses that they followed are gone. */
   retakesSteps = true;
@@ -72,22 +72,22 @@ export class World {
     define: (_id, cloth) => cloth.define(),
     ...this.#removal(CommandKind.RemoveCloth),
   });
-  /** In all its cloths, which keep the count. */
+  /** The number of particles in all the world's cloths, which keep this count. */
   particleCount = 0;
 
   #settings: records.StepSettings;
   #wind = STILL_AIR;
   readonly #steps = new StepTally();
-  /** At the end of the last step that was queued. */
+  /** The client's clock at the end of the last step that was queued. */
   #time = 0;
   /** Counts the calls of `keepQueued`. */
-  #keepings = 0;
+  #keepCount = 0;
   /** The channel's last tag when the world was last stepped or asked anything. */
   #usedTag: number;
   /** The batch that was open in the last frame whose time stood still, and whether anything has been queued since. */
   #stillBatch = 0;
   #hasWritten = false;
-  /** The last saved state that it was given, for as long as that fits its definitions. */
+  /** The last saved state that the world was given, for as long as that fits its definitions. */
   #loaded: { readonly batch: number; readonly queue: () => void } | undefined;
 
   constructor(channel: Channel, settings: records.StepSettings) {
@@ -130,7 +130,7 @@ export class World {
     for (const slots of [geometries, bodies, colliders, joints, springJoints, fields, cloths]) slots.replay();
   }
 
-  /** Rebuilds it, and has `queue` give it a saved state. That is called again if the solver is lost before it has shown it. */
+  /** Rebuilds the world, and calls `queue` to give it a saved state: again, if the solver is lost before that has loaded. */
   restore(queue: () => void): void {
     this.rebuild();
     queue();
@@ -160,7 +160,7 @@ export class World {
     }
   }
 
-  hear(report: Report): void {
+  handleReport(report: Report): void {
     if (report.kind === ReportKind.Rescue) this.onRescue?.(report.subject);
     this.onReport?.(report);
   }
@@ -174,7 +174,7 @@ export class World {
 
   /** Sees to it that all that has been made so far reaches the solver, even if it is removed before the queue leaves. */
   keepQueued(): void {
-    this.#keepings++;
+    this.#keepCount++;
   }
 
   /** Ends a frame in which its time has stood still. What an app sets in each such frame must not pile up for a busy solver. */
@@ -233,7 +233,7 @@ export class World {
     this.write(CommandKind.MoveBody, body, records.Transform, pose);
   }
 
-  /** @param time The caller's clock at the end of the step, in seconds. */
+  /** Closes the open step. `time` is the caller's clock at its end, in seconds. */
   finishStep(time: number): void {
     this.#steps.add(this.channel.openBatch);
     this.#time = time;
@@ -245,8 +245,8 @@ export class World {
     return this.channel.kernel.exports.resultAddress(this.channel.front.pointer, this.id, body);
   }
 
-  #slots<Def>(plural: string, most: number, layout: Layout<Def>, define: number, remove: number): Slots<Def> {
-    return new Slots<Def>(plural, most, {
+  #slots<Def>(plural: string, capacity: number, layout: Layout<Def>, define: number, remove: number): Slots<Def> {
+    return new Slots<Def>(plural, capacity, {
       define: (id, def) => this.write(define, id, layout, def),
       ...this.#removal(remove),
     });
@@ -259,7 +259,7 @@ export class World {
         this.write(kind, id, records.Removal, { isUnused });
       },
       // Both only rise, so their sum changes whenever either does.
-      moment: () => this.channel.openBatch + this.#keepings,
+      generation: () => this.channel.openBatch + this.#keepCount,
     };
   }
 

@@ -12,7 +12,7 @@ export interface BulletParts {
   readonly joints: readonly number[];
 }
 
-/** Per second. A wind of 4 m/s then pushes as hard as MMD's gravity pulls. */
+/** The rate (1/s) at which wind drags a rig's body along. A wind of 4 m/s then pushes as hard as MMD's gravity pulls. */
 const WIND_RESPONSE = 2;
 
 const EVERY_AXIS = [1, 1, 1] as const;
@@ -26,7 +26,7 @@ const NO_SLEEP: records.SleepDef = {
 };
 const NO_REPORTS: records.ReportingDef = { minForce: 0, begin: false, stay: false, end: false };
 
-/** The body starts at the origin. */
+/** Adds a Bullet body at the origin, and returns its id. */
 export function addBulletBody(world: World, { mass, inertia, linearDamping, angularDamping }: BulletBodyDef): number {
   return world.bodies.add({
     massFrame: IDENTITY,
@@ -87,7 +87,7 @@ export function setBulletBodyDynamic(world: World, body: number, isDynamic: bool
   changeBulletBody(world, body, { motion: isDynamic ? records.Motion.Dynamic : records.Motion.Kinematic });
 }
 
-/** A body's colliders and joints must go with it, or before it. */
+/** Removes parts from a world. A body's colliders and joints must go with it, or before it. */
 export function removeBulletParts(world: World, { bodies, colliders, joints }: BulletParts): void {
   for (const id of joints) world.springJoints.remove(id);
   for (const id of colliders) world.colliders.remove(id);

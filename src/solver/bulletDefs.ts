@@ -13,9 +13,9 @@ export interface BulletBodyDef {
 }
 
 export interface BulletColliderDef {
-  /** Every size must be above zero. */
+  /** Each of the shape's sizes must be above zero. */
   readonly shape: PrimitiveDef;
-  /** A contact uses the product of its two colliders' values, of both of these. */
+  /** A contact's friction is the product of its two colliders' values, and so is its restitution. */
   readonly friction: number;
   readonly restitution: number;
   /** Two colliders meet if each one's mask shares a bit with the other's groups. */
@@ -31,7 +31,7 @@ export interface BulletAxesDef {
 }
 
 export interface BulletJointDef {
-  /** The joint's frame in each body's. */
+  /** The joint's frame, relative to each of its bodies. */
   readonly frameA: Transform;
   readonly frameB: Transform;
   readonly linear: BulletAxesDef;

@@ -17,7 +17,7 @@ export interface SolverOptions {
   readonly workerUrl?: string | URL;
 }
 
-/** For `checkOptionNames`, which is up to the caller: it may have options of its own. */
+/** The names for `checkOptionNames`. Calling that is up to the caller, which may have options of its own. */
 export const SOLVER_OPTION_NAMES: readonly (keyof SolverOptions)[] = ["threading", "wasmUrl", "workerUrl"];
 
 /**
@@ -40,20 +40,20 @@ export async function openChannel(options: SolverOptions, onFault: (error: Error
  */
 export async function openPool(
   options: SolverOptions,
-  mostWorkers: number,
+  maxWorkers: number,
   onFault: (error: Error) => void,
 ): Promise<Pool> {
   const workerUrl = resolveUrl("workerUrl", options.workerUrl);
   const tell = onceEach(onFault);
   const first = await openChannel(options, tell);
   const { kernel, transport } = first;
-  return new Pool(first, mostWorkers, () => {
+  return new Pool(first, maxWorkers, () => {
     const worker = new SolverWorker(kernel.module, workerUrl);
     return new Channel(kernel, transportTo(worker, transport.threading), null, tell);
   });
 }
 
-/** One cause may strike again and again, or every worker of a pool. */
+/** Passes each distinct fault on once, since one cause may strike again and again, or every worker of a pool. */
 function onceEach(onFault: (error: Error) => void): (error: Error) => void {
   const told = new Set<string>();
   return (error) => {

@@ -6,7 +6,7 @@ import type { PrimitiveDef } from "./shapes.js";
 export type PrimitiveGeometry =
   | { readonly kind: "sphere"; readonly radius: number }
   | { readonly kind: "box"; readonly halfExtents: Readonly<Vector> }
-  /** Along Y. The length lies between the centres of the caps. */
+  /** A capsule lies along Y. Its length is measured between the centres of its caps. */
   | { readonly kind: "capsule"; readonly radius: number; readonly length: number };
 
 const halfExtents: is.Check<Readonly<Vector>> = (name, value) => ({

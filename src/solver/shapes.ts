@@ -4,7 +4,7 @@ import { Shape } from "../wasm/records.generated.js";
 export type PrimitiveDef =
   | { readonly kind: "sphere"; readonly radius: number }
   | { readonly kind: "box"; readonly halfExtents: Vec3 }
-  /** Along Y. The length lies between the centres of the caps. */
+  /** A capsule lies along Y. Its length is measured between the centres of its caps. */
   | { readonly kind: "capsule"; readonly radius: number; readonly length: number };
 
 /** To the solver each of these shapes is a core box, which may be a segment or a point, grown by a radius. */

@@ -27,7 +27,7 @@ export class Kernel {
     return kernel;
   }
 
-  /** Browsers may refuse this on a page's own thread. */
+  /** Instantiates synchronously, which browsers may refuse on a page's own thread. */
   static instantiateAtOnce(module: WebAssembly.Module): Kernel {
     const imports = checkedImports(() => kernel.exports.memory);
     const kernel: Kernel = new Kernel(module, new WebAssembly.Instance(module, imports));

@@ -4,9 +4,9 @@ const LANE_BYTES = Float32Array.BYTES_PER_ELEMENT;
 
 /** How one of the kernel's records lies in its memory. The build makes these: see records.generated.ts. */
 export interface Layout<Record> {
-  /** From one record to the next. */
+  /** The stride from one record to the next. */
   readonly bytes: number;
-  /** Bytes from the start of the record. */
+  /** Each field's offset in bytes from the start of the record. */
   readonly offsets: { readonly [Field in keyof Record]: number };
   read(view: DataView, address: number): Record;
   write(view: DataView, address: number, record: Record): void;
@@ -33,7 +33,7 @@ export function readFour(view: DataView, address: number): Four {
   return [float(view, address, 0), float(view, address, 1), float(view, address, 2), float(view, address, 3)];
 }
 
-/** Three numbers get a zero for their fourth. */
+/** Writes four floats. A Vec3 gets a zero for its fourth. */
 export function writeVector(view: DataView, address: number, values: Vec3 | Four): void {
   view.setFloat32(address, values[0], true);
   view.setFloat32(address + LANE_BYTES, values[1], true);

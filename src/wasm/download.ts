@@ -3,7 +3,7 @@
  * Counting ticks and not time leaves out whatever stops this thread: a breakpoint, a frozen tab, a sleeping machine.
  */
 const MAX_SILENT_TICKS = 60;
-/** ms */
+/** The length of a watchdog's tick, in milliseconds. */
 const TICK = 1000;
 
 /** Fetches a file, for however long its bytes keep coming. */

@@ -1,6 +1,6 @@
 export interface PackagedFiles {
   readonly wasm: URL;
-  /** Given only where the bundler cannot be left to find the worker. */
+  /** The worker's script. It is given only where the bundler cannot be left to find that. */
   readonly worker?: URL;
 }
 

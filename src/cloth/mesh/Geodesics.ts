@@ -4,7 +4,7 @@ import type { Sheet } from "./Sheet.js";
 
 /** For each point of a sheet, the nearest of a growing set of sources along the edges, by Dijkstra's method. */
 export class Geodesics {
-  /** Infinite, and −1, where no source can be reached. */
+  /** Each point's distance to its nearest source, and that source. They are infinite and −1 where none can be reached. */
   readonly distances: Float64Array;
   readonly sources: Int32Array;
   readonly #sheet: Sheet;
@@ -16,7 +16,7 @@ export class Geodesics {
     this.add(sources);
   }
 
-  /** @param reach Points farther than this from the new sources are left as they are. */
+  /** Adds sources. Points farther than `reach` from them are left as they are. */
   add(sources: readonly number[], reach = Infinity): void {
     const { distances } = this;
     const { neighbours, positions } = this.#sheet;
@@ -25,17 +25,17 @@ export class Geodesics {
       this.sources[source] = source;
     }
     const open = new TinyQueue(
-      sources.map((point) => ({ point, far: 0 })),
-      (a, b) => a.far - b.far,
+      sources.map((point) => ({ point, length: 0 })),
+      (a, b) => a.length - b.length,
     );
     for (let entry = open.pop(); entry; entry = open.pop()) {
-      if (entry.far > distances[entry.point]) continue;
+      if (entry.length > distances[entry.point]) continue;
       for (const point of neighbours[entry.point]) {
-        const far = entry.far + distance(positions, entry.point, point);
-        if (far >= distances[point] || far > reach) continue;
-        distances[point] = far;
+        const length = entry.length + distance(positions, entry.point, point);
+        if (length >= distances[point] || length > reach) continue;
+        distances[point] = length;
         this.sources[point] = this.sources[entry.point];
-        open.push({ point, far });
+        open.push({ point, length });
       }
     }
   }

@@ -48,7 +48,7 @@ export class Sheet {
     return this.neighbours.length;
   }
 
-  /** The sets of points that hang together. */
+  /** The connected components, as lists of points. */
   pieces(): number[][] {
     const isReached = new Uint8Array(this.pointCount);
     const pieces = [];

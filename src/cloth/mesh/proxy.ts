@@ -28,7 +28,7 @@ export function heaviestFour(weights: Iterable<readonly [index: number, weight: 
   };
 }
 
-/** Every point stands for itself. */
+/** The proxy in which every point stands for itself. */
 export function noProxy(sheet: Sheet): Proxy {
   return { sheet, origins: [...sheet.neighbours.keys()], influencesOn: (point) => heaviestFour([[point, 1]]) };
 }

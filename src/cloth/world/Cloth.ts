@@ -166,7 +166,7 @@ export class Cloth {
     this.#simulated.setWeather(wind.x, wind.y, wind.z, ground);
   }
 
-  /** @internal After its world was built anew. */
+  /** @internal Gives the cloth its state again, once its world has been built anew. */
   _resume(): void {
     const isInFront = this.#snapBatch <= this.#simulated.world.channel.frontBatch;
     if (isInFront) this.#simulated.resume();

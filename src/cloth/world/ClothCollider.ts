@@ -73,7 +73,7 @@ export class ClothCollider {
     this.#world.place(this._obstacle.body, this.#pose);
   }
 
-  /** @internal Within a step. */
+  /** @internal Queues the collider's move, if it has one, within the open step. */
   _move(): void {
     if (this.#hasMoved) this.#world.move(this._obstacle.body, this.#pose);
     this.#hasMoved = false;

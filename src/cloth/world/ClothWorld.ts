@@ -13,7 +13,7 @@ const OPTION_NAMES = [...SOLVER_OPTION_NAMES, "unitsPerMeter", "gravity", "timeS
 export interface ClothWorldOptions extends SolverOptions {
   /** The unit of all lengths, which fabrics are converted to. The default is 1: metres. */
   readonly unitsPerMeter?: number;
-  /** Units per second squared. The default is the Earth's, along −Y. */
+  /** The acceleration of gravity, in units per second squared. The default is the Earth's, along −Y. */
   readonly gravity?: Readonly<Vector>;
   /** The length of a step in seconds. The default is 1/60. */
   readonly timeStep?: number;

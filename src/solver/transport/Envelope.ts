@@ -1,7 +1,7 @@
 import { WORD_BYTES } from "../../wasm/Kernel.js";
 import { Span } from "../../wasm/Span.js";
 
-/** The words of the header. */
+/** The indices of the header's words. */
 const LENGTH = 0;
 const TURN = 1;
 const WANTS_NOTICE = 2;

@@ -8,7 +8,7 @@ import { type Thread, spawnWorker } from "./spawnWorker.js";
  * time leaves out whatever stops this thread too: a breakpoint, a frozen tab, a sleeping machine, a long task.
  */
 const MAX_SILENT_TICKS = 15;
-/** ms */
+/** The length of a watchdog's tick, in milliseconds. */
 const TICK = 1000;
 
 interface Waiter {
@@ -22,12 +22,12 @@ export class SolverWorker {
   onFrame: ((envelope: ArrayBuffer) => void) | undefined;
   /** Called once if the worker cannot start, dies or hangs. */
   onFailure: ((error: Error) => void) | undefined;
-  /** Whether it has been given a batch and has not finished it. */
+  /** Whether the worker has been given a batch and has not finished it. */
   hasBatch = (): boolean => false;
 
   readonly #control = new MessageChannel();
   readonly #frames = new MessageChannel();
-  /** Dropped at the end. While this proxy lives, comlink keeps its unanswered calls, and they keep this object. */
+  /** comlink's proxy, which is dropped at the end: it keeps its unanswered calls alive, and they keep this object. */
   #service: Remote<SolverService> | undefined;
   #thread: Thread | undefined;
   readonly #waiters: Waiter[] = [];
@@ -36,7 +36,7 @@ export class SolverWorker {
   #hasStarted = false;
   #end: Error | undefined;
 
-  /** Starts it, and never throws. Its first message says that it is ready. */
+  /** Starts the worker, and never throws. The worker's first message says that it is ready. */
   constructor(module: WebAssembly.Module, url: URL | undefined) {
     this.#service = wrap<SolverService>(this.#control.port1);
     this.#frames.port1.onmessage = ({ data }: MessageEvent<ArrayBuffer | null>) => {
@@ -67,7 +67,7 @@ export class SolverWorker {
     this.#service?.serve(envelope).catch((error: unknown) => this.#fail(messageOf(error)));
   }
 
-  /** Rejects if the worker has ended, or ends first. */
+  /** Resolves at the worker's next message. Rejects if the worker has ended, or ends first. */
   nextMessage(): Promise<void> {
     if (this.#end) return Promise.reject(this.#end);
     this.#thread?.hold(true);

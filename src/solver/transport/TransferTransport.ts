@@ -7,7 +7,7 @@ export class TransferTransport implements Transport {
   readonly threading = "transfer";
   onFailure: ((error: Error) => void) | undefined;
   readonly #worker: SolverWorker;
-  /** Undefined while the worker has it. */
+  /** The envelope, or undefined while the worker has it. */
   #envelope: Envelope<ArrayBuffer> | undefined = new Envelope(new ArrayBuffer(Envelope.bytesFor(0)));
 
   constructor(worker: SolverWorker) {

@@ -12,7 +12,7 @@ export interface Transport {
   readonly threading: Threading;
   /** Called once if the solver is lost: it cannot start, dies, hangs or traps. */
   onFailure: ((error: Error) => void) | undefined;
-  /** @param resultWords How long the results will be, less any reports. */
+  /** Starts a batch. `resultWords` is how long its results will be, less any reports. */
   send(commands: Int32Array, resultWords: number): void;
   /** The results of the last batch if they are ready, as a view that holds until the next `send`. */
   receive(): Int32Array | undefined;

@@ -43,7 +43,7 @@ export async function openTransport(
   return { transport: new TransferTransport(worker), fallbackReason: choice === "auto" ? NO_SHARED_MEMORY : null };
 }
 
-/** The worker need not have started yet: a batch waits for it. */
+/** Makes a transport to a worker, which need not have started yet: a batch waits for it. */
 export function transportTo(worker: SolverWorker, threading: Threading): Transport {
   return threading === "shared" ? new SharedTransport(worker) : new TransferTransport(worker);
 }

@@ -3,7 +3,7 @@ import { packagedFiles } from "../../wasm/packagedFiles.js";
 
 /** A worker thread, in a browser or in Node. */
 export interface Thread {
-  /** Whether Node should stay alive for it. */
+  /** Sets whether Node should stay alive for the thread. */
   hold(held: boolean): void;
   terminate(): void;
 }
