@@ -1,6 +1,7 @@
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
+import { internalMembers } from "./tools/lint/internalMembers.js";
 
 export default defineConfig(
   globalIgnores(["**/dist/", ".cache/", "docs/api/", "**/*.generated.ts"]),
@@ -18,6 +19,12 @@ export default defineConfig(
       // babylon-mmd's enums cannot be imported in plain Node, so the format's codes are compared as numbers.
       "@typescript-eslint/no-unsafe-enum-comparison": "off",
     },
+  },
+  {
+    files: ["{src,worker,cli}/**/*.ts"],
+    ignores: ["**/vite.config.ts"],
+    plugins: { layers: { rules: { "internal-members": internalMembers } } },
+    rules: { "layers/internal-members": "error" },
   },
   // AssemblyScript has 64-bit integer literals.
   { files: ["assembly/**/*.ts"], rules: { "no-loss-of-precision": "off" } },
