@@ -13,14 +13,17 @@ import { Influences, SkinnedPoint } from "./skinning";
 const NOTABLE_EXCESS = <f32>0.1;
 
 /** A neighbour's part in the two tangents of a particle: a least-squares fit of the deformation. */
+@shared
 @unmanaged
-class Spoke {
+export class Spoke {
+  particle: i32;
   neighbour: i32;
   alongFirst: f32;
   alongSecond: f32;
 }
 
 /** A drawn vertex: how the bones would move it, and which particles do. */
+@shared
 @unmanaged
 export class DrawnVertex {
   skin: SkinnedPoint;
@@ -64,13 +67,10 @@ export class MeshDeformer {
   }
 
   /** Adds a spoke to a particle. The particles must be given theirs in order. */
-  addSpoke(particle: i32, neighbour: i32, alongFirst: f32, alongSecond: f32): void {
-    while (this.spokeEnds.length <= particle) this.spokeEnds.push(this.spokes.length);
-    const spoke = this.spokes.append();
-    spoke.neighbour = neighbour;
-    spoke.alongFirst = alongFirst;
-    spoke.alongSecond = alongSecond;
-    this.spokeEnds[particle] = this.spokes.length;
+  addSpoke(spoke: Spoke): void {
+    while (this.spokeEnds.length <= spoke.particle) this.spokeEnds.push(this.spokes.length);
+    Memory.copy(this.spokes.append(), spoke);
+    this.spokeEnds[spoke.particle] = this.spokes.length;
   }
 
   /** Takes the particles' rest pose, once all spokes and vertices are there. */

@@ -1,103 +1,91 @@
 // How scripts describe a garment to the kernel. Positions are in model space, at rest.
-import { vec3, vec4 } from "../math/vec3";
+import { Memory } from "../base/memory";
+import { splat } from "../math/floats";
+import { ObstacleDef } from "../protocol/clothRecords";
 import { Rig } from "../rig/Rig";
 import { GarmentSim } from "./GarmentSim";
-import { Influences, SkinnedPoint } from "./skinning";
+import { DrawnVertex, Spoke } from "./MeshDeformer";
+import { SkinnedPoint } from "./skinning";
 
-export function createGarment(rig: Rig, cloth: i32, particleCount: i32, anchorBone: i32): GarmentSim {
-  return GarmentSim.create(rig, cloth, particleCount, anchorBone);
+/** The head of a garment's description. Its particles, spokes, vertices and obstacles follow it, in that order. */
+@shared
+@unmanaged
+class GarmentDef {
+  /** The id of the cloth in the rig's world. */
+  cloth: i32;
+  anchorBone: i32;
+  particleCount: i32;
+  spokeCount: i32;
+  vertexCount: i32;
+  /** An obstacle names its body by its index in the rig, and has its size in world units. */
+  obstacleCount: i32;
+}
+
+@shared
+@unmanaged
+class GarmentParticleDef {
+  skin: SkinnedPoint;
+  /** How much the particle is drawn with the skin: 1 at a pin, and 0 far from any. */
+  skinShare: f32;
+  /** The particle's two limits against the skinned pose, in world units. */
+  maxDistance: f32;
+  backstop: f32;
+  isPinned: bool;
+}
+
+/** Creates a garment from the GarmentDef at an address, which the caller may free afterwards. */
+export function createGarment(rig: Rig, address: usize): GarmentSim {
+  const def = changetype<GarmentDef>(address);
+  const particles = changetype<GarmentParticleDef>(Memory.after(def, 1));
+  const spokes = changetype<Spoke>(Memory.after(particles, def.particleCount));
+  const vertices = changetype<DrawnVertex>(Memory.after(spokes, def.spokeCount));
+  const obstacles = changetype<ObstacleDef>(Memory.after(vertices, def.vertexCount));
+
+  const garment = GarmentSim.create(rig, def.cloth, def.particleCount, def.anchorBone);
+  for (let i = 0; i < def.particleCount; i++) defineParticle(garment, i, Memory.after(particles, i));
+  for (let i = 0; i < def.spokeCount; i++) garment.deformer.addSpoke(Memory.after(spokes, i));
+  for (let i = 0; i < def.vertexCount; i++) Memory.copy(garment.deformer.vertices.append(), Memory.after(vertices, i));
+  for (let i = 0; i < def.obstacleCount; i++) addObstacle(garment, Memory.after(obstacles, i));
+  bindGarment(garment);
+  return garment;
 }
 
 export function releaseGarment(garment: GarmentSim): void {
   garment.release();
 }
 
-export function defineGarmentParticle(
-  garment: GarmentSim,
-  index: i32,
-  isPinned: bool,
-  skinShare: f32,
-  maxDistance: f32,
-  backstop: f32,
-): void {
-  const block = garment.shown[index >> 2];
-  block.inverseMass = block.inverseMass.withLane(index & 3, isPinned ? 0 : 1);
-  garment.skinShares[index] = skinShare;
-  garment.maxDistances[index] = maxDistance;
-  garment.backstops[index] = backstop;
-}
-
-export function garmentParticle(garment: GarmentSim, index: i32): SkinnedPoint {
-  return garment.particles[index];
-}
-
-export function addGarmentSpoke(
-  garment: GarmentSim,
-  particle: i32,
-  neighbour: i32,
-  alongFirst: f32,
-  alongSecond: f32,
-): void {
-  garment.deformer.addSpoke(particle, neighbour, alongFirst, alongSecond);
-}
-
-/** Returns the particles that the new vertex follows, for `setInfluences`. */
-export function addGarmentVertex(garment: GarmentSim): Influences {
-  return garment.deformer.vertices.appendZeroed().particles;
-}
-
-export function garmentVertex(garment: GarmentSim, index: i32): SkinnedPoint {
-  return garment.deformer.vertices[index].skin;
-}
-
-/** Takes the index of the body in the rig, and the size in world units. */
-export function addGarmentObstacle(
-  garment: GarmentSim,
-  body: i32,
-  radius: f32,
-  halfX: f32,
-  halfY: f32,
-  halfZ: f32,
-): void {
-  const obstacle = garment.obstacleSet.obstacles.appendZeroed();
-  obstacle.body = body;
-  obstacle.size = vec4(halfX, halfY, halfZ, radius);
-}
-
-/** Call it once the particles, spokes and vertices are defined, and again when their rest positions change. */
+/** Takes the particles' rest pose. Call it again whenever their rest positions have been written to. */
 export function bindGarment(garment: GarmentSim): void {
   for (let i = 0; i < garment.particles.length; i++) garment.points[i] = garment.particles[i].position;
   garment.deformer.bind(garment.points, garment.particles.length);
 }
 
-export function setRestPosition(point: SkinnedPoint, x: f32, y: f32, z: f32): void {
-  point.position = vec3(x, y, z);
+/** The address of a SkinnedPoint for each particle. */
+export function garmentParticlesAddress(garment: GarmentSim): usize {
+  return garment.particles.data;
 }
 
-export function setRestNormal(point: SkinnedPoint, x: f32, y: f32, z: f32): void {
-  point.normal = vec3(x, y, z);
+/** The address of a DrawnVertex for each vertex. */
+export function garmentVerticesAddress(garment: GarmentSim): usize {
+  return garment.deformer.vertices.data;
 }
 
-export function bonesOf(point: SkinnedPoint): Influences {
-  return point.bones;
-}
-
-/** The weights sum to 1, and the heaviest comes first. */
-export function setInfluences(
-  influences: Influences,
-  a: i32,
-  b: i32,
-  c: i32,
-  d: i32,
-  weightA: f32,
-  weightB: f32,
-  weightC: f32,
-  weightD: f32,
-): void {
-  influences.set(a, b, c, d, weightA, weightB, weightC, weightD);
-}
-
-/** Three floats for each vertex, in model space. */
+/** The address of three floats for each vertex, in model space. */
 export function garmentOutputAddress(garment: GarmentSim, normals: bool): usize {
   return (normals ? garment.deformer.normals : garment.deformer.positions).data;
+}
+
+function defineParticle(garment: GarmentSim, index: i32, def: GarmentParticleDef): void {
+  const block = garment.shown[index >> 2];
+  block.inverseMass = block.inverseMass.withLane(index & 3, def.isPinned ? 0 : 1);
+  Memory.copy(garment.particles[index], def.skin);
+  garment.skinShares[index] = def.skinShare;
+  garment.maxDistances[index] = def.maxDistance;
+  garment.backstops[index] = def.backstop;
+}
+
+function addObstacle(garment: GarmentSim, def: ObstacleDef): void {
+  const obstacle = garment.obstacleSet.obstacles.appendZeroed();
+  obstacle.body = def.body;
+  obstacle.size = def.core.withW(splat(def.radius));
 }

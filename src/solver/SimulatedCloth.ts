@@ -1,4 +1,4 @@
-import { type Layout, type RecordList, listOf } from "../wasm/Layout.js";
+import { type RecordList, joinLists, listOf } from "../wasm/Layout.js";
 import * as records from "../wasm/records.generated.js";
 import { CommandKind, type ObstacleDef } from "../wasm/records.generated.js";
 import type { ClothData, FabricSettings } from "./ClothData.js";
@@ -52,12 +52,14 @@ export class SimulatedCloth {
       massPerArea,
       tag: this.tag,
     };
-    this.#writeWithLists(CommandKind.AddCloth, records.ClothDef, head, [
+    this.#send(
+      CommandKind.AddCloth,
+      listOf(records.ClothDef, [head]),
       listOf(records.ParticleDef, particles),
       listOf(records.EdgeDef, edges),
       listOf(records.HingeDef, hinges),
       listOf(records.Face, faces),
-    ]);
+    );
     this.#configure();
     this.setObstacles(this.#obstacles);
   }
@@ -85,10 +87,8 @@ export class SimulatedCloth {
     // A body cannot be withdrawn from the queue if a command that names it may stay there.
     if (this.#obstacles.length > 0 || !this.world.cloths.isUnused(this.id)) this.world.keepQueued();
     this.#obstacles = obstacles;
-    const head = { count: obstacles.length };
-    this.#writeWithLists(CommandKind.SetObstacles, records.ObstacleList, head, [
-      listOf(records.ObstacleDef, obstacles),
-    ]);
+    const head = listOf(records.ObstacleList, [{ count: obstacles.length }]);
+    this.#send(CommandKind.SetObstacles, head, listOf(records.ObstacleDef, obstacles));
   }
 
   dispose(): void {
@@ -100,13 +100,10 @@ export class SimulatedCloth {
     this.world.write(CommandKind.ConfigureCloth, this.id, records.ClothSettings, this.#settings);
   }
 
-  /** Queues a command whose record is followed by lists of records, with one call into the kernel. */
-  #writeWithLists<Head>(kind: number, layout: Layout<Head>, head: Head, lists: readonly RecordList[]): void {
-    const bytes = lists.reduce((sum, list) => sum + list.bytes, 0);
-    let address = this.world.write(kind, this.id, layout, head, bytes);
-    for (const list of lists) {
-      list.write(this.world.channel.kernel.view, address);
-      address += list.bytes;
-    }
+  /** Queues a command that is followed by lists of records, with one call into the kernel. */
+  #send(kind: number, ...lists: readonly RecordList[]): void {
+    const payload = joinLists(...lists);
+    const address = this.world.send(kind, this.id, payload.bytes);
+    payload.write(this.world.channel.kernel.view, address);
   }
 }

@@ -12,7 +12,7 @@ export interface Layout<Record> {
   write(view: DataView, address: number, record: Record): void;
 }
 
-/** Records of one kind that are to lie side by side. */
+/** Records that are to lie side by side. */
 export interface RecordList {
   readonly bytes: number;
   write(view: DataView, address: number): void;
@@ -22,6 +22,19 @@ export function listOf<Record>(layout: Layout<Record>, records: readonly Record[
   return {
     bytes: records.length * layout.bytes,
     write: (view, address) => records.forEach((record, i) => layout.write(view, address + i * layout.bytes, record)),
+  };
+}
+
+/** One list after another. */
+export function joinLists(...lists: readonly RecordList[]): RecordList {
+  return {
+    bytes: lists.reduce((sum, list) => sum + list.bytes, 0),
+    write(view, address) {
+      for (const list of lists) {
+        list.write(view, address);
+        address += list.bytes;
+      }
+    },
   };
 }
 

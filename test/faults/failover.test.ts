@@ -5,6 +5,8 @@ import { writePmx } from "../../scenes/index.js";
 import { ClothWorld } from "../../src/entries/cloth.js";
 import { SolverHost } from "../../src/solver/SolverHost.js";
 import { SolverWorker } from "../../src/solver/transport/SolverWorker.js";
+import { World } from "../../src/solver/World.js";
+import { CommandKind } from "../../src/wasm/records.generated.js";
 import { movesOf, shifted, upright } from "../cloth/support.js";
 import { banner } from "../garment/rigs.js";
 import { farthest, fitting } from "../garment/support.js";
@@ -155,6 +157,25 @@ describe("when a worker dies", () => {
     make("dies");
     await world.restore(saved);
     expect([world.threading, ball.position.y]).toEqual(["inline", y]);
+  });
+
+  it("a restore in flight is not given to a world that has lost a garment since", async () => {
+    const { workerUrl, make } = faultyWorkers();
+    const { runtime, wear } = await fitting(banner(), {}, runtimeWith({ workerUrl }));
+    listen(runtime);
+    const garment = wear();
+    await steps(runtime, 5);
+    const saved = await runtime.snapshot();
+    const { send } = World.prototype;
+    let loads = 0;
+    vi.spyOn(World.prototype, "send").mockImplementation(function (kind, ...rest) {
+      if (kind === CommandKind.LoadWorld && ++loads === 1) queueMicrotask(() => garment.dispose());
+      return send.call(this, kind, ...rest);
+    });
+    make("dies");
+    await runtime.restore(saved);
+    expect(runtime.threading).toBe("inline");
+    expect(loads).toBe(1);
   });
 });
 

@@ -1,14 +1,9 @@
 // A coarse sheet that stands in for a dense one: evenly spread points, joined where their territories meet.
 import type { Four } from "../../support/tuples.js";
+import type { Influences } from "../../wasm/records.generated.js";
 import { Geodesics } from "./Geodesics.js";
 import { distance, pick } from "./points.js";
 import { Sheet } from "./Sheet.js";
-
-/** Up to four indices and their weights, which sum to 1. The heaviest comes first. */
-export interface Influences {
-  readonly indices: Four;
-  readonly weights: Four;
-}
 
 export interface Proxy {
   readonly sheet: Sheet;

@@ -1,12 +1,7 @@
 import { cross, dot, length, scale } from "../../support/algebra.js";
+import type { Spoke } from "../../wasm/records.generated.js";
 import { between } from "./points.js";
 import type { Sheet } from "./Sheet.js";
-
-export interface Spoke {
-  readonly neighbour: number;
-  readonly alongFirst: number;
-  readonly alongSecond: number;
-}
 
 /**
  * The weights under which the edges from a point sum to two orthonormal tangents. They are a least-squares fit, so on
@@ -27,6 +22,7 @@ export function spokesOf({ positions, neighbours }: Sheet, point: number): Spoke
   const determinant = uu * vv - uv * uv;
   if (!(determinant > 1e-6 * (uu + vv) ** 2)) return [];
   return flat.map(([u, v], i) => ({
+    particle: point,
     neighbour: neighbours[point][i],
     alongFirst: (vv * u - uv * v) / determinant,
     alongSecond: (uu * v - uv * u) / determinant,

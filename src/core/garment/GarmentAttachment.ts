@@ -77,14 +77,19 @@ export class GarmentAttachment implements Attachment {
     this.#particles = { meshes: Int32Array.from(meshes), vertices: Int32Array.from(vertices) };
     this.#obstacles = obstacles.map(({ body }) => body);
     this.fingerprint = fingerprintOfGarment(selection);
-    this.layout = fingerprintOf([meshes, vertices, def.particles.map(({ inverseMass }) => inverseMass !== 0), this.#obstacles]);
+    this.layout = fingerprintOf([
+      meshes,
+      vertices,
+      def.particles.map(({ inverseMass }) => inverseMass !== 0),
+      this.#obstacles,
+    ]);
     this.#createCloth = (id) => {
       const cloth = new SimulatedCloth(rigWorld.world, def, settings, id);
       cloth.setObstacles(obstacles.map((obstacle) => ({ ...obstacle, body: rig.parts.bodies[obstacle.body] })));
       return cloth;
     };
     this.#cloth = this.#createCloth();
-    this.#pointer = defineGarment(this.#kernel, rig.pointer, this.#cloth.id, plan);
+    this.#pointer = defineGarment(channel.kernel, rig.pointer, this.#cloth.id, plan);
     this.#meshes = new GarmentMeshes(channel.kernel, this.#pointer, plan);
     // The mesh may be drawn before the next frame is posed.
     this.pose();

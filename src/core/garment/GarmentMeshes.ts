@@ -1,5 +1,7 @@
-import type { GarmentSimPointer, SkinnedPointPointer } from "../../wasm/exports.generated.js";
+import { copyPoint } from "../../cloth/mesh/points.js";
+import type { GarmentSimPointer } from "../../wasm/exports.generated.js";
 import { type Kernel, WORD_BYTES } from "../../wasm/Kernel.js";
+import { DrawnVertex, SkinnedPoint } from "../../wasm/records.generated.js";
 import type { MeshAdapter } from "./MeshAdapter.js";
 import { MeshPatch } from "./MeshPatch.js";
 import type { GarmentPlan, PlannedVertex } from "./planGarment.js";
@@ -75,11 +77,14 @@ export class GarmentMeshes {
     const { exports } = this.#kernel;
     const { positions, version } = range.patch.morphs;
     range.morphVersion = version;
-    const move = (point: SkinnedPointPointer, index: number): void =>
-      exports.setRestPosition(point, positions[3 * index], positions[3 * index + 1], positions[3 * index + 2]);
-    range.vertices.forEach((index, i) => move(exports.garmentVertex(this.#garment, range.start + i), index));
+    const firstVertex = exports.garmentVerticesAddress(this.#garment) + range.start * DrawnVertex.bytes;
+    const firstParticle = exports.garmentParticlesAddress(this.#garment);
+    const { floats } = this.#kernel;
+    const move = (point: number, index: number): void =>
+      copyPoint(positions, 3 * index, floats, (point + SkinnedPoint.offsets.position) / WORD_BYTES);
+    range.vertices.forEach((index, i) => move(firstVertex + i * DrawnVertex.bytes + DrawnVertex.offsets.skin, index));
     this.#particles.forEach(({ vertex }, i) => {
-      if (vertex.mesh === range.mesh) move(exports.garmentParticle(this.#garment, i), vertex.index);
+      if (vertex.mesh === range.mesh) move(firstParticle + i * SkinnedPoint.bytes, vertex.index);
     });
     exports.bindGarment(this.#garment);
   }

@@ -3,7 +3,8 @@
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
 import { length, scale } from "../../support/algebra.js";
 import type { Triangles } from "./region.js";
-import { type Skin, skinOf, weightOn } from "./skin.js";
+import type { SkinnedPoint } from "../../wasm/records.generated.js";
+import { skinOf, weightOn } from "./skin.js";
 import { TriangleGrid } from "./TriangleGrid.js";
 
 /** Cloth fits a surface that is within this distance (model units, 8 cm) and has this share of its bones' weight. */
@@ -34,13 +35,13 @@ export function limitFinder(
   garment: Float32Array,
   bones: readonly BoneDef[],
   simulated: ReadonlySet<number>,
-): (skin: Skin, pinDistance: number) => Limits {
+): (skin: SkinnedPoint, pinDistance: number) => Limits {
   const grid = new TriangleGrid(surfaces, garment, FITTING_DISTANCE);
   const animatedAncestorOf = (bone: number): number => {
     while (simulated.has(bone) && bones[bones[bone].parent]) bone = bones[bone].parent;
     return bone;
   };
-  const roomAlong = (skin: Skin, side: number): number => {
+  const roomAlong = (skin: SkinnedPoint, side: number): number => {
     const hit = grid.castRay(skin.position, scale(skin.normal, side / length(skin.normal)));
     if (!hit) return Infinity;
     const theirs = new Set(skinOf(hit.vertex, bones.length).bones.indices.map(animatedAncestorOf));

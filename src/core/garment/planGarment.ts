@@ -1,4 +1,4 @@
-import type { ObstacleDef } from "../../wasm/records.generated.js";
+import type { Influences, ObstacleDef, SkinnedPoint } from "../../wasm/records.generated.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
 import { dot, scale, subtract } from "../../support/algebra.js";
@@ -6,7 +6,7 @@ import { quote } from "../../support/text.js";
 import { MODEL_UNITS_PER_METER } from "../../support/units.js";
 import { type DescribedCloth, describeCloth, limitsOfPoints } from "../../cloth/describeCloth.js";
 import { Geodesics } from "../../cloth/mesh/Geodesics.js";
-import { type Influences, buildProxy, noProxy } from "../../cloth/mesh/proxy.js";
+import { buildProxy, noProxy } from "../../cloth/mesh/proxy.js";
 import type { Sheet } from "../../cloth/mesh/Sheet.js";
 import { weld } from "../../cloth/mesh/weld.js";
 import { chooseObstacles } from "./chooseObstacles.js";
@@ -17,12 +17,12 @@ import type { MeshAdapter } from "./MeshAdapter.js";
 import { MeshPatch } from "./MeshPatch.js";
 import { type Region, type Triangles, type Vertex, forApp, regionOf } from "./region.js";
 import { type Selection, select } from "./selection.js";
-import { type Skin, bonesMoving, skinOf, weightOn } from "./skin.js";
+import { bonesMoving, skinOf, weightOn } from "./skin.js";
 
 /** A vertex that is drawn as cloth, or one that a particle lies on. */
 export interface PlannedVertex {
   readonly vertex: Vertex;
-  readonly skin: Skin;
+  readonly skin: SkinnedPoint;
 }
 
 export interface GarmentPlan extends DescribedCloth {
@@ -108,7 +108,7 @@ export function planGarment<Mesh extends object>(
     shape,
   );
 
-  const skinsWhere = (pinned: boolean): Skin[] =>
+  const skinsWhere = (pinned: boolean): SkinnedPoint[] =>
     points.filter((_, point) => Boolean(isPinned[point]) === pinned).map(({ skin }) => skin);
   const free = skinsWhere(false);
   return {

@@ -1,18 +1,11 @@
-import type { Vec3 } from "../../support/tuples.js";
 import { pointAt } from "../../cloth/mesh/points.js";
-import { type Influences, heaviestFour } from "../../cloth/mesh/proxy.js";
+import { heaviestFour } from "../../cloth/mesh/proxy.js";
+import type { SkinnedPoint } from "../../wasm/records.generated.js";
 import { MeshPatch } from "./MeshPatch.js";
 import type { Vertex } from "./region.js";
 
-/** How a vertex was skinned before it became cloth. */
-export interface Skin {
-  readonly position: Vec3;
-  readonly normal: Vec3;
-  readonly bones: Influences;
-}
-
 /** Reads a vertex's skin. A vertex with no usable weight goes with the first bone. */
-export function skinOf({ mesh, index, x, y, z }: Vertex, boneCount: number): Skin {
+export function skinOf({ mesh, index, x, y, z }: Vertex, boneCount: number): SkinnedPoint {
   const bones = MeshPatch.original(mesh, "boneIndices");
   const weights = MeshPatch.original(mesh, "boneWeights");
   const used = [0, 1, 2, 3]
@@ -27,12 +20,12 @@ export function skinOf({ mesh, index, x, y, z }: Vertex, boneCount: number): Ski
 }
 
 /** The share of a vertex that these bones move. */
-export function weightOn({ bones: { indices, weights } }: Skin, bones: ReadonlySet<number>): number {
+export function weightOn({ bones: { indices, weights } }: SkinnedPoint, bones: ReadonlySet<number>): number {
   return weights.reduce((sum, weight, slot) => sum + (bones.has(indices[slot]) ? weight : 0), 0);
 }
 
 /** The bones that move any of the vertices, the one that moves them most first. */
-export function bonesMoving(skins: readonly Skin[]): number[] {
+export function bonesMoving(skins: readonly SkinnedPoint[]): number[] {
   const totals = new Map<number, number>();
   for (const { bones } of skins)
     bones.indices.forEach((bone, slot) => totals.set(bone, (totals.get(bone) ?? 0) + bones.weights[slot]));
