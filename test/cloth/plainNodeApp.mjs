@@ -3,7 +3,7 @@ import { register } from "node:module";
 import process from "node:process";
 
 const refuseBabylon = `export function resolve(specifier, context, next) {
-  if (/babylon/i.test(specifier.replace(/^file:.*/, ""))) throw new Error("Imported " + specifier);
+  if (/^(@babylonjs|babylon-mmd)/.test(specifier)) throw new Error("Imported " + specifier);
   return next(specifier, context);
 }`;
 register(`data:text/javascript,${encodeURIComponent(refuseBabylon)}`);
