@@ -9,7 +9,7 @@ import type { ActorRegistry } from "./ActorRegistry.js";
 import { describeBody } from "./describeBody.js";
 import { Shape } from "./Shape.js";
 import { type ShapeOptions, type ShapePlan, planShape } from "./shapeOptions.js";
-import { newQuat, newVec3 } from "./Space.js";
+import { newQuat, newVec3 } from "./SolverSpace.js";
 import { type MassProperties, computeMassProperties } from "./computeMassProperties.js";
 
 const OPTIONS: is.Checks<ActorOptions> = {
@@ -36,11 +36,11 @@ const velocity = { linear: newVec3(), angular: newVec3() };
 
 /** A body that the app has added to a world. */
 export class Actor extends Body {
-  /** @internal */
+  /** @internal The number by which a snapshot finds this handle again. */
   _serial = 0;
   #settings: ActorSettings = {};
   #shapes: readonly Shape[] = [];
-  #weight!: MassProperties;
+  #massProperties!: MassProperties;
   #tag = 0;
 
   /** @internal Checks all the options before it changes anything. */
@@ -49,7 +49,7 @@ export class Actor extends Body {
     const { shapes = [], position, rotation, linearVelocity, angularVelocity, isAsleep, ...others } = options;
     const { name = "", userData, showsInDebugView = true, ...settings } = others;
     const plans = shapes.map((shape, i) => planShape(`actor.shapes[${i}]`, shape));
-    const weight = computeMassProperties("actor", settings, plans, registry.meter);
+    const massProperties = computeMassProperties("actor", settings, plans, registry.meter);
     const misplaced = (["linearVelocity", "angularVelocity", "isAsleep"] as const).find((key) => options[key]);
     if (misplaced && (settings.type ?? "dynamic") !== "dynamic")
       throw new TypeError(`actor.${misplaced} is only for dynamic actors.`);
@@ -65,7 +65,7 @@ export class Actor extends Body {
     actor._enter(
       registry.world.bodies.freeId,
       settings,
-      weight,
+      massProperties,
       plans.map((plan, i) => actor.#newShape(plan, shapes[i])),
     );
     actor.#place(CommandKind.SetPose, position ?? REST, rotation ?? UNTURNED);
@@ -80,24 +80,24 @@ export class Actor extends Body {
   }
 
   get mass(): number {
-    return this.#weight.mass;
+    return this.#massProperties.mass;
   }
 
-  /** The principal moments, about the axes of `massFrame`. */
+  /** The principal moments of inertia, about the axes of `massFrame`. */
   get inertia(): Readonly<Vector> {
-    return fromVec3(this.#weight.inertia);
+    return fromVec3(this.#massProperties.inertia);
   }
 
   get shapes(): readonly Shape[] {
     return this.#shapes;
   }
 
-  /** Those that have been set. */
+  /** The settings that have been given. Those left at their defaults are absent. */
   get settings(): ActorSettings {
     return this.#settings;
   }
 
-  /** Setting it puts the actor there at once, through whatever is in the way. It keeps its velocity. */
+  /** The actor's position. Setting it teleports the actor through whatever is in the way, and keeps its velocity. */
   override get position(): Readonly<Vector> {
     return super.position;
   }
@@ -118,7 +118,7 @@ export class Actor extends Body {
     this.#place(CommandKind.SetPose, undefined, rotation);
   }
 
-  /** Of the centre of mass. Only a dynamic actor's can be set. */
+  /** The velocity of the centre of mass. Only a dynamic actor's can be set. */
   override get linearVelocity(): Readonly<Vector> {
     return super.linearVelocity;
   }
@@ -161,31 +161,36 @@ export class Actor extends Body {
     const settings = { ...this.#settings, ...given };
     if (given.mass && !given.density) delete settings.density;
     if (given.density && !given.mass) delete settings.mass;
-    const weight = computeMassProperties("actor", settings, this.#plans(), this._registry.meter);
+    const massProperties = computeMassProperties("actor", settings, this.#plans(), this._registry.meter);
     if (this.type === "dynamic" && given.type === "kinematic") this.#noteRest();
     this.#settings = settings;
-    this.#redefine(weight);
+    this.#redefine(massProperties);
   }
 
   addShape(options: ShapeOptions): Shape {
     this._checkAlive();
     const plan = planShape("shape", options);
-    const weight = computeMassProperties("actor", this.#settings, [...this.#plans(), plan], this._registry.meter);
+    const massProperties = computeMassProperties(
+      "actor",
+      this.#settings,
+      [...this.#plans(), plan],
+      this._registry.meter,
+    );
     this._registry.world.colliders.checkRoom(1);
     const shape = this.#newShape(plan, options);
     this.#shapes = [...this.#shapes, shape];
-    this.#redefine(weight, shape);
+    this.#redefine(massProperties, shape);
     return shape;
   }
 
-  /** Wakes its island, and keeps that awake for at least this many seconds. */
+  /** Wakes the actor's island, and keeps that awake for at least this many seconds. */
   wake(seconds = 0): void {
     this.#checkType("dynamic", "wake");
     this._registry.world.write(CommandKind.WakeBody, this._id, Seconds, { value: is.upToInfinity("seconds", seconds) });
     this._reading.noteAsleep(false);
   }
 
-  /** Stops it and puts it to sleep. If anything in its island is still awake, the next step wakes it again. */
+  /** Stops the actor and puts it to sleep. If anything in its island is still awake, the next step wakes it again. */
   sleep(): void {
     this.#checkType("dynamic", "sleep");
     this._registry.world.send(CommandKind.SleepBody, this._id);
@@ -193,7 +198,7 @@ export class Actor extends Body {
     this._reading.noteAsleep(true);
   }
 
-  /** Takes it out of its world, with its joints. */
+  /** Takes the actor out of its world, with its joints. */
   remove(): void {
     this._checkAlive();
     const registry = this._registry;
@@ -207,21 +212,21 @@ export class Actor extends Body {
 
   /** @internal */
   get _localMassFrame(): Transform {
-    return this.#weight.frame;
+    return this.#massProperties.frame;
   }
 
   /** @internal Joins the world, at its origin. The shapes take the ids given, or free ones. */
   _enter(
     id: number,
     settings: ActorSettings,
-    weight: MassProperties,
+    massProperties: MassProperties,
     shapes: readonly Shape[],
     shapeIds: readonly number[] = [],
   ): void {
     const registry = this._registry;
     this._id = id;
     this.#settings = settings;
-    this.#weight = weight;
+    this.#massProperties = massProperties;
     this.#shapes = shapes;
     this.#tag = registry.register(this);
     this._reading.startAt(registry.world.channel.openBatch);
@@ -230,7 +235,7 @@ export class Actor extends Body {
     shapes.forEach((shape, i) => shape._define(shapeIds[i]));
   }
 
-  /** @internal Tells the solver all of it again, in the present space. */
+  /** @internal Sends the actor and its shapes to the solver again, in the present coordinates. */
   _define(): void {
     this.#defineBody();
     for (const shape of this.#shapes) shape._define();
@@ -240,11 +245,11 @@ export class Actor extends Body {
   _reshape(shape: Shape, plan: ShapePlan | null): void {
     const shapes = plan ? this.#shapes : this.#shapes.filter((other) => other !== shape);
     const plans = shapes.map((other) => (other === shape && plan ? plan : other._plan));
-    const weight = computeMassProperties("actor", this.#settings, plans, this._registry.meter);
+    const massProperties = computeMassProperties("actor", this.#settings, plans, this._registry.meter);
     if (plan) shape._plan = plan;
     else shape._withdraw();
     this.#shapes = shapes;
-    this.#redefine(weight, plan ? shape : undefined);
+    this.#redefine(massProperties, plan ? shape : undefined);
   }
 
   #plans(): ShapePlan[] {
@@ -257,13 +262,13 @@ export class Actor extends Body {
 
   #defineBody(): void {
     const { world, space, meter } = this._registry;
-    world.bodies.set(this._id, describeBody(this.#settings, this.#weight, space, meter, this.#tag));
+    world.bodies.set(this._id, describeBody(this.#settings, this.#massProperties, space, meter, this.#tag));
   }
 
   /** The solver has shapes and joints in the mass frame, so all must follow when that moves. */
-  #redefine(weight: MassProperties, changed?: Shape): void {
-    const hasNewFrame = JSON.stringify(weight.frame) !== JSON.stringify(this.#weight.frame);
-    this.#weight = weight;
+  #redefine(massProperties: MassProperties, changed?: Shape): void {
+    const hasNewFrame = JSON.stringify(massProperties.frame) !== JSON.stringify(this.#massProperties.frame);
+    this.#massProperties = massProperties;
     this.#defineBody();
     this._reading.noteAsleep(false);
     if (!hasNewFrame) return changed?._define();

@@ -6,28 +6,28 @@ import type { ForceField } from "./ForceField.js";
 import type { Joint } from "./Joint.js";
 import { ForceAccumulator } from "./ForceAccumulator.js";
 import type { Shape } from "./Shape.js";
-import type { Space } from "./Space.js";
+import type { SolverSpace } from "./SolverSpace.js";
 
 type Tagged = Body | Shape | Joint;
 
-/** Something that holds from a batch of commands on. */
-interface Dated<Value> {
+/** A value that holds from a batch of commands on. */
+interface SinceBatch<Value> {
   readonly batch: number;
   readonly value: Value;
 }
 
-/** What the things in one world share. */
+/** The handles of one world, and the state that they share. */
 export class ActorRegistry {
   readonly world: World;
-  /** What the app knows it as. */
+  /** The world as the app knows it. */
   readonly owner: ActorWorld;
   readonly actors = new Set<Actor>();
-  /** Those of models, and their ground. */
+  /** The bodies of models, and their ground. */
   readonly rigBodies = new Set<Body>();
   readonly joints = new Set<Joint>();
   readonly fields = new Set<ForceField>();
   readonly forces: ForceAccumulator;
-  /** Numbers things in the order of their making, which is how a snapshot finds them again. */
+  /** The last serial number given. Handles are numbered as they are made, so that a snapshot can find them again. */
   lastSerial = 0;
   /** Seconds from the time of the front buffer to that of the frame. */
   lead = 0;
@@ -35,7 +35,7 @@ export class ActorRegistry {
   leadExpiry = Infinity;
   /** Whether the app draws frames that lie between steps. */
   hasFrames = true;
-  /** While the listeners for `beforeStep` run. */
+  /** Whether the listeners for `beforeStep` are running. */
   isBeforeStep = false;
   isDisposed = false;
   /** Hears that a body has been given a force or an impulse. */
@@ -43,31 +43,31 @@ export class ActorRegistry {
 
   readonly #tagged = new Map<number, Tagged>();
   /** The tags of things that have gone, which reports up to that batch may still name. */
-  readonly #retired: Dated<number>[] = [];
-  /** Those of them whose events are no longer wanted. */
+  readonly #retired: SinceBatch<number>[] = [];
+  /** The retired tags whose events are no longer wanted. */
   readonly #silenced = new Set<number>();
-  /** The last is the present one. */
-  readonly #spaces: Dated<Space>[];
+  /** The solver's coordinates in each batch that is still in flight. The last are the present ones. */
+  readonly #spaces: SinceBatch<SolverSpace>[];
 
-  constructor(owner: ActorWorld, world: World, space: Space) {
+  constructor(owner: ActorWorld, world: World, space: SolverSpace) {
     this.owner = owner;
     this.world = world;
     this.forces = new ForceAccumulator(world);
     this.#spaces = [{ batch: 0, value: space }];
   }
 
-  /** That of commands queued now. */
-  get space(): Space {
+  /** The coordinates of commands that are queued now. */
+  get space(): SolverSpace {
     return this.#spaces[this.#spaces.length - 1].value;
   }
 
-  set space(space: Space) {
+  set space(space: SolverSpace) {
     this.#dropOldSpaces();
     this.#spaces.push({ batch: this.world.channel.openBatch, value: space });
   }
 
-  /** That of the front buffer. */
-  get frontSpace(): Space {
+  /** The coordinates of the front buffer. */
+  get frontSpace(): SolverSpace {
     this.#dropOldSpaces();
     return this.#spaces[0].value;
   }
@@ -112,7 +112,7 @@ export class ActorRegistry {
     return this.#silenced.has(tag);
   }
 
-  /** The caller knows from the report what kind of thing it is. */
+  /** Returns the handle with a tag. The caller knows from the report what kind of thing it is. */
   find<Thing extends Tagged>(tag: number): Thing | undefined {
     return this.#tagged.get(tag) as Thing | undefined;
   }

@@ -7,14 +7,14 @@ import { Actor } from "./Actor.js";
 import type { ActorOptions } from "./actorOptions.js";
 import type { Body } from "./Body.js";
 import { ActorRegistry } from "./ActorRegistry.js";
-import { type Contact, Events, type WorldEvents } from "./events.js";
+import { type Contact, EventDispatcher, type WorldEvents } from "./events.js";
 import { FIELD_SETTINGS, ForceField, type ForceFieldSettings } from "./ForceField.js";
 import { Joint } from "./Joint.js";
 import type { JointKind, JointOptions } from "./jointOptions.js";
 import { type QueryFilter, type RayHit, type RayOptions, castRay, findOverlaps, listContacts } from "./queries.js";
 import type { Shape } from "./Shape.js";
 import type { ShapeGeometry } from "./shapeOptions.js";
-import { type Space, newVec3 } from "./Space.js";
+import { type SolverSpace, newVec3 } from "./SolverSpace.js";
 
 /**
  * The actors, joints and fields of one world: a `PhysicsWorld`, or the world that a model's hair is in.
@@ -26,12 +26,12 @@ export class ActorWorld {
   /** @internal */
   readonly _registry: ActorRegistry;
   /** @internal */
-  readonly _events: Events;
+  readonly _events: EventDispatcher;
 
   /** @internal */
-  constructor(world: World, space: Space, onFault: (error: Error) => void) {
+  constructor(world: World, space: SolverSpace, onFault: (error: Error) => void) {
     this._registry = new ActorRegistry(this, world, space);
-    this._events = new Events(this._registry, onFault);
+    this._events = new EventDispatcher(this._registry, onFault);
     world.onReport = (report) => this._events.hear(report);
     world.onDelivered = () => this._registry.forgetRetired();
   }
@@ -57,7 +57,7 @@ export class ActorWorld {
     return [...this._registry.fields];
   }
 
-  /** The first with this name. */
+  /** Returns the first actor with this name. */
   getActor(name: string): Actor | undefined {
     return this.actors.find((actor) => actor.name === name);
   }
@@ -91,34 +91,34 @@ export class ActorWorld {
     return field;
   }
 
-  /** @returns The function that removes the listener. */
+  /** Adds a listener for an event, and returns the function that removes it. */
   on<Name extends keyof WorldEvents>(name: Name, listener: (event: WorldEvents[Name]) => void): () => void {
     this._registry.checkAlive();
     return this._events.add(name, listener);
   }
 
-  /** The nearest hit, or null. A ray does not hit a shape that it starts inside. */
+  /** Finds a ray's nearest hit, or null. A ray does not hit a shape that it starts inside. */
   castRay(origin: Readonly<Vector>, direction: Readonly<Vector>, options: RayOptions = {}): Promise<RayHit | null> {
     return castRay(this.#alive, origin, direction, options, false).then((hits) => hits[0] ?? null);
   }
 
-  /** One hit for each shape on the ray, the nearest first. */
+  /** Finds one hit for each shape on a ray, the nearest first. */
   castRayAll(origin: Readonly<Vector>, direction: Readonly<Vector>, options: RayOptions = {}): Promise<RayHit[]> {
     return castRay(this.#alive, origin, direction, options, true);
   }
 
-  /** The shapes that overlap this one, whose position and rotation are in the world. */
+  /** Finds the shapes that overlap a given one, whose position and rotation are in the world. */
   findOverlaps(shape: ShapeGeometry & Placement, options: QueryFilter = {}): Promise<Shape[]> {
     return findOverlaps(this.#alive, shape, options);
   }
 
-  /** All the contacts of the last step, whether or not their actors ask for events. */
+  /** Lists all the contacts of the last step, whether or not their actors ask for events. */
   getContacts(): Promise<Contact[]> {
     return listContacts(this.#alive);
   }
 
   /** @internal Gives the solver new coordinates, in which everything stays where the app has it. */
-  _changeSpace(space: Space): void {
+  _changeSpace(space: SolverSpace): void {
     const registry = this._registry;
     const old = registry.space;
     const shift = space.point(old.pointFrom(ZERO, 0, { x: 0, y: 0, z: 0 }), newVec3());

@@ -10,7 +10,7 @@ import type { ActorRegistry } from "./ActorRegistry.js";
 import { Frame } from "./Frame.js";
 import type { Joint } from "./Joint.js";
 import type { Shape } from "./Shape.js";
-import { newVec3 } from "./Space.js";
+import { newVec3 } from "./SolverSpace.js";
 
 /**
  * - `static` never moves.
@@ -29,7 +29,7 @@ const NOTHING: Readonly<Vector> = { x: 0, y: 0, z: 0 };
 export abstract class Body {
   name = "";
   userData: unknown;
-  /** Whether a debug view draws it. */
+  /** Whether a debug view draws the body. */
   showsInDebugView = true;
 
   /** @internal */
@@ -38,9 +38,9 @@ export abstract class Body {
   readonly _reading: BodyReading;
   /** @internal */
   readonly _joints = new Set<Joint>();
-  /** @internal In the solver's world. Negative once it is removed. */
+  /** @internal The body's id in the solver's world. It is negative once the body is removed. */
   _id = -1;
-  /** @internal The last frame in which it took an impulse, as `ForceAccumulator` numbers them. */
+  /** @internal The last frame in which the body took an impulse, as `ForceAccumulator` numbers them. */
   _impulseFrame = 0;
 
   /** @internal */
@@ -50,10 +50,10 @@ export abstract class Body {
   }
 
   abstract get type(): BodyType;
-  /** Zero for a body that has never been given one. */
+  /** The body's mass. It is zero for a body that has never been given one. */
   abstract get mass(): number;
   abstract get shapes(): readonly Shape[];
-  /** @internal The mass frame in the body's own. */
+  /** @internal The pose of the mass frame in the body's own frame. */
   abstract get _localMassFrame(): Transform;
 
   get world(): ActorWorld {
@@ -72,7 +72,7 @@ export abstract class Body {
     return this.#read().rotation({ x: 0, y: 0, z: 0, w: 1 });
   }
 
-  /** Of the centre of mass. */
+  /** The velocity of the centre of mass. */
   get linearVelocity(): Readonly<Vector> {
     return this.#read().linearVelocity();
   }
@@ -101,16 +101,16 @@ export abstract class Body {
   }
 
   /**
-   * Acts at `point`, or else at the centre of mass, for the time that the coming frame simulates: so it is as strong at
-   * any frame rate, and is dropped if time stands still. From a `beforeStep` listener, or before `PhysicsWorld.step`,
-   * it acts for the one next step. Only dynamic bodies heed it.
+   * Applies a force at `point`, or else at the centre of mass, for the time that the coming frame simulates. It is thus
+   * as strong at any frame rate, and is dropped if time stands still. From a `beforeStep` listener, or before
+   * `PhysicsWorld.step`, it acts for the one next step. Only dynamic bodies heed it.
    */
   applyForce(force: Readonly<Vector>, point?: Readonly<Vector>): void {
     checkVector("force", force);
     this.#push(CommandKind.ApplyForce, force, NOTHING, point);
   }
 
-  /** Acts for as long as a force does. */
+  /** Applies a torque, which acts for as long as a force of `applyForce` does. */
   applyTorque(torque: Readonly<Vector>): void {
     checkVector("torque", torque);
     this.#push(CommandKind.ApplyForce, NOTHING, torque);
@@ -132,7 +132,7 @@ export abstract class Body {
     return toTransform(this);
   }
 
-  /** @internal How errors name it. */
+  /** @internal The body's name in error messages. */
   get _label(): string {
     return this.name ? `The actor ${quote(String(this.name))}` : "This actor";
   }

@@ -3,7 +3,7 @@ import { WORD_BYTES } from "../wasm/Kernel.js";
 import { BodyResult, BodyState, Transform, Velocity } from "../wasm/records.generated.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
 
-/** Words from the start of a `BodyResult`. */
+/** The offsets of a body's state from the start of its `BodyResult`. */
 const POSE = BodyResult.offsets.state + BodyState.offsets.pose;
 const VELOCITY = BodyResult.offsets.state + BodyState.offsets.velocity;
 const POSITION = (POSE + Transform.offsets.position) / WORD_BYTES;
@@ -12,7 +12,7 @@ const LINEAR = (VELOCITY + Velocity.offsets.linear) / WORD_BYTES;
 const ANGULAR = (VELOCITY + Velocity.offsets.angular) / WORD_BYTES;
 
 /** What the app has written, which stands until the front buffer has the batch that took it to the solver. */
-class Written implements Rotation {
+class PendingWrite implements Rotation {
   x = 0;
   y = 0;
   z = 0;
@@ -38,10 +38,10 @@ class Written implements Rotation {
 export class BodyReading {
   readonly #registry: ActorRegistry;
   readonly #body: { readonly _id: number };
-  readonly #position = new Written();
-  readonly #rotation = new Written();
-  readonly #linear = new Written();
-  readonly #angular = new Written();
+  readonly #position = new PendingWrite();
+  readonly #rotation = new PendingWrite();
+  readonly #linear = new PendingWrite();
+  readonly #angular = new PendingWrite();
   #isAsleep = false;
   #sleepBatch = Infinity;
   #firstBatch = Infinity;
@@ -51,13 +51,13 @@ export class BodyReading {
     this.#body = body;
   }
 
-  /** The front buffer knows nothing of the body before this batch. */
+  /** Notes that the front buffer knows nothing of the body before this batch. */
   startAt(batch: number): void {
     this.#firstBatch = this.#sleepBatch = batch;
     for (const written of [this.#position, this.#rotation, this.#linear, this.#angular]) written.batch = batch;
   }
 
-  /** Keeps what it shows now, for a body that is about to start again. */
+  /** Keeps showing the present state, for a body that is about to start again. */
   freeze(): void {
     this.notePosition(this.position({ x: 0, y: 0, z: 0 }));
     this.noteRotation(this.rotation({ x: 0, y: 0, z: 0, w: 1 }));

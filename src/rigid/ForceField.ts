@@ -1,25 +1,25 @@
 import * as is from "../support/checks.js";
 import type { Vector } from "../support/vectors.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
-import { newVec3 } from "./Space.js";
+import { newVec3 } from "./SolverSpace.js";
 
-/** Its four parts add up. Each is an acceleration, or a force if `isForce` is set. */
+/** A force field's settings. `push`, `radial`, `vortex` and `drag` add up, as accelerations unless `isForce` is set. */
 export interface ForceFieldSettings {
-  /** The centre of the ball in which it acts. */
+  /** The centre of the ball in which the field acts. */
   readonly position?: Readonly<Vector>;
-  /** The default is infinite. */
+  /** The radius of the ball in which the field acts. The default is infinite. */
   readonly radius?: number;
-  /** The share of its strength that it has lost at that radius, from 0, the default, to 1. */
+  /** The share of its strength that the field has lost at `radius`, from 0, the default, to 1. */
   readonly falloff?: number;
-  /** The same everywhere. */
+  /** The part that is the same everywhere. */
   readonly push?: Readonly<Vector>;
-  /** Away from the centre, or towards it if negative. */
+  /** The strength away from the centre, or towards it if negative. */
   readonly radial?: number;
-  /** Around this axis through the centre, as strong as the axis is long. */
+  /** An axis through the centre. The field turns bodies around it, as strongly as the axis is long. */
   readonly vortex?: Readonly<Vector>;
-  /** Against a body's velocity, per unit of speed. */
+  /** The strength against a body's velocity, per unit of speed. */
   readonly drag?: number;
-  /** Heavy bodies then feel it less. */
+  /** Whether the field gives forces and not accelerations, so that heavy bodies feel it less. */
   readonly isForce?: boolean;
 }
 
@@ -38,9 +38,9 @@ const NONE: Readonly<Vector> = { x: 0, y: 0, z: 0 };
 
 /** Pushes the dynamic bodies whose centres are inside it. Adding, changing or removing one wakes its world. */
 export class ForceField {
-  /** @internal */
+  /** @internal The number by which a snapshot finds this handle again. */
   _serial = 0;
-  /** @internal In the solver's world. Negative once it is removed. */
+  /** @internal The field's id in the solver's world. It is negative once the field is removed. */
   _id = -1;
   readonly #registry: ActorRegistry;
   #settings: ForceFieldSettings = {};
@@ -50,7 +50,7 @@ export class ForceField {
     this.#registry = registry;
   }
 
-  /** Those that have been set. */
+  /** The settings that have been given. Those left at their defaults are absent. */
   get settings(): ForceFieldSettings {
     return this.#settings;
   }
@@ -81,7 +81,7 @@ export class ForceField {
     this._define();
   }
 
-  /** @internal Tells the solver of it, or of a change. */
+  /** @internal Sends the field's present definition to the solver. */
   _define(): void {
     const { space, world } = this.#registry;
     const { position = NONE, push = NONE, vortex = NONE, radial = 0, radius = Infinity } = this.#settings;

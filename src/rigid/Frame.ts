@@ -2,7 +2,7 @@ import { conjugate, invert, rotate, transformPoint } from "../support/algebra.js
 import { type Rotation, type Vector, fromQuat, fromVec3, toVec3 } from "../support/vectors.js";
 import type { Transform } from "../support/tuples.js";
 
-/** Where an actor, a shape, a centre of mass or one end of a joint was in the world when it was asked for. */
+/** A coordinate frame: the pose that an actor, a shape, a centre of mass or a joint's end had when it was asked for. */
 export class Frame {
   readonly position: Readonly<Vector>;
   readonly rotation: Readonly<Rotation>;
@@ -15,18 +15,22 @@ export class Frame {
     this.rotation = fromQuat(transform.rotation);
   }
 
+  /** Takes a point from this frame into the world. */
   pointToWorld(point: Readonly<Vector>): Vector {
     return fromVec3(transformPoint(this.#transform, toVec3(point)));
   }
 
+  /** Takes a point from the world into this frame. */
   pointFromWorld(point: Readonly<Vector>): Vector {
     return fromVec3(transformPoint(invert(this.#transform), toVec3(point)));
   }
 
+  /** Turns a direction from this frame into the world. */
   directionToWorld(direction: Readonly<Vector>): Vector {
     return fromVec3(rotate(this.#transform.rotation, toVec3(direction)));
   }
 
+  /** Turns a direction from the world into this frame. */
   directionFromWorld(direction: Readonly<Vector>): Vector {
     return fromVec3(rotate(conjugate(this.#transform.rotation), toVec3(direction)));
   }

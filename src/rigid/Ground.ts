@@ -7,7 +7,7 @@ import type { ActorRegistry } from "./ActorRegistry.js";
 import { describeBody } from "./describeBody.js";
 import { Shape } from "./Shape.js";
 import { type ShapePlan, describeCollider, planShape } from "./shapeOptions.js";
-import { Space } from "./Space.js";
+import { SolverSpace } from "./SolverSpace.js";
 
 const STATIC = { type: "static" } as const;
 
@@ -24,7 +24,7 @@ export class Ground extends Body {
   readonly #shape = new Shape(this, planShape("ground", { kind: "plane" }));
   readonly #tag: number;
 
-  /** @param ids By default it takes free ones. */
+  /** Adds a ground to the solver's world, under these ids or else free ones. */
   constructor(registry: ActorRegistry, ids?: GroundIds) {
     super(registry);
     this._id = ids?.body ?? registry.world.bodies.freeId;
@@ -48,7 +48,7 @@ export class Ground extends Body {
     return IDENTITY;
   }
 
-  /** @internal Puts it at a height in the app's coordinates, beneath the solver's origin. */
+  /** @internal Puts the ground at a height in the app's coordinates, beneath the solver's origin. */
   _lay(height: number): void {
     const { world, space } = this._registry;
     const pose = floorAt((height - space.origin[1]) / space.scale);
@@ -73,17 +73,20 @@ export class Ground extends Body {
   }
 }
 
-/** The same floor, for a world that has no handles. */
+/** Adds the same floor as a `Ground` to a world that has no handles. */
 export function addFloor(world: World, height: number): void {
   const body = world.bodies.freeId;
   const plan = planShape("ground", { kind: "plane" });
   defineFloor(world, body, plan, 0);
-  world.colliders.add({ ...describeCollider(plan, Space.PLAIN), body, geometry: -1, tag: 0 });
+  world.colliders.add({ ...describeCollider(plan, SolverSpace.PLAIN), body, geometry: -1, tag: 0 });
   world.place(body, floorAt(height));
 }
 
 function defineFloor(world: World, id: number, plan: ShapePlan, tag: number): void {
-  world.bodies.set(id, describeBody(STATIC, computeMassProperties("ground", STATIC, [plan], 1), Space.PLAIN, 1, tag));
+  world.bodies.set(
+    id,
+    describeBody(STATIC, computeMassProperties("ground", STATIC, [plan], 1), SolverSpace.PLAIN, 1, tag),
+  );
 }
 
 function floorAt(height: number): Transform {

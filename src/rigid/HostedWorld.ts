@@ -12,7 +12,7 @@ import { planActors } from "./restoreActors.js";
 import { resumeActors } from "./resumeActors.js";
 import { RigBody, type RigBodyPlace } from "./RigBody.js";
 import { type PendingActors, saveActors } from "./savedActors.js";
-import type { Space } from "./Space.js";
+import type { SolverSpace } from "./SolverSpace.js";
 
 /** One of a rig's joints: its bodies by their index in the rig, and where it is in each, in the solver's units. */
 export interface RigJointPlace {
@@ -30,7 +30,7 @@ export interface RigsRestore {
   /** The ground takes free ids if it has none. */
   readonly ground: { readonly height: number; readonly ids: GroundIds | undefined } | null;
   /** Restores the rigs while the world holds nothing else, and returns their bodies in the saved order, and the world's space. */
-  restore(): { readonly bodies: readonly RigBody[]; readonly space: Space };
+  restore(): { readonly bodies: readonly RigBody[]; readonly space: SolverSpace };
 }
 
 /** The actors' side of a world that a host steps, and in which the host has rigs and a ground of its own. */
@@ -41,7 +41,7 @@ export class HostedWorld {
   #ground: Ground | undefined;
 
   /** @param onForce Hears that a body has been given a force or an impulse. */
-  constructor(world: World, space: Space, onFault: (error: Error) => void, onForce: () => void) {
+  constructor(world: World, space: SolverSpace, onFault: (error: Error) => void, onForce: () => void) {
     this.actors = new ActorWorld(world, space, onFault);
     this.#registry = this.actors._registry;
     this.#registry.onForce = onForce;
@@ -79,7 +79,7 @@ export class HostedWorld {
   }
 
   /** Gives the solver new coordinates, in which every actor stays where the app has it. */
-  changeSpace(space: Space): void {
+  changeSpace(space: SolverSpace): void {
     const old = this.#registry.space;
     this.actors._changeSpace(space);
     this.#resizeRigs(old);
@@ -141,7 +141,7 @@ export class HostedWorld {
     return this.#ground ? [...bodies, this.#ground] : bodies;
   }
 
-  #resizeRigs(old: Space): void {
+  #resizeRigs(old: SolverSpace): void {
     for (const body of this.#registry.rigBodies) if (body instanceof RigBody) body._resize(old);
   }
 }

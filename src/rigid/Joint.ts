@@ -13,7 +13,7 @@ import {
   jointKind,
   settingsChecks,
 } from "./jointOptions.js";
-import { newQuat, newVec3 } from "./Space.js";
+import { newQuat, newVec3 } from "./SolverSpace.js";
 import * as is from "../support/checks.js";
 import { fromQuat, fromVec3, toTransform, toVec3 } from "../support/vectors.js";
 
@@ -22,10 +22,10 @@ export interface JointPlan {
   readonly kind: JointKind;
   readonly a: Body | null;
   readonly b: Body;
-  /** In each body's own frame, or the world's. */
+  /** The joint's frames, each in its body's own frame, or in the world's. */
   readonly frameA: Transform;
   readonly frameB: Transform;
-  /** Between the frames, when it was made. */
+  /** The distance between the two frames when the joint was made. */
   readonly length: number;
   readonly collides: boolean;
   readonly settings: JointSettings;
@@ -49,11 +49,11 @@ export class Joint<Kind extends JointKind = JointKind> {
   name = "";
   userData: unknown;
 
-  /** @internal */
+  /** @internal The number by which a snapshot finds this handle again. */
   _serial = 0;
   /** @internal */
   _plan!: JointPlan;
-  /** @internal In the solver's world. Negative once it is removed. */
+  /** @internal The joint's id in the solver's world. It is negative once the joint is removed. */
   _id = -1;
   readonly #registry: ActorRegistry;
   #tag = 0;
@@ -121,7 +121,7 @@ export class Joint<Kind extends JointKind = JointKind> {
     return this._plan.kind as Kind;
   }
 
-  /** Null is the world itself. */
+  /** The joint's first body, or null for the world itself. */
   get a(): Body | null {
     return this._plan.a;
   }
@@ -130,7 +130,7 @@ export class Joint<Kind extends JointKind = JointKind> {
     return this._plan.b;
   }
 
-  /** Those that have been set. */
+  /** The settings that have been given. Those left at their defaults are absent. */
   get settings(): JointSettings<Kind> {
     return this._plan.settings;
   }
@@ -151,7 +151,7 @@ export class Joint<Kind extends JointKind = JointKind> {
     return 2 * (w < 0 ? Math.atan2(-x, -w) : Math.atan2(x, w));
   }
 
-  /** A broken joint holds nothing, and stays in its world until it is removed. */
+  /** Whether the joint has broken. It then holds nothing, and stays in its world until it is removed. */
   get isBroken(): boolean {
     return this.#isBroken;
   }
@@ -191,12 +191,12 @@ export class Joint<Kind extends JointKind = JointKind> {
     this._define();
   }
 
-  /** @internal Tells the solver of it, or of a change. */
+  /** @internal Sends the joint's present definition to the solver. */
   _define(): void {
     this.#registry.world.joints.set(this._id, this.#describe());
   }
 
-  /** @internal Returns false if the report is about what it was before a snapshot replaced it. */
+  /** @internal Takes the report of a break. It returns false if a snapshot has replaced the joint since. */
   _noteBreak(tag: number): boolean {
     if (tag !== this.#tag) return false;
     this.#isBroken = true;

@@ -5,7 +5,7 @@ import { EARTH_GRAVITY } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import { ActorWorld } from "./ActorWorld.js";
 import { resumeActors } from "./resumeActors.js";
-import { Space } from "./Space.js";
+import { SolverSpace } from "./SolverSpace.js";
 import { type Wind, checkWind, describeWind } from "./wind.js";
 import type { Channel } from "../solver/Channel.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
@@ -23,11 +23,11 @@ import { World } from "../solver/World.js";
 
 /** What can be changed after a world is made. */
 export interface WorldSettings {
-  /** The default is the Earth's, along −Y. */
+  /** The acceleration of gravity. The default is the Earth's, along −Y. */
   readonly gravity?: Readonly<Vector>;
-  /** The default is none. */
+  /** The wind. The default is none. */
   readonly wind?: Wind | null;
-  /** Seconds. The default is 1/60. */
+  /** The length of a step, in seconds. The default is 1/60. */
   readonly timeStep?: number;
   /** The solver divides each step into this many parts. More make stacks and chains stiffer. The default is 6. */
   readonly iterations?: number;
@@ -52,6 +52,7 @@ interface Solver {
 interface SavedWorld {
   readonly settings: Required<CompartmentOptions>;
   readonly time: number;
+  /** Seconds that `update` had been given and had not stepped. */
   readonly owed: number;
   readonly actorWorld: unknown;
 }
@@ -91,11 +92,11 @@ export class PhysicsWorld extends ActorWorld {
   #settings: Required<CompartmentOptions>;
   #time = 0;
   /** Seconds that `update` has been given and has not stepped. */
-  #owed = 0;
+  #accumulator = 0;
   /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
   #waitingSteps = 0;
   #waitingBatch = 0;
-  /** That of the last step to be queued. */
+  /** The batch of the last step to be queued. */
   #stepBatch = 0;
   #isInFrame = false;
 
@@ -112,11 +113,11 @@ export class PhysicsWorld extends ActorWorld {
       ...options,
     };
     const world = new World(solver.channel, stepSettingsOf(settings));
-    super(world, Space.PLAIN, (error) => console.error(error));
+    super(world, SolverSpace.PLAIN, (error) => console.error(error));
     this.#solver = solver;
     this.#world = world;
     this.#settings = settings;
-    world.setWind(describeWind(settings.wind, Space.PLAIN));
+    world.setWind(describeWind(settings.wind, SolverSpace.PLAIN));
     world.onRecover = () => resumeActors(this._registry);
     solver.worlds.add(this);
   }
@@ -132,7 +133,7 @@ export class PhysicsWorld extends ActorWorld {
     return new PhysicsWorld({ channel, worlds }, given);
   }
 
-  /** The mode in use. It turns to `inline` if the worker fails. */
+  /** The threading mode in use. It turns to `inline` if the worker fails. */
   get threading(): Threading {
     return this.#solver.channel.transport.threading;
   }
@@ -162,10 +163,10 @@ export class PhysicsWorld extends ActorWorld {
     const given = is.checked("settings", changes, SETTINGS);
     this.#settings = { ...this.#settings, ...given };
     this.#world.configure(stepSettingsOf(this.#settings));
-    if (given.wind !== undefined) this.#world.setWind(describeWind(given.wind, Space.PLAIN));
+    if (given.wind !== undefined) this.#world.setWind(describeWind(given.wind, SolverSpace.PLAIN));
   }
 
-  /** Another world on the same solver, and so in the same worker. The two share nothing else. */
+  /** Creates another world on the same solver, and so in the same worker. The two share nothing else. */
   createCompartment(options: CompartmentOptions = {}): PhysicsWorld {
     this._registry.checkAlive();
     return new PhysicsWorld(this.#solver, is.checked("options", options, OPTIONS));
@@ -199,7 +200,7 @@ export class PhysicsWorld extends ActorWorld {
     is.upToInfinity("seconds", seconds);
     channel.swap();
     // Drawn a step behind the clock, a frame lies between the last two steps. If the worker is late, it is past them.
-    registry.lead = channel.frontBatch < this.#stepBatch ? 0 : Math.min(0, this.#owed - this.#settings.timeStep);
+    registry.lead = channel.frontBatch < this.#stepBatch ? 0 : Math.min(0, this.#accumulator - this.#settings.timeStep);
     registry.leadExpiry = Infinity;
     registry.hasFrames = true;
     this.#emitFrame();
@@ -208,11 +209,11 @@ export class PhysicsWorld extends ActorWorld {
     if (channel.openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
     this.#waitingBatch = channel.openBatch;
     const standsStill = seconds === 0 || this.#waitingSteps >= maxSubSteps;
-    const covered = this.#owed / timeStep;
-    const owed = this.#owed + Math.min(seconds, maxSubSteps * timeStep);
+    const covered = this.#accumulator / timeStep;
+    const owed = this.#accumulator + Math.min(seconds, maxSubSteps * timeStep);
     const due = Math.floor((owed + SLACK) / timeStep);
     const count = Math.max(0, Math.min(due, maxSubSteps - this.#waitingSteps));
-    this.#owed = owed - due * timeStep;
+    this.#accumulator = owed - due * timeStep;
     this.#waitingSteps += count;
     if (count > 0 && forces.isHolding) forces.spend(1 - covered);
     this.#queueSteps(count);
@@ -222,16 +223,16 @@ export class PhysicsWorld extends ActorWorld {
       forces.dropFrame();
       this.#world.dropFrame();
     } else {
-      if (forces.isHolding) forces.release(this.#owed / timeStep - (count > 0 ? 0 : covered));
+      if (forces.isHolding) forces.release(this.#accumulator / timeStep - (count > 0 ? 0 : covered));
       forces.endFrame();
     }
     channel.submit();
   }
 
-  /** The world as it is after all that has been asked of it: its settings, its things and their state, less `userData`. */
+  /** Saves the world as it is after all that has been asked of it: its settings, its things and their state, less `userData`. */
   snapshot(): Promise<Uint8Array<ArrayBuffer>> {
     this._registry.checkAlive();
-    const known = { settings: this.#settings, time: this.#time, owed: this.#owed };
+    const known = { settings: this.#settings, time: this.#time, owed: this.#accumulator };
     const actors = saveActors(this._registry, []);
     return saveSolverState(this.#world, actors.durable).then(({ durable: actorWorld, exact: solver }) =>
       packParts("world", { durable: { ...known, actorWorld }, exact: { actorIds: actors.exact, solver } }),
@@ -257,16 +258,16 @@ export class PhysicsWorld extends ActorWorld {
     });
     this.#settings = saved.settings;
     this.#time = saved.time;
-    this.#owed = saved.owed;
+    this.#accumulator = saved.owed;
     this.#world.configure(stepSettingsOf(saved.settings));
-    this.#world.setWind(describeWind(saved.settings.wind, Space.PLAIN));
+    this.#world.setWind(describeWind(saved.settings.wind, SolverSpace.PLAIN));
     const durableState = restoreActors();
     loadSolverState(this.#world, exact?.solver ?? durableState());
     await this.#catchUp();
     this.#showFront();
   }
 
-  /** The last world on a solver also ends its worker. Steps in flight resolve without showing. A second call does nothing. */
+  /** Ends the world, and its worker if no other uses that. Steps in flight resolve without showing. It may be called again. */
   dispose(): void {
     if (this.isDisposed) return;
     const { channel, worlds } = this.#solver;
@@ -276,7 +277,7 @@ export class PhysicsWorld extends ActorWorld {
     if (worlds.size === 0) channel.dispose();
   }
 
-  /** Either listener would be called again by its own steps, without end. */
+  /** Throws within a listener for `frame` or `beforeStep`, which its own steps would call again without end. */
   #checkMayStep(): void {
     this._registry.checkAlive();
     if (this.#isInFrame || this._registry.isBeforeStep)
@@ -297,7 +298,7 @@ export class PhysicsWorld extends ActorWorld {
     registry.hasFrames = false;
   }
 
-  /** The caller has given the first its share of the held forces. */
+  /** Queues steps. The caller has given the first its share of the held forces. */
   #queueSteps(count: number): void {
     for (let left = count; left > 0; left--) {
       if (left < count) this._registry.forces.spend(1);

@@ -10,13 +10,13 @@ import { Body, type BodyType } from "./Body.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
 import { Shape } from "./Shape.js";
 import type { ShapePlan } from "./shapeOptions.js";
-import type { Space } from "./Space.js";
+import type { SolverSpace } from "./SolverSpace.js";
 
 /** How a model's body answers wind and force fields. */
 export interface RigBodySettings {
-  /** The rate (1/s) at which it takes on the wind's speed. The default is 2. */
+  /** The rate (1/s) at which the body takes on the wind's speed. The default is 2. */
   readonly windResponse?: number;
-  /** Scales what force fields do to it. The default is 1. */
+  /** Scales what force fields do to the body. The default is 1. */
   readonly fieldResponse?: number;
 }
 
@@ -24,7 +24,7 @@ export interface RigBodySettings {
 export interface RigJoint {
   readonly a: RigBody;
   readonly b: RigBody;
-  /** Where it is in each body's own frame. */
+  /** Where the joint is in each body's own frame. */
   readonly anchorA: Readonly<Vector>;
   readonly anchorB: Readonly<Vector>;
 }
@@ -40,16 +40,16 @@ export interface RigBodyPlace {
   readonly name: string;
   readonly id: number;
   readonly collider: number | undefined;
-  /** The batch that first gives it a pose, and where it is until then, in the solver's coordinates. */
+  /** The batch that first gives the body a pose, and where it is until then, in the solver's coordinates. */
   readonly batch: number;
   readonly pose: Transform;
-  /** The address of the `Transform` at which its model is drawing it, or 0 if no frame has drawn it. */
+  /** Returns the address of the `Transform` at which the body is drawn, or 0 if no frame has drawn it. */
   readonly shownPose: () => number;
 }
 
 /** One of a model's own rigid bodies. Its model moves it, shapes it and removes it. */
 export class RigBody extends Body {
-  /** @internal Its `modelJoints`, in the solver's units. */
+  /** @internal The body's `modelJoints`, in the solver's units. */
   readonly _rigJoints: { readonly a: RigBody; readonly anchorA: Vec3; readonly anchorB: Vec3 }[] = [];
   #modelJoints: readonly RigJoint[] | undefined;
   #shapes: readonly Shape[] = [];
@@ -74,7 +74,7 @@ export class RigBody extends Body {
     this.#tags.push(registry.register(shape, this.#colliderDef(collider).tag));
   }
 
-  /** `kinematic` while it follows its bone. */
+  /** The body's type, which is `kinematic` while it follows its bone. */
   get type(): BodyType {
     return this.#def.motion === Motion.Dynamic && this.mass > 0 ? "dynamic" : "kinematic";
   }
@@ -87,7 +87,7 @@ export class RigBody extends Body {
     return this.#shapes;
   }
 
-  /** The joints of its model that have it as their B. They cannot be changed. */
+  /** The model's joints that have this body as their `b`. They cannot be changed. */
   get modelJoints(): readonly RigJoint[] {
     const { space } = this._registry;
     return (this.#modelJoints ??= this._rigJoints.map(({ a, anchorA, anchorB }) => ({
@@ -102,7 +102,7 @@ export class RigBody extends Body {
     return { windResponse: this.#def.windResponse, fieldResponse: this.#def.fieldResponse };
   }
 
-  /** Fills in its pose on screen, which keeps to the model's bones. It allocates nothing. */
+  /** Fills in the body's pose on screen, which keeps to the model's bones. It allocates nothing. */
   override readPose(position: Vector, rotation: Rotation): void {
     this._checkAlive();
     const pose = this.#shownPose();
@@ -134,8 +134,8 @@ export class RigBody extends Body {
     throw new TypeError(`${this._label} belongs to a model, whose shapes cannot be changed.`);
   }
 
-  /** @internal Its model may have been scaled or mirrored since it was in that space. Joints keep their places on it. */
-  _resize(old: Space): void {
+  /** @internal Follows a change of the model's scale or mirroring. Joints keep their places on the body. */
+  _resize(old: SolverSpace): void {
     const { space } = this._registry;
     this.#modelJoints = undefined;
     for (const shape of this.#shapes) shape._plan = this.#planShape(shape._id);
@@ -147,14 +147,14 @@ export class RigBody extends Body {
     }
   }
 
-  /** @internal A snapshot has given it other ids, of which the front buffer knows nothing yet. */
+  /** @internal Takes the ids that a snapshot has given the body, of which the front buffer knows nothing yet. */
   _renumber(id: number, collider: number | undefined): void {
     this._id = id;
     if (collider !== undefined) this.#shapes[0]._id = collider;
     this._reading.startAt(this._registry.world.channel.openBatch);
   }
 
-  /** @internal Its rig is about to leave the world. */
+  /** @internal Ends the handle and removes its joints, before its rig leaves the world. */
   _withdraw(): void {
     for (const joint of [...this._joints]) joint.remove();
     for (const tag of this.#tags) this._registry.retire(tag);
@@ -171,7 +171,7 @@ export class RigBody extends Body {
     return this._registry.world.colliders.get(id) as ColliderDef;
   }
 
-  /** A file's numbers may lie outside what an app is allowed, so they are not checked. */
+  /** Describes the body's collider as a shape. A file's numbers may lie outside an app's limits, so none is checked. */
   #planShape(id: number): ShapePlan {
     const { shape, core, radius, friction, restitution, groups, mask } = this.#colliderDef(id);
     const unit = this._registry.space.scale;

@@ -9,7 +9,7 @@ import {
   type ShapeSettings,
   describeCollider,
 } from "./shapeOptions.js";
-import type { Space } from "./Space.js";
+import type { SolverSpace } from "./SolverSpace.js";
 import { checked } from "../support/checks.js";
 import { toTransform } from "../support/vectors.js";
 
@@ -27,15 +27,15 @@ export class Shape {
 
   /** @internal */
   _plan: ShapePlan;
-  /** @internal */
+  /** @internal The number by which a snapshot finds this handle again. */
   _serial = 0;
-  /** @internal In the solver's world. Negative while it is not there. */
+  /** @internal The shape's id in the solver's world. It is negative while the shape is not there. */
   _id = -1;
   readonly #owner: ShapeOwner;
   #tag = 0;
   #geometry = -1;
-  /** That in which the solver has its geometry. */
-  #geometrySpace: Space | undefined;
+  /** The coordinates in which the solver has the shape's hull or mesh. */
+  #geometrySpace: SolverSpace | undefined;
 
   /** @internal */
   constructor(body: Body & ShapeOwner, plan: ShapePlan) {
@@ -43,12 +43,12 @@ export class Shape {
     this._plan = plan;
   }
 
-  /** Its kind and size. */
+  /** The shape's kind and size. */
   get geometry(): ShapeGeometry {
     return this._plan.geometry;
   }
 
-  /** Those that have been set. */
+  /** The settings that have been given. Those left at their defaults are absent. */
   get settings(): ShapeSettings {
     return this._plan.settings;
   }
@@ -78,7 +78,7 @@ export class Shape {
     this.#owner._reshape(this, null);
   }
 
-  /** @internal Tells the solver of it, or of a change. */
+  /** @internal Sends the shape's present definition to the solver. */
   _define(id = this._id): void {
     const registry = this.body._registry;
     const { world, space } = registry;

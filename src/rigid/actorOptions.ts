@@ -8,57 +8,57 @@ export type Axis = "x" | "y" | "z";
 
 /** What can be changed after an actor is made. Null goes back to what would be worked out. */
 export interface ActorSettings {
-  /** The default is `dynamic`. An actor can change between that and `kinematic`. */
+  /** How the actor moves. The default is `dynamic`. An actor can change between that and `kinematic`. */
   readonly type?: BodyType;
 
-  /** A dynamic actor needs one of these two. Setting either clears the other. */
+  /** A dynamic actor needs either `mass` or `density`. Setting either clears the other. */
   readonly mass?: number;
   readonly density?: number;
-  /** In the actor's frame. The default comes from the shapes. */
+  /** The centre of mass, in the actor's frame. The default comes from the shapes. */
   readonly centerOfMass?: Readonly<Vector> | null;
   /** Principal moments about the centre of mass. The default comes from the shapes, or is that of a ball 1 m across. */
   readonly inertia?: Readonly<Vector> | null;
   /** The axes of a given `inertia`, in the actor's frame. */
   readonly inertiaRotation?: Readonly<Rotation>;
 
-  /** The rates (1/s) at which its velocities decay. The defaults are 0 and 0.05. */
+  /** The rates (1/s) at which the actor's linear and angular velocities decay. The defaults are 0 and 0.05. */
   readonly linearDamping?: number;
   readonly angularDamping?: number;
-  /** Radians per second. The default is 100. */
+  /** The fastest that the actor may spin, in radians per second. The default is 100. */
   readonly maxAngularVelocity?: number;
-  /** Zero turns gravity off. The default is 1. */
+  /** Scales gravity for this actor, and zero turns it off. The default is 1. */
   readonly gravityScale?: number;
-  /** The world's axes along which its centre of mass cannot move, and about which it cannot turn. */
+  /** The world's axes along which the actor's centre of mass cannot move, and about which it cannot turn. */
   readonly frozenPosition?: readonly Axis[];
   readonly frozenRotation?: readonly Axis[];
-  /** The speed above which it gets continuous collision. By default, that at which a step is half its thickness. */
+  /** The speed above which the actor gets continuous collision. By default, that at which a step is half its thickness. */
   readonly continuousThreshold?: number | null;
-  /** An island takes the most that any of its actors asks for. The default is the world's. */
+  /** The number of substeps. An island takes the most that any of its actors asks for. The default is the world's. */
   readonly iterations?: number | null;
   /** In a contact, the actor with the higher number is not pushed. Joints ignore it. The default is 0. */
   readonly dominance?: number;
-  /** The rate (1/s) at which it takes on the wind's speed. The default is 1. */
+  /** The rate (1/s) at which the actor takes on the wind's speed. The default is 1. */
   readonly windResponse?: number;
-  /** Scales what force fields do to it. The default is 1. */
+  /** Scales what force fields do to the actor. The default is 1. */
   readonly fieldResponse?: number;
 
-  /** The default is true. */
+  /** Whether the actor may fall asleep. The default is true. */
   readonly canSleep?: boolean;
-  /** It is slow below both of these speeds. The defaults are 0.05 m/s and 0.1 rad/s. */
+  /** The actor counts as slow below both its linear and its angular threshold. The defaults are 0.05 m/s and 0.1 rad/s. */
   readonly sleepLinearThreshold?: number;
   readonly sleepAngularThreshold?: number;
-  /** If set, it is slow below this kinetic energy per mass instead. */
+  /** If set, the actor counts as slow below this kinetic energy per mass instead. */
   readonly sleepEnergyThreshold?: number | null;
-  /** Judge it by a running mean of its velocity, in which jitter cancels. The default is false. */
+  /** Whether sleep goes by a running mean of the actor's velocity, in which jitter cancels. The default is false. */
   readonly sleepFilter?: boolean;
-  /** The rate (1/s) at which its velocities decay while it is slow. The default is 0. */
+  /** The rate (1/s) at which the actor's velocities decay while it is slow. The default is 0. */
   readonly sleepDamping?: number;
   /** Seconds for which all of an island must be slow before it sleeps. The default is 0.5. */
   readonly sleepDelay?: number;
 
-  /** The events that its contacts give. The default is none. */
+  /** The events that the actor's contacts give. The default is none. */
   readonly contactEvents?: readonly ("begin" | "stay" | "end")[];
-  /** For those events, a contact that presses with less force counts as none. The default is 0. */
+  /** For `contactEvents`, a contact that presses with less force counts as none. The default is 0. */
   readonly contactForceThreshold?: number;
 }
 

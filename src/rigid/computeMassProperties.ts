@@ -8,14 +8,14 @@ import { toQuat, toTransform, toVec3 } from "../support/vectors.js";
 export interface MassProperties {
   readonly mass: number;
   readonly inertia: Vec3;
-  /** In the actor's frame. */
+  /** The centre of mass and the principal axes, in the actor's frame. */
   readonly frame: Transform;
 }
 
 const NO_MASS: MassProperties = { mass: 0, inertia: [0, 0, 0], frame: IDENTITY };
 
 /**
- * Checks that the settings and the shapes make a sound actor together, and weighs it.
+ * Checks that the settings and the shapes make a sound actor together, and computes its mass properties.
  *
  * @param meter In the units of the shapes.
  */

@@ -2,16 +2,16 @@ import { scale } from "../support/algebra.js";
 import type { Vec3 } from "../support/tuples.js";
 import { type BodyDef, Motion } from "../wasm/records.generated.js";
 import type { ActorSettings, Axis } from "./actorOptions.js";
-import type { Space } from "./Space.js";
+import type { SolverSpace } from "./SolverSpace.js";
 import type { MassProperties } from "./computeMassProperties.js";
 
 const MOTIONS = { static: Motion.Static, kinematic: Motion.Kinematic, dynamic: Motion.Dynamic };
 
-/** @param meter In the app's units. */
+/** Returns the solver's definition of an actor's body. `meter` is a metre in the app's units. */
 export function describeBody(
   settings: ActorSettings,
-  weight: MassProperties,
-  space: Space,
+  massProperties: MassProperties,
+  space: SolverSpace,
   meter: number,
   tag: number,
 ): BodyDef {
@@ -23,8 +23,8 @@ export function describeBody(
   ];
   const events = settings.contactEvents ?? [];
   return {
-    massFrame: space.local(weight.frame),
-    inertia: scale(weight.inertia, perUnit * perUnit),
+    massFrame: space.local(massProperties.frame),
+    inertia: scale(massProperties.inertia, perUnit * perUnit),
     linearFactor: free(settings.frozenPosition),
     angularFactor: free(settings.frozenRotation),
     sleep: {
@@ -41,7 +41,7 @@ export function describeBody(
       stay: events.includes("stay"),
       end: events.includes("end"),
     },
-    mass: weight.mass,
+    mass: massProperties.mass,
     linearDamping: settings.linearDamping ?? 0,
     angularDamping: settings.angularDamping ?? 0.05,
     linearSpeedLoss: 0,

@@ -11,11 +11,11 @@ import type { Shape } from "./Shape.js";
 
 export interface ContactPoint {
   readonly position: Vector;
-  /** From A to B. */
+  /** The contact's normal, from `a` to `b`. */
   readonly normal: Vector;
-  /** Between the surfaces. Negative in overlap. */
+  /** The distance between the surfaces. It is negative in overlap. */
   readonly distance: number;
-  /** Along the normal, over the step. */
+  /** The impulse along the normal, over the step. */
   readonly impulse: number;
 }
 
@@ -24,9 +24,9 @@ export interface Contact {
   readonly a: Shape;
   readonly b: Shape;
   readonly points: readonly ContactPoint[];
-  /** That of the point that presses hardest. */
+  /** The normal of the point that presses hardest. */
   readonly normal: Vector;
-  /** The sum over the points. */
+  /** The sum of the points' impulses. */
   readonly impulse: number;
 }
 
@@ -40,7 +40,7 @@ export interface TriggerEvent {
  * trigger may name a shape that has been removed since.
  */
 export interface WorldEvents {
-  /** These three need an actor that asks for them, by `contactEvents`. A sleeping contact gives no `contactStay`. */
+  /** Contact events need an actor that asks for them, by `contactEvents`. A sleeping contact gives no `contactStay`. */
   readonly contactBegin: Contact;
   readonly contactStay: Contact;
   readonly contactEnd: Contact;
@@ -49,11 +49,11 @@ export interface WorldEvents {
   readonly wake: Actor;
   readonly sleep: Actor;
   readonly jointBreak: Joint;
-  /** It left the finite numbers or ran away, and has been put back and stopped. */
+  /** A body left the finite numbers or ran away, and has been put back and stopped. */
   readonly rescue: Body;
-  /** In each frame, once its results can be read and before its steps are queued. */
+  /** Comes in each frame, once its results can be read and before its steps are queued. */
   readonly frame: void;
-  /** Before each step is queued: the place for a force or a target that must not depend on the frame rate. */
+  /** Comes before each step is queued: the place for a force or a target that must not depend on the frame rate. */
   readonly beforeStep: void;
   /** A fault that the world survives, such as a listener that threw. Without a listener, it goes to the console. */
   readonly error: Error;
@@ -74,7 +74,7 @@ const BODY_EVENTS: Readonly<Record<number, "wake" | "sleep" | "rescue">> = {
 };
 
 /** A world's listeners. Each list is replaced and never changed, since a listener may add or remove one. */
-export class Events {
+export class EventDispatcher {
   readonly #registry: ActorRegistry;
   readonly #onFault: (error: Error) => void;
   readonly #listeners: Record<keyof WorldEvents, readonly Listener[]> = {
@@ -92,7 +92,7 @@ export class Events {
     error: [],
   };
 
-  /** @param onFault Takes the errors that no listener does. */
+  /** `onFault` is given the errors that no listener takes. */
   constructor(registry: ActorRegistry, onFault: (error: Error) => void) {
     this.#registry = registry;
     this.#onFault = onFault;

@@ -3,23 +3,23 @@ import type { Placement, Vector } from "../support/vectors.js";
 import type { Vec3 } from "../support/tuples.js";
 import type { AxesDef, JointDef } from "../wasm/records.generated.js";
 import type { Body } from "./Body.js";
-import type { Space } from "./Space.js";
+import type { SolverSpace } from "./SolverSpace.js";
 
-/** The least and the most. Either may be infinite. */
+/** A coordinate's lower and upper limit. Either may be infinite. */
 export type Limits = readonly [lower: number, upper: number];
 
-/** Pulls with stiffness × distance − damping × speed. */
+/** A spring, which pulls with stiffness × distance − damping × speed. */
 export interface Spring {
   readonly stiffness: number;
   readonly damping?: number;
-  /** Where it is at rest. The default is 0, and for a distance joint the distance when the joint was made. */
+  /** The coordinate at which the spring is at rest. The default is 0, and for a distance joint the distance when the joint was made. */
   readonly target?: number;
 }
 
-/** While its speed is not 0, it keeps its bodies awake. */
+/** Drives a coordinate at a speed. While that is not 0, the motor keeps its bodies awake. */
 export interface Motor {
   readonly speed: number;
-  /** A torque, about an axis. The default is no limit. With a speed of 0, this is friction. */
+  /** The motor's largest force, or its largest torque about an axis. The default is no limit. With a speed of 0, this is friction. */
   readonly maxForce?: number;
 }
 
@@ -39,30 +39,30 @@ export interface JointKinds {
   readonly hinge: AxisSettings;
   /** Moves along the axis. */
   readonly slider: AxisSettings;
-  /** Without limits or a spring, it keeps the distance that it was made with. */
+  /** Holds two points apart. Without limits or a spring, it keeps the distance that it was made with. */
   readonly distance: AxisSettings;
   readonly spherical: {
     /** How far the axis may lean, in any direction. */
     readonly swingLimit?: number | null;
     readonly twistLimits?: Limits | null;
   };
-  /** A coordinate that is left out is locked. */
+  /** Sets each of the six coordinates apart. One that is left out is locked. */
   readonly sixDof: { readonly [Name in "x" | "y" | "z" | "twist" | "swingY" | "swingZ"]?: AxisMotion };
 }
 
 export type JointKind = keyof JointKinds;
 
 export type JointSettings<Kind extends JointKind = JointKind> = JointKinds[Kind] & {
-  /** It breaks when its mean force or torque over a step is above these. The defaults are infinite. */
+  /** The joint breaks when its mean force or torque over a step passes `breakForce` or `breakTorque`. The defaults are infinite. */
   readonly breakForce?: number;
   readonly breakTorque?: number;
 };
 
 export interface JointEnds {
-  /** Null is the world itself. */
+  /** The first body, or null for the world itself. */
   readonly a: Body | null;
   readonly b: Body;
-  /** Where the two are joined, in the world. The default is B's position; for a distance joint, A's. */
+  /** Where the two bodies are joined, in the world. The default is B's position; for a distance joint, A's. */
   readonly anchor?: Readonly<Vector>;
   /** The other end of a distance joint. The default is B's position. */
   readonly anchorB?: Readonly<Vector>;
@@ -141,7 +141,7 @@ export function settingsChecks<Kind extends JointKind>(kind: Kind): is.Checks<Jo
 type Coordinates = Pick<JointDef, "linear" | "angular" | "isRadial" | "isCone" | "breakForce" | "breakTorque">;
 
 /**
- * Every kind is a joint of six coordinates.
+ * Describes a joint of any kind as one of six coordinates, which is all that the solver knows.
  *
  * @param length The distance between its frames when it was made.
  */
@@ -149,7 +149,7 @@ export function describeCoordinates(
   kind: JointKind,
   settings: JointSettings,
   length: number,
-  space: Space,
+  space: SolverSpace,
 ): Coordinates {
   const { x, y, z, twist, swingY, swingZ } = sixAxesOf(kind, settings, length);
   const { mirror, scale } = space;

@@ -8,17 +8,17 @@ import type { ActorRegistry } from "./ActorRegistry.js";
 import { type Contact, contactOf, pointOf } from "./events.js";
 import type { Shape } from "./Shape.js";
 import { ALL_GROUPS, type ShapeGeometry, describeCollider, planShape } from "./shapeOptions.js";
-import { newQuat, newVec3 } from "./Space.js";
+import { newQuat, newVec3 } from "./SolverSpace.js";
 
 export interface QueryFilter {
-  /** Only shapes whose groups share a bit with it are found. The default is all 32 bits. */
+  /** Only shapes whose groups share a bit with this mask are found. The default is all 32 bits. */
   readonly mask?: number;
-  /** The default is false. */
+  /** Whether triggers are found too. The default is false. */
   readonly includeTriggers?: boolean;
 }
 
 export interface RayOptions extends QueryFilter {
-  /** The default is no limit. */
+  /** How far the ray reaches. The default is no limit. */
   readonly maxDistance?: number;
 }
 
@@ -26,18 +26,18 @@ export interface RayHit {
   readonly body: Body;
   readonly shape: Shape;
   readonly position: Vector;
-  /** Of the surface there. */
+  /** The surface's normal at the hit. */
   readonly normal: Vector;
   readonly distance: number;
 }
 
 /** No two points of a world are farther apart than this, in the solver's units. */
-const LONGEST_RAY = 1e10;
+const MAX_RAY_LENGTH = 1e10;
 
 const FILTER: is.Checks<QueryFilter> = { mask: is.bits, includeTriggers: is.flag };
 const RAY: is.Checks<RayOptions> = { ...FILTER, maxDistance: is.upToInfinity };
 
-/** The hits are sorted, the nearest first. */
+/** Asks the solver for a ray's hits, and sorts them with the nearest first. */
 export function castRay(
   registry: ActorRegistry,
   origin: Readonly<Vector>,
@@ -51,7 +51,7 @@ export function castRay(
   const ray: RayQuery = {
     origin: space.point(is.vector("origin", origin), newVec3()),
     direction: scale(along, 1 / length(along)),
-    maxDistance: Math.min(maxDistance / space.scale, LONGEST_RAY),
+    maxDistance: Math.min(maxDistance / space.scale, MAX_RAY_LENGTH),
     mask,
     findsTriggers: includeTriggers,
     findsAll,

@@ -1,6 +1,6 @@
 import { CommandKind, Placing } from "../wasm/records.generated.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
-import { newQuat, newVec3 } from "./Space.js";
+import { newQuat, newVec3 } from "./SolverSpace.js";
 
 /** Gives the actors of a world that was built anew the state that reads show: the front buffer's, under any later writes. */
 export function resumeActors({ world, space, actors }: ActorRegistry): void {

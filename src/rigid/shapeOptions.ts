@@ -9,7 +9,7 @@ import { meshOf } from "./geometry/meshOf.js";
 import type { SolidDef } from "./geometry/SolidDef.js";
 import { roundedBoxOf, shapeCodeOf } from "../solver/shapes.js";
 import { PRIMITIVE_SIZES, type PrimitiveGeometry, describePrimitive } from "../solver/primitives.js";
-import type { Space } from "./Space.js";
+import type { SolverSpace } from "./SolverSpace.js";
 
 export type ShapeGeometry =
   | PrimitiveGeometry
@@ -24,7 +24,7 @@ export type ShapeGeometry =
 export type CombineRule = "average" | "min" | "multiply" | "max";
 
 export interface ShapeMaterial {
-  /** The default is 0.5. */
+  /** The coefficient of friction. The default is 0.5. */
   readonly friction?: number;
   /** The share of its speed that an impact gives back, from 0, the default, to 1. */
   readonly restitution?: number;
@@ -107,7 +107,7 @@ function solidOf(name: string, geometry: ShapeGeometry): SolidDef {
 /** All of a collider's definition but its body, its geometry and its tag. */
 export function describeCollider(
   { settings, solid }: ShapePlan,
-  space: Space,
+  space: SolverSpace,
   massFrame: Transform = IDENTITY,
 ): Omit<ColliderDef, "body" | "geometry" | "tag"> {
   const { material = {}, groups = 1, mask = ALL_GROUPS, isTrigger = false } = settings;

@@ -1,12 +1,12 @@
 import * as is from "../support/checks.js";
 import type { Vector } from "../support/vectors.js";
 import type { WindDef } from "../wasm/records.generated.js";
-import { type Space, newVec3 } from "./Space.js";
+import { type SolverSpace, newVec3 } from "./SolverSpace.js";
 
 export interface Wind {
-  /** Of the air. */
+  /** The mean velocity of the air. */
   readonly velocity: Readonly<Vector>;
-  /** The share of that speed by which gusts add to it and take from it. The default is 0. */
+  /** The share of the wind's speed by which gusts add to it and take from it. The default is 0. */
   readonly gust?: number;
   /** Roughly the seconds from one gust to the next. The default is 3. */
   readonly gustPeriod?: number;
@@ -16,7 +16,7 @@ export const checkWind = is.orNull(
   is.record<Wind>({ velocity: is.vector, gust: is.between(0, 10), gustPeriod: is.between(0.01, 1e6) }, "velocity"),
 );
 
-export function describeWind(wind: Wind | null, space: Space, epoch = 0): WindDef | null {
+export function describeWind(wind: Wind | null, space: SolverSpace, epoch = 0): WindDef | null {
   return (
     wind && {
       velocity: space.vector(wind.velocity, newVec3()),

@@ -1,5 +1,6 @@
 // The scene of gown-*.bin. It must never change, since those files cannot. It has what decides how a garment's
-// particles are numbered: a seam, a lining in another mesh, found and given pins, a proxy, and obstacles of each kind.
+// particles are numbered: a seam, a lining in another mesh, found and given pins, a proxy, a ribbon too narrow for
+// that proxy, and obstacles of each kind.
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { createHeadless, loadModel } from "../../scenes/harness/headless.js";
 import { writePmx } from "../../scenes/index.js";
@@ -29,10 +30,11 @@ function gown() {
     const skin = down > 0.5 && z > -0.6 ? "flap" : "hips";
     return { position: [radius * x, 10 - down, radius * z], normal: [side * x, 0, side * z], skin };
   };
+  const ribbon = (u, v) => ({ position: [0.1 * u, 10 - 3 * v, -3], normal: [0, 0, -1], skin: "hips" });
   const materials = [
     { name: "belt", indices: grid(12, 1, (u, v) => cone(u, v - 1)) },
     { name: "lining", indices: grid(12, 1, (u, v) => cone(u, 3 + v, -1)) },
-    { name: "skirt", indices: grid(12, 4, (u, v) => cone(u, 4 * v)) },
+    { name: "skirt", indices: [...grid(12, 4, (u, v) => cone(u, 4 * v)), ...grid(1, 3, ribbon)] },
     {
       name: "cape",
       indices: grid(2, 4, (u, v) => ({ position: [u - 0.5, 14 - 2 * v, 1], normal: [0, 0, 1], skin: "head" })),

@@ -3,7 +3,7 @@ import type { ActorWorld } from "../../rigid/ActorWorld.js";
 import type { ForceAccumulator } from "../../rigid/ForceAccumulator.js";
 import { HostedWorld } from "../../rigid/HostedWorld.js";
 import type { RigBody } from "../../rigid/RigBody.js";
-import { Space } from "../../rigid/Space.js";
+import { SolverSpace } from "../../rigid/SolverSpace.js";
 import { type Wind, describeWind } from "../../rigid/wind.js";
 import type { DurableState } from "../../solver/snapshot/DurableState.js";
 import type { Parts } from "../../solver/snapshot/parts.js";
@@ -29,7 +29,7 @@ export class Environment {
   /** A rig has no handles until the app, or the ground, first needs `actors`. */
   readonly #bodies = new Map<Rig, readonly RigBody[]>();
   #hosted: HostedWorld | undefined;
-  #space: Space;
+  #space: SolverSpace;
   /** The settings that the world has been given. */
   #wind: Wind | null | undefined = null;
   #groundHeight: number | null = null;
@@ -208,8 +208,8 @@ function reportPush(_bodies: unknown, rig: Rig): void {
   rig.reportPush();
 }
 
-function spaceOf({ position, scale, isMirrored }: WorldOrigin): Space {
-  return new Space(copyVec3(position), scale, isMirrored);
+function spaceOf({ position, scale, isMirrored }: WorldOrigin): SolverSpace {
+  return new SolverSpace(copyVec3(position), scale, isMirrored);
 }
 
 /** The id of each body's collider, if it has one. */

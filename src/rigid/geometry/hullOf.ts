@@ -6,7 +6,7 @@ import { type GeometryData, vertexAt } from "../../solver/GeometryData.js";
 
 const MAX_HULL_POINTS = 20_000;
 
-/** The kernel's polygons have room for this many. */
+/** The kernel's polygons have room for this many vertices. */
 const MAX_HULL_VERTICES = 256;
 
 /** Merging faces drops vertices, but a hull with more than this before it is refused unmerged. */
@@ -16,8 +16,8 @@ const MAX_ROUGH_VERTICES = 8 * MAX_HULL_VERTICES;
 const FLATNESS = 1e-5;
 const FINEST_DETAIL = 1e-4;
 
-/** The kernel squares areas in 32-bit floats. */
-const SMALLEST_WIDTH = 1e-6;
+/** No hull may be narrower than this, since the kernel squares areas in 32-bit floats. */
+const MIN_WIDTH = 1e-6;
 
 /** The convex hull of points, given as x, y and z of each. Errors name `field`. */
 export function hullOf(field: string, points: ArrayLike<number>): GeometryData {
@@ -63,7 +63,7 @@ function solidWidth(field: string, points: readonly Vec3[]): number {
     const normal = cross(line, from(farthest((point) => length(cross(line, from(point))))));
     const height = (point: Vec3): number => Math.abs(dot(normal, from(point))) / length(normal);
     const width = length(line);
-    if (width >= SMALLEST_WIDTH && height(farthest(height)) > FINEST_DETAIL * width) return width;
+    if (width >= MIN_WIDTH && height(farthest(height)) > FINEST_DETAIL * width) return width;
   }
   throw new RangeError(`${field} must span a volume, but the hull is flat: it needs four points not in one plane.`);
 }
@@ -102,7 +102,7 @@ function mergeTriangles(points: readonly Vec3[], triangles: readonly number[][],
   return faces;
 }
 
-/** A vertex that only two faces share lies along their edge. */
+/** Drops the vertices that only two faces share, since they lie along an edge. */
 function withoutStraightCorners(faces: readonly number[][]): number[][] {
   const counts = new Map<number, number>();
   for (const index of faces.flat()) counts.set(index, (counts.get(index) ?? 0) + 1);

@@ -43,7 +43,7 @@ const AXES: readonly Vec3[] = [
 const NEGLIGIBLE = 1e-7;
 const MAX_TURNS = 48;
 
-/** Planes and meshes have no volume. Where parts overlap, both count. */
+/** Returns the mass properties of solids at density 1. Planes and meshes have no volume. Where parts overlap, both count. */
 export function massOf(parts: readonly { readonly solid: SolidDef; readonly pose: Transform }[]): MassProperties {
   const lumps = parts.flatMap(({ solid, pose }) =>
     lumpsOf(solid).map((lump) => ({
@@ -109,7 +109,7 @@ function capsuleLumps(radius: number, length: number): Lump[] {
   ];
 }
 
-/** From the first vertex to each triangle of each face. */
+/** Splits a hull into tetrahedra, from its first vertex to each triangle of each face. */
 function tetrahedraOf(hull: GeometryData): Lump[] {
   return [...facesOf(hull)].flatMap((face) =>
     Array.from(face.subarray(2), (last, i) => {

@@ -10,7 +10,7 @@ import type { BoneDef } from "../../skeleton/SkeletonDef.js";
 import { MeshPatch } from "../MeshPatch.js";
 import type { Selection } from "../selection.js";
 import { findObstacles } from "./obstacles.js";
-import { type Graph, piecesOf, pointFinder, proxyPoints, weld } from "./sheet.js";
+import { type Graph, piecesOf, pointFinder, thinOut, weld } from "./sheet.js";
 
 /** A chosen vertex at rest, with its bones and their weights, the heaviest first. */
 interface ChosenVertex {
@@ -44,8 +44,10 @@ export function layOutAsFormat1(selection: Selection, bones: readonly BoneDef[],
   const pins = selection.meshes.some(({ pins }) => pins)
     ? new Set(pointOf.filter((_, i) => selection.meshes[vertices[i].mesh].pins?.has(vertices[i].index)))
     : findPins(selection, graph, points, simulated);
-  const particles =
-    selection.proxySpacing === undefined ? [...points.keys()] : proxyPoints(graph, pins, selection.proxySpacing);
+  const { taken: particles, graph: cloth } =
+    selection.proxySpacing === undefined
+      ? { taken: [...points.keys()], graph }
+      : thinOut(graph, pins, selection.proxySpacing);
 
   const free = points.filter((_, point) => !pins.has(point));
   const moving = bonesMoving(free);
@@ -61,9 +63,10 @@ export function layOutAsFormat1(selection: Selection, bones: readonly BoneDef[],
     clothBones,
     free.map(({ position }) => position),
   );
-  const outline = particles.map((point) => {
+  const outline = particles.map((point, i) => {
     const { mesh, index } = points[point];
-    return [selection.meshes[mesh].mesh.name, index, pins.has(point)];
+    // A particle that no triangle held counted as pinned.
+    return [selection.meshes[mesh].mesh.name, index, pins.has(point) || cloth.neighbours[i].length === 0];
   });
   return {
     fingerprint: fingerprintOf([outline, obstacles]),

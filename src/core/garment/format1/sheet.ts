@@ -5,6 +5,8 @@ import type { Vec3 } from "../../../support/tuples.js";
 
 export interface Graph {
   readonly points: readonly Vec3[];
+  /** Three points for each triangle. */
+  readonly corners: readonly number[];
   /** In the order in which triangles first use the edges. */
   readonly neighbours: readonly (readonly number[])[];
   /** The ends of each edge that has only one triangle. */
@@ -108,6 +110,7 @@ function connect(points: readonly Vec3[], corners: readonly number[]): Graph {
   }
   return {
     points,
+    corners,
     neighbours,
     border: [...edges.values()].flatMap(({ ends, wings }) => (wings.length === 1 ? ends : [])),
   };
@@ -125,19 +128,22 @@ export function piecesOf({ neighbours }: Graph): number[][] {
   });
 }
 
-/** Returns the points of a proxy, in order: each was taken if no earlier one lay within `spacing` along the edges. */
-export function proxyPoints(
-  { points, neighbours, border }: Graph,
+/**
+ * Returns the points of a proxy in their order, with the proxy's own graph. A point was taken if no earlier one lay
+ * within `spacing` along the edges, and each triangle then joined the taken points nearest to its corners.
+ */
+export function thinOut(
+  { points, corners, neighbours, border }: Graph,
   pins: ReadonlySet<number>,
   spacing: number,
-): number[] {
+): { taken: number[]; graph: Graph } {
   const all = [...points.keys()];
   const pinLine = all.filter((point) => pins.has(point) && neighbours[point].some((next) => !pins.has(next)));
   const distances = points.map(() => Infinity);
-  const taken = new Set<number>();
+  const owners = points.map(() => -1);
   for (const seed of [...pinLine, ...border, ...all]) {
     if (distances[seed] < spacing) continue;
-    taken.add(seed);
+    owners[seed] = seed;
     distances[seed] = 0;
     const open = new TinyQueue([{ point: seed, far: 0 }], (a, b) => a.far - b.far);
     for (let entry = open.pop(); entry; entry = open.pop()) {
@@ -146,9 +152,19 @@ export function proxyPoints(
         const far = entry.far + length(subtract(points[point], points[entry.point]));
         if (far >= distances[point] || far > spacing) continue;
         distances[point] = far;
+        owners[point] = seed;
         open.push({ point, far });
       }
     }
   }
-  return all.filter((point) => taken.has(point));
+  const taken = all.filter((point) => owners[point] === point);
+  const numbers = new Map(taken.map((point, number) => [point, number]));
+  const coarse = corners.map((point) => numbers.get(owners[point]) as number);
+  return {
+    taken,
+    graph: connect(
+      taken.map((point) => points[point]),
+      coarse,
+    ),
+  };
 }

@@ -9,14 +9,14 @@ type Numbers = number[];
  * How the app's coordinates map to the solver's. They are the same, except in a model's world, which runs in that
  * model's units about a point near it, and is mirrored along X if the model is.
  */
-export class Space {
-  static readonly PLAIN = new Space(ZERO, 1, false);
+export class SolverSpace {
+  static readonly PLAIN = new SolverSpace(ZERO, 1, false);
 
   /** The solver's origin, in the app's coordinates as mirrored. */
   readonly origin: Vec3;
-  /** The app's units to one of the solver's. */
+  /** How many of the app's units make one of the solver's. */
   readonly scale: number;
-  /** −1 if mirrored, and otherwise 1. */
+  /** The factor on X: −1 if mirrored, and otherwise 1. */
   readonly mirror: number;
 
   constructor(origin: Vec3, scale: number, isMirrored: boolean) {
@@ -25,6 +25,7 @@ export class Space {
     this.mirror = isMirrored ? -1 : 1;
   }
 
+  /** Converts a point into the solver's coordinates. */
   point<Result extends Numbers>({ x, y, z }: Readonly<Vector>, result: Result): Result {
     result[0] = (this.mirror * x - this.origin[0]) / this.scale;
     result[1] = (y - this.origin[1]) / this.scale;
@@ -32,7 +33,7 @@ export class Space {
     return result;
   }
 
-  /** An offset, a velocity, a force or an impulse. */
+  /** Converts an offset, a velocity, a force or an impulse. */
   vector<Result extends Numbers>({ x, y, z }: Readonly<Vector>, result: Result): Result {
     result[0] = (this.mirror * x) / this.scale;
     result[1] = y / this.scale;
@@ -40,7 +41,7 @@ export class Space {
     return result;
   }
 
-  /** @param lengths How many lengths its unit holds: 0 for an angular velocity, 2 for a torque. */
+  /** Converts an axial vector, whose unit holds this many `lengths`: 0 for an angular velocity, 2 for a torque. */
   axial<Result extends Numbers>({ x, y, z }: Readonly<Vector>, lengths: 0 | 2, result: Result): Result {
     const factor = lengths === 0 ? 1 : 1 / (this.scale * this.scale);
     result[0] = x * factor;
@@ -49,7 +50,7 @@ export class Space {
     return result;
   }
 
-  /** It is also brought to unit length. */
+  /** Converts a rotation, and brings it to unit length. */
   rotation<Result extends Numbers>({ x, y, z, w }: Readonly<Rotation>, result: Result): Result {
     const size = Math.sqrt(x * x + y * y + z * z + w * w);
     result[0] = x / size;
@@ -59,16 +60,16 @@ export class Space {
     return result;
   }
 
-  /** A frame within a body. */
+  /** Converts a frame that is given within a body. */
   local({ position: [x, y, z], rotation: [qx, qy, qz, qw] }: Transform): Transform {
     const { mirror, scale } = this;
     return { position: [(mirror * x) / scale, y / scale, z / scale], rotation: [qx, mirror * qy, mirror * qz, qw] };
   }
 
-  // The ways back, from the solver's numbers.
+  // The methods below convert the solver's numbers into the app's coordinates.
 
   localFrom(frame: Transform): Transform {
-    return new Space(ZERO, 1 / this.scale, this.mirror < 0).local(frame);
+    return new SolverSpace(ZERO, 1 / this.scale, this.mirror < 0).local(frame);
   }
 
   pointFrom(values: ArrayLike<number>, at: number, result: Vector): Vector {
@@ -78,7 +79,7 @@ export class Space {
     return result;
   }
 
-  /** @param scale 1 for a direction. */
+  /** Converts a vector back. Give a `scale` of 1 for a direction. */
   vectorFrom(values: ArrayLike<number>, at: number, scale = this.scale): Vector {
     return { x: this.mirror * values[at] * scale, y: values[at + 1] * scale, z: values[at + 2] * scale };
   }
