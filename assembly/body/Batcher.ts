@@ -2,7 +2,7 @@
 // same velocity. Each constraint takes the first free lane after the last batch that holds one of its bodies.
 // Constraints that share no body commute, so a pass over the batches gives exactly the result of solving them one by
 // one in the order given.
-import { Body } from "./Body";
+import { BodySim } from "./BodySim";
 import { List, newList } from "../base/Buffer";
 import { Memory } from "../base/memory";
 
@@ -49,7 +49,7 @@ export class Batcher {
    *
    * @param lanes A list that ends with the present set's batches. Unused lanes hold `dummy`.
    */
-  add<Constraint>(constraint: Constraint, a: Body, b: Body, lanes: List<Constraint>, dummy: Constraint): void {
+  add<Constraint>(constraint: Constraint, a: BodySim, b: BodySim, lanes: List<Constraint>, dummy: Constraint): void {
     const filled = this.filled;
     const batch = this.firstWithRoom(<i32>max<i64>(0, max(a.nextBatch, b.nextBatch) - this.firstBatch));
     if (batch == filled.length) {

@@ -7,7 +7,7 @@ import { Transform, Velocity } from "../math/Transform";
 import { Transformx4 } from "../math/Transformx4";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Vec4x4 } from "../math/Vec4x4";
-import { Body } from "./Body";
+import { BodySim } from "./BodySim";
 
 /** The velocities of four bodies. */
 @value
@@ -62,29 +62,29 @@ export class InverseMassx4 {
 }
 
 /** The memory that takes the writes meant for bodies that are not dynamic. Nothing reads it. */
-const DUMMY = memory.data(offsetof<Body>(), 16);
+const DUMMY = memory.data(offsetof<BodySim>(), 16);
 
-function outputOf(body: Body): Body {
-  return body.isDynamic ? body : changetype<Body>(DUMMY);
+function outputOf(body: BodySim): BodySim {
+  return body.isDynamic ? body : changetype<BodySim>(DUMMY);
 }
 
 /** Four bodies, whose fields are read and written a body to a lane. */
 @value
 export class BodyQuad {
-  a: Body;
-  b: Body;
-  c: Body;
-  d: Body;
+  a: BodySim;
+  b: BodySim;
+  c: BodySim;
+  d: BodySim;
 
-  setLanes(a: Body, b: Body, c: Body, d: Body): void {
+  setLanes(a: BodySim, b: BodySim, c: BodySim, d: BodySim): void {
     this.a = a;
     this.b = b;
     this.c = c;
     this.d = d;
   }
 
-  lane(index: i32): Body {
-    return load<Body>(changetype<usize>(this) + <usize>index * sizeof<Body>());
+  lane(index: i32): BodySim {
+    return load<BodySim>(changetype<usize>(this) + <usize>index * sizeof<BodySim>());
   }
 
   /**

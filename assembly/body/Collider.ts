@@ -1,4 +1,4 @@
-import { Body } from "./Body";
+import { BodySim } from "./BodySim";
 import { Motion } from "./BodyDef";
 import { Archive } from "../protocol/Archive";
 import { Memory } from "../base/memory";
@@ -54,7 +54,7 @@ export class ColliderDef {
 /** A shape fixed to a body. */
 @unmanaged
 export class Collider extends Solid {
-  body: Body;
+  body: BodySim;
   id: i32;
   /**
    * Bullet solver: the separation beyond which a cached contact point is dropped. A pair uses the smaller of its two.
@@ -90,7 +90,7 @@ export class Collider extends Solid {
   /** Soft-step solver: the `fatBounds` of the last search for pairs. */
   pairedBounds: Bounds;
 
-  static create(id: i32, body: Body): Collider {
+  static create(id: i32, body: BodySim): Collider {
     const collider = Memory.allocate<Collider>();
     collider.id = id;
     collider.body = body;

@@ -1,5 +1,5 @@
 // Wind and force fields.
-import { Body } from "./Body";
+import { BodySim } from "./BodySim";
 import { List, newList } from "../base/Buffer";
 import { Memory } from "../base/memory";
 import { PI, splat, zero } from "../math/floats";
@@ -94,7 +94,7 @@ export class Forces {
   }
 
   /** The acceleration that the wind and the fields give a body. */
-  @inline accelerationOf(body: Body, timeStep: f32): Vec3 {
+  @inline accelerationOf(body: BodySim, timeStep: f32): Vec3 {
     return this.isActive ? this.windOn(body, timeStep) + this.fieldsOn(body, timeStep) : zero();
   }
 
@@ -102,14 +102,14 @@ export class Forces {
    * The wind's acceleration of a body, which ends once the body keeps up with it. Still air slows nothing, so a rig
    * without wind moves as its author tuned it.
    */
-  private windOn(body: Body, timeStep: f32): Vec3 {
+  private windOn(body: BodySim, timeStep: f32): Vec3 {
     const squared = lengthSquared(this.air);
     if (squared == 0) return zero();
     const lag = max<f32>(0, min<f32>(1 - dot(body.state.velocity.linear, this.air).x() / squared, 1));
     return this.air * splat(lag * min(body.def.windResponse, 1 / timeStep));
   }
 
-  private fieldsOn(body: Body, timeStep: f32): Vec3 {
+  private fieldsOn(body: BodySim, timeStep: f32): Vec3 {
     let sum = zero();
     for (let id = 0; id < this.fields.length; id++) {
       if (!this.fields[id]) continue;

@@ -1,7 +1,7 @@
 // From skin to cloth: the commands that make a cloth follow the final pose of a frame.
 import { CommandKind } from "../protocol/commands";
 import { enqueueTargets, enqueueTransform } from "../protocol/enqueue";
-import { SUNK_DEPTH } from "../geometry/tolerances";
+import { MAX_ANCHOR_DEPTH } from "../geometry/tolerances";
 import { Packet } from "../protocol/Packet";
 import { Memory } from "../base/memory";
 import { splat } from "../math/floats";
@@ -84,7 +84,7 @@ export function teleportGarment(garment: GarmentSim, queue: Packet, rootShare: f
 
 /** Whether the cloth hangs from so far beneath a floor that the floor must let it through. Ask after `teleportGarment`. */
 export function isGarmentSunk(garment: GarmentSim, ground: f32, meter: f32): bool {
-  return garment.anchor.current.position.y() < ground - SUNK_DEPTH * meter;
+  return garment.anchor.current.position.y() < ground - MAX_ANCHOR_DEPTH * meter;
 }
 
 /** Notes that a batch's results will be those of this frame. Call it after any teleport, if the frame changes the cloth. */

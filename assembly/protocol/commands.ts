@@ -42,7 +42,7 @@ export enum CommandKind {
   DestroyWorld,
   /** Takes a WindDef. @command Change World overwrites */
   SetWind,
-  /** Moves the world's origin, by a Rebasing. @command Change World */
+  /** Moves the world's origin, by a CoordinateChange. @command Change World */
   Rebase,
   /** Applies the forces that bodies hold, as a Spending says. @command Change World */
   SpendForces,
@@ -74,13 +74,13 @@ export enum CommandKind {
 
   /** Puts a body's mass frame at a Transform, at rest. @command Change Body overwrites */
   PlaceBody,
-  /** Puts the client's frame of a body at a Placing, and leaves its velocity. @command Change Body */
+  /** Puts the client's frame of a body at a PartialPose, and leaves its velocity. @command Change Body */
   SetPose,
   /** Moves a body by a Transform, and turns its velocity with it. @command Change Body */
   TeleportBody,
   /** Puts a body, at rest, where the body of a CopyPoseCommand is. @command Change Body */
   CopyPose,
-  /** Gives a body a Placing to reach over the coming steps. @command Change Body */
+  /** Gives a body a PartialPose to reach over the coming steps. @command Change Body */
   AimBody,
   /** Takes a Velocity. @command Change Body overwrites */
   SetVelocity,

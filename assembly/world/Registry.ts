@@ -1,37 +1,37 @@
 import { List, newList } from "../base/Buffer";
 import { Memory, releaseBytes } from "../base/memory";
-import { Body } from "../body/Body";
+import { BodySim } from "../body/BodySim";
 import { Collider } from "../body/Collider";
 import { Geometry } from "../geometry/Geometry";
 import { SpringJoint } from "../solvers/bullet/SpringJoint";
-import { Cloth } from "../solvers/cloth/Cloth";
-import { Joint } from "../solvers/softstep/Joint";
+import { ClothSim } from "../solvers/cloth/ClothSim";
+import { JointSim } from "../solvers/softstep/JointSim";
 
 /** Owns a world's objects. Each list is indexed by the ids that the client chooses, and its free slots hold null. */
 @unmanaged
 export class Registry {
-  bodies: List<Body | null>;
+  bodies: List<BodySim | null>;
   colliders: List<Collider | null>;
   geometries: List<Geometry | null>;
-  joints: List<Joint | null>;
+  joints: List<JointSim | null>;
   springJoints: List<SpringJoint | null>;
-  cloths: List<Cloth | null>;
+  cloths: List<ClothSim | null>;
   /** The addresses of removed bodies and colliders, which are freed only once no contact pair points to them. */
   removed: List<usize>;
   /** The immovable body that a joint to the world holds on to. It also fills the unused lanes of constraints. */
-  ground: Body;
+  ground: BodySim;
 
-  @inline body(id: i32): Body {
-    return changetype<Body>(this.bodies[id]);
+  @inline body(id: i32): BodySim {
+    return changetype<BodySim>(this.bodies[id]);
   }
 
-  @inline cloth(id: i32): Cloth {
-    return changetype<Cloth>(this.cloths[id]);
+  @inline cloth(id: i32): ClothSim {
+    return changetype<ClothSim>(this.cloths[id]);
   }
 
   /** `bodies` without the null in its type, for a reader that uses only ids that it knows to be taken. */
-  @inline get liveBodies(): List<Body> {
-    return changetype<List<Body>>(this.bodies);
+  @inline get liveBodies(): List<BodySim> {
+    return changetype<List<BodySim>>(this.bodies);
   }
 
   /**
@@ -50,14 +50,14 @@ export class Registry {
   }
 
   protected createLists(): void {
-    this.bodies = newList<Body | null>();
+    this.bodies = newList<BodySim | null>();
     this.colliders = newList<Collider | null>();
     this.geometries = newList<Geometry | null>();
-    this.joints = newList<Joint | null>();
+    this.joints = newList<JointSim | null>();
     this.springJoints = newList<SpringJoint | null>();
-    this.cloths = newList<Cloth | null>();
+    this.cloths = newList<ClothSim | null>();
     this.removed = newList<usize>();
-    this.ground = Body.create();
+    this.ground = BodySim.create();
   }
 
   /** Frees the lists and every object in them. */

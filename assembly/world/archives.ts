@@ -3,9 +3,9 @@ import { Memory } from "../base/memory";
 import { SavedState, closeArchive, openArchive } from "../protocol/archives";
 import { ReportKind, attach, report } from "../protocol/reports";
 import { readDurableState, writeDurableState } from "./durableState";
-import { World } from "./World";
+import { WorldSim } from "./WorldSim";
 
-export function saveWorld(world: World, tag: i32, isExact: bool): void {
+export function saveWorld(world: WorldSim, tag: i32, isExact: bool): void {
   const archive = openArchive(false, 0);
   const words = archive.words;
   if (isExact) world.serialize(archive);
@@ -16,7 +16,7 @@ export function saveWorld(world: World, tag: i32, isExact: bool): void {
   closeArchive(archive);
 }
 
-export function loadWorld(world: World, state: SavedState): void {
+export function loadWorld(world: WorldSim, state: SavedState): void {
   const archive = openArchive(true, state.wordCount);
   memory.copy(archive.words.data, changetype<usize>(Memory.after(state, 1)), state.wordCount * sizeof<i32>());
   if (state.isExact) world.serialize(archive);

@@ -13,7 +13,7 @@
 import { List, newList } from "../base/Buffer";
 import { Memory } from "../base/memory";
 import { Batcher } from "../body/Batcher";
-import { Body, FOREIGN_NODE, NO_NODE } from "../body/Body";
+import { BodySim, FOREIGN_NODE, NO_NODE } from "../body/BodySim";
 import { BodyDef } from "../body/BodyDef";
 import { BodySet } from "../body/BodySet";
 import { Collider, ColliderDef } from "../body/Collider";
@@ -40,7 +40,7 @@ export class Coupling {
   private bulletSet: BodySet;
   private softStepSet: BodySet;
   /** The dynamic bodies of the soft-step solver that have an `attachedTo`. */
-  private attached: List<Body>;
+  private attached: List<BodySim>;
   /** Whether the two sets, `attached` and the soft-step solver's lists must be rebuilt. */
   private isStale: bool;
   /** Whether the Bullet solver's lists and the anchors must be rebuilt. */
@@ -54,7 +54,7 @@ export class Coupling {
     coupling.batcher = batcher;
     coupling.bulletSet = BodySet.create();
     coupling.softStepSet = BodySet.create();
-    coupling.attached = newList<Body>();
+    coupling.attached = newList<BodySim>();
     coupling.bullet = BulletSolver.create(batcher, registry.ground);
     coupling.softStep = SoftStepSolver.create(
       coupling.softStepSet,
@@ -78,7 +78,7 @@ export class Coupling {
   }
 
   /** Gives a body its definition, and its node in the graph of islands. */
-  defineBody(body: Body, def: BodyDef, isNew: bool): void {
+  defineBody(body: BodySim, def: BodyDef, isNew: bool): void {
     const changesMotion = def.motion != body.def.motion;
     if (isNew || changesMotion) this.noteBody(def);
     if (def.reporting.asksAny) this.invalidate();
@@ -106,7 +106,7 @@ export class Coupling {
   }
 
   /** Notes that a collider of this body was added or removed. */
-  noteColliders(body: Body): void {
+  noteColliders(body: BodySim): void {
     this.noteBody(body.def);
     if (!body.def.isBulletBody) this.softStep.broadPhase.invalidate(body.def.motion);
   }
@@ -122,12 +122,12 @@ export class Coupling {
   }
 
   /** Notes that this body's `hasJumped` was set. */
-  noteJump(body: Body): void {
+  noteJump(body: BodySim): void {
     if (!body.def.isBulletBody) this.softStep.noteJump();
   }
 
   /** Notes that this body has been given a `force` for the next step. */
-  noteForce(body: Body): void {
+  noteForce(body: BodySim): void {
     if (body.def.isBulletBody) this.noteForces();
   }
 
@@ -164,7 +164,7 @@ export class Coupling {
   }
 
   /** Teleports the bodies that are attached to `body`, and stops them if asked. */
-  teleportAttached(body: Body, motion: Transform, stops: bool): void {
+  teleportAttached(body: BodySim, motion: Transform, stops: bool): void {
     if (this.isStale) this.flush();
     for (let i = 0; i < this.attached.length; i++) {
       const attached = this.attached[i];
@@ -302,7 +302,7 @@ export class Coupling {
     }
   }
 
-  @inline private setOf(body: Body): BodySet {
+  @inline private setOf(body: BodySim): BodySet {
     return body.def.isBulletBody ? this.bulletSet : this.softStepSet;
   }
 
@@ -321,7 +321,7 @@ export class Coupling {
     }
   }
 
-  private attach(body: Body, to: Body | null): void {
+  private attach(body: BodySim, to: BodySim | null): void {
     if (!to || body.attachedTo || !body.isDynamic) return;
     body.attachedTo = to;
     this.attached.push(body);
@@ -352,7 +352,7 @@ export class Coupling {
 }
 
 /** The root of a Bullet body in the union-find of anchors, with path halving. */
-function rootOf(body: Body): Body {
+function rootOf(body: BodySim): BodySim {
   for (; body.anchor! != body; body = body.anchor!) body.anchor = body.anchor!.anchor;
   return body;
 }

@@ -1,6 +1,6 @@
 // A world's state without its solvers' caches, as records that scripts read and write. Any kernel can go on from it.
 // The records are no stored format: scripts turn them into a snapshot's named data.
-import { Body } from "../body/Body";
+import { BodySim } from "../body/BodySim";
 import { Collider } from "../body/Collider";
 import { List, newRecords } from "../base/Buffer";
 import { Memory } from "../base/memory";
@@ -9,8 +9,8 @@ import { Vec3 } from "../math/vec3";
 import { BodyState } from "../protocol/BodyState";
 import { ResultBlock } from "../protocol/clothRecords";
 import { addPair } from "../solvers/softstep/collision/BroadPhase";
-import { Joint } from "../solvers/softstep/Joint";
-import { World } from "./World";
+import { JointSim } from "../solvers/softstep/JointSim";
+import { WorldSim } from "./WorldSim";
 
 /** The head of a world's durable state. Its bodies, joints, touches and cloths follow, in that order. */
 @shared
@@ -52,7 +52,10 @@ class DurableJoint {
   twist: f32;
 }
 
-/** Two colliders whose contact or overlap the client has been told of. `a` is the lower id, and a load takes them sorted. */
+/**
+ * Two colliders whose contact or overlap the client has been told of. `a` is the lower id, and a load takes them
+ * sorted.
+ */
 @shared
 @unmanaged
 class DurableTouch {
@@ -79,7 +82,7 @@ class DurableParticle {
 const blocks = newRecords<ResultBlock>();
 
 /** Appends the records to a list of words. */
-export function writeDurableState(world: World, words: List<i32>): void {
+export function writeDurableState(world: WorldSim, words: List<i32>): void {
   world.coupling.flush();
   append<DurableHead>(words).time = world.time;
   for (let id = 0; id < world.bodies.length; id++) {
@@ -110,8 +113,10 @@ export function writeDurableState(world: World, words: List<i32>): void {
   }
 }
 
-/** The world must have just been given its definitions, and have everything that the records name. It reports nothing. */
-export function readDurableState(world: World, words: List<i32>): void {
+/**
+ * The world must have just been given its definitions, and have everything that the records name. It reports nothing.
+ */
+export function readDurableState(world: WorldSim, words: List<i32>): void {
   const head = headOf(words);
   const bodies = changetype<DurableBody>(Memory.after(head, 1));
   const joints = changetype<DurableJoint>(Memory.after(bodies, head.bodyCount));
@@ -121,7 +126,7 @@ export function readDurableState(world: World, words: List<i32>): void {
   for (let i = 0; i < head.bodyCount; i++) readBody(world, Memory.after(bodies, i));
   for (let i = 0; i < head.jointCount; i++) {
     const record = Memory.after(joints, i);
-    changetype<Joint>(world.joints[record.id]).twist = record.twist;
+    changetype<JointSim>(world.joints[record.id]).twist = record.twist;
   }
   readTouches(world, touches, head.touchCount);
   findSupports(world);
@@ -134,7 +139,7 @@ export function readDurableState(world: World, words: List<i32>): void {
   for (let i = 0; i < head.clothCount; i++) cloth = readCloth(world, cloth);
 }
 
-function writeBody(body: Body, record: DurableBody): void {
+function writeBody(body: BodySim, record: DurableBody): void {
   record.id = body.id;
   record.state = body.state;
   record.previousPose = body.previousPose;
@@ -148,7 +153,7 @@ function writeBody(body: Body, record: DurableBody): void {
   record.isTargetForOneStep = body.isTargetForOneStep;
 }
 
-function readBody(world: World, record: DurableBody): void {
+function readBody(world: WorldSim, record: DurableBody): void {
   const body = world.body(record.id);
   body.state = record.state;
   body.filteredVelocity = record.state.velocity;
@@ -165,7 +170,7 @@ function readBody(world: World, record: DurableBody): void {
 }
 
 /** Finds the pairs and marks those that have been reported, so that no contact begins twice and each one ends. */
-function readTouches(world: World, touches: DurableTouch, count: i32): void {
+function readTouches(world: WorldSim, touches: DurableTouch, count: i32): void {
   world.coupling.findPairs();
   const pairs = world.coupling.pairs.pairs;
   for (let i = 0; i < pairs.length; i++) pairs[i].isReported = includes(touches, count, pairs[i].a.id, pairs[i].b.id);
@@ -181,7 +186,7 @@ function readTouches(world: World, touches: DurableTouch, count: i32): void {
 }
 
 /** Finds what the sleeping bodies rest on, so that they wake if it is taken away before the next step. */
-function findSupports(world: World): void {
+function findSupports(world: WorldSim): void {
   const cache = world.coupling.pairs;
   for (let i = 0; i < cache.pairs.length; i++) {
     const pair = cache.pairs[i];
@@ -208,7 +213,7 @@ function includes(touches: DurableTouch, count: i32, one: i32, other: i32): bool
   return false;
 }
 
-function writeCloth(world: World, id: i32, words: List<i32>): void {
+function writeCloth(world: WorldSim, id: i32, words: List<i32>): void {
   const cloth = world.cloth(id);
   const head = append<DurableCloth>(words);
   head.id = id;
@@ -225,7 +230,7 @@ function writeCloth(world: World, id: i32, words: List<i32>): void {
 }
 
 /** Returns the record after the cloth's last particle. */
-function readCloth(world: World, head: DurableCloth): DurableCloth {
+function readCloth(world: WorldSim, head: DurableCloth): DurableCloth {
   const cloth = world.cloth(head.id);
   const particles = changetype<DurableParticle>(Memory.after(head, 1));
   blocks.resize(cloth.blocks.length);

@@ -1,21 +1,35 @@
 // The side of the channel that owns the worlds.
-import { Body, Placing, Wrench } from "../body/Body";
+import { BodySim, PartialPose, Wrench } from "../body/BodySim";
 import { BodyDef } from "../body/BodyDef";
 import { StepSettings } from "../body/StepSettings";
-import { Cloth } from "../solvers/cloth/Cloth";
+import { ClothSim } from "../solvers/cloth/ClothSim";
 import { ClothDef, ClothSettings, ObstacleList, ResultBlock, TargetBlock } from "../protocol/clothRecords";
 import { ColliderDef } from "../body/Collider";
 import { newList } from "../base/Buffer";
 import { Packet } from "../protocol/Packet";
 import { FieldDef, WindDef } from "../body/Forces";
-import { JointDef } from "../solvers/softstep/Joint";
+import { JointDef } from "../solvers/softstep/JointSim";
 import { splat } from "../math/floats";
 import { Transform, Velocity } from "../math/Transform";
 import { Geometry, GeometryDef } from "../geometry/Geometry";
 import { SpringJointDef } from "../solvers/bullet/SpringJoint";
+import {
+  addSpringJoint,
+  configureWorld,
+  defineBody,
+  defineCollider,
+  defineJoint,
+  placeBody,
+  removeBody,
+  removeCollider,
+  removeJoint,
+  removeSpringJoint,
+  teleportBody,
+  wakeAll,
+} from "./edits";
 import { RayQuery, answerContacts, answerOverlap, answerRay } from "./queries";
-import { Rebasing, rebase } from "./rebase";
-import { World } from "./World";
+import { CoordinateChange, rebase } from "./rebase";
+import { WorldSim } from "./WorldSim";
 import { loadWorld, saveWorld } from "./archives";
 import { SavedState } from "../protocol/archives";
 import {
@@ -29,7 +43,7 @@ import {
 } from "../protocol/commands";
 import { writeResults } from "./writeResults";
 
-const worlds = newList<World | null>();
+const worlds = newList<WorldSim | null>();
 
 /**
  * Carries out the commands in order, then writes the state of every world and what they have to report.
@@ -40,8 +54,8 @@ const worlds = newList<World | null>();
 export function execute(commands: Packet, results: Packet, from: i32): i32 {
   for (let at = from; at < commands.length;) {
     const command = commands.at<Command>(at);
-    if (!worlds.find(command.world)) worlds.put(command.world, World.create());
-    route(command, changetype<World>(worlds[command.world]));
+    if (!worlds.find(command.world)) worlds.put(command.world, WorldSim.create());
+    route(command, changetype<WorldSim>(worlds[command.world]));
     at += command.vectors;
     if (command.kind == CommandKind.FinishStep) return at;
   }
@@ -50,7 +64,7 @@ export function execute(commands: Packet, results: Packet, from: i32): i32 {
 }
 
 /** Hands a command to the function for its effect and its subject. */
-function route(command: Command, world: World): void {
+function route(command: Command, world: WorldSim): void {
   const effect = command.effect;
   if (effect == CommandEffect.Step) return step(command, world);
   if (effect == CommandEffect.Query) return answer(command, world);
@@ -62,53 +76,53 @@ function route(command: Command, world: World): void {
   else changeWorld(command, world);
 }
 
-function changeWorld(command: Command, world: World): void {
+function changeWorld(command: Command, world: WorldSim): void {
   const id = command.id;
   switch (command.kind) {
     case CommandKind.ConfigureWorld:
-      return world.configure(command.payload<StepSettings>());
+      return configureWorld(world, command.payload<StepSettings>());
     case CommandKind.DestroyWorld:
       worlds[command.world] = null;
       return world.release();
     case CommandKind.SetWind:
       world.forces.wind = command.payload<WindDef>();
-      return world.wakeAll();
+      return wakeAll(world);
     case CommandKind.Rebase:
-      return rebase(world, command.payload<Rebasing>());
+      return rebase(world, command.payload<CoordinateChange>());
     case CommandKind.SpendForces:
       return spendForces(world, command.payload<Spending>());
     case CommandKind.DefineBody:
-      return world.defineBody(id, command.payload<BodyDef>());
+      return defineBody(world, id, command.payload<BodyDef>());
     case CommandKind.DefineCollider:
-      return world.defineCollider(id, command.payload<ColliderDef>());
+      return defineCollider(world, id, command.payload<ColliderDef>());
     case CommandKind.DefineGeometry:
       return world.setGeometry(id, Geometry.create(command.payload<GeometryDef>()));
     case CommandKind.DefineJoint:
-      return world.defineJoint(id, command.payload<JointDef>());
+      return defineJoint(world, id, command.payload<JointDef>());
     case CommandKind.DefineSpringJoint:
-      return world.addSpringJoint(id, command.payload<SpringJointDef>());
+      return addSpringJoint(world, id, command.payload<SpringJointDef>());
     case CommandKind.DefineField:
       world.forces.setField(id, command.payload<FieldDef>());
-      return world.wakeAll();
+      return wakeAll(world);
     case CommandKind.RemoveBody:
-      return world.removeBody(id);
+      return removeBody(world, id);
     case CommandKind.RemoveCollider:
-      return world.removeCollider(id);
+      return removeCollider(world, id);
     case CommandKind.RemoveGeometry:
       return world.setGeometry(id, null);
     case CommandKind.RemoveJoint:
-      return world.removeJoint(id);
+      return removeJoint(world, id);
     case CommandKind.RemoveSpringJoint:
-      return world.removeSpringJoint(id);
+      return removeSpringJoint(world, id);
     case CommandKind.RemoveField:
       world.forces.removeField(id);
-      return world.wakeAll();
+      return wakeAll(world);
     default:
       assert(false, "This kind of command has no handler.");
   }
 }
 
-function spendForces(world: World, spending: Spending): void {
+function spendForces(world: WorldSim, spending: Spending): void {
   const share = splat(spending.share);
   const kept = splat(spending.kept);
   world.coupling.noteForces();
@@ -121,19 +135,19 @@ function spendForces(world: World, spending: Spending): void {
   }
 }
 
-function changeBody(command: Command, world: World): void {
+function changeBody(command: Command, world: WorldSim): void {
   const body = world.body(command.id);
   const kind = command.kind;
   const velocity = body.state.velocity;
   switch (kind) {
     case CommandKind.PlaceBody:
     case CommandKind.CopyPose:
-      return world.place(body, changetype<Transform>(placeFor(command)));
+      return placeBody(world, body, changetype<Transform>(placeFor(command)));
     case CommandKind.SetPose:
     case CommandKind.AimBody:
-      return steer(world, body, command.payload<Placing>(), kind == CommandKind.AimBody);
+      return steer(world, body, command.payload<PartialPose>(), kind == CommandKind.AimBody);
     case CommandKind.TeleportBody:
-      return world.teleport(body, command.payload<Transform>());
+      return teleportBody(world, body, command.payload<Transform>());
     case CommandKind.SetVelocity:
     case CommandKind.SetLinearVelocity:
     case CommandKind.SetAngularVelocity:
@@ -160,23 +174,23 @@ function changeBody(command: Command, world: World): void {
 function placeFor(command: Command): usize {
   if (command.kind == CommandKind.PlaceBody) return command.payload<usize>();
   const copy = changetype<CopyPoseCommand>(command);
-  return changetype<usize>(changetype<World>(worlds[copy.sourceWorld]).body(copy.sourceBody).state.pose);
+  return changetype<usize>(changetype<WorldSim>(worlds[copy.sourceWorld]).body(copy.sourceBody).state.pose);
 }
 
 /** Gives a body a target, or else puts it there at once, which ends any target that it had. */
-function steer(world: World, body: Body, placing: Placing, isTarget: bool): void {
+function steer(world: WorldSim, body: BodySim, partial: PartialPose, isTarget: bool): void {
   if (!(isTarget && body.hasTarget)) body.target = body.state.pose;
-  body.target = body.poseFor(placing, body.target);
+  body.target = body.poseFor(partial, body.target);
   body.hasTarget = true;
-  body.isTargetForOneStep = placing.isForOneStep;
+  body.isTargetForOneStep = partial.isForOneStep;
   if (isTarget) return;
   body.placeAt(body.target);
   world.coupling.noteJump(body);
 }
 
-function changeCloth(command: Command, world: World): void {
+function changeCloth(command: Command, world: WorldSim): void {
   const id = command.id;
-  if (command.kind == CommandKind.AddCloth) return world.cloths.put(id, Cloth.create(command.payload<ClothDef>()));
+  if (command.kind == CommandKind.AddCloth) return world.cloths.put(id, ClothSim.create(command.payload<ClothDef>()));
   const cloth = world.cloth(id);
   switch (command.kind) {
     case CommandKind.RemoveCloth:
@@ -208,7 +222,7 @@ function changeCloth(command: Command, world: World): void {
   }
 }
 
-function answer(command: Command, world: World): void {
+function answer(command: Command, world: WorldSim): void {
   const tag = command.id;
   switch (command.kind) {
     case CommandKind.CastRay:
@@ -224,7 +238,7 @@ function answer(command: Command, world: World): void {
   }
 }
 
-function step(command: Command, world: World): void {
+function step(command: Command, world: WorldSim): void {
   switch (command.kind) {
     case CommandKind.BeginStep:
       return world.beginStep(command.id);

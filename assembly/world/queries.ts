@@ -1,5 +1,5 @@
 // Scene queries. Each reports its hits in the order of the colliders' ids, and then the answer that ends it.
-import { Body } from "../body/Body";
+import { BodySim } from "../body/BodySim";
 import { Collider, ColliderDef } from "../body/Collider";
 import { newRecords } from "../base/Buffer";
 import { Memory } from "../base/memory";
@@ -11,7 +11,7 @@ import { castRay } from "../geometry/cast";
 import { collide } from "../geometry/collide";
 import { boundsOf } from "../geometry/measure";
 import { Patch } from "../geometry/Patch";
-import { World } from "./World";
+import { WorldSim } from "./WorldSim";
 
 /** A ray to cast, and the filter on what it may hit. */
 @shared
@@ -31,9 +31,9 @@ export class RayQuery {
 
 const patches = newRecords<Patch>();
 /** A body at the world's origin, which holds the collider of an overlap query. */
-const origin = Body.create();
+const origin = BodySim.create();
 
-export function answerRay(world: World, tag: i32, ray: RayQuery): void {
+export function answerRay(world: WorldSim, tag: i32, ray: RayQuery): void {
   const broadPhase = world.coupling.prepareQuery();
   const ids = broadPhase.find(Bounds.of(ray.origin, ray.origin), ray.direction * splat(ray.maxDistance));
   let nearest: Collider | null = null;
@@ -59,7 +59,7 @@ export function answerRay(world: World, tag: i32, ray: RayQuery): void {
  *
  * @param def The shape. Its pose is in world space, and its `isTrigger` says whether triggers are found too.
  */
-export function answerOverlap(world: World, tag: i32, def: ColliderDef): void {
+export function answerOverlap(world: WorldSim, tag: i32, def: ColliderDef): void {
   const broadPhase = world.coupling.prepareQuery();
   const probe = Collider.create(-1, origin);
   probe.define(def, world.geometries.find(def.geometry));
@@ -76,7 +76,7 @@ export function answerOverlap(world: World, tag: i32, def: ColliderDef): void {
 }
 
 /** Reports every contact as two hits, one for each collider. The second has the points. */
-export function answerContacts(world: World, tag: i32): void {
+export function answerContacts(world: WorldSim, tag: i32): void {
   world.coupling.listContacts(tag);
   report(ReportKind.Answer, tag);
 }

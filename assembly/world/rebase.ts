@@ -1,12 +1,12 @@
 import { splat } from "../math/floats";
 import { Transform, Velocity } from "../math/Transform";
 import { Vec3, vec4 } from "../math/vec3";
-import { World } from "./World";
+import { WorldSim } from "./WorldSim";
 
 /** New coordinates for a world: a point at p, mirrored along X if `flips`, is now at factor · p + shift. */
 @shared
 @value
-export class Rebasing {
+export class CoordinateChange {
   shift: Vec3;
   factor: f32;
   flips: bool;
@@ -30,7 +30,7 @@ export class Rebasing {
  * Moves the bodies to new coordinates, in which the client then defines everything again. Bullet bodies and those that
  * are attached to them are left to their rig, which treats the change as a teleport.
  */
-export function rebase(world: World, change: Rebasing): void {
+export function rebase(world: WorldSim, change: CoordinateChange): void {
   world.coupling.flush();
   for (let id = 0; id < world.bodies.length; id++) {
     const body = world.bodies[id];

@@ -5,10 +5,10 @@ import { ResultBlock } from "../protocol/clothRecords";
 import { Packet } from "../protocol/Packet";
 import { reports } from "../protocol/reports";
 import { BodyResult, ClothResult, ResultsHead, WorldResult, clothResult, worldResult } from "../protocol/results";
-import { World } from "./World";
+import { WorldSim } from "./WorldSim";
 
 /** Ends a batch: writes the state of every world, and moves the batch's reports in behind it. */
-export function writeResults(worlds: List<World | null>, results: Packet): void {
+export function writeResults(worlds: List<WorldSim | null>, results: Packet): void {
   results.clear();
   results.append<ResultsHead>();
   results.append<WorldResult>(worlds.length);
@@ -27,7 +27,7 @@ export function writeResults(worlds: List<World | null>, results: Packet): void 
   reports.clear();
 }
 
-function writeBodies(world: World, results: Packet): void {
+function writeBodies(world: WorldSim, results: Packet): void {
   const first = results.append<BodyResult>(world.bodies.length);
   for (let id = 0; id < world.bodies.length; id++) {
     const body = world.bodies[id];
@@ -44,7 +44,7 @@ function writeBodies(world: World, results: Packet): void {
   }
 }
 
-function writeCloths(world: World, worldId: i32, results: Packet): void {
+function writeCloths(world: WorldSim, worldId: i32, results: Packet): void {
   results.append<ClothResult>(world.cloths.length);
   for (let id = 0; id < world.cloths.length; id++) {
     const cloth = world.cloths[id];

@@ -2,7 +2,7 @@ import * as is from "../support/checks.js";
 import { checkRotation, checkVector } from "../support/checks.js";
 import { type Rotation, type Vector, fromVec3 } from "../support/vectors.js";
 import type { Transform } from "../support/tuples.js";
-import { CommandKind, Placing, Seconds, Velocity } from "../wasm/records.generated.js";
+import { CommandKind, PartialPose, Seconds, Velocity } from "../wasm/records.generated.js";
 import { ACTOR_SETTINGS, type ActorOptions, type ActorSettings } from "./actorOptions.js";
 import { Body, type BodyType } from "./Body.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
@@ -282,7 +282,7 @@ export class Actor extends Body {
     placing.hasPosition = position !== undefined;
     placing.hasRotation = rotation !== undefined;
     placing.isForOneStep = this._registry.isBeforeStep;
-    world.write(kind, this._id, Placing, placing);
+    world.write(kind, this._id, PartialPose, placing);
     if (kind !== CommandKind.SetPose) return;
     if (position) this._reading.notePosition(position);
     if (rotation) this._reading.noteRotation(rotation);

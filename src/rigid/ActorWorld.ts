@@ -1,7 +1,7 @@
 import { ZERO } from "../support/algebra.js";
 import { checked } from "../support/checks.js";
 import type { Placement, Vector } from "../support/vectors.js";
-import { CommandKind, Rebasing } from "../wasm/records.generated.js";
+import { CommandKind, CoordinateChange } from "../wasm/records.generated.js";
 import type { World } from "../solver/World.js";
 import { Actor } from "./Actor.js";
 import type { ActorOptions } from "./actorOptions.js";
@@ -123,7 +123,7 @@ export class ActorWorld {
     const old = registry.space;
     const shift = space.point(old.pointFrom(ZERO, 0, { x: 0, y: 0, z: 0 }), newVec3());
     const change = { shift, factor: old.scale / space.scale, flips: old.mirror !== space.mirror };
-    registry.world.write(CommandKind.Rebase, 0, Rebasing, change);
+    registry.world.write(CommandKind.Rebase, 0, CoordinateChange, change);
     registry.space = space;
     for (const thing of [...registry.actors, ...registry.joints, ...registry.fields]) thing._define();
   }

@@ -1,4 +1,4 @@
-import { CommandKind, Placing } from "../wasm/records.generated.js";
+import { CommandKind, PartialPose } from "../wasm/records.generated.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
 import { newQuat, newVec3 } from "./SolverSpace.js";
 
@@ -9,7 +9,7 @@ export function resumeActors({ world, space, actors }: ActorRegistry): void {
       position: space.point(actor.position, newVec3()),
       rotation: space.rotation(actor.rotation, newQuat()),
     };
-    world.write(CommandKind.SetPose, actor._id, Placing, {
+    world.write(CommandKind.SetPose, actor._id, PartialPose, {
       pose,
       hasPosition: true,
       hasRotation: true,

@@ -1,4 +1,4 @@
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { BodyQuad } from "../../body/BodyQuad";
 import { BodySet } from "../../body/BodySet";
 import { StepSettings } from "../../body/StepSettings";
@@ -28,22 +28,22 @@ export class BulletSolver {
   contacts: ContactSet;
   /** Whether a body may have been given a `force` for the next step. */
   hasForces: bool;
-  private dynamicBodies: List<Body>;
-  private kinematicBodies: List<Body>;
+  private dynamicBodies: List<BodySim>;
+  private kinematicBodies: List<BodySim>;
   /** The body that fills the unused lanes of the integrator. */
-  private dummyBody: Body;
+  private dummyBody: BodySim;
   private broadPhase: BulletBroadPhase;
   private batcher: Batcher;
   private jointSolver: SpringJointSolver;
   private contactSolver: ContactSolver;
 
   /** @param ground A kinematic body that never moves. */
-  static create(batcher: Batcher, ground: Body): BulletSolver {
+  static create(batcher: Batcher, ground: BodySim): BulletSolver {
     const solver = Memory.allocate<BulletSolver>();
     solver.contacts = ContactSet.create();
-    solver.dynamicBodies = newList<Body>();
-    solver.kinematicBodies = newList<Body>();
-    solver.dummyBody = Body.create();
+    solver.dynamicBodies = newList<BodySim>();
+    solver.kinematicBodies = newList<BodySim>();
+    solver.dummyBody = BodySim.create();
     solver.broadPhase = BulletBroadPhase.create();
     solver.batcher = batcher;
     solver.jointSolver = SpringJointSolver.create(ground);

@@ -4,7 +4,7 @@
 //   split impulse  Deep overlap separates at that rate too, but on separate velocities that last for one step, so
 //                  that removing it adds no energy.
 //   friction row   Along the sliding direction, within ± friction · normal impulse.
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { BodyQuad } from "../../body/BodyQuad";
 import { ContactPoint } from "./collision/ContactSet";
 import { EPSILON, Floats, TINY, one, splat, zero } from "../../math/floats";
@@ -44,7 +44,7 @@ export function restitutionSpeedOf(point: ContactPoint): f32 {
 }
 
 /** The velocity of the point at `offset` from a body's centre, after the coming step's damping. */
-function dampedVelocityAt(body: Body, offset: Vec3): Vec3 {
+function dampedVelocityAt(body: BodySim, offset: Vec3): Vec3 {
   const factors = body.isDynamic ? body.dampingFactors : one();
   const velocity = body.state.velocity;
   return velocity.linear * factors.xxxx() + cross(velocity.angular, offset) * factors.yyyy();

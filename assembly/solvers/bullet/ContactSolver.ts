@@ -1,4 +1,4 @@
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { ContactPoint } from "./collision/ContactSet";
 import { List, Records, newList, newRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
@@ -20,7 +20,7 @@ export class ContactSolver {
   private deepBatches: List<ContactBatch>;
   private dummy: ContactPoint;
 
-  static create(ground: Body): ContactSolver {
+  static create(ground: BodySim): ContactSolver {
     const solver = Memory.allocate<ContactSolver>();
     solver.lanes = newList<ContactPoint>();
     solver.batches = newRecords<ContactBatch>();

@@ -1,4 +1,4 @@
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { Memory } from "../../base/memory";
 import { splat } from "../../math/floats";
 import { Transform } from "../../math/Transform";
@@ -36,10 +36,10 @@ export class SpringJointDef {
 @unmanaged
 export class SpringJoint {
   def: SpringJointDef;
-  bodyA: Body;
-  bodyB: Body;
+  bodyA: BodySim;
+  bodyB: BodySim;
 
-  static create(bodyA: Body, bodyB: Body, def: SpringJointDef): SpringJoint {
+  static create(bodyA: BodySim, bodyB: BodySim, def: SpringJointDef): SpringJoint {
     const joint = Memory.allocate<SpringJoint>();
     joint.bodyA = bodyA;
     joint.bodyB = bodyB;
@@ -51,7 +51,7 @@ export class SpringJoint {
   }
 
   /** A joint that does nothing, which fills the unused lanes of a batch. */
-  static dummy(body: Body): SpringJoint {
+  static dummy(body: BodySim): SpringJoint {
     const joint = Memory.allocate<SpringJoint>();
     joint.bodyA = joint.bodyB = body;
     joint.def.frameA = joint.def.frameB = Transform.identity();

@@ -1,4 +1,4 @@
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { List, Records, newList, newRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { Batcher } from "../../body/Batcher";
@@ -16,7 +16,7 @@ export class SpringJointSolver {
   private lanes: Records<SpringJointLanes>;
   private dummy: SpringJoint;
 
-  static create(ground: Body): SpringJointSolver {
+  static create(ground: BodySim): SpringJointSolver {
     const solver = Memory.allocate<SpringJointSolver>();
     solver.batches = newRecords<SpringJointBatch>();
     solver.lanes = newRecords<SpringJointLanes>();

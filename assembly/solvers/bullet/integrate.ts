@@ -1,5 +1,5 @@
 // Semi-implicit Euler for four dynamic bodies at a time, with Bullet's damping and gyroscopic term.
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { BodyQuad, Velocityx4 } from "../../body/BodyQuad";
 import { ReportKind, report } from "../../protocol/reports";
 import { gyroscopicChange } from "../../body/gyroscopic";
@@ -29,7 +29,7 @@ const DIVERGED_SPEED = <f32>1e6;
 const SPLIT_TURN_SHARE = <f32>0.1;
 
 /** Computes a body's damping factors for steps of this length. */
-export function setTimeStep(body: Body, timeStep: f32): void {
+export function setTimeStep(body: BodySim, timeStep: f32): void {
   const linear = body.def.linearSpeedLoss;
   const angular = body.def.angularSpeedLoss;
   body.dampingFactors = vec4(Mathf.pow(1 - linear, timeStep), Mathf.pow(1 - angular, timeStep), linear, angular);

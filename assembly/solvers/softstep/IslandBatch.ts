@@ -1,27 +1,27 @@
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { Manifold } from "./collision/Manifold";
 import { List, newList } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
-import { Joint } from "./Joint";
+import { JointSim } from "./JointSim";
 
 /** Awake islands that take the same number of substeps, and are solved together to fill the SIMD lanes. */
 @unmanaged
 export class IslandBatch {
   substeps: i32;
   /** The islands' dynamic bodies, without the foreign ones. */
-  bodies: List<Body>;
+  bodies: List<BodySim>;
   /** The moving kinematic bodies that the islands' constraints hold. A body may be listed more than once. */
-  movingKinematics: List<Body>;
+  movingKinematics: List<BodySim>;
   /** The islands' manifolds. Until `addChainedManifolds` is called, it holds only the first of each pair. */
   manifolds: List<Manifold>;
-  joints: List<Joint>;
+  joints: List<JointSim>;
 
   static create(): IslandBatch {
     const batch = Memory.allocate<IslandBatch>();
-    batch.bodies = newList<Body>();
-    batch.movingKinematics = newList<Body>();
+    batch.bodies = newList<BodySim>();
+    batch.movingKinematics = newList<BodySim>();
     batch.manifolds = newList<Manifold>();
-    batch.joints = newList<Joint>();
+    batch.joints = newList<JointSim>();
     return batch;
   }
 
@@ -53,7 +53,7 @@ export class IslandBatch {
     }
   }
 
-  @inline noteMovingKinematics(a: Body, b: Body): void {
+  @inline noteMovingKinematics(a: BodySim, b: BodySim): void {
     if (a.isMoving) this.movingKinematics.push(a);
     if (b.isMoving) this.movingKinematics.push(b);
   }

@@ -1,4 +1,4 @@
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { BodyQuad } from "../../body/BodyQuad";
 import { StepSettings } from "../../body/StepSettings";
 import { Manifold, ManifoldQuad } from "./collision/Manifold";
@@ -11,7 +11,7 @@ import { lengthSquared } from "../../math/vec3";
 import { Batcher } from "../../body/Batcher";
 import { Forces } from "../../body/Forces";
 import { IslandBatch } from "./IslandBatch";
-import { Joint, JointQuad } from "./Joint";
+import { JointSim, JointQuad } from "./JointSim";
 import { JointBatch } from "./JointBatch";
 import { ManifoldBatch } from "./ManifoldBatch";
 import { integrateVelocity, integratePositions, prepareBody, prepareRotations, finalizeBody } from "./integrate";
@@ -29,27 +29,27 @@ export class IslandSolver {
   private elapsed: f32;
   private batcher: Batcher;
   private manifoldLanes: List<Manifold>;
-  private jointLanes: List<Joint>;
+  private jointLanes: List<JointSim>;
   private manifolds: Records<ManifoldBatch>;
   private joints: Records<JointBatch>;
   /** The dummies fill the unused lanes of batches. */
-  private dummyBody: Body;
+  private dummyBody: BodySim;
   private dummyManifold: Manifold;
-  private dummyJoint: Joint;
+  private dummyJoint: JointSim;
 
   /** @param ground A kinematic body that never moves. */
-  static create(batcher: Batcher, ground: Body): IslandSolver {
+  static create(batcher: Batcher, ground: BodySim): IslandSolver {
     const solver = Memory.allocate<IslandSolver>();
     solver.substep = Memory.allocate<Substep>();
     solver.batcher = batcher;
     solver.manifoldLanes = newList<Manifold>();
-    solver.jointLanes = newList<Joint>();
+    solver.jointLanes = newList<JointSim>();
     solver.manifolds = newRecords<ManifoldBatch>();
     solver.joints = newRecords<JointBatch>();
-    solver.dummyBody = Body.create();
+    solver.dummyBody = BodySim.create();
     solver.dummyBody.def.angularFactor = one();
     solver.dummyManifold = Manifold.create(ground, ground);
-    solver.dummyJoint = Joint.create(ground, ground);
+    solver.dummyJoint = JointSim.create(ground, ground);
     return solver;
   }
 
@@ -170,7 +170,7 @@ export class IslandSolver {
  * Whether a body has diverged in this step. A foreign body is checked by its own solver before `relax`, which may still
  * spoil its velocity. In that case it is stopped and reported here.
  */
-function hasDiverged(body: Body): bool {
+function hasDiverged(body: BodySim): bool {
   if (body.wasRescued) return true;
   const velocity = body.state.velocity;
   if (lengthSquared(velocity.linear) + lengthSquared(velocity.angular) < Infinity) return false;

@@ -1,7 +1,7 @@
 // An island is a set of dynamic bodies that contacts and joints connect. It sleeps and wakes as one, and takes as many
 // substeps as its most demanding body, or more if it is a tower. Each step finds the islands anew by union-find, so a
 // snapshot need not hold them.
-import { Body, NO_NODE, FOREIGN_NODE } from "../../body/Body";
+import { BodySim, NO_NODE, FOREIGN_NODE } from "../../body/BodySim";
 import { StepSettings } from "../../body/StepSettings";
 import { ContactPair } from "./collision/ContactPair";
 import { List, Records, newList, newRecords } from "../../base/Buffer";
@@ -10,7 +10,7 @@ import { Bounds } from "../../math/Bounds";
 import { highest } from "../../math/floats";
 import { Vec3, dot, lengthSquared, normalize } from "../../math/vec3";
 import { IslandBatch } from "./IslandBatch";
-import { Joint } from "./Joint";
+import { JointSim } from "./JointSim";
 
 /** A batch takes islands until it has this many bodies: enough to fill the lanes, and few enough to stay in cache. */
 const BATCH_BODIES = 128;
@@ -38,7 +38,7 @@ class IslandNode {
   bodyCount: i32;
   batch: IslandBatch | null;
 
-  @inline include(body: Body, down: Vec3): void {
+  @inline include(body: BodySim, down: Vec3): void {
     const height = dot(body.state.pose.position, down);
     const place = (body.state.pose.position - down * height).withW(height);
     this.bounds = this.bounds.union(Bounds.of(place, place));
@@ -102,7 +102,7 @@ export class Islands {
    *
    * @param bodies The solver's own dynamic bodies, in the order of their ids.
    */
-  build(bodies: List<Body>, pairs: Records<ContactPair>, joints: List<Joint>, settings: StepSettings): void {
+  build(bodies: List<BodySim>, pairs: Records<ContactPair>, joints: List<JointSim>, settings: StepSettings): void {
     const down = normalize(settings.gravity);
     this.nodes.resize(bodies.length ? bodies[bodies.length - 1].node + 1 : 1);
     this.reset(FOREIGN_NODE);
@@ -168,7 +168,7 @@ export class Islands {
     return index;
   }
 
-  private islandOf(body: Body): IslandNode {
+  private islandOf(body: BodySim): IslandNode {
     return this.nodes[this.rootOf(body.node)];
   }
 

@@ -11,15 +11,15 @@ import { Symmetricx4 } from "../../math/Symmetricx4";
 import { wrapAngle } from "../../math/trig";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { Vec4x4 } from "../../math/Vec4x4";
-import { AxesDef, AxesForces } from "./Joint";
+import { AxesDef, AxesForces } from "./JointSim";
 import { Substep } from "./Substep";
 
 /** The error reduction (Baumgarte factor): the share of a limit's violation that one substep removes. */
 const ERROR_REDUCTION = <f32>0.2;
 
 /**
- * The share of its impulse that a lock or a limit keeps in a substep. The loss must be at least half of ERROR_REDUCTION:
- * otherwise the correction lags the error, and a long beam or a loaded chain shakes itself apart.
+ * The share of its impulse that a lock or a limit keeps in a substep. The loss must be at least half of
+ * `ERROR_REDUCTION`: otherwise the correction lags the error, and a long beam or a loaded chain shakes itself apart.
  */
 const IMPULSE_RETENTION = <f32>0.9;
 

@@ -12,7 +12,7 @@ import { Transformx4 } from "../../math/Transformx4";
 import { lengthSquared } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { PointJacobian } from "./PointJacobian";
-import { Joint, JointQuad } from "./Joint";
+import { JointSim, JointQuad } from "./JointSim";
 import { JointAxes } from "./JointAxes";
 import { angularCoordinates, linearCoordinates } from "./jointCoordinates";
 import { Substep } from "./Substep";
@@ -101,7 +101,7 @@ export class JointBatch {
   /** Saves the warm start, and breaks the joints whose mean force or torque over the step was too great. */
   finish(joints: JointQuad, substep: Substep, timeStep: f32): void {
     for (let lane = 0; lane < 4; lane++) {
-      const joint = load<Joint>(changetype<usize>(joints) + lane * sizeof<Joint>());
+      const joint = load<JointSim>(changetype<usize>(joints) + lane * sizeof<JointSim>());
       this.linear.saveForces(joint.linear, lane, splat(substep.rate));
       this.angular.saveForces(joint.angular, lane, splat(substep.rate));
       joint.twist = this.twist.lane(lane);

@@ -2,7 +2,7 @@
 //
 //   relative velocity             u = vB + ωB × rB − vA − ωA × rA,   Ω = ωB − ωA
 //   impulse P, angular impulse L  vB += mB P,   ωB += WB (rB × P + L),   and the opposite for A
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { BodyQuad, Velocityx4 } from "../../body/BodyQuad";
 import { Mask } from "../../math/floats";
 import { Symmetricx4 } from "../../math/Symmetricx4";
@@ -26,7 +26,7 @@ export class JacobianSide {
     this.inverseInertia = Symmetricx4.of(this.inverseInertia.diagonal & mask, this.inverseInertia.opposite & mask);
   }
 
-  assign(a: Body, b: Body, c: Body, d: Body): void {
+  assign(a: BodySim, b: BodySim, c: BodySim, d: BodySim): void {
     this.bodies.setLanes(a, b, c, d);
     this.outputs.setOutputsOf(this.bodies);
     this.inverseMassByAxis = Vec3x4.gather(

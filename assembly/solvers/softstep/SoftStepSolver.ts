@@ -1,4 +1,4 @@
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { Motion } from "../../body/BodyDef";
 import { BodySet } from "../../body/BodySet";
 import { StepSettings } from "../../body/StepSettings";
@@ -12,7 +12,7 @@ import { Batcher } from "../../body/Batcher";
 import { Forces } from "../../body/Forces";
 import { IslandSolver } from "./IslandSolver";
 import { Islands } from "./Islands";
-import { Joint } from "./Joint";
+import { JointSim } from "./JointSim";
 import { advanceToTarget, setKinematicVelocity } from "./kinematics";
 
 /**
@@ -33,10 +33,10 @@ export class SoftStepSolver {
   private own: BodySet;
   /** The bodies that another solver moves. They take part in contacts and joints here, but are never integrated. */
   private foreign: BodySet;
-  private dynamicBodies: List<Body>;
-  private kinematicBodies: List<Body>;
+  private dynamicBodies: List<BodySim>;
+  private kinematicBodies: List<BodySim>;
   /** The unbroken joints that hold at least one dynamic body. */
-  private joints: List<Joint>;
+  private joints: List<JointSim>;
   /** Whether any body, its own or foreign, asks for contact reports. */
   private reportsContacts: bool;
   /** Whether one of its own bodies has jumped since the last step. */
@@ -52,7 +52,7 @@ export class SoftStepSolver {
     foreign: BodySet,
     colliders: List<Collider | null>,
     batcher: Batcher,
-    ground: Body,
+    ground: BodySim,
   ): SoftStepSolver {
     const solver = Memory.allocate<SoftStepSolver>();
     solver.own = own;
@@ -61,9 +61,9 @@ export class SoftStepSolver {
     solver.pairs = PairCache.create();
     solver.islands = Islands.create();
     solver.islandSolver = IslandSolver.create(batcher, ground);
-    solver.dynamicBodies = newList<Body>();
-    solver.kinematicBodies = newList<Body>();
-    solver.joints = newList<Joint>();
+    solver.dynamicBodies = newList<BodySim>();
+    solver.kinematicBodies = newList<BodySim>();
+    solver.joints = newList<JointSim>();
     solver.isEmpty = true;
     return solver;
   }
@@ -84,7 +84,7 @@ export class SoftStepSolver {
    *
    * @param joints The world's joints by id. Free slots hold null.
    */
-  rebuild(joints: List<Joint | null>): void {
+  rebuild(joints: List<JointSim | null>): void {
     const bodies = this.own.bodies;
     this.dynamicBodies.clear();
     this.kinematicBodies.clear();
@@ -205,7 +205,7 @@ export class SoftStepSolver {
   }
 }
 
-function asksForReports(bodies: List<Body>): bool {
+function asksForReports(bodies: List<BodySim>): bool {
   for (let i = 0; i < bodies.length; i++) if (bodies[i].def.reporting.asksAny) return true;
   return false;
 }

@@ -2,7 +2,7 @@
 //
 // The substeps add to a body's `delta`, which is added to its pose once in a step. Far from the origin, a substep's
 // move would otherwise be lost to rounding.
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { BodyQuad, Velocityx4 } from "../../body/BodyQuad";
 import { StepSettings } from "../../body/StepSettings";
 import { TINY, inverseOrZero, one, splat, zero } from "../../math/floats";
@@ -42,7 +42,7 @@ export function prepareRotations(bodies: BodyQuad, timeStep: f32): void {
 }
 
 /** Removes a body's frozen axes from its inverse inertia. */
-function lockAxes(body: Body): void {
+function lockAxes(body: BodySim): void {
   if (!body.hasLockedRotation) return;
   const x = body.lockedAngularResponse(vec3(body.def.angularFactor.x(), 0, 0));
   const y = body.lockedAngularResponse(vec3(0, body.def.angularFactor.y(), 0));
@@ -52,7 +52,7 @@ function lockAxes(body: Body): void {
 }
 
 /** Computes the velocity increment and the damping factors of a body's substeps, and consumes its `force`. */
-export function prepareBody(body: Body, forces: Forces, settings: StepSettings, substep: f32): void {
+export function prepareBody(body: BodySim, forces: Forces, settings: StepSettings, substep: f32): void {
   const def = body.def;
   const time = splat(substep);
   const acceleration = settings.gravity * splat(def.gravityScale) + forces.accelerationOf(body, settings.timeStep);
@@ -64,7 +64,7 @@ export function prepareBody(body: Body, forces: Forces, settings: StepSettings, 
   body.dampingFactors = one() / (one() + vec4(def.linearDamping, def.angularDamping, 0, 0) * time);
 }
 
-export function integrateVelocity(body: Body): void {
+export function integrateVelocity(body: BodySim): void {
   const velocity = body.state.velocity;
   velocity.linear = (velocity.linear + body.velocityIncrement.linear) * body.dampingFactors.xxxx();
   velocity.angular = clampLength(
@@ -85,7 +85,7 @@ export function integratePositions(bodies: BodyQuad, substep: f32): void {
  *
  * @returns False if the body has diverged. It then keeps its old pose, and stops.
  */
-export function finalizeBody(body: Body, timeStep: f32): bool {
+export function finalizeBody(body: BodySim, timeStep: f32): bool {
   const state = body.state;
   const delta = Transform.of(body.delta.position, body.delta.rotation);
   const pose = Transform.of(
@@ -108,7 +108,7 @@ export function finalizeBody(body: Body, timeStep: f32): bool {
 }
 
 /** Counts a slow body's wake counter down and damps the body, or resets the counter of one that is not slow. */
-function updateWakeCounter(body: Body, moved: Velocity, timeStep: f32): void {
+function updateWakeCounter(body: BodySim, moved: Velocity, timeStep: f32): void {
   const sleep = body.def.sleep;
   const share = splat(sleep.isFiltered ? timeStep / (timeStep + SLEEP_FILTER_TIME) : 1);
   const linear = lerp(body.filteredVelocity.linear, moved.linear, share);
@@ -129,7 +129,7 @@ function updateWakeCounter(body: Body, moved: Velocity, timeStep: f32): void {
 }
 
 /** Twice the kinetic energy of a body's rotation, at this angular velocity. */
-function twiceRotationalEnergy(body: Body, angularVelocity: Vec3): f32 {
+function twiceRotationalEnergy(body: BodySim, angularVelocity: Vec3): f32 {
   const local = unrotate(body.state.pose.rotation, angularVelocity);
   return dot(local, local * body.inertia).x();
 }

@@ -1,5 +1,5 @@
 import type { Kernel } from "../../wasm/Kernel.js";
-import { COMMANDS, CommandKind, Placing, Spending } from "../../wasm/records.generated.js";
+import { COMMANDS, CommandKind, PartialPose, Spending } from "../../wasm/records.generated.js";
 import type { Packet } from "../Packet.js";
 import { dropCommands, forEachCommand, payloadOf } from "./commands.js";
 
@@ -31,6 +31,6 @@ export function shedBacklog(kernel: Kernel, queue: Packet, id: number): void {
 function writeOf({ view }: Kernel, command: number, kind: number): number | string | undefined {
   if (kind === CommandKind.SpendForces) return Spending.read(view, payloadOf(command)).share === 0 ? kind : undefined;
   if (kind !== CommandKind.SetPose && kind !== CommandKind.AimBody) return COMMANDS[kind].overwrites ? kind : undefined;
-  const { hasPosition, hasRotation } = Placing.read(view, payloadOf(command));
+  const { hasPosition, hasRotation } = PartialPose.read(view, payloadOf(command));
   return `${kind} ${hasPosition} ${hasRotation}`;
 }

@@ -1,6 +1,6 @@
 // Contact points persist from step to step, up to four for a pair, as in Bullet's manifolds. One new point a step
 // is then enough for a shape to rest on a face, and each point keeps its impulse for the warm start.
-import { Body } from "../../../body/Body";
+import { BodySim } from "../../../body/BodySim";
 import { Archive } from "../../../protocol/Archive";
 import { List, Records, newList, newRecords } from "../../../base/Buffer";
 import { Memory } from "../../../base/memory";
@@ -38,8 +38,8 @@ export class ContactPoint {
 
   /** The key of the pair: the id of collider A in the high half, and that of B in the low half. */
   pair: u64;
-  bodyA: Body;
-  bodyB: Body;
+  bodyA: BodySim;
+  bodyB: BodySim;
   restitution: f32;
 
   @inline get colliderA(): i32 {

@@ -1,4 +1,4 @@
-import { Body } from "../../../body/Body";
+import { BodySim } from "../../../body/BodySim";
 import { StepSettings } from "../../../body/StepSettings";
 import { Archive } from "../../../protocol/Archive";
 import { newRecords } from "../../../base/Buffer";
@@ -14,7 +14,7 @@ import { Shape } from "../../../geometry/Solid";
 import { Collider, Combine } from "../../../body/Collider";
 import { Manifold, SAME_DIRECTION, nextOf } from "./Manifold";
 import { SPECULATIVE_DISTANCE, RECYCLE_DISTANCE, TOUCH_DISTANCE } from "../tolerances";
-import { SUNK_DEPTH } from "../../../geometry/tolerances";
+import { MAX_ANCHOR_DEPTH } from "../../../geometry/tolerances";
 
 /** A round shape's predicted overlap may be only rounding if it is below this share of `TOUCH_DISTANCE`. */
 const MIN_ROUND_GHOST = <f32>0.05;
@@ -129,9 +129,9 @@ export class ContactPair {
    */
   private isAnchorBehindPlane(meter: f32): bool {
     const plane = this.a.frame;
-    const anchor = changetype<Body>(this.b.body.anchor);
+    const anchor = changetype<BodySim>(this.b.body.anchor);
     if (this.a.shape != Shape.Plane || anchor.isDynamic) return false;
-    return dot(anchor.state.pose.position - plane.origin, plane.y).x() < -SUNK_DEPTH * meter;
+    return dot(anchor.state.pose.position - plane.origin, plane.y).x() < -MAX_ANCHOR_DEPTH * meter;
   }
 
   /**

@@ -1,10 +1,10 @@
-import { Body } from "../../../body/Body";
+import { BodySim } from "../../../body/BodySim";
 import { List, Records, newList, newRecords } from "../../../base/Buffer";
 import { Memory } from "../../../base/memory";
 
 @unmanaged
 class FilterLink {
-  other: Body;
+  other: BodySim;
   /** One more than the index of the next link in the same list, or zero at its end. */
   next: i32;
 }
@@ -34,7 +34,7 @@ export class JointFilter {
     this.links.clear();
   }
 
-  add(a: Body, b: Body): void {
+  add(a: BodySim, b: BodySim): void {
     const id = max(a.id, b.id);
     const link = this.links.append();
     link.other = a.id < b.id ? a : b;
@@ -42,7 +42,7 @@ export class JointFilter {
     this.firsts.put(id, this.links.length);
   }
 
-  has(a: Body, b: Body): bool {
+  has(a: BodySim, b: BodySim): bool {
     const other = a.id < b.id ? a : b;
     let link = this.firsts.find(max(a.id, b.id));
     while (link && this.links[link - 1].other != other) link = this.links[link - 1].next;

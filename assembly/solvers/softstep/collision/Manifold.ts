@@ -1,7 +1,7 @@
 // A persistent contact manifold. It has a frame whose Z is the normal, and each body holds a copy of that frame. The
 // drift between the two copies gives the change in the distances, so a pair that has hardly moved needs no new
 // collision test.
-import { Body } from "../../../body/Body";
+import { BodySim } from "../../../body/BodySim";
 import { Archive } from "../../../protocol/Archive";
 import { Memory } from "../../../base/memory";
 import { Floats, Mask, highest, one, splat, zero } from "../../../math/floats";
@@ -44,12 +44,12 @@ export class Manifold {
   friction: f32;
   restitution: f32;
   count: i32;
-  bodyA: Body;
-  bodyB: Body;
+  bodyA: BodySim;
+  bodyB: BodySim;
   /** The pair's next manifold. Only a pair with a mesh has more than one. */
   next: Manifold | null;
 
-  static create(bodyA: Body, bodyB: Body): Manifold {
+  static create(bodyA: BodySim, bodyB: BodySim): Manifold {
     const manifold = Memory.allocate<Manifold>();
     manifold.bodyA = bodyA;
     manifold.bodyB = bodyB;

@@ -1,4 +1,4 @@
-import { Body } from "../../../body/Body";
+import { BodySim } from "../../../body/BodySim";
 import { StepSettings } from "../../../body/StepSettings";
 import { Archive } from "../../../protocol/Archive";
 import { List, Records, newList, newRecords } from "../../../base/Buffer";
@@ -160,7 +160,7 @@ export class PairCache {
  *
  * @param other The static or kinematic body that it touches.
  */
-function wakeIfDisturbed(body: Body, other: Body, manifold: Manifold, meter: f32): void {
+function wakeIfDisturbed(body: BodySim, other: BodySim, manifold: Manifold, meter: f32): void {
   if (other.isMoving || other.wasMoving) body.wake(0);
   else if (other.hasJumped && (!body.hasJumped || (manifold.separations < splat(-TOUCH_DISTANCE * meter)).any()))
     body.wakeIfAsleep();

@@ -1,4 +1,4 @@
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { Archive } from "../../protocol/Archive";
 import { Memory } from "../../base/memory";
 import { splat, zero } from "../../math/floats";
@@ -69,12 +69,12 @@ export class AxesForces {
 
 /** A joint of the soft-step solver, with what it keeps from step to step. */
 @unmanaged
-export class Joint {
+export class JointSim {
   def: JointDef;
   linear: AxesForces;
   angular: AxesForces;
-  bodyA: Body;
-  bodyB: Body;
+  bodyA: BodySim;
+  bodyB: BodySim;
   /** The twist angle (rad) after the last step, whole turns included. */
   twist: f32;
   isBroken: bool;
@@ -82,8 +82,8 @@ export class Joint {
   isDriven: bool;
 
   /** Creates a joint with every coordinate free. One that is never defined can fill the unused lanes of a batch. */
-  static create(bodyA: Body, bodyB: Body): Joint {
-    const joint = Memory.allocate<Joint>();
+  static create(bodyA: BodySim, bodyB: BodySim): JointSim {
+    const joint = Memory.allocate<JointSim>();
     const def = joint.def;
     joint.bodyA = bodyA;
     joint.bodyB = bodyB;
@@ -128,8 +128,8 @@ export class Joint {
 /** Four joints that share no dynamic body. */
 @value
 export class JointQuad {
-  a: Joint;
-  b: Joint;
-  c: Joint;
-  d: Joint;
+  a: JointSim;
+  b: JointSim;
+  c: JointSim;
+  d: JointSim;
 }

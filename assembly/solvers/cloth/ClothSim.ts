@@ -1,5 +1,5 @@
 // Cloth by extended position-based dynamics (XPBD) in small substeps, each with one pass over the constraints.
-import { Body } from "../../body/Body";
+import { BodySim } from "../../body/BodySim";
 import { Archive } from "../../protocol/Archive";
 import { List, Records, newRecords, zeroedRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
@@ -38,7 +38,7 @@ const SUBSTEPS_PER_SEARCH = 4;
 
 /** One cloth: its particles, its constraints, and the obstacles that it keeps out of. It moves no rigid body. */
 @unmanaged
-export class Cloth {
+export class ClothSim {
   settings: ClothSettings;
   /** The local origin, to which every position in the cloth is relative. */
   private origin: ClothOrigin;
@@ -71,8 +71,8 @@ export class Cloth {
   private hasLimits: bool;
 
   /** Creates a cloth at rest, whose targets are its rest pose. */
-  static create(def: ClothDef): Cloth {
-    const cloth = Memory.allocate<Cloth>();
+  static create(def: ClothDef): ClothSim {
+    const cloth = Memory.allocate<ClothSim>();
     const count = blocksFor(def.particleCount);
     // The block after the last holds the spare particle that unused lanes of constraints work on.
     const spare = 4 * count;
@@ -118,7 +118,7 @@ export class Cloth {
   }
 
   /** Replaces the obstacles. Their bodies must exist for as long as the cloth uses them. */
-  setObstacles(first: ObstacleDef, count: i32, bodies: List<Body>): void {
+  setObstacles(first: ObstacleDef, count: i32, bodies: List<BodySim>): void {
     const obstacles = this.obstacleSet.obstacles;
     obstacles.resize(count);
     for (let i = 0; i < count; i++) {
@@ -152,7 +152,7 @@ export class Cloth {
   }
 
   /** Forgets where the obstacles were, so that the next step sweeps them from where their bodies are now. */
-  restartObstacles(bodies: List<Body>): void {
+  restartObstacles(bodies: List<BodySim>): void {
     const obstacles = this.obstacleSet.obstacles;
     for (let i = 0; i < obstacles.length; i++) obstacles[i].start = this.poseOf(bodies[obstacles[i].body]);
   }
@@ -168,7 +168,7 @@ export class Cloth {
    *
    * @param air The world's wind, to which the cloth adds its own.
    */
-  step(timeStep: f32, gravity: Vec3, air: Vec3, bodies: List<Body>): void {
+  step(timeStep: f32, gravity: Vec3, air: Vec3, bodies: List<BodySim>): void {
     const settings = this.settings;
     const substep = timeStep / <f32>settings.substeps;
     const obstacles = this.obstacleSet.obstacles;
@@ -363,7 +363,7 @@ export class Cloth {
     return (block.position - block.previous) * splat(1 / this.substep);
   }
 
-  private poseOf(body: Body): Transform {
+  private poseOf(body: BodySim): Transform {
     return Transform.of(body.state.pose.position - this.origin.position, body.state.pose.rotation);
   }
 }

@@ -27,7 +27,7 @@ export class Wrench {
 /** A position, a rotation or both, for the client's frame of a body. The body keeps the part that is left out. */
 @shared
 @value
-export class Placing {
+export class PartialPose {
   pose: Transform;
   hasPosition: bool;
   hasRotation: bool;
@@ -40,7 +40,7 @@ export class Placing {
  * constraints read in every pass come first, so that they share cache lines.
  */
 @unmanaged
-export class Body {
+export class BodySim {
   state: BodyState;
   /**
    * Soft-step solver: how far this step's substeps have moved and turned the body. Between steps it is the identity.
@@ -99,9 +99,9 @@ export class Body {
   filteredVelocity: Velocity;
   def: BodyDef;
   /** The Bullet body that this one hangs from by joints and is teleported with. A Bullet body points to itself. */
-  attachedTo: Body | null;
+  attachedTo: BodySim | null;
   /** For a Bullet body, the root of its spring joints: a kinematic body if they reach any. Null for other bodies. */
-  anchor: Body | null;
+  anchor: BodySim | null;
   /** The time (s) for which the body stays awake even if it is slow. */
   wakeCounter: f32;
   /** The world's `stamp` at the last step in which the body moved. */
@@ -116,8 +116,8 @@ export class Body {
   heldForce: Velocity;
 
   /** Creates an immovable body at the origin. One that is never defined can fill the unused lanes of a batch. */
-  static create(id: i32 = -1): Body {
-    const body = Memory.allocate<Body>();
+  static create(id: i32 = -1): BodySim {
+    const body = Memory.allocate<BodySim>();
     body.id = id;
     body.node = NO_NODE;
     body.state.pose = body.previousPose = body.delta = body.def.massFrame = Transform.identity();
@@ -262,11 +262,11 @@ export class Body {
     return pose * this.def.massFrame.inverse();
   }
 
-  /** The pose of the mass frame that a placing asks for. What it leaves out is taken from `present`. */
-  poseFor(placing: Placing, present: Transform): Transform {
+  /** The pose of the mass frame for a partial pose of the client's frame. What that leaves out comes from `present`. */
+  poseFor(partial: PartialPose, present: Transform): Transform {
     const pose = this.clientPose(present);
-    if (placing.hasPosition) pose.position = placing.pose.position;
-    pose.rotation = placing.hasRotation ? placing.pose.rotation : normalizeQuat(pose.rotation);
+    if (partial.hasPosition) pose.position = partial.pose.position;
+    pose.rotation = partial.hasRotation ? partial.pose.rotation : normalizeQuat(pose.rotation);
     return pose * this.def.massFrame;
   }
 
