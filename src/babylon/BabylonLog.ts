@@ -3,7 +3,9 @@ import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Log } from "../support/Log.js";
 import { messageOf } from "../support/text.js";
 
-/** A log that writes to Babylon's `Logger`: faults always, and remarks on files once it is enabled, as in babylon-mmd. */
+/**
+ * A log that writes to Babylon's `Logger`: faults always, and remarks on files once it is enabled, as in babylon-mmd.
+ */
 export class BabylonLog implements Log {
   enabled = false;
   readonly onFault = new Observable<Error>();

@@ -2,7 +2,9 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { DeepImmutable } from "@babylonjs/core/types.js";
 import { PhysicsSettings } from "../core/PhysicsSettings.js";
 
-/** `runtime.physics`: what all of a runtime's worlds share. What babylon-mmd also has keeps its name, unit and default. */
+/**
+ * `runtime.physics`: what all of a runtime's worlds share. What babylon-mmd also has keeps its name, unit and default.
+ */
 export class BabylonPhysicsSettings extends PhysicsSettings {
   /** Sets the gravity, in model units per second squared, whatever the scale of a model's root. */
   override setGravity(gravity: DeepImmutable<Vector3>): void {

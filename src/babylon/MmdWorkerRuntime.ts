@@ -108,8 +108,8 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   }
 
   /**
-   * Runs the first half of a frame: advances the timeline, poses the models from their animations and pose hooks, and then
-   * moves the animatables.
+   * Runs the first half of a frame: advances the timeline, poses the models from their animations and pose hooks, and
+   * then moves the animatables.
    *
    * @param deltaTime Milliseconds since the last frame. Physics uses it also while the animation is paused.
    */
@@ -191,7 +191,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   }
 
   get animatables(): readonly IMmdRuntimeAnimatable[] {
-    return this.#core.modelList.animatables as IMmdRuntimeAnimatable[];
+    return this.#core.modelList.animatables;
   }
 
   /** Plays an animatable with the models. Returns false if it was there already. */
@@ -310,7 +310,9 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   }
 }
 
-/** Loads the models' class. It needs babylon-mmd, which plain Node cannot load, and the package must stay importable. */
+/**
+ * Loads the models' class. It needs babylon-mmd, which plain Node cannot load, and the package must stay importable.
+ */
 async function loadModelClass(): Promise<typeof MmdWorkerModel> {
   try {
     return (await import("./model/MmdWorkerModel.js")).MmdWorkerModel;

@@ -1,5 +1,6 @@
-// Every private member of Babylon or babylon-mmd that is used, with what it is relied on for. test/core/privates.test.ts
-// tries each on the installed versions. This file imports only their types, so any entry may use it.
+// Every private member of Babylon or babylon-mmd that is used, with what it is relied on for.
+// test/core/privates.test.ts tries each on the installed versions. This file imports only their types, so any entry may
+// use it.
 import type { Bone } from "@babylonjs/core/Bones/bone.js";
 import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -70,7 +71,9 @@ export function markAttachedNodesDirty(bone: Bone): void {
 /** Fills a skeleton's skinning matrices. */
 export type SkinningMethod = (this: Skeleton, target: Float32Array) => void;
 
-/** Replaces `_computeTransformMatrices`, which `prepare` calls on a dirty skeleton. Returns the function that undoes it. */
+/**
+ * Replaces `_computeTransformMatrices`, which `prepare` calls on a dirty skeleton. Returns the function that undoes it.
+ */
 export function replaceSkinningMethod(container: IMmdLinkedBoneContainer, method: SkinningMethod): () => void {
   const skeleton = container as unknown as { _computeTransformMatrices: SkinningMethod };
   const original = skeleton._computeTransformMatrices;

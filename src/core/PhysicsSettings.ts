@@ -42,7 +42,9 @@ export class PhysicsSettings {
     this.#world = { ...this.#world, timeStep };
   }
 
-  /** The seconds that hair is given, unseen, to fall into place after a reset. At 0 it starts from the animated pose. */
+  /**
+   * The seconds that hair is given, unseen, to fall into place after a reset. At 0 it starts from the animated pose.
+   */
   get settlingTime(): number {
     return this.#settlingTime;
   }
@@ -53,7 +55,10 @@ export class PhysicsSettings {
     this.#settlingTime = seconds;
   }
 
-  /** The solver's passes in a step. Models are tuned to 10: more make their joints stiffer, and their springs brake less. */
+  /**
+   * The solver's passes in a step. Models are tuned to 10: more make their joints stiffer, and their springs brake
+   * less.
+   */
   get iterations(): number {
     return this.#world.iterations;
   }

@@ -7,7 +7,9 @@ export interface RuntimeStatistics {
   readonly lateFrames: number;
   /** How often a chain of bodies or a garment has run away and been put back. */
   readonly rescues: number;
-  /** The milliseconds that the slowest worker spent on the results last swapped in. Inline, that is part of the frame. */
+  /**
+   * The milliseconds that the slowest worker spent on the results last swapped in. Inline, that is part of the frame.
+   */
   readonly solverTime: number;
   /** The number of workers that are running. */
   readonly workers: number;

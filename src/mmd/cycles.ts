@@ -43,7 +43,10 @@ function findCycles(next: readonly number[]): number[][] {
   return cycles;
 }
 
-/** Returns the bones that append in model space from a matrix that is on a cycle through parents and appends, or past one. */
+/**
+ * Returns the bones that append in model space from a matrix that is on a cycle through parents and appends, or past
+ * one.
+ */
 function findFeedback(bones: readonly BoneDef[]): number[] {
   if (!bones.some(({ append }) => append?.inModelSpace)) return [];
   // A bone has two values: its local motion, which has the bone's index here, and its matrix.

@@ -12,7 +12,9 @@ import type { RigBodyDef, RigDef, RigJointDef } from "../core/rig/RigDef.js";
 
 const bonesByName = new WeakMap<readonly PmxBone[], ReadonlyMap<string, number>>();
 
-/** Returns a body's bone, or `NO_BONE`. A body with a bad bone index goes to the bone with its name, if there is one. */
+/**
+ * Returns a body's bone, or `NO_BONE`. A body with a bad bone index goes to the bone with its name, if there is one.
+ */
 export function boneOfBody({ boneIndex, name }: PmxRigidBody, bones: readonly PmxBone[]): number {
   if (bones[boneIndex]) return boneIndex;
   const byName = bonesByName.get(bones) ?? new Map(bones.map((bone, index) => [bone.name, index]));
@@ -82,7 +84,10 @@ export function isUsable(joint: PmxJoint, bodies: readonly PmxRigidBody[], log: 
   return false;
 }
 
-/** Finds which bodies are still in mode 2, after those that hang from a simulated body on their parent bone become mode 1. */
+/**
+ * Finds which bodies are still in mode 2, after those that hang from a simulated body on their parent bone become mode
+ * 1.
+ */
 function positionKeepers(
   bodies: readonly PmxRigidBody[],
   joints: readonly PmxJoint[],

@@ -14,10 +14,14 @@ import {
   type SkeletonDef,
 } from "../core/skeleton/SkeletonDef.js";
 
-/** Tells where a bone lies at rest. It is asked apart from the file's data, since loaders keep it in their own bones. */
+/**
+ * Tells where a bone lies at rest. It is asked apart from the file's data, since loaders keep it in their own bones.
+ */
 export type RestPose = (bone: number) => Pick<BoneDef, "offset" | "position">;
 
-/** Turns a file's bones and morphs into a skeleton that is safe to solve. What cannot be used is left out, and logged. */
+/**
+ * Turns a file's bones and morphs into a skeleton that is safe to solve. What cannot be used is left out, and logged.
+ */
 export function describeSkeleton(pmx: PmxModel, rest: RestPose, log: Remarks): SkeletonDef {
   const { bones, morphs } = pmx;
   checkSkeletonSize(bones);

@@ -29,8 +29,8 @@ export interface ParsedPmx {
 }
 
 /**
- * Returns the garments that a PMX 2.1 file's soft bodies describe. Bullet's stiffnesses are shares of an error per pass and have
- * no physical unit, so they scale cotton's. Ropes have no faces to draw, and are left out.
+ * Returns the garments that a PMX 2.1 file's soft bodies describe. Bullet's stiffnesses are shares of an error per pass
+ * and have no physical unit, so they scale cotton's. Ropes have no faces to draw, and are left out.
  */
 export function describeSoftBodies<Mesh>({ softBodies, vertices, rigidBodies }: ParsedPmx): GarmentShape<Mesh>[] {
   return softBodies

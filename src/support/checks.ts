@@ -5,7 +5,10 @@
 import { quote } from "./text.js";
 import type { Placement, Rotation, Vector } from "./vectors.js";
 
-/** The largest coordinate or size. The solver multiplies lengths four at a time in 32-bit floats, which this keeps finite. */
+/**
+ * The largest coordinate or size. The solver multiplies lengths four at a time in 32-bit floats, which this keeps
+ * finite.
+ */
 const MAX_LENGTH = 1e9;
 /** The smallest size or mass, whose square and inverse still fit 32-bit floats. */
 const MIN_SIZE = 1e-6;

@@ -10,7 +10,9 @@ import { NO_BONE } from "../../core/skeleton/SkeletonDef.js";
 import type { LinkedBones } from "../model/LinkedBones.js";
 import type { BindingTarget } from "./BindingTarget.js";
 
-/** An `MmdAnimation` that the core's `KeyframeMotion` samples. babylon-mmd's own binding says which track drives what. */
+/**
+ * An `MmdAnimation` that the core's `KeyframeMotion` samples. babylon-mmd's own binding says which track drives what.
+ */
 export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInfo {
   readonly animation: MmdAnimationBase;
   readonly boneBindIndexMap: MmdRuntimeModelAnimation["boneBindIndexMap"];

@@ -19,7 +19,9 @@ export interface RuntimeAnimationOptions {
   readonly physicsSwitches?: boolean;
 }
 
-/** Binds an animation. The kernel samples an `MmdAnimation`; any other kind binds itself, and writes the linked bones. */
+/**
+ * Binds an animation. The kernel samples an `MmdAnimation`; any other kind binds itself, and writes the linked bones.
+ */
 export function bindAnimation(
   target: BindingTarget,
   animation: BindableAnimation,

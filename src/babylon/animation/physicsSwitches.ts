@@ -1,4 +1,5 @@
-// Finds the physics switches in each of babylon-mmd's kinds of animation, so that those of legacy motions can be ignored.
+// Finds the physics switches in each of babylon-mmd's kinds of animation, so that those of legacy motions can be
+// ignored.
 import type { Animation } from "@babylonjs/core/Animations/animation.js";
 import type { AnimationGroup } from "@babylonjs/core/Animations/animationGroup.js";
 import type { IMmdAnimation } from "babylon-mmd/esm/Loader/Animation/IMmdAnimation.js";

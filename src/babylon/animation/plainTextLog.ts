@@ -1,7 +1,9 @@
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import { quote } from "../../support/text.js";
 
-/** Returns a log that escapes its messages, for babylon-mmd's binders, which pass on names just as the files have them. */
+/**
+ * Returns a log that escapes its messages, for babylon-mmd's binders, which pass on names just as the files have them.
+ */
 export function plainTextLog(log: ILogger): ILogger {
   const escape = (message: string): string => quote(message).slice(1, -1);
   return {

@@ -88,8 +88,8 @@ export class DebugView {
   }
 
   /**
-   * Asks the solver for the contacts. A query that is asked here leaves in the frame's own batch, and so costs no trip to the worker.
-   * There is only ever one on its way, however far behind the worker is.
+   * Asks the solver for the contacts. A query that is asked here leaves in the frame's own batch, and so costs no trip
+   * to the worker. There is only ever one on its way, however far behind the worker is.
    */
   #askForContacts(): void {
     if (!this.contacts || this.#isAsking) return;
@@ -156,7 +156,10 @@ export class DebugView {
     }
   }
 
-  /** Returns where a joint is on its bodies. Its own frames are the last step's, and would shake against poses between steps. */
+  /**
+   * Returns where a joint is on its bodies. Its own frames are the last step's, and would shake against poses between
+   * steps.
+   */
   #pivotsOf(joint: Joint): JointPivots {
     const known = this.#pivots.get(joint);
     if (known?.settings === joint.settings) return known;

@@ -9,7 +9,8 @@ import { type Figure, type Outline, UNIT_OUTLINES, outlineOf } from "./outlines.
 
 type Geometry<Kind> = Extract<ShapeGeometry, { kind: Kind }>;
 
-// These sizes are shares of the view's height. What has no size of its own is sized on the screen, and so suits any unit.
+// These sizes are shares of the view's height. What has no size of its own is sized on the screen, and so suits any
+// unit.
 const MARK_RADIUS = 0.003;
 const NORMAL_LENGTH = 0.025;
 const GRID_CELL = 0.06;

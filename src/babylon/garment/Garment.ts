@@ -21,8 +21,13 @@ export type VertexSet =
 export type VertexLimit = number | ((vertex: ModelVertex) => number);
 
 /** What a garment is made from, and the first values of its properties. Lengths are in model units. */
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- An interface lists its members in the reference.
-export interface GarmentOptions extends BaseGarmentOptions<Mesh> {}
+export interface GarmentOptions extends BaseGarmentOptions<Mesh> {
+  // These repeat the base's fields under the types that apps can import, and inherit their comments.
+  readonly vertices?: VertexSet;
+  readonly pins?: VertexSet;
+  readonly maxDistance?: VertexLimit;
+  readonly backstop?: VertexLimit;
+}
 
 /** Part of a model, simulated as cloth in the model's own physics world. It goes when the model does. */
 export class Garment extends BaseGarment {

@@ -19,7 +19,10 @@ export class Gaze {
     });
   }
 
-  /** What the model looks at. While it is null, disposed, not finite or behind the model, the gaze eases back to the motion. */
+  /**
+   * What the model looks at. While it is null, disposed, not finite or behind the model, the gaze eases back to the
+   * motion.
+   */
   get target(): GazeTarget {
     return this.#controller.target;
   }

@@ -1,4 +1,5 @@
-// Reads each kind of target for the core's locators. Kinds are told by their members, so that no Babylon class is imported.
+// Reads each kind of target for the core's locators. Kinds are told by their members, so that no Babylon class is
+// imported.
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { Node } from "@babylonjs/core/node.js";

@@ -16,7 +16,9 @@ const position = new Vector3();
 export class LinkedBones {
   readonly #input: InputPose;
   readonly #bones: readonly IMmdRuntimeLinkedBone[];
-  /** Whether the bones are Babylon's own. Stand-ins may share their vectors' flags with others, and are always copied. */
+  /**
+   * Whether the bones are Babylon's own. Stand-ins may share their vectors' flags with others, and are always copied.
+   */
   readonly #ownsFlags: boolean;
   readonly #afterPhysics: readonly number[];
   /** The bones that anything has accessed. Most of a model's never are, and looking at each would miss the cache. */

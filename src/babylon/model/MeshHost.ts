@@ -31,7 +31,9 @@ export class MeshHost implements ModelHost {
     this.#skinnedSkeleton = metadata.skeleton;
   }
 
-  /** Makes the mesh skin from `matrices`, and trims its metadata. Call it once nothing in the model's making can fail. */
+  /**
+   * Makes the mesh skin from `matrices`, and trims its metadata. Call it once nothing in the model's making can fail.
+   */
   takeOverMesh({ metadata, container, trimsMetadata }: ModelPlan): void {
     this.#restoreSkinning = takeOverSkinning(container, this.matrices);
     const { header, meshes, materials, skeleton } = metadata;

@@ -120,7 +120,10 @@ export class MmdWorkerModel implements IMmdModel {
     this.core.isPaused = !!isPaused;
   }
 
-  /** The world that the model's bodies are in, in the scene's coordinates. It lasts as long as any model with its `worldId`. */
+  /**
+   * The world that the model's bodies are in, in the scene's coordinates. It lasts as long as any model with its
+   * `worldId`.
+   */
   get world(): ActorWorld {
     return this.core.requirePhysics().rigWorld.environment.actors;
   }

@@ -26,7 +26,9 @@ export class RuntimeBone implements IMmdRuntimeBone {
   readonly transformOrder: number;
   readonly flag: number;
   readonly transformAfterPhysics: boolean;
-  /** The bone's matrix in model space. It is a view of the model's `worldTransformMatrices`, for the model's whole life. */
+  /**
+   * The bone's matrix in model space. It is a view of the model's `worldTransformMatrices`, for the model's whole life.
+   */
   readonly worldMatrix: Float32Array;
   /** The place in the model's `ikSolverStates` of the IK chain whose goal this bone is, or −1. */
   readonly ikSolverIndex: number;

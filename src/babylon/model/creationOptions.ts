@@ -63,7 +63,9 @@ function mmdMetadataOf(mesh: Mesh | undefined): MmdModelMetadata {
   );
 }
 
-/** Returns the app's material proxy if it has set one, and otherwise that for babylon-mmd's own material, where it fits. */
+/**
+ * Returns the app's material proxy if it has set one, and otherwise that for babylon-mmd's own material, where it fits.
+ */
 function defaultMaterialProxy({ materials }: MmdModelMetadata): IMmdMaterialProxyConstructor<Material> | null {
   const fits = materials.every((material) => "textureMultiplicativeColor" in material && "specularColor" in material);
   return (

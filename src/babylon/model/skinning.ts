@@ -18,7 +18,8 @@ export function isTakenOver(container: IMmdLinkedBoneContainer): boolean {
 
 /**
  * Makes a skeleton skin from these model-space matrices instead of its own bones. Each skinning matrix is the bone's
- * inverse bind matrix times its matrix here, and Babylon asks for them as it draws. Returns the function that undoes it.
+ * inverse bind matrix times its matrix here, and Babylon asks for them as it draws. Returns the function that undoes
+ * it.
  */
 export function takeOverSkinning(container: IMmdLinkedBoneContainer, matrices: Float32Array): () => void {
   const restore = replaceSkinningMethod(container, function (target) {

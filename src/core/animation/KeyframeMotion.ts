@@ -11,7 +11,9 @@ export class KeyframeMotion implements Motion {
   readonly turnedBones: Int32Array;
   /** The bones whose positions the motion sets. */
   readonly movedBones: Int32Array;
-  /** The model's visibility at the frame last sampled, which is for the renderer to show; undefined if it has no keys. */
+  /**
+   * The model's visibility at the frame last sampled, which is for the renderer to show; undefined if it has no keys.
+   */
   visibility: number | undefined;
   readonly #model: Model;
   readonly #keyframes: Keyframes;

@@ -21,8 +21,8 @@ export interface LoopedRuntime {
 }
 
 /**
- * A runtime's frame, in six phases: animate, swap, compose, post-swap hooks, submit, finish. It takes two calls, so that
- * the renderer's own animations and the app can write to the models after the first phase.
+ * A runtime's frame, in six phases: animate, swap, compose, post-swap hooks, submit, finish. It takes two calls, so
+ * that the renderer's own animations and the app can write to the models after the first phase.
  *
  * Hooks and listeners run inside the phases, and may destroy a model or the runtime.
  */

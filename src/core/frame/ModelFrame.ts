@@ -69,7 +69,10 @@ export class ModelFrame {
     this.#poseWithoutPhysics();
   }
 
-  /** Before composing: reads what the app has written since `animate` to the root, the after-physics bones and the matrices. */
+  /**
+   * Before composing: reads what the app has written since `animate` to the root, the after-physics bones and the
+   * matrices.
+   */
   readLateWrites(): void {
     const { host, root, evaluator, physics, postSwapHooks } = this.#model;
     this.#cache.checkMatrices();

@@ -20,7 +20,9 @@ export interface ModelHost extends BodyStateFilter {
   readBones(): void;
   /** Before composing: copies the after-physics bones again, each followed by `InputPose.applyNow`. */
   readAfterPhysicsBones?(): void;
-  /** Shows the model's `MorphWeights` on its meshes and materials. The finish phase calls it, and the animate phase may. */
+  /**
+   * Shows the model's `MorphWeights` on its meshes and materials. The finish phase calls it, and the animate phase may.
+   */
   writeMorphs(): void;
   /** Finish phase: `matrices` hold the frame's final pose, which the renderer is to draw. */
   writePose(): void;

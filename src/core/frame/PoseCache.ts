@@ -42,7 +42,10 @@ export class PoseCache {
     this.#isValid = false;
   }
 
-  /** Animate phase: invalidates the pose if a bone, a bone morph or an IK switch has changed, or if a hook may change one. */
+  /**
+   * Animate phase: invalidates the pose if a bone, a bone morph or an IK switch has changed, or if a hook may change
+   * one.
+   */
   checkSources(): void {
     const { input, morphs, poseHooks, postSwapHooks, ikSolverStates } = this.#sources;
     const hasHooks = !poseHooks.isEmpty || !postSwapHooks.isEmpty;

@@ -16,7 +16,10 @@ export interface GazeDef<Target, BoneChoice> {
     readonly upperBody?: GazeLimit;
     /** The limit of head and neck together, from the chest. The default is 75° and 35°. */
     readonly head?: GazeLimit;
-    /** The eyes' limit, before the model's eye ratio. The default is 10° and 8°, and up to three times that for a low ratio. */
+    /**
+     * The eyes' limit, before the model's eye ratio. The default is 10° and 8°, and up to three times that for a low
+     * ratio.
+     */
     readonly eyes?: GazeLimit;
   };
   /**

@@ -5,7 +5,9 @@ import type { Sight } from "./Sight.js";
 /** The time from the start of one saccade to the next (ms). */
 const MIN_INTERVAL = 400;
 const MAX_INTERVAL = 2200;
-/** The widest saccade is about the size of a face at talking distance, so that the eyes still seem to be on the target. */
+/**
+ * The widest saccade is about the size of a face at talking distance, so that the eyes still seem to be on the target.
+ */
 const MAX_YAW = 2 * DEGREE;
 const MAX_PITCH = 1.2 * DEGREE;
 /** How long the eyes are under way (ms). */

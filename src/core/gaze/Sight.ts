@@ -12,7 +12,9 @@ export class Sight {
   readonly previousTarget: vec3 = new Float64Array(3);
   /** The point that the eyes are on, which trails the target by a little. */
   readonly focus: vec3 = new Float64Array(3);
-  /** Whether a target is looked at. Without one the points mean nothing, and the bones hold their angles as they fade. */
+  /**
+   * Whether a target is looked at. Without one the points mean nothing, and the bones hold their angles as they fade.
+   */
   hasTarget = false;
   /** Whether the target has been taken up in this frame. */
   isTargetNew = false;

@@ -83,7 +83,10 @@ export class TargetTracker {
     return !this.#isBehind;
   }
 
-  /** Finds the point above the head's pivot at the height of the eyes. It is on the line of sight, and a turn hardly moves it. */
+  /**
+   * Finds the point above the head's pivot at the height of the eyes. It is on the line of sight, and a turn hardly
+   * moves it.
+   */
   #findOrigin(result: vec3): void {
     const frames = this.#frames;
     frames.positionOf(this.#head, result);

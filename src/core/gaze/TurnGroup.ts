@@ -97,7 +97,10 @@ export class TurnGroup {
     return direction[2] <= 0;
   }
 
-  /** Sets `turn`, in the base's frame. It leads from the motion's yaw and pitch to the gaze's, and keeps the motion's roll. */
+  /**
+   * Sets `turn`, in the base's frame. It leads from the motion's yaw and pitch to the gaze's, and keeps the motion's
+   * roll.
+   */
   #findTurn({ strength }: Sight): void {
     const { base, tip, limit, reach } = this.#def;
     motion.yaw = motion.pitch = 0;

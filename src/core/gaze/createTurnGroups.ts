@@ -10,7 +10,10 @@ import { TurningBone } from "./TurningBone.js";
 /** A bone that moves the head less than this for each radian of its own would have to be wrung to do its share. */
 const MIN_GAIN = 0.25;
 
-/** Returns the upper body's group and then the head's, without one that has nothing to do. A missing bone's share is the head's. */
+/**
+ * Returns the upper body's group and then the head's, without one that has nothing to do. A missing bone's share is the
+ * head's.
+ */
 export function createTurnGroups(
   skeleton: KernelSkeleton,
   frames: BoneFrames,

@@ -2,7 +2,10 @@ import { checkOptionNames, describe } from "../../support/checks.js";
 import { quote } from "../../support/text.js";
 import { type BoneDef, NO_BONE } from "../skeleton/SkeletonDef.js";
 
-/** The usual names of each role's bone, the likeliest first. Japanese leads, because files often have wrong English names. */
+/**
+ * The usual names of each role's bone, the likeliest first. Japanese leads, because files often have wrong English
+ * names.
+ */
 const NAMES = {
   upperBody: ["上半身2", "上半身", "upper body 2", "chest", "upper body", "spine"],
   neck: ["首", "クビ", "neck"],

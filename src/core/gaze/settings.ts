@@ -22,7 +22,10 @@ const LIMITS = {
   head: { yaw: 75 * DEGREE, pitch: 35 * DEGREE },
   eyes: { yaw: 10 * DEGREE, pitch: 8 * DEGREE },
 };
-/** Eyes that take little of the both-eyes bone's turn barely move within those limits, so theirs widen by 1 / √ratio, up to this factor. */
+/**
+ * Eyes that take little of the both-eyes bone's turn barely move within those limits, so theirs widen by 1 / √ratio, up
+ * to this factor.
+ */
 const MAX_EYE_WIDENING = 3;
 const SHARES = { upperBody: 0, neck: 0.4, head: 0.6 };
 

@@ -7,7 +7,9 @@ import type { Root } from "../skeleton/Root.js";
 import { rotationOf } from "../skeleton/rotationOf.js";
 import { MATRIX_WORDS, type KernelSkeleton, TRANSLATION } from "../skeleton/KernelSkeleton.js";
 
-/** Two unit vectors whose dot product is within this of −1 count as opposite, and have no shortest turn of their own. */
+/**
+ * Two unit vectors whose dot product is within this of −1 count as opposite, and have no shortest turn of their own.
+ */
 const OPPOSITE_TOLERANCE = 1e-12;
 
 const present = { rotation: new Float64Array(4), position: new Float64Array(3) };

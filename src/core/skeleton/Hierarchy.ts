@@ -2,7 +2,9 @@ import { type BoneDef, type IkDef, NO_BONE } from "./SkeletonDef.js";
 
 /** Which bones an IK chain must update. See IkChain in the kernel. */
 export interface ChainPlan {
-  /** The bones that the links move and that lead to a link or the effector, parents first. Each iteration updates them. */
+  /**
+   * The bones that the links move and that lead to a link or the effector, parents first. Each iteration updates them.
+   */
   readonly spine: number[];
   /** The other bones that the links move. They are updated once, after the last iteration. */
   readonly branches: number[];
@@ -37,7 +39,10 @@ export class Hierarchy {
     return line;
   }
 
-  /** Returns a search for the first bone of a lineage that passes the test, or `NO_BONE`. All its calls take linear time. */
+  /**
+   * Returns a search for the first bone of a lineage that passes the test, or `NO_BONE`. All its calls take linear
+   * time.
+   */
   searchUp(test: (bone: number) => boolean): (bone: number) => number {
     const known = new Map([[NO_BONE, NO_BONE]]);
     return (bone) => {

@@ -9,7 +9,9 @@ export interface PoseComposer {
 
 /** Turns a frame's local transforms into model-space matrices, lazily: it works only when something has changed. */
 export class PoseEvaluator {
-  /** The host's copy of the present layer. It is a copy, because growing the kernel's memory detaches any view of it. */
+  /**
+   * The host's copy of the present layer. It is a copy, because growing the kernel's memory detaches any view of it.
+   */
   readonly matrices: Float32Array;
   readonly #skeleton: KernelSkeleton;
   readonly #morphs: MorphWeights;

@@ -16,7 +16,10 @@ export class Root {
   readonly rotation = quat.identity(new Float64Array(4));
   /** The largest of the scales along the root's three axes. */
   scale = 1;
-  /** Whether the root is mirrored, and so has no rigid pose. `position` and `rotation` are then those in a scene mirrored along X. */
+  /**
+   * Whether the root is mirrored, and so has no rigid pose. `position` and `rotation` are then those in a scene
+   * mirrored along X.
+   */
   isMirrored = false;
   /** A count that rises with each change of the matrix. */
   version = 0;
