@@ -2,7 +2,6 @@
 // a ClothResult for each cloth id, and those cloths' particles. The reports come last.
 import { BodyState } from "./BodyState";
 import { ResultBlock } from "./clothRecords";
-import { Memory } from "../base/memory";
 import { Packet, vectorsIn } from "./Packet";
 import { Transform } from "../math/Transform";
 
