@@ -24,7 +24,7 @@ describe("the tarball", () => {
 
   it("holds no module whose source is gone", () => {
     const modules = readdirSync(installed("dist"), { recursive: true }).filter((name) => name.endsWith(".d.ts"));
-    expect(modules).toContain("index.d.ts");
+    expect(modules).toContain(join("entries", "index.d.ts"));
     expect(modules.filter((name) => !existsSync(join(checkout, "src", name.replace(".d.ts", ".ts"))))).toEqual([]);
   });
 
@@ -95,10 +95,10 @@ describe("in server-side rendering", () => {
 describe("a bundle", () => {
   const PARTS = {
     Babylon: /\/node_modules\/(@babylonjs|babylon-mmd)\//,
-    "the runtime": /\/yuremono\/dist\/runtime\/MmdWorkerRuntime/,
-    gaze: /\/yuremono\/dist\/gaze\//,
-    cloth: /\/yuremono\/dist\/cloth\//,
-    "the debug view": /\/yuremono\/dist\/debug\//,
+    "the runtime": /\/yuremono\/dist\/(babylon\/MmdWorkerRuntime|core\/Runtime)/,
+    gaze: /\/yuremono\/dist\/(babylon|core)\/gaze\//,
+    cloth: /\/yuremono\/dist\/(cloth|babylon\/garment|core\/garment)\//,
+    "the debug view": /\/yuremono\/dist\/babylon\/debug\//,
   };
 
   /** What is imported, from where, and the only parts that may come with it. Each entry needs a row for `*`. */

@@ -35,7 +35,11 @@ export interface PointerView {
  * @param matrices The model's matrices, in model space, which are read anew in each frame.
  * @param readRoot Returns the world matrix that the model's root has now, or undefined once the root is gone.
  */
-export function faceLocator(bones: readonly NamedBone[], matrices: Float32Array, readRoot: () => ReadonlyMat4 | undefined): Locator {
+export function faceLocator(
+  bones: readonly NamedBone[],
+  matrices: Float32Array,
+  readRoot: () => ReadonlyMat4 | undefined,
+): Locator {
   const frames = new BoneFrames(matrices);
   const eyes = [findUsualBone(bones, "leftEye"), findUsualBone(bones, "rightEye")];
   const [left, right] = eyes.includes(NO_BONE) ? eyes.fill(findUsualBone(bones, "head")) : eyes;
