@@ -7,7 +7,7 @@ import { Memory } from "../base/memory";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
 import { PoseHistory } from "../rig/PoseHistory";
-import { Rig } from "../rig/Rig";
+import { RigSim } from "../rig/RigSim";
 import { BatchHistory } from "./BatchHistory";
 import { SkinnedPoint } from "./skinning";
 import { MeshDeformer } from "./MeshDeformer";
@@ -17,7 +17,7 @@ import { MeshDeformer } from "./MeshDeformer";
 export class GarmentSim {
   /** The rig's root in the last frame. */
   lastRoot: Transform;
-  rig: Rig;
+  rig: RigSim;
   /** The cloth's id in the rig's world. */
   cloth: i32;
   /** The bone that the cloth mostly hangs from, and its history. A jump of that bone teleports the cloth. */
@@ -52,7 +52,7 @@ export class GarmentSim {
   obstacleSet: ObstacleSet;
   deformer: MeshDeformer;
 
-  static create(rig: Rig, cloth: i32, particleCount: i32, anchorBone: i32): GarmentSim {
+  static create(rig: RigSim, cloth: i32, particleCount: i32, anchorBone: i32): GarmentSim {
     const garment = Memory.allocate<GarmentSim>();
     const blocks = blocksFor(particleCount);
     garment.rig = rig;

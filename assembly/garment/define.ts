@@ -2,7 +2,7 @@
 import { Memory } from "../base/memory";
 import { splat } from "../math/floats";
 import { ObstacleDef } from "../protocol/clothRecords";
-import { Rig } from "../rig/Rig";
+import { RigSim } from "../rig/RigSim";
 import { GarmentSim } from "./GarmentSim";
 import { DrawnVertex, Spoke } from "./MeshDeformer";
 import { SkinnedPoint } from "./skinning";
@@ -34,7 +34,7 @@ class GarmentParticleDef {
 }
 
 /** Creates a garment from the GarmentDef at an address, which the caller may free afterwards. */
-export function createGarment(rig: Rig, address: usize): GarmentSim {
+export function createGarment(rig: RigSim, address: usize): GarmentSim {
   const def = changetype<GarmentDef>(address);
   const particles = changetype<GarmentParticleDef>(Memory.after(def, 1));
   const spokes = changetype<Spoke>(Memory.after(particles, def.particleCount));

@@ -77,13 +77,19 @@ export class Archive {
     return share >= 0 && share <= 1 ? share : 0;
   }
 
-  /** One that may never have been set, and is then all zeros. */
+  /** A length of time, which is finite and not negative. */
+  duration(value: f32): f32 {
+    const duration = this.float(value);
+    return duration >= 0 && duration < LARGEST ? duration : 0;
+  }
+
+  /** A transform that may never have been set, and is then all zeros. */
   transform(pose: Transform): void {
     pose.position = this.coordinates(pose.position);
     pose.rotation = this.rotation(pose.rotation, zero());
   }
 
-  /** One that always has a rotation. */
+  /** A transform that always has a rotation. */
   pose(pose: Transform): void {
     pose.position = this.coordinates(pose.position);
     pose.rotation = this.rotation(pose.rotation, identityQuat());

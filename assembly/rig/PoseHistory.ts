@@ -62,6 +62,6 @@ export class PoseHistory {
   serialize(archive: Archive): void {
     archive.pose(this.current);
     archive.velocity(this.velocity);
-    this.straySteps = archive.float(this.straySteps);
+    this.straySteps = archive.duration(this.straySteps);
   }
 }

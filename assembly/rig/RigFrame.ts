@@ -47,8 +47,8 @@ export class RigFrame {
 
   serialize(archive: Archive): void {
     this.originShift = archive.coordinates(this.originShift);
-    this.lastElapsed = archive.float(this.lastElapsed);
-    this.playbackSpeedChange = archive.float(this.playbackSpeedChange);
+    this.lastElapsed = archive.duration(this.lastElapsed);
+    this.playbackSpeedChange = archive.share(this.playbackSpeedChange);
     this.isPoseReplaced = archive.flag(this.isPoseReplaced);
     this.isPushed = archive.flag(this.isPushed);
   }

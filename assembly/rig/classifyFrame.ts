@@ -5,7 +5,7 @@ import { Packet } from "../protocol/Packet";
 import { resultTime } from "../protocol/results";
 import { zonesBetween } from "./deadZone";
 import { PoseHistory } from "./PoseHistory";
-import { Rig } from "./Rig";
+import { RigSim } from "./RigSim";
 import { FrameKind } from "./RigFrame";
 
 /**
@@ -18,7 +18,7 @@ import { FrameKind } from "./RigFrame";
  * @param windSpeed In world units per second, at the height of a gust.
  */
 export function classifyFrame(
-  rig: Rig,
+  rig: RigSim,
   front: Packet,
   hasResults: bool,
   now: f64,
@@ -47,25 +47,25 @@ export function classifyFrame(
 }
 
 /** Reports that the animation's speed has changed by this share. More than 1 counts as 1. */
-export function reportPlaybackSpeedChange(rig: Rig, share: f32): void {
+export function reportPlaybackSpeedChange(rig: RigSim, share: f32): void {
   rig.frame.playbackSpeedChange = max(rig.frame.playbackSpeedChange, min<f32>(share, 1));
 }
 
 /** Reports that the next pose has another source than the last, such as a new motion. */
-export function reportPoseReplaced(rig: Rig): void {
+export function reportPoseReplaced(rig: RigSim): void {
   rig.frame.isPoseReplaced = true;
 }
 
 /** Reports a force or an impulse on a body of the world, or a floor that has moved. */
-export function reportPush(rig: Rig): void {
+export function reportPush(rig: RigSim): void {
   rig.frame.isPushed = true;
 }
 
-function isStall(rig: Rig, seconds: f32, neighbour: f32): bool {
+function isStall(rig: RigSim, seconds: f32, neighbour: f32): bool {
   return seconds > rig.tolerances.stallRatio * max(neighbour, rig.tolerances.timeStep);
 }
 
-function hasRootJerked(rig: Rig): bool {
+function hasRootJerked(rig: RigSim): bool {
   return hasStrayed(rig, rig.rootHistory, rig.root, zonesInFrame(rig, rig.tolerances.jerkZones));
 }
 
@@ -73,7 +73,7 @@ function hasRootJerked(rig: Rig): bool {
  * A dance jerks its anchors all the time, so one that was moving has jumped only at a cut. But in a frame longer than a
  * step the solver has run ahead on the anchor's predicted path, and there it jumps by the error of that prediction.
  */
-function hasAnchorJumped(rig: Rig): bool {
+function hasAnchorJumped(rig: RigSim): bool {
   const tolerances = rig.tolerances;
   const maxZones = rig.frameSteps > tolerances.predictionSteps ? tolerances.maxPredictionZones : <f32>Infinity;
   for (let i = 0; i < rig.anchors.length; i++) {
@@ -86,19 +86,19 @@ function hasAnchorJumped(rig: Rig): bool {
 }
 
 /** Whether a pose is farther from where its history leads than this many dead zones. */
-function hasStrayed(rig: Rig, history: PoseHistory, pose: Transform, zones: f32): bool {
+function hasStrayed(rig: RigSim, history: PoseHistory, pose: Transform, zones: f32): bool {
   const expected = history.expectedAfter(rig.frame.elapsed);
   expected.position += rig.frame.originShift;
   return zonesBetween(expected, pose, rig.tolerances) > zones;
 }
 
 /** Scales a number of dead zones from one step to this frame. */
-function zonesInFrame(rig: Rig, zones: f32): f32 {
+function zonesInFrame(rig: RigSim, zones: f32): f32 {
   return zones * max(rig.frameZones, rig.tolerances.minFrameZones);
 }
 
 /** Whether a chain hangs from a joint below this height. A floor there prises the joint open. */
-function hangsBelow(rig: Rig, height: f32): bool {
+function hangsBelow(rig: RigSim, height: f32): bool {
   if (height == -Infinity) return false;
   for (let i = 0; i < rig.links.length; i++) {
     const link = rig.links[i];

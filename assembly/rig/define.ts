@@ -3,34 +3,34 @@ import { Transform } from "../math/Transform";
 import { vec3, vec4 } from "../math/vec3";
 import { Archive } from "../protocol/Archive";
 import { Skeleton } from "../skeleton/Skeleton";
-import { NO_ANCHOR, Rig } from "./Rig";
+import { NO_ANCHOR, RigSim } from "./RigSim";
 
 /** Fill in its tolerances before any other use. */
-export function createRig(skeleton: Skeleton, world: i32, scale: f32): Rig {
-  return Rig.create(skeleton, world, scale);
+export function createRig(skeleton: Skeleton, world: i32, scale: f32): RigSim {
+  return RigSim.create(skeleton, world, scale);
 }
 
-export function releaseRig(rig: Rig): void {
+export function releaseRig(rig: RigSim): void {
   rig.release();
 }
 
-export function serializeRig(rig: Rig, archive: Archive): void {
+export function serializeRig(rig: RigSim, archive: Archive): void {
   rig.serialize(archive);
 }
 
 /** The address of the rig's RigTolerances. */
-export function rigTolerancesAddress(rig: Rig): usize {
+export function rigTolerancesAddress(rig: RigSim): usize {
   return changetype<usize>(rig.tolerances);
 }
 
-/** The address of the rig's Corrections. */
-export function rigCorrectionsAddress(rig: Rig): usize {
+/** The address of the rig's CorrectionTable. */
+export function rigCorrectionsAddress(rig: RigSim): usize {
   return changetype<usize>(rig.corrections);
 }
 
 /** Takes the body's pose in its bone's frame, in world units. Define all bodies before giving any a role. */
 export function defineRigBody(
-  rig: Rig,
+  rig: RigSim,
   id: i32,
   bone: i32,
   writesBone: bool,
@@ -54,29 +54,29 @@ export function defineRigBody(
 }
 
 /** Tells the rig of a body's new id in its world. */
-export function renumberRigBody(rig: Rig, body: i32, id: i32): void {
+export function renumberRigBody(rig: RigSim, body: i32, id: i32): void {
   rig.bodies[body].id = id;
 }
 
-export function setRigRoot(rig: Rig, x: f32, y: f32, z: f32, qx: f32, qy: f32, qz: f32, qw: f32): void {
+export function setRigRoot(rig: RigSim, x: f32, y: f32, z: f32, qx: f32, qy: f32, qz: f32, qw: f32): void {
   rig.root = Transform.of(vec3(x, y, z), vec4(qx, qy, qz, qw));
 }
 
 /** Keeps the first `anchorCount` anchors, with their history, and takes the roles of all other bodies away. */
-export function clearRoles(rig: Rig, anchorCount: i32): void {
+export function clearRoles(rig: RigSim, anchorCount: i32): void {
   rig.anchors.resize(anchorCount);
   rig.simulated.clear();
   rig.links.clear();
 }
 
-export function makeAnchor(rig: Rig, body: i32): void {
+export function makeAnchor(rig: RigSim, body: i32): void {
   const anchor = rig.anchors.appendZeroed();
   anchor.body = rig.bodies[body];
   anchor.restart(rig.animatedPose(anchor.body));
 }
 
 /** @param anchor The index among the anchors of the one that the body hangs from, or NO_ANCHOR. */
-export function makeSimulated(rig: Rig, index: i32, anchor: i32, isSteered: bool): void {
+export function makeSimulated(rig: RigSim, index: i32, anchor: i32, isSteered: bool): void {
   const body = rig.bodies[index];
   body.anchor = anchor;
   body.isSteered = isSteered;
@@ -85,7 +85,7 @@ export function makeSimulated(rig: Rig, index: i32, anchor: i32, isSteered: bool
 }
 
 /** Returns the address of the link's LinkDef, for the caller to fill in. */
-export function linkBodies(rig: Rig, body: i32, parent: i32): usize {
+export function linkBodies(rig: RigSim, body: i32, parent: i32): usize {
   const link = rig.links.append();
   link.body = rig.bodies[body];
   link.parent = rig.bodies[parent];

@@ -4,11 +4,11 @@ import { Memory } from "../base/memory";
 import { Vec3 } from "../math/vec3";
 import { BodyState } from "../protocol/BodyState";
 import { resetFilter } from "./display/jitterFilter";
-import { RigDisplay } from "./display/RigDisplay";
-import { RigInput } from "./input/RigInput";
+import { RigDisplaySim } from "./display/RigDisplaySim";
+import { RigInputSim } from "./input/RigInputSim";
 import { wakeRig } from "./input/sleep";
 import { resetTunnelRecovery } from "./input/tunnelRecovery";
-import { Rig } from "./Rig";
+import { RigSim } from "./RigSim";
 
 /** A rig's root in the last frame that was submitted, and how far the world's origin has shifted it since. */
 @shared
@@ -22,24 +22,24 @@ const root = Memory.allocate<DurableRoot>();
 const motion = Memory.allocate<BodyState>();
 
 /** Returns the address of a `DurableRoot` that holds the rig's, and that `resumeRigRoot` takes. */
-export function rigRootAddress(rig: Rig): usize {
+export function rigRootAddress(rig: RigSim): usize {
   rig.rootHistory.save(root.motion);
   root.originShift = rig.frame.originShift;
   return changetype<usize>(root);
 }
 
-export function resumeRigRoot(rig: Rig): void {
+export function resumeRigRoot(rig: RigSim): void {
   rig.rootHistory.resume(root.motion);
   rig.frame.originShift = root.originShift;
 }
 
 /** Returns the address of a `BodyState` that holds an anchor's pose and velocity, and that `resumeAnchor` takes. */
-export function anchorMotionAddress(rig: Rig, anchor: i32): usize {
+export function anchorMotionAddress(rig: RigSim, anchor: i32): usize {
   rig.anchors[anchor].save(motion);
   return changetype<usize>(motion);
 }
 
-export function resumeAnchor(rig: Rig, anchor: i32): void {
+export function resumeAnchor(rig: RigSim, anchor: i32): void {
   rig.anchors[anchor].resume(motion);
 }
 
@@ -49,7 +49,7 @@ export function resumeAnchor(rig: Rig, anchor: i32): void {
  * @param frameLength That of the last frame (s).
  * @param wasPredicted The last step started after the last frame.
  */
-export function restartRigInput(input: RigInput, frameLength: f32, wasPredicted: bool): void {
+export function restartRigInput(input: RigInputSim, frameLength: f32, wasPredicted: bool): void {
   const rig = input.rig;
   rig.frame.elapsed = frameLength;
   rig.frame.lastElapsed = 0;
@@ -61,7 +61,7 @@ export function restartRigInput(input: RigInput, frameLength: f32, wasPredicted:
 }
 
 /** Starts the corrections of the picture afresh, in the middle of a motion. Resume the anchors first. */
-export function restartRigDisplay(display: RigDisplay): void {
+export function restartRigDisplay(display: RigDisplaySim): void {
   const rig = display.rig;
   display.projectionTime = 0;
   resetFilter(display);

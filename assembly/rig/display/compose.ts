@@ -5,15 +5,15 @@ import { Transform } from "../../math/Transform";
 import { Packet } from "../../protocol/Packet";
 import { resultState } from "../../protocol/results";
 import { measureTeleport } from "../deadZone";
-import { NO_ANCHOR } from "../Rig";
+import { NO_ANCHOR } from "../RigSim";
 import { FrameKind } from "../RigFrame";
 import { filterChains, finishFilter, resetFilter } from "./jitterFilter";
 import { finishProjection, needsProjection, projectJoints } from "./jointProjection";
 import { predictionShareOf, shiftAnchor, shiftChains } from "./predictionCorrection";
-import { RigDisplay } from "./RigDisplay";
+import { RigDisplaySim } from "./RigDisplaySim";
 
 /** Writes the simulated bones of a classified frame into the skeleton's shown layer. A frame may call it again. */
-export function composeRig(display: RigDisplay, front: Packet): void {
+export function composeRig(display: RigDisplaySim, front: Packet): void {
   const rig = display.rig;
   // Velocities would take the bodies of late results apart, so those are drawn as they are.
   const advance = rig.frame.is(FrameKind.Late) ? <f32>0 : rig.frame.lag;
@@ -27,18 +27,18 @@ export function composeRig(display: RigDisplay, front: Packet): void {
 }
 
 /** Ends a frame that has been submitted. */
-export function finishRigDisplay(display: RigDisplay): void {
+export function finishRigDisplay(display: RigDisplaySim): void {
   finishFilter(display);
   finishProjection(display);
 }
 
 /** Forgets the last pictures, after a reset. */
-export function resetRigDisplay(display: RigDisplay): void {
+export function resetRigDisplay(display: RigDisplaySim): void {
   resetFilter(display);
 }
 
 /** The address of a Transform that holds a body's pose on screen, in the world. */
-export function shownBodyPose(display: RigDisplay, index: i32, isSimulated: bool): usize {
+export function shownBodyPose(display: RigDisplaySim, index: i32, isSimulated: bool): usize {
   const body = display.bodies[index];
   if (!isSimulated) body.pose = display.rig.drawnPose(display.rig.bodies[index]);
   return changetype<usize>(body.pose);
@@ -48,7 +48,7 @@ export function shownBodyPose(display: RigDisplay, index: i32, isSimulated: bool
  * Puts the anchors at their animated poses. Where that is outside the dead zone around their poses in the results,
  * their chains are re-anchored: drawn as if teleported, which the solver will hear of only when the frame is submitted.
  */
-function placeAnchors(display: RigDisplay, front: Packet, advance: f32, predictionShare: f32): void {
+function placeAnchors(display: RigDisplaySim, front: Packet, advance: f32, predictionShare: f32): void {
   const rig = display.rig;
   const steps = min<f32>(rig.frameSteps, 2);
   // Re-anchoring in every frame would hide the joints' give, but multiplies shake.
@@ -70,7 +70,7 @@ function placeAnchors(display: RigDisplay, front: Packet, advance: f32, predicti
   }
 }
 
-function placeSimulatedBodies(display: RigDisplay, front: Packet, advance: f32): void {
+function placeSimulatedBodies(display: RigDisplaySim, front: Packet, advance: f32): void {
   const rig = display.rig;
   for (let i = 0; i < rig.simulated.length; i++) {
     const body = rig.simulated[i];
@@ -84,7 +84,7 @@ function placeSimulatedBodies(display: RigDisplay, front: Packet, advance: f32):
   }
 }
 
-function writeBones(display: RigDisplay): void {
+function writeBones(display: RigDisplaySim): void {
   const rig = display.rig;
   const toModel = rig.root.inverse();
   const shrink = splat(1 / rig.scale);

@@ -9,10 +9,10 @@ import { dotQuat } from "../../math/quat";
 import { Transform } from "../../math/Transform";
 import { lengthSquared } from "../../math/vec3";
 import { RigTolerances } from "../RigTolerances";
-import { DisplayBody, RigDisplay } from "./RigDisplay";
+import { DisplayBody, RigDisplaySim } from "./RigDisplaySim";
 
 /** Filters the poses of the bodies that hang from nearly still anchors. A frame may call it more than once. */
-export function filterChains(display: RigDisplay): void {
+export function filterChains(display: RigDisplaySim): void {
   const rig = display.rig;
   const tolerances = rig.tolerances;
   const elapsed = rig.frame.elapsed;
@@ -38,7 +38,7 @@ export function filterChains(display: RigDisplay): void {
 }
 
 /** Ends a frame, once the anchors have their new velocities. */
-export function finishFilter(display: RigDisplay): void {
+export function finishFilter(display: RigDisplaySim): void {
   const rig = display.rig;
   const tolerances = rig.tolerances;
   const wasFiltering = display.isFiltering;
@@ -58,7 +58,7 @@ export function finishFilter(display: RigDisplay): void {
 }
 
 /** Starts the filter afresh, for a rig that has been put at rest. */
-export function resetFilter(display: RigDisplay): void {
+export function resetFilter(display: RigDisplaySim): void {
   for (let i = 0; i < display.anchors.length; i++) display.anchors[i].filterWeight = 1;
   for (let i = 0; i < display.bodies.length; i++) forget(display.bodies[i]);
   display.isFiltering = true;

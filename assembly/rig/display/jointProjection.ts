@@ -4,24 +4,24 @@
 import { splat, zero } from "../../math/floats";
 import { lengthSquared } from "../../math/vec3";
 import { FrameKind } from "../RigFrame";
-import { RigDisplay } from "./RigDisplay";
+import { RigDisplaySim } from "./RigDisplaySim";
 
 /** These kinds of frame disturb the solver, whose joints then take some time to close. A late one is over with its frame. */
 const LASTING = FrameKind.Stalled | FrameKind.Jumped | FrameKind.Pushed;
 
-export function needsProjection(display: RigDisplay): bool {
+export function needsProjection(display: RigDisplaySim): bool {
   return display.rig.frame.kind != FrameKind.Ordinary || display.projectionTime > 0;
 }
 
 /** Ends a frame. */
-export function finishProjection(display: RigDisplay): void {
+export function finishProjection(display: RigDisplaySim): void {
   const rig = display.rig;
   const timeLeft = max<f32>(0, display.projectionTime - rig.frame.elapsed);
   display.projectionTime = rig.frame.is(LASTING) ? rig.tolerances.projectionTime : timeLeft;
 }
 
 /** Pulls the bodies towards their joints, from the anchors down. */
-export function projectJoints(display: RigDisplay): void {
+export function projectJoints(display: RigDisplaySim): void {
   const rig = display.rig;
   for (let i = 0; i < display.bodies.length; i++) display.bodies[i].pull = zero();
   for (let i = 0; i < rig.links.length; i++) {

@@ -8,10 +8,10 @@ import { rotate } from "../../math/quat";
 import { Transform, Velocity } from "../../math/Transform";
 import { Vec3, cross } from "../../math/vec3";
 import { FrameKind } from "../RigFrame";
-import { DisplayBody, RigDisplay } from "./RigDisplay";
+import { DisplayBody, RigDisplaySim } from "./RigDisplaySim";
 
 /** The share of the prediction's error that this frame corrects. It grows with the frame, up to one of two steps. */
-export function predictionShareOf(display: RigDisplay): f32 {
+export function predictionShareOf(display: RigDisplaySim): f32 {
   const rig = display.rig;
   const excessSteps = min<f32>(rig.frameSteps, 2) - rig.tolerances.predictionSteps;
   const isWanted = excessSteps > 0 && !rig.frame.is(FrameKind.Late);
@@ -25,7 +25,7 @@ export function shiftAnchor(anchor: DisplayBody, predicted: Transform, share: f3
 }
 
 /** Passes the anchors' shifts down their chains. */
-export function shiftChains(display: RigDisplay): void {
+export function shiftChains(display: RigDisplaySim): void {
   const links = display.rig.links;
   for (let i = 0; i < links.length; i++) {
     const link = links[i];

@@ -2,10 +2,10 @@
 import { lengthSquared } from "../../math/vec3";
 import { Packet } from "../../protocol/Packet";
 import { resultState } from "../../protocol/results";
-import { Rig } from "../Rig";
+import { RigSim } from "../RigSim";
 
 /** Whether the results have any body farther than this from the anchor that it hangs from. */
-export function hasDistantBodies(rig: Rig, front: Packet, distance: f32): bool {
+export function hasDistantBodies(rig: RigSim, front: Packet, distance: f32): bool {
   for (let i = 0; i < rig.links.length; i++) {
     const body = rig.links[i].body;
     const anchor = resultState(front, rig.world, rig.anchors[body.anchor].body.id).pose.position;

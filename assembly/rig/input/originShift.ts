@@ -5,17 +5,17 @@ import { identityQuat } from "../../math/quat";
 import { Transform } from "../../math/Transform";
 import { vec3 } from "../../math/vec3";
 import { Packet } from "../../protocol/Packet";
-import { Rig } from "../Rig";
-import { RigInput } from "./RigInput";
+import { RigSim } from "../RigSim";
+import { RigInputSim } from "./RigInputSim";
 import { teleportRig } from "./teleport";
 
 /** Reports that the root has come to lie this much farther along in the world, without having moved in the scene. */
-export function reportOriginShift(rig: Rig, x: f32, y: f32, z: f32): void {
+export function reportOriginShift(rig: RigSim, x: f32, y: f32, z: f32): void {
   if (rig.corrections.originShift.permit()) rig.frame.originShift += vec3(x, y, z);
 }
 
 /** Teleports the rig by the shifts that have been reported since the last frame. */
-export function applyOriginShift(input: RigInput, queue: Packet): void {
+export function applyOriginShift(input: RigInputSim, queue: Packet): void {
   const rig = input.rig;
   const shift = rig.frame.originShift;
   rig.frame.submittedOriginShift = shift;

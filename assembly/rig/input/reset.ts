@@ -5,14 +5,14 @@ import { enqueue, enqueueTransform } from "../../protocol/enqueue";
 import { Packet } from "../../protocol/Packet";
 import { resultState } from "../../protocol/results";
 import { measureTeleport, zonesBetween } from "../deadZone";
-import { Rig } from "../Rig";
-import { RigInput } from "./RigInput";
+import { RigSim } from "../RigSim";
+import { RigInputSim } from "./RigInputSim";
 import { wakeRig } from "./sleep";
 import { enqueueTeleports } from "./teleport";
 import { resetTunnelRecovery } from "./tunnelRecovery";
 
 /** Whether this frame's pose is so far from the last that long hair would whip about if it were teleported there. */
-export function isResetWorthwhile(rig: Rig): bool {
+export function isResetWorthwhile(rig: RigSim): bool {
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
     if (!anchor.hasChains) continue;
@@ -23,7 +23,7 @@ export function isResetWorthwhile(rig: Rig): bool {
 }
 
 /** Puts every body at its animated pose, at rest. */
-export function resetRig(input: RigInput, queue: Packet): void {
+export function resetRig(input: RigInputSim, queue: Packet): void {
   const rig = input.rig;
   for (let i = 0; i < rig.anchors.length; i++) rig.anchors[i].restart(rig.animatedPose(rig.anchors[i].body));
   for (let i = 0; i < rig.bodies.length; i++) placeRigBody(rig, queue, i);
@@ -35,24 +35,24 @@ export function resetRig(input: RigInput, queue: Packet): void {
 }
 
 /** Puts one body at its animated pose, at rest. */
-export function placeRigBody(rig: Rig, queue: Packet, index: i32): void {
+export function placeRigBody(rig: RigSim, queue: Packet, index: i32): void {
   placePreRollBody(rig, queue, index, rig.world, rig.bodies[index].id);
 }
 
 /** Puts a body's copy, which has this id in the world of a pre-roll, at the body's animated pose. */
-export function placePreRollBody(rig: Rig, queue: Packet, index: i32, world: i32, id: i32): void {
+export function placePreRollBody(rig: RigSim, queue: Packet, index: i32, world: i32, id: i32): void {
   enqueueTransform(queue, CommandKind.PlaceBody, world, id, rig.animatedPose(rig.bodies[index]));
 }
 
 /** Puts a body where the pre-roll has left its copy. */
-export function adoptPreRollBody(rig: Rig, queue: Packet, index: i32, world: i32, id: i32): void {
+export function adoptPreRollBody(rig: RigSim, queue: Packet, index: i32, world: i32, id: i32): void {
   const command = enqueue<CopyPoseCommand>(queue, CommandKind.CopyPose, rig.world, rig.bodies[index].id);
   command.sourceWorld = world;
   command.sourceBody = id;
 }
 
 /** Gives bodies that a new solver has made their state in the front buffer, teleported to where their anchors are now. */
-export function resumeRig(input: RigInput, queue: Packet, front: Packet): void {
+export function resumeRig(input: RigInputSim, queue: Packet, front: Packet): void {
   const rig = input.rig;
   for (let i = 0; i < rig.bodies.length; i++) {
     const id = rig.bodies[i].id;

@@ -5,11 +5,11 @@ import { dotQuat } from "../../math/quat";
 import { lengthSquared } from "../../math/vec3";
 import { Packet } from "../../protocol/Packet";
 import { resultState } from "../../protocol/results";
-import { Rig } from "../Rig";
-import { RigInput } from "./RigInput";
+import { RigSim } from "../RigSim";
+import { RigInputSim } from "./RigInputSim";
 
 /** Call it once the anchors have this frame's poses. The front buffer must have the rig. */
-export function updateSleep(input: RigInput, front: Packet): void {
+export function updateSleep(input: RigInputSim, front: Packet): void {
   const rig = input.rig;
   const elapsed = rig.frame.elapsed;
   const isIdle = areAnchorsIdle(rig);
@@ -19,7 +19,7 @@ export function updateSleep(input: RigInput, front: Packet): void {
 }
 
 /** Whether the rig can do without this frame's steps. Ask once the frame's animated pose is solved. */
-export function canRigSleep(input: RigInput): bool {
+export function canRigSleep(input: RigInputSim): bool {
   const rig = input.rig;
   const hasStopped = input.stillTime >= rig.tolerances.sleepTime;
   const isOverdue = rig.idleTime >= rig.tolerances.forcedSleepTime;
@@ -31,11 +31,11 @@ export function canRigSleep(input: RigInput): bool {
 }
 
 /** Restarts the wait for sleep, because something other than its anchors is about to move the rig. */
-export function wakeRig(input: RigInput): void {
+export function wakeRig(input: RigInputSim): void {
   input.stillTime = input.rig.idleTime = 0;
 }
 
-function areAnchorsIdle(rig: Rig): bool {
+function areAnchorsIdle(rig: RigSim): bool {
   // Only bodies that hang from an anchor are watched, so any other keeps the rig awake.
   if (rig.links.length < rig.simulated.length) return false;
   for (let i = 0; i < rig.anchors.length; i++)
@@ -43,7 +43,7 @@ function areAnchorsIdle(rig: Rig): bool {
   return true;
 }
 
-function areChainsStill(input: RigInput, front: Packet): bool {
+function areChainsStill(input: RigInputSim, front: Packet): bool {
   const rig = input.rig;
   const distance = rig.tolerances.sleepDistance;
   const halfAngle = rig.tolerances.sleepAngle / 2;

@@ -4,11 +4,11 @@ import { conjugate, identityQuat, multiply, rotate, slerp, toRotationVector } fr
 import { Transform } from "../../math/Transform";
 import { lengthSquared } from "../../math/vec3";
 import { Packet } from "../../protocol/Packet";
-import { RigInput } from "./RigInput";
+import { RigInputSim } from "./RigInputSim";
 import { teleportRig } from "./teleport";
 
 /** Call it in a frame that has a length, before the root's pose is recorded. */
-export function limitSpin(input: RigInput, queue: Packet): void {
+export function limitSpin(input: RigInputSim, queue: Packet): void {
   const rig = input.rig;
   const turn = multiply(rig.root.rotation, conjugate(rig.rootHistory.current.rotation));
   const feltShare = (rig.tolerances.maxRootSpin * rig.frame.elapsed) / sqrt(lengthSquared(toRotationVector(turn)));

@@ -4,9 +4,9 @@ import { CommandKind, VelocityCommand } from "../../protocol/commands";
 import { enqueue, enqueueTransform } from "../../protocol/enqueue";
 import { Packet } from "../../protocol/Packet";
 import { resultState } from "../../protocol/results";
-import { Rig } from "../Rig";
+import { RigSim } from "../RigSim";
 import { applyOriginShift } from "./originShift";
-import { RigInput } from "./RigInput";
+import { RigInputSim } from "./RigInputSim";
 import { updateSleep } from "./sleep";
 import { limitSpin } from "./spinLimit";
 import { enqueueTeleports, followPose } from "./teleport";
@@ -20,7 +20,7 @@ const STEERING_TIME = <f32>(1.0 / 30);
  *
  * @param hasResults The front buffer has the rig as it has been since its last reset.
  */
-export function submitRig(input: RigInput, queue: Packet, front: Packet, hasResults: bool): void {
+export function submitRig(input: RigInputSim, queue: Packet, front: Packet, hasResults: bool): void {
   const rig = input.rig;
   applyOriginShift(input, queue);
   if (rig.frame.elapsed > 0) {
@@ -44,7 +44,7 @@ export function submitRig(input: RigInput, queue: Packet, front: Packet, hasResu
  *
  * @param fraction How far between the last frame and this one that is. Above 1 their poses are predicted.
  */
-export function moveAnchors(input: RigInput, queue: Packet, fraction: f32): void {
+export function moveAnchors(input: RigInputSim, queue: Packet, fraction: f32): void {
   const rig = input.rig;
   // The leap that mends a wrong prediction is no real speed, and would shake the chains if they were given it.
   const setsVelocity = fraction > 1 || input.wasPredicted;
@@ -60,7 +60,7 @@ export function moveAnchors(input: RigInput, queue: Packet, fraction: f32): void
 }
 
 /** Gives the steered bodies the velocity that leads from their place in the front buffer to their animated pose. */
-export function steerBodies(rig: Rig, queue: Packet, front: Packet): void {
+export function steerBodies(rig: RigSim, queue: Packet, front: Packet): void {
   for (let i = 0; i < rig.simulated.length; i++) {
     const body = rig.simulated[i];
     if (!body.isSteered) continue;

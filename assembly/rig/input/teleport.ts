@@ -5,14 +5,14 @@ import { enqueueTransform } from "../../protocol/enqueue";
 import { Packet } from "../../protocol/Packet";
 import { Teleport, measureTeleport } from "../deadZone";
 import { PoseHistory } from "../PoseHistory";
-import { NO_ANCHOR, Rig } from "../Rig";
-import { RigInput } from "./RigInput";
+import { NO_ANCHOR, RigSim } from "../RigSim";
+import { RigInputSim } from "./RigInputSim";
 
 /**
  * Records a pose of this frame. If it has left the dead zone, its history is teleported, as all that hangs from it
  * must then be.
  */
-export function followPose(rig: Rig, history: PoseHistory, pose: Transform, teleport: Teleport): void {
+export function followPose(rig: RigSim, history: PoseHistory, pose: Transform, teleport: Teleport): void {
   const elapsed = rig.frame.elapsed;
   const zones = rig.frameZones;
   measureTeleport(teleport, history.expectedAfter(elapsed), pose, zones, history.straySteps, rig.tolerances);
@@ -24,7 +24,7 @@ export function followPose(rig: Rig, history: PoseHistory, pose: Transform, tele
 }
 
 /** Teleports all of a rig's anchors and chains by one motion. */
-export function teleportRig(input: RigInput, queue: Packet, motion: Transform): void {
+export function teleportRig(input: RigInputSim, queue: Packet, motion: Transform): void {
   const rig = input.rig;
   for (let i = 0; i < rig.anchors.length; i++) {
     rig.anchors[i].teleport(motion);
@@ -35,7 +35,7 @@ export function teleportRig(input: RigInput, queue: Packet, motion: Transform): 
 }
 
 /** Queues each of `input.teleports` that is needed, for its anchor and for the bodies that hang from that. */
-export function enqueueTeleports(input: RigInput, queue: Packet): void {
+export function enqueueTeleports(input: RigInputSim, queue: Packet): void {
   const rig = input.rig;
   const teleports = input.teleports;
   let isAnyNeeded = false;

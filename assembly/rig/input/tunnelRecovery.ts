@@ -8,18 +8,18 @@ import { CommandKind } from "../../protocol/commands";
 import { enqueueTransform } from "../../protocol/enqueue";
 import { Packet } from "../../protocol/Packet";
 import { resultState } from "../../protocol/results";
-import { Rig, RigBody } from "../Rig";
-import { RigInput, TunnelPair } from "./RigInput";
+import { RigSim, RigBodySim } from "../RigSim";
+import { RigInputSim, TunnelPair } from "./RigInputSim";
 import { wakeRig } from "./sleep";
 
 /** Call it once the anchors have this frame's poses. The front buffer must have the rig. */
-export function recoverFromTunnelling(input: RigInput, queue: Packet, front: Packet): void {
+export function recoverFromTunnelling(input: RigInputSim, queue: Packet, front: Packet): void {
   input.sinceTunnelCheck += input.rig.frame.elapsed;
   if (input.sinceTunnelCheck >= input.rig.tolerances.tunnelCheckInterval) check(input, front);
   for (let i = 0; i < input.tunnels.length; i++) if (input.tunnels[i].recoveryLeft > 0) recover(input, queue, i);
 }
 
-export function resetTunnelRecovery(input: RigInput): void {
+export function resetTunnelRecovery(input: RigInputSim): void {
   input.sinceTunnelCheck = 0;
   for (let i = 0; i < input.tunnels.length; i++) {
     const tunnel = input.tunnels[i];
@@ -28,7 +28,7 @@ export function resetTunnelRecovery(input: RigInput): void {
   }
 }
 
-function check(input: RigInput, front: Packet): void {
+function check(input: RigInputSim, front: Packet): void {
   const rig = input.rig;
   const tolerances = rig.tolerances;
   const tunnels = input.tunnels;
@@ -47,7 +47,7 @@ function check(input: RigInput, front: Packet): void {
   }
 }
 
-function isCaught(rig: Rig, front: Packet, pair: TunnelPair): bool {
+function isCaught(rig: RigSim, front: Packet, pair: TunnelPair): bool {
   const body = rig.bodies[pair.body];
   const leg = rig.anchors[pair.leg].current;
   const solved = solvedPose(rig, front, body);
@@ -65,7 +65,7 @@ function isCaught(rig: Rig, front: Packet, pair: TunnelPair): bool {
 }
 
 /** A body's pose in the results, however old they are, moved with its anchor to where that is now. */
-function solvedPose(rig: Rig, front: Packet, body: RigBody): Transform {
+function solvedPose(rig: RigSim, front: Packet, body: RigBodySim): Transform {
   const anchor = rig.anchors[body.anchor];
   // The results have kinematic bodies a step behind the dynamic ones.
   const state = resultState(front, rig.world, anchor.body.id);
@@ -78,7 +78,7 @@ function across(point: Vec3): Vec3 {
   return point * vec3(1, 0, 1);
 }
 
-function startRecovery(input: RigInput, front: Packet, anchor: i32): void {
+function startRecovery(input: RigInputSim, front: Packet, anchor: i32): void {
   const rig = input.rig;
   const tunnel = input.tunnels[anchor];
   wakeRig(input);
@@ -94,7 +94,7 @@ function startRecovery(input: RigInput, front: Packet, anchor: i32): void {
 }
 
 /** Leads all that hangs from an anchor towards its animated pose. Less than all would be pulled back by the rest. */
-function recover(input: RigInput, queue: Packet, anchor: i32): void {
+function recover(input: RigInputSim, queue: Packet, anchor: i32): void {
   const rig = input.rig;
   const tunnel = input.tunnels[anchor];
   tunnel.recoveryLeft = max<f32>(0, tunnel.recoveryLeft - rig.frame.elapsed / rig.tolerances.tunnelRecoveryTime);

@@ -1,5 +1,5 @@
 import { spokesOf } from "../../cloth/mesh/spokes.js";
-import type { GarmentSimPointer, RigPointer } from "../../wasm/exports.generated.js";
+import type { GarmentSimPointer, RigSimPointer } from "../../wasm/exports.generated.js";
 import type { Kernel } from "../../wasm/Kernel.js";
 import { joinLists, listOf } from "../../wasm/Layout.js";
 import { DrawnVertex, GarmentDef, GarmentParticleDef, ObstacleDef, Spoke } from "../../wasm/records.generated.js";
@@ -9,7 +9,7 @@ import type { GarmentPlan } from "./planGarment.js";
 const SKIN_BLEND_DISTANCE = 3;
 
 /** Builds a plan in the main thread's kernel, for the cloth with this id in the rig's world. */
-export function defineGarment(kernel: Kernel, rig: RigPointer, cloth: number, plan: GarmentPlan): GarmentSimPointer {
+export function defineGarment(kernel: Kernel, rig: RigSimPointer, cloth: number, plan: GarmentPlan): GarmentSimPointer {
   const { sheet, drawn, obstacles, def, pinDistances, anchorBone } = plan;
   const particles = plan.particles.map(({ skin }, i): GarmentParticleDef => {
     const { inverseMass, maxDistance, backstop } = def.particles[i];

@@ -1,11 +1,11 @@
-import type { RigPointer } from "../../wasm/exports.generated.js";
+import type { RigSimPointer } from "../../wasm/exports.generated.js";
 import type { Kernel } from "../../wasm/Kernel.js";
 import * as records from "../../wasm/records.generated.js";
 
-/** assembly/rig/Corrections.ts says what each does. */
-export type CorrectionName = keyof records.Corrections;
+/** assembly/rig/CorrectionTable.ts says what each does. */
+export type CorrectionName = keyof records.CorrectionTable;
 
-export const CORRECTION_NAMES = Object.keys(records.Corrections.offsets) as readonly CorrectionName[];
+export const CORRECTION_NAMES = Object.keys(records.CorrectionTable.offsets) as readonly CorrectionName[];
 
 /** The corrections that rigs made from now on go without. Only tests fill it: see docs/internals.md. */
 export const disabledCorrections = new Set<CorrectionName>();
@@ -15,7 +15,7 @@ export class Corrections {
   readonly #kernel: Kernel;
   readonly #address: number;
 
-  constructor(kernel: Kernel, rig: RigPointer) {
+  constructor(kernel: Kernel, rig: RigSimPointer) {
     this.#kernel = kernel;
     this.#address = kernel.exports.rigCorrectionsAddress(rig);
     for (const name of disabledCorrections) this.#write(name, { count: 0, isOff: true });
@@ -34,10 +34,10 @@ export class Corrections {
   }
 
   #read(name: CorrectionName): records.Correction {
-    return records.Correction.read(this.#kernel.view, this.#address + records.Corrections.offsets[name]);
+    return records.Correction.read(this.#kernel.view, this.#address + records.CorrectionTable.offsets[name]);
   }
 
   #write(name: CorrectionName, correction: records.Correction): void {
-    records.Correction.write(this.#kernel.view, this.#address + records.Corrections.offsets[name], correction);
+    records.Correction.write(this.#kernel.view, this.#address + records.CorrectionTable.offsets[name], correction);
   }
 }

@@ -1,7 +1,7 @@
 import { type BulletParts, removeBulletParts } from "../../solver/bulletBodies.js";
 import type { World } from "../../solver/World.js";
 import { ZERO, dot, scale, subtract } from "../../support/algebra.js";
-import type { RigPointer } from "../../wasm/exports.generated.js";
+import type { RigSimPointer } from "../../wasm/exports.generated.js";
 import type { Kernel } from "../../wasm/Kernel.js";
 import { LinkDef, RigTolerances } from "../../wasm/records.generated.js";
 import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
@@ -20,7 +20,7 @@ import { type Tolerances, tolerancesOf } from "./tolerances.js";
  */
 export class KernelRig {
   readonly kernel: Kernel;
-  readonly pointer: RigPointer;
+  readonly pointer: RigSimPointer;
   readonly world: World;
   readonly skeleton: KernelSkeleton;
   readonly def: RigDef;

@@ -2,7 +2,7 @@ import { type BulletParts, changeBulletBody, liftBulletParts } from "../../solve
 import type { ClothState } from "../../solver/snapshot/DurableState.js";
 import type { World } from "../../solver/World.js";
 import type { Transform } from "../../support/tuples.js";
-import type { ArchivePointer, KernelExports, RigPointer } from "../../wasm/exports.generated.js";
+import type { ArchivePointer, KernelExports, RigSimPointer } from "../../wasm/exports.generated.js";
 import type { Root } from "../skeleton/Root.js";
 import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import type { Attachment } from "./Attachment.js";
@@ -87,7 +87,7 @@ export class Rig {
     return this.#shared.skeleton;
   }
 
-  get pointer(): RigPointer {
+  get pointer(): RigSimPointer {
     return this.#shared.pointer;
   }
 

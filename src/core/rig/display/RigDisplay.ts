@@ -1,4 +1,4 @@
-import type { ArchivePointer, KernelExports, RigDisplayPointer } from "../../../wasm/exports.generated.js";
+import type { ArchivePointer, KernelExports, RigDisplaySimPointer } from "../../../wasm/exports.generated.js";
 import { NO_BONE } from "../../skeleton/SkeletonDef.js";
 import type { KernelRig } from "../KernelRig.js";
 import { followsBone } from "../roles.js";
@@ -7,7 +7,7 @@ import { followsBone } from "../roles.js";
 export class RigDisplay {
   readonly #rig: KernelRig;
   readonly #kernel: KernelExports;
-  readonly #pointer: RigDisplayPointer;
+  readonly #pointer: RigDisplaySimPointer;
 
   constructor(rig: KernelRig) {
     this.#rig = rig;

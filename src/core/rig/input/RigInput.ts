@@ -1,5 +1,10 @@
 import { setBulletBodyDynamic } from "../../../solver/bulletBodies.js";
-import type { ArchivePointer, KernelExports, PacketPointer, RigInputPointer } from "../../../wasm/exports.generated.js";
+import type {
+  ArchivePointer,
+  KernelExports,
+  PacketPointer,
+  RigInputSimPointer,
+} from "../../../wasm/exports.generated.js";
 import { TunnelPair } from "../../../wasm/records.generated.js";
 import type { KernelRig } from "../KernelRig.js";
 import { NO_BODY, type Role, followsBone } from "../roles.js";
@@ -11,7 +16,7 @@ export class RigInput {
   readonly divergenceGuard: DivergenceGuard;
   readonly #rig: KernelRig;
   readonly #kernel: KernelExports;
-  readonly #pointer: RigInputPointer;
+  readonly #pointer: RigInputSimPointer;
   readonly #queue: PacketPointer;
   readonly #front: PacketPointer;
   #hasSteeredBodies = false;

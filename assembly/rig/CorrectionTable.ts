@@ -16,7 +16,7 @@ export class Correction {
 /** Everything that stands between a rig as its file describes it and the screen. docs/internals.md explains each. */
 @shared
 @unmanaged
-export class Corrections {
+export class CorrectionTable {
   // These change the rig's definition.
   /** Joints are solved in the order that Bullet would take. */
   jointOrder: Correction;

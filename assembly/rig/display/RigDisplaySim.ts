@@ -5,7 +5,7 @@ import { Transform, Velocity } from "../../math/Transform";
 import { Vec3 } from "../../math/vec3";
 import { Archive } from "../../protocol/Archive";
 import { Teleport } from "../deadZone";
-import { Rig, RigBody } from "../Rig";
+import { RigSim, RigBodySim } from "../RigSim";
 
 @unmanaged
 export class DisplayBody {
@@ -29,8 +29,8 @@ export class DisplayAnchor {
 }
 
 @unmanaged
-export class RigDisplay {
-  rig: Rig;
+export class RigDisplaySim {
+  rig: RigSim;
   /** One for each of the rig's bodies, and one for each of its anchors. */
   bodies: Records<DisplayBody>;
   anchors: Records<DisplayAnchor>;
@@ -39,34 +39,34 @@ export class RigDisplay {
   /** Some anchor's `filterWeight` is above 0. */
   isFiltering: bool;
 
-  @inline of(body: RigBody): DisplayBody {
+  @inline of(body: RigBodySim): DisplayBody {
     return this.bodies[body.index];
   }
 }
 
 /** The rig must have all its bodies. */
-export function createRigDisplay(rig: Rig): RigDisplay {
-  const display = Memory.allocate<RigDisplay>();
+export function createRigDisplay(rig: RigSim): RigDisplaySim {
+  const display = Memory.allocate<RigDisplaySim>();
   display.rig = rig;
   display.bodies = zeroedRecords<DisplayBody>(rig.bodies.length);
   display.anchors = newRecords<DisplayAnchor>();
   return display;
 }
 
-export function releaseRigDisplay(display: RigDisplay): void {
+export function releaseRigDisplay(display: RigDisplaySim): void {
   display.bodies.release();
   display.anchors.release();
   Memory.release(display);
 }
 
 /** Follows a change of the rig's roles, in which its first `keptAnchors` anchors stayed. */
-export function fitDisplayToRoles(display: RigDisplay, keptAnchors: i32): void {
+export function fitDisplayToRoles(display: RigDisplaySim, keptAnchors: i32): void {
   display.anchors.resize(min(display.anchors.length, keptAnchors));
   while (display.anchors.length < display.rig.anchors.length) display.anchors.appendZeroed();
 }
 
-export function serializeRigDisplay(display: RigDisplay, archive: Archive): void {
-  display.projectionTime = archive.float(display.projectionTime);
+export function serializeRigDisplay(display: RigDisplaySim, archive: Archive): void {
+  display.projectionTime = archive.duration(display.projectionTime);
   display.isFiltering = archive.flag(display.isFiltering);
   for (let i = 0; i < display.bodies.length; i++) {
     archive.transform(display.bodies[i].filtered);

@@ -6,11 +6,11 @@ import { Transform } from "../../math/Transform";
 import { Vec3 } from "../../math/vec3";
 import { Archive } from "../../protocol/Archive";
 import { Teleport } from "../deadZone";
-import { Rig } from "../Rig";
+import { RigSim } from "../RigSim";
 
 @unmanaged
 export class InputBody {
-  /** Where the solver had the body when `RigInput.stillTime` began. */
+  /** Where the solver had the body when `RigInputSim.stillTime` began. */
   sleepPose: Transform;
   /** Where the body's last tunnel recovery began, in the frame of its animated pose. */
   recoveryStart: Transform;
@@ -44,8 +44,8 @@ export class TunnelPair {
 }
 
 @unmanaged
-export class RigInput {
-  rig: Rig;
+export class RigInputSim {
+  rig: RigSim;
   /** One for each of the rig's bodies. */
   bodies: Records<InputBody>;
   /** Scratch: the teleport that each of the rig's anchors needs. */
@@ -62,8 +62,8 @@ export class RigInput {
 }
 
 /** The rig must have all its bodies. */
-export function createRigInput(rig: Rig): RigInput {
-  const input = Memory.allocate<RigInput>();
+export function createRigInput(rig: RigSim): RigInputSim {
+  const input = Memory.allocate<RigInputSim>();
   input.rig = rig;
   input.bodies = zeroedRecords<InputBody>(rig.bodies.length);
   input.teleports = newRecords<Teleport>();
@@ -72,7 +72,7 @@ export function createRigInput(rig: Rig): RigInput {
   return input;
 }
 
-export function releaseRigInput(input: RigInput): void {
+export function releaseRigInput(input: RigInputSim): void {
   input.bodies.release();
   input.teleports.release();
   input.tunnels.release();
@@ -81,7 +81,7 @@ export function releaseRigInput(input: RigInput): void {
 }
 
 /** Follows a change of the rig's roles, in which its first `keptAnchors` anchors stayed. It drops the tunnel pairs. */
-export function fitInputToRoles(input: RigInput, keptAnchors: i32): void {
+export function fitInputToRoles(input: RigInputSim, keptAnchors: i32): void {
   input.teleports.resize(input.rig.anchors.length);
   input.tunnels.resize(min(input.tunnels.length, keptAnchors));
   while (input.tunnels.length < input.rig.anchors.length) input.tunnels.appendZeroed();
@@ -89,13 +89,13 @@ export function fitInputToRoles(input: RigInput, keptAnchors: i32): void {
 }
 
 /** Returns the address of a new TunnelPair, for the caller to fill in. */
-export function addTunnelPair(input: RigInput): usize {
+export function addTunnelPair(input: RigInputSim): usize {
   return changetype<usize>(input.tunnelPairs.append());
 }
 
-export function serializeRigInput(input: RigInput, archive: Archive): void {
-  input.sinceTunnelCheck = archive.float(input.sinceTunnelCheck);
-  input.stillTime = archive.float(input.stillTime);
+export function serializeRigInput(input: RigInputSim, archive: Archive): void {
+  input.sinceTunnelCheck = archive.duration(input.sinceTunnelCheck);
+  input.stillTime = archive.duration(input.stillTime);
   input.wasPredicted = archive.flag(input.wasPredicted);
   for (let i = 0; i < input.bodies.length; i++) {
     archive.transform(input.bodies[i].sleepPose);

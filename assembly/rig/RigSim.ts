@@ -8,7 +8,7 @@ import { Transform } from "../math/Transform";
 import { Vec3 } from "../math/vec3";
 import { Archive } from "../protocol/Archive";
 import { NO_BONE, PoseLayer, Skeleton } from "../skeleton/Skeleton";
-import { Corrections } from "./Corrections";
+import { CorrectionTable } from "./CorrectionTable";
 import { PoseHistory } from "./PoseHistory";
 import { FrameKind, RigFrame } from "./RigFrame";
 import { RigTolerances } from "./RigTolerances";
@@ -16,11 +16,11 @@ import { RigTolerances } from "./RigTolerances";
 export const NO_ANCHOR = -1;
 
 @unmanaged
-export class RigBody {
+export class RigBodySim {
   /** The bone's pose in the body's frame, and the reverse. */
   boneInBody: Transform;
   bodyInBone: Transform;
-  /** Scratch for `Rig.animatedPose`. */
+  /** Scratch for `RigSim.animatedPose`. */
   animated: Transform;
   /** The body's place among the rig's bodies, and its id in the world. */
   index: i32;
@@ -51,26 +51,26 @@ class LinkDef {
 
 @unmanaged
 export class Link extends LinkDef {
-  body: RigBody;
-  parent: RigBody;
+  body: RigBodySim;
+  parent: RigBodySim;
 }
 
 /** A kinematic body that follows its bone. */
 @unmanaged
 export class Anchor extends PoseHistory {
-  body: RigBody;
+  body: RigBodySim;
   /** Some simulated body hangs from this anchor. */
   hasChains: bool;
 }
 
 @unmanaged
-export class Rig {
+export class RigSim {
   /** The model's root in the world. */
   root: Transform;
   frame: RigFrame;
   rootHistory: PoseHistory;
   tolerances: RigTolerances;
-  corrections: Corrections;
+  corrections: CorrectionTable;
   skeleton: Skeleton;
   world: i32;
   /** World units to a model unit. It differs from 1 only where models of different sizes share a world. */
@@ -79,26 +79,26 @@ export class Rig {
   idleTime: f32;
   /** The root turned faster than the chains may feel, in the last frame that was submitted. */
   isSpinLimited: bool;
-  bodies: Records<RigBody>;
+  bodies: Records<RigBodySim>;
   /** Each body is either an anchor or simulated. */
   anchors: Records<Anchor>;
-  simulated: List<RigBody>;
+  simulated: List<RigBodySim>;
   /** The simulated bodies that joints tie to an anchor. Parents come before their children. */
   links: Records<Link>;
 
-  static create(skeleton: Skeleton, world: i32, scale: f32): Rig {
-    const rig = Memory.allocate<Rig>();
+  static create(skeleton: Skeleton, world: i32, scale: f32): RigSim {
+    const rig = Memory.allocate<RigSim>();
     rig.root = Transform.identity();
     rig.rootHistory = Memory.allocate<PoseHistory>();
     rig.rootHistory.restart(rig.root);
     rig.tolerances = Memory.allocate<RigTolerances>();
-    rig.corrections = Memory.allocate<Corrections>();
+    rig.corrections = Memory.allocate<CorrectionTable>();
     rig.skeleton = skeleton;
     rig.world = world;
     rig.scale = scale;
-    rig.bodies = newRecords<RigBody>();
+    rig.bodies = newRecords<RigBodySim>();
     rig.anchors = newRecords<Anchor>();
-    rig.simulated = newList<RigBody>();
+    rig.simulated = newList<RigBodySim>();
     rig.links = newRecords<Link>();
     return rig;
   }
@@ -139,12 +139,12 @@ export class Rig {
   }
 
   /** Where its bone on screen puts a body. */
-  drawnPose(body: RigBody): Transform {
+  drawnPose(body: RigBodySim): Transform {
     return this.bonePose(body.bone, this.skeleton.shown) * body.bodyInBone;
   }
 
   /** Where the animation, without physics, puts a body. */
-  animatedPose(body: RigBody): Transform {
+  animatedPose(body: RigBodySim): Transform {
     this.animate(body);
     return body.animated;
   }
@@ -153,7 +153,7 @@ export class Rig {
   serialize(archive: Archive): void {
     this.frame.serialize(archive);
     this.rootHistory.serialize(archive);
-    this.idleTime = archive.float(this.idleTime);
+    this.idleTime = archive.duration(this.idleTime);
     this.isSpinLimited = archive.flag(this.isSpinLimited);
     for (let i = 0; i < this.anchors.length; i++) {
       const anchor = this.anchors[i];
@@ -163,7 +163,7 @@ export class Rig {
   }
 
   /** The work of `animatedPose`, kept apart because that is inlined in a dozen places. */
-  private animate(body: RigBody): void {
+  private animate(body: RigBodySim): void {
     body.animated = this.bonePose(body.bone, this.skeleton.animated) * body.bodyInBone;
   }
 }
