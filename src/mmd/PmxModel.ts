@@ -50,6 +50,7 @@ export interface PmxMorph {
 
 export interface PmxRigidBody {
   readonly name: string;
+  readonly englishName?: string;
   readonly boneIndex: number;
   readonly collisionGroup: number;
   readonly collisionMask: number;

@@ -46,6 +46,7 @@ export function describeRig(pmx: PmxModel, scale: number, usesFrameOffset: boole
     }
     return {
       name: body.name,
+      englishName: body.englishName,
       isAnchor: !isSimulated(body),
       bone: boneOf[i],
       keepsBonePosition: keepsPosition[i],

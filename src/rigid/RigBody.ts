@@ -38,6 +38,8 @@ export const RIG_BODY_SETTINGS: is.Checks<RigBodySettings> = {
 /** @internal Where a rig has a body, in its world. */
 export interface RigBodyPlace {
   readonly name: string;
+  readonly boneIndex: number;
+  readonly boneName: string | undefined;
   readonly id: number;
   readonly collider: number | undefined;
   /** The batch that first gives the body a pose, and where it is until then, in the solver's coordinates. */
@@ -49,6 +51,10 @@ export interface RigBodyPlace {
 
 /** One of a model's own rigid bodies. Its model moves it, shapes it and removes it. */
 export class RigBody extends Body {
+  /** The place of the body's bone among its model's bones, or -1 if it has none. */
+  readonly boneIndex: number;
+  /** The name of the body's bone, if it has one. */
+  readonly boneName: string | undefined;
   /** @internal The body's `modelJoints`, in the solver's units. */
   readonly _rigJoints: { readonly a: RigBody; readonly anchorA: Vec3; readonly anchorB: Vec3 }[] = [];
   #modelJoints: readonly RigJoint[] | undefined;
@@ -57,10 +63,15 @@ export class RigBody extends Body {
   readonly #tags: number[];
 
   /** @internal */
-  constructor(registry: ActorRegistry, { name, id, collider, batch, pose, shownPose }: RigBodyPlace) {
+  constructor(
+    registry: ActorRegistry,
+    { name, boneIndex, boneName, id, collider, batch, pose, shownPose }: RigBodyPlace,
+  ) {
     super(registry);
     const { space } = registry;
     this.name = name;
+    this.boneIndex = boneIndex;
+    this.boneName = boneName;
     this._id = id;
     this.#shownPose = shownPose;
     this.#tags = [registry.register(this, this.#def.tag)];

@@ -1,7 +1,9 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { BaseGarment, type BaseGarmentOptions, createAll } from "../../core/garment/BaseGarment.js";
+import type { PartKind } from "../../core/parts/PartKind.js";
 import { type ParsedPmx, describeSoftBodies } from "../../mmd/softBodies.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
+import type { Part } from "../model/Part.js";
 import { BabylonMeshAdapter } from "./BabylonMeshAdapter.js";
 
 /** A vertex of a model, at rest and in model space. */
@@ -23,6 +25,7 @@ export type VertexLimit = number | ((vertex: ModelVertex) => number);
 /** What a garment is made from, and the first values of its properties. Lengths are in model units. */
 export interface GarmentOptions extends BaseGarmentOptions<Mesh> {
   // These repeat the base's fields under the types that apps can import, and inherit their comments.
+  readonly part?: PartKind | Part;
   readonly vertices?: VertexSet;
   readonly pins?: VertexSet;
   readonly maxDistance?: VertexLimit;
@@ -38,7 +41,7 @@ export class Garment extends BaseGarment {
     const { rigWorld, rig } = model.core.requirePhysics();
     if (model.mesh.isDisposed()) throw new Error("A garment cannot be made from a mesh that has been disposed.");
     const meshes = model.mesh.metadata.meshes.map((mesh) => new BabylonMeshAdapter(mesh));
-    super({ rigWorld, rig, meshes }, (options ?? {}) as BaseGarmentOptions<object>);
+    super({ rigWorld, rig, parts: model.partList, meshes }, (options ?? {}) as BaseGarmentOptions<object>);
   }
 
   /**

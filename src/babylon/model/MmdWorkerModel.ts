@@ -12,6 +12,8 @@ import {
 } from "babylon-mmd/esm/Runtime/mmdRuntimeAnimationHandle.js";
 import type { Model } from "../../core/frame/Model.js";
 import type { HookOptions } from "../../core/hooks/HookList.js";
+import type { PartKind } from "../../core/parts/PartKind.js";
+import { PartList } from "../../core/parts/PartList.js";
 import type { Runtime } from "../../core/Runtime.js";
 import { MATRIX_WORDS } from "../../core/skeleton/KernelSkeleton.js";
 import { describeModel } from "../../mmd/describeModel.js";
@@ -25,6 +27,7 @@ import { BabylonPose } from "./BabylonPose.js";
 import { createRuntimeBones } from "./createRuntimeBones.js";
 import { planModel } from "./creationOptions.js";
 import { MeshHost } from "./MeshHost.js";
+import type { Part, PartOptions } from "./Part.js";
 import type { RuntimeBone } from "./RuntimeBone.js";
 import { repairBindPose, restPoseOf } from "./skinning.js";
 
@@ -47,6 +50,8 @@ export class MmdWorkerModel implements IMmdModel {
   readonly onAnimationDurationChangedObservable = new Observable<number>();
   /** @internal The core's model, which this one adapts to Babylon. */
   readonly core: Model;
+  /** @internal */
+  readonly partList: PartList<RuntimeBone>;
 
   readonly #host: MeshHost;
   readonly #pose: Pose;
@@ -86,6 +91,7 @@ export class MmdWorkerModel implements IMmdModel {
       (bone, solvesIk) => this.#updateWorldMatrix(bone, solvesIk),
     );
     this.sortedRuntimeBones = core.skeleton.hierarchy.sorted.map((bone) => this.runtimeBones[bone]);
+    this.partList = new PartList(this.runtimeBones, () => core.requirePhysics());
     this.#host = host;
     this.#pose = new BabylonPose(core.editor, this.runtimeBones);
     this.#bindingTarget = {
@@ -137,6 +143,21 @@ export class MmdWorkerModel implements IMmdModel {
   /** Returns the first of the model's rigid bodies with this name. */
   getBody(name: string): RigBody | undefined {
     return this.bodies.find((body) => body.name === name);
+  }
+
+  /** The parts that the model has, such as its hair and its skirt. Each simulated body is in exactly one of them. */
+  get parts(): readonly Part[] {
+    return this.partList.found;
+  }
+
+  /** Returns the part of this kind. If the model has no such thing, the part has no bones and no bodies. */
+  getPart(kind: PartKind): Part {
+    return this.partList.get(kind);
+  }
+
+  /** Makes a part of the app's own choosing. It may overlap others, and is not listed in `parts`. */
+  createPart(options: PartOptions): Part {
+    return this.partList.create(options);
   }
 
   /**

@@ -2,6 +2,8 @@ import { BEHAVIOUR_OPTIONS } from "../../cloth/describeCloth.js";
 import * as is from "../../support/checks.js";
 import { checkOptionNames, checkVector } from "../../support/checks.js";
 import type { Vector } from "../../support/vectors.js";
+import type { PartKind } from "../parts/PartKind.js";
+import type { PartList } from "../parts/PartList.js";
 import type { Rig } from "../rig/Rig.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import { GarmentAttachment } from "./GarmentAttachment.js";
@@ -11,17 +13,22 @@ import { planGarment } from "./planGarment.js";
 
 /** What a garment is made from, and the first values of its properties. `Mesh` is the renderer's type of mesh. */
 export interface BaseGarmentOptions<Mesh>
-  extends GarmentShape<Mesh>, Partial<Pick<BaseGarment, "weight" | "rootMotion" | "windVelocity" | "groundHeight">> {}
+  extends GarmentShape<Mesh>, Partial<Pick<BaseGarment, "weight" | "rootMotion" | "windVelocity" | "groundHeight">> {
+  /** A part of the model, or its kind. All that it swings becomes cloth, in whichever materials. */
+  readonly part?: PartKind | object;
+}
 
 /** @internal The model that is to wear a garment. */
 export interface Wearer {
   readonly rigWorld: RigWorld;
   readonly rig: Rig;
+  readonly parts: PartList;
   /** In the order of the model's file. */
   readonly meshes: readonly MeshAdapter[];
 }
 
 const OPTIONS: (keyof BaseGarmentOptions<object>)[] = [
+  "part",
   "material",
   "vertices",
   "pins",
@@ -48,13 +55,14 @@ export class BaseGarment {
   #groundHeight: number | null = null;
 
   /** @internal The options must name meshes as the wearer's adapters do. If it throws, the model is as it was. */
-  constructor({ rigWorld, rig, meshes }: Wearer, options: BaseGarmentOptions<object>) {
+  constructor({ rigWorld, rig, parts, meshes }: Wearer, options: BaseGarmentOptions<object>) {
     checkOptionNames("A garment's options", options, OPTIONS);
     this.weight = options.weight ?? this.#weight;
     this.rootMotion = options.rootMotion ?? this.#rootMotion;
     this.windVelocity = options.windVelocity ?? this.#windVelocity;
     this.groundHeight = options.groundHeight ?? null;
-    const plan = planGarment(meshes, rig.skeleton.def.bones, rig.def, options);
+    const partBones = options.part === undefined ? undefined : parts.bonesSwungBy(options.part);
+    const plan = planGarment(meshes, rig.skeleton.def.bones, rig.def, { ...options, partBones });
     this.particleCount = plan.particles.length;
     this.#rig = rig;
     this.#attachment = new GarmentAttachment(plan, rigWorld, rig, this);

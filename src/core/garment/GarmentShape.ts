@@ -25,9 +25,11 @@ export type BodyChoice = readonly (string | number)[] | ((name: string, index: n
 
 /** What a garment is made from. Lengths are in model units. */
 export interface GarmentShape<Mesh> extends ClothBehaviour {
-  /** The materials that become cloth. */
+  /** @internal The bones of the chosen part. A vertex can become cloth only if it has weight on one of them. */
+  readonly partBones?: ReadonlySet<number>;
+  /** The materials that become cloth. With `part`, it narrows that choice. */
   readonly material?: MaterialChoice;
-  /** The vertices that become cloth. With `material`, it narrows that choice. */
+  /** The vertices that become cloth. With `part` or `material`, it narrows that choice. */
   readonly vertices?: MeshVertexSet<Mesh>;
   /** The vertices that stay skinned. By default they are found: where the cloth is sewn on, or its author kept it still. */
   readonly pins?: MeshVertexSet<Mesh>;

@@ -32,19 +32,23 @@ export interface Selection {
   readonly proxySpacing: number | undefined;
 }
 
-/** A triangle is chosen if it has one of the materials, and all its corners are among the vertices, of whichever are given. */
+/**
+ * A triangle is chosen if it has one of the materials, and all its corners have weight on the part and are among the
+ * vertices, of whichever are given.
+ */
 export function select<Mesh extends object>(
   meshes: readonly MeshAdapter<Mesh>[],
   rig: RigDef,
-  { material, vertices, pins, colliders, proxySpacing }: GarmentShape<Mesh>,
+  { partBones, material, vertices, pins, colliders, proxySpacing }: GarmentShape<Mesh>,
 ): Selection {
-  if (material === undefined && !vertices)
-    throw new TypeError("A garment needs a material, or vertices, to be made from.");
+  if (!partBones && material === undefined && !vertices)
+    throw new TypeError("A garment needs a material, or vertices, or a part, to be made from.");
   const materials = meshes.flatMap((mesh) => mesh.materials);
   const chosen = new Set(
     material === undefined ? materials : [material].flat().flatMap((choice) => findMaterials(materials, choice)),
   );
-  const isInSet = vertices ? toTest("vertices", vertices, meshes) : (): boolean => true;
+  const isListed = vertices ? toTest("vertices", vertices, meshes) : (): boolean => true;
+  const isInSet: VertexTest = partBones ? (vertex) => hasWeightOn(partBones, vertex) && isListed(vertex) : isListed;
   const isPin = pins ? toTest("pins", pins, meshes) : undefined;
   return {
     meshes: meshes.map((mesh) => selectInMesh(mesh, chosen, isInSet, isPin)),
@@ -54,6 +58,14 @@ export function select<Mesh extends object>(
 }
 
 type VertexTest = (vertex: Vertex) => boolean;
+
+function hasWeightOn(bones: ReadonlySet<number>, { mesh, index }: Vertex): boolean {
+  const indices = MeshPatch.original(mesh, "boneIndices");
+  const weights = MeshPatch.original(mesh, "boneWeights");
+  for (let slot = 4 * index; slot < 4 * index + 4; slot++)
+    if (weights[slot] > 0 && bones.has(indices[slot])) return true;
+  return false;
+}
 
 function selectInMesh(
   mesh: MeshAdapter,

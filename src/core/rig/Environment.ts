@@ -187,7 +187,9 @@ export class Environment {
     if (!this.#hosted) return [];
     const colliders = collidersOf(rig);
     const places = this.#restPoses(rig).map((pose, i) => {
-      const place = { name: rig.def.bodies[i].name, id: rig.parts.bodies[i], collider: colliders[i], pose };
+      const { name, bone: boneIndex } = rig.def.bodies[i];
+      const boneName = rig.skeleton.def.bones[boneIndex]?.name;
+      const place = { name, boneIndex, boneName, id: rig.parts.bodies[i], collider: colliders[i], pose };
       return { ...place, batch: rig.firstBatch, shownPose: () => rig.shownPose(i) };
     });
     const joints = rig.def.joints.map(({ a, b, joint }) => ({

@@ -4,6 +4,7 @@ import type { Transform } from "../../support/tuples.js";
 
 export interface RigBodyDef {
   readonly name: string;
+  readonly englishName?: string;
   /** MMD's mode 0: the body follows its bone. */
   readonly isAnchor: boolean;
   /** NO_BONE if it has none. */

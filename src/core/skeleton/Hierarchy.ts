@@ -39,6 +39,14 @@ export class Hierarchy {
     return line;
   }
 
+  /** Returns these bones and all below them, each once. Those of one bone come with parents before their children. */
+  subtrees(tops: readonly number[]): number[] {
+    // The set grows as it is read.
+    const found = new Set(tops);
+    for (const bone of found) for (const child of this.children[bone]) found.add(child);
+    return [...found];
+  }
+
   /**
    * Returns a search for the first bone of a lineage that passes the test, or `NO_BONE`. All its calls take linear
    * time.

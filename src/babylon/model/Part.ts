@@ -1,0 +1,21 @@
+import type { PartKind } from "../../core/parts/PartKind.js";
+import type { RigBody } from "../../rigid/RigBody.js";
+import type { RuntimeBone } from "./RuntimeBone.js";
+
+/** Some of a model's bones and bodies that make one thing, such as its hair or its skirt. */
+export interface Part {
+  /** What the part is. One from `createPart` is `custom`. */
+  readonly kind: PartKind | "custom";
+  /** Some of the model's `runtimeBones`, in their order. */
+  readonly bones: readonly RuntimeBone[];
+  /** Some of the model's `bodies`, in their order. A part that was found has only simulated ones. */
+  readonly bodies: readonly RigBody[];
+}
+
+/** What an app makes a part of. Each bone or body is given as itself or by its name. */
+export interface PartOptions {
+  /** Each brings the bones below it, and the simulated bodies on all of them. */
+  readonly bones?: readonly (RuntimeBone | string)[];
+  /** Each brings its own bone. */
+  readonly bodies?: readonly (RigBody | string)[];
+}
