@@ -96,14 +96,14 @@ export function currentKey(player: Player, rotationTrack: i32): i32 {
   return player.rotations[rotationTrack].key;
 }
 
-/** Samples the motion at a time in motion frames, into the skeleton's `linked` inputs and the sampled weights. */
+/** Samples the motion at a time in motion frames, into the skeleton's `input` pose and the sampled weights. */
 export function sampleMotion(player: Player, time: f64): void {
   const skeleton = player.skeleton;
   const rotations = player.rotations;
   const last = rotations.length - 1;
   for (let i = 0; i <= last; i += 4) {
     sampleRotations(
-      skeleton.linked.rotations,
+      skeleton.input.rotations,
       time,
       rotations[i],
       rotations[min(i + 1, last)],
@@ -119,7 +119,7 @@ export function sampleMotion(player: Player, time: f64): void {
       track.value(track.nextKey, 3),
       ease(load<v128>(track.nextCurves(3)), progress.xyz()),
     );
-    skeleton.linked.positions[track.target] = skeleton.bones[track.target].restOffset + shift.xyz();
+    skeleton.input.positions[track.target] = skeleton.bones[track.target].restOffset + shift.xyz();
   }
   for (let i = 0; i < player.weights.length; i++) {
     const track = player.weights[i];

@@ -119,13 +119,18 @@ export class RigSim {
     return this.frame.elapsed / this.tolerances.timeStep;
   }
 
+  /** The frame's length in steps, up to the most that a prediction of the anchors' poses is trusted for. */
+  get predictedSteps(): f32 {
+    return min(this.frameSteps, this.tolerances.maxPredictionSteps);
+  }
+
   /**
    * The dead zone of this frame, in those of one step. A change of speed strays from a straight line in proportion to
    * the time, and smooth motion by its square. A stall may hide any amount of motion, so it gets a single step's.
    */
   get frameZones(): f32 {
     const steps = this.frameSteps;
-    return this.frame.is(FrameKind.Stalled) ? 1 : steps * max<f32>(1, min<f32>(steps, 2));
+    return this.frame.is(FrameKind.Stalled) ? 1 : steps * max<f32>(1, this.predictedSteps);
   }
 
   /** The pose in the world of a bone of one layer. NO_BONE gives the root. */

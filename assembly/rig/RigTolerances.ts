@@ -11,6 +11,7 @@ export class RigTolerances {
   cutZones: f32;
   cutSteps: f32;
   lastingSteps: f32;
+  maxPredictionSteps: f32;
 
   // Classifying a frame
   maxLag: f32;

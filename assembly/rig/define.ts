@@ -65,6 +65,7 @@ export function setRigRoot(rig: RigSim, x: f32, y: f32, z: f32, qx: f32, qy: f32
 /** Keeps the first `anchorCount` anchors, with their history, and takes the roles of all other bodies away. */
 export function clearRoles(rig: RigSim, anchorCount: i32): void {
   rig.anchors.resize(anchorCount);
+  for (let i = 0; i < anchorCount; i++) rig.anchors[i].hasChains = false;
   rig.simulated.clear();
   rig.links.clear();
 }

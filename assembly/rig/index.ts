@@ -1,5 +1,5 @@
-// What scripts may call. A frame goes: classifyFrame, composeRig, (hooks, and both again), submitRig,
-// finishRigDisplay, and moveAnchors in each of its steps.
+// What scripts may call. A frame goes: classifyFrame, composeRig, (hooks, and both again), classifyFrame,
+// submitRig, finishRigDisplay, and moveAnchors in each of its steps.
 export * from "./classifyFrame";
 export * from "./define";
 export * from "./display/compose";

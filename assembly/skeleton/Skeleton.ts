@@ -141,8 +141,8 @@ export class Skeleton {
   morphWeights: List<f32>;
 
   /** The inputs that motions and the app have written. They last from frame to frame. */
-  linked: BoneInputs;
-  /** This frame's copy of `linked`, which hooks may override. */
+  input: BoneInputs;
+  /** This frame's copy of `input`, which hooks may override. */
   posed: BoneInputs;
   /** The pose without physics, which kinematic bodies follow. */
   animated: PoseLayer;
@@ -173,7 +173,7 @@ export class Skeleton {
     skeleton.boneMorphs = newRecords<BoneMorph>();
     skeleton.morphWeights = newList<f32>();
     skeleton.morphWeights.zero(morphCount);
-    skeleton.linked = BoneInputs.create(boneCount);
+    skeleton.input = BoneInputs.create(boneCount);
     skeleton.posed = BoneInputs.create(boneCount);
     skeleton.animated = PoseLayer.create(boneCount);
     skeleton.shown = PoseLayer.create(boneCount);
@@ -195,7 +195,7 @@ export class Skeleton {
     this.followers.release();
     this.boneMorphs.release();
     this.morphWeights.release();
-    this.linked.release();
+    this.input.release();
     this.posed.release();
     this.animated.release();
     this.shown.release();

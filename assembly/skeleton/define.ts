@@ -29,7 +29,7 @@ export function defineBone(
   skeleton.bones[bone].parent = parent;
   skeleton.bones[bone].restOffset = offset;
   skeleton.extras[bone].restPosition = vec3(x, y, z);
-  skeleton.linked.positions[bone] = offset;
+  skeleton.input.positions[bone] = offset;
 }
 
 /** Lets a bone turn only about this axis. */
@@ -155,18 +155,18 @@ export function enableIkChain(chain: IkChain, enabled: bool): void {
   chain.isEnabled = enabled;
 }
 
-export function skipSimulatedChains(skeleton: Skeleton, skips: bool): void {
+export function skipSimulatedIkChains(skeleton: Skeleton, skips: bool): void {
   skeleton.skipsSimulatedChains = skips;
 }
 
-/** The address of the local rotations, four floats for each bone: the `posed` ones, or else the `linked` ones. */
+/** The address of the local rotations, four floats for each bone: the `posed` ones, or else the `input` ones. */
 export function rotationsAddress(skeleton: Skeleton, posed: bool): usize {
-  return (posed ? skeleton.posed : skeleton.linked).rotations.data;
+  return (posed ? skeleton.posed : skeleton.input).rotations.data;
 }
 
-/** The address of the local positions, four floats for each bone: the `posed` ones, or else the `linked` ones. */
+/** The address of the local positions, four floats for each bone: the `posed` ones, or else the `input` ones. */
 export function positionsAddress(skeleton: Skeleton, posed: bool): usize {
-  return (posed ? skeleton.posed : skeleton.linked).positions.data;
+  return (posed ? skeleton.posed : skeleton.input).positions.data;
 }
 
 /**

@@ -6,10 +6,10 @@ import { Evaluate, evaluateBone, ownRotation, ownShift, resetBone } from "./eval
 import { PoseLayer, NO_BONE, Skeleton, BoneTrait } from "./Skeleton";
 import { solveIkOf } from "./solveIk";
 
-/** Starts a frame from the `linked` inputs, which ends the last frame's overrides. */
+/** Starts a frame from the `input` pose, which ends the last frame's overrides. */
 export function beginPose(skeleton: Skeleton): void {
-  skeleton.posed.rotations.copyFrom(skeleton.linked.rotations);
-  skeleton.posed.positions.copyFrom(skeleton.linked.positions);
+  skeleton.posed.rotations.copyFrom(skeleton.input.rotations);
+  skeleton.posed.positions.copyFrom(skeleton.input.positions);
   skeleton.isUnsolved = true;
 }
 
@@ -144,11 +144,11 @@ function deriveLocal(skeleton: Skeleton, layer: PoseLayer, index: i32): void {
   local.shift = parent.inverseDirection(matrix.origin - parent.origin) - bone.restOffset;
 }
 
-/** Evaluates one bone again from its linked values and its parent's matrix, as an app may ask between steps. */
+/** Evaluates one bone again from its input and its parent's matrix, for `RuntimeBone.updateWorldMatrix`. */
 export function reevaluateBone(skeleton: Skeleton, inShownLayer: bool, bone: i32, solvesIk: bool): void {
   const layer = skeleton.layer(inShownLayer);
-  skeleton.posed.rotations[bone] = skeleton.linked.rotations[bone];
-  skeleton.posed.positions[bone] = skeleton.linked.positions[bone];
+  skeleton.posed.rotations[bone] = skeleton.input.rotations[bone];
+  skeleton.posed.positions[bone] = skeleton.input.positions[bone];
   layer.locals[bone].rotation = ownRotation(skeleton, bone);
   layer.locals[bone].shift = ownShift(skeleton, bone);
   evaluateBone(skeleton, layer, bone);

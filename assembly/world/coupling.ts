@@ -328,14 +328,14 @@ export class Coupling {
   }
 
   private rebuildBullet(): void {
-    this.findAnchors();
+    this.findJointRoots();
     this.bullet.rebuild(this.bulletSet, this.registry.springJoints, this.settings.timeStep);
   }
 
   /**
    * Sets each Bullet body's `anchor`, by a union-find over the spring joints whose roots are kinematic where possible.
    */
-  private findAnchors(): void {
+  private findJointRoots(): void {
     const bodies = this.bulletSet.bodies;
     const joints = this.registry.springJoints;
     for (let i = 0; i < bodies.length; i++) bodies[i].anchor = bodies[i];

@@ -145,7 +145,7 @@ function changeBody(command: Command, world: WorldSim): void {
       return placeBody(world, body, changetype<Transform>(placeFor(command)));
     case CommandKind.SetPose:
     case CommandKind.AimBody:
-      return steer(world, body, command.payload<PartialPose>(), kind == CommandKind.AimBody);
+      return aimOrSetPose(world, body, command.payload<PartialPose>(), kind == CommandKind.AimBody);
     case CommandKind.TeleportBody:
       return teleportBody(world, body, command.payload<Transform>());
     case CommandKind.SetVelocity:
@@ -178,7 +178,7 @@ function placeFor(command: Command): usize {
 }
 
 /** Gives a body a target, or else puts it there at once, which ends any target that it had. */
-function steer(world: WorldSim, body: BodySim, partial: PartialPose, isTarget: bool): void {
+function aimOrSetPose(world: WorldSim, body: BodySim, partial: PartialPose, isTarget: bool): void {
   if (!(isTarget && body.hasTarget)) body.target = body.state.pose;
   body.target = body.poseFor(partial, body.target);
   body.hasTarget = true;

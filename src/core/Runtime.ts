@@ -106,7 +106,7 @@ export class Runtime {
     return this.#enqueue(async () => {
       await this.#catchUp();
       this.checkAlive();
-      return saveRuntime(this.modelList.frames, this.physics, this.timeline, this.speedMonitor);
+      return saveRuntime(this.modelList.modelFrames, this.physics, this.timeline, this.speedMonitor);
     });
   }
 
@@ -115,7 +115,7 @@ export class Runtime {
     return this.#enqueue(async () => {
       await this.#catchUp();
       this.checkAlive();
-      const saved = planRestore(snapshot, this.modelList.frames, this.physics)();
+      const saved = planRestore(snapshot, this.modelList.modelFrames, this.physics)();
       this.speedMonitor.restore(saved.playbackSpeed);
       this.modelList.sampleAnimatables(saved.frameTime);
       await Promise.all([this.#catchUp(), this.playback.restore(saved)]);

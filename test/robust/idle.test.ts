@@ -56,6 +56,16 @@ describe("a model that nothing moves", () => {
     expect(model.worldTransformMatrices).toEqual(before);
   });
 
+  it("takes a write to its matrices between beforePhysics and afterPhysics, as when it moves", async () => {
+    const { runtime, bone } = await resting();
+    for (let frame = 0; frame < 3; frame++) {
+      runtime.beforePhysics(1000 / 60);
+      bone("頭").setWorldTranslation(new Vector3(5, 5, 5));
+      runtime.afterPhysics();
+      expect([...bone("頭").worldMatrix.subarray(12, 15)]).toEqual([5, 5, 5]);
+    }
+  });
+
   it.each([100, 900])("has the same future after a snapshot taken at frame %i", async (frames) => {
     const [first, second] = [await watch(standing(CHARACTER)), await watch(standing(CHARACTER))];
     first.run(frames);

@@ -50,7 +50,7 @@ export function shownBodyPose(display: RigDisplaySim, index: i32, isSimulated: b
  */
 function placeAnchors(display: RigDisplaySim, front: Packet, advance: f32, predictionShare: f32): void {
   const rig = display.rig;
-  const steps = min<f32>(rig.frameSteps, 2);
+  const steps = rig.predictedSteps;
   // Re-anchoring in every frame would hide the joints' give, but multiplies shake.
   const zones = rig.frame.is(FrameKind.Late) ? <f32>0 : predictionShare > 0 ? steps * steps : <f32>1;
   for (let i = 0; i < rig.anchors.length; i++) {

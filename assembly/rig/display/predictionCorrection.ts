@@ -13,7 +13,7 @@ import { DisplayBody, RigDisplaySim } from "./RigDisplaySim";
 /** The share of the prediction's error that this frame corrects. It grows with the frame, up to one of two steps. */
 export function predictionShareOf(display: RigDisplaySim): f32 {
   const rig = display.rig;
-  const excessSteps = min<f32>(rig.frameSteps, 2) - rig.tolerances.predictionSteps;
+  const excessSteps = rig.predictedSteps - rig.tolerances.predictionSteps;
   const isWanted = excessSteps > 0 && !rig.frame.is(FrameKind.Late);
   return isWanted && rig.corrections.predictionCorrection.permit() ? rig.tolerances.predictionShare * excessSteps : 0;
 }

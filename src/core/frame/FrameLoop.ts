@@ -44,14 +44,14 @@ export class FrameLoop {
   /** Runs the other five phases. It never waits for a worker. */
   afterPhysics(): void {
     this.#runtime.checkAlive();
-    const { frames } = this.#runtime.modelList;
+    const { modelFrames } = this.#runtime.modelList;
     this.#swap();
     if (this.#runtime.isDisposed) return;
-    this.#compose(frames);
-    this.#runPostSwapHooks(frames);
+    this.#compose(modelFrames);
+    this.#runPostSwapHooks(modelFrames);
     if (this.#runtime.isDisposed) return;
     this.#submit();
-    this.#finish(frames);
+    this.#finish(modelFrames);
   }
 
   /** Advances the timeline, poses each model without physics, and then moves the animatables. */
@@ -61,8 +61,8 @@ export class FrameLoop {
     const frameTime = timeline.isPlaying ? playback.advance(milliseconds) : null;
     speedMonitor.update(timeline.frameTime, milliseconds / 1000);
     if (speedMonitor.change > 0) modelList.reportPlaybackSpeedChange(speedMonitor.change);
-    const { frames } = modelList;
-    for (let i = 0; i < frames.length; i++) frames[i].animate(frameTime, milliseconds);
+    const { modelFrames } = modelList;
+    for (let i = 0; i < modelFrames.length; i++) modelFrames[i].animate(frameTime, milliseconds);
     if (frameTime === null) return;
     modelList.sampleAnimatables(frameTime);
     timeline.onEvent("tick");
@@ -76,16 +76,16 @@ export class FrameLoop {
   }
 
   /** Adds the front buffers' physics to each model's pose. The rig worlds' clocks advance once all roots are known. */
-  #compose(frames: readonly ModelFrame[]): void {
-    for (let i = 0; i < frames.length; i++) if (frames[i].isActive) frames[i].readLateWrites();
+  #compose(modelFrames: readonly ModelFrame[]): void {
+    for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].readLateWrites();
     this.#runtime.rigWorlds.advance(this.#elapsed);
     this.#elapsed = 0;
-    for (let i = 0; i < frames.length; i++) if (frames[i].isActive) frames[i].compose();
+    for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].compose();
   }
 
   /** Runs the app's code that sees the composed poses: the models' hooks, and then the worlds' listeners. */
-  #runPostSwapHooks(frames: readonly ModelFrame[]): void {
-    for (let i = 0; i < frames.length; i++) if (frames[i].isActive) frames[i].runPostSwapHooks();
+  #runPostSwapHooks(modelFrames: readonly ModelFrame[]): void {
+    for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].runPostSwapHooks();
     this.#runtime.rigWorlds.announceFrame();
   }
 
@@ -95,8 +95,8 @@ export class FrameLoop {
   }
 
   /** Hands the poses, the morphs and the garments to the renderer, while the workers solve. */
-  #finish(frames: readonly ModelFrame[]): void {
-    for (let i = 0; i < frames.length; i++) if (frames[i].isActive) frames[i].finish();
+  #finish(modelFrames: readonly ModelFrame[]): void {
+    for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].finish();
     this.#runtime.rigWorlds.show();
   }
 }

@@ -66,6 +66,8 @@ export class ModelFrame {
     if (this.#isPaused) return;
     if (frameTime !== null) model.sampleMotion(frameTime);
     model.editor.deltaTime = deltaTime;
+    // What was written to the matrices between frames is dropped, as it is for a model that moves.
+    this.#cache.checkMatrices();
     this.#poseWithoutPhysics();
   }
 
@@ -75,13 +77,14 @@ export class ModelFrame {
    */
   readLateWrites(): void {
     const { host, root, evaluator, physics, postSwapHooks } = this.#model;
-    this.#cache.checkMatrices();
+    const writes = this.#cache.checkMatrices();
     // The last frame's pose is still there if `animate` found it cached, or if the app did not call `beforePhysics`.
     if (evaluator.layer === "shown") {
       this.#model.editor.deltaTime = 0;
       this.#poseWithoutPhysics();
       if (this.#model.isDisposed) return;
     }
+    if (writes) for (const [index, value] of writes) evaluator.matrices[index] = value;
     if (physics || !postSwapHooks.isEmpty) root.update(host.readRoot());
     if (this.#cache.isValid) return;
     if (!postSwapHooks.isEmpty) physics?.wake();

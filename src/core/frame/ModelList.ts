@@ -15,7 +15,7 @@ export class ModelList implements TimelineTarget {
   /** The models, in a list that is replaced and never changed, so that a hook may add or destroy one in mid-frame. */
   models: readonly Model[] = [];
   /** The `frame` of each of `models`. */
-  frames: readonly ModelFrame[] = [];
+  modelFrames: readonly ModelFrame[] = [];
   readonly animatables: Animatable[] = [];
   /** Whether playing from frame 0, or a far leap, resets physics. */
   resetsPhysics = true;
@@ -43,6 +43,7 @@ export class ModelList implements TimelineTarget {
     );
   }
 
+  /** For a forced seek. As in babylon-mmd, what a replaced motion left behind is cleared only by a frame that plays. */
   sample(frameTime: number): void {
     for (const model of this.models) model.motion?.sample(frameTime);
     this.sampleAnimatables(frameTime);
@@ -73,6 +74,6 @@ export class ModelList implements TimelineTarget {
 
   #setModels(models: readonly Model[]): void {
     this.models = models;
-    this.frames = models.map(({ frame }) => frame);
+    this.modelFrames = models.map(({ frame }) => frame);
   }
 }

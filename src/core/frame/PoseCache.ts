@@ -54,10 +54,13 @@ export class PoseCache {
     if (!this.#isValid) this.#ikSolverStates.set(ikSolverStates);
   }
 
-  /** Before composing: invalidates the pose if the app has written to its matrices. */
-  checkMatrices(): void {
+  /** Invalidates the pose if the app has written to its matrices, and then returns the writes: places and values. */
+  checkMatrices(): (readonly [index: number, value: number])[] | undefined {
     const { evaluator, skeleton } = this.#sources;
-    this.#isValid &&= areEqual(evaluator.matrices, skeleton.matrices("shown"));
+    if (!this.#isValid || areEqual(evaluator.matrices, skeleton.matrices("shown"))) return undefined;
+    this.#isValid = false;
+    const kept = skeleton.matrices("shown");
+    return [...evaluator.matrices.entries()].filter(([index, value]) => value !== kept[index]);
   }
 
   /** Before composing: finds out whether the pose of this frame may be kept. */

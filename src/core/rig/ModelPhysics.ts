@@ -87,7 +87,7 @@ export class ModelPhysics {
     this.rig = own.rig;
     this.#dynamicBodies = Int32Array.from(own.rig.def.bodies.flatMap(({ isAnchor }, i) => (isAnchor ? [] : [i])));
     this.appliedBodyStates = new Uint8Array(def.bodyCount).fill(1);
-    skeleton.kernel.exports.skipSimulatedChains(skeleton.pointer, true);
+    skeleton.kernel.exports.skipSimulatedIkChains(skeleton.pointer, true);
   }
 
   /** Passes changes of `rigidBodyStates` on to the rig, and says whether there were any. */
@@ -103,7 +103,7 @@ export class ModelPhysics {
       obeyed[body] = 1;
     this.rig.switchBodies(obeyed);
     // A body that is switched off follows its bone, so IK over it matters again.
-    this.#skeleton.kernel.exports.skipSimulatedChains(
+    this.#skeleton.kernel.exports.skipSimulatedIkChains(
       this.#skeleton.pointer,
       dynamic.every((body) => obeyed[body] !== 0),
     );

@@ -50,7 +50,7 @@ export class Rig {
   isPaused = false;
   readonly #world: World;
   readonly #kernel: KernelExports;
-  readonly #shared: KernelRig;
+  readonly #kernelRig: KernelRig;
   readonly #input: RigInput;
   readonly #display: RigDisplay;
   /** The roles that the next submit gives the bodies, if the app has switched any. */
@@ -73,31 +73,31 @@ export class Rig {
     this.root = root;
     this.#world = world;
     this.#kernel = world.channel.kernel.exports;
-    this.#shared = new KernelRig(def, skeleton, world);
-    this.#input = new RigInput(this.#shared);
-    this.#display = new RigDisplay(this.#shared);
+    this.#kernelRig = new KernelRig(def, skeleton, world);
+    this.#input = new RigInput(this.#kernelRig);
+    this.#display = new RigDisplay(this.#kernelRig);
   }
 
   /** The rig as the solver has it, after the corrections of its definition. */
   get def(): RigDef {
-    return this.#shared.def;
+    return this.#kernelRig.def;
   }
 
   get skeleton(): KernelSkeleton {
-    return this.#shared.skeleton;
+    return this.#kernelRig.skeleton;
   }
 
   get pointer(): RigSimPointer {
-    return this.#shared.pointer;
+    return this.#kernelRig.pointer;
   }
 
   /** The ids of the rig's bodies, colliders and joints in the world. Bodies are in the order of `def`. */
   get parts(): BulletParts {
-    return this.#shared.parts;
+    return this.#kernelRig.parts;
   }
 
   get corrections(): Corrections {
-    return this.#shared.corrections;
+    return this.#kernelRig.corrections;
   }
 
   get divergenceGuard(): DivergenceGuard {
@@ -106,7 +106,7 @@ export class Rig {
 
   /** Whether the rig is made of anchors alone, as is a model's copy in another's world. */
   get isAllAnchors(): boolean {
-    return this.#shared.isAllAnchors;
+    return this.#kernelRig.isAllAnchors;
   }
 
   /** Whether the next submit puts the bodies back at their animated poses. */
@@ -179,7 +179,7 @@ export class Rig {
 
   /** Call it when the world's settings have changed. */
   followSettings(): void {
-    this.#shared.followTimeStep();
+    this.#kernelRig.followTimeStep();
   }
 
   /** Whether the rig can do without this frame's steps. Cloth never stops, so a rig with a garment never can. */
@@ -210,7 +210,7 @@ export class Rig {
   submit(frame: WorldFrame): void {
     if (this.#hasLeapt && this.#kernel.isResetWorthwhile(this.pointer)) this.requestReset();
     this.#hasLeapt = false;
-    // The steps must start from a sound pose. `reset` follows them, so that this frame's pose is their result.
+    // Placing the bodies now lets this frame's steps start soundly. `reset` places them again after those steps.
     if (this.awaitsReset) this.#placeBodies();
     if (this.#nextRoles) this.#changeRoles(this.#nextRoles);
     this.#nextRoles = undefined;
@@ -235,7 +235,7 @@ export class Rig {
     // An app that resets in every frame must not pile up pre-rolls for a busy worker. It then waits for the next batch.
     if (this.#preRollBatch === openBatch) return;
     this.#preRollBatch = openBatch;
-    preRoll(this.#shared, preRollTime, frame.floorHeight);
+    preRoll(this.#kernelRig, preRollTime, frame.floorHeight);
     for (const attachment of this.attachments) attachment.reset();
     this.#resetBatch = openBatch;
   }
@@ -253,7 +253,7 @@ export class Rig {
 
   save(): PendingRig {
     return saveRig(this, this.#world, {
-      roles: this.#shared.roles,
+      roles: this.#kernelRig.roles,
       nextRoles: this.#nextRoles,
       hasLeapt: this.#hasLeapt,
     });
@@ -264,7 +264,7 @@ export class Rig {
     const restoreAttachments = this.attachments.map((attachment) => attachment.lift());
     const putBack = liftBulletParts(this.#world, this.parts);
     return (saved, exact) => {
-      putBack((this.#shared.parts = exact?.parts ?? this.parts));
+      putBack((this.#kernelRig.parts = exact?.parts ?? this.parts));
       this.followSettings();
       this.divergenceGuard.reset();
       this.parts.bodies.forEach((id, body) => {
@@ -277,7 +277,7 @@ export class Rig {
       this.#hasLeapt = saved.hasLeapt;
       this.#isComposed = false;
       const isAllOn = (saved.nextSwitchedOff ?? saved.switchedOff).length === 0;
-      if (!this.isAllAnchors) this.#kernel.skipSimulatedChains(this.skeleton.pointer, isAllOn);
+      if (!this.isAllAnchors) this.#kernel.skipSimulatedIkChains(this.skeleton.pointer, isAllOn);
       restoreAttachments.forEach((restore, i) => restore(saved.garments[i], exact?.garments[i]));
     };
   }
@@ -304,7 +304,7 @@ export class Rig {
     for (const attachment of this.attachments) this.detach(attachment);
     this.#display.dispose();
     this.#input.dispose();
-    this.#shared.dispose();
+    this.#kernelRig.dispose();
   }
 
   #classify({ now, elapsed, floorHeight, windSpeed }: WorldFrame): void {

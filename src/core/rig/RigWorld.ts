@@ -125,7 +125,7 @@ export class RigWorld {
     const { forces } = this.environment;
     const clock = this.#clock;
     const hasTimePassed = clock.now > clock.before;
-    // A force that has just woken a sleeping rig keeps for the next frame.
+    // While time stands still the frame's forces are dropped, unless a rig is merely asleep: a force wakes it.
     if (this.#isIdle ? rigs.every(isPaused) : !hasTimePassed) {
       forces?.dropFrame();
       world.dropFrame();
@@ -136,7 +136,7 @@ export class RigWorld {
       for (let k = 0; k < rigs[i].attachments.length; k++) rigs[i].attachments[k].pose();
     }
     // While time waits for the solver, following the pose would only lengthen the queue. One teleport makes up for it.
-    if (!hasTimePassed && world.channel.frontBatch < world.channel.openBatch - 1) return;
+    if (!hasTimePassed && world.channel.isBusy) return;
     for (let i = 0; i < rigs.length; i++) rigs[i].submit(this.#frame);
     while (clock.isStepDue) {
       if (forces?.isHolding) forces.spend(1 - clock.coveredAt(clock.before, timeStep));

@@ -7,7 +7,7 @@ import { LANDING_DISTANCE, MAX_ORIGIN_DISTANCE } from "./tolerances.js";
 
 const place = new Float64Array(3);
 const next = new Float64Array(3);
-const drift = new Float64Array(3);
+const shift = new Float64Array(3);
 
 /**
  * Where a world lies in the scene. It runs in the units of its first model that sways, about a point near that model,
@@ -53,7 +53,7 @@ export class WorldOrigin {
 
     const leader = rigs.find(sways) ?? rigs[0];
     const first = leader.root;
-    // It takes a move of the origin as it takes any teleport, and feels nothing.
+    // The leader's dead zone turns a move of the origin into a teleport. The other rigs are told of it.
     const isFar = vec3.length(this.toWorld(first.position, place)) > MAX_ORIGIN_DISTANCE;
     if (isFar) vec3.set(place, this.#firstX > 0 ? -LANDING_DISTANCE : LANDING_DISTANCE, 0, 0);
     this.#firstX = place[0];
@@ -61,7 +61,7 @@ export class WorldOrigin {
     const scale = first.scale / leader.def.scale;
     if (isFar || scale !== this.scale) {
       vec3.scaleAndAdd(next, first.position, place, -scale);
-      for (let i = 0; i < rigs.length; i++) if (rigs[i] !== leader) this.#drift(rigs[i], next, scale);
+      for (let i = 0; i < rigs.length; i++) if (rigs[i] !== leader) this.#reportShift(rigs[i], next, scale);
       vec3.copy(this.position, next);
       this.scale = scale;
     }
@@ -87,9 +87,9 @@ export class WorldOrigin {
   }
 
   /** Tells a rig how far it is about to move in the world, when that takes this position and scale. */
-  #drift(rig: Rig, position: ReadonlyVec3, scale: number): void {
-    vec3.scale(drift, vec3.subtract(drift, rig.root.position, position), 1 / scale);
-    rig.reportOriginShift(vec3.subtract(drift, drift, this.toWorld(rig.root.position, place)));
+  #reportShift(rig: Rig, position: ReadonlyVec3, scale: number): void {
+    vec3.scale(shift, vec3.subtract(shift, rig.root.position, position), 1 / scale);
+    rig.reportOriginShift(vec3.subtract(shift, shift, this.toWorld(rig.root.position, place)));
   }
 }
 

@@ -4,6 +4,7 @@ import type { RigDef } from "./RigDef.js";
 
 /**
  * - `anchor`: follows its bone, as its file says.
+ * - `free`: is simulated, as its file says.
  * - `held`: switched off, and follows its bone.
  * - `steered`: switched off below a body that still swings. It stays dynamic and is steered to its animated pose.
  */

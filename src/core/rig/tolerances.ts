@@ -38,6 +38,8 @@ export function tolerancesOf(unit: number, timeStep: number): Tolerances {
     cutSteps: 5.5,
     /** An anchor that has strayed for this many steps, which is about one, has really changed its speed. */
     lastingSteps: 0.8,
+    /** An anchor's path is trusted to be smooth for this many steps, which covers 30 Hz. */
+    maxPredictionSteps: 2,
 
     // CLASSIFYING A FRAME
 

@@ -20,7 +20,7 @@ export class KernelSkeleton {
   readonly hierarchy: Hierarchy;
   readonly pointer: SkeletonPointer;
   /** The IK chains, in the order of their goal bones. */
-  readonly chains: readonly IkChainPointer[];
+  readonly ikChains: readonly IkChainPointer[];
   /** Where in `kernel.floats` the rotations of the `InputPose` start: a vector for each bone. They never move. */
   readonly inputRotations: number;
   readonly inputPositions: number;
@@ -52,7 +52,7 @@ export class KernelSkeleton {
           append.inModelSpace,
         );
     });
-    this.chains = def.bones.flatMap(({ ik }, goal) => (ik ? [this.#defineChain(goal, ik, simulatedBones)] : []));
+    this.ikChains = def.bones.flatMap(({ ik }, goal) => (ik ? [this.#defineChain(goal, ik, simulatedBones)] : []));
     for (const { morph, ratio, bone, position, rotation } of def.boneMorphs) {
       exports.defineBoneMorph(pointer, morph, ratio, bone, ...position, ...rotation);
     }

@@ -38,8 +38,8 @@ export class PoseEvaluator {
 
   /** Starts a frame's pose from the input pose, which drops the last frame's overrides. */
   begin(ikSolverStates: Uint8Array): void {
-    const { kernel, pointer, chains } = this.#skeleton;
-    for (let i = 0; i < chains.length; i++) kernel.exports.enableIkChain(chains[i], ikSolverStates[i]);
+    const { kernel, pointer, ikChains } = this.#skeleton;
+    for (let i = 0; i < ikChains.length; i++) kernel.exports.enableIkChain(ikChains[i], ikSolverStates[i]);
     kernel.exports.beginPose(pointer);
     this.#layer = "animated";
     this.#isDirty = true;

@@ -7,7 +7,7 @@ import type { RigDef } from "../RigDef.js";
 const POSITION = BodyResult.offsets.state + BodyState.offsets.pose + Transform.offsets.position;
 
 /** Simulated bodies that joints connect. Whatever throws one of them throws the others too. */
-interface Chain {
+interface JointedGroup {
   readonly bodies: number[];
   /** The batch that put it back, or Infinity until one does. What earlier batches say of it is out of date. */
   batch: number;
@@ -26,18 +26,18 @@ interface Leash {
  */
 export class DivergenceGuard {
   readonly #rig: KernelRig;
-  readonly #due: Chain[] = [];
+  readonly #due: JointedGroup[] = [];
   #sinceCheck = 0;
   // Most rigs never run away, so these are made on first use.
   #leashes: readonly Leash[] | undefined;
-  #chains: readonly Chain[] | undefined;
+  #groups: readonly JointedGroup[] | undefined;
   #bodiesByTag: ReadonlyMap<number | undefined, number> | undefined;
 
   constructor(rig: KernelRig) {
     this.#rig = rig;
   }
 
-  get hasDueChains(): boolean {
+  get hasDueBodies(): boolean {
     return this.#due.length > 0;
   }
 
@@ -49,7 +49,7 @@ export class DivergenceGuard {
   /** Forgets all that it has seen, because the rig has been restored. */
   reset(): void {
     this.#due.length = this.#sinceCheck = 0;
-    this.#chains = this.#bodiesByTag = undefined;
+    this.#groups = this.#bodiesByTag = undefined;
   }
 
   /** Takes the solver's report of a rescue. Returns the body's name, if it is the first report about one of these chains. */
@@ -57,7 +57,7 @@ export class DivergenceGuard {
     const { world, parts } = this.#rig;
     this.#bodiesByTag ??= new Map(parts.bodies.map((id, body) => [world.bodies.get(id)?.tag, body]));
     const body = this.#bodiesByTag.get(tag);
-    return body === undefined ? undefined : this.#markChain(body);
+    return body === undefined ? undefined : this.#markGroup(body);
   }
 
   /** Now and then, searches the front buffer for bodies out of reach. Returns the name of one in each chain, if any. */
@@ -78,7 +78,7 @@ export class DivergenceGuard {
       const to = (first + parts.bodies[body] * BodyResult.bytes) / WORD_BYTES;
       let squared = 0;
       for (let axis = 0; axis < 3; axis++) squared += (floats[to + axis] - floats[from + axis]) ** 2;
-      const name = squared > length * length ? this.#markChain(body) : undefined;
+      const name = squared > length * length ? this.#markGroup(body) : undefined;
       if (name !== undefined) (names ??= []).push(name);
     }
     return names;
@@ -86,16 +86,16 @@ export class DivergenceGuard {
 
   /** The bodies that the caller must now put back. */
   takeDueBodies(): number[] {
-    for (const chain of this.#due) chain.batch = this.#rig.world.channel.openBatch;
+    for (const group of this.#due) group.batch = this.#rig.world.channel.openBatch;
     return this.#due.splice(0).flatMap(({ bodies }) => bodies);
   }
 
-  #markChain(body: number): string | undefined {
+  #markGroup(body: number): string | undefined {
     const { def, world, corrections } = this.#rig;
-    const chain = (this.#chains ??= findChains(def))[body];
-    if (chain.batch > world.channel.frontBatch || !corrections.permit("divergenceGuard")) return undefined;
-    chain.batch = Infinity;
-    this.#due.push(chain);
+    const group = (this.#groups ??= findGroups(def))[body];
+    if (group.batch > world.channel.frontBatch || !corrections.permit("divergenceGuard")) return undefined;
+    group.batch = Infinity;
+    this.#due.push(group);
     return def.bodies[body].name;
   }
 }
@@ -123,13 +123,13 @@ function linearPlay({ bodies, joints }: RigDef): number[] {
   return play;
 }
 
-/** The chain of each body. */
-function findChains({ bodies, joints }: RigDef): Chain[] {
-  const chains = bodies.map((_, body): Chain => ({ bodies: [body], batch: 0 }));
+/** The group of each body. */
+function findGroups({ bodies, joints }: RigDef): JointedGroup[] {
+  const groups = bodies.map((_, body): JointedGroup => ({ bodies: [body], batch: 0 }));
   for (const { a, b } of joints) {
-    if (bodies[a].isAnchor || bodies[b].isAnchor || chains[a] === chains[b]) continue;
-    const [shorter, longer] = [chains[a], chains[b]].sort((one, other) => one.bodies.length - other.bodies.length);
-    for (const body of shorter.bodies) (chains[body] = longer).bodies.push(body);
+    if (bodies[a].isAnchor || bodies[b].isAnchor || groups[a] === groups[b]) continue;
+    const [shorter, longer] = [groups[a], groups[b]].sort((one, other) => one.bodies.length - other.bodies.length);
+    for (const body of shorter.bodies) (groups[body] = longer).bodies.push(body);
   }
-  return chains;
+  return groups;
 }

@@ -62,7 +62,7 @@ export class RigInput {
   submit(hasResults: boolean): void {
     const { pointer } = this.#rig;
     this.#kernel.submitRig(this.#pointer, this.#queue, this.#front, hasResults);
-    if (this.divergenceGuard.hasDueChains)
+    if (this.divergenceGuard.hasDueBodies)
       for (const body of this.divergenceGuard.takeDueBodies()) this.#kernel.placeRigBody(pointer, this.#queue, body);
     if (this.#hasSteeredBodies && hasResults) this.#kernel.steerBodies(pointer, this.#queue, this.#front);
   }
