@@ -1,7 +1,7 @@
 import { writePmx, type PmxDef } from "../formats/index.js";
 import { loft } from "../modelling/shapes.js";
 import { describeFigure } from "./describeFigure.js";
-import type { SkirtDef } from "./parts/skirt.js";
+import { addSkirt, type SkirtDef } from "./parts/skirt.js";
 
 const KNEE_LENGTH_SKIRT: SkirtDef = {
   solid: loft([
@@ -35,7 +35,13 @@ export interface CharacterOptions {
 
 /** The character as a description, for a test to alter before `writePmx`. */
 export function characterDef({ cape = false }: CharacterOptions = {}): PmxDef {
-  return describeFigure({ name: "ゆれ", englishName: "Yure", skirt: KNEE_LENGTH_SKIRT, hairDetail: 1, cape });
+  return describeFigure({
+    name: "ゆれ",
+    englishName: "Yure",
+    dress: (figure) => addSkirt(figure, KNEE_LENGTH_SKIRT),
+    hairDetail: 1,
+    cape,
+  });
 }
 
 /** The project's own character, with a rig of the size and style of a typical MMD model's. */

@@ -8,27 +8,29 @@ import { addCape } from "./parts/cape.js";
 import { addHair } from "./parts/hair.js";
 import { addHead } from "./parts/head.js";
 import { addLegs } from "./parts/legs.js";
-import { addSkirt, type SkirtDef } from "./parts/skirt.js";
 import { addTorso } from "./parts/torso.js";
-import { colliders } from "./rig/colliders.js";
+import { colliders, type LowerRadii } from "./rig/colliders.js";
 import { skeleton } from "./rig/skeleton.js";
 
 /** What differs between the character's outfits. */
 export interface Outfit {
   name: string;
   englishName: string;
-  skirt: SkirtDef;
+  /** Adds what she wears below the waist, with its rig. */
+  dress: (figure: Figure) => void;
   /** Multiplies the number of bodies in each strand of hair. */
   hairDetail: number;
+  lowerRadii?: LowerRadii;
   extraColliders?: readonly PmxBodyDef[];
   cape?: boolean;
 }
 
-export function describeFigure({ name, englishName, skirt, hairDetail, extraColliders = [], cape }: Outfit): PmxDef {
+export function describeFigure(outfit: Outfit): PmxDef {
+  const { name, englishName, dress, hairDetail, lowerRadii, extraColliders = [], cape } = outfit;
   const figure: Figure = {
     mesh: new MeshBuilder(),
     bones: skeleton(),
-    bodies: [...colliders(), ...extraColliders],
+    bodies: [...colliders(lowerRadii), ...extraColliders],
     joints: [],
   };
   addHead(figure);
@@ -36,7 +38,7 @@ export function describeFigure({ name, englishName, skirt, hairDetail, extraColl
   addTorso(figure);
   addArms(figure);
   addLegs(figure);
-  addSkirt(figure, skirt);
+  dress(figure);
   if (cape) addCape(figure);
   const { mesh, ...rig } = figure;
   return {

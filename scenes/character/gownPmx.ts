@@ -3,6 +3,7 @@ import { times, TURN } from "../math/curves.js";
 import { addScaled, outward } from "../math/vector.js";
 import { loft } from "../modelling/shapes.js";
 import { describeFigure } from "./describeFigure.js";
+import { addSkirt, type SkirtDef } from "./parts/skirt.js";
 import { capsule, LOWER_COLLIDER } from "./rig/colliders.js";
 
 /** High enough to clear the floor, which MMD's physics does not have. */
@@ -43,30 +44,31 @@ export function gownDef(size: number = 1): PmxDef {
   // A finer lattice overlaps its boxes and does not shrink them: slivers under load shake themselves apart in Bullet.
   const rowSpan = size > DOUBLE_ROWS_ABOVE ? 2 : 1;
   const columnSpan = Math.ceil(size / rowSpan);
+  const skirt: SkirtDef = {
+    solid: BELL,
+    foldDepth: 0.4,
+    lattice: {
+      columns: columnSpan * Math.round((COLUMNS * size) / (rowSpan * columnSpan)),
+      rows: ROWS * rowSpan,
+      span: [columnSpan, rowSpan],
+      top: 11.3,
+      bottom: HEM_Y,
+      fill: 0.85,
+      halfThickness: 0.08,
+      mass: [2, 0.15],
+      damping: 0.97,
+      droopDegrees: 30,
+      downSpring: 10,
+      acrossSpring: 20,
+      selfColliding: true,
+    },
+  };
   return describeFigure({
     name: "ゆれ（ドレス）",
     englishName: "Yure in a gown",
     hairDetail: 2,
     extraColliders: crinoline(),
-    skirt: {
-      solid: BELL,
-      foldDepth: 0.4,
-      lattice: {
-        columns: columnSpan * Math.round((COLUMNS * size) / (rowSpan * columnSpan)),
-        rows: ROWS * rowSpan,
-        span: [columnSpan, rowSpan],
-        top: 11.3,
-        bottom: HEM_Y,
-        fill: 0.85,
-        halfThickness: 0.08,
-        mass: [2, 0.15],
-        damping: 0.97,
-        droopDegrees: 30,
-        downSpring: 10,
-        acrossSpring: 20,
-        selfColliding: true,
-      },
-    },
+    dress: (figure) => addSkirt(figure, skirt),
   });
 }
 

@@ -7,7 +7,7 @@ import type { Shape } from "../../modelling/Surface.js";
 import type { Figure } from "../Figure.js";
 import { ANKLE, HIP, KNEE } from "../landmarks.js";
 import type { MaterialName } from "../looks/materials.js";
-import { SIDES } from "../sides.js";
+import { SIDES, type Side } from "../sides.js";
 
 const onLeg =
   (solid: Solid): Solid =>
@@ -67,15 +67,20 @@ function foot(): Shape {
   };
 }
 
+/** The weights of whatever is worn on a leg. */
+export function legSkin({ name }: Side): (position: Vec3) => Weights {
+  const links = [
+    [`${name}足`, -HIP[1]],
+    [`${name}ひざ`, -KNEE[1]],
+    [`${name}足首`, -ANKLE[1] - 0.2],
+  ] as const;
+  const weightsByDepth = chainWeights("下半身", links, 0.45);
+  return ([, y]) => weightsByDepth(-y);
+}
+
 export function addLegs(figure: Figure): void {
-  for (const { name, mirrored } of SIDES) {
-    const links = [
-      [`${name}足`, -HIP[1]],
-      [`${name}ひざ`, -KNEE[1]],
-      [`${name}足首`, -ANKLE[1] - 0.2],
-    ] as const;
-    const weightsByDepth = chainWeights("下半身", links, 0.45);
-    const skin = ([, y]: Vec3): Weights => weightsByDepth(-y);
+  for (const side of SIDES) {
+    const [skin, mirrored] = [legSkin(side), side.mirrored];
     const piece = (material: MaterialName, rows: number, shape: Shape): void =>
       figure.mesh.add({ material, grid: [16, rows], shape, skin, mirrored });
     piece("linen", 32, band(TIGHTS, 10.4, 2));

@@ -1,5 +1,5 @@
 import type { Vec2, Vec3 } from "../../formats/index.js";
-import { radians, times, TURN } from "../../math/curves.js";
+import { clamp, lerp, radians, times, TURN } from "../../math/curves.js";
 import { eulerAlong } from "../../math/rotation.js";
 import { distance, mix, scale, subtract } from "../../math/vector.js";
 import type { Solid } from "../../modelling/shapes.js";
@@ -20,6 +20,10 @@ const ACROSS_SLACK: Vec3 = [0.3, 0.25, 0.3];
 export interface LatticeDef {
   columns: number;
   rows: number;
+  /** The azimuths of the first and last columns, which are then not joined. Default: the rings are closed. */
+  arc?: Vec2;
+  /** The number in the first column's names, which keeps two lattices' names apart. Default: 0. */
+  firstColumn?: number;
   /** The heights it spans. */
   top: number;
   bottom: number;
@@ -42,14 +46,19 @@ export interface LatticeDef {
   selfColliding: boolean;
 }
 
-/** Adds the lattice over a solid. Returns the skin weights at an azimuth, from 0 to 2π, and a height. */
-export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): (azimuth: number, y: number) => Weights {
-  const { columns, rows, top, bottom, fill, damping, selfColliding } = lattice;
+/** The skin weights at an azimuth, from 0 to 2π, and a height. */
+export type LatticeWeights = (azimuth: number, y: number) => Weights;
+
+/** Adds the lattice over a solid. */
+export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): LatticeWeights {
+  const { columns, rows, top, bottom, fill, damping, selfColliding, arc, firstColumn = 0 } = lattice;
   const [topMass, hemMass] = lattice.mass;
   const [columnSpan, rowSpan] = lattice.span ?? [1, 1];
   const rowHeight = (top - bottom) / rows;
-  const azimuthOf = (column: number): number => (column / columns) * TURN;
-  const nameOf = (row: number, column: number): string => (row < 0 ? ROOT : `スカート_${row}_${column % columns}`);
+  const azimuthOf = (column: number): number =>
+    arc ? lerp(...arc, column / (columns - 1)) : (column / columns) * TURN;
+  const nameOf = (row: number, column: number): string =>
+    row < 0 ? ROOT : `スカート_${row}_${firstColumn + (column % columns)}`;
   const node = (row: number, column: number): Vec3 => solid(azimuthOf(column), top - row * rowHeight);
   const middle = (row: number, column: number): Vec3 => mix(node(row, column), node(row + 1, column), 0.5);
   const frame = (row: number, column: number): Vec3 =>
@@ -63,7 +72,12 @@ export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): (
       const mask = maskOf(Group.lowerBody, Group.longHair) | (selfColliding ? maskOf(group) : 0);
       const width = columnSpan * distance(middle(row, column - 0.5), middle(row, column + 0.5));
       const height = rowSpan * distance(node(row, column), node(row + 1, column));
-      figure.bones.push({ name, englishName: `skirt_${row}_${column}`, parent, position: node(row, column) });
+      figure.bones.push({
+        name,
+        englishName: `skirt_${row}_${firstColumn + column}`,
+        parent,
+        position: node(row, column),
+      });
       figure.bodies.push({
         bone: name,
         shape: "box",
@@ -78,29 +92,28 @@ export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): (
         angularDamping: damping,
         friction: 0.2,
       });
-      figure.joints.push(
-        {
-          name,
-          bodyA: parent,
-          bodyB: name,
-          rotation: frame(row, column),
-          angularMin: DOWN_MIN,
-          angularMax: [radians(lattice.droopDegrees), -DOWN_MIN[1], -DOWN_MIN[2]],
-          angularSpring: scale([1, 1, 1], lattice.downSpring),
-        },
-        {
-          name: `${name}_横`,
-          bodyA: name,
-          bodyB: nameOf(row, column + 1),
-          position: middle(row, column + 0.5),
-          rotation: frame(row, column + 0.5),
-          linearMin: scale(ACROSS_SLACK, -width),
-          linearMax: scale(ACROSS_SLACK, width),
-          angularMin: scale(ACROSS_LIMIT, -1),
-          angularMax: ACROSS_LIMIT,
-          linearSpring: scale([1, 1, 1], lattice.acrossSpring),
-        },
-      );
+      figure.joints.push({
+        name,
+        bodyA: parent,
+        bodyB: name,
+        rotation: frame(row, column),
+        angularMin: DOWN_MIN,
+        angularMax: [radians(lattice.droopDegrees), -DOWN_MIN[1], -DOWN_MIN[2]],
+        angularSpring: scale([1, 1, 1], lattice.downSpring),
+      });
+      if (arc && column === columns - 1) continue;
+      figure.joints.push({
+        name: `${name}_横`,
+        bodyA: name,
+        bodyB: nameOf(row, column + 1),
+        position: middle(row, column + 0.5),
+        rotation: frame(row, column + 0.5),
+        linearMin: scale(ACROSS_SLACK, -width),
+        linearMax: scale(ACROSS_SLACK, width),
+        angularMin: scale(ACROSS_LIMIT, -1),
+        angularMax: ACROSS_LIMIT,
+        linearSpring: scale([1, 1, 1], lattice.acrossSpring),
+      });
     }
   }
 
@@ -109,7 +122,9 @@ export function addLattice(figure: Figure, solid: Solid, lattice: LatticeDef): (
     return chainWeights(ROOT, chain, 0.5);
   });
   return (azimuth, y) => {
-    const across = (azimuth / TURN) * columns;
+    const across = arc
+      ? clamp((azimuth - arc[0]) / (arc[1] - arc[0]), 0, 1) * (columns - 1)
+      : (azimuth / TURN) * columns;
     const column = Math.floor(across);
     const down = (index: number): Weights => columnWeights[index % columns]((top - y) / rowHeight);
     return mixWeights(down(column), down(column + 1), across - column);
