@@ -7,6 +7,7 @@ import { Memory } from "../base/memory";
 import { splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Mat4 } from "../math/Mat4";
+import { fillSpareLanes } from "../math/Particles";
 import { Transform } from "../math/Transform";
 import { cross, normalize } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
@@ -39,6 +40,7 @@ export function skinGarment(garment: GarmentSim): void {
     targets[i].position = garment.points.block(i);
     targets[i].normal = garment.normals.block(i);
   }
+  fillSpareLanes(targets[targets.length - 1].position, garment.particles.length);
 }
 
 /** Puts the cloth on the skin, at rest. */

@@ -89,3 +89,9 @@ export class PointsView {
 export function blocksFor(particles: i32): i32 {
   return (particles + 3) >> 2;
 }
+
+/** Makes the lanes past the last of `count` particles repeat the first lane of their block, so that they never stray. */
+export function fillSpareLanes(lastBlock: Vec3x4, count: i32): void {
+  const isSpare = i32x4.gt_s(i32x4(0, 1, 2, 3), i32x4.splat((count - 1) & 3));
+  lastBlock.set(Vec3x4.choose(isSpare, Vec3x4.repeat(lastBlock.lane(0)), lastBlock));
+}

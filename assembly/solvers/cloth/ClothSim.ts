@@ -25,7 +25,7 @@ import { EdgeBatch, batchEdges, smoothVelocities, solveEdges } from "./edges";
 import { MotionConstraint } from "./MotionConstraint";
 import { HingeBatch, batchHinges, solveHinges } from "./hinges";
 import { ClothOrigin } from "./ClothOrigin";
-import { ParticleBlock, Points, blocksFor } from "../../math/Particles";
+import { ParticleBlock, Points, blocksFor, fillSpareLanes } from "../../math/Particles";
 import { SelfCollision } from "./SelfCollision";
 import { ObstacleSet } from "../../geometry/particles/ObstacleSet";
 import { TetherBlock, solveTethers } from "./tethers";
@@ -46,6 +46,7 @@ export class ClothSim {
    * The particles, four to a block. Constraints pick them by index, so each substep copies them to `points` and back.
    */
   blocks: Records<ParticleBlock>;
+  private particleCount: i32;
   private motionConstraints: Records<MotionConstraint>;
   private tethers: Records<TetherBlock>;
   /** Each particle's acceleration by gravity and the air, for this step. */
@@ -77,6 +78,7 @@ export class ClothSim {
     // The block after the last holds the spare particle that unused lanes of constraints work on.
     const spare = 4 * count;
     const rest = Points.create(count + 1);
+    cloth.particleCount = def.particleCount;
     cloth.blocks = zeroedRecords<ParticleBlock>(count);
     cloth.motionConstraints = zeroedRecords<MotionConstraint>(count);
     cloth.tethers = zeroedRecords<TetherBlock>(count);
@@ -86,6 +88,7 @@ export class ClothSim {
     cloth.forces = Points.create(count);
     for (let i = 0; i < def.particleCount; i++) cloth.defineParticle(i, Memory.after(def.particles, i), rest);
     for (let i = 0; i < count; i++) cloth.motionConstraints[i].target.position = rest.block(i);
+    cloth.fillSpareTargets();
     cloth.snapToTargets();
     cloth.origin.setSpacingFor(rest, def.particleCount);
     cloth.substep = 1;
@@ -139,6 +142,7 @@ export class ClothSim {
       this.motionConstraints[i].target.position = target.position - origin;
       this.motionConstraints[i].target.normal = target.normal;
     }
+    this.fillSpareTargets();
   }
 
   /** Puts the particles on their targets, at rest. */
@@ -220,6 +224,7 @@ export class ClothSim {
       constraint.start = result.target - origin;
       constraint.target.position = constraint.start;
     }
+    this.fillSpareTargets();
   }
 
   writeResults(first: ResultBlock): void {
@@ -246,6 +251,11 @@ export class ClothSim {
     }
     const obstacles = this.obstacleSet.obstacles;
     for (let i = 0; i < obstacles.length; i++) archive.transform(obstacles[i].start);
+  }
+
+  /** Spare lanes follow their targets as pins do, so this keeps them with the cloth, whatever was sent for them. */
+  private fillSpareTargets(): void {
+    fillSpareLanes(this.motionConstraints[this.blocks.length - 1].target.position, this.particleCount);
   }
 
   /** Whether all its particles are finite. */
