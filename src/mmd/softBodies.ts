@@ -7,6 +7,9 @@ const TRIANGLE_MESH = 0;
 /** PMX's flag for bending links. */
 const HAS_BENDING_LINKS = 1;
 
+/** The bits of the smallest normal float. */
+const SMALLEST_FLOAT_BITS = 0x0080_0000;
+
 /** What `PmxReader` gives, of which soft bodies need only this much. */
 export interface ParsedPmx {
   readonly softBodies: readonly {
@@ -53,7 +56,7 @@ export function describeSoftBodies<Mesh>({ softBodies, vertices, rigidBodies }: 
         const places = new Set(pinned.map((vertex) => vertices[vertex].position.join()));
         const meets = (body: ParsedPmx["rigidBodies"][number]): boolean =>
           ((collisionMask >> body.collisionGroup) & (body.collisionMask >> collisionGroup) & 1) !== 0;
-        const softness = 1 / clamp(material.lst, 0.01, 1);
+        const softness = 1 / clamp(stiffnessOf(material.lst), 0.01, 1);
         const { cotton } = fabrics;
         return {
           material: materialIndex,
@@ -71,6 +74,15 @@ export function describeSoftBodies<Mesh>({ softBodies, vertices, rigidBodies }: 
         };
       },
     );
+}
+
+/**
+ * The file has a float from 0 to 1, whose bits babylon-mmd reads as an integer: 0.05 arrives as 1028443341. A value
+ * that is a share already is left alone, so a reader that is right, or a writer of whole numbers, works too.
+ */
+function stiffnessOf(parsed: number): number {
+  const isBits = Number.isInteger(parsed) && parsed >= SMALLEST_FLOAT_BITS;
+  return isBits ? new Float32Array(Int32Array.of(parsed).buffer)[0] : parsed;
 }
 
 /** Clamps a value. NaN gives `least`. */
