@@ -3,6 +3,7 @@
 // use it.
 import type { Bone } from "@babylonjs/core/Bones/bone.js";
 import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
 import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
@@ -91,6 +92,33 @@ export function markSkeletonDirty(skeleton: Skeleton): void {
 /** Makes a mesh bind or unbind its morph targets' vertex buffers, which changing `enablePositionMorphing` does not. */
 export function rebindMorphTargets(mesh: Mesh): void {
   mesh._syncGeometryWithMorphTargetManager();
+}
+
+interface CpuSkinned {
+  readonly _internalMeshDataInfo: { _sourcePositions?: Float32Array | null; _sourceNormals?: Float32Array | null };
+}
+
+/**
+ * Returns the array that Babylon skins from on the CPU, if it has begun to: `_sourcePositions` or `_sourceNormals`. The
+ * vertex buffer then holds the result. The public `setPositionsForCPUSkinning` would begin it, and undo padded bounds.
+ */
+export function cpuSkinningSourceOf(mesh: Mesh, kind: string): Float32Array | null {
+  if (mesh.computeBonesUsingShaders) return null;
+  const { _sourcePositions, _sourceNormals } = (mesh as unknown as CpuSkinned)._internalMeshDataInfo;
+  return (kind === "position" ? _sourcePositions : kind === "normal" ? _sourceNormals : null) ?? null;
+}
+
+/** Makes picking read a mesh's positions again, where it would use the copy that it made the first time. */
+export function forgetPickingPoints(mesh: Mesh): void {
+  mesh._resetPointsArrayCache();
+}
+
+// Babylon's engines
+
+/** Returns an engine's context, `_gl`, if it is one of WebGL 2. Only that can read a buffer back without waiting. */
+export function webGl2Of(engine: AbstractEngine): WebGL2RenderingContext | undefined {
+  const { _gl } = engine as { _gl?: WebGL2RenderingContext };
+  return typeof _gl?.getBufferSubData === "function" ? _gl : undefined;
 }
 
 // babylon-mmd's audio players

@@ -2,6 +2,9 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { Bone } from "@babylonjs/core/Bones/bone.js";
 import { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
+import { Ray } from "@babylonjs/core/Culling/ray.js";
+import { ThinEngine } from "@babylonjs/core/Engines/thinEngine.js";
+import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { MmdAnimationSpan, MmdCompositeAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdCompositeAnimation.js";
@@ -98,6 +101,35 @@ describe("in the installed Babylon", () => {
     expect(morphed.isVerticesDataPresent("position0")).toBe(false);
     privates.rebindMorphTargets(morphed);
     expect(morphed.isVerticesDataPresent("position0")).toBe(true);
+  });
+
+  it("a mesh that is skinned on the CPU is skinned from its source arrays", async () => {
+    const { mesh } = await play(ponytail(), {}, scriptRuntime);
+    const [skinned] = mesh.metadata.meshes;
+    Object.assign(skinned, { computeBonesUsingShaders: false, alwaysSelectAsActiveMesh: true });
+    expect(privates.cpuSkinningSourceOf(skinned, "position")).toBeNull();
+    skinned.getScene().render();
+    privates.cpuSkinningSourceOf(skinned, "position")[0] = 7;
+    privates.cpuSkinningSourceOf(skinned, "normal")[0] = 0.5;
+    skinned.getScene().render();
+    expect([skinned.getVerticesData("position")[0], skinned.getVerticesData("normal")[0]]).toEqual([7, 0.5]);
+  });
+
+  it("picking reads a mesh's positions again when told to", async () => {
+    const [picked] = (await play(ponytail(), {}, scriptRuntime)).mesh.metadata.meshes;
+    picked.material = new StandardMaterial("plain");
+    const depth = () => picked.intersects(new Ray(new Vector3(0.2, 0.2, -5), Vector3.Forward())).pickedPoint.z;
+    expect(depth()).toBeCloseTo(0);
+    for (const z of [2, 5, 8]) picked.getVerticesData("position")[z] = 1;
+    expect(depth()).toBeCloseTo(0);
+    privates.forgetPickingPoints(picked);
+    expect(depth()).toBeCloseTo(1);
+  });
+
+  it("an engine keeps its WebGL context where it is looked for", () => {
+    expect(ThinEngine.prototype.getError.call({ _gl: { getError: () => 7 } })).toBe(7);
+    const gl = { getBufferSubData() {} };
+    expect([privates.webGl2Of({ _gl: gl }), privates.webGl2Of({ _gl: {} })]).toEqual([gl, undefined]);
   });
 });
 

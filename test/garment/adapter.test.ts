@@ -18,6 +18,7 @@ function plainAdapter(mesh) {
   );
   const indices = Uint32Array.from(mesh.getIndices());
   const uploads = [];
+  const attribute = (name) => arrays[name] ?? new Float32Array(0);
   return {
     mesh: { arrays, uploads },
     name: mesh.name,
@@ -25,10 +26,15 @@ function plainAdapter(mesh) {
     indices,
     materials: [{ name: mesh.name, start: 0, end: indices.length }],
     identityBone: mesh.skeleton.bones.length,
-    attribute: (name) => arrays[name] ?? new Float32Array(0),
-    upload: (name) => uploads.push(name),
-    takeMorphs: () => [],
-    releaseMorphs: () => {},
+    attribute,
+    edit: () => ({
+      morphs: [],
+      attribute,
+      upload: (name) => uploads.push(name),
+      isolate() {},
+      enclose() {},
+      close() {},
+    }),
   };
 }
 
@@ -46,7 +52,7 @@ it("draws the same cloth into plain arrays as into Babylon's mesh, and restores 
   for (const [name, kind] of Object.entries(KINDS))
     expect(arrays[name]).toEqual(babylon.mesh.metadata.meshes[1].getVertexBuffer(kind).getData());
   expect(arrays.position).not.toEqual(atRest.position);
-  expect(uploads.filter((name) => name === "position")).toHaveLength(31);
+  expect(uploads.filter((name) => name === "position")).toHaveLength(30);
   garment.dispose();
   expect(arrays).toEqual(atRest);
 });

@@ -5,6 +5,7 @@ import { type ParsedPmx, describeSoftBodies } from "../../mmd/softBodies.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
 import type { Part } from "../model/Part.js";
 import { BabylonMeshAdapter } from "./BabylonMeshAdapter.js";
+import { meshesOf } from "./meshesOf.js";
 
 /** A vertex of a model, at rest and in model space. */
 export interface ModelVertex {
@@ -40,7 +41,7 @@ export class Garment extends BaseGarment {
       throw new TypeError("A garment needs a model of an MmdWorkerRuntime.");
     const { rigWorld, rig } = model.core.requirePhysics();
     if (model.mesh.isDisposed()) throw new Error("A garment cannot be made from a mesh that has been disposed.");
-    const meshes = model.mesh.metadata.meshes.map((mesh) => new BabylonMeshAdapter(mesh));
+    const meshes = meshesOf(model.mesh).map((mesh) => new BabylonMeshAdapter(mesh));
     super({ rigWorld, rig, parts: model.partList, meshes }, (options ?? {}) as BaseGarmentOptions<object>);
   }
 

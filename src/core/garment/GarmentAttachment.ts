@@ -89,11 +89,19 @@ export class GarmentAttachment implements Attachment {
       return cloth;
     };
     this.#cloth = this.#createCloth();
-    this.#pointer = defineGarment(channel.kernel, rig.pointer, this.#cloth.id, plan);
-    this.#meshes = new GarmentMeshes(channel.kernel, this.#pointer, plan);
-    // The mesh may be drawn before the next frame is posed.
-    this.pose();
-    this.#meshes.draw(0);
+    const undo = [(): void => this.#cloth.dispose()];
+    try {
+      this.#pointer = defineGarment(channel.kernel, rig.pointer, this.#cloth.id, plan);
+      undo.push(() => this.#kernel.releaseGarment(this.#pointer));
+      this.#meshes = new GarmentMeshes(channel.kernel, this.#pointer, plan);
+      undo.push(() => this.#meshes.release());
+      // The mesh may be drawn before the next frame is posed.
+      this.pose();
+      this.#meshes.draw(0);
+    } catch (error) {
+      for (const step of undo.reverse()) step();
+      throw error;
+    }
   }
 
   get tag(): number {

@@ -1,18 +1,19 @@
-import { copyPoint } from "../../cloth/mesh/points.js";
 import type { GarmentSimPointer } from "../../wasm/exports.generated.js";
 import { type Kernel, WORD_BYTES } from "../../wasm/Kernel.js";
 import { DrawnVertex, SkinnedPoint } from "../../wasm/records.generated.js";
-import type { MeshAdapter } from "./MeshAdapter.js";
+import type { Claim } from "./Claim.js";
 import { MeshPatch } from "./MeshPatch.js";
-import type { GarmentPlan, PlannedVertex } from "./planGarment.js";
+import type { GarmentPlan } from "./planGarment.js";
 
-/** The drawn vertices of one mesh, which lie together in the kernel's output. */
+/** A garment's share of one mesh. */
 interface MeshRange {
-  readonly mesh: MeshAdapter;
   readonly patch: MeshPatch;
-  readonly vertices: Int32Array;
-  /** The place of the first of them in the kernel's output. */
+  /** The drawn vertices, which lie together in the kernel's output. */
+  readonly claim: Claim;
+  /** The place of the first of them in that output. */
   readonly start: number;
+  /** For each particle, the vertex that it lies on, or −1 if that is another mesh's. */
+  readonly particleVertices: Int32Array;
   /** The version of the mesh's morphs that the kernel has. */
   morphVersion: number;
 }
@@ -21,27 +22,27 @@ interface MeshRange {
 export class GarmentMeshes {
   readonly #kernel: Kernel;
   readonly #garment: GarmentSimPointer;
-  readonly #particles: readonly PlannedVertex[];
-  readonly #ranges: readonly MeshRange[];
+  readonly #ranges: MeshRange[] = [];
 
-  /** Claims the plan's drawn vertices. */
+  /** Claims the plan's drawn vertices. If it throws, the meshes are as they were. */
   constructor(kernel: Kernel, garment: GarmentSimPointer, { drawn, particles }: GarmentPlan) {
     this.#kernel = kernel;
     this.#garment = garment;
-    this.#particles = particles;
-    // A mesh that has only pins is here too, for its morphs.
-    const meshes = new Set([...drawn, ...particles].map(({ vertex }) => vertex.mesh));
-    this.#ranges = [...meshes].map((mesh) => {
-      const isInMesh = ({ vertex }: PlannedVertex): boolean => vertex.mesh === mesh;
-      const vertices = Int32Array.from(drawn.filter(isInMesh), ({ vertex }) => vertex.index);
-      return {
-        mesh,
-        patch: MeshPatch.claim(mesh, vertices),
-        vertices,
-        start: drawn.findIndex(isInMesh),
-        morphVersion: 0,
-      };
-    });
+    try {
+      // A mesh that has only pins is here too, for its morphs.
+      for (const mesh of new Set([...drawn, ...particles].map(({ vertex }) => vertex.mesh))) {
+        const vertices = drawn.filter(({ vertex }) => vertex.mesh === mesh).map(({ vertex }) => vertex.index);
+        this.#ranges.push({
+          start: drawn.findIndex(({ vertex }) => vertex.mesh === mesh),
+          particleVertices: Int32Array.from(particles, ({ vertex }) => (vertex.mesh === mesh ? vertex.index : -1)),
+          morphVersion: 0,
+          ...MeshPatch.claim(mesh, Int32Array.from(vertices)),
+        });
+      }
+    } catch (error) {
+      this.release();
+      throw error;
+    }
   }
 
   /** Writes the vertices into the meshes, blended by `weight` from the skinned pose (0) to the cloth (1). */
@@ -53,9 +54,8 @@ export class GarmentMeshes {
     const normals = exports.garmentOutputAddress(this.#garment, true) / WORD_BYTES;
     const { floats } = this.#kernel;
     for (let i = 0; i < this.#ranges.length; i++) {
-      const { patch, vertices, start } = this.#ranges[i];
-      patch.write("position", vertices, floats, positions + 3 * start);
-      patch.write("normal", vertices, floats, normals + 3 * start);
+      const { patch, claim, start } = this.#ranges[i];
+      patch.write(claim, floats, positions + 3 * start, normals + 3 * start);
     }
   }
 
@@ -70,7 +70,7 @@ export class GarmentMeshes {
 
   /** Restores the meshes exactly. */
   release(): void {
-    for (const { patch, vertices } of this.#ranges) patch.release(vertices);
+    for (const { patch, claim } of this.#ranges) patch.release(claim);
   }
 
   #moveRestPose(range: MeshRange): void {
@@ -79,13 +79,25 @@ export class GarmentMeshes {
     range.morphVersion = version;
     const firstVertex = exports.garmentVerticesAddress(this.#garment) + range.start * DrawnVertex.bytes;
     const firstParticle = exports.garmentParticlesAddress(this.#garment);
+    this.#movePoints(positions, range.claim.vertices, firstVertex + DrawnVertex.offsets.skin, DrawnVertex.bytes);
+    // Most morphs of a mesh, such as those of a face, move none of its cloth.
+    if (this.#movePoints(positions, range.particleVertices, firstParticle, SkinnedPoint.bytes))
+      exports.bindGarment(this.#garment);
+  }
+
+  /** Copies these vertices' positions into the `SkinnedPoint`s at an address, and returns whether any has moved. */
+  #movePoints(positions: Float32Array, vertices: Int32Array, address: number, strideBytes: number): boolean {
     const { floats } = this.#kernel;
-    const move = (point: number, index: number): void =>
-      copyPoint(positions, 3 * index, floats, (point + SkinnedPoint.offsets.position) / WORD_BYTES);
-    range.vertices.forEach((index, i) => move(firstVertex + i * DrawnVertex.bytes + DrawnVertex.offsets.skin, index));
-    this.#particles.forEach(({ vertex }, i) => {
-      if (vertex.mesh === range.mesh) move(firstParticle + i * SkinnedPoint.bytes, vertex.index);
-    });
-    exports.bindGarment(this.#garment);
+    let hasMoved = false;
+    for (let i = 0; i < vertices.length; i++) {
+      if (vertices[i] < 0) continue;
+      const point = (address + i * strideBytes + SkinnedPoint.offsets.position) / WORD_BYTES;
+      for (let axis = 0; axis < 3; axis++) {
+        const value = positions[3 * vertices[i] + axis];
+        hasMoved ||= floats[point + axis] !== value;
+        floats[point + axis] = value;
+      }
+    }
+    return hasMoved;
   }
 }

@@ -10,6 +10,13 @@ export const ATTRIBUTE_SIZES = {
 
 export type Attribute = keyof typeof ATTRIBUTE_SIZES;
 
+export const ATTRIBUTES = Object.keys(ATTRIBUTE_SIZES) as readonly Attribute[];
+
+export type Attributes = Readonly<Record<Attribute, Float32Array>>;
+
+/** The least x, y and z of a box in model space, and then the greatest. */
+export type Box = Float64Array;
+
 /** The triangles of one material, as a range of a mesh's indices. */
 export interface MaterialRange {
   readonly name: string;
@@ -38,12 +45,32 @@ export interface MeshAdapter<Mesh extends object = object> {
   /** A bone index whose skinning matrix is always the identity. */
   readonly identityBone: number;
 
-  /** Returns the array that the mesh is drawn from, to be changed in place. It is empty if the mesh has none, or is disposed. */
+  /**
+   * Returns the array that the mesh is skinned from. It is empty if the mesh has none, or is disposed. It throws, with
+   * the cause, if the mesh has one that cannot be read.
+   */
   attribute(name: Attribute): Float32Array;
-  /** Sends an attribute's array to the GPU. */
-  upload(name: Attribute): void;
-  /** Stops the renderer from morphing the mesh's positions, and returns the morphs that it would have applied. */
-  takeMorphs(): readonly VertexMorph[];
-  /** Undoes `takeMorphs`. */
-  releaseMorphs(): void;
+  /**
+   * Readies the mesh for changes that no other mesh shows, and stops the renderer from morphing its positions.
+   *
+   * @param originals Copies of the attributes as they are now, which stay so.
+   */
+  edit(originals: Attributes): MeshEditor;
+}
+
+/** A mesh while garments are drawn in it. Its methods do not throw, even after the mesh has been disposed. */
+export interface MeshEditor {
+  /** The morphs that the renderer would have applied to the positions. */
+  readonly morphs: readonly VertexMorph[];
+
+  /** Parts the mesh from any that has come to share its data. Call it before each round of changes. */
+  isolate(): void;
+  /** Returns the array to change in place, which may be another in each frame. It is empty if there is none to change. */
+  attribute(name: Attribute): Float32Array;
+  /** Shows a change. `part` is a subarray of the attribute's array. */
+  upload(name: Attribute, part: Float32Array): void;
+  /** Makes the mesh's bounds hold this box, and what they held without cloth. */
+  enclose(box: Box): void;
+  /** Undoes `edit` and `enclose`. The caller restores the attributes first. */
+  close(): void;
 }

@@ -1,6 +1,16 @@
-import { copyPoint } from "../../cloth/mesh/points.js";
+import { quote } from "../../support/text.js";
+import { Claim } from "./Claim.js";
 import { CpuMorphs } from "./CpuMorphs.js";
-import { ATTRIBUTE_SIZES, type Attribute, type MeshAdapter } from "./MeshAdapter.js";
+import {
+  ATTRIBUTES,
+  ATTRIBUTE_SIZES,
+  type Attribute,
+  type Attributes,
+  type Box,
+  type MeshAdapter,
+  type MeshEditor,
+} from "./MeshAdapter.js";
+import { Span } from "./Span.js";
 
 /** By the renderer's mesh, since each garment has adapters of its own. */
 const patches = new WeakMap<object, MeshPatch>();
@@ -12,82 +22,124 @@ const patches = new WeakMap<object, MeshPatch>();
  */
 export class MeshPatch {
   readonly morphs: CpuMorphs;
-  readonly #adapter: MeshAdapter;
-  readonly #originals = new Map<Attribute, Float32Array>();
-  readonly #claimed = new Set<number>();
-  #claimCount = 0;
-  /** Morphs have moved positions since they were last uploaded. */
-  #isStale = false;
+  readonly #mesh: object;
+  readonly #editor: MeshEditor;
+  readonly #originals: Attributes;
+  readonly #claims: Claim[] = [];
+  /** For each vertex, 1 if a claim has it. */
+  readonly #isClaimed: Uint8Array;
+  readonly #box: Box = new Float64Array(6);
+  /** Holds every vertex that a morph has moved so far. It only grows, so that it soon stops being made anew. */
+  #morphed: Span | undefined;
 
   private constructor(adapter: MeshAdapter) {
-    this.#adapter = adapter;
-    for (const name of Object.keys(ATTRIBUTE_SIZES) as Attribute[])
-      this.#originals.set(name, adapter.attribute(name).slice());
-    this.morphs = new CpuMorphs(adapter.takeMorphs(), this.#originals.get("position") as Float32Array);
+    this.#mesh = adapter.mesh;
+    this.#originals = Object.fromEntries(
+      ATTRIBUTES.map((name) => [name, adapter.attribute(name).slice()]),
+    ) as Attributes;
+    this.#isClaimed = new Uint8Array(this.#originals.position.length / 3);
+    this.#editor = adapter.edit(this.#originals);
+    this.morphs = new CpuMorphs(this.#editor.morphs, this.#originals.position);
   }
 
   /** Returns an attribute as it was before any garment changed it. It is empty if the mesh has none. */
   static original(adapter: MeshAdapter, name: Attribute): Float32Array {
     const patch = patches.get(adapter.mesh);
-    return (patch && patch.#originals.get(name)) ?? adapter.attribute(name);
+    return patch ? patch.#originals[name] : adapter.attribute(name);
   }
 
   static isClaimed(adapter: MeshAdapter, vertex: number): boolean {
     const patch = patches.get(adapter.mesh);
-    return patch !== undefined && patch.#claimed.has(vertex);
+    return patch !== undefined && patch.#isClaimed[vertex] === 1;
   }
 
-  /** Takes vertices away from the renderer's skinning, until they are released. */
-  static claim(adapter: MeshAdapter, vertices: Int32Array): MeshPatch {
+  /** Takes vertices away from the renderer's skinning, until they are released. If it throws, the mesh is as it was. */
+  static claim(adapter: MeshAdapter, vertices: Int32Array): { patch: MeshPatch; claim: Claim } {
+    if (vertices.some((vertex) => MeshPatch.isClaimed(adapter, vertex)))
+      throw new Error(`Part of the mesh ${quote(adapter.name)} is cloth already. Dispose that garment first.`);
+    const claim = new Claim(vertices, adapter.indices, MeshPatch.original(adapter, "position"));
     const patch = patches.get(adapter.mesh) ?? new MeshPatch(adapter);
     patches.set(adapter.mesh, patch);
-    patch.#claimCount++;
-    for (const vertex of vertices) patch.#claimed.add(vertex);
-    patch.#rewrite("boneIndices", vertices, () => [adapter.identityBone, 0, 0, 0]);
-    patch.#rewrite("boneWeights", vertices, () => [1, 0, 0, 0]);
-    patch.#rewrite("sdefSwitch", vertices, () => [0, 0, 0]);
-    return patch;
+    patch.#editor.isolate();
+    patch.#claims.push(claim);
+    for (const vertex of vertices) patch.#isClaimed[vertex] = 1;
+    const { identityBone } = adapter;
+    patch.#rewrite("boneIndices", vertices, (_, slot) => (slot === 0 ? identityBone : 0));
+    patch.#rewrite("boneWeights", vertices, (_, slot) => (slot === 0 ? 1 : 0));
+    patch.#rewrite("sdefSwitch", vertices, () => 0);
+    return { patch, claim };
   }
 
-  /** Follows the mesh's vertex morphs, on the vertices that are not cloth. */
+  /** Follows the mesh's vertex morphs, on the vertices that are not cloth. Call it first in each frame. */
   updateMorphs(): void {
+    this.#editor.isolate();
     if (!this.morphs.update()) return;
     const { positions } = this.morphs;
-    const live = this.#adapter.attribute("position");
-    for (let i = 0; i < live.length; i++) if (!this.#claimed.has(Math.floor(i / 3))) live[i] = positions[i];
-    this.#isStale = true;
-  }
-
-  /** Takes three floats for each of the vertices from `source`, beginning at `start`. */
-  write(name: "position" | "normal", vertices: Int32Array, source: Float32Array, start: number): void {
-    const live = this.#adapter.attribute(name);
-    if (live.length === 0 || (vertices.length === 0 && !this.#isStale)) return;
-    this.#isStale = false;
-    for (let i = 0; i < vertices.length; i++) copyPoint(source, start + 3 * i, live, 3 * vertices[i]);
-    this.#adapter.upload(name);
-  }
-
-  /** Gives the vertices of one claim back to the renderer. The last release also gives back the morphs. */
-  release(vertices: Int32Array): void {
-    for (const vertex of vertices) this.#claimed.delete(vertex);
-    const isLast = --this.#claimCount === 0;
-    if (isLast) {
-      patches.delete(this.#adapter.mesh);
-      const live = this.#adapter.attribute("position");
-      if (live.length > 0) live.set(this.#originals.get("position") as Float32Array);
-      this.#adapter.releaseMorphs();
+    const live = this.#editor.attribute("position");
+    let start = Infinity;
+    let end = 0;
+    for (let vertex = 0; 3 * vertex < live.length; vertex++) {
+      if (this.#isClaimed[vertex]) continue;
+      for (let i = 3 * vertex; i < 3 * vertex + 3; i++) {
+        if (live[i] === positions[i]) continue;
+        live[i] = positions[i];
+        start = Math.min(start, vertex);
+        end = vertex + 1;
+      }
     }
-    for (const [name, original] of this.#originals) {
-      const source = name === "position" && !isLast ? this.morphs.positions : original;
-      const size = ATTRIBUTE_SIZES[name];
-      this.#rewrite(name, vertices, (vertex) => source.subarray(vertex * size, (vertex + 1) * size));
-    }
+    if (end === 0) return;
+    let span = this.#morphed ?? new Span(start, end);
+    if (start < span.start || end > span.end) span = new Span(Math.min(start, span.start), Math.max(end, span.end));
+    this.#morphed = span;
+    span.upload(this.#editor, "position", live);
   }
 
-  #rewrite(name: Attribute, vertices: Int32Array, valueOf: (vertex: number) => ArrayLike<number>): void {
-    const live = this.#adapter.attribute(name);
+  /** Draws a claim's vertices. `source` has three floats for each of them from `positions` on, and from `normals` on. */
+  write(claim: Claim, source: Float32Array, positions: number, normals: number): void {
+    if (claim.vertices.length === 0) return;
+    claim.write(this.#editor, "position", source, positions);
+    claim.write(this.#editor, "normal", source, normals);
+    claim.measure(source, positions);
+    this.#encloseClaims();
+  }
+
+  /** Gives the vertices of one claim back to the renderer. The last release also gives back the morphs and the bounds. */
+  release(claim: Claim): void {
+    const { vertices } = claim;
+    this.#editor.isolate();
+    this.#claims.splice(this.#claims.indexOf(claim), 1);
+    for (const vertex of vertices) this.#isClaimed[vertex] = 0;
+    const isLast = this.#claims.length === 0;
+    for (const name of ATTRIBUTES) {
+      const source = name === "position" && !isLast ? this.morphs.positions : this.#originals[name];
+      // Morphs may have moved any vertex.
+      const changed = name === "position" && isLast ? this.#isClaimed.keys() : vertices;
+      this.#rewrite(name, changed, (vertex, slot) => source[vertex * ATTRIBUTE_SIZES[name] + slot]);
+    }
+    if (!isLast) return this.#encloseClaims();
+    patches.delete(this.#mesh);
+    this.#editor.close();
+  }
+
+  #encloseClaims(): void {
+    const box = this.#box;
+    box.set(this.#claims[0].box);
+    for (let i = 1; i < this.#claims.length; i++) {
+      const other = this.#claims[i].box;
+      for (let axis = 0; axis < 3; axis++) {
+        box[axis] = Math.min(box[axis], other[axis]);
+        box[3 + axis] = Math.max(box[3 + axis], other[3 + axis]);
+      }
+    }
+    this.#editor.enclose(box);
+  }
+
+  #rewrite(name: Attribute, vertices: Iterable<number>, valueOf: (vertex: number, slot: number) => number): void {
+    const live = this.#editor.attribute(name);
     if (live.length === 0) return;
-    for (const vertex of vertices) live.set(valueOf(vertex), vertex * ATTRIBUTE_SIZES[name]);
-    this.#adapter.upload(name);
+    const size = ATTRIBUTE_SIZES[name];
+    for (const vertex of vertices)
+      for (let slot = 0; slot < size; slot++) live[vertex * size + slot] = valueOf(vertex, slot);
+    this.#editor.upload(name, live);
   }
 }
