@@ -15,6 +15,7 @@ describe("a strand's names", () => {
     ["CoatTail_L", "tail", "skirt"],
     ["コート", "ribbons", "cape"],
     ["マント裾", "skirt", "cape"],
+    ["ズボン裾", "accessories", "other"],
     ["披风", "ribbons", "cape"],
     ["左袖裾", "ribbons", "sleeves"],
     ["ﾈｸﾀｲ", "chest", "ribbons"],

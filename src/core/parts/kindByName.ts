@@ -42,6 +42,7 @@ const RULES: readonly Rule[] = [
     "マント ケープ クローク ポンチョ ショール 披[风風肩] 斗篷",
     "cape cloak mant(le|o)? poncho shawl pifeng",
   ),
+  rule("other", ["waist", "leg"], "ズボン パンツ [裤褲]", "trouser pant"),
   rule("skirt", [...TRUNK, "leg"], "スカート [裙裾] スソ ^qz?\\s?\\d", "[a-z]*skirt[a-z]* suso hem qun(zi)?"),
   rule(
     "ribbons",
