@@ -1,5 +1,5 @@
 import { ball } from "./ball.js";
-import { cloth } from "./cloth.js";
+import { cloth } from "./cloth/cloth.js";
 import { debug } from "./debug.js";
 import type { Feature } from "./Feature.js";
 import { floor } from "./floor.js";

@@ -29,15 +29,15 @@ export function testDance(visit) {
     expect(Math.max(...swinging) - Math.min(...swinging)).toBeGreaterThan(5);
   });
 
-  it("swings the cape, and fades it to its skinned pose when cloth is switched off", async () => {
-    expect(await (await tab.control("switch", "Cloth")).isChecked()).toBe(true);
+  it("swings the cape, and fades it to its skinned pose when she is shown as rigged", async () => {
+    expect(await (await tab.control("radio", "Cloth", "Look")).isChecked()).toBe(true);
     expect(await capeSwing(tab)).toBeGreaterThan(0.5);
-    await tab.setSwitch("Cloth", false);
+    await tab.choose("Look", "As rigged");
     await tab.step(5);
     expect(await capeSwing(tab)).toBeGreaterThan(0.2);
     await tab.step(30);
     expect(await capeSwing(tab)).toBeLessThan(0.001);
-    await tab.setSwitch("Cloth", true);
+    await tab.choose("Look", "Cloth");
     await tab.step(30);
     expect(await capeSwing(tab)).toBeGreaterThan(0.5);
   });

@@ -20,7 +20,7 @@ export function testDancers(visit, itOnce) {
     await tab.step(30);
     expect(await tab.boneMatrix("頭")).toEqual(samePose);
     expect(await hairBend(tab)).toBeGreaterThan(1);
-    expect(await (await tab.control("switch", "Cloth")).isDisabled()).toBe(true);
+    expect(await (await tab.control("radio", "Cloth", "Look")).isDisabled()).toBe(true);
     await expect.poll(async () => Number(await tab.text("#bullet-time")), SLOWLY).toBeGreaterThan(0);
 
     await tab.choose("Runtime", "yuremono");

@@ -94,7 +94,7 @@ export function testTools(visit) {
 
   it("makes cloth of a material that is ticked", async () => {
     const hem = () => tab.page.evaluate(() => [...demo.scene.getMeshByName("skirt").getVerticesData("position")]);
-    const skirt = await tab.control("checkbox", "skirt");
+    const skirt = await tab.control("checkbox", "skirt", "Materials");
     const rest = await hem();
     await skirt.check();
     await tab.step(10);
@@ -102,6 +102,49 @@ export function testTools(visit) {
     expect(await hem()).not.toEqual(rest);
     await skirt.uncheck();
     expect(await hem()).toEqual(rest);
+  });
+
+  it("makes cloth of a part in all its materials, in each look, also with one of those ticked", async () => {
+    const frill = () => tab.page.evaluate(() => [...demo.scene.getMeshByName("frill").getVerticesData("position")]);
+    const [part, material] = [
+      await tab.control("checkbox", "skirt", "Parts"),
+      await tab.control("checkbox", "frill", "Materials"),
+    ];
+    const rest = await frill();
+    await part.check();
+    for (const look of ["No clipping", "Cloth"]) {
+      await tab.choose("Look", look);
+      await tab.step(10);
+      expect(await frill()).not.toEqual(rest);
+    }
+    await material.check();
+    expect(await tab.text("[aria-label=Cloth] > div > small")).toBe("Simulated vertex by vertex");
+    await material.uncheck();
+    await part.uncheck();
+    expect(await frill()).toEqual(rest);
+  });
+
+  it("paints what a choice covers while the pointer is on it, and lets that fade", async () => {
+    const orangePixels = async () => {
+      await tab.render();
+      return tab.page.evaluate(async () => {
+        demo.scene.render();
+        const bytes = await demo.engine.readPixels(0, 0, demo.engine.getRenderWidth(), demo.engine.getRenderHeight());
+        return bytes.filter((red, i) => i % 4 === 0 && red > bytes[i + 1] + 60 && red > bytes[i + 2] + 120).length;
+      });
+    };
+    const fadeOut = async () => {
+      await tab.page.mouse.move(0, 0);
+      await tab.page.evaluate(() => {
+        for (let frame = 0; frame < 100; frame++) demo.scene.onBeforeRenderObservable.notifyObservers(demo.scene);
+      });
+    };
+    await fadeOut();
+    const plain = await orangePixels();
+    await (await tab.control("checkbox", "skirt", "Parts")).hover();
+    expect(await orangePixels()).toBeGreaterThan(plain + 100);
+    await fadeOut();
+    expect(await tab.page.evaluate(() => demo.scene.getMeshByName("highlight"))).toBeNull();
   });
 
   it("lays a motion of morphs alone over the dance", async () => {
