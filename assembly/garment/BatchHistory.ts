@@ -1,6 +1,7 @@
 import { Archive } from "../protocol/Archive";
 import { Records, newRecords } from "../base/Buffer";
 import { Memory } from "../base/memory";
+import { TaperedCapsule } from "../math/TaperedCapsule";
 import { Transform } from "../math/Transform";
 
 /** The batches in flight: the front buffer's, the one that the solver has, and the one that is being filled. */
@@ -13,6 +14,8 @@ export class BatchFrame {
   teleported: Transform;
   /** Where the obstacles were drawn in that frame. */
   obstacles: Records<Transform>;
+  /** The capsules in that frame. There are none after a durable snapshot, which does not hold them. */
+  capsules: Records<TaperedCapsule>;
   batch: f64;
 }
 
@@ -28,13 +31,17 @@ export class BatchHistory {
       const frame = history.frames.append();
       frame.teleported = Transform.identity();
       frame.obstacles = newRecords<Transform>();
+      frame.capsules = newRecords<TaperedCapsule>();
       frame.batch = -1;
     }
     return history;
   }
 
   release(): void {
-    for (let i = 0; i < LIVE_BATCHES; i++) this.frames[i].obstacles.release();
+    for (let i = 0; i < LIVE_BATCHES; i++) {
+      this.frames[i].obstacles.release();
+      this.frames[i].capsules.release();
+    }
     this.frames.release();
     Memory.release(this);
   }
@@ -44,7 +51,7 @@ export class BatchHistory {
     for (let i = 0; i < LIVE_BATCHES; i++) this.frames[i].teleported = motion * this.frames[i].teleported;
   }
 
-  /** Makes the present frame the last of a batch. The caller fills in the obstacles. */
+  /** Makes the present frame the last of a batch. The caller fills in the obstacles and capsules. */
   record(batch: f64): BatchFrame {
     let frame = this.at(batch);
     if (frame.batch != batch) {
@@ -56,12 +63,14 @@ export class BatchHistory {
   }
 
   /** Saves or loads the last frame up to `batch`. No other matters, since that batch's results follow it. */
-  serialize(archive: Archive, batch: f64, obstacleCount: i32): void {
+  serialize(archive: Archive, batch: f64, obstacleCount: i32, capsuleCount: i32): void {
     const frame = archive.isLoading ? this.record(batch) : this.at(batch);
     archive.transform(frame.teleported);
     // A garment that has seen no frame yet has no poses.
     while (frame.obstacles.length < obstacleCount) frame.obstacles.appendZeroed();
     for (let i = 0; i < obstacleCount; i++) archive.transform(frame.obstacles[i]);
+    frame.capsules.resize(archive.flag(frame.capsules.length > 0) ? capsuleCount : 0);
+    for (let i = 0; i < frame.capsules.length; i++) archive.capsule(frame.capsules[i]);
   }
 
   /** Returns the last frame up to this batch, or else the earliest. */

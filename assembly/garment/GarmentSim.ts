@@ -1,4 +1,6 @@
-import { TargetBlock } from "../protocol/clothRecords";
+import { CapsuleSet } from "../geometry/particles/CapsuleSet";
+import { TaperedCapsule } from "../math/TaperedCapsule";
+import { CapsuleDef, ClothDef, TargetBlock } from "../protocol/clothRecords";
 import { ParticleBlock, Points, blocksFor } from "../math/Particles";
 import { ObstacleSet } from "../geometry/particles/ObstacleSet";
 import { Archive } from "../protocol/Archive";
@@ -35,6 +37,14 @@ export class GarmentSim {
   /** The skinned pose in the world, in the last frame and in this one. */
   previousTargets: Records<TargetBlock>;
   targets: Records<TargetBlock>;
+  /** The capsules at rest, and in the world in those two frames. */
+  capsuleDefs: Records<CapsuleDef>;
+  previousCapsules: Records<TaperedCapsule>;
+  capsules: Records<TaperedCapsule>;
+  /** `previousCapsules` is out of date, so the next frame does not move on from it. */
+  areCapsulesUnknown: bool;
+  /** The particles' skinned positions in this frame, in model space. */
+  skinned: Points;
   /** The solver has been told of `targets`, so they are what the next frame moves on from. */
   isSampled: bool;
   /** The bones' skinning matrices in this frame, in model space. */
@@ -50,9 +60,11 @@ export class GarmentSim {
   solved: Points;
   /** The obstacles on screen. An obstacle's `body` is its index in the rig. */
   obstacleSet: ObstacleSet;
+  capsuleSet: CapsuleSet;
   deformer: MeshDeformer;
 
-  static create(rig: RigSim, cloth: i32, particleCount: i32, anchorBone: i32): GarmentSim {
+  static create(rig: RigSim, cloth: i32, def: ClothDef, anchorBone: i32): GarmentSim {
+    const particleCount = def.particleCount;
     const garment = Memory.allocate<GarmentSim>();
     const blocks = blocksFor(particleCount);
     garment.rig = rig;
@@ -68,6 +80,11 @@ export class GarmentSim {
     garment.backstops.zero(4 * blocks);
     garment.previousTargets = zeroedRecords<TargetBlock>(blocks);
     garment.targets = zeroedRecords<TargetBlock>(blocks);
+    garment.capsuleDefs = newRecords<CapsuleDef>();
+    for (let i = 0; i < def.capsuleCount; i++) Memory.copy(garment.capsuleDefs.append(), Memory.after(def.capsules, i));
+    garment.previousCapsules = zeroedRecords<TaperedCapsule>(def.capsuleCount);
+    garment.capsules = zeroedRecords<TaperedCapsule>(def.capsuleCount);
+    garment.skinned = Points.create(blocks);
     garment.skinning = newRecords<Mat4>();
     garment.skinning.resize(rig.skeleton.bones.length);
     garment.history = BatchHistory.create();
@@ -76,6 +93,7 @@ export class GarmentSim {
     garment.solved = Points.create(blocks);
     garment.normals = Points.create(blocks);
     garment.obstacleSet = ObstacleSet.create();
+    garment.capsuleSet = CapsuleSet.create(def);
     garment.deformer = MeshDeformer.create();
     return garment;
   }
@@ -94,7 +112,10 @@ export class GarmentSim {
     if (archive.isLoading) this.isSampled = false;
     const sampled = this.isSampled ? this.targets : this.previousTargets;
     for (let i = 0; i < sampled.length; i++) archive.lanes(sampled[i].position);
-    this.history.serialize(archive, batch, this.obstacleSet.obstacles.length);
+    this.areCapsulesUnknown = archive.flag(this.areCapsulesUnknown);
+    const capsules = this.isSampled ? this.capsules : this.previousCapsules;
+    for (let i = 0; i < capsules.length; i++) archive.capsule(capsules[i]);
+    this.history.serialize(archive, batch, this.obstacleSet.obstacles.length, capsules.length);
   }
 
   release(): void {
@@ -112,6 +133,11 @@ export class GarmentSim {
     this.points.release();
     this.normals.release();
     this.obstacleSet.release();
+    this.capsuleDefs.release();
+    this.previousCapsules.release();
+    this.capsules.release();
+    this.skinned.release();
+    this.capsuleSet.release();
     this.deformer.release();
     Memory.release(this);
   }

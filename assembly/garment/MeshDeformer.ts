@@ -1,12 +1,19 @@
-// From particles to drawn vertices. Each particle gets a rigid frame from its neighbours, and vertices are skinned to
-// those frames as they would be to bones. That keeps a mesh's own normals, works for any winding, and lets a few
-// particles drive many vertices.
+// From particles to drawn vertices. Each particle gets a frame from its neighbours, and vertices are skinned to those
+// frames as they would be to bones. That keeps a mesh's own normals, works for any winding, and lets a coarse sheet
+// carry layers and trimmings in their order.
+//
+// The coarse sheet cannot show how the bones deform the mesh between its particles. A particle's shape share ρ adds
+// that detail back. With M the motion of its frame, and T the motion that the skinned particles would give it:
+//
+//   x = Σ wᵢ (Mᵢ − ρᵢ Tᵢ) x₀ + (Σ wᵢ ρᵢ) skinned(x₀)
+//
+// At ρ = 1, a sheet that lies on its targets draws exactly the skinned mesh.
 import { Points } from "../math/Particles";
 import { List, Records, newList, newRecords } from "../base/Buffer";
 import { Memory } from "../base/memory";
 import { one, splat, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
-import { Vec3, cross, lengthSquared, lerp, normalize } from "../math/vec3";
+import { Vec3, cross, dot, lengthSquared, normalize } from "../math/vec3";
 import { Influences, SkinnedPoint } from "./skinning";
 
 /** An edge that is too long by less than this share is not worth another pass. */
@@ -27,7 +34,10 @@ export class Spoke {
 @unmanaged
 export class DrawnVertex {
   skin: SkinnedPoint;
+  /** Near a pin these weights sum to less than 1, and the skin takes the rest. */
   particles: Influences;
+  /** The weight of the skinned position: Σ wᵢ ρᵢ, and what the particles' weights leave. */
+  skinWeight: f32;
 }
 
 @unmanaged
@@ -36,6 +46,7 @@ export class MeshDeformer {
   /** Three floats for each vertex, and one to spare. */
   positions: List<f32>;
   normals: List<f32>;
+  shapeShares: List<f32>;
   private spokes: Records<Spoke>;
   /** Particle i's spokes end at `spokeEnds[i]`. */
   private spokeEnds: List<i32>;
@@ -48,6 +59,7 @@ export class MeshDeformer {
     surface.vertices = newRecords<DrawnVertex>();
     surface.positions = newList<f32>();
     surface.normals = newList<f32>();
+    surface.shapeShares = newList<f32>();
     surface.spokes = newRecords<Spoke>();
     surface.spokeEnds = newList<i32>();
     surface.inverseRestFrames = newRecords<Mat4>();
@@ -59,6 +71,7 @@ export class MeshDeformer {
     this.vertices.release();
     this.positions.release();
     this.normals.release();
+    this.shapeShares.release();
     this.spokes.release();
     this.spokeEnds.release();
     this.inverseRestFrames.release();
@@ -78,7 +91,7 @@ export class MeshDeformer {
     while (this.spokeEnds.length < count) this.spokeEnds.push(this.spokes.length);
     this.inverseRestFrames.resize(count);
     this.motions.resize(count);
-    for (let i = 0; i < count; i++) this.inverseRestFrames[i].set(this.frame(rest, i).rigidInverse());
+    for (let i = 0; i < count; i++) this.inverseRestFrames[i].set(inverseOf(this.frame(rest, i)));
     this.positions.zero(3 * this.vertices.length + 1);
     this.normals.zero(3 * this.vertices.length + 1);
   }
@@ -86,22 +99,22 @@ export class MeshDeformer {
   /**
    * Fills in `positions` and `normals`.
    *
-   * @param skinning The bones' skinning matrices, which are needed only if `weight` is below 1.
+   * @param skinned The particles' skinned positions.
    * @param weight From the skinned pose (0) to the particles' (1).
    */
-  deform(particles: Points, skinning: Records<Mat4>, weight: f32): void {
-    for (let i = 0; i < this.motions.length; i++)
-      this.motions[i].set(this.frame(particles, i) * this.inverseRestFrames[i]);
+  deform(particles: Points, skinned: Points, skinning: Records<Mat4>, weight: f32): void {
+    for (let i = 0; i < this.motions.length; i++) {
+      const frame = this.frame(particles, i);
+      if (this.shapeShares[i] > 0) frame.set(frame + this.frame(skinned, i).weighted(splat(-this.shapeShares[i])));
+      this.motions[i].set(frame.weighted(splat(weight)) * this.inverseRestFrames[i]);
+    }
     for (let i = 0; i < this.vertices.length; i++) {
       const vertex = this.vertices[i];
       const motion = vertex.particles.blend(this.motions);
-      let position = motion.point(vertex.skin.position);
-      let normal = motion.direction(vertex.skin.normal);
-      if (weight < 1) {
-        const skin = vertex.skin.bones.blend(skinning);
-        position = lerp(skin.point(vertex.skin.position), position, splat(weight));
-        normal = lerp(skin.direction(vertex.skin.normal), normal, splat(weight));
-      }
+      const skinWeight = <f32>1 - weight + weight * vertex.skinWeight;
+      if (skinWeight > 0) motion.set(motion + vertex.skin.bones.blend(skinning).weighted(splat(skinWeight)));
+      const position = motion.point(vertex.skin.position);
+      const normal = motion.direction(vertex.skin.normal);
       this.positions.setLanes(3 * i, position);
       this.normals.setLanes(3 * i, normalize(normal));
     }
@@ -133,7 +146,7 @@ export class MeshDeformer {
     return wasFarOff;
   }
 
-  /** Returns a particle's rigid frame. One whose neighbours span no plane is only moved, not turned. */
+  /** Returns a particle's frame: its two tangents as they are stretched, and its unit normal. One whose neighbours span no plane is only moved, not turned. */
   private frame(points: Points, particle: i32): Mat4 {
     const origin = points[particle];
     let first: Vec3 = zero();
@@ -147,11 +160,19 @@ export class MeshDeformer {
     const frame = Mat4.identity();
     const normal = cross(first, second);
     if (lengthSquared(normal) > 1e-12) {
-      frame.x = normalize(first).xyz();
+      frame.x = first.xyz();
+      frame.y = second.xyz();
       frame.z = normalize(normal).xyz();
-      frame.y = cross(frame.z, frame.x).xyz();
     }
     frame.origin = origin.withW(one());
     return frame;
   }
+}
+
+function inverseOf(frame: Mat4): Mat4 {
+  const x = cross(frame.y, frame.z);
+  const rows = Mat4.of(x, cross(frame.z, frame.x), cross(frame.x, frame.y), zero());
+  const inverse = rows.weighted(one() / dot(x, frame.x)).transposedAxes();
+  inverse.origin = inverse.direction(-frame.origin).withW(one());
+  return inverse;
 }

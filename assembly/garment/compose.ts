@@ -12,8 +12,9 @@ import { TINY, one, splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Mat4 } from "../math/Mat4";
 import { Vec3x4 } from "../math/Vec3x4";
+import { BatchFrame } from "./BatchHistory";
 import { GarmentSim } from "./GarmentSim";
-import { STRIKE_FRICTION, projectParticles } from "./projectParticles";
+import { STRIKE_FRICTION, applyLimits, projectParticles } from "./projectParticles";
 
 /** A particle is extrapolated for up to this many steps, which covers 30 Hz. */
 const MAX_EXTRAPOLATION = <f32>2.25;
@@ -49,7 +50,11 @@ export function composeGarment(
     const skinned = skin + turn * (result.position - result.target);
     const slip = solved + turn * result.velocity * lead - skinned;
     const allowed = splat(MAX_SLIP * rig.scale) / slip.lengthSquared().max(splat(TINY)).sqrt();
-    const position = skinned + slip * (allowed.min(one() - garment.skinShares.lanes(4 * i)) * trust);
+    const position = applyLimits(
+      garment,
+      i,
+      skinned + slip * (allowed.min(one() - garment.skinShares.lanes(4 * i)) * trust),
+    );
     // A particle that has left the finite numbers is drawn on the skin.
     const isFinite = position.lengthSquared() < splat(Infinity);
     garment.shown[i].position = Vec3x4.choose(isFinite, position, skin);
@@ -63,9 +68,26 @@ export function composeGarment(
     obstacles[i].placeAt(frame.teleported * frame.obstacles[i]);
     obstacles[i].sweepTo(obstacles[i].start, thickness);
   }
-  garment.obstacleSet.collide(garment.shown, thickness, STRIKE_FRICTION, -Infinity);
+  garment.obstacleSet.collide(garment.shown, thickness, STRIKE_FRICTION, ground);
   for (let i = 0; i < obstacles.length; i++) obstacles[i].sweepTo(obstacles[i].start, thickness);
-  projectParticles(garment, thickness, ground);
+  clampToCapsules(garment, frame);
+  if (age > MAX_EXTRAPOLATION) projectParticles(garment, thickness, ground);
+}
+
+/** Sweeps the capsules from where the results had them to where they are drawn, and pushes the cloth before them. */
+function clampToCapsules(garment: GarmentSim, frame: BatchFrame): void {
+  const set = garment.capsuleSet;
+  if (set.capsules.length == 0) return;
+  const before = frame.capsules.length ? frame.capsules : garment.capsules;
+  for (let i = 0; i < before.length; i++) {
+    set.capsules[i].after = before[i];
+    if (frame.capsules.length) set.capsules[i].after = before[i].moved(frame.teleported);
+    set.capsules[i].sweepTo(garment.capsules[i]);
+  }
+  for (let i = 0; i < garment.targets.length; i++) set.setTargets(i, garment.targets[i]);
+  set.findContacts(garment.shown, 0);
+  set.solveParticles(garment.shown, 0);
+  set.solveSurfaces(garment.shown);
 }
 
 /**
@@ -83,5 +105,5 @@ export function deformGarment(garment: GarmentSim, weight: f32): void {
       (turn * garment.shown[i].position + Vec3x4.repeat(toModel.position)) * splat(1 / rig.scale),
     );
   }
-  garment.deformer.deform(garment.points, garment.skinning, weight);
+  garment.deformer.deform(garment.points, garment.skinned, garment.skinning, weight);
 }

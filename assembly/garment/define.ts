@@ -1,13 +1,13 @@
 // How scripts describe a garment to the kernel. Positions are in model space, at rest.
 import { Memory } from "../base/memory";
 import { splat } from "../math/floats";
-import { ObstacleDef } from "../protocol/clothRecords";
+import { ClothDef, ObstacleDef, ParticleDef } from "../protocol/clothRecords";
 import { RigSim } from "../rig/RigSim";
 import { GarmentSim } from "./GarmentSim";
 import { DrawnVertex, Spoke } from "./MeshDeformer";
 import { SkinnedPoint } from "./skinning";
 
-/** The head of a garment's description. Its particles, spokes, vertices and obstacles follow it, in that order. */
+/** The head of a garment's description. Its particles, spokes, vertices and obstacles follow it, and then its ClothDef. */
 @shared
 @unmanaged
 class GarmentDef {
@@ -27,10 +27,6 @@ class GarmentParticleDef {
   skin: SkinnedPoint;
   /** How much the particle is drawn with the skin: 1 at a pin, and 0 far from any. */
   skinShare: f32;
-  /** The particle's two limits against the skinned pose, in world units. */
-  maxDistance: f32;
-  backstop: f32;
-  isPinned: bool;
 }
 
 /** Creates a garment from the GarmentDef at an address, which the caller may free afterwards. */
@@ -40,9 +36,11 @@ export function createGarment(rig: RigSim, address: usize): GarmentSim {
   const spokes = changetype<Spoke>(Memory.after(particles, def.particleCount));
   const vertices = changetype<DrawnVertex>(Memory.after(spokes, def.spokeCount));
   const obstacles = changetype<ObstacleDef>(Memory.after(vertices, def.vertexCount));
+  const cloth = changetype<ClothDef>(Memory.after(obstacles, def.obstacleCount));
 
-  const garment = GarmentSim.create(rig, def.cloth, def.particleCount, def.anchorBone);
-  for (let i = 0; i < def.particleCount; i++) defineParticle(garment, i, Memory.after(particles, i));
+  const garment = GarmentSim.create(rig, def.cloth, cloth, def.anchorBone);
+  for (let i = 0; i < def.particleCount; i++)
+    defineParticle(garment, i, Memory.after(particles, i), Memory.after(cloth.particles, i));
   for (let i = 0; i < def.spokeCount; i++) garment.deformer.addSpoke(Memory.after(spokes, i));
   for (let i = 0; i < def.vertexCount; i++) Memory.copy(garment.deformer.vertices.append(), Memory.after(vertices, i));
   for (let i = 0; i < def.obstacleCount; i++) addObstacle(garment, Memory.after(obstacles, i));
@@ -75,13 +73,14 @@ export function garmentOutputAddress(garment: GarmentSim, normals: bool): usize 
   return (normals ? garment.deformer.normals : garment.deformer.positions).data;
 }
 
-function defineParticle(garment: GarmentSim, index: i32, def: GarmentParticleDef): void {
+function defineParticle(garment: GarmentSim, index: i32, def: GarmentParticleDef, simulated: ParticleDef): void {
   const block = garment.shown[index >> 2];
-  block.inverseMass = block.inverseMass.withLane(index & 3, def.isPinned ? 0 : 1);
+  block.inverseMass = block.inverseMass.withLane(index & 3, f32(simulated.inverseMass > 0));
   Memory.copy(garment.particles[index], def.skin);
   garment.skinShares[index] = def.skinShare;
-  garment.maxDistances[index] = def.maxDistance;
-  garment.backstops[index] = def.backstop;
+  garment.maxDistances[index] = simulated.maxDistance;
+  garment.backstops[index] = simulated.backstop;
+  garment.deformer.shapeShares.push(simulated.shapeShare);
 }
 
 function addObstacle(garment: GarmentSim, def: ObstacleDef): void {

@@ -44,7 +44,7 @@ export function projectParticles(garment: GarmentSim, thickness: f32, ground: f3
 }
 
 /** Applies the maximum distance and the backstop to a block of positions, against the skin of this frame. */
-function applyLimits(garment: GarmentSim, block: i32, position: Vec3x4): Vec3x4 {
+export function applyLimits(garment: GarmentSim, block: i32, position: Vec3x4): Vec3x4 {
   const target = garment.targets[block];
   const everyLane = i32x4.splat(-1);
   keepNearTarget(

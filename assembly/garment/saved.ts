@@ -50,7 +50,10 @@ export function resumeGarment(garment: GarmentSim, batch: f64): usize {
   garment.isSampled = false;
   const sampled = garment.previousTargets;
   for (let i = 0; i < sampled.length; i++) sampled[i].position = garment.points.block(i);
-  const poses = garment.history.record(batch).obstacles;
+  garment.areCapsulesUnknown = true;
+  const frame = garment.history.record(batch);
+  frame.capsules.clear();
+  const poses = frame.obstacles;
   poses.resize(garment.obstacleSet.obstacles.length);
   return poses.data;
 }

@@ -8,14 +8,15 @@ import { splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
 import { Mat4 } from "../math/Mat4";
 import { fillSpareLanes } from "../math/Particles";
+import { TaperedCapsule } from "../math/TaperedCapsule";
 import { Transform } from "../math/Transform";
-import { cross, normalize } from "../math/vec3";
+import { Vec4, cross, normalize } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 import { Teleport } from "../rig/deadZone";
 import { followPose } from "../rig/input/teleport";
 import { GarmentSim } from "./GarmentSim";
 
-/** Skins the particles' targets to the pose on screen. Call it once in each frame, first. */
+/** Skins the particles' targets and the capsules to the pose on screen. Call it once in each frame, first. */
 export function skinGarment(garment: GarmentSim): void {
   const rig = garment.rig;
   const skeleton = rig.skeleton;
@@ -28,9 +29,20 @@ export function skinGarment(garment: GarmentSim): void {
   for (let i = 0; i < garment.particles.length; i++) {
     const particle = garment.particles[i];
     const skin = particle.bones.blend(garment.skinning);
-    garment.points[i] = toWorld.point(skin.point(particle.position) * splat(rig.scale));
+    garment.skinned[i] = skin.point(particle.position);
+    garment.points[i] = toWorld.point(garment.skinned[i] * splat(rig.scale));
     garment.normals[i] = toWorld.direction(normalize(skin.direction(particle.normal)));
   }
+
+  if (garment.isSampled) garment.previousCapsules.copyFrom(garment.capsules);
+  for (let i = 0; i < garment.capsules.length; i++) {
+    const def = garment.capsuleDefs[i];
+    const skin = garment.skinning[def.bone];
+    garment.capsules[i].a = skinSphere(def.rest.a, skin, toWorld, rig.scale);
+    garment.capsules[i].b = skinSphere(def.rest.b, skin, toWorld, rig.scale);
+  }
+  if (garment.areCapsulesUnknown) garment.previousCapsules.copyFrom(garment.capsules);
+  garment.areCapsulesUnknown = false;
 
   const targets = garment.isSampled ? garment.previousTargets : garment.targets;
   if (garment.isSampled) garment.previousTargets = garment.targets;
@@ -43,6 +55,11 @@ export function skinGarment(garment: GarmentSim): void {
   fillSpareLanes(targets[targets.length - 1].position, garment.particles.length);
 }
 
+/** Takes a sphere at rest in world units. */
+function skinSphere(rest: Vec4, skin: Mat4, toWorld: Mat4, scale: f32): Vec4 {
+  return toWorld.point(skin.direction(rest) + skin.origin * splat(scale)).withW(rest);
+}
+
 /** Puts the cloth on the skin, at rest. */
 export function resetGarment(garment: GarmentSim, queue: Packet): void {
   const rig = garment.rig;
@@ -50,6 +67,7 @@ export function resetGarment(garment: GarmentSim, queue: Packet): void {
   garment.anchor.restart(rig.bonePose(garment.anchorBone, rig.skeleton.animated));
   garment.followedBone = garment.anchorBone;
   garment.previousTargets.copyFrom(garment.targets);
+  garment.previousCapsules.copyFrom(garment.capsules);
   queueTargets(garment, queue, CommandKind.PlaceCloth, 1);
 }
 
@@ -81,6 +99,8 @@ export function teleportGarment(garment: GarmentSim, queue: Packet, rootShare: f
     const target = garment.previousTargets[i];
     target.position = turn * target.position + Vec3x4.repeat(motion.position);
   }
+  const capsules = garment.previousCapsules;
+  for (let i = 0; i < capsules.length; i++) capsules[i].set(capsules[i].moved(motion));
   return true;
 }
 
@@ -91,7 +111,9 @@ export function isGarmentSunk(garment: GarmentSim, ground: f32, meter: f32): boo
 
 /** Notes that a batch's results will be those of this frame. Call it after any teleport, if the frame changes the cloth. */
 export function recordGarment(garment: GarmentSim, batch: f64): void {
-  const poses = garment.history.record(batch).obstacles;
+  const frame = garment.history.record(batch);
+  frame.capsules.copyFrom(garment.capsules);
+  const poses = frame.obstacles;
   poses.resize(garment.obstacleSet.obstacles.length);
   for (let i = 0; i < poses.length; i++) poses[i].set(garment.obstaclePose(i));
 }
@@ -111,11 +133,21 @@ function returnToAnchorBone(garment: GarmentSim): void {
 }
 
 function queueTargets(garment: GarmentSim, queue: Packet, kind: CommandKind, fraction: f32): void {
-  const first = enqueueTargets(queue, kind, garment.rig.world, garment.cloth, garment.targets.length);
+  const first = enqueueTargets(
+    queue,
+    kind,
+    garment.rig.world,
+    garment.cloth,
+    garment.targets.length,
+    garment.capsules.length,
+  );
   for (let i = 0; i < garment.targets.length; i++) {
     const now = garment.targets[i];
     const target = Memory.after(first, i);
     target.position = now.position + (garment.previousTargets[i].position - now.position) * splat(1 - fraction);
     target.normal = now.normal;
   }
+  const capsules = changetype<TaperedCapsule>(Memory.after(first, garment.targets.length));
+  for (let i = 0; i < garment.capsules.length; i++)
+    Memory.after(capsules, i).set(garment.capsules[i].towards(garment.previousCapsules[i], splat(1 - fraction)));
 }

@@ -28,6 +28,10 @@ export class IndexQuad {
   c: i32;
   d: i32;
 
+  lane(lane: i32): i32 {
+    return load<i32>(changetype<usize>(this) + <usize>lane * sizeof<i32>());
+  }
+
   setLane(lane: i32, index: i32): void {
     store<i32>(changetype<usize>(this) + <usize>lane * sizeof<i32>(), index);
   }

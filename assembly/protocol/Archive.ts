@@ -1,5 +1,6 @@
 import { splat, zero } from "../math/floats";
 import { Quat, dotQuat, identityQuat } from "../math/quat";
+import { TaperedCapsule } from "../math/TaperedCapsule";
 import { Transform, Velocity } from "../math/Transform";
 import { Vec3, Vec4, vec3, vec4 } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
@@ -67,6 +68,11 @@ export class Archive {
   }
 
   /** Four vectors in lanes. */
+  capsule(capsule: TaperedCapsule): void {
+    capsule.a = this.four(capsule.a);
+    capsule.b = this.four(capsule.b);
+  }
+
   lanes(v: Vec3x4): void {
     this.floats(changetype<usize>(v), 12);
   }

@@ -30,7 +30,7 @@ export function queueClothTargets(
   snaps: bool,
 ): void {
   const blocks = positions.length >> 2;
-  const first = enqueueTargets(queue, snaps ? CommandKind.PlaceCloth : CommandKind.MoveCloth, world, id, blocks);
+  const first = enqueueTargets(queue, snaps ? CommandKind.PlaceCloth : CommandKind.MoveCloth, world, id, blocks, 0);
   for (let i = 0; i < blocks; i++) {
     Memory.after(first, i).position = positions.block(i);
     Memory.after(first, i).normal = normals.block(i);

@@ -1,6 +1,7 @@
 // What a cloth is made from. Lengths are in the world's units, and compliances are inverse stiffnesses.
 import { Memory } from "../base/memory";
 import { Ints } from "../math/floats";
+import { TaperedCapsule } from "../math/TaperedCapsule";
 import { Vec3, Vec4 } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 
@@ -18,6 +19,15 @@ export class ParticleDef {
   maxDistance: f32;
   /** How far the particle may go behind its target, along the target's normal. */
   backstop: f32;
+  /** The spring that pulls the particle to its target, per unit of mass (1/s² and 1/s). */
+  shapeStiffness: f32;
+  shapeDamping: f32;
+  /** How much the rest shape around the particle is that of the targets, and not the modelled one. */
+  shapeShare: f32;
+  /** How far the particle keeps from capsules, where the rest pose has room for that. */
+  margin: f32;
+  /** 1 if the target's normal points away from the body under the cloth, and −1 if it points at that body. */
+  facing: f32;
 }
 
 /** A distance constraint between two particles. */
@@ -48,7 +58,19 @@ export class Face {
   c: i32;
 }
 
-/** The head of a cloth's description. Its particles, edges, hinges and faces follow it, in that order. */
+/** A part of the body under a garment. Its pose comes with the targets. */
+@shared
+@unmanaged
+export class CapsuleDef {
+  /** In the cloth's rest pose. */
+  rest: TaperedCapsule;
+  /** The bone that moves the capsule. The solver has no use for it. */
+  bone: i32;
+  /** The cloth is worn over the capsule. */
+  isCovered: bool;
+}
+
+/** The head of a cloth's description. Its particles, edges, hinges, faces and capsules follow it, in that order. */
 @shared
 @value
 export class ClothDef {
@@ -56,7 +78,10 @@ export class ClothDef {
   edgeCount: i32;
   hingeCount: i32;
   faceCount: i32;
+  capsuleCount: i32;
   massPerArea: f32;
+  /** Contacts with capsules are made this far ahead of a touch. */
+  contactMargin: f32;
   /** The number by which reports name the cloth. */
   tag: i32;
 
@@ -74,6 +99,10 @@ export class ClothDef {
 
   get faces(): Face {
     return changetype<Face>(Memory.after(this.hinges, this.hingeCount));
+  }
+
+  get capsules(): CapsuleDef {
+    return changetype<CapsuleDef>(Memory.after(this.faces, this.faceCount));
   }
 }
 
@@ -99,7 +128,7 @@ export class ClothSettings {
   ground: f32;
 }
 
-/** The pose that four particles are pinned or limited to. */
+/** The pose that four particles are pinned or limited to. In a command, the capsules' poses follow the last block. */
 @value
 export class TargetBlock {
   position: Vec3x4;

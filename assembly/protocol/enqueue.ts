@@ -1,4 +1,5 @@
 import { TargetBlock } from "./clothRecords";
+import { TaperedCapsule } from "../math/TaperedCapsule";
 import { Transform } from "../math/Transform";
 import { CommandKind, Command, Seconds, TransformCommand } from "./commands";
 import { Packet, vectorsIn } from "./Packet";
@@ -17,11 +18,19 @@ export function enqueueTransform(queue: Packet, kind: CommandKind, world: i32, i
   enqueue<TransformCommand>(queue, kind, world, id).transform = transform;
 }
 
-/** Appends a command with room for a cloth's targets, and returns the first of them. */
-export function enqueueTargets(queue: Packet, kind: CommandKind, world: i32, id: i32, blocks: i32): TargetBlock {
+/** Appends a command with room for a cloth's targets and its capsules' poses, and returns the first target. */
+export function enqueueTargets(
+  queue: Packet,
+  kind: CommandKind,
+  world: i32,
+  id: i32,
+  blocks: i32,
+  capsules: i32,
+): TargetBlock {
   const command = enqueue<Command>(queue, kind, world, id);
-  command.vectors += blocks * vectorsIn<TargetBlock>();
-  return queue.append<TargetBlock>(blocks);
+  const vectors = blocks * vectorsIn<TargetBlock>() + capsules * vectorsIn<TaperedCapsule>();
+  command.vectors += vectors;
+  return changetype<TargetBlock>(queue.extend(vectors));
 }
 
 /** For scripts: appends a command with room for this many bytes after it, and returns their address. */

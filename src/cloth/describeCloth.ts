@@ -12,6 +12,9 @@ const AIR_DENSITY = 1.2;
 /** How far a cloth keeps from what it touches by default, in metres. */
 const DEFAULT_THICKNESS = 0.005;
 
+/** Contacts with the body under a garment are made this far ahead of a touch, in metres. */
+const CONTACT_MARGIN = 0.006;
+
 /** On a coarse mesh neighbours are far apart, and viscosity would brake the whole sway; nor does such a mesh flutter. */
 const MAX_VISCOSITY_PER_POINT = 0.06;
 
@@ -86,6 +89,11 @@ export function describeCloth(
         tetherLength: pinDistance > 0 ? inWorld(pinDistance * (1 + maxStretch)) : Infinity,
         maxDistance: inWorld(maxDistances[point]),
         backstop: inWorld(backstops[point]),
+        shapeStiffness: 0,
+        shapeDamping: 0,
+        shapeShare: 0,
+        margin: inWorld(thickness),
+        facing: 1,
       };
     }),
     edges: sheet.edges
@@ -99,7 +107,9 @@ export function describeCloth(
       b: triangles[3 * i + 1],
       c: triangles[3 * i + 2],
     })),
+    capsules: [],
     massPerArea: massPerArea / scale ** 2,
+    contactMargin: inWorld(CONTACT_MARGIN * unitsPerMeter),
   };
   const settings: FabricSettings = {
     substeps,

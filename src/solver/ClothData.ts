@@ -1,4 +1,13 @@
-import type { ClothSettings, EdgeDef, Face, HingeDef, ParticleDef } from "../wasm/records.generated.js";
+import { type RecordList, joinLists, listOf } from "../wasm/Layout.js";
+import {
+  CapsuleDef,
+  ClothDef,
+  type ClothSettings,
+  EdgeDef,
+  Face,
+  HingeDef,
+  ParticleDef,
+} from "../wasm/records.generated.js";
 
 /** A cloth's particles and constraints, in the world's units. */
 export interface ClothData {
@@ -6,8 +15,33 @@ export interface ClothData {
   readonly edges: readonly EdgeDef[];
   readonly hinges: readonly HingeDef[];
   readonly faces: readonly Face[];
+  readonly capsules: readonly CapsuleDef[];
   readonly massPerArea: number;
+  readonly contactMargin: number;
 }
 
 /** The settings that belong to a cloth itself, and not to its surroundings. */
 export type FabricSettings = Omit<ClothSettings, "wind" | "ground">;
+
+/** A cloth as the kernel reads it: a ClothDef, and the lists that follow that. */
+export function recordsOfCloth(data: ClothData, tag: number): RecordList {
+  const { particles, edges, hinges, faces, capsules, massPerArea, contactMargin } = data;
+  const head: ClothDef = {
+    particleCount: particles.length,
+    edgeCount: edges.length,
+    hingeCount: hinges.length,
+    faceCount: faces.length,
+    capsuleCount: capsules.length,
+    massPerArea,
+    contactMargin,
+    tag,
+  };
+  return joinLists(
+    listOf(ClothDef, [head]),
+    listOf(ParticleDef, particles),
+    listOf(EdgeDef, edges),
+    listOf(HingeDef, hinges),
+    listOf(Face, faces),
+    listOf(CapsuleDef, capsules),
+  );
+}

@@ -1,7 +1,7 @@
 import { type RecordList, joinLists, listOf } from "../wasm/Layout.js";
 import * as records from "../wasm/records.generated.js";
 import { CommandKind, type ObstacleDef } from "../wasm/records.generated.js";
-import type { ClothData, FabricSettings } from "./ClothData.js";
+import { type ClothData, type FabricSettings, recordsOfCloth } from "./ClothData.js";
 import { MAX_PARTICLES } from "./limits.js";
 import type { World } from "./World.js";
 
@@ -43,23 +43,7 @@ export class SimulatedCloth {
 
   /** Queues all that the solver needs to make the cloth. Its world calls this. */
   define(): void {
-    const { particles, edges, hinges, faces, massPerArea } = this.#data;
-    const head = {
-      particleCount: particles.length,
-      edgeCount: edges.length,
-      hingeCount: hinges.length,
-      faceCount: faces.length,
-      massPerArea,
-      tag: this.tag,
-    };
-    this.#send(
-      CommandKind.AddCloth,
-      listOf(records.ClothDef, [head]),
-      listOf(records.ParticleDef, particles),
-      listOf(records.EdgeDef, edges),
-      listOf(records.HingeDef, hinges),
-      listOf(records.Face, faces),
-    );
+    this.#send(CommandKind.AddCloth, recordsOfCloth(this.#data, this.tag));
     this.#configure();
     this.setObstacles(this.#obstacles);
   }

@@ -26,6 +26,9 @@ import { MotionConstraint } from "./MotionConstraint";
 import { HingeBatch, batchHinges, solveHinges } from "./hinges";
 import { ClothOrigin } from "./ClothOrigin";
 import { ParticleBlock, Points, blocksFor, fillSpareLanes } from "../../math/Particles";
+import { CapsuleCollision } from "./CapsuleCollision";
+import { ShapeKeeper } from "./ShapeKeeper";
+import { TaperedCapsule } from "../../math/TaperedCapsule";
 import { SelfCollision } from "./SelfCollision";
 import { ObstacleSet } from "../../geometry/particles/ObstacleSet";
 import { TetherBlock, solveTethers } from "./tethers";
@@ -58,7 +61,9 @@ export class ClothSim {
   private hinges: Records<HingeBatch>;
   private faces: Records<Face>;
   private obstacleSet: ObstacleSet;
+  private capsuleCollision: CapsuleCollision;
   private selfCollision: SelfCollision;
+  private shapeKeeper: ShapeKeeper | null;
   /** The fabric's mass per unit of area. */
   private massPerArea: f32;
   private tag: i32;
@@ -87,6 +92,7 @@ export class ClothSim {
     cloth.velocities = Points.create(count + 1);
     cloth.forces = Points.create(count);
     for (let i = 0; i < def.particleCount; i++) cloth.defineParticle(i, Memory.after(def.particles, i), rest);
+    cloth.capsuleCollision = CapsuleCollision.create(def);
     for (let i = 0; i < count; i++) cloth.motionConstraints[i].target.position = rest.block(i);
     cloth.fillSpareTargets();
     cloth.snapToTargets();
@@ -99,6 +105,7 @@ export class ClothSim {
     for (let i = 0; i < def.faceCount; i++) Memory.copy(cloth.faces.append(), Memory.after(def.faces, i));
     cloth.obstacleSet = ObstacleSet.create();
     cloth.selfCollision = SelfCollision.create(rest, def.particleCount);
+    cloth.shapeKeeper = ShapeKeeper.create(def, cloth.edges, cloth.hinges, cloth.tethers);
     cloth.massPerArea = def.massPerArea;
     cloth.tag = def.tag;
     return cloth;
@@ -116,7 +123,9 @@ export class ClothSim {
     this.hinges.release();
     this.faces.release();
     this.obstacleSet.release();
+    this.capsuleCollision.release();
     this.selfCollision.release();
+    if (this.shapeKeeper) this.shapeKeeper!.release();
     Memory.release(this);
   }
 
@@ -143,6 +152,8 @@ export class ClothSim {
       this.motionConstraints[i].target.normal = target.normal;
     }
     this.fillSpareTargets();
+    const capsules = changetype<TaperedCapsule>(Memory.after(first, this.blocks.length));
+    this.capsuleCollision.setTargets(capsules, this.origin.position, this.motionConstraints);
   }
 
   /** Puts the particles on their targets, at rest. */
@@ -153,6 +164,7 @@ export class ClothSim {
       this.blocks[i].position = constraint.start;
       this.blocks[i].previous = constraint.start;
     }
+    this.capsuleCollision.finishStep();
   }
 
   /** Forgets where the obstacles were, so that the next step sweeps them from where their bodies are now. */
@@ -182,11 +194,17 @@ export class ClothSim {
     if (settings.viscosity > 0) this.applyViscosity(timeStep);
     this.updateAccelerations(gravity, settings.wind + air, timeStep);
     for (let i = 0; i < obstacles.length; i++) obstacles[i].placeAt(obstacles[i].start);
+    const keeper = this.shapeKeeper;
+    if (keeper) {
+      for (let i = 0; i < this.blocks.length; i++) this.points.setBlock(i, this.motionConstraints[i].target.position);
+      keeper.blendRestShape(this.points, this.edges, this.hinges, this.tethers);
+    }
 
     for (let done = 0; done < settings.substeps; done++) {
       const fraction = <f32>(done + 1) / <f32>settings.substeps;
       // Damping acts once, halfway. A substep's share of it would be lost to rounding, and slow swings would never end.
       this.predict(done == settings.substeps >> 1 ? settings.damping * timeStep : 0, fraction);
+      if (keeper) keeper.pull(this.points, this.blocks, this.motionConstraints, substep, fraction, substep / timeStep);
       if ((done * bends) % settings.substeps < bends)
         solveHinges(this.hinges, this.points.view, substep, <f32>settings.substeps / <f32>bends);
       solveEdges(this.edges, this.points.view, substep);
@@ -201,7 +219,9 @@ export class ClothSim {
         obstacle.sweepTo(obstacle.start.towards(this.poseOf(bodies[obstacle.body]), fraction), settings.thickness);
       }
       this.obstacleSet.collide(this.blocks, settings.thickness, settings.friction, ground);
+      this.capsuleCollision.collide(this.blocks, done, settings.substeps, settings.friction);
     }
+    this.capsuleCollision.finishStep();
 
     for (let i = 0; i < this.motionConstraints.length; i++)
       this.motionConstraints[i].start = this.motionConstraints[i].target.position;
@@ -225,6 +245,7 @@ export class ClothSim {
       constraint.target.position = constraint.start;
     }
     this.fillSpareTargets();
+    this.capsuleCollision.forgetPoses();
   }
 
   writeResults(first: ResultBlock): void {
@@ -251,6 +272,7 @@ export class ClothSim {
     }
     const obstacles = this.obstacleSet.obstacles;
     for (let i = 0; i < obstacles.length; i++) archive.transform(obstacles[i].start);
+    this.capsuleCollision.serialize(archive);
   }
 
   /** Spare lanes follow their targets as pins do, so this keeps them with the cloth, whatever was sent for them. */
@@ -358,6 +380,7 @@ export class ClothSim {
     }
     const obstacles = this.obstacleSet.obstacles;
     for (let i = 0; i < obstacles.length; i++) obstacles[i].start = motion * obstacles[i].start;
+    this.capsuleCollision.transformBy(motion);
   }
 
   /** Rescales each particle's `previous`, so that it keeps its velocity under a new length of substep. */

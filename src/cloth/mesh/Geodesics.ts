@@ -1,25 +1,25 @@
 import TinyQueue from "tinyqueue";
+import type { Graph } from "./Graph.js";
 import { distance } from "./points.js";
-import type { Sheet } from "./Sheet.js";
 
-/** For each point of a sheet, the nearest of a growing set of sources along the edges, by Dijkstra's method. */
+/** For each point of a graph, the nearest of a growing set of sources along the edges, by Dijkstra's method. */
 export class Geodesics {
   /** Each point's distance to its nearest source, and that source. They are infinite and −1 where none can be reached. */
   readonly distances: Float64Array;
   readonly sources: Int32Array;
-  readonly #sheet: Sheet;
+  readonly #graph: Graph;
 
-  constructor(sheet: Sheet, sources: readonly number[] = []) {
-    this.#sheet = sheet;
-    this.distances = new Float64Array(sheet.pointCount).fill(Infinity);
-    this.sources = new Int32Array(sheet.pointCount).fill(-1);
+  constructor(graph: Graph, sources: readonly number[] = []) {
+    this.#graph = graph;
+    this.distances = new Float64Array(graph.neighbours.length).fill(Infinity);
+    this.sources = new Int32Array(graph.neighbours.length).fill(-1);
     this.add(sources);
   }
 
   /** Adds sources. Points farther than `reach` from them are left as they are. */
   add(sources: readonly number[], reach = Infinity): void {
     const { distances } = this;
-    const { neighbours, positions } = this.#sheet;
+    const { neighbours, positions } = this.#graph;
     for (const source of sources) {
       distances[source] = 0;
       this.sources[source] = source;

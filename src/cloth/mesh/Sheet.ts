@@ -47,23 +47,4 @@ export class Sheet {
   get pointCount(): number {
     return this.neighbours.length;
   }
-
-  /** The connected components, as lists of points. */
-  pieces(): number[][] {
-    const isReached = new Uint8Array(this.pointCount);
-    const pieces = [];
-    for (let start = 0; start < this.pointCount; start++) {
-      if (isReached[start]) continue;
-      isReached[start] = 1;
-      const piece = [start];
-      for (const point of piece) {
-        for (const next of this.neighbours[point]) {
-          if (!isReached[next]) piece.push(next);
-          isReached[next] = 1;
-        }
-      }
-      pieces.push(piece);
-    }
-    return pieces;
-  }
 }

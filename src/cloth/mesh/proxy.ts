@@ -2,14 +2,19 @@
 import type { Four } from "../../support/tuples.js";
 import type { Influences } from "../../wasm/records.generated.js";
 import { Geodesics } from "./Geodesics.js";
+import type { Layers } from "./layers.js";
 import { distance, pick } from "./points.js";
 import { Sheet } from "./Sheet.js";
+
+export const NO_OWNER = -1;
 
 export interface Proxy {
   readonly sheet: Sheet;
   /** The dense point that each coarse one lies on. */
   readonly origins: readonly number[];
-  /** The coarse points that a dense one follows. */
+  /** For each dense point, the nearest coarse one along the cloth. A piece too small for a triangle has NO_OWNER. */
+  readonly owners: Int32Array;
+  /** The coarse points that a dense one follows. It must have an owner. */
   influencesOn(point: number): Influences;
 }
 
@@ -23,35 +28,55 @@ export function heaviestFour(weights: Iterable<readonly [index: number, weight: 
   };
 }
 
-/** The proxy in which every point stands for itself. */
-export function noProxy(sheet: Sheet): Proxy {
-  return { sheet, origins: [...sheet.neighbours.keys()], influencesOn: (point) => heaviestFour([[point, 1]]) };
-}
-
-export function buildProxy(dense: Sheet, isPinned: Uint8Array, spacing: number): Proxy {
-  // The line of pins and the borders are seeded first, so that the coarse sheet keeps the outline.
-  const points = [...dense.neighbours.keys()];
-  const pinLine = points.filter((point) => isPinned[point] && dense.neighbours[point].some((next) => !isPinned[next]));
-  const border = dense.edges.flatMap(({ a, b, wings }) => (wings.length === 1 ? [a, b] : []));
-  const territories = new Geodesics(dense);
-  for (const point of [...pinLine, ...border, ...points])
-    if (territories.distances[point] >= spacing) territories.add([point], spacing);
-
-  const origins = points.filter((point) => territories.sources[point] === point);
-  const coarseOf = new Map(origins.map((point, index) => [point, index]));
-  const ownerOf = (point: number): number => coarseOf.get(territories.sources[point]) ?? 0;
-  const sheet = new Sheet(pick(dense.positions, origins), dense.triangles.map(ownerOf));
+export function buildProxy(dense: Sheet, layers: Layers, isPinned: Uint8Array, spacing: number): Proxy {
+  const seeds = spreadSeeds(dense, layers, isPinned, spacing);
+  // A seed in no triangle has no frame to carry anything by, so its territory goes to its neighbours.
+  const trial = joinSeeds(dense, layers, seeds);
+  const origins = seeds.filter((_, seed) => trial.sheet.neighbours[seed].length > 0);
+  const { sheet, owners } = origins.length < seeds.length ? joinSeeds(dense, layers, origins) : trial;
 
   const influencesOn = (point: number): Influences => {
-    const owner = ownerOf(point);
+    const owner = owners[point];
     if (origins[owner] === point) return heaviestFour([[owner, 1]]);
     const near = [owner, ...sheet.neighbours[owner]].map(
       (index) => [index, distance(dense.positions, point, origins[index])] as const,
     );
     // A weight fades to nothing as its point becomes the fifth nearest, so that the surface has no steps.
-    const sorted = near.map(([, far]) => far).sort((a, b) => a - b);
+    const sorted = near.map(([, length]) => length).sort((a, b) => a - b);
     const horizon = 1.001 * (sorted[4] ?? 1.5 * sorted[sorted.length - 1]);
-    return heaviestFour(near.map(([index, far]) => [index, Math.max(0, 1 - far / horizon) ** 2 / far]));
+    return heaviestFour(near.map(([index, length]) => [index, Math.max(0, 1 - length / horizon) ** 2 / length]));
   };
-  return { sheet, origins, influencesOn };
+  return { sheet, origins, owners, influencesOn };
+}
+
+/** Poisson-disc sampling along the cloth. The line of pins and the borders come first, so that the outline is kept. */
+function spreadSeeds(dense: Sheet, layers: Layers, isPinned: Uint8Array, spacing: number): number[] {
+  const isBorder = new Uint8Array(dense.pointCount);
+  for (const { a, b, wings } of dense.edges) if (wings.length === 1) isBorder[a] = isBorder[b] = 1;
+  const isOnPinLine = (point: number): boolean =>
+    isPinned[point] !== 0 && dense.neighbours[point].some((next) => !isPinned[next]);
+  const candidates = layers.pieces.flat();
+  const bearing = candidates.filter((point) => !layers.isCarried[point]);
+  const territories = new Geodesics(layers);
+  const seeds: number[] = [];
+  for (const point of [...candidates.filter(isOnPinLine), ...bearing.filter((point) => isBorder[point]), ...bearing]) {
+    if (territories.distances[point] < spacing) continue;
+    territories.add([point], spacing);
+    seeds.push(point);
+  }
+  return seeds.sort((a, b) => a - b);
+}
+
+/** Joins the seeds whose territories meet in a triangle that nothing else carries. */
+function joinSeeds(dense: Sheet, layers: Layers, seeds: readonly number[]): Pick<Proxy, "sheet" | "owners"> {
+  const indexOf = new Map(seeds.map((point, index) => [point, index]));
+  const owners = new Geodesics(layers, seeds).sources.map((source) => indexOf.get(source) ?? NO_OWNER);
+  const { triangles } = dense;
+  const corners: number[] = [];
+  for (let i = 0; i < triangles.length; i += 3) {
+    const [a, b, c] = [triangles[i], triangles[i + 1], triangles[i + 2]];
+    if (!(layers.isCarried[a] && layers.isCarried[b] && layers.isCarried[c]))
+      corners.push(owners[a], owners[b], owners[c]);
+  }
+  return { sheet: new Sheet(pick(dense.positions, seeds), corners), owners };
 }

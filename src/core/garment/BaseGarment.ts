@@ -34,6 +34,7 @@ const OPTIONS: (keyof BaseGarmentOptions<object>)[] = [
   "pins",
   "maxDistance",
   "backstop",
+  "keepShape",
   "proxySpacing",
   "colliders",
   "weight",

@@ -48,6 +48,7 @@ export class GarmentAttachment implements Attachment {
   /** Puts the cloth in the world, under this id or a free one. */
   readonly #createCloth: (id?: number) => SimulatedCloth;
   readonly #selection: Selection;
+  readonly #grownSelection: Selection;
   readonly #pointer: GarmentSimPointer;
   /** The vertex that each particle lies on. */
   readonly #particles: SampledVertices;
@@ -74,6 +75,7 @@ export class GarmentAttachment implements Attachment {
     const meshes = particles.map(({ vertex }) => adapters.indexOf(vertex.mesh));
     const vertices = particles.map(({ vertex }) => vertex.index);
     this.#selection = selection;
+    this.#grownSelection = plan.grownSelection;
     this.#particles = { meshes: Int32Array.from(meshes), vertices: Int32Array.from(vertices) };
     this.#obstacles = obstacles.map(({ body }) => body);
     this.fingerprint = fingerprintOfGarment(selection);
@@ -193,7 +195,7 @@ export class GarmentAttachment implements Attachment {
   }
 
   checkSaved(name: string, saved: SavedGarment): SavedGarment {
-    return checkSavedGarment(this.#selection, this.#rig.skeleton.def.bones.length)(name, saved);
+    return checkSavedGarment(this.#grownSelection, this.#rig.skeleton.def.bones.length)(name, saved);
   }
 
   checkExact(name: string, exact: ExactGarment): ExactGarment {
@@ -213,7 +215,7 @@ export class GarmentAttachment implements Attachment {
 
   resumeSaved(saved: SavedGarment, poses: ReadonlyMap<number, Transform>): ClothState {
     const { kernel, openBatch } = this.#rigWorld.world.channel;
-    const { positions, velocities, stepSkin, frameSkin } = resample(this.#selection, saved, this.#particles);
+    const { positions, velocities, stepSkin, frameSkin } = resample(this.#grownSelection, saved, this.#particles);
     const obstaclePoses = this.#obstacles.map((body) => poses.get(this.#rig.parts.bodies[body]) as Transform);
     resumeFromLastFrame(kernel, this.#pointer, openBatch, { ...saved, frameSkin }, obstaclePoses);
     return { id: this.#cloth.id, position: positions, velocity: velocities, target: stepSkin };

@@ -37,6 +37,11 @@ export interface GarmentShape<Mesh> extends ClothBehaviour {
   readonly maxDistance?: MeshVertexLimit<Mesh>;
   /** How far a vertex may sink behind its skinned position, against its normal. By default, not into the figure under it. */
   readonly backstop?: MeshVertexLimit<Mesh>;
+  /**
+   * From free cloth (0) to the shape that the model's skinning and rig give it, less the clipping (1). It is one number,
+   * a pair for the root and the hem, or a function. The default is 0.6 where rigid bodies swing the cloth, and else 0.
+   */
+  readonly keepShape?: MeshVertexLimit<Mesh> | readonly [root: number, hem: number];
   /** Simulates a coarse proxy with points about this far apart, which drives the mesh. */
   readonly proxySpacing?: number;
   /** The rigid bodies to keep out of. The default is all, except those that used to swing the cloth or pass through it. */

@@ -30,7 +30,7 @@ export function chooseObstacles(
     swinging.length === 0 || swinging.some((other) => other.mask & groups && other.groups & mask);
   const obstacles = bodies.flatMap(({ collider, bone, isAnchor, pose }, body): ObstacleDef[] => {
     if (!collider || (bone === NO_BONE && !isAnchor)) return [];
-    if (!allowed.has(body) || !(isListed || isAnchor || (!clothBones.has(bone) && usedToMeet(collider)))) return [];
+    if (!allowed.has(body) || !(isListed || ((isAnchor || !clothBones.has(bone)) && usedToMeet(collider)))) return [];
     const { core, radius } = roundedBoxOf(collider.shape);
     const inset = freePoints.reduce(
       (deepest, point) => Math.max(deepest, radius - distanceFromBox(toLocal(pose, point), core)),

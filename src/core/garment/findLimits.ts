@@ -17,16 +17,13 @@ const USABLE_ROOM = 0.3;
 /** Cloth that fits the figure may slide over it by this much (model units), plus the room under it. */
 const FITTED_SLIDE = 0.1;
 
-/** Cloth that bodies used to swing stays within this share of its distance from the pins of where they swing it. */
-const SWUNG_SLACK = 0.3;
-
 export interface Limits {
   readonly maxDistance: number;
   readonly backstop: number;
 }
 
 /**
- * Returns the function that finds a point's limits from its skin and its distance from the pins.
+ * Returns the function that finds a point's limits from its skin.
  *
  * @param surfaces The triangles of the model that stay skinned.
  */
@@ -35,22 +32,22 @@ export function limitFinder(
   garment: Float32Array,
   bones: readonly BoneDef[],
   simulated: ReadonlySet<number>,
-): (skin: SkinnedPoint, pinDistance: number) => Limits {
-  const grid = new TriangleGrid(surfaces, garment, FITTING_DISTANCE);
+): (skin: SkinnedPoint) => Limits {
+  let grid: TriangleGrid | undefined;
   const animatedAncestorOf = (bone: number): number => {
     while (simulated.has(bone) && bones[bones[bone].parent]) bone = bones[bone].parent;
     return bone;
   };
   const roomAlong = (skin: SkinnedPoint, side: number): number => {
+    grid ??= new TriangleGrid(surfaces, garment, FITTING_DISTANCE);
     const hit = grid.castRay(skin.position, scale(skin.normal, side / length(skin.normal)));
     if (!hit) return Infinity;
     const theirs = new Set(skinOf(hit.vertex, bones.length).bones.indices.map(animatedAncestorOf));
     const shared = new Set(skin.bones.indices.filter((bone) => theirs.has(animatedAncestorOf(bone))));
     return weightOn(skin, shared) >= FITTING_WEIGHT ? hit.distance : Infinity;
   };
-  return (skin, pinDistance) => {
+  return (skin) => {
     const [under, over] = [roomAlong(skin, -1), roomAlong(skin, 1)];
-    const swung = weightOn(skin, simulated) > 0 ? SWUNG_SLACK * pinDistance : Infinity;
-    return { backstop: USABLE_ROOM * under, maxDistance: Math.min(USABLE_ROOM * over, FITTED_SLIDE + under, swung) };
+    return { backstop: USABLE_ROOM * under, maxDistance: Math.min(USABLE_ROOM * over, FITTED_SLIDE + under) };
   };
 }

@@ -5,10 +5,10 @@ import { MeshPatch } from "./MeshPatch.js";
 import type { Triangles } from "./region.js";
 
 /** Vertices this near (model units, about 0.1 mm) are sewn together. */
-const SEAM_TOLERANCE = 1e-3;
+export const SEAM_TOLERANCE = 1e-3;
 
 /** With less of its weight on simulated bones, the author meant a vertex to stay put; with over half, to swing. */
-const STILL_WEIGHT = 0.05;
+export const STILL_WEIGHT = 0.05;
 const SWINGING_WEIGHT = 0.5;
 
 /** A piece that nothing else holds hangs from its top: from this share of its height. */
@@ -18,10 +18,16 @@ const TOP_SHARE = 0.04;
  * Pins a sheet where it is sewn to the rest of the model, and where its author has it not swing. A piece that has
  * neither is pinned along its top.
  *
+ * @param pieces The sets of points that hang together, through their layers too.
  * @param others The triangles of the model that are not cloth.
  * @param swing For each point, its weight on simulated bones.
  */
-export function findPins(sheet: Sheet, others: readonly Triangles[], swing: readonly number[]): Uint8Array {
+export function findPins(
+  sheet: Sheet,
+  pieces: readonly number[][],
+  others: readonly Triangles[],
+  swing: readonly number[],
+): Uint8Array {
   const isPinned = new Uint8Array(sheet.pointCount);
   const seams = new PointSet(SEAM_TOLERANCE);
   const placeOf = swing.map((_, point) => seams.include(pointAt(sheet.positions, point)));
@@ -31,7 +37,7 @@ export function findPins(sheet: Sheet, others: readonly Triangles[], swing: read
     for (const corner of new Set(corners)) sewn.add(seams.find(pointAt(positions, corner)));
   }
 
-  for (const piece of sheet.pieces()) {
+  for (const piece of pieces) {
     const swings = piece.some((point) => swing[point] > SWINGING_WEIGHT);
     const held = piece.filter((point) => sewn.has(placeOf[point]) || (swings && swing[point] < STILL_WEIGHT));
     for (const point of held.length ? held : topOf(sheet, piece)) isPinned[point] = 1;

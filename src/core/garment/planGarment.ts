@@ -1,36 +1,49 @@
+import { type DescribedCloth, describeCloth, limitsOfPoints } from "../../cloth/describeCloth.js";
+import { pointAt } from "../../cloth/mesh/points.js";
+import { NO_OWNER, type Proxy, buildProxy } from "../../cloth/mesh/proxy.js";
+import type { Sheet } from "../../cloth/mesh/Sheet.js";
+import { normalAt } from "../../cloth/mesh/spokes.js";
+import { dot, scale, subtract } from "../../support/algebra.js";
+import * as is from "../../support/checks.js";
+import type { Four, Vec3 } from "../../support/tuples.js";
+import { MODEL_UNITS_PER_METER } from "../../support/units.js";
 import type { Influences, ObstacleDef, SkinnedPoint } from "../../wasm/records.generated.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
-import { dot, scale, subtract } from "../../support/algebra.js";
-import { quote } from "../../support/text.js";
-import { MODEL_UNITS_PER_METER } from "../../support/units.js";
-import { type DescribedCloth, describeCloth, limitsOfPoints } from "../../cloth/describeCloth.js";
-import { Geodesics } from "../../cloth/mesh/Geodesics.js";
-import { buildProxy, noProxy } from "../../cloth/mesh/proxy.js";
-import type { Sheet } from "../../cloth/mesh/Sheet.js";
-import { weld } from "../../cloth/mesh/weld.js";
+import { type Body, type ClothPoint, describeBody } from "./body/describeBody.js";
+import { skinClouds } from "./body/skinClouds.js";
 import { chooseObstacles } from "./chooseObstacles.js";
-import { limitFinder } from "./findLimits.js";
-import { findPins } from "./findPins.js";
+import { type DenseCloth, type PlannedVertex, describeDense } from "./DenseCloth.js";
+import { type Limits, limitFinder } from "./findLimits.js";
 import type { GarmentShape } from "./GarmentShape.js";
+import { SWUNG_KEEP_SHAPE, describeKeepShape } from "./keepShape.js";
 import type { MeshAdapter } from "./MeshAdapter.js";
-import { MeshPatch } from "./MeshPatch.js";
-import { type Region, type Triangles, type Vertex, forApp, regionOf } from "./region.js";
+import { forApp } from "./region.js";
 import { type Selection, select } from "./selection.js";
-import { bonesMoving, skinOf, weightOn } from "./skin.js";
+import { bonesMoving } from "./skin.js";
 
-/** A vertex that is drawn as cloth, or one that a particle lies on. */
-export interface PlannedVertex {
-  readonly vertex: Vertex;
-  readonly skin: SkinnedPoint;
+/** The coarse sheet's spacing is the side of a square, this many of which cover it: where bodies swing it, and elsewhere. */
+const SWUNG_CELLS = 250;
+const FREE_CELLS = 1200;
+
+/** Within this distance of a pin (model units), cloth is drawn partly with the skin, so that it never lags a seam. */
+const SKIN_BLEND_DISTANCE = 3;
+
+/** A vertex that the particles move. */
+export interface DrawnVertex extends PlannedVertex {
+  readonly particles: Influences;
+  readonly skinWeight: number;
 }
 
-export interface GarmentPlan extends DescribedCloth {
+export interface GarmentPlan extends Omit<DescribedCloth, "pinDistances"> {
+  /** What the options choose, and what the cloth is made of, which may be a little more. */
   readonly selection: Selection;
+  readonly grownSelection: Selection;
   readonly sheet: Sheet;
-  readonly particles: readonly PlannedVertex[];
+  /** The vertex that each particle lies on, and the share of the particle that is drawn with the skin. */
+  readonly particles: readonly (PlannedVertex & { readonly skinShare: number })[];
   /** Mesh by mesh. Pinned vertices are not among them: they stay with the GPU, so that seams close exactly. */
-  readonly drawn: readonly (PlannedVertex & { readonly particles: Influences })[];
+  readonly drawn: readonly DrawnVertex[];
   readonly obstacles: readonly ObstacleDef[];
   /** The bone that the cloth mostly hangs from. */
   readonly anchorBone: number;
@@ -44,121 +57,150 @@ export function planGarment<Mesh extends object>(
   shape: GarmentShape<Mesh>,
 ): GarmentPlan {
   const selection = select(meshes, rig, shape);
-  const region = regionOf(selection.meshes);
-  const others = selection.meshes.map(({ mesh, otherCorners }) => ({ mesh, corners: otherCorners }));
-  const taken = region.vertices.find(({ mesh, index }) => MeshPatch.isClaimed(mesh, index));
-  if (taken)
-    throw new Error(`Part of the mesh ${quote(taken.mesh.name)} is cloth already. Dispose that garment first.`);
-  const vertices = region.vertices.map((vertex): PlannedVertex => ({ vertex, skin: skinOf(vertex, bones.length) }));
-  const { sheet: dense, pointOf } = weld(region.positions, region.indices);
-  const points = outermostVertices(vertices, pointOf, bones);
+  const dense = describeDense(selection, bones, rig, shape.material !== undefined);
+  const { points, isPinned, pinDistances, swing } = dense;
+  const isSwung = swing.some((share) => share > 0.5);
+  const spacing = selection.proxySpacing ?? Math.sqrt(dense.layers.area / (isSwung ? SWUNG_CELLS : FREE_CELLS));
+  const proxy = buildProxy(dense.sheet, dense.layers, isPinned, spacing);
+  const { sheet, origins } = proxy;
+  if (selection.proxySpacing !== undefined && sheet.triangles.length === 0)
+    throw new RangeError(`proxySpacing ${spacing} is too wide for this garment.`);
 
-  const simulatedBones = new Set(
-    rig.bodies.filter(({ isAnchor, bone }) => !isAnchor && bones[bone]).map(({ bone }) => bone),
+  const findLimits = limitFinder(dense.skinned, dense.sheet.positions, bones, dense.simulatedBones);
+  const found = origins.map((point) =>
+    isPinned[point] || swing[point] > 0 ? undefined : findLimits(points[point].skin),
   );
-  let isPinned: Uint8Array = new Uint8Array(dense.pointCount);
-  if (shape.pins) {
-    const pinsOf = new Map(selection.meshes.map(({ mesh, pins }) => [mesh, pins]));
-    for (const [i, { mesh, index }] of region.vertices.entries())
-      if (pinsOf.get(mesh)?.has(index)) isPinned[pointOf[i]] = 1;
-  } else {
-    isPinned = findPins(
-      dense,
-      others,
-      points.map(({ skin }) => weightOn(skin, simulatedBones)),
-    );
-  }
-  if (isPinned.every(Boolean)) {
-    throw new RangeError(
-      "Every vertex of the garment is pinned. If another material lies on this one, such as a lining, choose both; or give the pins.",
-    );
-  }
-
-  const { proxySpacing } = selection;
-  const proxy = proxySpacing === undefined ? noProxy(dense) : buildProxy(dense, isPinned, proxySpacing);
-  if (proxySpacing !== undefined && proxy.sheet.triangles.length === 0)
-    throw new RangeError(`proxySpacing ${proxySpacing} is too wide for this garment.`);
-  const skinned = [...others, ...pinnedTriangles(meshes, region, (vertex) => isPinned[pointOf[vertex]] !== 0)];
-  const findLimits = limitFinder(skinned, dense.positions, bones, simulatedBones);
-  const { distances } = new Geodesics(
-    dense,
-    [...isPinned.keys()].filter((point) => isPinned[point]),
-  );
-  const found = proxy.origins.map((point) =>
-    isPinned[point] ? undefined : findLimits(points[point].skin, distances[point]),
-  );
-  const limits = (name: "maxDistance" | "backstop"): Float32Array => {
-    const given = shape[name];
-    if (given === undefined) return Float32Array.from(found, (limits) => limits?.[name] ?? Infinity);
-    const all = limitsOfPoints(name, dense.pointCount, pointOf, (i) =>
-      typeof given === "function" ? given(forApp(region.vertices[i])) : given,
-    );
-    return Float32Array.from(proxy.origins, (point) => all[point]);
-  };
-  const pins = Uint8Array.from(proxy.origins, (point) => isPinned[point]);
-  const cloth = describeCloth(
+  const { def, settings } = describeCloth(
     {
-      sheet: proxy.sheet,
-      isPinned: pins,
-      maxDistances: limits("maxDistance"),
-      backstops: limits("backstop"),
+      sheet,
+      isPinned: Uint8Array.from(origins, (point) => isPinned[point]),
+      maxDistances: limitsOf("maxDistance", shape, dense, proxy, found),
+      backstops: limitsOf("backstop", shape, dense, proxy, found),
       unitsPerMeter: MODEL_UNITS_PER_METER,
       scale: rig.scale,
     },
     shape,
   );
 
-  const skinsWhere = (pinned: boolean): SkinnedPoint[] =>
-    points.filter((_, point) => Boolean(isPinned[point]) === pinned).map(({ skin }) => skin);
-  const free = skinsWhere(false);
-  return {
-    ...cloth,
+  const skins = origins.map((point, i) => withNormalOf(sheet, i, points[point].skin));
+  const facings = skins.map((skin) => facingOf(skin, bones, dense.isSwungBone));
+  const cloth = skins.map(({ position, normal }, i) => ({ position, outward: scale(normal, facings[i]) }));
+  const body = bodyUnder(
+    dense,
     selection,
-    sheet: proxy.sheet,
-    particles: proxy.origins.map((point) => points[point]),
-    drawn: vertices.flatMap((planned, i) =>
-      isPinned[pointOf[i]] ? [] : [{ ...planned, particles: proxy.influencesOn(pointOf[i]) }],
-    ),
-    obstacles: chooseObstacles(
-      rig,
-      selection.bodies,
-      swingingBones(bonesMoving(free), bones, simulatedBones),
-      free.map(({ position }) => scale(position, rig.scale)),
-    ),
-    anchorBone: bonesMoving(skinsWhere(true))[0] ?? bonesMoving(free)[0],
-  };
-}
-
-function pinnedTriangles(
-  meshes: readonly MeshAdapter[],
-  { vertices, indices }: Region,
-  isPinned: (vertex: number) => boolean,
-): Triangles[] {
-  const pinned = indices
-    .filter((_, i) => indices.slice(i - (i % 3), i - (i % 3) + 3).every(isPinned))
-    .map((i) => vertices[i]);
-  return meshes.map((mesh) => ({
-    mesh,
-    corners: pinned.filter((vertex) => vertex.mesh === mesh).map(({ index }) => index),
-  }));
-}
-
-/** For each point, the vertex on it whose normal looks most away from its bone: the outside of a doubled face. */
-function outermostVertices(
-  vertices: readonly PlannedVertex[],
-  pointOf: Int32Array,
-  bones: readonly BoneDef[],
-): PlannedVertex[] {
-  const outwardness = ({ skin }: PlannedVertex): number => {
-    const bone = bones[skin.bones.indices[0]];
-    return dot(skin.normal, subtract(skin.position, (bones[bone.parent] ?? bone).position));
-  };
-  const points: PlannedVertex[] = [];
-  vertices.forEach((vertex, i) => {
-    const known = points[pointOf[i]] as PlannedVertex | undefined;
-    if (!known || outwardness(vertex) > outwardness(known)) points[pointOf[i]] = vertex;
+    bones,
+    rig,
+    cloth.filter((_, i) => !isPinned[origins[i]]),
+  );
+  const depths = depthsUnder(dense, proxy, cloth);
+  const keepShapes = origins.map((point) => keepShapeAt(shape, dense, point));
+  const particles = def.particles.map((particle, i) => {
+    const kept = describeKeepShape(keepShapes[i]);
+    // Cloth that is sewn on, or that fits the figure, is stretched by the skin as its author meant.
+    const followsSkin = isPinned[origins[i]] || (found[i]?.backstop ?? Infinity) < Infinity;
+    const margin = particle.margin + depths[i] * rig.scale;
+    return { ...particle, ...kept, shapeShare: followsSkin ? 1 : kept.shapeShare, margin, facing: facings[i] };
   });
-  return points;
+
+  const drawn = dense.vertices.flatMap((planned, i) => {
+    const point = dense.pointOf[i];
+    if (isPinned[point] || proxy.owners[point] === NO_OWNER) return [];
+    const { indices, weights } = proxy.influencesOn(point);
+    // The pins between particles stay skinned, so the cloth beside them fades into the skin.
+    const share = origins[indices[0]] === point ? 1 : Math.min(1, pinDistances[point] / spacing);
+    const scaled = weights.map((weight) => weight * share) as unknown as Four;
+    const skinWeight = scaled.reduce(
+      (sum, weight, slot) => sum + weight * particles[indices[slot]].shapeShare,
+      1 - share,
+    );
+    return [{ ...planned, particles: { indices, weights: scaled }, skinWeight }];
+  });
+  const skinsWhere = (pinned: number): SkinnedPoint[] =>
+    points.flatMap(({ skin }, point) => (isPinned[point] === pinned ? [skin] : []));
+  return {
+    def: { ...def, particles, capsules: body.capsules },
+    settings,
+    selection,
+    grownSelection: dense.selection,
+    sheet,
+    particles: origins.map((point, i) => ({
+      vertex: points[point].vertex,
+      skin: skins[i],
+      skinShare: Math.max(1 - pinDistances[point] / SKIN_BLEND_DISTANCE, Math.min(1, 2 * keepShapes[i])),
+    })),
+    drawn,
+    obstacles: body.obstacles,
+    anchorBone: bonesMoving(skinsWhere(1))[0] ?? bonesMoving(skinsWhere(0))[0],
+  };
+}
+
+function limitsOf<Mesh>(
+  name: keyof Limits,
+  shape: GarmentShape<Mesh>,
+  { sheet, pointOf, vertices }: DenseCloth,
+  { origins }: Proxy,
+  found: readonly (Limits | undefined)[],
+): Float32Array {
+  const given = shape[name];
+  if (given === undefined) return Float32Array.from(found, (limits) => limits?.[name] ?? Infinity);
+  const all = limitsOfPoints(name, sheet.pointCount, pointOf, (i) =>
+    typeof given === "function" ? given(forApp(vertices[i].vertex)) : given,
+  );
+  return Float32Array.from(origins, (point) => all[point]);
+}
+
+function keepShapeAt<Mesh>({ keepShape }: GarmentShape<Mesh>, dense: DenseCloth, point: number): number {
+  const check = (value: number): number => is.share("keepShape", value);
+  if (keepShape === undefined) return dense.swing[point] > 0 ? SWUNG_KEEP_SHAPE : 0;
+  if (typeof keepShape === "function") return check(keepShape(forApp(dense.points[point].vertex)));
+  if (!Array.isArray(keepShape)) return check(keepShape as number);
+  const [root, hem] = [check(keepShape[0] as number), check(keepShape[1] as number)];
+  return root + (hem - root) * dense.hemShares[point];
+}
+
+/** A particle's skin, with the coarse sheet's normal on the side of the vertex's own. */
+function withNormalOf(sheet: Sheet, particle: number, skin: SkinnedPoint): SkinnedPoint {
+  const normal = normalAt(sheet, particle);
+  return { ...skin, normal: dot(normal, skin.normal) < 0 ? scale(normal, -1) : normal };
+}
+
+/** −1 if a normal looks at the part of the figure that its vertex hangs from, as a lining's does; or else 1. */
+function facingOf(
+  { position, normal, bones: { indices } }: SkinnedPoint,
+  bones: readonly BoneDef[],
+  isSwung: Uint8Array,
+): number {
+  let bone = indices[0];
+  while (isSwung[bone] && bones[bones[bone].parent]) bone = bones[bone].parent;
+  return dot(normal, subtract(position, bones[bone].position)) < 0 ? -1 : 1;
+}
+
+/** For each particle, how far under it the deepest pleat or layer that it carries lies. */
+function depthsUnder({ sheet, isPinned }: DenseCloth, { owners }: Proxy, cloth: readonly ClothPoint[]): Float32Array {
+  const depths = new Float32Array(cloth.length);
+  owners.forEach((owner, point) => {
+    if (owner === NO_OWNER || isPinned[point]) return;
+    const offset = subtract(cloth[owner].position, pointAt(sheet.positions, point));
+    depths[owner] = Math.max(depths[owner], dot(offset, cloth[owner].outward));
+  });
+  return depths;
+}
+
+function bodyUnder(
+  dense: DenseCloth,
+  selection: Selection,
+  bones: readonly BoneDef[],
+  rig: RigDef,
+  cloth: readonly ClothPoint[],
+): Body {
+  const free = dense.points.flatMap(({ skin }, point) => (dense.isPinned[point] ? [] : [skin]));
+  const obstacles = chooseObstacles(
+    rig,
+    selection.bodies,
+    swingingBones(bonesMoving(free), bones, dense.simulatedBones),
+    cloth.map(({ position }): Vec3 => scale(position, rig.scale)),
+  );
+  return describeBody(rig, selection.bodies, skinClouds(dense.skinned, bones, dense.isSwungBone), obstacles, cloth);
 }
 
 /** The simulated bones that move the cloth, with the rest of their chains: links and end weights may have no vertices. */

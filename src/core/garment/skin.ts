@@ -31,3 +31,11 @@ export function bonesMoving(skins: readonly SkinnedPoint[]): number[] {
     bones.indices.forEach((bone, slot) => totals.set(bone, (totals.get(bone) ?? 0) + bones.weights[slot]));
   return [...totals].sort((a, b) => b[1] - a[1]).map(([bone]) => bone);
 }
+
+/** How much of their weight two vertices have on the same bones. */
+export function sharedWeight({ bones: a }: SkinnedPoint, { bones: b }: SkinnedPoint): number {
+  let shared = 0;
+  for (let i = 0; i < 4; i++)
+    for (let k = 0; k < 4; k++) if (a.indices[i] === b.indices[k]) shared += Math.min(a.weights[i], b.weights[k]);
+  return shared;
+}
