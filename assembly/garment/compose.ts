@@ -85,9 +85,9 @@ function clampToCapsules(garment: GarmentSim, frame: BatchFrame): void {
     set.capsules[i].sweepTo(garment.capsules[i]);
   }
   for (let i = 0; i < garment.targets.length; i++) set.setTargets(i, garment.targets[i]);
-  set.findContacts(garment.shown, 0);
-  set.solveParticles(garment.shown, 0);
-  set.solveSurfaces(garment.shown);
+  set.findContacts(garment.shown, 0, true);
+  set.solveParticles(garment.shown, 0, Infinity);
+  set.solveSurfaces(garment.shown, Infinity);
 }
 
 /**

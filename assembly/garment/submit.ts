@@ -12,7 +12,6 @@ import { TaperedCapsule } from "../math/TaperedCapsule";
 import { Transform } from "../math/Transform";
 import { Vec4, cross, normalize } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
-import { Teleport } from "../rig/deadZone";
 import { followPose } from "../rig/input/teleport";
 import { GarmentSim } from "./GarmentSim";
 
@@ -40,6 +39,7 @@ export function skinGarment(garment: GarmentSim): void {
     const skin = garment.skinning[def.bone];
     garment.capsules[i].a = skinSphere(def.rest.a, skin, toWorld, rig.scale);
     garment.capsules[i].b = skinSphere(def.rest.b, skin, toWorld, rig.scale);
+    garment.capsules[i].side = toWorld.direction(normalize(skin.direction(def.rest.side)));
   }
   if (garment.areCapsulesUnknown) garment.previousCapsules.copyFrom(garment.capsules);
   garment.areCapsulesUnknown = false;
@@ -86,7 +86,7 @@ export function teleportGarment(garment: GarmentSim, queue: Packet, rootShare: f
   garment.lastRoot = rig.root;
   garment.isSampled = true;
   anchor.current = motion * anchor.current;
-  const teleport = Memory.temporary<Teleport>();
+  const teleport = garment.teleport;
   followPose(rig, anchor, rig.bonePose(garment.followedBone, rig.skeleton.animated), teleport);
   if (garment.followedBone != garment.anchorBone) returnToAnchorBone(garment);
   if (teleport.isNeeded) motion.set(teleport.motion * motion);

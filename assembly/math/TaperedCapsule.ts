@@ -1,6 +1,7 @@
 import { Memory } from "../base/memory";
 import { Bounds } from "./Bounds";
 import { Floats } from "./floats";
+import { rotate } from "./quat";
 import { Transform } from "./Transform";
 import { Vec3, Vec4, lerp } from "./vec3";
 import { Vec3x4 } from "./Vec3x4";
@@ -11,17 +12,21 @@ import { Vec3x4 } from "./Vec3x4";
 export class TaperedCapsule {
   a: Vec4;
   b: Vec4;
+  /** A unit vector across the axis, which shows how the capsule is turned about it. */
+  side: Vec3;
 
-  static of(a: Vec4, b: Vec4): TaperedCapsule {
+  static of(a: Vec4, b: Vec4, side: Vec3): TaperedCapsule {
     const result = Memory.temporary<TaperedCapsule>();
     result.a = a;
     result.b = b;
+    result.side = side;
     return result;
   }
 
   set(other: TaperedCapsule): void {
     this.a = other.a;
     this.b = other.b;
+    this.side = other.side;
   }
 
   /** The centres of the spheres that lie these shares of the way from `a` to `b`. */
@@ -40,14 +45,16 @@ export class TaperedCapsule {
   }
 
   towards(other: TaperedCapsule, fraction: Floats): TaperedCapsule {
-    return TaperedCapsule.of(lerp(this.a, other.a, fraction), lerp(this.b, other.b, fraction));
+    const side = lerp(this.side, other.side, fraction);
+    return TaperedCapsule.of(lerp(this.a, other.a, fraction), lerp(this.b, other.b, fraction), side);
   }
 
   shifted(shift: Vec3): TaperedCapsule {
-    return TaperedCapsule.of(this.a + shift.xyz(), this.b + shift.xyz());
+    return TaperedCapsule.of(this.a + shift.xyz(), this.b + shift.xyz(), this.side);
   }
 
   moved(motion: Transform): TaperedCapsule {
-    return TaperedCapsule.of(motion.point(this.a).withW(this.a), motion.point(this.b).withW(this.b));
+    const side = rotate(motion.rotation, this.side);
+    return TaperedCapsule.of(motion.point(this.a).withW(this.a), motion.point(this.b).withW(this.b), side);
   }
 }

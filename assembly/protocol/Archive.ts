@@ -67,12 +67,13 @@ export class Archive {
     return xyz.withW(vec4(0, 0, 0, this.float(v.w())));
   }
 
-  /** Four vectors in lanes. */
   capsule(capsule: TaperedCapsule): void {
     capsule.a = this.four(capsule.a);
     capsule.b = this.four(capsule.b);
+    capsule.side = this.three(capsule.side);
   }
 
+  /** Four vectors in lanes. */
   lanes(v: Vec3x4): void {
     this.floats(changetype<usize>(v), 12);
   }

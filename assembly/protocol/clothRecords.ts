@@ -66,11 +66,13 @@ export class CapsuleDef {
   rest: TaperedCapsule;
   /** The bone that moves the capsule. The solver has no use for it. */
   bone: i32;
+  /** The fastest that it pushes cloth, which may be infinite. */
+  pushSpeed: f32;
   /** The cloth is worn over the capsule. */
   isCovered: bool;
 }
 
-/** The head of a cloth's description. Its particles, edges, hinges, faces and capsules follow it, in that order. */
+/** The head of a cloth's description. Its particles, edges, hinges, faces, capsules and insets follow it, in that order. */
 @shared
 @value
 export class ClothDef {
@@ -79,6 +81,8 @@ export class ClothDef {
   hingeCount: i32;
   faceCount: i32;
   capsuleCount: i32;
+  /** Each capsule's relief has this many rows and columns. */
+  reliefSize: i32;
   massPerArea: f32;
   /** Contacts with capsules are made this far ahead of a touch. */
   contactMargin: f32;
@@ -103,6 +107,11 @@ export class ClothDef {
 
   get capsules(): CapsuleDef {
     return changetype<CapsuleDef>(Memory.after(this.faces, this.faceCount));
+  }
+
+  /** The address of the floats of the capsules' reliefs. */
+  get insets(): usize {
+    return changetype<usize>(Memory.after(this.capsules, this.capsuleCount));
   }
 }
 

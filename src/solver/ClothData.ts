@@ -1,4 +1,4 @@
-import { type RecordList, joinLists, listOf } from "../wasm/Layout.js";
+import { type RecordList, joinLists, listOf, listOfFloats } from "../wasm/Layout.js";
 import {
   CapsuleDef,
   ClothDef,
@@ -9,13 +9,21 @@ import {
   ParticleDef,
 } from "../wasm/records.generated.js";
 
+/** The rows and the columns of a capsule's relief. Round a thigh, a cell is about 3 cm wide. */
+export const RELIEF_SIZE = 16;
+
+/** A capsule, and how far inside it the skin lies. See assembly/geometry/particles/Relief.ts. */
+export interface SkinCapsule extends CapsuleDef {
+  readonly insets: Float32Array;
+}
+
 /** A cloth's particles and constraints, in the world's units. */
 export interface ClothData {
   readonly particles: readonly ParticleDef[];
   readonly edges: readonly EdgeDef[];
   readonly hinges: readonly HingeDef[];
   readonly faces: readonly Face[];
-  readonly capsules: readonly CapsuleDef[];
+  readonly capsules: readonly SkinCapsule[];
   readonly massPerArea: number;
   readonly contactMargin: number;
 }
@@ -32,6 +40,7 @@ export function recordsOfCloth(data: ClothData, tag: number): RecordList {
     hingeCount: hinges.length,
     faceCount: faces.length,
     capsuleCount: capsules.length,
+    reliefSize: RELIEF_SIZE,
     massPerArea,
     contactMargin,
     tag,
@@ -43,5 +52,6 @@ export function recordsOfCloth(data: ClothData, tag: number): RecordList {
     listOf(HingeDef, hinges),
     listOf(Face, faces),
     listOf(CapsuleDef, capsules),
+    ...capsules.map(({ insets }) => listOfFloats(insets)),
   );
 }

@@ -25,6 +25,14 @@ export function listOf<Record>(layout: Layout<Record>, records: readonly Record[
   };
 }
 
+/** The number of floats must be a multiple of four, so that what follows them stays aligned. */
+export function listOfFloats(floats: Float32Array): RecordList {
+  return {
+    bytes: floats.byteLength,
+    write: (view, address) => new Float32Array(view.buffer, view.byteOffset + address, floats.length).set(floats),
+  };
+}
+
 /** One list after another. */
 export function joinLists(...lists: readonly RecordList[]): RecordList {
   return {

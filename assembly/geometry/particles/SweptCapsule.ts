@@ -6,6 +6,8 @@ import { Floats, Mask, TINY, one, splat, zero } from "../../math/floats";
 import { TaperedCapsule } from "../../math/TaperedCapsule";
 import { Vec3, dot } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
+import { CapsuleDef } from "../../protocol/clothRecords";
+import { Relief } from "./Relief";
 
 /** The sine of the steepest taper that is followed. At 1, one sphere holds the other, and the axis has no meaning. */
 const MAX_TAPER = <f32>0.9;
@@ -31,8 +33,24 @@ export class SweptCapsule {
   private inverseLengthSquared: Floats;
   /** How far the nearest sphere lies towards the thicker end, as a share of the axis for each unit from the axis. */
   private lean: Floats;
+  relief: Relief;
+  private pushSpeed: f32;
   /** The cloth is worn over the capsule, which therefore belongs on its inner side. */
   isCovered: bool;
+
+  /** It starts still, in its rest pose. */
+  define(def: CapsuleDef, relief: Relief): void {
+    this.relief = relief;
+    this.pushSpeed = def.pushSpeed;
+    this.isCovered = def.isCovered;
+    this.after = def.rest;
+    this.sweepTo(def.rest);
+  }
+
+  /** Whether it pushes cloth aside at any speed. */
+  get isFirm(): bool {
+    return this.pushSpeed == Infinity;
+  }
 
   /** Starts a move from where the last one ended. */
   sweepTo(capsule: TaperedCapsule): void {
@@ -50,10 +68,10 @@ export class SweptCapsule {
     return (share + across * this.lean).clamp(zero(), one());
   }
 
-  /** Tests points that move in a straight line, and are to keep `clearance` from the capsule. */
-  sweep(from: Vec3x4, to: Vec3x4, clearance: Floats, isTested: Mask): CapsuleHit {
+  /** Tests points that move in a straight line in `time`, and are to keep `clearance` from the capsule. */
+  sweep(from: Vec3x4, to: Vec3x4, clearance: Floats, isTested: Mask, time: f32): CapsuleHit {
     const share = this.nearestShare(this.after, to);
-    const radius = this.after.radiiAt(share) + clearance;
+    const radius = (this.after.radiiAt(share) + clearance).max(zero());
     const hit = Memory.temporary<CapsuleHit>();
     hit.centre = this.after.centresAt(share);
     const end = to - hit.centre;
@@ -69,7 +87,8 @@ export class SweptCapsule {
     const isHit = (end.lengthSquared() < radius * radius) | (nearest.lengthSquared() < halfRadius * halfRadius);
 
     hit.normal = (end + side * (halfRadius.min(startLength) - end.dot(side)).max(zero())).normalized();
-    hit.depth = (radius - end.dot(hit.normal)).max(zero()) & isHit & isTested;
+    const mostPush = splat(this.pushSpeed * time) - (to - from).dot(hit.normal);
+    hit.depth = (radius - end.dot(hit.normal)).min(mostPush).max(zero()) & isHit & isTested;
     hit.oldDepth = (this.before.radiiAt(startShare) + clearance - startLength).clamp(zero(), hit.depth);
     return hit;
   }

@@ -55,7 +55,7 @@ export class CapsuleCollision {
   }
 
   /** Keeps the cloth out of the capsules in the substep that follows `done` others. */
-  collide(blocks: Records<ParticleBlock>, done: i32, substeps: i32, friction: f32): void {
+  collide(blocks: Records<ParticleBlock>, done: i32, substeps: i32, substep: f32, friction: f32): void {
     if (this.paths.length == 0) return;
     const set = this.set;
     const fraction = splat(<f32>(done + 1) / <f32>substeps);
@@ -65,8 +65,8 @@ export class CapsuleCollision {
       set.capsules[i].sweepTo(path.start.towards(path.end, fraction));
     }
     if (done % SUBSTEPS_PER_SEARCH == 0) set.findContacts(blocks, <f32>(min(SUBSTEPS_PER_SEARCH, substeps - done) - 1));
-    set.solveParticles(blocks, friction);
-    if ((substeps - 1 - done) % SUBSTEPS_PER_SURFACE_PASS == 0) set.solveSurfaces(blocks);
+    set.solveParticles(blocks, friction, substep);
+    if ((substeps - 1 - done) % SUBSTEPS_PER_SURFACE_PASS == 0) set.solveSurfaces(blocks, substep);
   }
 
   finishStep(): void {

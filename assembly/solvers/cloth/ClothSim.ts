@@ -219,7 +219,7 @@ export class ClothSim {
         obstacle.sweepTo(obstacle.start.towards(this.poseOf(bodies[obstacle.body]), fraction), settings.thickness);
       }
       this.obstacleSet.collide(this.blocks, settings.thickness, settings.friction, ground);
-      this.capsuleCollision.collide(this.blocks, done, settings.substeps, settings.friction);
+      this.capsuleCollision.collide(this.blocks, done, settings.substeps, substep, settings.friction);
     }
     this.capsuleCollision.finishStep();
 

@@ -16,6 +16,8 @@ const RETURN_TIME = 1 / 30;
 /** The stiffness at a `keepShape` of 1, as a multiple of that at one half. Gravity then moves nothing that a float can tell. */
 const MAX_STIFFNESS_RATIO = 1e5;
 
+const SHARE_EXPONENT = 8;
+
 export function describeKeepShape(
   keepShape: number,
 ): Pick<ParticleDef, "shapeStiffness" | "shapeDamping" | "shapeShare"> {
@@ -23,6 +25,6 @@ export function describeKeepShape(
   return {
     shapeStiffness: stiffness,
     shapeDamping: Math.max(2 * DAMPING_RATIO * Math.sqrt(stiffness), stiffness * RETURN_TIME),
-    shapeShare: keepShape ** 2,
+    shapeShare: keepShape ** SHARE_EXPONENT,
   };
 }

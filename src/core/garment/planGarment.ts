@@ -25,6 +25,7 @@ import { bonesMoving } from "./skin.js";
 /** The coarse sheet's spacing is the side of a square, this many of which cover it: where bodies swing it, and elsewhere. */
 const SWUNG_CELLS = 250;
 const FREE_CELLS = 1200;
+const SKIN_GAIN = 2;
 
 /** Within this distance of a pin (model units), cloth is drawn partly with the skin, so that it never lags a seam. */
 const SKIN_BLEND_DISTANCE = 3;
@@ -85,13 +86,11 @@ export function planGarment<Mesh extends object>(
   const skins = origins.map((point, i) => withNormalOf(sheet, i, points[point].skin));
   const facings = skins.map((skin) => facingOf(skin, bones, dense.isSwungBone));
   const cloth = skins.map(({ position, normal }, i) => ({ position, outward: scale(normal, facings[i]) }));
-  const body = bodyUnder(
-    dense,
-    selection,
-    bones,
-    rig,
-    cloth.filter((_, i) => !isPinned[origins[i]]),
-  );
+  const skinsWhere = (pinned: number): SkinnedPoint[] =>
+    points.flatMap(({ skin }, point) => (isPinned[point] === pinned ? [skin] : []));
+  const anchorBone = bonesMoving(skinsWhere(1))[0] ?? bonesMoving(skinsWhere(0))[0];
+  const freeCloth = cloth.filter((_, i) => !isPinned[origins[i]]);
+  const body = bodyUnder(dense, selection, bones, rig, freeCloth, anchorBone, isSwung);
   const depths = depthsUnder(dense, proxy, cloth);
   const keepShapes = origins.map((point) => keepShapeAt(shape, dense, point));
   const particles = def.particles.map((particle, i) => {
@@ -115,8 +114,6 @@ export function planGarment<Mesh extends object>(
     );
     return [{ ...planned, particles: { indices, weights: scaled }, skinWeight }];
   });
-  const skinsWhere = (pinned: number): SkinnedPoint[] =>
-    points.flatMap(({ skin }, point) => (isPinned[point] === pinned ? [skin] : []));
   return {
     def: { ...def, particles, capsules: body.capsules },
     settings,
@@ -126,11 +123,11 @@ export function planGarment<Mesh extends object>(
     particles: origins.map((point, i) => ({
       vertex: points[point].vertex,
       skin: skins[i],
-      skinShare: Math.max(1 - pinDistances[point] / SKIN_BLEND_DISTANCE, Math.min(1, 2 * keepShapes[i])),
+      skinShare: Math.max(1 - pinDistances[point] / SKIN_BLEND_DISTANCE, Math.min(1, SKIN_GAIN * keepShapes[i])),
     })),
     drawn,
     obstacles: body.obstacles,
-    anchorBone: bonesMoving(skinsWhere(1))[0] ?? bonesMoving(skinsWhere(0))[0],
+    anchorBone,
   };
 }
 
@@ -192,6 +189,8 @@ function bodyUnder(
   bones: readonly BoneDef[],
   rig: RigDef,
   cloth: readonly ClothPoint[],
+  anchorBone: number,
+  isSwung: boolean,
 ): Body {
   const free = dense.points.flatMap(({ skin }, point) => (dense.isPinned[point] ? [] : [skin]));
   const obstacles = chooseObstacles(
@@ -200,7 +199,10 @@ function bodyUnder(
     swingingBones(bonesMoving(free), bones, dense.simulatedBones),
     cloth.map(({ position }): Vec3 => scale(position, rig.scale)),
   );
-  return describeBody(rig, selection.bodies, skinClouds(dense.skinned, bones, dense.isSwungBone), obstacles, cloth);
+  // Hair that lies on a skirt would snag it.
+  const kept = obstacles.filter(({ body }) => rig.bodies[body].isAnchor || selection.bodies.isListed || !isSwung);
+  const clouds = skinClouds(dense.skinned, bones, dense.isSwungBone);
+  return describeBody({ rig, bones, clouds }, selection.bodies, kept, cloth, anchorBone);
 }
 
 /** The simulated bones that move the cloth, with the rest of their chains: links and end weights may have no vertices. */

@@ -1,21 +1,25 @@
 // The body that a garment keeps off: capsules fitted to the skin as it is drawn, and rigid bodies where there is none.
-import { add, copyVec3, dot, length, scale, subtract, transformPoint } from "../../../support/algebra.js";
+import { RELIEF_SIZE, type SkinCapsule } from "../../../solver/ClothData.js";
+import { add, copyVec3, dot, length, rotate, scale, subtract, transformPoint } from "../../../support/algebra.js";
 import type { Four, Vec3 } from "../../../support/tuples.js";
-import type { CapsuleDef, ObstacleDef, TaperedCapsule } from "../../../wasm/records.generated.js";
+import type { ObstacleDef, TaperedCapsule } from "../../../wasm/records.generated.js";
 import type { RigDef } from "../../rig/RigDef.js";
-import { NO_BONE } from "../../skeleton/SkeletonDef.js";
+import { type BoneDef, NO_BONE } from "../../skeleton/SkeletonDef.js";
 import type { BodySelection } from "../selection.js";
-import { fitCapsules } from "./fitCapsules.js";
-
-/** A capsule fits well enough if the skin is this near to it on average (model units, 4 mm). */
-const FIT_TOLERANCE = 0.05;
-
-/** Skin this near to the cloth at rest (model units) is fitted closely. The rest gets one capsule for each bone. */
-const NEAR = 1;
-const MAX_CUTS = 3;
+import { carveRelief } from "./carveRelief.js";
+import { type Cloud, fitCapsule } from "./fitCapsule.js";
 
 /** A capsule is under the cloth if the cloth around it faces away from it, by at least this mean cosine. */
 const COVERED_COSINE = 0.3;
+
+/** In that mean, cloth counts for less and less beyond this distance from the capsule (model units). */
+const NEAR = 1;
+
+/**
+ * Skin that the cloth is not worn over pushes it no faster than this (model units a second). Dances are made for other
+ * figures, and put hands deep into skirts. Such a hand dents the cloth, and does not drag it along.
+ */
+const SOFT_PUSH_SPEED = 10;
 
 /** A free particle at rest, in model space. */
 export interface ClothPoint {
@@ -23,21 +27,28 @@ export interface ClothPoint {
   readonly outward: Vec3;
 }
 
+export interface Figure {
+  readonly rig: RigDef;
+  readonly bones: readonly BoneDef[];
+  /** Each bone's skin. */
+  readonly clouds: readonly Cloud[];
+}
+
 export interface Body {
-  readonly capsules: readonly CapsuleDef[];
+  readonly capsules: readonly SkinCapsule[];
   readonly obstacles: readonly ObstacleDef[];
 }
 
 /**
- * @param clouds Each bone's skin.
  * @param obstacles The rigid bodies that the garment would keep out of if the model had no skin.
+ * @param anchorBone The bone that the cloth hangs from. The cloth is worn over all that branches from it.
  */
 export function describeBody(
-  rig: RigDef,
+  { rig, bones, clouds }: Figure,
   { allowed, isListed }: BodySelection,
-  clouds: readonly (readonly number[])[],
   obstacles: readonly ObstacleDef[],
   cloth: readonly ClothPoint[],
+  anchorBone: number,
 ): Body {
   // Leaving a bone's rigid bodies out leaves its skin out too.
   const bonesWhere = (isAllowed: boolean): Set<number> =>
@@ -45,30 +56,30 @@ export function describeBody(
       rig.bodies.flatMap(({ bone, collider }, body) => (collider && allowed.has(body) === isAllowed ? [bone] : [])),
     );
   const [wanted, unwanted] = [bonesWhere(true), bonesWhere(false)];
-  const fitted = clouds.flatMap((cloud, bone) => {
-    if (!wanted.has(bone) && (isListed || unwanted.has(bone))) return [];
-    const rough = fitCapsules(cloud, Infinity, 0);
-    const isNear = rough.some((capsule) => cloth.some(({ position }) => nearestOn(capsule, position).gap < NEAR));
-    return (isNear ? fitCapsules(cloud, FIT_TOLERANCE, MAX_CUTS) : rough).map((shape) => ({ bone, shape }));
+  const branches = (bone: number): boolean => bone === anchorBone || (!!bones[bone] && branches(bones[bone].parent));
+  const fitted = clouds.flatMap((cloud, bone): SkinCapsule[] => {
+    if (cloud.length === 0 || (!wanted.has(bone) && (isListed || unwanted.has(bone)))) return [];
+    const shape = fitCapsule(cloud);
+    const isCovered = branches(bone) || facesAwayFrom(shape, cloth);
+    return [{ ...carveRelief(shape, cloud), bone, isCovered, pushSpeed: isCovered ? Infinity : SOFT_PUSH_SPEED }];
   });
 
-  const skinned = new Set(fitted.map(({ bone }) => bone));
-  const kept = obstacles.filter(
-    ({ body }) => isListed || !rig.bodies[body].isAnchor || !skinned.has(rig.bodies[body].bone),
-  );
+  const isInSkin = (point: Vec3): boolean => fitted.some(({ rest }) => nearestOn(rest, point).gap < 0);
+  const kept = obstacles.filter(({ body }) => {
+    const { isAnchor, pose } = rig.bodies[body];
+    return isListed || !isAnchor || !isInSkin(scale(pose.position, 1 / rig.scale));
+  });
   // As capsules, round anchors meet edges and faces too.
   const isRound = ({ body, core }: ObstacleDef): boolean =>
     rig.bodies[body].isAnchor && rig.bodies[body].bone !== NO_BONE && core[0] === 0 && core[2] === 0;
-  const round = kept.filter(isRound).map(({ body, core, radius }) => {
-    const end = (side: number): Four =>
-      times([...transformPoint(rig.bodies[body].pose, scale(core, side)), radius], 1 / rig.scale);
-    return { bone: rig.bodies[body].bone, shape: { a: end(-1), b: end(1) } };
+  const round = kept.filter(isRound).map(({ body, core, radius }): SkinCapsule => {
+    const { pose, bone } = rig.bodies[body];
+    const end = (way: number): Four => times([...transformPoint(pose, scale(core, way)), radius], 1 / rig.scale);
+    const rest = { a: end(-1), b: end(1), side: rotate(pose.rotation, [1, 0, 0]) };
+    const insets = new Float32Array(RELIEF_SIZE ** 2);
+    return { rest, insets, bone, isCovered: facesAwayFrom(rest, cloth), pushSpeed: Infinity };
   });
-  const capsules = [...round, ...fitted].map(({ bone, shape }) => ({
-    rest: { a: times(shape.a, rig.scale), b: times(shape.b, rig.scale) },
-    bone,
-    isCovered: isCovered(shape, cloth),
-  }));
+  const capsules = [...round, ...fitted].map((capsule) => scaled(capsule, rig.scale));
   return {
     // Where capsules overlap the last one wins, so that a hand does not press the cloth into a leg.
     capsules: capsules.sort((a, b) => Number(a.isCovered) - Number(b.isCovered)),
@@ -76,7 +87,7 @@ export function describeBody(
   };
 }
 
-function isCovered(capsule: TaperedCapsule, cloth: readonly ClothPoint[]): boolean {
+function facesAwayFrom(capsule: TaperedCapsule, cloth: readonly ClothPoint[]): boolean {
   let [sum, total] = [0, 0];
   for (const { position, outward } of cloth) {
     const { gap, normal } = nearestOn(capsule, position);
@@ -94,6 +105,15 @@ function nearestOn({ a, b }: TaperedCapsule, point: Vec3): { gap: number; normal
   const offset = subtract(point, add(start, scale(axis, share)));
   const distance = length(offset);
   return { gap: distance - (a[3] + (b[3] - a[3]) * share), normal: scale(offset, 1 / (distance || 1)) };
+}
+
+function scaled({ rest, insets, pushSpeed, ...others }: SkinCapsule, factor: number): SkinCapsule {
+  return {
+    ...others,
+    rest: { a: times(rest.a, factor), b: times(rest.b, factor), side: rest.side },
+    insets: insets.map((inset) => inset * factor),
+    pushSpeed: pushSpeed * factor,
+  };
 }
 
 function times([x, y, z, w]: Four, factor: number): Four {
