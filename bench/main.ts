@@ -70,6 +70,10 @@ const SUITES: Readonly<Record<string, Suite>> = {
     summary: "a curtain at three sizes, beside Jolt",
     run: async (_, run) => (await import("./suites/cloth.js")).benchCloth(run),
   },
+  garment: {
+    summary: "a layered skirt as cloth at three densities: frames, main thread, worker and creation",
+    run: async (_, run) => (await import("./suites/garment.js")).benchGarment(run),
+  },
   world: {
     summary: "rigid bodies beside Rapier, Jolt and Havok; asleep; and ten times as many",
     run: async (_, run) => (await import("./suites/world.js")).benchWorld(run),

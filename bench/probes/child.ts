@@ -1,9 +1,10 @@
 // The process that `runProbe` starts. It answers one request.
 import { once } from "node:events";
+import { dress } from "./dress.js";
 import { footprint } from "./footprint.js";
 import { start } from "./start.js";
 
-const PROBES = { footprint, start };
+const PROBES = { dress, footprint, start };
 export type Probes = typeof PROBES;
 
 process.send!("ready");

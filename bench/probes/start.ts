@@ -4,10 +4,10 @@ import { FRAME } from "../../scenes/harness/headless.js";
 import { type ModelFixture, loadFixture, startLoadedDancer } from "../../scenes/harness/fixture.js";
 import { type RuntimeName, loadRuntime } from "./loadRuntime.js";
 
-const FIRST_FRAMES = 10;
+export const FIRST_FRAMES = 10;
 
 /** Time for the compiler's and the collector's threads to finish with the loading (ms). */
-const QUIET_TIME = 200;
+export const QUIET_TIME = 200;
 
 /** For how long each part kept the main thread busy (ms). */
 export type Blocking = Record<"runtime" | "model" | "motion" | "frames", number>;
