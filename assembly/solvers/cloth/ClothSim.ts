@@ -1,34 +1,20 @@
 // Cloth by extended position-based dynamics (XPBD) in small substeps, each with one pass over the constraints.
 import { BodySim } from "../../body/BodySim";
-import { Archive } from "../../protocol/Archive";
 import { List, Records, newRecords, zeroedRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { ReportKind, report } from "../../protocol/reports";
-import { splat, zero } from "../../math/floats";
-import { Mat3x4 } from "../../math/Mat3x4";
-import { Mat4 } from "../../math/Mat4";
-import { identityQuat } from "../../math/quat";
-import { Transform } from "../../math/Transform";
-import { Vec3, lengthSquared } from "../../math/vec3";
+import { splat } from "../../math/floats";
+import { Vec3 } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { addAirForces } from "./air";
-import {
-  ClothDef,
-  ClothSettings,
-  Face,
-  ObstacleDef,
-  ParticleDef,
-  ResultBlock,
-  TargetBlock,
-} from "../../protocol/clothRecords";
+import { ClothDef, ClothSettings, Face, ParticleDef } from "../../protocol/clothRecords";
 import { EdgeBatch, batchEdges, smoothVelocities, solveEdges } from "./edges";
 import { MotionConstraint } from "./MotionConstraint";
 import { HingeBatch, batchHinges, solveHinges } from "./hinges";
-import { ClothOrigin } from "./ClothOrigin";
-import { ParticleBlock, Points, blocksFor, fillSpareLanes } from "../../math/Particles";
+import { ClothState } from "./ClothState";
+import { ParticleBlock, Points, blocksFor } from "../../math/Particles";
 import { CapsuleCollision } from "./CapsuleCollision";
 import { ShapeKeeper } from "./ShapeKeeper";
-import { TaperedCapsule } from "../../math/TaperedCapsule";
 import { SelfCollision } from "./SelfCollision";
 import { ObstacleSet } from "../../geometry/particles/ObstacleSet";
 import { TetherBlock, solveTethers } from "./tethers";
@@ -41,16 +27,8 @@ const SUBSTEPS_PER_SEARCH = 4;
 
 /** One cloth: its particles, its constraints, and the obstacles that it keeps out of. It moves no rigid body. */
 @unmanaged
-export class ClothSim {
+export class ClothSim extends ClothState {
   settings: ClothSettings;
-  /** The local origin, to which every position in the cloth is relative. */
-  private origin: ClothOrigin;
-  /**
-   * The particles, four to a block. Constraints pick them by index, so each substep copies them to `points` and back.
-   */
-  blocks: Records<ParticleBlock>;
-  private particleCount: i32;
-  private motionConstraints: Records<MotionConstraint>;
   private tethers: Records<TetherBlock>;
   /** Each particle's acceleration by gravity and the air, for this step. */
   private accelerations: Records<Vec3x4>;
@@ -60,17 +38,11 @@ export class ClothSim {
   private edges: Records<EdgeBatch>;
   private hinges: Records<HingeBatch>;
   private faces: Records<Face>;
-  private obstacleSet: ObstacleSet;
-  private capsuleCollision: CapsuleCollision;
   private selfCollision: SelfCollision;
   private shapeKeeper: ShapeKeeper | null;
   /** The fabric's mass per unit of area. */
   private massPerArea: f32;
   private tag: i32;
-  /**
-   * The length (s) of the last substep. A particle's velocity is its move from `previous` to `position` in that time.
-   */
-  private substep: f32;
   /** Whether any free particle has a tether. */
   private hasTethers: bool;
   /** Whether any free particle has a maximum distance or a backstop. */
@@ -129,56 +101,6 @@ export class ClothSim {
     Memory.release(this);
   }
 
-  /** Replaces the obstacles. Their bodies must exist for as long as the cloth uses them. */
-  setObstacles(first: ObstacleDef, count: i32, bodies: List<BodySim>): void {
-    const obstacles = this.obstacleSet.obstacles;
-    obstacles.resize(count);
-    for (let i = 0; i < count; i++) {
-      const def = Memory.after(first, i);
-      obstacles[i].size = def.core.withW(splat(def.radius));
-      obstacles[i].body = def.body;
-    }
-    this.restartObstacles(bodies);
-  }
-
-  /** Sets the positions and normals that the targets reach at the end of the next step. */
-  setTargets(first: TargetBlock): void {
-    const shift = this.origin.moveNear(first.position.lane(0));
-    if (lengthSquared(shift) > 0) this.transformBy(Transform.of(-shift, identityQuat()));
-    const origin = Vec3x4.repeat(this.origin.position);
-    for (let i = 0; i < this.motionConstraints.length; i++) {
-      const target = Memory.after(first, i);
-      this.motionConstraints[i].target.position = target.position - origin;
-      this.motionConstraints[i].target.normal = target.normal;
-    }
-    this.fillSpareTargets();
-    const capsules = changetype<TaperedCapsule>(Memory.after(first, this.blocks.length));
-    this.capsuleCollision.setTargets(capsules, this.origin.position, this.motionConstraints);
-  }
-
-  /** Puts the particles on their targets, at rest. */
-  snapToTargets(): void {
-    for (let i = 0; i < this.blocks.length; i++) {
-      const constraint = this.motionConstraints[i];
-      constraint.start = constraint.target.position;
-      this.blocks[i].position = constraint.start;
-      this.blocks[i].previous = constraint.start;
-    }
-    this.capsuleCollision.finishStep();
-  }
-
-  /** Forgets where the obstacles were, so that the next step sweeps them from where their bodies are now. */
-  restartObstacles(bodies: List<BodySim>): void {
-    const obstacles = this.obstacleSet.obstacles;
-    for (let i = 0; i < obstacles.length; i++) obstacles[i].start = this.poseOf(bodies[obstacles[i].body]);
-  }
-
-  /** Moves the cloth rigidly, with its last targets and obstacle poses, so that it feels nothing of that motion. */
-  teleport(motion: Transform): void {
-    const origin = this.origin.position;
-    this.transformBy(Transform.of(motion.point(origin) - origin, motion.rotation));
-  }
-
   /**
    * Brings the cloth up to the moment at which the bodies have their present poses.
    *
@@ -229,62 +151,6 @@ export class ClothSim {
     if (this.isValid()) return;
     this.snapToTargets();
     report(ReportKind.Rescue, this.tag);
-  }
-
-  /** Sets the particles' positions, velocities and targets from blocks that `writeResults` has written. */
-  resume(first: ResultBlock): void {
-    this.origin.moveNear(first.target.lane(0));
-    const origin = Vec3x4.repeat(this.origin.position);
-    for (let i = 0; i < this.blocks.length; i++) {
-      const result = Memory.after(first, i);
-      const block = this.blocks[i];
-      const constraint = this.motionConstraints[i];
-      block.position = result.position - origin;
-      block.previous = block.position - result.velocity * splat(this.substep);
-      constraint.start = result.target - origin;
-      constraint.target.position = constraint.start;
-    }
-    this.fillSpareTargets();
-    this.capsuleCollision.forgetPoses();
-  }
-
-  writeResults(first: ResultBlock): void {
-    const origin = Vec3x4.repeat(this.origin.position);
-    for (let i = 0; i < this.blocks.length; i++) {
-      const result = Memory.after(first, i);
-      result.position = this.blocks[i].position + origin;
-      result.velocity = this.velocityOf(this.blocks[i]);
-      result.target = this.motionConstraints[i].start + origin;
-    }
-  }
-
-  serialize(archive: Archive): void {
-    this.origin.position = archive.three(this.origin.position);
-    this.substep = archive.float(this.substep);
-    for (let i = 0; i < this.blocks.length; i++) {
-      const block = this.blocks[i];
-      const constraint = this.motionConstraints[i];
-      archive.lanes(block.position);
-      archive.lanes(block.previous);
-      archive.lanes(constraint.start);
-      archive.lanes(constraint.target.position);
-      archive.lanes(constraint.target.normal);
-    }
-    const obstacles = this.obstacleSet.obstacles;
-    for (let i = 0; i < obstacles.length; i++) archive.transform(obstacles[i].start);
-    this.capsuleCollision.serialize(archive);
-  }
-
-  /** Spare lanes follow their targets as pins do, so this keeps them with the cloth, whatever was sent for them. */
-  private fillSpareTargets(): void {
-    fillSpareLanes(this.motionConstraints[this.blocks.length - 1].target.position, this.particleCount);
-  }
-
-  /** Whether all its particles are finite. */
-  private isValid(): bool {
-    let sum = zero();
-    for (let i = 0; i < this.blocks.length; i++) sum += this.blocks[i].position.lengthSquared();
-    return (sum < splat(Infinity)).bits() == 0b1111;
   }
 
   private defineParticle(index: i32, def: ParticleDef, rest: Points): void {
@@ -366,37 +232,5 @@ export class ClothSim {
       if (this.hasLimits) this.motionConstraints[i].applyLimits(position, splat(fraction), block.isFree);
       block.position = position;
     }
-  }
-
-  private transformBy(motion: Transform): void {
-    const turn = Mat3x4.repeat(Mat4.compose(motion.rotation, motion.position));
-    const shift = Vec3x4.repeat(motion.position);
-    for (let i = 0; i < this.blocks.length; i++) {
-      const constraint = this.motionConstraints[i];
-      this.blocks[i].position = turn * this.blocks[i].position + shift;
-      this.blocks[i].previous = turn * this.blocks[i].previous + shift;
-      constraint.start = turn * constraint.start + shift;
-      constraint.target.position = turn * constraint.target.position + shift;
-    }
-    const obstacles = this.obstacleSet.obstacles;
-    for (let i = 0; i < obstacles.length; i++) obstacles[i].start = motion * obstacles[i].start;
-    this.capsuleCollision.transformBy(motion);
-  }
-
-  /** Rescales each particle's `previous`, so that it keeps its velocity under a new length of substep. */
-  private changeSubstep(substep: f32): void {
-    for (let i = 0; i < this.blocks.length; i++) {
-      const block = this.blocks[i];
-      block.previous = block.position - this.velocityOf(block) * splat(substep);
-    }
-    this.substep = substep;
-  }
-
-  private velocityOf(block: ParticleBlock): Vec3x4 {
-    return (block.position - block.previous) * splat(1 / this.substep);
-  }
-
-  private poseOf(body: BodySim): Transform {
-    return Transform.of(body.state.pose.position - this.origin.position, body.state.pose.rotation);
   }
 }
