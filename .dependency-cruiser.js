@@ -9,6 +9,7 @@ const KERNEL = {
   base: [],
   math: ["base"],
   protocol: MATH,
+  mesh: [...MATH, "protocol"],
   geometry: [...MATH, "protocol"],
   body: [...MATH, "protocol", "geometry"],
   ...Object.fromEntries(SOLVERS.map((solver) => [solver, SHARED])),
@@ -16,7 +17,7 @@ const KERNEL = {
   skeleton: SHARED,
   animation: [...SHARED, "skeleton"],
   rig: POSING,
-  garment: [...POSING, "rig"],
+  garment: [...POSING, "mesh", "rig"],
 };
 
 /** The same for the scripts. */

@@ -14,6 +14,9 @@ export {
   solverTime,
 } from "./protocol/results";
 export { releaseBytes, zeroedBytes } from "./base/memory";
+export { bufferAddress, bufferLength, releaseScratchAbove, scratchBuffer, scratchTop } from "./base/scratch";
+export * from "./mesh/index";
+export * from "./garment/plan/index";
 export * from "./garment/define";
 export * from "./garment/saved";
 export * from "./garment/compose";

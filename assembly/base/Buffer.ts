@@ -76,6 +76,12 @@ export class List<T> extends Buffer {
     memory.fill(this.data, 0, <usize>length * sizeof<T>());
   }
 
+  /** Resizes the list and sets all its elements to one value. */
+  fill(length: i32, value: T): void {
+    this.resize(length);
+    for (let i = 0; i < length; i++) this[i] = value;
+  }
+
   copyFrom(source: List<T>): void {
     this.resize(source.length);
     memory.copy(this.data, source.data, <usize>source.length * sizeof<T>());

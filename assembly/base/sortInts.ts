@@ -1,7 +1,7 @@
 import { List } from "./Buffer";
 
 /** Shellsort with Knuth's gaps: plain insertion for the short lists that are usual, and no quadratic cost for long ones. */
-export function sortInts(list: List<i32>): void {
+export function sortInts<T>(list: List<T>): void {
   let gap = 1;
   while (gap < list.length / 9) gap = 3 * gap + 1;
   for (; gap > 0; gap /= 3) {

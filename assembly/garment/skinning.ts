@@ -1,6 +1,6 @@
 import { Records } from "../base/Buffer";
 import { Memory } from "../base/memory";
-import { Ints } from "../math/floats";
+import { Ints, splat, zero } from "../math/floats";
 import { IndexQuad } from "../math/Particles";
 import { Mat4 } from "../math/Mat4";
 import { Vec3, Vec4 } from "../math/vec3";
@@ -28,6 +28,33 @@ export class Influences {
     }
     return result;
   }
+
+  index(slot: i32): i32 {
+    return load<i32>(changetype<usize>(this) + offsetof<Influences>("indices") + <usize>slot * sizeof<i32>());
+  }
+
+  weight(slot: i32): f32 {
+    return load<f32>(changetype<usize>(this) + offsetof<Influences>("weights") + <usize>slot * sizeof<f32>());
+  }
+
+  /** Takes an influence in if it outweighs the lightest, and puts it after those that weigh as much. Begin with no weight. */
+  offer(index: i32, weight: f32): void {
+    const lighter = this.weights < splat(weight);
+    const movesDown = shiftedDown(lighter);
+    this.indices = movesDown.choose(shiftedDown(this.indices), lighter.choose(i32x4.splat(index), this.indices));
+    this.weights = movesDown.choose(shiftedDown(this.weights), lighter.choose(splat(weight), this.weights));
+  }
+
+  /** Makes the weights sum to 1. A slot that has none repeats the first index. */
+  normalize(): void {
+    this.indices = (this.weights > zero()).choose(this.indices, this.indices.xxxx());
+    this.weights /= this.weights.sum();
+  }
+}
+
+/** Each lane in the place of the next, and zero in the first. */
+function shiftedDown(lanes: v128): v128 {
+  return f32x4.shuffle(zero(), lanes, 0, 4, 5, 6);
 }
 
 /** A point of the model's surface, at rest in model space, and the bones that move it. */

@@ -27,6 +27,16 @@ export class Bounds {
     this.upper = other.upper;
   }
 
+  /** Widens the box to hold a point. */
+  include(point: Vec3): void {
+    this.lower = point.min(this.lower);
+    this.upper = point.max(this.upper);
+  }
+
+  holds(point: Vec3): bool {
+    return this.contains(Bounds.of(point, point));
+  }
+
   center(): Vec3 {
     return (this.lower + this.upper) * splat(0.5);
   }

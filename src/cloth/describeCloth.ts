@@ -1,9 +1,11 @@
 import type { ClothData, FabricSettings } from "../solver/ClothData.js";
+import { scale as scaleVector } from "../support/algebra.js";
 import * as is from "../support/checks.js";
+import { EdgeDef, Face, HingeDef } from "../wasm/records.generated.js";
+import type { Workspace } from "../wasm/Workspace.js";
 import { type FabricChoice, resolveFabric } from "./fabrics.js";
-import { describeEdge, describeHinges, meanEdgeLength, pointAreas } from "./mesh/constraints.js";
-import { Geodesics } from "./mesh/Geodesics.js";
-import { pointAt } from "./mesh/points.js";
+import { geodesicsFrom } from "./mesh/Graph.js";
+import { indicesMarked, pointAt } from "./mesh/points.js";
 import type { Sheet } from "./mesh/Sheet.js";
 
 /** The density of air, in kg/m³. */
@@ -63,6 +65,7 @@ export interface DescribedCloth {
 
 /** Turns a sheet and a fabric into the solver's terms. A point that no triangle holds stays on its target. */
 export function describeCloth(
+  space: Workspace,
   { sheet, isPinned, maxDistances, backstops, unitsPerMeter, scale }: ClothPlan,
   behaviour: ClothBehaviour,
 ): DescribedCloth {
@@ -70,21 +73,29 @@ export function describeCloth(
   const substeps = Math.round(is.between(1, MAX_SUBSTEPS)("substeps", behaviour.substeps ?? 10));
   const thickness = is.notNegative("thickness", behaviour.thickness ?? DEFAULT_THICKNESS * unitsPerMeter);
   const maxStretch = is.upToInfinity("maxStretch", behaviour.maxStretch ?? 0.03);
-  const { triangles } = sheet;
-  if (triangles.length === 0) throw new RangeError("A cloth needs at least one triangle with three distinct corners.");
+  if (sheet.triangles.length === 0)
+    throw new RangeError("A cloth needs at least one triangle with three distinct corners.");
 
-  const isHeld = (point: number): boolean => isPinned[point] !== 0 || sheet.neighbours[point].length === 0;
-  const tethers = new Geodesics(sheet, [...isPinned.keys()].filter(isHeld));
+  const isHeld = isPinned.map((pinned, point) => pinned || Number(sheet.adjacency.sizeOf(point) === 0));
+  const tethers = geodesicsFrom(space, sheet, indicesMarked(isHeld));
+  const { exports } = space;
+  const [positions, triangles, ends, wings, held] = [
+    sheet.positions,
+    sheet.triangles,
+    sheet.ends,
+    sheet.wings.packed,
+    isHeld,
+  ].map((array) => space.lend(array));
+  const areas = space.collect(Float64Array, (list) => exports.measurePointAreas(positions, triangles, ends, list));
   const massPerArea = fabric.density / unitsPerMeter ** 2;
   const airPerCoefficient = AIR_DENSITY / 2 / (unitsPerMeter * scale) ** 3;
   const inWorld = (length: number): number => length * scale;
   const def: ClothData = {
-    particles: Array.from(pointAreas(sheet), (area, point) => {
-      const [x, y, z] = pointAt(sheet.positions, point);
+    particles: Array.from(areas, (area, point) => {
       const pinDistance = tethers.distances[point];
       return {
-        position: [inWorld(x), inWorld(y), inWorld(z)],
-        inverseMass: isHeld(point) ? 0 : 1 / (area * massPerArea),
+        position: scaleVector(pointAt(sheet.positions, point), scale),
+        inverseMass: isHeld[point] ? 0 : 1 / (area * massPerArea),
         tetherPin: Math.max(tethers.sources[point], 0),
         tetherLength: pinDistance > 0 ? inWorld(pinDistance * (1 + maxStretch)) : Infinity,
         maxDistance: inWorld(maxDistances[point]),
@@ -96,17 +107,13 @@ export function describeCloth(
         facing: 1,
       };
     }),
-    edges: sheet.edges
-      .filter(({ a, b }) => !(isHeld(a) && isHeld(b)))
-      .map((edge) => describeEdge(sheet, edge, fabric.stretchCompliance, fabric.shearCompliance)),
-    hinges: sheet.edges
-      .flatMap((edge) => describeHinges(sheet, edge, fabric.bendCompliance / unitsPerMeter ** 2))
-      .filter(({ particles }) => !particles.every(isHeld)),
-    faces: Array.from({ length: triangles.length / 3 }, (_, i) => ({
-      a: triangles[3 * i],
-      b: triangles[3 * i + 1],
-      c: triangles[3 * i + 2],
-    })),
+    edges: space.collectRecords(EdgeDef, (list) =>
+      exports.describeEdges(positions, ends, wings, held, fabric.stretchCompliance, fabric.shearCompliance, list),
+    ),
+    hinges: space.collectRecords(HingeDef, (list) =>
+      exports.describeHinges(positions, ends, wings, held, fabric.bendCompliance / unitsPerMeter ** 2, list),
+    ),
+    faces: space.collectRecords(Face, (list) => exports.describeFaces(triangles, list)),
     capsules: [],
     massPerArea: massPerArea / scale ** 2,
     contactMargin: inWorld(CONTACT_MARGIN * unitsPerMeter),
@@ -120,7 +127,9 @@ export function describeCloth(
     drag: fabric.drag * airPerCoefficient,
     lift: fabric.lift * airPerCoefficient,
     // Spheres as wide as the mesh's own spacing leave no gap for another to slip through.
-    selfDistance: behaviour.selfCollision ? inWorld(Math.max(thickness, meanEdgeLength(sheet) * 0.8)) : 0,
+    selfDistance: behaviour.selfCollision
+      ? inWorld(Math.max(thickness, exports.meanEdgeLength(positions, ends) * 0.8))
+      : 0,
   };
   return { def, settings, pinDistances: tethers.distances };
 }

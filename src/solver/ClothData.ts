@@ -1,11 +1,11 @@
-import { type RecordList, joinLists, listOf, listOfFloats } from "../wasm/Layout.js";
+import { type PackedRecords, type RecordList, joinLists, listOf, listOfFloats } from "../wasm/Layout.js";
 import {
   CapsuleDef,
   ClothDef,
   type ClothSettings,
-  EdgeDef,
-  Face,
-  HingeDef,
+  type EdgeDef,
+  type Face,
+  type HingeDef,
   ParticleDef,
 } from "../wasm/records.generated.js";
 
@@ -20,9 +20,9 @@ export interface SkinCapsule extends CapsuleDef {
 /** A cloth's particles and constraints, in the world's units. */
 export interface ClothData {
   readonly particles: readonly ParticleDef[];
-  readonly edges: readonly EdgeDef[];
-  readonly hinges: readonly HingeDef[];
-  readonly faces: readonly Face[];
+  readonly edges: PackedRecords<EdgeDef>;
+  readonly hinges: PackedRecords<HingeDef>;
+  readonly faces: PackedRecords<Face>;
   readonly capsules: readonly SkinCapsule[];
   readonly massPerArea: number;
   readonly contactMargin: number;
@@ -48,9 +48,9 @@ export function recordsOfCloth(data: ClothData, tag: number): RecordList {
   return joinLists(
     listOf(ClothDef, [head]),
     listOf(ParticleDef, particles),
-    listOf(EdgeDef, edges),
-    listOf(HingeDef, hinges),
-    listOf(Face, faces),
+    edges,
+    hinges,
+    faces,
     listOf(CapsuleDef, capsules),
     ...capsules.map(({ insets }) => listOfFloats(insets)),
   );

@@ -25,6 +25,33 @@ export function listOf<Record>(layout: Layout<Record>, records: readonly Record[
   };
 }
 
+/** Records as they lie in the kernel. They cost no object each, until one is read. */
+export class PackedRecords<Record> implements RecordList {
+  readonly length: number;
+  readonly #layout: Layout<Record>;
+  readonly #data: Uint8Array;
+  readonly #view: DataView;
+
+  constructor(layout: Layout<Record>, data: Uint8Array) {
+    this.length = data.length / layout.bytes;
+    this.#layout = layout;
+    this.#data = data;
+    this.#view = new DataView(data.buffer, data.byteOffset);
+  }
+
+  get bytes(): number {
+    return this.#data.length;
+  }
+
+  at(index: number): Record {
+    return this.#layout.read(this.#view, index * this.#layout.bytes);
+  }
+
+  write(view: DataView, address: number): void {
+    new Uint8Array(view.buffer, view.byteOffset + address).set(this.#data);
+  }
+}
+
 /** The number of floats must be a multiple of four, so that what follows them stays aligned. */
 export function listOfFloats(floats: Float32Array): RecordList {
   return {

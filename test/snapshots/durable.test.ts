@@ -2,6 +2,8 @@
 import { describe, expect, it } from "vitest";
 import { characterPmx, danceVmd } from "../../scenes/index.js";
 import { resample } from "../../src/core/garment/resample.js";
+import { compileKernel } from "../../src/wasm/compileKernel.js";
+import { Kernel } from "../../src/wasm/Kernel.js";
 import { Garment } from "../../src/entries/cloth.js";
 import { packSnapshot, unpackSnapshot } from "../../src/solver/snapshot/container.js";
 import { PLACES, sway, theatre } from "../scene/support.js";
@@ -207,7 +209,8 @@ describe("a garment that is laid out otherwise than it was saved", () => {
     expect(largestGap(placesInGown(other), placesInGown(original))).toBeLessThan(0.02);
   });
 
-  it("gives each new particle its place under any affine motion of the saved ones, at a border too", () => {
+  it("gives each new particle its place under any affine motion of the saved ones, at a border too", async () => {
+    const kernel = await Kernel.instantiate(await compileKernel());
     const rest = Array.from({ length: 25 }, (_, i) => [i % 5, Math.floor(i / 5), 0]);
     const corners = rest.flatMap(([x, y], i) => (x < 4 && y < 4 ? [i, i + 1, i + 6, i, i + 6, i + 5] : []));
     const mesh = { mesh: {}, attribute: () => Float32Array.from(rest.flat()) };
@@ -216,7 +219,7 @@ describe("a garment that is laid out otherwise than it was saved", () => {
     const [known, all] = [[0, 3, 12, 15, 18], [...rest.keys()]];
     const rows = Float32Array.from(moved(known));
     const saved = { ...at(known), positions: rows, velocities: rows, stepSkin: rows, frameSkin: rows };
-    const { positions } = resample({ meshes: [{ mesh, corners }] }, saved, at(all));
+    const { positions } = resample(kernel, { meshes: [{ mesh, corners: Int32Array.from(corners) }] }, saved, at(all));
     expect(largestGap([...positions], moved(all))).toBeLessThan(0.03);
   });
 });

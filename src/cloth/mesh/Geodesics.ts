@@ -11,15 +11,15 @@ export class Geodesics {
 
   constructor(graph: Graph, sources: readonly number[] = []) {
     this.#graph = graph;
-    this.distances = new Float64Array(graph.neighbours.length).fill(Infinity);
-    this.sources = new Int32Array(graph.neighbours.length).fill(-1);
+    this.distances = new Float64Array(graph.adjacency.count).fill(Infinity);
+    this.sources = new Int32Array(graph.adjacency.count).fill(-1);
     this.add(sources);
   }
 
   /** Adds sources. Points farther than `reach` from them are left as they are. */
   add(sources: readonly number[], reach = Infinity): void {
     const { distances } = this;
-    const { neighbours, positions } = this.#graph;
+    const { adjacency, positions } = this.#graph;
     for (const source of sources) {
       distances[source] = 0;
       this.sources[source] = source;
@@ -30,7 +30,7 @@ export class Geodesics {
     );
     for (let entry = open.pop(); entry; entry = open.pop()) {
       if (entry.length > distances[entry.point]) continue;
-      for (const point of neighbours[entry.point]) {
+      for (const point of adjacency.of(entry.point)) {
         const length = entry.length + distance(positions, entry.point, point);
         if (length >= distances[point] || length > reach) continue;
         distances[point] = length;

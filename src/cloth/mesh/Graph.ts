@@ -1,24 +1,33 @@
+import type { Workspace } from "../../wasm/Workspace.js";
+import { Groups } from "./Groups.js";
+
 /** Points in space, each with the points that it is joined to. */
 export interface Graph {
   readonly positions: Float32Array;
-  readonly neighbours: readonly (readonly number[])[];
+  readonly adjacency: Groups;
+}
+
+/** Each point's distance to its nearest source along the edges, and that source. They are ∞ and −1 where none is reached. */
+export interface Geodesics {
+  readonly distances: Float64Array;
+  readonly sources: Int32Array;
 }
 
 /** The sets of points that hang together. */
-export function piecesOf({ neighbours }: Graph): number[][] {
-  const isReached = new Uint8Array(neighbours.length);
-  const pieces = [];
-  for (let start = 0; start < neighbours.length; start++) {
-    if (isReached[start]) continue;
-    isReached[start] = 1;
-    const piece = [start];
-    for (const point of piece) {
-      for (const next of neighbours[point]) {
-        if (!isReached[next]) piece.push(next);
-        isReached[next] = 1;
-      }
-    }
-    pieces.push(piece);
-  }
-  return pieces;
+export function piecesOf(space: Workspace, { adjacency }: Graph): Groups {
+  const pieces = space.list();
+  space.exports.findPieces(space.lend(adjacency.packed), pieces);
+  return new Groups(space, pieces);
+}
+
+export function geodesicsFrom(space: Workspace, { positions, adjacency }: Graph, sources: Int32Array): Geodesics {
+  const [distances, nearest] = [space.list(), space.list()];
+  space.exports.findGeodesics(
+    space.lend(positions),
+    space.lend(adjacency.packed),
+    space.lend(sources),
+    distances,
+    nearest,
+  );
+  return { distances: space.take(Float64Array, distances), sources: space.take(Int32Array, nearest) };
 }

@@ -1,50 +1,37 @@
-import { distance } from "./points.js";
-
-export interface Edge {
-  readonly a: number;
-  readonly b: number;
-  readonly length: number;
-  /** The third corner of each triangle that has this edge: one on a border, two inside, more where sheets meet. */
-  readonly wings: number[];
-}
+import type { Workspace } from "../../wasm/Workspace.js";
+import { Groups } from "./Groups.js";
 
 /** A triangle mesh in which no two points coincide and no face is there twice, with its edges. */
 export class Sheet {
   readonly positions: Float32Array;
-  readonly triangles: Uint32Array;
-  readonly edges: readonly Edge[];
-  readonly neighbours: readonly (readonly number[])[];
+  readonly triangles: Int32Array;
+  /** Two points for each edge. */
+  readonly ends: Int32Array;
+  /** For each edge, the third corner of each triangle that has it: one on a border, two inside, more where sheets meet. */
+  readonly wings: Groups;
+  readonly adjacency: Groups;
+  #neighbours: number[][] | undefined;
 
   /** Triangles that repeat a corner, or another triangle in either direction, are dropped. */
-  constructor(positions: Float32Array, corners: ArrayLike<number>) {
-    const count = positions.length / 3;
-    const edges = new Map<number, Edge>();
-    const neighbours = Array.from({ length: count }, (): number[] => []);
-    const keyOf = (a: number, b: number): number => Math.min(a, b) * count + Math.max(a, b);
-    const addWing = (a: number, b: number, wing: number): void => {
-      const known = edges.get(keyOf(a, b));
-      if (known) return void known.wings.push(wing);
-      edges.set(keyOf(a, b), { a, b, length: distance(positions, a, b), wings: [wing] });
-      neighbours[a].push(b);
-      neighbours[b].push(a);
-    };
-
-    const triangles = [];
-    for (let i = 0; i < corners.length; i += 3) {
-      const [a, b, c] = [corners[i], corners[i + 1], corners[i + 2]];
-      if (a === b || b === c || c === a || edges.get(keyOf(a, b))?.wings.includes(c)) continue;
-      triangles.push(a, b, c);
-      addWing(a, b, c);
-      addWing(b, c, a);
-      addWing(c, a, b);
-    }
+  constructor(space: Workspace, positions: Float32Array, corners: Int32Array) {
+    const [triangles, ends, wings, adjacency] = [space.list(), space.list(), space.list(), space.list()];
+    space.exports.connectSheet(positions.length / 3, space.lend(corners), triangles, ends, wings, adjacency);
     this.positions = positions;
-    this.triangles = Uint32Array.from(triangles);
-    this.edges = [...edges.values()];
-    this.neighbours = neighbours;
+    this.triangles = space.take(Int32Array, triangles);
+    this.ends = space.take(Int32Array, ends);
+    this.wings = new Groups(space, wings);
+    this.adjacency = new Groups(space, adjacency);
+  }
+
+  get neighbours(): readonly (readonly number[])[] {
+    return (this.#neighbours ??= Array.from(this.adjacency, (group) => Array.from(group)));
+  }
+
+  get edges(): { a: number; b: number; wings: Int32Array }[] {
+    return Array.from(this.wings, (wings, edge) => ({ a: this.ends[2 * edge], b: this.ends[2 * edge + 1], wings }));
   }
 
   get pointCount(): number {
-    return this.neighbours.length;
+    return this.adjacency.count;
   }
 }

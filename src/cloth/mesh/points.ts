@@ -37,6 +37,13 @@ export function pick(points: Points, indices: ArrayLike<number>): Float32Array {
   return Float32Array.from({ length: 3 * indices.length }, (_, i) => points[3 * indices[Math.floor(i / 3)] + (i % 3)]);
 }
 
+/** The places at which a list of zeros and ones has a one. */
+export function indicesMarked(marks: Uint8Array): Int32Array {
+  const indices = [];
+  for (let at = marks.indexOf(1); at >= 0; at = marks.indexOf(1, at + 1)) indices.push(at);
+  return new Int32Array(indices);
+}
+
 /** Unit normals, weighted by area, that point to the side from which the triangles run anticlockwise. */
 export function computeNormals(points: Points, triangles: ArrayLike<number>, normals: Float32Array): void {
   normals.fill(0);

@@ -1,6 +1,7 @@
 // A coarse sheet that stands in for a dense one: evenly spread points, joined where their territories meet.
 import type { Four } from "../../support/tuples.js";
 import type { Influences } from "../../wasm/records.generated.js";
+import type { Workspace } from "../../wasm/Workspace.js";
 import { Geodesics } from "./Geodesics.js";
 import type { Layers } from "./layers.js";
 import { distance, pick } from "./points.js";
@@ -28,12 +29,18 @@ export function heaviestFour(weights: Iterable<readonly [index: number, weight: 
   };
 }
 
-export function buildProxy(dense: Sheet, layers: Layers, isPinned: Uint8Array, spacing: number): Proxy {
+export function buildProxy(
+  space: Workspace,
+  dense: Sheet,
+  layers: Layers,
+  isPinned: Uint8Array,
+  spacing: number,
+): Proxy {
   const seeds = spreadSeeds(dense, layers, isPinned, spacing);
   // A seed in no triangle has no frame to carry anything by, so its territory goes to its neighbours.
-  const trial = joinSeeds(dense, layers, seeds);
+  const trial = joinSeeds(space, dense, layers, seeds);
   const origins = seeds.filter((_, seed) => trial.sheet.neighbours[seed].length > 0);
-  const { sheet, owners } = origins.length < seeds.length ? joinSeeds(dense, layers, origins) : trial;
+  const { sheet, owners } = origins.length < seeds.length ? joinSeeds(space, dense, layers, origins) : trial;
 
   const influencesOn = (point: number): Influences => {
     const owner = owners[point];
@@ -55,7 +62,7 @@ function spreadSeeds(dense: Sheet, layers: Layers, isPinned: Uint8Array, spacing
   for (const { a, b, wings } of dense.edges) if (wings.length === 1) isBorder[a] = isBorder[b] = 1;
   const isOnPinLine = (point: number): boolean =>
     isPinned[point] !== 0 && dense.neighbours[point].some((next) => !isPinned[next]);
-  const candidates = layers.pieces.flat();
+  const candidates = Array.from(layers.pieces.members);
   const bearing = candidates.filter((point) => !layers.isCarried[point]);
   const territories = new Geodesics(layers);
   const seeds: number[] = [];
@@ -68,7 +75,12 @@ function spreadSeeds(dense: Sheet, layers: Layers, isPinned: Uint8Array, spacing
 }
 
 /** Joins the seeds whose territories meet in a triangle that nothing else carries. */
-function joinSeeds(dense: Sheet, layers: Layers, seeds: readonly number[]): Pick<Proxy, "sheet" | "owners"> {
+function joinSeeds(
+  space: Workspace,
+  dense: Sheet,
+  layers: Layers,
+  seeds: readonly number[],
+): Pick<Proxy, "sheet" | "owners"> {
   const indexOf = new Map(seeds.map((point, index) => [point, index]));
   const owners = new Geodesics(layers, seeds).sources.map((source) => indexOf.get(source) ?? NO_OWNER);
   const { triangles } = dense;
@@ -78,5 +90,5 @@ function joinSeeds(dense: Sheet, layers: Layers, seeds: readonly number[]): Pick
     if (!(layers.isCarried[a] && layers.isCarried[b] && layers.isCarried[c]))
       corners.push(owners[a], owners[b], owners[c]);
   }
-  return { sheet: new Sheet(pick(dense.positions, seeds), corners), owners };
+  return { sheet: new Sheet(space, pick(dense.positions, seeds), new Int32Array(corners)), owners };
 }

@@ -6,6 +6,7 @@ import { checkIndices, checkPositions } from "../../support/checks.js";
 import type { Vector } from "../../support/vectors.js";
 import type { PointsPointer } from "../../wasm/exports.generated.js";
 import { type Kernel, VECTOR_WORDS, WORD_BYTES } from "../../wasm/Kernel.js";
+import { Workspace } from "../../wasm/Workspace.js";
 import { type ClothBehaviour, describeCloth, limitsOfPoints } from "../describeCloth.js";
 import { checkSize } from "../limits.js";
 import { computeNormals, copyPoint, pointAt } from "../mesh/points.js";
@@ -30,7 +31,7 @@ export class Cloth {
   readonly #simulated: SimulatedCloth;
   /** The welded mesh: its point for each vertex, and its triangles. */
   readonly #pointOf: Int32Array;
-  readonly #triangles: Uint32Array;
+  readonly #triangles: Int32Array;
   readonly #onRemove: () => void;
   readonly #positions: Float32Array;
   readonly #normals: Float32Array;
@@ -59,7 +60,8 @@ export class Cloth {
     checkIndices("indices", indices, vertexCount);
     checkIndices("pins", pins, vertexCount);
 
-    const { sheet, pointOf } = weld(positions, indices);
+    const { kernel } = world.channel;
+    const { sheet, pointOf } = Workspace.use(kernel, (space) => weld(space, positions, indices));
     checkClothRoom(world, sheet.pointCount);
     this.#pointOf = pointOf;
     this.#triangles = sheet.triangles;
@@ -81,9 +83,9 @@ export class Cloth {
       unitsPerMeter,
       scale: 1,
     };
-    const { def, settings } = describeCloth(plan, options);
+    const { def, settings } = Workspace.use(kernel, (space) => describeCloth(space, plan, options));
 
-    this.#kernel = world.channel.kernel;
+    this.#kernel = kernel;
     this.#simulated = new SimulatedCloth(world, def, settings);
     this.#onRemove = onRemove;
     this.#positions = Float32Array.from(positions);

@@ -2,6 +2,7 @@ import { BEHAVIOUR_OPTIONS } from "../../cloth/describeCloth.js";
 import * as is from "../../support/checks.js";
 import { checkOptionNames, checkVector } from "../../support/checks.js";
 import type { Vector } from "../../support/vectors.js";
+import { Workspace } from "../../wasm/Workspace.js";
 import type { PartKind } from "../parts/PartKind.js";
 import type { PartList } from "../parts/PartList.js";
 import type { Rig } from "../rig/Rig.js";
@@ -63,7 +64,9 @@ export class BaseGarment {
     this.windVelocity = options.windVelocity ?? this.#windVelocity;
     this.groundHeight = options.groundHeight ?? null;
     const partBones = options.part === undefined ? undefined : parts.bonesSwungBy(options.part);
-    const plan = planGarment(meshes, rig.skeleton.def.bones, rig.def, { ...options, partBones });
+    const plan = Workspace.use(rigWorld.world.channel.kernel, (space) =>
+      planGarment(space, meshes, rig.skeleton.def.bones, rig.def, { ...options, partBones }),
+    );
     this.particleCount = plan.particles.length;
     this.#rig = rig;
     this.#attachment = new GarmentAttachment(plan, rigWorld, rig, this);

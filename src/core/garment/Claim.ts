@@ -10,11 +10,10 @@ export class Claim {
   /** The longest edge (model units) from one of the vertices to one that stays skinned, such as a pin. */
   readonly #reach: number;
 
-  /** It takes the mesh's triangles and its positions at rest too. */
-  constructor(vertices: Int32Array, indices: ArrayLike<number>, rest: Float32Array) {
+  constructor(vertices: Int32Array, reach: number) {
     this.vertices = vertices;
     this.#spans = Span.covering(vertices);
-    this.#reach = longestEdgeOutOf(vertices, indices, rest);
+    this.#reach = reach;
   }
 
   /** Takes three floats for each vertex from `source`, beginning at `start`, and uploads them if any has changed. */
@@ -61,22 +60,4 @@ function scatter(source: Float32Array, start: number, vertices: Int32Array, targ
     target[to + 2] = source[from + 2];
   }
   return true;
-}
-
-function longestEdgeOutOf(vertices: Int32Array, indices: ArrayLike<number>, rest: Float32Array): number {
-  const isInside = new Uint8Array(rest.length / 3);
-  for (const vertex of vertices) isInside[vertex] = 1;
-  let longest = 0;
-  for (let i = 0; i < indices.length; i++) {
-    const a = indices[i];
-    const b = indices[i % 3 === 2 ? i - 2 : i + 1];
-    if (isInside[a] === isInside[b]) continue;
-    const length = Math.hypot(
-      rest[3 * a] - rest[3 * b],
-      rest[3 * a + 1] - rest[3 * b + 1],
-      rest[3 * a + 2] - rest[3 * b + 2],
-    );
-    if (length > longest && length < Infinity) longest = length;
-  }
-  return longest;
 }

@@ -1,27 +1,21 @@
 // A garment at the resolution of its mesh: welded into points, with its layers tied and its pins found.
-import { Geodesics } from "../../cloth/mesh/Geodesics.js";
-import { piecesOf } from "../../cloth/mesh/Graph.js";
+import { geodesicsFrom, piecesOf } from "../../cloth/mesh/Graph.js";
+import type { Groups } from "../../cloth/mesh/Groups.js";
 import { type Layers, findLayers } from "../../cloth/mesh/layers.js";
+import { indicesMarked } from "../../cloth/mesh/points.js";
 import type { Sheet } from "../../cloth/mesh/Sheet.js";
-import { weld } from "../../cloth/mesh/weld.js";
-import { dot, subtract } from "../../support/algebra.js";
-import { quote } from "../../support/text.js";
-import type { SkinnedPoint } from "../../wasm/records.generated.js";
+import { type Welded, weld } from "../../cloth/mesh/weld.js";
+import type { PackedRecords } from "../../wasm/Layout.js";
+import { SkinnedPoint } from "../../wasm/records.generated.js";
+import type { Workspace } from "../../wasm/Workspace.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
 import { huggingTest } from "./findHugging.js";
-import { findPins } from "./findPins.js";
 import { growSelection } from "./growSelection.js";
 import { MeshPatch } from "./MeshPatch.js";
-import { type Region, type Triangles, type Vertex, regionOf } from "./region.js";
+import { type Portion, type Region, type Vertex, regionOf, vertexIn } from "./region.js";
 import type { Selection } from "./selection.js";
-import { sharedWeight, skinOf } from "./skin.js";
-
-/** Sheets this near to each other (model units, 5 cm) are layers of one cloth, */
-const LAYER_GAP = 0.6;
-
-/** if they have this much of their weight on the same bones. Otherwise their author meant them to move apart. */
-const MIN_SHARED_WEIGHT = 0.15;
+import { type Triangles, countOf, lendMesh, lendSurface } from "./Triangles.js";
 
 /** A vertex of the garment, or the one that stands for a point. */
 export interface PlannedVertex {
@@ -32,18 +26,26 @@ export interface PlannedVertex {
 export interface DenseCloth {
   /** What the app has chosen, and the triangles that join it to the figure. */
   readonly selection: Selection;
-  /** Mesh by mesh, and the point that each lies on. */
-  readonly vertices: readonly PlannedVertex[];
+  readonly region: Region;
+  /** For each of the region's vertices, its skin and the point that it lies on. */
+  readonly vertexSkins: PackedRecords<SkinnedPoint>;
   readonly pointOf: Int32Array;
   readonly sheet: Sheet;
   readonly layers: Layers;
-  /** This and the next four have an entry for each point. */
-  readonly points: readonly PlannedVertex[];
+  /** The sets of points that hang together, through their layers too. */
+  readonly pieces: Groups;
+  /** For each point, the vertex that stands for it, and that one's skin. The next three are by point too. */
+  readonly outermost: Int32Array;
+  readonly skins: PackedRecords<SkinnedPoint>;
   readonly isPinned: Uint8Array;
   /** The weight on bones that physics moves. */
-  readonly swing: readonly number[];
-  /** The distance from the nearest pin along the cloth, and that as a share of the largest in the point's piece. */
+  readonly swing: Float32Array;
+  /** The distance from the nearest pin along the cloth. */
   readonly pinDistances: Float64Array;
+  /** The same as objects: each vertex, and the one that stands for each point. */
+  readonly vertices: readonly PlannedVertex[];
+  readonly points: readonly PlannedVertex[];
+  /** For each point, its distance from the pins as a share of the largest in its piece. */
   readonly hemShares: Float64Array;
   /** The triangles of the model that stay skinned. */
   readonly skinned: readonly Triangles[];
@@ -54,6 +56,7 @@ export interface DenseCloth {
 
 /** @param sparesLimbs Pieces that hug a limb stay on it, unless the app gives the pins or there is nothing else. */
 export function describeDense(
+  space: Workspace,
   chosen: Selection,
   bones: readonly BoneDef[],
   rig: RigDef,
@@ -66,106 +69,126 @@ export function describeDense(
     while (bones[bone] && !simulatedBones.has(bone)) bone = bones[bone].parent;
     return Number(simulatedBones.has(bone));
   });
-  const selection = growSelection(chosen, isSwungBone);
-  const region = regionOf(selection.meshes);
-  const taken = region.vertices.find(({ mesh, index }) => MeshPatch.isClaimed(mesh, index));
-  if (taken)
-    throw new Error(`Part of the mesh ${quote(taken.mesh.name)} is cloth already. Dispose that garment first.`);
-  const vertices = region.vertices.map((vertex): PlannedVertex => ({ vertex, skin: skinOf(vertex, bones.length) }));
-  const { sheet, pointOf } = weld(region.positions, region.indices);
-  const points = outermostVertices(vertices, pointOf, bones);
-  const layers = findLayers(
-    sheet,
-    LAYER_GAP,
-    (a, b) => sharedWeight(points[a].skin, points[b].skin) >= MIN_SHARED_WEIGHT,
-  );
-  const pieces = piecesOf(layers);
-
-  const swing = points.map(({ skin: { bones } }) =>
-    bones.weights.reduce((sum, weight, slot) => sum + weight * isSwungBone[bones.indices[slot]], 0),
+  const selection = growSelection(space, chosen, isSwungBone);
+  const region = regionOf(space, selection.meshes);
+  for (const { mesh, vertices } of region.portions) MeshPatch.checkFree(mesh, vertices);
+  const welded = weld(space, region.positions, region.indices);
+  const { sheet, pointOf } = welded;
+  const { vertexSkins, outermost, skins } = readSkins(space, region, welded, bones);
+  const layers = findLayers(space, sheet, skins);
+  const pieces = piecesOf(space, layers);
+  const swing = space.collect(Float32Array, (list) =>
+    space.exports.weighSkins(space.lendRecords(SkinnedPoint, skins), space.lend(isSwungBone), list),
   );
 
   const others = selection.meshes.map(({ mesh, otherCorners }) => ({ mesh, corners: otherCorners }));
   const hasGivenPins = selection.meshes.some(({ pins }) => pins);
-  let isPinned = hasGivenPins
-    ? givenPins(selection, region, pointOf, sheet.pointCount)
-    : findPins(sheet, pieces, others, swing);
+  let isPinned = hasGivenPins ? givenPins(selection, region, welded) : findPins(space, sheet, pieces, others, swing);
   if (sparesLimbs && !hasGivenPins) {
     const hugs = huggingTest(bones);
     const spared = isPinned.slice();
     for (const piece of pieces)
-      if (piece.every((point) => swing[point] === 0) && hugs(piece.map((point) => points[point].skin)))
+      if (piece.every((point) => swing[point] === 0) && hugs(Array.from(piece, (point) => skins.at(point))))
         for (const point of piece) spared[point] = 1;
-    if (!spared.every(Boolean)) isPinned = spared;
+    if (spared.includes(0)) isPinned = spared;
   }
-  if (isPinned.every(Boolean)) {
+  if (!isPinned.includes(0)) {
     throw new RangeError(
       "Every vertex of the garment is pinned. If another material lies on this one, such as a lining, choose both; or give the pins.",
     );
   }
 
-  const pinDistances = new Geodesics(
-    layers,
-    [...isPinned.keys()].filter((point) => isPinned[point]),
-  ).distances;
-  const hemShares = new Float64Array(sheet.pointCount);
-  for (const piece of pieces) {
-    const longest = piece.reduce((most, point) => Math.max(most, pinDistances[point]), 0);
-    for (const point of piece) hemShares[point] = longest === Infinity ? 1 : pinDistances[point] / (longest || 1);
-  }
-  const skinned = [...others, ...pinnedTriangles(selection, region, (vertex) => isPinned[pointOf[vertex]] !== 0)];
+  const pinDistances = geodesicsFrom(space, layers, indicesMarked(isPinned)).distances;
+  const vertices = Array.from(pointOf, (_, i) => ({ vertex: vertexIn(region, i), skin: vertexSkins.at(i) }));
   return {
-    selection,
     vertices,
+    points: Array.from(outermost, (vertex) => vertices[vertex]),
+    hemShares: hemSharesOf(pieces, pinDistances),
+    selection,
+    region,
+    vertexSkins,
     pointOf,
     sheet,
     layers,
-    points,
+    pieces,
+    outermost,
+    skins,
     isPinned,
     swing,
     pinDistances,
-    hemShares,
-    skinned,
+    skinned: [...others, ...region.portions.map((portion) => pinnedTriangles(space, portion, pointOf, isPinned))],
     simulatedBones,
     isSwungBone,
   };
 }
 
-function givenPins({ meshes }: Selection, { vertices }: Region, pointOf: Int32Array, pointCount: number): Uint8Array {
-  const isPinned = new Uint8Array(pointCount);
-  const pinsOf = new Map(meshes.map(({ mesh, pins }) => [mesh, pins]));
-  for (const [i, { mesh, index }] of vertices.entries()) if (pinsOf.get(mesh)?.has(index)) isPinned[pointOf[i]] = 1;
+function hemSharesOf(pieces: Groups, pinDistances: Float64Array): Float64Array {
+  const shares = new Float64Array(pinDistances.length);
+  for (const piece of pieces) {
+    const longest = piece.reduce((most, point) => Math.max(most, pinDistances[point]), 0);
+    for (const point of piece) shares[point] = longest === Infinity ? 1 : pinDistances[point] / (longest || 1);
+  }
+  return shares;
+}
+
+/** A point's skin is that of its vertex whose normal looks most away from its bone's parent. */
+function readSkins(
+  space: Workspace,
+  { portions }: Region,
+  { sheet, pointOf }: Welded,
+  bones: readonly BoneDef[],
+): Pick<DenseCloth, "vertexSkins" | "outermost" | "skins"> {
+  const [vertexSkins, outermost, skins] = [space.list(), space.list(), space.list()];
+  for (const { mesh, vertices } of portions)
+    space.exports.readSkins(lendMesh(space, mesh), space.lend(vertices), bones.length, vertexSkins);
+  const pivots = new Float32Array(3 * bones.length);
+  bones.forEach((def, bone) => pivots.set((bones[def.parent] ?? def).position, 3 * bone));
+  space.exports.findOutermost(vertexSkins, space.lend(pointOf), sheet.pointCount, space.lend(pivots), outermost, skins);
+  return {
+    vertexSkins: space.takeRecords(SkinnedPoint, vertexSkins),
+    outermost: space.take(Int32Array, outermost),
+    skins: space.takeRecords(SkinnedPoint, skins),
+  };
+}
+
+/** Pins a sheet where it is sewn on, and where its author has it not swing. See assembly/garment/plan/pins.ts. */
+function findPins(
+  space: Workspace,
+  { positions }: Sheet,
+  pieces: Groups,
+  others: readonly Triangles[],
+  swing: Float32Array,
+): Uint8Array {
+  return space.collect(Uint8Array, (isPinned) =>
+    space.exports.findPins(
+      space.lend(positions),
+      space.lend(pieces.packed),
+      lendSurface(space, others),
+      space.lend(swing),
+      isPinned,
+    ),
+  );
+}
+
+function givenPins({ meshes }: Selection, { portions }: Region, { sheet, pointOf }: Welded): Uint8Array {
+  const isPinned = new Uint8Array(sheet.pointCount);
+  for (const { mesh, vertices, start } of portions) {
+    const pins = meshes.find((chosen) => chosen.mesh === mesh)?.pins;
+    for (let i = 0; i < vertices.length; i++) if (pins?.has(vertices[i])) isPinned[pointOf[start + i]] = 1;
+  }
   return isPinned;
 }
 
 function pinnedTriangles(
-  { meshes }: Selection,
-  { vertices, indices }: Region,
-  isPinned: (vertex: number) => boolean,
-): Triangles[] {
-  const pinned = new Map(meshes.map(({ mesh }) => [mesh, [] as number[]]));
-  for (let i = 0; i < indices.length; i += 3) {
-    const corners = indices.slice(i, i + 3);
-    if (corners.every(isPinned))
-      pinned.get(vertices[indices[i]].mesh)?.push(...corners.map((corner) => vertices[corner].index));
-  }
-  return [...pinned].flatMap(([mesh, corners]) => (corners.length ? [{ mesh, corners }] : []));
-}
-
-/** For each point, the vertex on it whose normal looks most away from its bone: the outside of a doubled face. */
-function outermostVertices(
-  vertices: readonly PlannedVertex[],
+  space: Workspace,
+  { mesh, corners, vertices, start }: Portion,
   pointOf: Int32Array,
-  bones: readonly BoneDef[],
-): PlannedVertex[] {
-  const outwardness = ({ skin }: PlannedVertex): number => {
-    const bone = bones[skin.bones.indices[0]];
-    return dot(skin.normal, subtract(skin.position, (bones[bone.parent] ?? bone).position));
-  };
-  const points: PlannedVertex[] = [];
-  vertices.forEach((vertex, i) => {
-    const known = points[pointOf[i]] as PlannedVertex | undefined;
-    if (!known || outwardness(vertex) > outwardness(known)) points[pointOf[i]] = vertex;
-  });
-  return points;
+  isPinned: Uint8Array,
+): Triangles {
+  const marks = new Uint8Array(countOf(mesh));
+  for (let i = 0; i < vertices.length; i++) marks[vertices[i]] = isPinned[pointOf[start + i]];
+  const pinned = space.collect(Int32Array, (list) =>
+    space.exports.sortTriangles(space.lend(corners), space.lend(marks), list, space.list()),
+  );
+  return { mesh, corners: pinned };
 }

@@ -38,7 +38,6 @@ export interface Controls {
 
 /** A garment's part in each frame of its model's rig. */
 export class GarmentAttachment implements Attachment {
-  readonly fingerprint: number;
   readonly layout: number;
   readonly #rigWorld: RigWorld;
   readonly #rig: Rig;
@@ -56,6 +55,7 @@ export class GarmentAttachment implements Attachment {
   readonly #obstacles: readonly number[];
   readonly #meshes: GarmentMeshes;
   #cloth: SimulatedCloth;
+  #fingerprint: number | undefined;
   /** The batch that holds the last reset. Until the front buffer has it, the cloth is drawn on the skin. */
   #resetBatch = Infinity;
   /** The floor's height in the world, or −∞ if the cloth has none. */
@@ -78,7 +78,6 @@ export class GarmentAttachment implements Attachment {
     this.#grownSelection = plan.grownSelection;
     this.#particles = { meshes: Int32Array.from(meshes), vertices: Int32Array.from(vertices) };
     this.#obstacles = obstacles.map(({ body }) => body);
-    this.fingerprint = fingerprintOfGarment(selection);
     this.layout = fingerprintOf([
       meshes,
       vertices,
@@ -104,6 +103,11 @@ export class GarmentAttachment implements Attachment {
       for (const step of undo.reverse()) step();
       throw error;
     }
+  }
+
+  /** It is worked out when a snapshot first needs it. */
+  get fingerprint(): number {
+    return (this.#fingerprint ??= fingerprintOfGarment(this.#selection));
   }
 
   get tag(): number {
@@ -215,7 +219,12 @@ export class GarmentAttachment implements Attachment {
 
   resumeSaved(saved: SavedGarment, poses: ReadonlyMap<number, Transform>): ClothState {
     const { kernel, openBatch } = this.#rigWorld.world.channel;
-    const { positions, velocities, stepSkin, frameSkin } = resample(this.#grownSelection, saved, this.#particles);
+    const { positions, velocities, stepSkin, frameSkin } = resample(
+      kernel,
+      this.#grownSelection,
+      saved,
+      this.#particles,
+    );
     const obstaclePoses = this.#obstacles.map((body) => poses.get(this.#rig.parts.bodies[body]) as Transform);
     resumeFromLastFrame(kernel, this.#pointer, openBatch, { ...saved, frameSkin }, obstaclePoses);
     return { id: this.#cloth.id, position: positions, velocity: velocities, target: stepSkin };

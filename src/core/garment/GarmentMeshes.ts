@@ -1,7 +1,9 @@
 import type { GarmentSimPointer } from "../../wasm/exports.generated.js";
 import { type Kernel, WORD_BYTES } from "../../wasm/Kernel.js";
 import { DrawnVertex, SkinnedPoint } from "../../wasm/records.generated.js";
-import type { Claim } from "./Claim.js";
+import { Workspace } from "../../wasm/Workspace.js";
+import { Claim } from "./Claim.js";
+import type { MeshAdapter } from "./MeshAdapter.js";
 import { MeshPatch } from "./MeshPatch.js";
 import type { GarmentPlan } from "./planGarment.js";
 
@@ -32,11 +34,13 @@ export class GarmentMeshes {
       // A mesh that has only pins is here too, for its morphs.
       for (const mesh of new Set([...drawn, ...particles].map(({ vertex }) => vertex.mesh))) {
         const vertices = drawn.filter(({ vertex }) => vertex.mesh === mesh).map(({ vertex }) => vertex.index);
+        const claim = claimOf(kernel, mesh, Int32Array.from(vertices));
         this.#ranges.push({
           start: drawn.findIndex(({ vertex }) => vertex.mesh === mesh),
           particleVertices: Int32Array.from(particles, ({ vertex }) => (vertex.mesh === mesh ? vertex.index : -1)),
           morphVersion: 0,
-          ...MeshPatch.claim(mesh, Int32Array.from(vertices)),
+          claim,
+          patch: MeshPatch.claim(mesh, claim),
         });
       }
     } catch (error) {
@@ -100,4 +104,15 @@ export class GarmentMeshes {
     }
     return hasMoved;
   }
+}
+
+function claimOf(kernel: Kernel, mesh: MeshAdapter, vertices: Int32Array): Claim {
+  const reach = Workspace.use(kernel, (space) =>
+    space.exports.longestEdgeOutOf(
+      space.lend(vertices),
+      space.lend(new Int32Array(mesh.indices)),
+      space.lend(MeshPatch.original(mesh, "position")),
+    ),
+  );
+  return new Claim(vertices, reach);
 }

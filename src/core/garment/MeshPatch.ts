@@ -1,5 +1,5 @@
 import { quote } from "../../support/text.js";
-import { Claim } from "./Claim.js";
+import type { Claim } from "./Claim.js";
 import { CpuMorphs } from "./CpuMorphs.js";
 import {
   ATTRIBUTES,
@@ -14,6 +14,10 @@ import { Span } from "./Span.js";
 
 /** By the renderer's mesh, since each garment has adapters of its own. */
 const patches = new WeakMap<object, MeshPatch>();
+
+const NO_CLAIMS = new Uint8Array(0);
+
+const SKIN: readonly Attribute[] = ["boneIndices", "boneWeights", "sdefSwitch"];
 
 /**
  * A mesh some of whose vertices are drawn as cloth. Those are written in model space straight into the mesh's own
@@ -48,26 +52,28 @@ export class MeshPatch {
     return patch ? patch.#originals[name] : adapter.attribute(name);
   }
 
-  static isClaimed(adapter: MeshAdapter, vertex: number): boolean {
+  /** Returns for each vertex 1 if a garment has it. The array is empty if none has any. */
+  static claimsOn(adapter: MeshAdapter): Uint8Array {
     const patch = patches.get(adapter.mesh);
-    return patch !== undefined && patch.#isClaimed[vertex] === 1;
+    return patch ? patch.#isClaimed : NO_CLAIMS;
+  }
+
+  /** Throws if a garment has any of these vertices. */
+  static checkFree(adapter: MeshAdapter, vertices: Int32Array): void {
+    const isClaimed = MeshPatch.claimsOn(adapter);
+    if (isClaimed.length > 0 && vertices.some((vertex) => isClaimed[vertex]))
+      throw new Error(`Part of the mesh ${quote(adapter.name)} is cloth already. Dispose that garment first.`);
   }
 
   /** Takes vertices away from the renderer's skinning, until they are released. If it throws, the mesh is as it was. */
-  static claim(adapter: MeshAdapter, vertices: Int32Array): { patch: MeshPatch; claim: Claim } {
-    if (vertices.some((vertex) => MeshPatch.isClaimed(adapter, vertex)))
-      throw new Error(`Part of the mesh ${quote(adapter.name)} is cloth already. Dispose that garment first.`);
-    const claim = new Claim(vertices, adapter.indices, MeshPatch.original(adapter, "position"));
+  static claim(adapter: MeshAdapter, claim: Claim): MeshPatch {
+    MeshPatch.checkFree(adapter, claim.vertices);
     const patch = patches.get(adapter.mesh) ?? new MeshPatch(adapter);
     patches.set(adapter.mesh, patch);
     patch.#editor.isolate();
     patch.#claims.push(claim);
-    for (const vertex of vertices) patch.#isClaimed[vertex] = 1;
-    const { identityBone } = adapter;
-    patch.#rewrite("boneIndices", vertices, (_, slot) => (slot === 0 ? identityBone : 0));
-    patch.#rewrite("boneWeights", vertices, (_, slot) => (slot === 0 ? 1 : 0));
-    patch.#rewrite("sdefSwitch", vertices, () => 0);
-    return { patch, claim };
+    patch.#unskin(claim.vertices, adapter.identityBone);
+    return patch;
   }
 
   /** Follows the mesh's vertex morphs, on the vertices that are not cloth. Call it first in each frame. */
@@ -113,8 +119,7 @@ export class MeshPatch {
     for (const name of ATTRIBUTES) {
       const source = name === "position" && !isLast ? this.morphs.positions : this.#originals[name];
       // Morphs may have moved any vertex.
-      const changed = name === "position" && isLast ? this.#isClaimed.keys() : vertices;
-      this.#rewrite(name, changed, (vertex, slot) => source[vertex * ATTRIBUTE_SIZES[name] + slot]);
+      this.#restore(name, source, name === "position" && isLast ? this.#isClaimed.keys() : vertices);
     }
     if (!isLast) return this.#encloseClaims();
     patches.delete(this.#mesh);
@@ -134,12 +139,28 @@ export class MeshPatch {
     this.#editor.enclose(box);
   }
 
-  #rewrite(name: Attribute, vertices: Iterable<number>, valueOf: (vertex: number, slot: number) => number): void {
+  /** Marks vertices as claimed, and skins them to the identity alone. */
+  #unskin(vertices: Int32Array, identityBone: number): void {
+    const editor = this.#editor;
+    const [bones, weights, sdefSwitch] = SKIN.map((name) => editor.attribute(name));
+    const isClaimed = this.#isClaimed;
+    for (let i = 0; i < vertices.length; i++) {
+      const vertex = vertices[i];
+      const slot = 4 * vertex;
+      isClaimed[vertex] = weights[slot] = 1;
+      bones[slot] = identityBone;
+      bones[slot + 1] = bones[slot + 2] = bones[slot + 3] = 0;
+      weights[slot + 1] = weights[slot + 2] = weights[slot + 3] = 0;
+      if (sdefSwitch.length > 0) sdefSwitch[3 * vertex] = sdefSwitch[3 * vertex + 1] = sdefSwitch[3 * vertex + 2] = 0;
+    }
+    for (const name of SKIN) if (editor.attribute(name).length > 0) editor.upload(name, editor.attribute(name));
+  }
+
+  #restore(name: Attribute, source: Float32Array, vertices: Iterable<number>): void {
     const live = this.#editor.attribute(name);
     if (live.length === 0) return;
     const size = ATTRIBUTE_SIZES[name];
-    for (const vertex of vertices)
-      for (let slot = 0; slot < size; slot++) live[vertex * size + slot] = valueOf(vertex, slot);
+    for (const vertex of vertices) for (let i = vertex * size; i < (vertex + 1) * size; i++) live[i] = source[i];
     this.#editor.upload(name, live);
   }
 }

@@ -2,8 +2,15 @@ import { spokesOf } from "../../cloth/mesh/spokes.js";
 import { recordsOfCloth } from "../../solver/ClothData.js";
 import type { GarmentSimPointer, RigSimPointer } from "../../wasm/exports.generated.js";
 import type { Kernel } from "../../wasm/Kernel.js";
-import { joinLists, listOf } from "../../wasm/Layout.js";
-import { DrawnVertex, GarmentDef, GarmentParticleDef, ObstacleDef, Spoke } from "../../wasm/records.generated.js";
+import { PackedRecords, joinLists, listOf } from "../../wasm/Layout.js";
+import {
+  DrawnVertex,
+  GarmentDef,
+  GarmentParticleDef,
+  HingeDef,
+  ObstacleDef,
+  Spoke,
+} from "../../wasm/records.generated.js";
 import type { GarmentPlan } from "./planGarment.js";
 
 /** Builds a plan in the main thread's kernel, for the cloth with this id in the rig's world. */
@@ -24,7 +31,7 @@ export function defineGarment(kernel: Kernel, rig: RigSimPointer, cloth: number,
     listOf(Spoke, spokes),
     listOf(DrawnVertex, drawn),
     listOf(ObstacleDef, obstacles),
-    recordsOfCloth({ ...def, hinges: [] }, 0),
+    recordsOfCloth({ ...def, hinges: new PackedRecords(HingeDef, new Uint8Array(0)) }, 0),
   );
   const address = kernel.exports.zeroedBytes(description.bytes);
   description.write(kernel.view, address);

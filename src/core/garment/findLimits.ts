@@ -1,11 +1,10 @@
 // Default limits against the skinned pose. Many models have no bodies under their clothes, or thin ones, but the
 // author has already skinned the clothes to clear the figure.
+import { SkinnedPoint, SurfaceHit } from "../../wasm/records.generated.js";
+import type { Workspace } from "../../wasm/Workspace.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
-import { length, scale } from "../../support/algebra.js";
-import type { Triangles } from "./region.js";
-import type { SkinnedPoint } from "../../wasm/records.generated.js";
-import { skinOf, weightOn } from "./skin.js";
-import { TriangleGrid } from "./TriangleGrid.js";
+import { weightOn } from "./skin.js";
+import { type Triangles, lendSurface } from "./Triangles.js";
 
 /** Cloth fits a surface that is within this distance (model units, 8 cm) and has this share of its bones' weight. */
 const FITTING_DISTANCE = 1;
@@ -23,31 +22,43 @@ export interface Limits {
 }
 
 /**
- * Returns the function that finds a point's limits from its skin.
+ * Returns the limits of each point that is given.
  *
  * @param surfaces The triangles of the model that stay skinned.
  */
-export function limitFinder(
+export function findLimits(
+  space: Workspace,
+  skins: readonly (SkinnedPoint | undefined)[],
   surfaces: readonly Triangles[],
-  garment: Float32Array,
   bones: readonly BoneDef[],
   simulated: ReadonlySet<number>,
-): (skin: SkinnedPoint) => Limits {
-  let grid: TriangleGrid | undefined;
+): (Limits | undefined)[] {
+  const given = skins.filter((skin) => skin !== undefined);
+  if (given.length === 0) return skins.map(() => undefined);
+  const hits = space.collectRecords(SurfaceHit, (list) =>
+    space.exports.castNormals(
+      space.lendRecords(SkinnedPoint, given),
+      lendSurface(space, surfaces),
+      FITTING_DISTANCE,
+      bones.length,
+      list,
+    ),
+  );
   const animatedAncestorOf = (bone: number): number => {
     while (simulated.has(bone) && bones[bones[bone].parent]) bone = bones[bone].parent;
     return bone;
   };
-  const roomAlong = (skin: SkinnedPoint, side: number): number => {
-    grid ??= new TriangleGrid(surfaces, garment, FITTING_DISTANCE);
-    const hit = grid.castRay(skin.position, scale(skin.normal, side / length(skin.normal)));
-    if (!hit) return Infinity;
-    const theirs = new Set(skinOf(hit.vertex, bones.length).bones.indices.map(animatedAncestorOf));
-    const shared = new Set(skin.bones.indices.filter((bone) => theirs.has(animatedAncestorOf(bone))));
-    return weightOn(skin, shared) >= FITTING_WEIGHT ? hit.distance : Infinity;
+  const roomTo = (hit: SurfaceHit, skin: SkinnedPoint): number => {
+    if (hit.distance === Infinity) return Infinity;
+    const theirs = hit.skin.bones.indices.map(animatedAncestorOf);
+    const shared = weightOn(skin, (bone) => theirs.includes(animatedAncestorOf(bone)));
+    return shared >= FITTING_WEIGHT ? hit.distance : Infinity;
   };
-  return (skin) => {
-    const [under, over] = [roomAlong(skin, -1), roomAlong(skin, 1)];
+  let next = 0;
+  return skins.map((skin) => {
+    if (!skin) return undefined;
+    const under = roomTo(hits.at(next++), skin);
+    const over = roomTo(hits.at(next++), skin);
     return { backstop: USABLE_ROOM * under, maxDistance: Math.min(USABLE_ROOM * over, FITTED_SLIDE + under) };
-  };
+  });
 }

@@ -8,13 +8,14 @@ import * as is from "../../support/checks.js";
 import type { Four, Vec3 } from "../../support/tuples.js";
 import { MODEL_UNITS_PER_METER } from "../../support/units.js";
 import type { Influences, ObstacleDef, SkinnedPoint } from "../../wasm/records.generated.js";
+import type { Workspace } from "../../wasm/Workspace.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
 import { type Body, type ClothPoint, describeBody } from "./body/describeBody.js";
 import { skinClouds } from "./body/skinClouds.js";
 import { chooseObstacles } from "./chooseObstacles.js";
 import { type DenseCloth, type PlannedVertex, describeDense } from "./DenseCloth.js";
-import { type Limits, limitFinder } from "./findLimits.js";
+import { type Limits, findLimits } from "./findLimits.js";
 import type { GarmentShape } from "./GarmentShape.js";
 import { SWUNG_KEEP_SHAPE, describeKeepShape } from "./keepShape.js";
 import type { MeshAdapter } from "./MeshAdapter.js";
@@ -52,26 +53,26 @@ export interface GarmentPlan extends Omit<DescribedCloth, "pinDistances"> {
 
 /** Works out a garment, and makes every check, without changing anything. */
 export function planGarment<Mesh extends object>(
+  space: Workspace,
   meshes: readonly MeshAdapter<Mesh>[],
   bones: readonly BoneDef[],
   rig: RigDef,
   shape: GarmentShape<Mesh>,
 ): GarmentPlan {
-  const selection = select(meshes, rig, shape);
-  const dense = describeDense(selection, bones, rig, shape.material !== undefined);
+  const selection = select(space, meshes, rig, shape);
+  const dense = describeDense(space, selection, bones, rig, shape.material !== undefined);
   const { points, isPinned, pinDistances, swing } = dense;
   const isSwung = swing.some((share) => share > 0.5);
   const spacing = selection.proxySpacing ?? Math.sqrt(dense.layers.area / (isSwung ? SWUNG_CELLS : FREE_CELLS));
-  const proxy = buildProxy(dense.sheet, dense.layers, isPinned, spacing);
+  const proxy = buildProxy(space, dense.sheet, dense.layers, isPinned, spacing);
   const { sheet, origins } = proxy;
   if (selection.proxySpacing !== undefined && sheet.triangles.length === 0)
     throw new RangeError(`proxySpacing ${spacing} is too wide for this garment.`);
 
-  const findLimits = limitFinder(dense.skinned, dense.sheet.positions, bones, dense.simulatedBones);
-  const found = origins.map((point) =>
-    isPinned[point] || swing[point] > 0 ? undefined : findLimits(points[point].skin),
-  );
+  const unswung = origins.map((point) => (isPinned[point] || swing[point] > 0 ? undefined : points[point].skin));
+  const found = findLimits(space, unswung, dense.skinned, bones, dense.simulatedBones);
   const { def, settings } = describeCloth(
+    space,
     {
       sheet,
       isPinned: Uint8Array.from(origins, (point) => isPinned[point]),

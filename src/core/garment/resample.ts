@@ -2,12 +2,14 @@
 // state. Any other takes a blend of the saved vertices around it, by moving least squares: the weights reproduce any
 // affine motion of the rest pose, so a border neither shrinks nor lags.
 import { mat3, vec3 } from "gl-matrix";
-import { Geodesics } from "../../cloth/mesh/Geodesics.js";
+import { geodesicsFrom } from "../../cloth/mesh/Graph.js";
 import { between, distance } from "../../cloth/mesh/points.js";
 import type { Sheet } from "../../cloth/mesh/Sheet.js";
 import { weld } from "../../cloth/mesh/weld.js";
 import { ZERO, add, dot, scale, subtract } from "../../support/algebra.js";
 import type { Vec3 } from "../../support/tuples.js";
+import type { Kernel } from "../../wasm/Kernel.js";
+import { Workspace } from "../../wasm/Workspace.js";
 import { regionOf } from "./region.js";
 import type { ClothSamples, SampledVertices } from "./savedGarment.js";
 import type { Selection } from "./selection.js";
@@ -20,11 +22,12 @@ type Blend = readonly (readonly [row: number, weight: number])[];
 
 /** Returns the saved cloth with a row for each of the wanted vertices. All vertices must be in the selection. */
 export function resample(
+  kernel: Kernel,
   selection: Selection,
   saved: SampledVertices & ClothSamples,
   wanted: SampledVertices,
 ): ClothSamples {
-  const blends = findBlends(selection, saved, wanted);
+  const blends = Workspace.use(kernel, (space) => findBlends(space, selection, saved, wanted));
   const blend = (rows: Float32Array): Float32Array =>
     Float32Array.from({ length: 3 * blends.length }, (_, i) =>
       blends[Math.floor(i / 3)].reduce((sum, [row, weight]) => sum + weight * rows[3 * row + (i % 3)], 0),
@@ -37,11 +40,12 @@ export function resample(
   };
 }
 
-function findBlends({ meshes }: Selection, saved: SampledVertices, wanted: SampledVertices): Blend[] {
-  const region = regionOf(meshes);
-  const { sheet, pointOf } = weld(region.positions, region.indices);
+function findBlends(space: Workspace, { meshes }: Selection, saved: SampledVertices, wanted: SampledVertices): Blend[] {
+  const region = regionOf(space, meshes);
+  const { sheet, pointOf } = weld(space, region.positions, region.indices);
   const pointsByMesh = new Map(meshes.map(({ mesh }) => [mesh, new Map<number, number>()]));
-  region.vertices.forEach(({ mesh, index }, i) => pointsByMesh.get(mesh)?.set(index, pointOf[i]));
+  for (const { mesh, vertices, start } of region.portions)
+    vertices.forEach((index, i) => pointsByMesh.get(mesh)?.set(index, pointOf[start + i]));
   const pointsOf = (samples: SampledVertices): number[] =>
     Array.from(
       samples.vertices,
@@ -49,7 +53,7 @@ function findBlends({ meshes }: Selection, saved: SampledVertices, wanted: Sampl
     );
 
   const rowOf = new Map(pointsOf(saved).map((point, row) => [point, row]));
-  const neighbourhoodOf = neighbourhoods(sheet, [...rowOf.keys()]);
+  const neighbourhoodOf = neighbourhoods(space, sheet, [...rowOf.keys()]);
   return pointsOf(wanted).map((point) => {
     const near = rowOf.has(point) ? [point] : neighbourhoodOf(point);
     const weights =
@@ -62,13 +66,10 @@ function findBlends({ meshes }: Selection, saved: SampledVertices, wanted: Sampl
  * Returns the function that finds the known points around a point: the nearest along the sheet, and those whose
  * territories border on that one's. Going along the sheet keeps the layers of a skirt apart.
  */
-function neighbourhoods(sheet: Sheet, known: readonly number[]): (point: number) => number[] {
-  const { sources } = new Geodesics(sheet, known);
+function neighbourhoods(space: Workspace, sheet: Sheet, known: readonly number[]): (point: number) => number[] {
+  const { sources } = geodesicsFrom(space, sheet, new Int32Array(known));
   const around = new Map(known.map((point) => [point, new Set([point])]));
-  for (const { a, b } of sheet.edges) {
-    around.get(sources[a])?.add(sources[b]);
-    around.get(sources[b])?.add(sources[a]);
-  }
+  sheet.ends.forEach((point, i) => around.get(sources[point])?.add(sources[sheet.ends[i ^ 1]]));
   const nearestInSpace = (point: number): number =>
     known.reduce((best, other) =>
       distance(sheet.positions, point, other) < distance(sheet.positions, point, best) ? other : best,

@@ -3,17 +3,19 @@
 import * as is from "../../support/checks.js";
 import { checkIndices } from "../../support/checks.js";
 import { quote } from "../../support/text.js";
+import type { Workspace } from "../../wasm/Workspace.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { BodyChoice, GarmentShape, MeshVertexSet } from "./GarmentShape.js";
 import type { MaterialRange, MeshAdapter } from "./MeshAdapter.js";
 import { MeshPatch } from "./MeshPatch.js";
 import { type Vertex, forApp, vertexOf } from "./region.js";
+import { type Triangles, countOf, lendMesh, verticesOf } from "./Triangles.js";
 
 export interface MeshSelection {
   readonly mesh: MeshAdapter;
   /** Three vertices for each chosen triangle, and for each of the others, in the mesh's order. */
-  readonly corners: readonly number[];
-  readonly otherCorners: readonly number[];
+  readonly corners: Int32Array;
+  readonly otherCorners: Int32Array;
   /** The vertices among `corners` that the app has pinned. It is undefined if the pins are to be found. */
   readonly pins: ReadonlySet<number> | undefined;
 }
@@ -37,6 +39,7 @@ export interface Selection {
  * vertices, of whichever are given.
  */
 export function select<Mesh extends object>(
+  space: Workspace,
   meshes: readonly MeshAdapter<Mesh>[],
   rig: RigDef,
   { partBones, material, vertices, pins, colliders, proxySpacing }: GarmentShape<Mesh>,
@@ -47,11 +50,14 @@ export function select<Mesh extends object>(
   const chosen = new Set(
     material === undefined ? materials : [material].flat().flatMap((choice) => findMaterials(materials, choice)),
   );
-  const isListed = vertices ? toTest("vertices", vertices, meshes) : (): boolean => true;
-  const isInSet: VertexTest = partBones ? (vertex) => hasWeightOn(partBones, vertex) && isListed(vertex) : isListed;
-  const isPin = pins ? toTest("pins", pins, meshes) : undefined;
+  const criteria: Criteria = {
+    materials: chosen,
+    isPartBone: partBones && marksOf(partBones),
+    isListed: vertices ? toTest("vertices", vertices, meshes) : undefined,
+    isPin: pins ? toTest("pins", pins, meshes) : undefined,
+  };
   return {
-    meshes: meshes.map((mesh) => selectInMesh(mesh, chosen, isInSet, isPin)),
+    meshes: meshes.map((mesh) => selectInMesh(space, mesh, criteria)),
     bodies: selectBodies(rig, colliders),
     proxySpacing: proxySpacing === undefined ? undefined : is.positive("proxySpacing", proxySpacing),
   };
@@ -59,35 +65,57 @@ export function select<Mesh extends object>(
 
 type VertexTest = (vertex: Vertex) => boolean;
 
-function hasWeightOn(bones: ReadonlySet<number>, { mesh, index }: Vertex): boolean {
-  const indices = MeshPatch.original(mesh, "boneIndices");
-  const weights = MeshPatch.original(mesh, "boneWeights");
-  for (let slot = 4 * index; slot < 4 * index + 4; slot++)
-    if (weights[slot] > 0 && bones.has(indices[slot])) return true;
-  return false;
+interface Criteria {
+  readonly materials: ReadonlySet<MaterialRange>;
+  readonly isPartBone: Uint8Array | undefined;
+  readonly isListed: VertexTest | undefined;
+  readonly isPin: VertexTest | undefined;
 }
 
-function selectInMesh(
-  mesh: MeshAdapter,
-  chosen: ReadonlySet<MaterialRange>,
-  isInSet: VertexTest,
-  isPin: VertexTest | undefined,
-): MeshSelection {
-  const { indices } = mesh;
-  const positions = MeshPatch.original(mesh, "position");
-  const corners: number[] = [];
-  const otherCorners: number[] = [];
+const NO_MARKS = new Uint8Array(0);
+
+function marksOf(indices: ReadonlySet<number>): Uint8Array {
+  const marks = new Uint8Array(Math.max(-1, ...indices) + 1);
+  for (const index of indices) marks[index] = 1;
+  return marks;
+}
+
+function selectInMesh(space: Workspace, mesh: MeshAdapter, criteria: Criteria): MeshSelection {
+  const indices = new Int32Array(mesh.indices);
+  const [inside, outside] = [space.list(), space.list()];
   for (const range of mesh.materials) {
-    for (let i = range.start; i < range.end; i += 3) {
-      const triangle = [indices[i], indices[i + 1], indices[i + 2]];
-      if (chosen.has(range) && !triangle.every((index) => 3 * index < positions.length))
-        checkIndices(`In the mesh ${quote(mesh.name)}, a triangle's corners`, triangle, positions.length / 3);
-      const isChosen = chosen.has(range) && triangle.every((index) => isInSet(vertexOf(mesh, positions, index)));
-      (isChosen ? corners : otherCorners).push(...triangle);
-    }
+    const corners = indices.subarray(range.start, range.end);
+    const marks = criteria.materials.has(range) ? markChosen(space, { mesh, corners }, criteria) : NO_MARKS;
+    space.exports.sortTriangles(space.lend(corners), space.lend(marks), inside, outside);
   }
-  const pins = isPin && new Set([...new Set(corners)].filter((index) => isPin(vertexOf(mesh, positions, index))));
-  return { mesh, corners, otherCorners, pins };
+  const corners = space.take(Int32Array, inside);
+  const { isPin } = criteria;
+  const positions = MeshPatch.original(mesh, "position");
+  const pins =
+    isPin && new Set(verticesOf(space, { mesh, corners }).filter((index) => isPin(vertexOf(mesh, index, positions))));
+  return { mesh, corners, otherCorners: space.take(Int32Array, outside), pins };
+}
+
+/** Returns marks by vertex, which for the corners of these triangles tell whether they are chosen. */
+function markChosen(space: Workspace, triangles: Triangles, { isPartBone, isListed }: Criteria): Uint8Array {
+  const { mesh, corners } = triangles;
+  const count = countOf(mesh);
+  const stray = space.exports.findStrayCorner(space.lend(corners), count);
+  if (stray >= 0) {
+    const first = stray - (stray % 3);
+    checkIndices(`In the mesh ${quote(mesh.name)}, a triangle's corners`, corners.subarray(first, first + 3), count);
+  }
+  const isInPart = isPartBone
+    ? space.collect(Uint8Array, (marks) =>
+        space.exports.markWeighted(lendMesh(space, mesh), space.lend(corners), space.lend(isPartBone), marks),
+      )
+    : new Uint8Array(count).fill(1);
+  if (!isListed) return isInPart;
+  const positions = MeshPatch.original(mesh, "position");
+  const marks = new Uint8Array(count);
+  for (const index of verticesOf(space, triangles))
+    if (isInPart[index] && isListed(vertexOf(mesh, index, positions))) marks[index] = 1;
+  return marks;
 }
 
 function toTest<Mesh extends object>(

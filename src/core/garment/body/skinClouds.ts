@@ -2,7 +2,7 @@
 import { boundsOf } from "../../../cloth/mesh/points.js";
 import type { BoneDef } from "../../skeleton/SkeletonDef.js";
 import { MeshPatch } from "../MeshPatch.js";
-import type { Triangles } from "../region.js";
+import type { Triangles } from "../Triangles.js";
 
 /** A point counts for each bone that has this much of its weight, so the skin over a joint counts for both. */
 const MIN_WEIGHT = 0.4;

@@ -102,7 +102,7 @@ function chosenVertices({ meshes }: Selection, boneCount: number): { vertices: C
         weights: used.length > 0 ? used.map(([bone, weight]) => [bone, weight / total]) : [[0, 1]],
       });
     }
-    return corners.map((index) => numbers.get(index) as number);
+    return Array.from(corners, (index) => numbers.get(index) as number);
   });
   return { vertices, corners };
 }
