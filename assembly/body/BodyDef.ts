@@ -88,4 +88,6 @@ export class BodyDef {
    * inertia, the speed losses, the two responses and `motion`. It must not change once the body exists.
    */
   isBulletBody: bool;
+  /** Whether the body is the floor of a model's world. Garments ignore it, since each has a floor in its settings. */
+  isFloor: bool;
 }

@@ -5,8 +5,9 @@
 //   skinned        at its old offset from the skin: right at the pins, and after a jump or a late result
 //
 // Then the bodies sweep from where they were then to where they are drawn, and push the particles before them.
+import { ContactPlanes } from "../protocol/clothRecords";
 import { Packet } from "../protocol/Packet";
-import { clothResults, resultTime } from "../protocol/results";
+import { clothPlanes, clothResults, resultTime } from "../protocol/results";
 import { Memory } from "../base/memory";
 import { TINY, one, splat } from "../math/floats";
 import { Mat3x4 } from "../math/Mat3x4";
@@ -14,7 +15,7 @@ import { Mat4 } from "../math/Mat4";
 import { Vec3x4 } from "../math/Vec3x4";
 import { BatchFrame } from "./BatchHistory";
 import { GarmentSim } from "./GarmentSim";
-import { STRIKE_FRICTION, applyLimits, projectParticles } from "./projectParticles";
+import { STRIKE_FRICTION, applyLimits, keepInFront, projectParticles } from "./projectParticles";
 
 /** A particle is extrapolated for up to this many steps, which covers 30 Hz. */
 const MAX_EXTRAPOLATION = <f32>2.25;
@@ -43,6 +44,7 @@ export function composeGarment(
   const lead = splat(min(age, MAX_EXTRAPOLATION + FADE_STEPS) * timeStep);
   const trust = splat(max<f32>(0, 1 - max<f32>(0, age - MAX_EXTRAPOLATION) / FADE_STEPS));
   const results = clothResults(front, rig.world, garment.cloth);
+  const planes = clothPlanes(front, rig.world, garment.cloth);
   for (let i = 0; i < garment.shown.length; i++) {
     const result = Memory.after(results, i);
     const skin = garment.targets[i].position;
@@ -50,11 +52,9 @@ export function composeGarment(
     const skinned = skin + turn * (result.position - result.target);
     const slip = solved + turn * result.velocity * lead - skinned;
     const allowed = splat(MAX_SLIP * rig.scale) / slip.lengthSquared().max(splat(TINY)).sqrt();
-    const position = applyLimits(
-      garment,
-      i,
-      skinned + slip * (allowed.min(one() - garment.skinShares.lanes(4 * i)) * trust),
-    );
+    const blended = skinned + slip * (allowed.min(one() - garment.skinShares.lanes(4 * i)) * trust);
+    if (planes) keepInFront(blended, solved, Memory.after<ContactPlanes>(planes, i), turn, lead, trust);
+    const position = applyLimits(garment, i, blended);
     // A particle that has left the finite numbers is drawn on the skin.
     const isFinite = position.lengthSquared() < splat(Infinity);
     garment.shown[i].position = Vec3x4.choose(isFinite, position, skin);

@@ -73,6 +73,15 @@ export function garmentOutputAddress(garment: GarmentSim, normals: bool): usize 
   return (normals ? garment.deformer.normals : garment.deformer.positions).data;
 }
 
+/** The address of four floats for each particle: where it is drawn in the world, at this weight of the cloth. */
+export function drawnParticlesAddress(garment: GarmentSim, weight: f32): usize {
+  for (let i = 0; i < garment.shown.length; i++) {
+    const skin = garment.targets[i].position;
+    garment.points.setBlock(i, skin + (garment.shown[i].position - skin) * splat(weight));
+  }
+  return garment.points.data;
+}
+
 function defineParticle(garment: GarmentSim, index: i32, def: GarmentParticleDef, simulated: ParticleDef): void {
   const block = garment.shown[index >> 2];
   block.inverseMass = block.inverseMass.withLane(index & 3, f32(simulated.inverseMass > 0));

@@ -1,7 +1,9 @@
 // Particles that are extrapolated one by one break the cloth's constraints. This projects them back, on screen only.
 import { keepNearTarget } from "../geometry/particles/limits";
-import { splat } from "../math/floats";
+import { Floats, splat, zero } from "../math/floats";
+import { Mat3x4 } from "../math/Mat3x4";
 import { Vec3x4 } from "../math/Vec3x4";
+import { ContactPlanes } from "../protocol/clothRecords";
 import { GarmentSim } from "./GarmentSim";
 
 /** The friction of a body that strikes particles between results. If they slid, they would part and let it through. */
@@ -56,6 +58,25 @@ export function applyLimits(garment: GarmentSim, block: i32, position: Vec3x4): 
     everyLane,
   );
   return position;
+}
+
+/**
+ * Keeps a block of positions off the props and the other models, by the planes that the solver has found for them.
+ *
+ * @param turn How teleports have turned the cloth since the results, which are `lead` seconds old and had it at `solved`.
+ * @param share How much of the correction is made.
+ */
+export function keepInFront(
+  position: Vec3x4,
+  solved: Vec3x4,
+  planes: ContactPlanes,
+  turn: Mat3x4,
+  lead: Floats,
+  share: Floats,
+): void {
+  const normal = turn * planes.normal;
+  const depth = planes.speed * lead - planes.gap - (position - solved).dot(normal);
+  position.set(position + normal * (depth.max(zero()) * share));
 }
 
 /** Takes particles out of the bodies by the shortest way, and says whether any had to go far. */

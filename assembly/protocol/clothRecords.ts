@@ -1,6 +1,6 @@
 // What a cloth is made from. Lengths are in the world's units, and compliances are inverse stiffnesses.
 import { Memory } from "../base/memory";
-import { Ints } from "../math/floats";
+import { Floats, Ints } from "../math/floats";
 import { TaperedCapsule } from "../math/TaperedCapsule";
 import { Vec3, Vec4 } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
@@ -120,6 +120,9 @@ export class ClothDef {
 export class ClothSettings {
   /** The velocity of the air. */
   wind: Vec3;
+  /** Where a hand leads the particle `held`, which is −1 while none is. */
+  hand: Vec3;
+  held: i32;
   substeps: i32;
   /** The rate (1/s) at which velocities decay. */
   damping: f32;
@@ -150,6 +153,52 @@ export class ResultBlock {
   position: Vec3x4;
   velocity: Vec3x4;
   target: Vec3x4;
+}
+
+/**
+ * For each of four particles, a plane that stands for a prop or another model. At a time t after the results, the
+ * particle must have moved at least speed · t − gap along the normal. A particle that has no plane has zeros.
+ */
+@unmanaged
+export class ContactPlanes {
+  normal: Vec3x4;
+  speed: Floats;
+  gap: Floats;
+}
+
+@shared
+@unmanaged
+export class WornParticle {
+  /** At rest, the normal that points away from the wearer. */
+  outward: Vec3;
+  /** How far the particle keeps from other garments. */
+  margin: f32;
+}
+
+@shared
+@unmanaged
+export class WearerBody {
+  id: i32;
+}
+
+/** The head of what makes a cloth a garment. A WornParticle for each particle follows it, and then the wearer's bodies. */
+@shared
+@unmanaged
+export class WearerDef {
+  /** Any number that the garments of one model share, and no others. */
+  wearer: i32;
+  particleCount: i32;
+  bodyCount: i32;
+  /** Whether the dynamic bodies that the garment meets feel it. */
+  pushesBodies: bool;
+
+  @inline get particles(): WornParticle {
+    return changetype<WornParticle>(Memory.after<WearerDef>(this, 1));
+  }
+
+  @inline get bodies(): WearerBody {
+    return changetype<WearerBody>(Memory.after(this.particles, this.particleCount));
+  }
 }
 
 /** A shape on a body: a core box grown by a radius. */

@@ -107,6 +107,8 @@ export enum CommandKind {
   ConfigureCloth,
   /** Takes an ObstacleList. @command Change Cloth */
   SetObstacles,
+  /** Makes a new cloth a garment, by a WearerDef and the lists that it counts. @command Change Cloth */
+  WearCloth,
   /** Puts a cloth, at rest, on a TargetBlock for every four particles. @command Change Cloth */
   PlaceCloth,
   /** Gives a cloth the state in a ResultBlock for every four particles. @command Change Cloth */

@@ -1,7 +1,7 @@
 // A result packet holds a head, and a WorldResult for each world id. Each world then has a BodyResult for each body id,
-// a ClothResult for each cloth id, and those cloths' particles. The reports come last.
+// a ClothResult for each cloth id, and those cloths' particles and contact planes. The reports come last.
 import { BodyState } from "./BodyState";
-import { ResultBlock } from "./clothRecords";
+import { ContactPlanes, ResultBlock } from "./clothRecords";
 import { Packet, vectorsIn } from "./Packet";
 import { Transform } from "../math/Transform";
 
@@ -38,6 +38,8 @@ export class BodyResult {
 @unmanaged
 export class ClothResult {
   particles: i32;
+  /** Zero if the cloth has none. */
+  planes: i32;
 }
 
 /** The address of the first report. They run to the end of the packet. */
@@ -61,7 +63,7 @@ export function resultBytes(bodies: i32, cloths: i32, particles: i32): i32 {
     vectorsIn<WorldResult>() +
     bodies * vectorsIn<BodyResult>() +
     cloths * vectorsIn<ClothResult>() +
-    blocks * vectorsIn<ResultBlock>();
+    blocks * (vectorsIn<ResultBlock>() + vectorsIn<ContactPlanes>());
   return vectors * <i32>sizeof<v128>();
 }
 
@@ -105,4 +107,10 @@ export function shownPose(results: Packet, world: i32, body: i32, lead: f32, tim
 /** The first of a cloth's blocks of particles in the results. */
 export function clothResults(results: Packet, world: i32, cloth: i32): ResultBlock {
   return results.at<ResultBlock>(clothResult(results, world, cloth).particles);
+}
+
+/** The first of a cloth's blocks of contact planes in the results, or null if nothing is near it. */
+export function clothPlanes(results: Packet, world: i32, cloth: i32): ContactPlanes | null {
+  const place = clothResult(results, world, cloth).planes;
+  return place ? results.at<ContactPlanes>(place) : null;
 }

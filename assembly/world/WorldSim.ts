@@ -2,6 +2,7 @@ import { Memory } from "../base/memory";
 import { Forces } from "../body/Forces";
 import { StepSettings } from "../body/StepSettings";
 import { Archive } from "../protocol/Archive";
+import { ClothSolver } from "../solvers/cloth/ClothSolver";
 import { Coupling } from "./coupling";
 import { Registry } from "./Registry";
 
@@ -19,6 +20,7 @@ export class WorldSim extends Registry {
   forces: Forces;
   /** The two rigid solvers. */
   coupling: Coupling;
+  clothSolver: ClothSolver;
   /** Whether the present batch of commands has held a step, and so has raised `stamp`. */
   private hasStepped: bool;
 
@@ -28,11 +30,13 @@ export class WorldSim extends Registry {
     world.settings = Memory.allocate<StepSettings>();
     world.forces = Forces.create();
     world.coupling = Coupling.create(world, world.settings);
+    world.clothSolver = ClothSolver.create(world.cloths, world.colliders, world.liveBodies, world.settings);
     return world;
   }
 
   release(): void {
     this.coupling.release();
+    this.clothSolver.release();
     this.releaseLists();
     this.forces.release();
     Memory.release(this.settings);
@@ -52,11 +56,11 @@ export class WorldSim extends Registry {
 
   /** Takes the step that `beginStep` has opened. */
   step(): void {
-    const settings = this.settings;
     this.forces.update(this.time);
-    // Now, and only now, kinematic and dynamic bodies are at the same moment. Cloth follows them and moves none.
-    for (let id = 0; id < this.cloths.length; id++) {
-      if (this.cloths[id]) this.cloth(id).step(settings.timeStep, settings.gravity, this.forces.air, this.liveBodies);
+    // Now, and only now, kinematic and dynamic bodies are at the same moment. What cloth pushes feels it in this step.
+    if (this.clothSolver.step(this.forces.air)) {
+      this.coupling.noteCommand();
+      this.coupling.noteForces();
     }
     this.coupling.step(this.forces, this.stamp);
   }

@@ -3,7 +3,7 @@ import { BodySim, PartialPose, Wrench } from "../body/BodySim";
 import { BodyDef } from "../body/BodyDef";
 import { StepSettings } from "../body/StepSettings";
 import { ClothSim } from "../solvers/cloth/ClothSim";
-import { ClothDef, ClothSettings, ObstacleList, ResultBlock, TargetBlock } from "../protocol/clothRecords";
+import { ClothDef, ClothSettings, ObstacleList, ResultBlock, TargetBlock, WearerDef } from "../protocol/clothRecords";
 import { ColliderDef } from "../body/Collider";
 import { newList } from "../base/Buffer";
 import { Packet } from "../protocol/Packet";
@@ -194,8 +194,10 @@ function changeCloth(command: Command, world: WorldSim): void {
   const cloth = world.cloth(id);
   switch (command.kind) {
     case CommandKind.RemoveCloth:
-      cloth.release();
-      world.cloths[id] = null;
+      world.clothSolver.remove(id);
+      break;
+    case CommandKind.WearCloth:
+      world.clothSolver.wear(cloth, command.payload<WearerDef>());
       break;
     case CommandKind.ConfigureCloth:
       cloth.settings = command.payload<ClothSettings>();

@@ -1,7 +1,7 @@
 // Writes the packet that protocol/results.ts describes.
 import { List } from "../base/Buffer";
 import { Memory } from "../base/memory";
-import { ResultBlock } from "../protocol/clothRecords";
+import { ContactPlanes, ResultBlock } from "../protocol/clothRecords";
 import { Packet } from "../protocol/Packet";
 import { reports } from "../protocol/reports";
 import { BodyResult, ClothResult, ResultsHead, WorldResult, clothResult, worldResult } from "../protocol/results";
@@ -51,5 +51,12 @@ function writeCloths(world: WorldSim, worldId: i32, results: Packet): void {
     if (!cloth) continue;
     clothResult(results, worldId, id).particles = results.length;
     cloth.writeResults(results.append<ResultBlock>(cloth.blocks.length));
+    const collision = cloth.bodyCollision;
+    const blocks = collision ? collision.planes.length : 0;
+    clothResult(results, worldId, id).planes = blocks ? results.length : 0;
+    for (let i = 0; i < blocks; i++) {
+      const planes = results.append<ContactPlanes>();
+      Memory.copy(planes, collision!.planes[i]);
+    }
   }
 }

@@ -83,10 +83,8 @@ export function addFloor(world: World, height: number): void {
 }
 
 function defineFloor(world: World, id: number, plan: ShapePlan, tag: number): void {
-  world.bodies.set(
-    id,
-    describeBody(STATIC, computeMassProperties("ground", STATIC, [plan], 1), SolverSpace.PLAIN, 1, tag),
-  );
+  const def = describeBody(STATIC, computeMassProperties("ground", STATIC, [plan], 1), SolverSpace.PLAIN, 1, tag);
+  world.bodies.set(id, { ...def, isFloor: true });
 }
 
 function floorAt(height: number): Transform {

@@ -56,5 +56,6 @@ export function describeBody(
     motion: MOTIONS[settings.type ?? "dynamic"],
     tag,
     isBulletBody: false,
+    isFloor: false,
   };
 }

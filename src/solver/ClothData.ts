@@ -7,6 +7,9 @@ import {
   type Face,
   type HingeDef,
   ParticleDef,
+  WearerBody,
+  WearerDef,
+  WornParticle,
 } from "../wasm/records.generated.js";
 
 /** The rows and the columns of a capsule's relief. Round a thigh, a cell is about 3 cm wide. */
@@ -29,7 +32,7 @@ export interface ClothData {
 }
 
 /** The settings that belong to a cloth itself, and not to its surroundings. */
-export type FabricSettings = Omit<ClothSettings, "wind" | "ground">;
+export type FabricSettings = Omit<ClothSettings, "wind" | "ground" | "hand" | "held">;
 
 /** A cloth as the kernel reads it: a ClothDef, and the lists that follow that. */
 export function recordsOfCloth(data: ClothData, tag: number): RecordList {
@@ -53,5 +56,23 @@ export function recordsOfCloth(data: ClothData, tag: number): RecordList {
     faces,
     listOf(CapsuleDef, capsules),
     ...capsules.map(({ insets }) => listOfFloats(insets)),
+  );
+}
+
+/** What makes a cloth a garment, which meets the bodies and the other garments of its world. */
+export interface WearerData extends Pick<WearerDef, "wearer" | "pushesBodies"> {
+  readonly particles: readonly WornParticle[];
+  /** The ids of the wearer's own bodies, which the garment meets only as obstacles. */
+  readonly bodies: readonly number[];
+}
+
+export function recordsOfWearer({ particles, bodies, ...head }: WearerData): RecordList {
+  return joinLists(
+    listOf(WearerDef, [{ ...head, particleCount: particles.length, bodyCount: bodies.length }]),
+    listOf(WornParticle, particles),
+    listOf(
+      WearerBody,
+      bodies.map((id) => ({ id })),
+    ),
   );
 }

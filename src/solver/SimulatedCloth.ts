@@ -1,9 +1,14 @@
 import { type RecordList, joinLists, listOf } from "../wasm/Layout.js";
 import * as records from "../wasm/records.generated.js";
 import { CommandKind, type ObstacleDef } from "../wasm/records.generated.js";
-import { type ClothData, type FabricSettings, recordsOfCloth } from "./ClothData.js";
+import { type ClothData, type FabricSettings, type WearerData, recordsOfCloth, recordsOfWearer } from "./ClothData.js";
 import { MAX_PARTICLES } from "./limits.js";
 import type { World } from "./World.js";
+
+/** The particle that is held while none is. */
+export const NOT_HELD = -1;
+
+type Triple = [number, number, number];
 
 /** Throws unless another cloth of this many particles would fit. */
 export function checkClothRoom(world: World, particles: number): void {
@@ -22,8 +27,9 @@ export class SimulatedCloth {
   readonly particleCount: number;
   readonly #data: ClothData;
   /** The settings as the solver last heard of them. They are changed in place, so that a frame allocates nothing. */
-  readonly #settings: FabricSettings & { wind: [number, number, number]; ground: number };
+  readonly #settings: FabricSettings & { wind: Triple; ground: number; hand: Triple; held: number };
   #obstacles: readonly ObstacleDef[] = [];
+  #wearer: WearerData | undefined;
 
   constructor(world: World, data: ClothData, settings: FabricSettings, id = world.cloths.freeId) {
     checkClothRoom(world, data.particles.length);
@@ -32,7 +38,7 @@ export class SimulatedCloth {
     this.id = id;
     this.particleCount = data.particles.length;
     this.#data = data;
-    this.#settings = { ...settings, wind: [0, 0, 0], ground: -Infinity };
+    this.#settings = { ...settings, wind: [0, 0, 0], ground: -Infinity, hand: [0, 0, 0], held: NOT_HELD };
     world.particleCount += this.particleCount;
     world.cloths.set(this.id, this);
   }
@@ -46,6 +52,13 @@ export class SimulatedCloth {
     this.#send(CommandKind.AddCloth, recordsOfCloth(this.#data, this.tag));
     this.#configure();
     this.setObstacles(this.#obstacles);
+    if (this.#wearer) this.wear(this.#wearer);
+  }
+
+  /** Makes the cloth a garment. Call it at most once. */
+  wear(wearer: WearerData): void {
+    this.#wearer = wearer;
+    this.#send(CommandKind.WearCloth, recordsOfWearer(wearer));
   }
 
   /** Once its world has been built anew, gives the cloth its state in the front buffer, which must have one. */
@@ -63,6 +76,16 @@ export class SimulatedCloth {
     wind[1] = windY;
     wind[2] = windZ;
     settings.ground = ground;
+    this.#configure();
+  }
+
+  /** Has a hand lead a free particle to a place, or let go if given `NOT_HELD`. It costs nothing while they stay the same. */
+  hold(particle: number, place: ArrayLike<number>): void {
+    const settings = this.#settings;
+    const { hand } = settings;
+    if (settings.held === particle && hand[0] === place[0] && hand[1] === place[1] && hand[2] === place[2]) return;
+    settings.held = particle;
+    for (let axis = 0; axis < 3; axis++) hand[axis] = place[axis];
     this.#configure();
   }
 

@@ -50,6 +50,7 @@ export function addBulletBody(world: World, { mass, inertia, linearDamping, angu
     motion: records.Motion.Dynamic,
     tag: world.channel.takeTag(),
     isBulletBody: true,
+    isFloor: false,
   });
 }
 

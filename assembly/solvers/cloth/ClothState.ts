@@ -16,18 +16,23 @@ import { ObstacleDef, ResultBlock, TargetBlock } from "../../protocol/clothRecor
 import { CapsuleCollision } from "./CapsuleCollision";
 import { ClothOrigin } from "./ClothOrigin";
 import { MotionConstraint } from "./MotionConstraint";
+import { BodyCollision } from "./world/BodyCollision";
+import { WornSheet } from "./world/WornSheet";
 
 /** What a cloth keeps from one step to the next, and the ways in which a client sets, moves and reads that. */
 @unmanaged
 export class ClothState {
   /** The local origin, to which every position in the cloth is relative. */
-  origin: ClothOrigin;
+  protected origin: ClothOrigin;
   /**
    * The particles, four to a block. Constraints pick them by index, so each substep copies them to `points` and back.
    */
   blocks: Records<ParticleBlock>;
-  particleCount: i32;
+  protected particleCount: i32;
   protected motionConstraints: Records<MotionConstraint>;
+  /** Only a garment has these two. */
+  sheet: WornSheet | null;
+  bodyCollision: BodyCollision | null;
   protected obstacleSet: ObstacleSet;
   protected capsuleCollision: CapsuleCollision;
   /**
@@ -71,6 +76,7 @@ export class ClothState {
       this.blocks[i].previous = constraint.start;
     }
     this.capsuleCollision.finishStep();
+    if (this.bodyCollision) this.bodyCollision!.planes.clear();
   }
 
   /** Forgets where the obstacles were, so that the next step sweeps them from where their bodies are now. */
@@ -127,6 +133,7 @@ export class ClothState {
     const obstacles = this.obstacleSet.obstacles;
     for (let i = 0; i < obstacles.length; i++) archive.transform(obstacles[i].start);
     this.capsuleCollision.serialize(archive);
+    if (this.bodyCollision) this.bodyCollision!.serialize(archive);
   }
 
   /** Spare lanes follow their targets as pins do, so this keeps them with the cloth, whatever was sent for them. */

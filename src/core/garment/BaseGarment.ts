@@ -8,6 +8,7 @@ import type { PartList } from "../parts/PartList.js";
 import type { Rig } from "../rig/Rig.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import { GarmentAttachment } from "./GarmentAttachment.js";
+import type { GarmentGrip, GarmentHit } from "./GarmentHand.js";
 import type { GarmentShape } from "./GarmentShape.js";
 import type { MeshAdapter } from "./MeshAdapter.js";
 import { planGarment } from "./planGarment.js";
@@ -17,6 +18,8 @@ export interface BaseGarmentOptions<Mesh>
   extends GarmentShape<Mesh>, Partial<Pick<BaseGarment, "weight" | "rootMotion" | "windVelocity" | "groundHeight">> {
   /** A part of the model, or its kind. All that it swings becomes cloth, in whichever materials. */
   readonly part?: PartKind | object;
+  /** Whether the dynamic props and other models' bodies that the cloth meets feel it. The default is false. */
+  readonly pushesBodies?: boolean;
 }
 
 /** @internal The model that is to wear a garment. */
@@ -38,6 +41,7 @@ const OPTIONS: (keyof BaseGarmentOptions<object>)[] = [
   "keepShape",
   "proxySpacing",
   "colliders",
+  "pushesBodies",
   "weight",
   "rootMotion",
   "windVelocity",
@@ -49,6 +53,8 @@ const OPTIONS: (keyof BaseGarmentOptions<object>)[] = [
 export class BaseGarment {
   /** The number of simulated points, pins included. */
   readonly particleCount: number;
+  /** Whether the dynamic props and other models' bodies that the cloth meets feel it. */
+  readonly pushesBodies: boolean;
   readonly #rig: Rig;
   readonly #attachment: GarmentAttachment;
   #weight = 1;
@@ -63,6 +69,7 @@ export class BaseGarment {
     this.rootMotion = options.rootMotion ?? this.#rootMotion;
     this.windVelocity = options.windVelocity ?? this.#windVelocity;
     this.groundHeight = options.groundHeight ?? null;
+    this.pushesBodies = is.flag("pushesBodies", options.pushesBodies ?? false);
     const partBones = options.part === undefined ? undefined : parts.bonesSwungBy(options.part);
     const plan = Workspace.use(rigWorld.world.channel.kernel, (space) =>
       planGarment(space, meshes, rig.skeleton.def.bones, rig.def, { ...options, partBones }),
@@ -113,6 +120,18 @@ export class BaseGarment {
   /** Whether the garment has been disposed, or its model destroyed. */
   get isDisposed(): boolean {
     return !this.#rig.attachments.includes(this.#attachment);
+  }
+
+  /** Where a ray in the scene first meets the cloth as it was last drawn, if it does. A disposed garment has none. */
+  castRay(origin: Readonly<Vector>, direction: Readonly<Vector>): GarmentHit | undefined {
+    const ray = [is.vector("origin", origin), is.direction("direction", direction)] as const;
+    return this.isDisposed ? undefined : this.#attachment.hand.castRay(...ray);
+  }
+
+  /** Takes hold of the cloth nearest to a point in the scene. That ends any earlier grip on this garment. */
+  grab(point: Readonly<Vector>): GarmentGrip {
+    if (this.isDisposed) throw new Error("A garment that has been disposed cannot be grabbed.");
+    return this.#attachment.hand.grab(is.vector("point", point));
   }
 
   /** Restores the mesh exactly. Calling it again does nothing. */

@@ -2,15 +2,18 @@ import { SimulatedCloth } from "../../solver/SimulatedCloth.js";
 import type { ClothState, DurableState } from "../../solver/snapshot/DurableState.js";
 import { type Parts, fingerprintOf } from "../../solver/snapshot/parts.js";
 import { packNumbers } from "../../solver/snapshot/rows.js";
+import { scale } from "../../support/algebra.js";
 import { isFiniteVector } from "../../support/checks.js";
 import type { Vector } from "../../support/vectors.js";
 import type { Transform } from "../../support/tuples.js";
 import type { ArchivePointer, GarmentSimPointer, KernelExports, PacketPointer } from "../../wasm/exports.generated.js";
+import { VECTOR_WORDS, WORD_BYTES } from "../../wasm/Kernel.js";
 import type { Attachment, Format1Layout } from "../rig/Attachment.js";
 import type { Rig } from "../rig/Rig.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import { defineGarment } from "./defineGarment.js";
 import { layOutAsFormat1 } from "./format1/layOut.js";
+import { GarmentHand } from "./GarmentHand.js";
 import { GarmentMeshes } from "./GarmentMeshes.js";
 import { readLastFrame, resumeFromLastFrame } from "./lastFrame.js";
 import type { GarmentPlan } from "./planGarment.js";
@@ -28,8 +31,9 @@ import type { Selection } from "./selection.js";
 /** After so many frames that the solver had no time for, limbs leap so far that they can tangle the cloth for good. */
 const MAX_STALLED_FRAMES = 10;
 
-/** What an app may change from frame to frame. */
+/** What an app chooses, and may mostly change from frame to frame. */
 export interface Controls {
+  readonly pushesBodies: boolean;
   weight: number;
   rootMotion: number;
   windVelocity: Vector;
@@ -39,6 +43,7 @@ export interface Controls {
 /** A garment's part in each frame of its model's rig. */
 export class GarmentAttachment implements Attachment {
   readonly layout: number;
+  readonly hand: GarmentHand;
   readonly #rigWorld: RigWorld;
   readonly #rig: Rig;
   readonly #controls: Controls;
@@ -60,6 +65,8 @@ export class GarmentAttachment implements Attachment {
   #resetBatch = Infinity;
   /** The floor's height in the world, or −∞ if the cloth has none. */
   #ground = -Infinity;
+  /** The weight of the cloth in what was last drawn. */
+  #drawnWeight = 0;
   #framesSinceSample = 0;
   #hasLeapt = false;
 
@@ -84,9 +91,15 @@ export class GarmentAttachment implements Attachment {
       def.particles.map(({ inverseMass }) => inverseMass !== 0),
       this.#obstacles,
     ]);
+    const worn = def.particles.map(({ margin, facing }, i) => ({
+      margin,
+      outward: scale(particles[i].skin.normal, facing),
+    }));
     this.#createCloth = (id) => {
       const cloth = new SimulatedCloth(rigWorld.world, def, settings, id);
       cloth.setObstacles(obstacles.map((obstacle) => ({ ...obstacle, body: rig.parts.bodies[obstacle.body] })));
+      const { pushesBodies } = controls;
+      cloth.wear({ wearer: rig.pointer, bodies: rig.parts.bodies, particles: worn, pushesBodies });
       return cloth;
     };
     this.#cloth = this.#createCloth();
@@ -96,6 +109,7 @@ export class GarmentAttachment implements Attachment {
       undo.push(() => this.#kernel.releaseGarment(this.#pointer));
       this.#meshes = new GarmentMeshes(channel.kernel, this.#pointer, plan);
       undo.push(() => this.#meshes.release());
+      this.hand = new GarmentHand(plan, rigWorld.origin, rig.root, () => this.#drawnParticles());
       // The mesh may be drawn before the next frame is posed.
       this.pose();
       this.#meshes.draw(0);
@@ -125,6 +139,7 @@ export class GarmentAttachment implements Attachment {
     if (isNew) this.reset();
     const isTeleported = this.#kernel.teleportGarment(this.#pointer, this.#queue, rootMotion);
     this.#followWeather();
+    this.hand.lead(this.#cloth);
     // The leap falls in this frame's steps, so it is the next frame that starts the cloth afresh.
     if (this.#hasLeapt) this.#kernel.resetGarment(this.#pointer, this.#queue);
     if (isNew || isTeleported || this.#hasLeapt) this.#record();
@@ -163,6 +178,7 @@ export class GarmentAttachment implements Attachment {
         this.#cloth.settings.thickness,
         this.#ground,
       );
+    this.#drawnWeight = weight;
     this.#meshes.draw(weight);
   }
 
@@ -246,6 +262,12 @@ export class GarmentAttachment implements Attachment {
     this.#framesSinceSample = framesSinceSample;
     this.#hasLeapt = saved.hasLeapt;
     this.#meshes.followMorphs();
+  }
+
+  /** Four floats for each particle, in the world. They are valid until the kernel is next called. */
+  #drawnParticles(): Float32Array {
+    const start = this.#kernel.drawnParticlesAddress(this.#pointer, this.#drawnWeight) / WORD_BYTES;
+    return this.#rigWorld.world.channel.kernel.floats.subarray(start, start + VECTOR_WORDS * this.#cloth.particleCount);
   }
 
   #followWeather(): void {

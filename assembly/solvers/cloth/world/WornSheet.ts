@@ -1,0 +1,153 @@
+import { List, Records, newList, newRecords } from "../../../base/Buffer";
+import { Memory } from "../../../base/memory";
+import { BodySim } from "../../../body/BodySim";
+import { Tree } from "../../../geometry/Tree";
+import { Bounds } from "../../../math/Bounds";
+import { splat, zero } from "../../../math/floats";
+import { ParticleBlock, Points, blocksFor } from "../../../math/Particles";
+import { Vec3, cross, dot } from "../../../math/vec3";
+import { Vec3x4 } from "../../../math/Vec3x4";
+import { Vec4x4 } from "../../../math/Vec4x4";
+import { Face, WearerDef } from "../../../protocol/clothRecords";
+import { SPECULATIVE_DISTANCE } from "./tolerances";
+
+/** A garment's cloth as the rest of its world sees it. Positions are relative to `origin`. */
+@unmanaged
+export class WornSheet {
+  origin: Vec3;
+  /** All that the cloth may reach in this step and the next. */
+  bounds: Bounds;
+  /** Where the cloth hangs from as the step begins. */
+  pinPosition: Vec3;
+  /** The garments of one model have the same number. */
+  wearer: i32;
+  pushesBodies: bool;
+  friction: f32;
+  count: i32;
+  /** One of the pins. */
+  private pin: i32;
+  /** The rest positions, with the inverse mass in the fourth lane. The cloth owns it, and `positions`. */
+  rest: Points;
+  /** The particles at the end and at the start of the present substep. */
+  positions: Points;
+  previous: Points;
+  /** For each particle, the room that it needs for its thickness and the layers that it carries. */
+  margins: List<f32>;
+  widestMargin: f32;
+  /** Wound so that their normals point away from the wearer. */
+  faces: Records<Face>;
+  /** Its items are the bounds of the faces' paths. Only a search that needs more than those builds it. */
+  tree: Tree;
+  /** The outward normals at the particles, of any length. */
+  outwards: Points;
+  /** For each body id, 1 if the body is the wearer's. */
+  private ownBodies: List<i32>;
+
+  static create(def: WearerDef, faces: Records<Face>, rest: Points, positions: Points): WornSheet {
+    const sheet = Memory.allocate<WornSheet>();
+    sheet.wearer = def.wearer;
+    sheet.pushesBodies = def.pushesBodies;
+    sheet.count = def.particleCount;
+    sheet.rest = rest;
+    sheet.positions = positions;
+    sheet.previous = Points.create(blocksFor(sheet.count));
+    sheet.outwards = Points.create(blocksFor(sheet.count));
+    sheet.tree = Tree.create();
+    sheet.margins = newList<f32>();
+    for (let i = 0; i < sheet.count; i++) {
+      sheet.outwards[i] = Memory.after(def.particles, i).outward;
+      sheet.margins.push(Memory.after(def.particles, i).margin);
+      sheet.widestMargin = max(sheet.widestMargin, sheet.margins[i]);
+      if (rest[i].w() == 0) sheet.pin = i;
+    }
+    sheet.faces = newRecords<Face>();
+    for (let i = 0; i < faces.length; i++) sheet.addFace(faces[i]);
+    sheet.ownBodies = newList<i32>();
+    for (let i = 0; i < def.bodyCount; i++) sheet.ownBodies.put(Memory.after(def.bodies, i).id, 1);
+    return sheet;
+  }
+
+  release(): void {
+    this.previous.release();
+    this.outwards.release();
+    this.tree.release();
+    this.margins.release();
+    this.faces.release();
+    this.ownBodies.release();
+    Memory.release(this);
+  }
+
+  @inline isWornOn(body: BodySim): bool {
+    return this.ownBodies.find(body.id) != 0;
+  }
+
+  /** Sets `bounds` to hold the particles for this many more moves like their last. */
+  locate(blocks: Records<ParticleBlock>, origin: Vec3, moves: f32, meter: f32): void {
+    const margin = this.widestMargin + 2 * SPECULATIVE_DISTANCE * meter;
+    const lower = Vec3x4.repeat(splat(Infinity));
+    const upper = Vec3x4.repeat(splat(-Infinity));
+    for (let i = 0; i < blocks.length; i++) {
+      const from = blocks[i].position;
+      const to = from + (from - blocks[i].previous) * splat(moves);
+      lower.set(lower.min(from.min(to)));
+      upper.set(upper.max(from.max(to)));
+    }
+    const lowers = Vec4x4.scatter(lower);
+    const uppers = Vec4x4.scatter(upper);
+    this.origin = origin;
+    this.bounds.lower = lowers.x.min(lowers.y).min(lowers.z.min(lowers.w)) - splat(margin);
+    this.bounds.upper = uppers.x.max(uppers.y).max(uppers.z.max(uppers.w)) + splat(margin);
+    this.pinPosition = blocks[this.pin >> 2].position.lane(this.pin & 3);
+  }
+
+  readPrevious(blocks: Records<ParticleBlock>): void {
+    for (let i = 0; i < blocks.length; i++) this.previous.setBlock(i, blocks[i].previous);
+  }
+
+  writePrevious(blocks: Records<ParticleBlock>): void {
+    for (let i = 0; i < blocks.length; i++) blocks[i].previous = this.previous.block(i);
+  }
+
+  /** The bounds of a particle's path, over this many moves like the present one. */
+  pathOf(particle: i32, moves: f32): Bounds {
+    const from = this.previous[particle];
+    return Bounds.of(from, from).swept((this.positions[particle] - from) * splat(moves));
+  }
+
+  /** Sets the tree's items to the bounds of the faces' paths. */
+  boundFaces(moves: f32): void {
+    const items = this.tree.items;
+    items.resize(this.faces.length);
+    for (let i = 0; i < items.length; i++) {
+      const face = this.faces[i];
+      items[i].set(this.pathOf(face.a, moves).union(this.pathOf(face.b, moves)).union(this.pathOf(face.c, moves)));
+    }
+  }
+
+  /** Sets `outwards` for the start of the substep. */
+  findOutwards(): void {
+    const outwards = this.outwards;
+    for (let i = 0; i < this.count; i++) outwards[i] = zero();
+    for (let i = 0; i < this.faces.length; i++) {
+      const face = this.faces[i];
+      const area = areaOf(face, this.previous);
+      outwards[face.a] = outwards[face.a] + area;
+      outwards[face.b] = outwards[face.b] + area;
+      outwards[face.c] = outwards[face.c] + area;
+    }
+  }
+
+  private addFace(given: Face): void {
+    const outward = this.outwards[given.a] + this.outwards[given.b] + this.outwards[given.c];
+    const isInward = dot(areaOf(given, this.rest), outward).x() < 0;
+    const face = this.faces.append();
+    face.a = given.a;
+    face.b = isInward ? given.c : given.b;
+    face.c = isInward ? given.b : given.c;
+  }
+}
+
+/** A face's normal, whose length is twice its area. */
+export function areaOf(face: Face, x: Points): Vec3 {
+  return cross(x[face.b] - x[face.a], x[face.c] - x[face.a]);
+}
