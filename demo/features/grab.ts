@@ -3,6 +3,7 @@ import { PointerEventTypes, type PointerInfoPre } from "@babylonjs/core/Events/p
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { MmdWorkerModel } from "yuremono";
+import type { Garment, GarmentHit } from "yuremono/cloth";
 import type { RayHit } from "yuremono/physics";
 import { toggle } from "../controls/inputs.js";
 import type { Feature } from "./Feature.js";
@@ -18,6 +19,9 @@ const AIMS = [0, 8, 16].flatMap((radius) =>
 /** Bangs often lie within the head's shape. What is deeper (units) than this behind the first hit is out of reach. */
 const DEEPEST = 1.5;
 
+/** The bodies that used to swing a garment are still there, and stand out from it by up to this much (units). */
+const HIDDEN_DEPTH = 0.7;
+
 /** The spring's rate (rad/s) with the held body alone on it. */
 const SPRING_RATE = 40;
 
@@ -26,9 +30,9 @@ const LONGEST_PULL = 2;
 
 export const grab: Feature<boolean> = {
   name: "Grab",
-  description: "Drag hair or a skirt",
+  description: "Drag hair or cloth",
   control: toggle("Grab", true),
-  attach({ models, stage: { scene } }) {
+  attach({ models, garments, stage: { scene } }) {
     let isOn = false;
     /** The pointer that is down, unless it has missed. The solver's answer comes a moment after the press. */
     let press: { readonly id: number; readonly at: { x: number; y: number }; letGo?: () => void } | undefined;
@@ -41,7 +45,11 @@ export const grab: Feature<boolean> = {
       const rays = AIMS.map(({ x, y }) => rayThrough(scene, own.at.x + x, own.at.y + y));
       const hit = await findSwinging(models, rays).catch(() => undefined);
       if (press !== own) return;
-      press = hit && { ...own, letGo: hold(hit, () => rayThrough(scene, own.at.x, own.at.y)) };
+      const pointerRay = (): Ray => rayThrough(scene, own.at.x, own.at.y);
+      const cloth = findCloth(garments, rays[0]);
+      if (cloth && !(hit && hit.distance < cloth.distance - HIDDEN_DEPTH))
+        press = { ...own, letGo: holdCloth(scene, cloth, pointerRay) };
+      else press = hit && { ...own, letGo: hold(hit, pointerRay) };
     };
     const follow = (info: PointerInfoPre): void => {
       const { pointerId, button, isPrimary } = info.event as PointerEvent;
@@ -82,6 +90,36 @@ async function findSwinging(models: readonly MmdWorkerModel[], rays: readonly Ra
     );
   };
   return (await Promise.all(rays.map(cast))).find((hit) => hit);
+}
+
+interface ClothHit extends GarmentHit {
+  readonly garment: Garment;
+}
+
+/** The nearest cloth on a ray, of the garments that have not faded out. */
+function findCloth(garments: Iterable<Garment>, { origin, direction }: Ray): ClothHit | undefined {
+  const hits = [...garments].flatMap((garment) => {
+    const hit = garment.weight > 0 && garment.castRay(origin, direction);
+    return hit ? [{ ...hit, garment }] : [];
+  });
+  return hits.sort((a, b) => a.distance - b.distance).at(0);
+}
+
+/**
+ * Keeps the cloth that was hit on the pointer's ray.
+ *
+ * @returns The function that lets go.
+ */
+function holdCloth(scene: Scene, { garment, position, distance }: ClothHit, pointerRay: () => Ray): () => void {
+  const grip = garment.grab(position);
+  const listener = scene.onAfterRenderObservable.add(() => {
+    const { origin, direction } = pointerRay();
+    grip.moveTo(origin.add(direction.scale(distance)));
+  });
+  return () => {
+    listener.remove();
+    grip.release();
+  };
 }
 
 /**

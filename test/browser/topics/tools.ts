@@ -45,6 +45,31 @@ export function testTools(visit) {
     });
   }
 
+  it("lets the mouse drag the cape, and lets that fall", async () => {
+    const rightEdge = () =>
+      tab.page.evaluate(() => {
+        const cape = demo.scene.getMeshByName("cape");
+        cape.skeleton.prepare(true);
+        return Math.max(...cape.getPositionData(true).filter((_, i) => i % 3 === 0));
+      });
+    const pointer = await tab.pointer("the mouse");
+    await tab.orbit(180);
+    await tab.render();
+    await tab.step(60);
+    const [before, hips] = [await rightEdge(), await tab.locate("下半身")];
+    await pointer.down(hips.x - 15, hips.y + 10);
+    await tab.step(5);
+    await pointer.move(hips.x - 110, hips.y - 20);
+    await tab.render();
+    await tab.step(40);
+    expect(await rightEdge()).toBeGreaterThan(before + 1.5);
+    expect(await tab.page.evaluate(() => demo.runtime.models[0].world.joints)).toEqual([]);
+    await pointer.up();
+    await tab.step(180);
+    expect(await rightEdge()).toBeLessThan(before + 0.7);
+    await tab.orbit(0);
+  });
+
   it("throws balls that bounce off her, keeps the last eight, and loses them without a floor", async () => {
     const balls = () =>
       tab.page.evaluate(() => demo.scene.meshes.filter(({ name }) => name === "ball").map((m) => m.position.asArray()));
