@@ -1,7 +1,7 @@
 import { CapsuleSet } from "../geometry/particles/CapsuleSet";
 import { TaperedCapsule } from "../math/TaperedCapsule";
 import { CapsuleDef, ClothDef, TargetBlock } from "../protocol/clothRecords";
-import { ParticleBlock, Points, blocksFor } from "../math/Particles";
+import { IndexQuad, ParticleBlock, Points, blocksFor } from "../math/Particles";
 import { ObstacleSet } from "../geometry/particles/ObstacleSet";
 import { Archive } from "../protocol/Archive";
 import { List, Records, newList, newRecords, zeroedRecords } from "../base/Buffer";
@@ -34,6 +34,9 @@ export class GarmentSim {
   particles: Records<SkinnedPoint>;
   /** For each particle, the share of it that is drawn with the skin: 1 at a pin, and 0 far from any. */
   skinShares: List<f32>;
+  /** For each particle, the nearest pin, and how much it follows its own skin (1) and not that pin's (0). */
+  pins: Records<IndexQuad>;
+  followShares: List<f32>;
   /** Each particle's limits against the skinned pose, in world units. */
   maxDistances: List<f32>;
   backstops: List<f32>;
@@ -77,6 +80,9 @@ export class GarmentSim {
     garment.particles = zeroedRecords<SkinnedPoint>(particleCount);
     garment.skinShares = newList<f32>();
     garment.skinShares.zero(4 * blocks);
+    garment.pins = zeroedRecords<IndexQuad>(blocks);
+    garment.followShares = newList<f32>();
+    garment.followShares.zero(4 * blocks);
     garment.maxDistances = newList<f32>();
     garment.maxDistances.zero(4 * blocks);
     garment.backstops = newList<f32>();
@@ -126,6 +132,8 @@ export class GarmentSim {
     Memory.release(this.anchor);
     this.particles.release();
     this.skinShares.release();
+    this.pins.release();
+    this.followShares.release();
     this.maxDistances.release();
     this.backstops.release();
     this.solved.release();

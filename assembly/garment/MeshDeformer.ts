@@ -2,7 +2,13 @@
 // frames as they would be to bones. That keeps a mesh's own normals, works for any winding, and lets a coarse sheet
 // carry layers and trimmings in their order.
 //
-// The coarse sheet cannot show how the bones deform the mesh between its particles. A particle's shape share ρ adds
+// A frame that turned all of a vertex's offset would overshoot a bend by as much as plain interpolation falls short of
+// it. So the offset of p, the blend of the vertex's particles at rest, is half turned and half interpolated: Phong
+// deformation (James 2020). With pᵢ a particle at rest, xᵢ its present place and Aᵢ the change of its frame:
+//
+//   Mᵢ x₀ = xᵢ + Aᵢ (x₀ − (p + pᵢ) / 2)
+//
+// The coarse sheet cannot show how the bones deform the mesh between its particles. A particle's detail share ρ adds
 // that detail back. With M the motion of its frame, and T the motion that the skinned particles would give it:
 //
 //   x = Σ wᵢ (Mᵢ − ρᵢ Tᵢ) x₀ + (Σ wᵢ ρᵢ) skinned(x₀)
@@ -11,13 +17,19 @@
 import { Points } from "../math/Particles";
 import { List, Records, newList, newRecords } from "../base/Buffer";
 import { Memory } from "../base/memory";
-import { one, splat, zero } from "../math/floats";
+import { TINY, one, splat, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Vec3, cross, dot, lengthSquared, normalize } from "../math/vec3";
 import { Influences, SkinnedPoint } from "./skinning";
 
 /** An edge that is too long by less than this share is not worth another pass. */
 const NOTABLE_EXCESS = <f32>0.1;
+
+/** A particle that is this far from its target (model units) shows half the rig's detail, which may lie in a limb. */
+const DETAIL_REACH = <f32>0.2;
+
+/** Weights that should sum to 1 miss it by less than this. */
+const NEGLIGIBLE_WEIGHT = <f32>1e-6;
 
 /** A neighbour's part in the two tangents of a particle: a least-squares fit of the deformation. */
 @shared
@@ -36,8 +48,6 @@ export class DrawnVertex {
   skin: SkinnedPoint;
   /** Near a pin these weights sum to less than 1, and the skin takes the rest. */
   particles: Influences;
-  /** The weight of the skinned position: Σ wᵢ ρᵢ, and what the particles' weights leave. */
-  skinWeight: f32;
 }
 
 @unmanaged
@@ -46,10 +56,12 @@ export class MeshDeformer {
   /** Three floats for each vertex, and one to spare. */
   positions: List<f32>;
   normals: List<f32>;
-  shapeShares: List<f32>;
+  detailShares: List<f32>;
   private spokes: Records<Spoke>;
   /** Particle i's spokes end at `spokeEnds[i]`. */
   private spokeEnds: List<i32>;
+  /** For each vertex, p / 2. */
+  private pivots: List<Vec3>;
   /** For each particle: from the rest pose into its frame, and from the rest pose to the present one. */
   private inverseRestFrames: Records<Mat4>;
   private motions: Records<Mat4>;
@@ -59,7 +71,8 @@ export class MeshDeformer {
     surface.vertices = newRecords<DrawnVertex>();
     surface.positions = newList<f32>();
     surface.normals = newList<f32>();
-    surface.shapeShares = newList<f32>();
+    surface.detailShares = newList<f32>();
+    surface.pivots = newList<Vec3>();
     surface.spokes = newRecords<Spoke>();
     surface.spokeEnds = newList<i32>();
     surface.inverseRestFrames = newRecords<Mat4>();
@@ -71,7 +84,8 @@ export class MeshDeformer {
     this.vertices.release();
     this.positions.release();
     this.normals.release();
-    this.shapeShares.release();
+    this.detailShares.release();
+    this.pivots.release();
     this.spokes.release();
     this.spokeEnds.release();
     this.inverseRestFrames.release();
@@ -91,7 +105,17 @@ export class MeshDeformer {
     while (this.spokeEnds.length < count) this.spokeEnds.push(this.spokes.length);
     this.inverseRestFrames.resize(count);
     this.motions.resize(count);
-    for (let i = 0; i < count; i++) this.inverseRestFrames[i].set(inverseOf(this.frame(rest, i)));
+    for (let i = 0; i < count; i++) {
+      const frame = this.frame(rest, i);
+      this.motions[i].set(frame);
+      frame.origin = (frame.origin * splat(0.5)).withW(one());
+      this.inverseRestFrames[i].set(inverseOf(frame));
+    }
+    this.pivots.resize(this.vertices.length);
+    for (let i = 0; i < this.vertices.length; i++) {
+      const blended = this.vertices[i].particles.blend(this.motions).origin;
+      this.pivots[i] = blended * (splat(0.5) / blended.wwww().max(splat(TINY)));
+    }
     this.positions.zero(3 * this.vertices.length + 1);
     this.normals.zero(3 * this.vertices.length + 1);
   }
@@ -105,16 +129,23 @@ export class MeshDeformer {
   deform(particles: Points, skinned: Points, skinning: Records<Mat4>, weight: f32): void {
     for (let i = 0; i < this.motions.length; i++) {
       const frame = this.frame(particles, i);
-      if (this.shapeShares[i] > 0) frame.set(frame + this.frame(skinned, i).weighted(splat(-this.shapeShares[i])));
+      const share =
+        this.detailShares[i] / (1 + lengthSquared(particles[i] - skinned[i]) / (DETAIL_REACH * DETAIL_REACH));
+      if (share > 0) frame.set(frame + this.frame(skinned, i).weighted(splat(-share)));
       this.motions[i].set(frame.weighted(splat(weight)) * this.inverseRestFrames[i]);
     }
     for (let i = 0; i < this.vertices.length; i++) {
       const vertex = this.vertices[i];
       const motion = vertex.particles.blend(this.motions);
-      const skinWeight = <f32>1 - weight + weight * vertex.skinWeight;
-      if (skinWeight > 0) motion.set(motion + vertex.skin.bones.blend(skinning).weighted(splat(skinWeight)));
-      const position = motion.point(vertex.skin.position);
-      const normal = motion.direction(vertex.skin.normal);
+      // The fourth lane of an origin has summed the weights wᵢ (1 − ρᵢ). The skin takes the rest.
+      const skinWeight = <f32>1 - motion.origin.w();
+      let position = motion.point(vertex.skin.position - this.pivots[i]);
+      let normal = motion.direction(vertex.skin.normal);
+      if (skinWeight > NEGLIGIBLE_WEIGHT) {
+        const skin = vertex.skin.bones.blend(skinning);
+        position += skin.point(vertex.skin.position) * splat(skinWeight);
+        normal += skin.direction(vertex.skin.normal) * splat(skinWeight);
+      }
       this.positions.setLanes(3 * i, position);
       this.normals.setLanes(3 * i, normalize(normal));
     }

@@ -4,6 +4,9 @@
 //   extrapolated   along its own velocity: right for cloth that swings free
 //   skinned        at its old offset from the skin: right at the pins, and after a jump or a late result
 //
+// Where rigid bodies swing the skin and the cloth goes its own way, the offset is from the nearest pin. The rig's
+// flutter would otherwise be added to the cloth's.
+//
 // Then the bodies sweep from where they were then to where they are drawn, and push the particles before them.
 import { ContactPlanes } from "../protocol/clothRecords";
 import { Packet } from "../protocol/Packet";
@@ -45,11 +48,16 @@ export function composeGarment(
   const trust = splat(max<f32>(0, 1 - max<f32>(0, age - MAX_EXTRAPOLATION) / FADE_STEPS));
   const results = clothResults(front, rig.world, garment.cloth);
   const planes = clothPlanes(front, rig.world, garment.cloth);
+  const skinMoves = garment.points;
+  for (let i = 0; i < garment.shown.length; i++)
+    skinMoves.setBlock(i, garment.targets[i].position - (turn * Memory.after(results, i).target + shift));
   for (let i = 0; i < garment.shown.length; i++) {
     const result = Memory.after(results, i);
     const skin = garment.targets[i].position;
     const solved = turn * result.position + shift;
-    const skinned = skin + turn * (result.position - result.target);
+    const pinShare = (one() - garment.followShares.lanes(4 * i)) * trust;
+    const skinMove = skinMoves.block(i);
+    const skinned = solved + skinMove + (skinMoves.pick(garment.pins[i]) - skinMove) * pinShare;
     const slip = solved + turn * result.velocity * lead - skinned;
     const allowed = splat(MAX_SLIP * rig.scale) / slip.lengthSquared().max(splat(TINY)).sqrt();
     const blended = skinned + slip * (allowed.min(one() - garment.skinShares.lanes(4 * i)) * trust);

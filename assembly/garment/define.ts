@@ -27,6 +27,10 @@ class GarmentParticleDef {
   skin: SkinnedPoint;
   /** How much the particle is drawn with the skin: 1 at a pin, and 0 far from any. */
   skinShare: f32;
+  /** How much that skin is its own (1), and not its pin's (0). */
+  followShare: f32;
+  /** How much of the bones' deformation shows in the mesh around it. */
+  detailShare: f32;
 }
 
 /** Creates a garment from the GarmentDef at an address, which the caller may free afterwards. */
@@ -89,7 +93,9 @@ function defineParticle(garment: GarmentSim, index: i32, def: GarmentParticleDef
   garment.skinShares[index] = def.skinShare;
   garment.maxDistances[index] = simulated.maxDistance;
   garment.backstops[index] = simulated.backstop;
-  garment.deformer.shapeShares.push(simulated.shapeShare);
+  garment.followShares[index] = def.followShare;
+  garment.pins[index >> 2].setLane(index & 3, simulated.tetherPin);
+  garment.deformer.detailShares.push(def.detailShare);
 }
 
 function addObstacle(garment: GarmentSim, def: ObstacleDef): void {

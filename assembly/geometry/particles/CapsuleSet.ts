@@ -1,18 +1,25 @@
 // The body under a garment, as tapered capsules with the relief of its skin, and the contacts that keep the cloth off it.
 //
 // A tailor's cloth may lie nearer to the skin than its margin. So each particle has its own clearance from each capsule:
-// its margin, or less if the rest pose has less. Cloth as it was modelled touches nothing.
+// its margin, or less if the rest pose has less. It gains the rest of its margin as it slides along that capsule.
 import { List, Records, zeroedRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { TINY, one, splat, zero } from "../../math/floats";
 import { ParticleBlock, Points } from "../../math/Particles";
+import { Vec3x4 } from "../../math/Vec3x4";
 import { ClothDef, TargetBlock } from "../../protocol/clothRecords";
 import { ContactSearch } from "./ContactSearch";
 import { ContactSheet, isOnWrongSide, zeros } from "./ContactSheet";
 import { frictionShare } from "./Obstacle";
 import { Relief } from "./Relief";
 import { SurfaceContacts } from "./surfaceContacts";
-import { SweptCapsule } from "./SweptCapsule";
+import { CapsuleHit, SweptCapsule } from "./SweptCapsule";
+
+/** Cloth that is modelled on the skin, or in it, is lifted by this share of the search's margin. More would stretch it. */
+const REST_LIFT = <f32>0.4;
+
+/** The squared sine of the narrowest crease that is left in one pass. A narrower one would shoot the cloth out. */
+const NARROWEST_CREASE = <f32>0.25;
 
 @unmanaged
 export class CapsuleSet {
@@ -24,6 +31,8 @@ export class CapsuleSet {
   /** Scratch: the blocks' particles, for work that picks them by index. */
   private positions: Points;
   private previous: Points;
+  /** Scratch: for each block, how far firm capsules have pushed it in this pass. */
+  private pushes: Records<Vec3x4>;
 
   static create(def: ClothDef): CapsuleSet {
     const set = Memory.allocate<CapsuleSet>();
@@ -32,6 +41,7 @@ export class CapsuleSet {
     set.search = ContactSearch.create(set.sheet);
     set.positions = Points.create(set.sheet.reaches.length);
     set.previous = Points.create(set.sheet.reaches.length);
+    set.pushes = zeroedRecords<Vec3x4>(set.sheet.reaches.length);
     set.insets = zeros(cells * def.capsuleCount);
     memory.copy(set.insets.data, def.insets, set.insets.length * sizeof<f32>());
     set.reliefs = zeroedRecords<Relief>(def.capsuleCount);
@@ -53,6 +63,7 @@ export class CapsuleSet {
     this.search.release();
     this.positions.release();
     this.previous.release();
+    this.pushes.release();
     Memory.release(this);
   }
 
@@ -73,6 +84,7 @@ export class CapsuleSet {
   /** Moves the particles out of the capsules, in a move that takes `time`. */
   solveParticles(blocks: Records<ParticleBlock>, friction: f32, time: f32): void {
     const all = this.search.particleContacts;
+    for (let i = 0; i < blocks.length; i++) this.pushes[i].set(Vec3x4.repeat(zero()));
     for (let i = 0; i < all.length; i++) {
       const contacts = all[i];
       const block = blocks[contacts.block];
@@ -82,6 +94,11 @@ export class CapsuleSet {
       block.position += hit.normal * hit.depth - slide * frictionShare(slide, hit.depth - hit.oldDepth, friction);
       // Overlap from before the move is undone without giving the particle speed.
       block.previous += hit.normal * hit.oldDepth;
+      if (!capsule.isFirm) continue;
+      const escape = escapeFromCrease(this.pushes[contacts.block], hit);
+      block.position += escape;
+      block.previous += escape;
+      this.pushes[contacts.block].set(this.pushes[contacts.block] + hit.normal * hit.depth);
     }
   }
 
@@ -107,12 +124,10 @@ export class CapsuleSet {
   /** @param overlaps If given, nothing moves. It takes each corner's deepest penetration, laid out as the clearances. */
   private solveSurface(contacts: SurfaceContacts, time: f32, overlaps: List<f32> | null): void {
     const capsule = this.capsules[contacts.capsule];
-    const weights = contacts.nearestWeights(this.positions, capsule.after);
-    const isInside = (weights.x.min(weights.y).min(weights.z) >= zero()) & contacts.usedLanes;
-    if (!isInside.any()) return;
+    const weights = contacts.weights;
     const point = contacts.blend(this.positions, weights);
     const from = contacts.blend(this.previous, weights);
-    const hit = capsule.sweep(from, point, contacts.clearances.dot(weights), isInside, time);
+    const hit = capsule.sweep(from, point, contacts.clearances.dot(weights), contacts.usedLanes, time);
     let isHit = hit.depth > zero();
     if (!isHit.any()) return;
     if (capsule.isCovered) {
@@ -144,7 +159,8 @@ export class CapsuleSet {
   /** Takes back from the clearances what the rest pose has no room for, first at the particles and then between them. */
   private fitClearances(def: ClothDef): void {
     const lanes = this.sheet.lanes;
-    const clearances = this.sheet.clearances;
+    const clearances = this.sheet.restClearances;
+    const lift = REST_LIFT * this.sheet.margin;
     const rest = zeroedRecords<ParticleBlock>(lanes >> 2);
     for (let i = 0; i < lanes; i++) {
       // The spare lanes of the last block repeat its last particle, so that they widen no bounds.
@@ -160,8 +176,11 @@ export class CapsuleSet {
         const share = capsule.nearestShare(capsule.after, rest[block].position);
         const offset = rest[block].position - capsule.after.centresAt(share);
         const distance = offset.lengthSquared().max(splat(TINY)).sqrt();
-        const gap = distance - capsule.after.radiiAt(share) + capsule.relief.insetsAt(share, offset * (one() / distance));
-        clearances.setLanes(i * lanes + 4 * block, gap.min(clearances.lanes(i * lanes + 4 * block)));
+        const normal = offset * (one() / distance);
+        const station = capsule.relief.stationsOf(share, normal);
+        const gap = distance - capsule.after.radiiAt(share) + capsule.relief.insetsAt(station, normal);
+        clearances.setLanes(i * lanes + 4 * block, (gap + splat(lift)).min(this.sheet.margins.lanes(4 * block)));
+        this.sheet.restStations.setLanes(i * lanes + 4 * block, station);
       }
     }
     const overlaps = zeros(clearances.length);
@@ -169,8 +188,20 @@ export class CapsuleSet {
     this.findContacts(rest, 0);
     this.gather(rest);
     for (let i = 0; i < all.length; i++) this.solveSurface(all[i], Infinity, overlaps);
-    for (let i = 0; i < clearances.length; i++) clearances[i] -= overlaps[i];
+    for (let i = 0; i < clearances.length; i++) clearances[i] -= max<f32>(0, overlaps[i] - lift);
     overlaps.release();
     rest.release();
   }
+}
+
+/**
+ * Where two limbs overlap, each pushes cloth into the other. This is the slide along the second that undoes as much of
+ * the first's push as the second has taken back, and so leads out of the crease between them.
+ */
+function escapeFromCrease(earlierPush: Vec3x4, hit: CapsuleHit): Vec3x4 {
+  const first = earlierPush * (one() / earlierPush.lengthSquared().max(splat(TINY)).sqrt());
+  const cosine = first.dot(hit.normal).min(zero());
+  return (
+    (first - hit.normal * cosine) * ((-cosine * hit.depth) / (one() - cosine * cosine).max(splat(NARROWEST_CREASE)))
+  );
 }

@@ -36,6 +36,8 @@ export class ContactSearch {
   private bounds: Records<Bounds>;
   /** The rest are for the capsule that is being searched. Each particle's gap, less what may close of it. */
   private gaps: List<f32>;
+  /** The clearance from the skin of each particle whose gap is finite. */
+  private clearances: List<f32>;
   /** The most that may close of the gap of any particle near the capsule. */
   private closing: f32;
   /** Edges or faces whose corners are near the capsule, until there are four to test. */
@@ -49,6 +51,7 @@ export class ContactSearch {
     search.blockBounds = zeroedRecords<Bounds>(sheet.reaches.length);
     search.bounds = zeroedRecords<Bounds>(1);
     search.gaps = zeros(sheet.lanes);
+    search.clearances = zeros(sheet.lanes);
     search.candidates = Memory.allocate<SurfaceContacts>();
     return search;
   }
@@ -59,6 +62,7 @@ export class ContactSearch {
     this.blockBounds.release();
     this.bounds.release();
     this.gaps.release();
+    this.clearances.release();
     Memory.release(this.candidates);
     Memory.release(this);
   }
@@ -89,7 +93,10 @@ export class ContactSearch {
     let isNear = false;
     for (let block = 0; block < blocks.length; block++) {
       this.gaps.setLanes(4 * block, splat(Infinity));
-      if (bounds.overlaps(this.blockBounds[block]) && this.addParticles(blocks[block], block, capsule, index, movesAhead))
+      if (
+        bounds.overlaps(this.blockBounds[block]) &&
+        this.addParticles(blocks[block], block, capsule, index, movesAhead)
+      )
         isNear = true;
     }
     if (isNear) this.addSurfaces(positions, capsule, index);
@@ -108,8 +115,11 @@ export class ContactSearch {
     const reach = splat(sheet.reaches[at]);
     if (!(room - closing < reach).any()) return false;
 
-    const inset = capsule.relief.insetsAt(share, offset * (one() / distance));
-    const clearance = sheet.clearances.lanes(index * sheet.lanes + 4 * at) - inset;
+    const normal = offset * (one() / distance);
+    const station = capsule.relief.stationsOf(share, normal);
+    const fromSkin = sheet.clearancesAt(index, at, station);
+    const clearance = fromSkin - capsule.relief.insetsAt(station, normal);
+    this.clearances.setLanes(4 * at, fromSkin);
     // A pin that a limb has swallowed cannot be freed, and its edges would only be flung about.
     let isIgnored = (room - clearance < splat(-sheet.margin)).unless(block.isFree);
     if (capsule.isCovered)
@@ -141,14 +151,17 @@ export class ContactSearch {
       const a = gaps[edge.a];
       const b = gaps[edge.b];
       // Where one end is much the nearer, no point between is nearer still.
-      if ((a < sag || b < sag) && abs(a - b) < 4 * sag && sag > negligible) this.propose(edge, positions, capsule);
+      if (min(a, b) < sag && abs(a - b) < 4 * sag && sag > negligible) this.propose(edge, positions, capsule);
     }
     this.testCandidates(positions, capsule);
     for (let feature = Feature.FaceOnA; feature <= Feature.FaceOnB; feature++) {
       this.candidates.feature = feature;
       for (let i = 0; i < sheet.faces.length; i++) {
         const face = sheet.faces[i];
-        if (gaps[face.a] + gaps[face.b] + gaps[face.c] < 2 * face.length && face.widthSquared * perRadius > sheet.margin)
+        if (
+          gaps[face.a] + gaps[face.b] + gaps[face.c] < 2 * face.length &&
+          face.widthSquared * perRadius > sheet.margin
+        )
           this.propose(face, positions, capsule);
       }
       this.testCandidates(positions, capsule);
@@ -158,15 +171,11 @@ export class ContactSearch {
   private propose(span: Span, positions: Points, capsule: SweptCapsule): void {
     const candidates = this.candidates;
     const lane = candidates.count++;
-    const first = candidates.capsule * this.sheet.lanes;
-    const clearances = this.sheet.clearances;
+    const clearances = this.clearances;
     candidates.a.setLane(lane, span.a);
     candidates.b.setLane(lane, span.b);
     candidates.c.setLane(lane, span.c);
-    candidates.clearances.setLane(
-      lane,
-      vec3(clearances[first + span.a], clearances[first + span.b], clearances[first + span.c]),
-    );
+    candidates.clearances.setLane(lane, vec3(clearances[span.a], clearances[span.b], clearances[span.c]));
     if (candidates.count == 4) this.testCandidates(positions, capsule);
   }
 
@@ -179,10 +188,11 @@ export class ContactSearch {
     const share = capsule.nearestShare(capsule.after, point);
     const offset = point - capsule.after.centresAt(share);
     const distance = offset.lengthSquared().max(splat(TINY)).sqrt();
-    const inset = capsule.relief.insetsAt(share, offset * (one() / distance));
+    const normal = offset * (one() / distance);
+    const inset = capsule.relief.insetsAt(capsule.relief.stationsOf(share, normal), normal);
     const gap = distance - capsule.after.radiiAt(share) + inset - candidates.clearances.dot(weights);
     const isNear = gap < splat(this.closing + this.sheet.margin);
-    const isBetweenCorners = weights.largest() < one();
+    const isBetweenCorners = (weights.largest() < one()) & (weights.x.min(weights.y).min(weights.z) >= zero());
     const freedom = this.sheet.freedom;
     for (let lanes = (isNear & isBetweenCorners & candidates.usedLanes).bits(); lanes; lanes &= lanes - 1) {
       const from = ctz(lanes);
@@ -194,6 +204,7 @@ export class ContactSearch {
       contacts.a.setLane(lane, a);
       contacts.b.setLane(lane, b);
       contacts.c.setLane(lane, c);
+      contacts.weights.setLane(lane, weights.lane(from));
       contacts.clearances.setLane(lane, candidates.clearances.lane(from) - splat(inset.lane(from)));
       contacts.freedom.setLane(lane, vec3(freedom[a], freedom[b], freedom[c]));
     }
@@ -206,11 +217,10 @@ export class ContactSearch {
     const candidates = this.candidates;
     if (all.length) {
       const last = all[all.length - 1];
-      if (last.count < 4 && last.capsule == candidates.capsule && last.feature == candidates.feature) return last;
+      if (last.count < 4 && last.capsule == candidates.capsule) return last;
     }
     const contacts = all.appendZeroed();
     contacts.capsule = candidates.capsule;
-    contacts.feature = candidates.feature;
     return contacts;
   }
 }

@@ -1,7 +1,7 @@
 // What the contacts with capsules need to know of a cloth.
 import { List, Records, newList, newRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
-import { Mask, splat, zero } from "../../math/floats";
+import { Floats, Mask, splat, zero } from "../../math/floats";
 import { Points, blocksFor } from "../../math/Particles";
 import { lengthSquared } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
@@ -9,6 +9,9 @@ import { ClothDef, TargetBlock } from "../../protocol/clothRecords";
 
 /** A covered capsule is on the wrong side of the cloth where the cosine from its normal to the cloth's is below this. */
 const WRONG_SIDE_COSINE = <f32>-0.3;
+
+/** The clearance that a particle gains for each unit that it slides from its rest place. It is below the friction of cotton. */
+const CLEARANCE_SLOPE = <f32>0.25;
 
 /** An edge, whose third corner repeats its second, or a face. */
 @unmanaged
@@ -28,8 +31,11 @@ export class ContactSheet {
   lanes: i32;
   /** Contacts are made this far ahead of a touch: the speculative distance. */
   margin: f32;
-  /** For each capsule, how far each particle keeps from its skin. */
-  clearances: List<f32>;
+  /** How far each particle keeps from the skin, where there is room. */
+  margins: List<f32>;
+  /** For each capsule, how far each particle keeps from its skin at rest, and where along the capsule that is. */
+  restClearances: List<f32>;
+  restStations: List<f32>;
   /** For each particle, 1 if it is free. */
   freedom: List<f32>;
   /** For each block, how far from its particles a capsule can touch them or their edges. */
@@ -42,13 +48,15 @@ export class ContactSheet {
   /** For each particle, the sign that turns its target's normal outwards. */
   private facings: List<f32>;
 
-  /** Each clearance starts as its particle's margin. A cloth with no capsules gets an empty sheet. */
+  /** The caller fills in the rest clearances and stations. A cloth with no capsules gets an empty sheet. */
   static create(def: ClothDef): ContactSheet {
     const sheet = Memory.allocate<ContactSheet>();
     const blocks = def.capsuleCount ? blocksFor(def.particleCount) : 0;
     sheet.lanes = 4 * blocks;
     sheet.margin = def.contactMargin;
-    sheet.clearances = zeros(sheet.lanes * def.capsuleCount);
+    sheet.margins = zeros(sheet.lanes);
+    sheet.restClearances = zeros(sheet.lanes * def.capsuleCount);
+    sheet.restStations = zeros(sheet.lanes * def.capsuleCount);
     sheet.freedom = zeros(sheet.lanes);
     sheet.facings = zeros(sheet.lanes);
     sheet.reaches = zeros(blocks);
@@ -61,7 +69,9 @@ export class ContactSheet {
   }
 
   release(): void {
-    this.clearances.release();
+    this.margins.release();
+    this.restClearances.release();
+    this.restStations.release();
     this.freedom.release();
     this.facings.release();
     this.reaches.release();
@@ -77,14 +87,20 @@ export class ContactSheet {
     this.outwards.setBlock(block, target.normal * this.facings.lanes(4 * block));
   }
 
+  /** How far the four particles of a block keep from a capsule's skin, at these stations along it. */
+  clearancesAt(capsule: i32, block: i32, station: Floats): Floats {
+    const index = capsule * this.lanes + 4 * block;
+    const slide = (station - this.restStations.lanes(index)).abs();
+    return (this.restClearances.lanes(index) + slide * splat(CLEARANCE_SLOPE)).min(this.margins.lanes(4 * block));
+  }
+
   private define(def: ClothDef): void {
     for (let i = 0; i < def.particleCount; i++) {
       const particle = Memory.after(def.particles, i);
       this.freedom[i] = f32(particle.inverseMass > 0);
       this.facings[i] = particle.facing;
       this.extendReach(def, i, this.margin);
-      for (let capsule = 0; capsule < def.capsuleCount; capsule++)
-        this.clearances[capsule * this.lanes + i] = particle.margin;
+      this.margins[i] = particle.margin;
     }
     for (let i = 0; i < def.edgeCount; i++) {
       const edge = Memory.after(def.edges, i);

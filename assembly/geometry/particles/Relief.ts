@@ -14,8 +14,9 @@ export class Relief {
   private axis: Vec3;
   private side: Vec3;
   private third: Vec3;
-  /** The share of the rows that lie between the two end spheres' centres. */
-  private shankShare: Floats;
+  /** The lengths between the two end spheres' centres, and over their caps. */
+  private shank: Floats;
+  private caps: Floats;
   /** The address of `size` rows of `size` insets. */
   insets: usize;
   size: i32;
@@ -27,19 +28,23 @@ export class Relief {
     this.axis = axis / length;
     this.side = capsule.side;
     this.third = cross(this.axis, capsule.side);
-    this.shankShare = length / (length + capsule.a.wwww() + capsule.b.wwww());
+    this.shank = length;
+    this.caps = capsule.a.wwww() + capsule.b.wwww();
   }
 
-  /** The insets in these unit directions, from the spheres that lie these shares of the way along the capsule. */
-  insetsAt(share: Floats, normal: Vec3x4): Floats {
-    const onCaps = (normal.dot(Vec3x4.repeat(this.axis)) + one()) * splat(0.5);
+  /** How far from the first tip the surface is, in these unit directions from the spheres at these shares of the axis. */
+  stationsOf(share: Floats, normal: Vec3x4): Floats {
+    return share * this.shank + (normal.dot(Vec3x4.repeat(this.axis)) + one()) * splat(0.5) * this.caps;
+  }
+
+  insetsAt(station: Floats, normal: Vec3x4): Floats {
     const x = normal.dot(Vec3x4.repeat(this.side));
     const y = normal.dot(Vec3x4.repeat(this.third));
     const slope = y / (x.abs() + y.abs()).max(splat(TINY));
     const turn = (x >= zero()).choose(one() + slope, splat(3) - slope) * splat(0.25);
 
     const cells = splat(<f32>(this.size - 1));
-    const row = lerp(onCaps, share, this.shankShare) * cells;
+    const row = (station * cells) / (this.shank + this.caps);
     const column = turn * cells;
     const firstRow = cellOf(row, this.size);
     const firstColumn = cellOf(column, this.size);

@@ -26,6 +26,8 @@ export class SurfaceContacts {
   a: IndexQuad;
   b: IndexQuad;
   c: IndexQuad;
+  /** The barycentric weights of the points that are tested. They stay from one search to the next. */
+  weights: Vec3x4;
   clearances: Vec3x4;
   /** 1 at a free corner, and 0 at a pin. */
   freedom: Vec3x4;

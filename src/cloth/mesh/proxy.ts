@@ -9,6 +9,9 @@ import { Sheet } from "./Sheet.js";
 
 export const NO_OWNER = -1;
 
+/** Weights go by inverse distance, with this share of the spacing added. Steeper ones would stretch the mesh's short edges. */
+const SOFTENING = 0.5;
+
 export interface Proxy {
   readonly sheet: Sheet;
   /** The dense point that each coarse one lies on. */
@@ -43,15 +46,19 @@ export function buildProxy(
   const { sheet, owners } = origins.length < seeds.length ? joinSeeds(space, dense, layers, origins) : trial;
 
   const influencesOn = (point: number): Influences => {
-    const owner = owners[point];
-    if (origins[owner] === point) return heaviestFour([[owner, 1]]);
-    const near = [owner, ...sheet.neighbours[owner]].map(
-      (index) => [index, distance(dense.positions, point, origins[index])] as const,
-    );
+    const lengthTo = (index: number): number => distance(dense.positions, point, origins[index]);
+    // The way along the cloth may lead through a tie between layers, and so past a nearer point.
+    let nearest = owners[point];
+    for (let from = NO_OWNER; from !== nearest;) {
+      from = nearest;
+      for (const index of sheet.neighbours[from]) if (lengthTo(index) < lengthTo(nearest)) nearest = index;
+    }
+    const near = [nearest, ...sheet.neighbours[nearest]].map((index) => [index, lengthTo(index)] as const);
     // A weight fades to nothing as its point becomes the fifth nearest, so that the surface has no steps.
     const sorted = near.map(([, length]) => length).sort((a, b) => a - b);
     const horizon = 1.001 * (sorted[4] ?? 1.5 * sorted[sorted.length - 1]);
-    return heaviestFour(near.map(([index, length]) => [index, Math.max(0, 1 - length / horizon) ** 2 / length]));
+    const weightAt = (length: number): number => Math.max(0, 1 - length / horizon) / (length + SOFTENING * spacing);
+    return heaviestFour(near.map(([index, length]) => [index, weightAt(length)]));
   };
   return { sheet, origins, owners, influencesOn };
 }

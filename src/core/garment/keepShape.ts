@@ -1,4 +1,5 @@
-// What the option `keepShape` means to the solver. See assembly/solvers/cloth/ShapeKeeper.ts.
+// What the option `keepShape` means to the solver and on screen. See assembly/solvers/cloth/ShapeKeeper.ts.
+import type { Fabric } from "../../cloth/fabrics.js";
 import type { ParticleDef } from "../../wasm/records.generated.js";
 
 /** The default where rigid bodies swing the cloth. It keeps pleats and flare, and still moves as cloth. */
@@ -7,8 +8,8 @@ export const SWUNG_KEEP_SHAPE = 0.6;
 /** The spring's natural frequency at a `keepShape` of one half (rad/s). Gravity stretches it by 0.44 units, or 3.5 cm. */
 const MIDDLE_FREQUENCY = 15;
 
-/** The spring's damping ratio. It ends a flutter within a swing or two. */
-const DAMPING_RATIO = 0.5;
+/** The spring's damping ratio. At 1, cloth comes back to its shape without overshooting it. */
+const DAMPING_RATIO = 1;
 
 /** However stiff the spring, cloth that a limb has pushed aside takes this long to come back (s), so that it does not snap. */
 const RETURN_TIME = 1 / 30;
@@ -16,7 +17,14 @@ const RETURN_TIME = 1 / 30;
 /** The stiffness at a `keepShape` of 1, as a multiple of that at one half. Gravity then moves nothing that a float can tell. */
 const MAX_STIFFNESS_RATIO = 1e5;
 
-const SHARE_EXPONENT = 8;
+/** Rigs stretch cloth freely. The share of that which is taken on is this power of `keepShape`: an eighth at the default. */
+const STRETCH_EXPONENT = 4;
+
+/** From this `keepShape` on, the cloth is near enough to the rig to be drawn with the rig's own creases and flutter. */
+const RIG_LOOK_FROM = 0.8;
+
+/** Pleats, hems and linings make clothes stiffer than their fabric: this many times, at a `keepShape` of 1. */
+const MAX_BEND_STIFFENING = 100;
 
 export function describeKeepShape(
   keepShape: number,
@@ -25,6 +33,19 @@ export function describeKeepShape(
   return {
     shapeStiffness: stiffness,
     shapeDamping: Math.max(2 * DAMPING_RATIO * Math.sqrt(stiffness), stiffness * RETURN_TIME),
-    shapeShare: keepShape ** SHARE_EXPONENT,
+    shapeShare: keepShape ** STRETCH_EXPONENT,
   };
+}
+
+/** How far the spring, and not the cloth's own swing, decides its motion. It is 1 from a `keepShape` of one half. */
+export function holdOf(keepShape: number): number {
+  return Math.min(1, 2 * keepShape);
+}
+
+export function rigLookOf(keepShape: number): number {
+  return Math.max(0, (keepShape - RIG_LOOK_FROM) / (1 - RIG_LOOK_FROM));
+}
+
+export function stiffened(fabric: Fabric, keepShape: number): Fabric {
+  return { ...fabric, bendCompliance: fabric.bendCompliance / (1 + (MAX_BEND_STIFFENING - 1) * keepShape) };
 }

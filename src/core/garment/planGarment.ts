@@ -1,13 +1,14 @@
 import { type DescribedCloth, describeCloth, limitsOfPoints } from "../../cloth/describeCloth.js";
+import { resolveFabric } from "../../cloth/fabrics.js";
 import { pointAt } from "../../cloth/mesh/points.js";
 import { NO_OWNER, type Proxy, buildProxy } from "../../cloth/mesh/proxy.js";
 import type { Sheet } from "../../cloth/mesh/Sheet.js";
 import { normalAt } from "../../cloth/mesh/spokes.js";
-import { dot, scale, subtract } from "../../support/algebra.js";
+import { ZERO, add, dot, scale, subtract } from "../../support/algebra.js";
 import * as is from "../../support/checks.js";
 import type { Four, Vec3 } from "../../support/tuples.js";
 import { MODEL_UNITS_PER_METER } from "../../support/units.js";
-import type { Influences, ObstacleDef, SkinnedPoint } from "../../wasm/records.generated.js";
+import type { GarmentParticleDef, Influences, ObstacleDef, SkinnedPoint } from "../../wasm/records.generated.js";
 import type { Workspace } from "../../wasm/Workspace.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
@@ -17,7 +18,7 @@ import { chooseObstacles } from "./chooseObstacles.js";
 import { type DenseCloth, type PlannedVertex, describeDense } from "./DenseCloth.js";
 import { type Limits, findLimits } from "./findLimits.js";
 import type { GarmentShape } from "./GarmentShape.js";
-import { SWUNG_KEEP_SHAPE, describeKeepShape } from "./keepShape.js";
+import { SWUNG_KEEP_SHAPE, describeKeepShape, holdOf, rigLookOf, stiffened } from "./keepShape.js";
 import type { MeshAdapter } from "./MeshAdapter.js";
 import { forApp } from "./region.js";
 import { type Selection, select } from "./selection.js";
@@ -26,7 +27,12 @@ import { bonesMoving } from "./skin.js";
 /** The coarse sheet's spacing is the side of a square, this many of which cover it: where bodies swing it, and elsewhere. */
 const SWUNG_CELLS = 250;
 const FREE_CELLS = 1200;
-const SKIN_GAIN = 2;
+
+/** A relief misses the skin by up to about this much (model units, 5 mm), so the cloth keeps that much farther off. */
+const SKIN_TOLERANCE = 0.06;
+
+/** A particle answers for the depth of the vertices that have at least this much of their weight on it. */
+const CARRYING_WEIGHT = 0.2;
 
 /** Within this distance of a pin (model units), cloth is drawn partly with the skin, so that it never lags a seam. */
 const SKIN_BLEND_DISTANCE = 3;
@@ -34,7 +40,6 @@ const SKIN_BLEND_DISTANCE = 3;
 /** A vertex that the particles move. */
 export interface DrawnVertex extends PlannedVertex {
   readonly particles: Influences;
-  readonly skinWeight: number;
 }
 
 export interface GarmentPlan extends Omit<DescribedCloth, "pinDistances"> {
@@ -42,8 +47,8 @@ export interface GarmentPlan extends Omit<DescribedCloth, "pinDistances"> {
   readonly selection: Selection;
   readonly grownSelection: Selection;
   readonly sheet: Sheet;
-  /** The vertex that each particle lies on, and the share of the particle that is drawn with the skin. */
-  readonly particles: readonly (PlannedVertex & { readonly skinShare: number })[];
+  /** The vertex that each particle lies on, and how the particle is drawn. */
+  readonly particles: readonly (PlannedVertex & GarmentParticleDef)[];
   /** Mesh by mesh. Pinned vertices are not among them: they stay with the GPU, so that seams close exactly. */
   readonly drawn: readonly DrawnVertex[];
   readonly obstacles: readonly ObstacleDef[];
@@ -71,6 +76,10 @@ export function planGarment<Mesh extends object>(
 
   const unswung = origins.map((point) => (isPinned[point] || swing[point] > 0 ? undefined : points[point].skin));
   const found = findLimits(space, unswung, dense.skinned, bones, dense.simulatedBones);
+  const keepShapes = origins.map((point) => keepShapeAt(shape, dense, point));
+  const freeKeepShapes = keepShapes.filter((_, i) => !isPinned[origins[i]]);
+  const meanKeepShape = freeKeepShapes.reduce((sum, value) => sum + value / freeKeepShapes.length, 0);
+  const fabric = stiffened(resolveFabric(shape.fabric ?? "cotton"), meanKeepShape);
   const { def, settings } = describeCloth(
     space,
     {
@@ -81,7 +90,7 @@ export function planGarment<Mesh extends object>(
       unitsPerMeter: MODEL_UNITS_PER_METER,
       scale: rig.scale,
     },
-    shape,
+    { ...shape, fabric },
   );
 
   const skins = origins.map((point, i) => withNormalOf(sheet, i, points[point].skin));
@@ -93,38 +102,36 @@ export function planGarment<Mesh extends object>(
   const freeCloth = cloth.filter((_, i) => !isPinned[origins[i]]);
   const body = bodyUnder(dense, selection, bones, rig, freeCloth, anchorBone, isSwung);
   const depths = depthsUnder(dense, proxy, cloth);
-  const keepShapes = origins.map((point) => keepShapeAt(shape, dense, point));
+  // Cloth that fits the figure, or that is sewn on and that no rig swings, is stretched by the skin as its author meant.
+  const followsSkin = origins.map((point, i) => (isPinned[point] ? !isSwung : Number.isFinite(found[i]?.backstop)));
   const particles = def.particles.map((particle, i) => {
     const kept = describeKeepShape(keepShapes[i]);
-    // Cloth that is sewn on, or that fits the figure, is stretched by the skin as its author meant.
-    const followsSkin = isPinned[origins[i]] || (found[i]?.backstop ?? Infinity) < Infinity;
-    const margin = particle.margin + depths[i] * rig.scale;
-    return { ...particle, ...kept, shapeShare: followsSkin ? 1 : kept.shapeShare, margin, facing: facings[i] };
+    const margin = particle.margin + (depths[i] + SKIN_TOLERANCE) * rig.scale;
+    return { ...particle, ...kept, shapeShare: followsSkin[i] ? 1 : kept.shapeShare, margin, facing: facings[i] };
   });
 
   const drawn = dense.vertices.flatMap((planned, i) => {
     const point = dense.pointOf[i];
     if (isPinned[point] || proxy.owners[point] === NO_OWNER) return [];
     const { indices, weights } = proxy.influencesOn(point);
-    // The pins between particles stay skinned, so the cloth beside them fades into the skin.
-    const share = origins[indices[0]] === point ? 1 : Math.min(1, pinDistances[point] / spacing);
+    // The pins between particles stay skinned, so the cloth beside them fades into the skin, unless a rig swings that.
+    const share = Math.min(1, Math.max(pinDistances[point] / spacing, 2 * swing[point]));
     const scaled = weights.map((weight) => weight * share) as unknown as Four;
-    const skinWeight = scaled.reduce(
-      (sum, weight, slot) => sum + weight * particles[indices[slot]].shapeShare,
-      1 - share,
-    );
-    return [{ ...planned, particles: { indices, weights: scaled }, skinWeight }];
+    return [{ ...planned, particles: { indices, weights: scaled } }];
   });
   return {
     def: { ...def, particles, capsules: body.capsules },
-    settings,
+    // The limit on a coarse sheet's viscosity spares its swing, which the spring has taken over.
+    settings: { ...settings, viscosity: Math.max(settings.viscosity, fabric.viscosity * holdOf(meanKeepShape)) },
     selection,
     grownSelection: dense.selection,
     sheet,
     particles: origins.map((point, i) => ({
       vertex: points[point].vertex,
       skin: skins[i],
-      skinShare: Math.max(1 - pinDistances[point] / SKIN_BLEND_DISTANCE, Math.min(1, SKIN_GAIN * keepShapes[i])),
+      skinShare: Math.max(1 - pinDistances[point] / SKIN_BLEND_DISTANCE, holdOf(keepShapes[i])),
+      followShare: isPinned[point] || swing[point] === 0 ? 1 : rigLookOf(keepShapes[i]),
+      detailShare: followsSkin[i] ? 1 : rigLookOf(keepShapes[i]),
     })),
     drawn,
     obstacles: body.obstacles,
@@ -174,12 +181,16 @@ function facingOf(
 }
 
 /** For each particle, how far under it the deepest pleat or layer that it carries lies. */
-function depthsUnder({ sheet, isPinned }: DenseCloth, { owners }: Proxy, cloth: readonly ClothPoint[]): Float32Array {
+function depthsUnder({ sheet, isPinned }: DenseCloth, proxy: Proxy, cloth: readonly ClothPoint[]): Float32Array {
   const depths = new Float32Array(cloth.length);
-  owners.forEach((owner, point) => {
+  proxy.owners.forEach((owner, point) => {
     if (owner === NO_OWNER || isPinned[point]) return;
-    const offset = subtract(cloth[owner].position, pointAt(sheet.positions, point));
-    depths[owner] = Math.max(depths[owner], dot(offset, cloth[owner].outward));
+    const { indices, weights } = proxy.influencesOn(point);
+    const blend = indices.reduce((sum, index, slot) => add(sum, scale(cloth[index].position, weights[slot])), ZERO);
+    const offset = subtract(blend, pointAt(sheet.positions, point));
+    indices.forEach((index, slot) => {
+      if (weights[slot] > CARRYING_WEIGHT) depths[index] = Math.max(depths[index], dot(offset, cloth[index].outward));
+    });
   });
   return depths;
 }

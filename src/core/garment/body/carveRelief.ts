@@ -13,7 +13,10 @@ const MAX_INSET_SHARE = 0.8;
 
 export function carveRelief(capsule: TaperedCapsule, cloud: Cloud): Pick<SkinCapsule, "rest" | "insets"> {
   // The rows depend on the radii, so the growth is measured first.
-  const growth = Math.max(0, heightsOver(capsule, cloud).reduce((most, height) => Math.max(most, height)));
+  const growth = Math.max(
+    0,
+    heightsOver(capsule, cloud).reduce((most, height) => Math.max(most, height)),
+  );
   const grown = ([x, y, z, radius]: TaperedCapsule["a"]): TaperedCapsule["a"] => [x, y, z, radius + growth];
   const rest = { a: grown(capsule.a), b: grown(capsule.b), side: capsule.side };
   const heights = heightsOver(rest, cloud);
@@ -65,7 +68,7 @@ function heightsOver({ a, b, side }: TaperedCapsule, cloud: Cloud): Float32Array
 
 /** Where there is no skin, as at a limb's open ends, the heights go on from their neighbours'. */
 function fillGaps(heights: Float32Array): void {
-  for (let isWhole = false; !isWhole; ) {
+  for (let isWhole = false; !isWhole;) {
     const known = heights.slice();
     isWhole = true;
     for (let row = 0; row < RELIEF_SIZE; row++) {
