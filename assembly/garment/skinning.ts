@@ -1,6 +1,6 @@
 import { Records } from "../base/Buffer";
 import { Memory } from "../base/memory";
-import { Ints, splat, zero } from "../math/floats";
+import { Ints, shiftedDown, splat, zero } from "../math/floats";
 import { IndexQuad } from "../math/Particles";
 import { Mat4 } from "../math/Mat4";
 import { Vec3, Vec4 } from "../math/vec3";
@@ -50,11 +50,6 @@ export class Influences {
     this.indices = (this.weights > zero()).choose(this.indices, this.indices.xxxx());
     this.weights /= this.weights.sum();
   }
-}
-
-/** Each lane in the place of the next, and zero in the first. */
-function shiftedDown(lanes: v128): v128 {
-  return f32x4.shuffle(zero(), lanes, 0, 4, 5, 6);
 }
 
 /** A point of the model's surface, at rest in model space, and the bones that move it. */

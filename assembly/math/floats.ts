@@ -45,6 +45,11 @@ export function inverseOrZero(value: Floats): Floats {
   return (one() / value) & (value > splat(TINY));
 }
 
+/** Each lane in the place of the next, and zero in the first. */
+export function shiftedDown(lanes: v128): v128 {
+  return f32x4.shuffle(zero(), lanes, 0, 4, 5, 6);
+}
+
 export function maskOf(a: bool, b: bool, c: bool, d: bool): Mask {
   return i32x4.neg(i32x4(i32(a), i32(b), i32(c), i32(d)));
 }

@@ -7,7 +7,7 @@ import { Vec3, Vec4, largestAxis } from "../math/vec3";
 import { Positions } from "./Positions";
 
 /** A node with no more points than this is a leaf. */
-const LEAF_SIZE = 12;
+const LEAF_SIZE = 24;
 
 const ALL_LANES = 0b1111;
 
@@ -50,7 +50,10 @@ export class PointTree {
   search(map: Mat4, lower: Vec4, upper: Vec4): void {
     const nodes = this.nodes;
     const points = this.points;
-    this.found.clear();
+    const indices = this.indices;
+    const found = this.found;
+    found.resize(points.length);
+    let count = 0;
     for (let index = 0; index < nodes.length;) {
       const node = nodes[index];
       const middle = map.point(node.center);
@@ -61,10 +64,13 @@ export class PointTree {
       }
       for (let i = node.start, end = node.end; i < end; i++) {
         const image = map.point(points[i]);
-        if (((image >= lower) & (image <= upper)).bits() == ALL_LANES) this.found.push(this.indices[i]);
+        // Each point is written, and kept or not, since a branch here could not be predicted.
+        found[count] = indices[i];
+        count += i32(((image >= lower) & (image <= upper)).bits() == ALL_LANES);
       }
       index++;
     }
+    found.resize(count);
   }
 
   /** Adds the node of a range of points, and those below it, which halve its longest side. */

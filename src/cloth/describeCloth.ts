@@ -78,15 +78,9 @@ export function describeCloth(
 
   const isHeld = isPinned.map((pinned, point) => pinned || Number(sheet.adjacency.sizeOf(point) === 0));
   const tethers = geodesicsFrom(space, sheet, indicesMarked(isHeld));
-  const { exports } = space;
-  const [positions, triangles, ends, wings, held] = [
-    sheet.positions,
-    sheet.triangles,
-    sheet.ends,
-    sheet.wings.packed,
-    isHeld,
-  ].map((array) => space.lend(array));
-  const areas = space.collect(Float64Array, (list) => exports.measurePointAreas(positions, triangles, ends, list));
+  const { positions, triangles, ends } = sheet;
+  const wings = sheet.wings.packed;
+  const areas = space.collect(Float64Array, (list) => space.run("measurePointAreas", positions, triangles, ends, list));
   const massPerArea = fabric.density / unitsPerMeter ** 2;
   const airPerCoefficient = AIR_DENSITY / 2 / (unitsPerMeter * scale) ** 3;
   const inWorld = (length: number): number => length * scale;
@@ -94,7 +88,7 @@ export function describeCloth(
     particles: Array.from(areas, (area, point) => {
       const pinDistance = tethers.distances[point];
       return {
-        position: scaleVector(pointAt(sheet.positions, point), scale),
+        position: scaleVector(pointAt(positions, point), scale),
         inverseMass: isHeld[point] ? 0 : 1 / (area * massPerArea),
         tetherPin: Math.max(tethers.sources[point], 0),
         tetherLength: pinDistance > 0 ? inWorld(pinDistance * (1 + maxStretch)) : Infinity,
@@ -108,12 +102,21 @@ export function describeCloth(
       };
     }),
     edges: space.collectRecords(EdgeDef, (list) =>
-      exports.describeEdges(positions, ends, wings, held, fabric.stretchCompliance, fabric.shearCompliance, list),
+      space.run(
+        "describeEdges",
+        positions,
+        ends,
+        wings,
+        isHeld,
+        fabric.stretchCompliance,
+        fabric.shearCompliance,
+        list,
+      ),
     ),
     hinges: space.collectRecords(HingeDef, (list) =>
-      exports.describeHinges(positions, ends, wings, held, fabric.bendCompliance / unitsPerMeter ** 2, list),
+      space.run("describeHinges", positions, ends, wings, isHeld, fabric.bendCompliance / unitsPerMeter ** 2, list),
     ),
-    faces: space.collectRecords(Face, (list) => exports.describeFaces(triangles, list)),
+    faces: space.collectRecords(Face, (list) => space.run("describeFaces", triangles, list)),
     capsules: [],
     massPerArea: massPerArea / scale ** 2,
     contactMargin: inWorld(CONTACT_MARGIN * unitsPerMeter),
@@ -128,7 +131,7 @@ export function describeCloth(
     lift: fabric.lift * airPerCoefficient,
     // Spheres as wide as the mesh's own spacing leave no gap for another to slip through.
     selfDistance: behaviour.selfCollision
-      ? inWorld(Math.max(thickness, exports.meanEdgeLength(positions, ends) * 0.8))
+      ? inWorld(Math.max(thickness, space.run("meanEdgeLength", positions, ends) * 0.8))
       : 0,
   };
   return { def, settings, pinDistances: tethers.distances };

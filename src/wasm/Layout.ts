@@ -28,13 +28,13 @@ export function listOf<Record>(layout: Layout<Record>, records: readonly Record[
 /** Records as they lie in the kernel. They cost no object each, until one is read. */
 export class PackedRecords<Record> implements RecordList {
   readonly length: number;
-  readonly #layout: Layout<Record>;
+  readonly layout: Layout<Record>;
   readonly #data: Uint8Array;
   readonly #view: DataView;
 
   constructor(layout: Layout<Record>, data: Uint8Array) {
     this.length = data.length / layout.bytes;
-    this.#layout = layout;
+    this.layout = layout;
     this.#data = data;
     this.#view = new DataView(data.buffer, data.byteOffset);
   }
@@ -44,7 +44,7 @@ export class PackedRecords<Record> implements RecordList {
   }
 
   at(index: number): Record {
-    return this.#layout.read(this.#view, index * this.#layout.bytes);
+    return this.layout.read(this.#view, index * this.layout.bytes);
   }
 
   write(view: DataView, address: number): void {

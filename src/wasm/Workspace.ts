@@ -1,6 +1,6 @@
 import type { BufferPointer, KernelExports } from "./exports.generated.js";
 import type { Kernel } from "./Kernel.js";
-import { type Layout, PackedRecords, listOf } from "./Layout.js";
+import { type Layout, PackedRecords, type RecordList, listOf } from "./Layout.js";
 
 type Numbers = Uint8Array | Int32Array | Float32Array | Float64Array;
 
@@ -11,6 +11,13 @@ interface NumbersClass<Array extends Numbers> {
 
 /** A buffer in the kernel's scratch memory. It passes for any kind of list, so its elements must be the right ones. */
 export type Scratch = number & { readonly pointsTo: never };
+
+type Lendable = Numbers | PackedRecords<object>;
+
+/** The arguments of one of the kernel's functions, where an array may stand for a list. */
+type Lending<Given> = { [I in keyof Given]: Given[I] extends { pointsTo: string } ? Given[I] | Lendable : Given[I] };
+
+type Passes = Omit<KernelExports, "memory">;
 
 /**
  * Scratch memory in a kernel, for passes over whole meshes. Those run once, when scripts are still interpreted and the
@@ -36,6 +43,18 @@ export class Workspace {
     }
   }
 
+  /** Runs a pass, and frees what that has made. A pass that makes something to keep is called through `exports`. */
+  run<Name extends keyof Passes>(name: Name, ...given: Lending<Parameters<Passes[Name]>>): ReturnType<Passes[Name]> {
+    const values = (given as unknown[]).map((value) =>
+      typeof value === "object" ? this.lend(value as Lendable) : value,
+    );
+    const pass = this.exports[name] as (...values: unknown[]) => ReturnType<Passes[Name]>;
+    const mark = this.exports.scratchTop();
+    const result = pass(...values);
+    this.exports.releaseScratchAbove(mark);
+    return result;
+  }
+
   /** Returns what stands for a script's object in the kernel, which is made when it is first asked for. */
   once<Pointer extends number>(key: object, make: () => Pointer): Pointer {
     if (!this.#made.has(key)) this.#made.set(key, make());
@@ -48,21 +67,17 @@ export class Workspace {
   }
 
   /** Returns the kernel's copy of an array. */
-  lend(array: Numbers): Scratch {
+  lend(array: Lendable): Scratch {
     return this.once(array, () => {
+      if (array instanceof PackedRecords) return this.#copyIn(array, array.length, array.layout.bytes);
       const list = this.exports.scratchBuffer(array.length, array.BYTES_PER_ELEMENT) as Scratch;
       this.#viewOf(array.constructor as NumbersClass<Numbers>, list).set(array);
       return list;
     });
   }
 
-  lendRecords<Record>(layout: Layout<Record>, records: readonly Record[] | PackedRecords<Record>): Scratch {
-    return this.once(records, () => {
-      const list = this.exports.scratchBuffer(records.length, layout.bytes);
-      const source = records instanceof PackedRecords ? records : listOf(layout, records);
-      source.write(this.#kernel.view, this.exports.bufferAddress(list));
-      return list as Scratch;
-    });
+  lendRecords<Record>(layout: Layout<Record>, records: readonly Record[]): Scratch {
+    return this.once(records, () => this.#copyIn(listOf(layout, records), records.length, layout.bytes));
   }
 
   /** Returns a copy of a list that a pass has filled. */
@@ -89,6 +104,12 @@ export class Workspace {
     const list = this.list();
     pass(list);
     return this.takeRecords(layout, list);
+  }
+
+  #copyIn(records: RecordList, count: number, stride: number): Scratch {
+    const list = this.exports.scratchBuffer(count, stride) as Scratch;
+    records.write(this.#kernel.view, this.exports.bufferAddress(list));
+    return list;
   }
 
   #viewOf<Array extends Numbers>(Class: NumbersClass<Array>, list: BufferPointer, perElement = 1): Array {

@@ -1,7 +1,7 @@
 // Real clothes are stacks of sheets a few millimetres apart, with loose trimmings on top. This finds what lies on what,
 // and ties it together, so that one coarse sheet can carry it all.
 import { List, Records } from "../../base/Buffer";
-import { scratch, scratchList } from "../../base/scratch";
+import { scratch, scratchList, scratchRecord } from "../../base/scratch";
 import { sortInts } from "../../base/sortInts";
 import { splat, zero } from "../../math/floats";
 import { Mat4 } from "../../math/Mat4";
@@ -38,7 +38,9 @@ export function findLayers(
   pieces: Groups,
 ): f64 {
   const ranks = rankPieces(positions, triangles, neighbours, pieces);
-  const carriers = findCarriers(positions, triangles, neighbours, skins, ranks);
+  const search = CarrierSearch.create(positions, neighbours, skins, ranks);
+  for (let i = 0; i < triangles.length; i += 3) search.offer(i, triangles[i], triangles[i + 1], triangles[i + 2]);
+  const carriers = search.carriers;
 
   const ties = scratch<Memberships>();
   for (let point = 0; point < neighbours.count; point++)
@@ -92,41 +94,56 @@ function rankPieces(positions: Positions, triangles: List<i32>, neighbours: Grou
   return ranks;
 }
 
-/**
- * Returns for each point where the corners begin of the triangle that it lies on, or NONE. A larger piece is always
- * the better carrier. Among equals, the nearer triangle is.
- */
-function findCarriers(
-  positions: Positions,
-  triangles: List<i32>,
-  neighbours: Groups,
-  skins: Records<SkinnedPoint>,
-  ranks: List<i32>,
-): List<i32> {
-  const tree = PointTree.create(positions);
-  const carriers = scratch<List<i32>>();
-  const costs = scratch<List<f32>>();
-  carriers.fill(positions.count, NONE);
-  costs.fill(positions.count, Infinity);
-  const lower = splat(MIN_WEIGHT).withW(splat(-LAYER_GAP));
-  const upper = splat(1 - 2 * MIN_WEIGHT).withW(splat(LAYER_GAP));
-  for (let first = 0; first < triangles.length; first += 3) {
-    const a = triangles[first];
-    const b = triangles[first + 1];
-    const c = triangles[first + 2];
+/** Finds the triangle that each point lies on. A larger piece is always the better carrier, and among equals the nearer triangle is. */
+@unmanaged
+class CarrierSearch {
+  /** For each point, where the corners of that triangle begin, or NONE. */
+  carriers: List<i32>;
+  private costs: List<f32>;
+  private tree: PointTree;
+  private positions: Positions;
+  private neighbours: Groups;
+  private skins: Records<SkinnedPoint>;
+  private ranks: List<i32>;
+
+  static create(
+    positions: Positions,
+    neighbours: Groups,
+    skins: Records<SkinnedPoint>,
+    ranks: List<i32>,
+  ): CarrierSearch {
+    const search = scratchRecord<CarrierSearch>();
+    search.carriers = scratch<List<i32>>();
+    search.carriers.fill(positions.count, NONE);
+    search.costs = scratch<List<f32>>();
+    search.costs.fill(positions.count, Infinity);
+    search.tree = PointTree.create(positions);
+    search.positions = positions;
+    search.neighbours = neighbours;
+    search.skins = skins;
+    search.ranks = ranks;
+    return search;
+  }
+
+  /** Offers a triangle to the points that lie over it, on its own piece and on smaller ones. */
+  offer(first: i32, a: i32, b: i32, c: i32): void {
+    const positions = this.positions;
+    const skins = this.skins;
+    const found = this.tree.found;
     const map = ontoTriangle(positions.at(a), positions.at(b), positions.at(c));
-    tree.search(map, lower, upper);
-    for (let i = 0; i < tree.found.length; i++) {
-      const point = tree.found[i];
-      if (point == a || point == b || point == c || ranks[point] < ranks[a]) continue;
-      const cost = <f32>ranks[a] + abs(map.point(positions.at(point)).w()) / LAYER_GAP;
-      if (!(cost < costs[point]) || neighbours.has(point, a)) continue;
+    const lower = splat(MIN_WEIGHT).withW(splat(-LAYER_GAP));
+    const upper = splat(1 - 2 * MIN_WEIGHT).withW(splat(LAYER_GAP));
+    this.tree.search(map, lower, upper);
+    for (let i = 0; i < found.length; i++) {
+      const point = found[i];
+      if (point == a || point == b || point == c || this.ranks[point] < this.ranks[a]) continue;
+      const cost = <f32>this.ranks[a] + abs(map.point(positions.at(point)).w()) / LAYER_GAP;
+      if (!(cost < this.costs[point]) || this.neighbours.has(point, a)) continue;
       if (!(canTie(skins, point, a) || canTie(skins, point, b) || canTie(skins, point, c))) continue;
-      costs[point] = cost;
-      carriers[point] = first;
+      this.costs[point] = cost;
+      this.carriers[point] = first;
     }
   }
-  return carriers;
 }
 
 /** The map from a point to its three barycentric weights on a triangle, and its height over that. */

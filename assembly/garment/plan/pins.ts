@@ -34,8 +34,8 @@ export function findSwungPoints(surface: Records<Triangles>, isSwungBone: List<b
 }
 
 /**
- * Adds each triangle to `joins` if it joins swung cloth to the figure, and otherwise to `others`. Such a triangle has
- * still corners and corners among the cloth's swung points, and no others; nor does another garment have any of them.
+ * Fills `joins` with the triangles that join swung cloth to the figure, and, if there are any, `others` with the
+ * rest. A join has still corners and corners among the cloth's swung points, and none that another garment has.
  */
 export function sortJoins(
   mesh: SkinnedMesh,
@@ -47,7 +47,12 @@ export function sortJoins(
   others: List<i32>,
 ): void {
   const swings = scratchList<bool>(mesh.vertexCount);
-  for (let vertex = 0; vertex < swings.length; vertex++) swings[vertex] = isSwung(mesh, vertex, isSwungBone);
+  let swingsAtAll = false;
+  for (let vertex = 0; vertex < swings.length; vertex++) {
+    swings[vertex] = isSwung(mesh, vertex, isSwungBone);
+    if (swings[vertex]) swingsAtAll = true;
+  }
+  if (!swingsAtAll) return;
   for (let first = 0; first < corners.length; first += 3) {
     const a = corners[first];
     const b = corners[first + 1];

@@ -71,3 +71,23 @@ export function weighSkins(skins: Records<SkinnedPoint>, marks: List<bool>, shar
     for (let slot = 0; slot < 4; slot++) if (marks[bones.index(slot)]) shares[i] += bones.weight(slot);
   }
 }
+
+/** Fills `totals` with each bone's weight in those skins whose mark is `wanted`, and `bones` with those that have any. */
+export function sumWeights(
+  skins: Records<SkinnedPoint>,
+  marks: List<bool>,
+  wanted: bool,
+  boneCount: i32,
+  totals: List<f64>,
+  bones: List<i32>,
+): void {
+  totals.zero(boneCount);
+  for (let i = 0; i < skins.length; i++) {
+    if (marks[i] != wanted) continue;
+    const influences = skins[i].bones;
+    for (let slot = 0; slot < 4 && influences.weight(slot) > 0; slot++) {
+      if (totals[influences.index(slot)] == 0) bones.push(influences.index(slot));
+      totals[influences.index(slot)] += influences.weight(slot);
+    }
+  }
+}

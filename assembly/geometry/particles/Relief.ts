@@ -1,5 +1,5 @@
 // How far inside a capsule the skin lies, as a table over the capsule's surface. A thigh is not round, and trousers
-// bulge: with its relief, one capsule follows such a shape closely. `carveRelief` in the scripts fills the table in.
+// bulge: with its relief, one capsule follows such a shape closely. `carveRelief` fills the table in.
 //
 //   row      from the tip of end `a` to the tip of end `b`, evenly along the axis
 //   column   round the axis from `side`, by the diamond angle; the last column repeats the first

@@ -16,18 +16,12 @@ export interface Geodesics {
 /** The sets of points that hang together. */
 export function piecesOf(space: Workspace, { adjacency }: Graph): Groups {
   const pieces = space.list();
-  space.exports.findPieces(space.lend(adjacency.packed), pieces);
+  space.run("findPieces", adjacency.packed, pieces);
   return new Groups(space, pieces);
 }
 
 export function geodesicsFrom(space: Workspace, { positions, adjacency }: Graph, sources: Int32Array): Geodesics {
   const [distances, nearest] = [space.list(), space.list()];
-  space.exports.findGeodesics(
-    space.lend(positions),
-    space.lend(adjacency.packed),
-    space.lend(sources),
-    distances,
-    nearest,
-  );
+  space.run("findGeodesics", positions, adjacency.packed, sources, distances, nearest);
   return { distances: space.take(Float64Array, distances), sources: space.take(Int32Array, nearest) };
 }

@@ -1,5 +1,5 @@
 import type { PackedRecords } from "../../wasm/Layout.js";
-import { SkinnedPoint } from "../../wasm/records.generated.js";
+import type { SkinnedPoint } from "../../wasm/records.generated.js";
 import type { Workspace } from "../../wasm/Workspace.js";
 import type { Graph } from "./Graph.js";
 import { Groups } from "./Groups.js";
@@ -18,11 +18,12 @@ export interface Layers extends Graph {
 /** Finds what lies on what, and has its bones in common with that. See assembly/garment/plan/layers.ts. */
 export function findLayers(space: Workspace, sheet: Sheet, skins: PackedRecords<SkinnedPoint>): Layers {
   const [tied, isCarried, pieces] = [space.list(), space.list(), space.list()];
-  const area = space.exports.findLayers(
-    space.lend(sheet.positions),
-    space.lend(sheet.triangles),
-    space.lend(sheet.adjacency.packed),
-    space.lendRecords(SkinnedPoint, skins),
+  const area = space.run(
+    "findLayers",
+    sheet.positions,
+    sheet.triangles,
+    sheet.adjacency.packed,
+    skins,
     tied,
     isCarried,
     pieces,

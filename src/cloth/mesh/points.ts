@@ -1,5 +1,5 @@
 // Geometry on flat arrays of three numbers to a point.
-import { length, subtract } from "../../support/algebra.js";
+import { length } from "../../support/algebra.js";
 import type { Vec3 } from "../../support/tuples.js";
 
 export type Points = ArrayLike<number>;
@@ -21,20 +21,11 @@ export function distance(points: Points, a: number, b: number): number {
   return length(between(points, a, b));
 }
 
-/** The lowest corner of the points' bounding box, and its longest side. */
-export function boundsOf(points: Points): { readonly lower: Vec3; readonly size: number } {
-  const lower: [number, number, number] = [Infinity, Infinity, Infinity];
-  const upper: [number, number, number] = [-Infinity, -Infinity, -Infinity];
-  for (let i = 0; i < points.length; i++) {
-    lower[i % 3] = Math.min(lower[i % 3], points[i]);
-    upper[i % 3] = Math.max(upper[i % 3], points[i]);
-  }
-  return { lower, size: Math.max(0, ...subtract(upper, lower)) };
-}
-
 /** The points with these indices, in that order. */
 export function pick(points: Points, indices: ArrayLike<number>): Float32Array {
-  return Float32Array.from({ length: 3 * indices.length }, (_, i) => points[3 * indices[Math.floor(i / 3)] + (i % 3)]);
+  const picked = new Float32Array(3 * indices.length);
+  for (let i = 0; i < indices.length; i++) copyPoint(points, 3 * indices[i], picked, 3 * i);
+  return picked;
 }
 
 /** The places at which a list of zeros and ones has a one. */

@@ -11,9 +11,10 @@ export interface Welded {
 /** Joins a mesh's seams and doubled faces. The positions must be finite, and each index must name one of them. */
 export function weld(space: Workspace, positions: Points, indices: ArrayLike<number>): Welded {
   const [points, pointOf, corners] = [space.list(), space.list(), space.list()];
-  space.exports.weldVertices(
-    space.lend(new Float64Array(positions)),
-    space.lend(indices instanceof Int32Array ? indices : new Int32Array(indices)),
+  space.run(
+    "weldVertices",
+    new Float64Array(positions),
+    indices instanceof Int32Array ? indices : new Int32Array(indices),
     points,
     pointOf,
     corners,

@@ -7,7 +7,7 @@ import type { Sheet } from "../../cloth/mesh/Sheet.js";
 import { type Welded, weld } from "../../cloth/mesh/weld.js";
 import type { PackedRecords } from "../../wasm/Layout.js";
 import { SkinnedPoint } from "../../wasm/records.generated.js";
-import type { Workspace } from "../../wasm/Workspace.js";
+import type { Scratch, Workspace } from "../../wasm/Workspace.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
 import { huggingTest } from "./findHugging.js";
@@ -15,20 +15,14 @@ import { growSelection } from "./growSelection.js";
 import { MeshPatch } from "./MeshPatch.js";
 import { type Portion, type Region, type Vertex, regionOf, vertexIn } from "./region.js";
 import type { Selection } from "./selection.js";
-import { type Triangles, countOf, lendMesh, lendSurface } from "./Triangles.js";
-
-/** A vertex of the garment, or the one that stands for a point. */
-export interface PlannedVertex {
-  readonly vertex: Vertex;
-  readonly skin: SkinnedPoint;
-}
+import { type Triangles, countOf, lendMesh, lendSurface, sortTriangles } from "./Triangles.js";
 
 export interface DenseCloth {
   /** What the app has chosen, and the triangles that join it to the figure. */
   readonly selection: Selection;
   readonly region: Region;
   /** For each of the region's vertices, its skin and the point that it lies on. */
-  readonly vertexSkins: PackedRecords<SkinnedPoint>;
+  readonly vertexSkins: Scratch;
   readonly pointOf: Int32Array;
   readonly sheet: Sheet;
   readonly layers: Layers;
@@ -42,11 +36,6 @@ export interface DenseCloth {
   readonly swing: Float32Array;
   /** The distance from the nearest pin along the cloth. */
   readonly pinDistances: Float64Array;
-  /** The same as objects: each vertex, and the one that stands for each point. */
-  readonly vertices: readonly PlannedVertex[];
-  readonly points: readonly PlannedVertex[];
-  /** For each point, its distance from the pins as a share of the largest in its piece. */
-  readonly hemShares: Float64Array;
   /** The triangles of the model that stay skinned. */
   readonly skinned: readonly Triangles[];
   /** The bones of simulated bodies. `isSwungBone` also marks the bones below those. */
@@ -77,9 +66,7 @@ export function describeDense(
   const { vertexSkins, outermost, skins } = readSkins(space, region, welded, bones);
   const layers = findLayers(space, sheet, skins);
   const pieces = piecesOf(space, layers);
-  const swing = space.collect(Float32Array, (list) =>
-    space.exports.weighSkins(space.lendRecords(SkinnedPoint, skins), space.lend(isSwungBone), list),
-  );
+  const swing = space.collect(Float32Array, (list) => space.run("weighSkins", skins, isSwungBone, list));
 
   const others = selection.meshes.map(({ mesh, otherCorners }) => ({ mesh, corners: otherCorners }));
   const hasGivenPins = selection.meshes.some(({ pins }) => pins);
@@ -98,12 +85,7 @@ export function describeDense(
     );
   }
 
-  const pinDistances = geodesicsFrom(space, layers, indicesMarked(isPinned)).distances;
-  const vertices = Array.from(pointOf, (_, i) => ({ vertex: vertexIn(region, i), skin: vertexSkins.at(i) }));
   return {
-    vertices,
-    points: Array.from(outermost, (vertex) => vertices[vertex]),
-    hemShares: hemSharesOf(pieces, pinDistances),
     selection,
     region,
     vertexSkins,
@@ -115,14 +97,30 @@ export function describeDense(
     skins,
     isPinned,
     swing,
-    pinDistances,
+    pinDistances: geodesicsFrom(space, layers, indicesMarked(isPinned)).distances,
     skinned: [...others, ...region.portions.map((portion) => pinnedTriangles(space, portion, pointOf, isPinned))],
     simulatedBones,
     isSwungBone,
   };
 }
 
-function hemSharesOf(pieces: Groups, pinDistances: Float64Array): Float64Array {
+/** Returns the vertex that stands for a point. */
+export function vertexOn({ region, outermost }: DenseCloth, point: number): Vertex {
+  return vertexIn(region, outermost[point]);
+}
+
+/** The bones that move the pinned points, or the free ones. The one that moves them most comes first. */
+export function bonesMoving(space: Workspace, dense: DenseCloth, points: "pinned" | "free"): Int32Array {
+  const { skins, isPinned, isSwungBone } = dense;
+  const bones = space.list();
+  const totals = space.collect(Float64Array, (totals) =>
+    space.run("sumWeights", skins, isPinned, points === "pinned", isSwungBone.length, totals, bones),
+  );
+  return Int32Array.from(space.take(Int32Array, bones)).sort((a, b) => totals[b] - totals[a]);
+}
+
+/** For each point, its distance from the pins as a share of the largest in its piece. */
+export function hemSharesOf({ pieces, pinDistances }: DenseCloth): Float64Array {
   const shares = new Float64Array(pinDistances.length);
   for (const piece of pieces) {
     const longest = piece.reduce((most, point) => Math.max(most, pinDistances[point]), 0);
@@ -140,12 +138,12 @@ function readSkins(
 ): Pick<DenseCloth, "vertexSkins" | "outermost" | "skins"> {
   const [vertexSkins, outermost, skins] = [space.list(), space.list(), space.list()];
   for (const { mesh, vertices } of portions)
-    space.exports.readSkins(lendMesh(space, mesh), space.lend(vertices), bones.length, vertexSkins);
+    space.run("readSkins", lendMesh(space, mesh), vertices, bones.length, vertexSkins);
   const pivots = new Float32Array(3 * bones.length);
   bones.forEach((def, bone) => pivots.set((bones[def.parent] ?? def).position, 3 * bone));
-  space.exports.findOutermost(vertexSkins, space.lend(pointOf), sheet.pointCount, space.lend(pivots), outermost, skins);
+  space.run("findOutermost", vertexSkins, pointOf, sheet.pointCount, pivots, outermost, skins);
   return {
-    vertexSkins: space.takeRecords(SkinnedPoint, vertexSkins),
+    vertexSkins,
     outermost: space.take(Int32Array, outermost),
     skins: space.takeRecords(SkinnedPoint, skins),
   };
@@ -160,13 +158,7 @@ function findPins(
   swing: Float32Array,
 ): Uint8Array {
   return space.collect(Uint8Array, (isPinned) =>
-    space.exports.findPins(
-      space.lend(positions),
-      space.lend(pieces.packed),
-      lendSurface(space, others),
-      space.lend(swing),
-      isPinned,
-    ),
+    space.run("findPins", positions, pieces.packed, lendSurface(space, others), swing, isPinned),
   );
 }
 
@@ -187,8 +179,5 @@ function pinnedTriangles(
 ): Triangles {
   const marks = new Uint8Array(countOf(mesh));
   for (let i = 0; i < vertices.length; i++) marks[vertices[i]] = isPinned[pointOf[start + i]];
-  const pinned = space.collect(Int32Array, (list) =>
-    space.exports.sortTriangles(space.lend(corners), space.lend(marks), list, space.list()),
-  );
-  return { mesh, corners: pinned };
+  return { mesh, corners: sortTriangles(space, corners, marks).inside };
 }

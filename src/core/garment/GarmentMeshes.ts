@@ -32,12 +32,15 @@ export class GarmentMeshes {
     this.#garment = garment;
     try {
       // A mesh that has only pins is here too, for its morphs.
-      for (const mesh of new Set([...drawn, ...particles].map(({ vertex }) => vertex.mesh))) {
-        const vertices = drawn.filter(({ vertex }) => vertex.mesh === mesh).map(({ vertex }) => vertex.index);
-        const claim = claimOf(kernel, mesh, Int32Array.from(vertices));
+      for (const { mesh, vertices, start } of drawn.meshes) {
+        const particleVertices = new Int32Array(
+          particles.map(({ vertex }) => (vertex.mesh === mesh ? vertex.index : -1)),
+        );
+        if (vertices.length === 0 && particleVertices.every((vertex) => vertex < 0)) continue;
+        const claim = claimOf(kernel, mesh, vertices);
         this.#ranges.push({
-          start: drawn.findIndex(({ vertex }) => vertex.mesh === mesh),
-          particleVertices: Int32Array.from(particles, ({ vertex }) => (vertex.mesh === mesh ? vertex.index : -1)),
+          start,
+          particleVertices,
           morphVersion: 0,
           claim,
           patch: MeshPatch.claim(mesh, claim),
@@ -108,11 +111,7 @@ export class GarmentMeshes {
 
 function claimOf(kernel: Kernel, mesh: MeshAdapter, vertices: Int32Array): Claim {
   const reach = Workspace.use(kernel, (space) =>
-    space.exports.longestEdgeOutOf(
-      space.lend(vertices),
-      space.lend(new Int32Array(mesh.indices)),
-      space.lend(MeshPatch.original(mesh, "position")),
-    ),
+    space.run("longestEdgeOutOf", vertices, new Int32Array(mesh.indices), MeshPatch.original(mesh, "position")),
   );
   return new Claim(vertices, reach);
 }

@@ -11,6 +11,8 @@ export interface Triangles {
   readonly corners: Int32Array;
 }
 
+const NO_CORNERS = new Int32Array(0);
+
 /** Returns the kernel's copy of a mesh, as it was before any garment changed it. */
 export function lendMesh(space: Workspace, mesh: MeshAdapter): SkinnedMeshPointer {
   const lend = (name: Attribute): Scratch => space.lend(MeshPatch.original(mesh, name));
@@ -30,7 +32,30 @@ export function lendSurface(space: Workspace, surface: readonly Triangles[]): Sc
 
 /** Returns each vertex that the triangles have once, in the order of its first use. */
 export function verticesOf(space: Workspace, { mesh, corners }: Triangles): Int32Array {
-  return space.collect(Int32Array, (list) => space.exports.listDistinct(space.lend(corners), countOf(mesh), list));
+  return space.collect(Int32Array, (list) => space.run("listDistinct", corners, countOf(mesh), list));
+}
+
+/** Parts the triangles whose corners are all marked from the others. */
+export function sortTriangles(
+  space: Workspace,
+  corners: Int32Array,
+  marks: Uint8Array,
+): Record<"inside" | "outside", Int32Array> {
+  if (!marks.includes(1)) return { inside: NO_CORNERS, outside: corners };
+  const [inside, outside] = [space.list(), space.list()];
+  space.run("sortTriangles", corners, marks, inside, outside);
+  return { inside: space.take(Int32Array, inside), outside: space.take(Int32Array, outside) };
+}
+
+export function joinCorners(lists: readonly Int32Array[]): Int32Array {
+  if (lists.length === 1) return lists[0];
+  const joined = new Int32Array(lists.reduce((sum, { length }) => sum + length, 0));
+  let end = 0;
+  for (const list of lists) {
+    joined.set(list, end);
+    end += list.length;
+  }
+  return joined;
 }
 
 /** The number of vertices that have a position. */

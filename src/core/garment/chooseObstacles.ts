@@ -1,10 +1,10 @@
-import type { ObstacleDef } from "../../wasm/records.generated.js";
+import { type ObstacleDef, PosedBox } from "../../wasm/records.generated.js";
+import type { Workspace } from "../../wasm/Workspace.js";
 import { roundedBoxOf } from "../../solver/shapes.js";
 import type { BulletColliderDef } from "../../solver/bulletDefs.js";
 import type { RigDef } from "../rig/RigDef.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
-import { cross, length, scale, subtract } from "../../support/algebra.js";
-import type { Transform, Vec3 } from "../../support/tuples.js";
+import { subtract } from "../../support/algebra.js";
 import type { BodySelection } from "./selection.js";
 
 /** A body that would have to lose more than this share of its thickness is no part of the figure under the cloth. */
@@ -18,10 +18,11 @@ const LARGEST_INSET_SHARE = 0.7;
  * @param freePoints The cloth's unpinned points at rest, in the rig's units.
  */
 export function chooseObstacles(
+  space: Workspace,
   { bodies }: RigDef,
   { allowed, isListed }: BodySelection,
   clothBones: ReadonlySet<number>,
-  freePoints: readonly Vec3[],
+  freePoints: Float32Array,
 ): ObstacleDef[] {
   const swinging = bodies.flatMap(({ collider, bone, isAnchor }) =>
     collider && !isAnchor && clothBones.has(bone) ? [collider] : [],
@@ -32,10 +33,8 @@ export function chooseObstacles(
     if (!collider || (bone === NO_BONE && !isAnchor)) return [];
     if (!allowed.has(body) || !(isListed || ((isAnchor || !clothBones.has(bone)) && usedToMeet(collider)))) return [];
     const { core, radius } = roundedBoxOf(collider.shape);
-    const inset = freePoints.reduce(
-      (deepest, point) => Math.max(deepest, radius - distanceFromBox(toLocal(pose, point), core)),
-      0,
-    );
+    const box = space.lendRecords(PosedBox, [{ pose, half: core }]);
+    const inset = Math.max(0, radius - space.run("clearanceOf", box, freePoints));
     if (inset > LARGEST_INSET_SHARE * (radius || Math.min(...core))) return [];
     return [
       radius > 0
@@ -45,18 +44,4 @@ export function chooseObstacles(
   });
   // Where obstacles overlap the last one wins. Anchors come last, so that hair does not press cloth into the figure.
   return obstacles.sort((a, b) => Number(bodies[a.body].isAnchor) - Number(bodies[b.body].isAnchor));
-}
-
-function toLocal({ position, rotation: [x, y, z, w] }: Transform, point: Vec3): Vec3 {
-  const offset = subtract(point, position);
-  const twice = scale(cross([x, y, z], offset), 2);
-  return subtract(subtract(offset, scale(twice, w)), cross(twice, [x, y, z]));
-}
-
-/** Returns the distance of a point from a box about the origin. It is negative inside. */
-function distanceFromBox([x, y, z]: Vec3, half: Vec3): number {
-  const beyond = subtract([Math.abs(x), Math.abs(y), Math.abs(z)], half);
-  return (
-    length([Math.max(beyond[0], 0), Math.max(beyond[1], 0), Math.max(beyond[2], 0)]) + Math.min(0, Math.max(...beyond))
-  );
 }

@@ -1,35 +1,26 @@
-import { spokesOf } from "../../cloth/mesh/spokes.js";
 import { recordsOfCloth } from "../../solver/ClothData.js";
 import type { GarmentSimPointer, RigSimPointer } from "../../wasm/exports.generated.js";
 import type { Kernel } from "../../wasm/Kernel.js";
 import { PackedRecords, joinLists, listOf } from "../../wasm/Layout.js";
-import {
-  DrawnVertex,
-  GarmentDef,
-  GarmentParticleDef,
-  HingeDef,
-  ObstacleDef,
-  Spoke,
-} from "../../wasm/records.generated.js";
+import { GarmentDef, GarmentParticleDef, HingeDef, ObstacleDef } from "../../wasm/records.generated.js";
 import type { GarmentPlan } from "./planGarment.js";
 
 /** Builds a plan in the main thread's kernel, for the cloth with this id in the rig's world. */
 export function defineGarment(kernel: Kernel, rig: RigSimPointer, cloth: number, plan: GarmentPlan): GarmentSimPointer {
-  const { sheet, particles, drawn, obstacles, def, anchorBone } = plan;
-  const spokes = particles.flatMap((_, i) => spokesOf(sheet, i));
+  const { spokes, particles, drawn, obstacles, def, anchorBone } = plan;
   const head: GarmentDef = {
     cloth,
     anchorBone,
     particleCount: particles.length,
     spokeCount: spokes.length,
-    vertexCount: drawn.length,
+    vertexCount: drawn.records.length,
     obstacleCount: obstacles.length,
   };
   const description = joinLists(
     listOf(GarmentDef, [head]),
     listOf(GarmentParticleDef, particles),
-    listOf(Spoke, spokes),
-    listOf(DrawnVertex, drawn),
+    spokes,
+    drawn.records,
     listOf(ObstacleDef, obstacles),
     recordsOfCloth({ ...def, hinges: new PackedRecords(HingeDef, new Uint8Array(0)) }, 0),
   );

@@ -3,7 +3,6 @@
 import { SkinnedPoint, SurfaceHit } from "../../wasm/records.generated.js";
 import type { Workspace } from "../../wasm/Workspace.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
-import { weightOn } from "./skin.js";
 import { type Triangles, lendSurface } from "./Triangles.js";
 
 /** Cloth fits a surface that is within this distance (model units, 8 cm) and has this share of its bones' weight. */
@@ -36,7 +35,8 @@ export function findLimits(
   const given = skins.filter((skin) => skin !== undefined);
   if (given.length === 0) return skins.map(() => undefined);
   const hits = space.collectRecords(SurfaceHit, (list) =>
-    space.exports.castNormals(
+    space.run(
+      "castNormals",
       space.lendRecords(SkinnedPoint, given),
       lendSurface(space, surfaces),
       FITTING_DISTANCE,
@@ -51,7 +51,11 @@ export function findLimits(
   const roomTo = (hit: SurfaceHit, skin: SkinnedPoint): number => {
     if (hit.distance === Infinity) return Infinity;
     const theirs = hit.skin.bones.indices.map(animatedAncestorOf);
-    const shared = weightOn(skin, (bone) => theirs.includes(animatedAncestorOf(bone)));
+    const { indices, weights } = skin.bones;
+    const shared = weights.reduce(
+      (sum, weight, slot) => sum + (theirs.includes(animatedAncestorOf(indices[slot])) ? weight : 0),
+      0,
+    );
     return shared >= FITTING_WEIGHT ? hit.distance : Infinity;
   };
   let next = 0;

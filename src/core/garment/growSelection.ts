@@ -3,7 +3,7 @@
 import type { Workspace } from "../../wasm/Workspace.js";
 import { MeshPatch } from "./MeshPatch.js";
 import type { Selection } from "./selection.js";
-import { lendMesh, lendSurface } from "./Triangles.js";
+import { joinCorners, lendMesh, lendSurface } from "./Triangles.js";
 
 /**
  * Adds the triangles that join swung cloth to the figure: each corner is either still, or a swung point of the cloth.
@@ -17,21 +17,19 @@ export function growSelection(space: Workspace, selection: Selection, isSwung: U
   const meshes = selection.meshes.map((chosen) => {
     const others = space.list();
     const joins = space.collect(Int32Array, (joins) =>
-      space.exports.sortJoins(
+      space.run(
+        "sortJoins",
         lendMesh(space, chosen.mesh),
-        space.lend(chosen.otherCorners),
+        chosen.otherCorners,
         swungPoints,
-        space.lend(isSwung),
-        space.lend(MeshPatch.claimsOn(chosen.mesh)),
+        isSwung,
+        MeshPatch.claimsOn(chosen.mesh),
         joins,
         others,
       ),
     );
     if (joins.length === 0) return chosen;
-    const corners = new Int32Array(chosen.corners.length + joins.length);
-    corners.set(chosen.corners);
-    corners.set(joins, chosen.corners.length);
-    return { ...chosen, corners, otherCorners: space.take(Int32Array, others) };
+    return { ...chosen, corners: joinCorners([chosen.corners, joins]), otherCorners: space.take(Int32Array, others) };
   });
   return { ...selection, meshes };
 }

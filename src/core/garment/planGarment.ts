@@ -1,28 +1,34 @@
 import { type DescribedCloth, describeCloth, limitsOfPoints } from "../../cloth/describeCloth.js";
 import { resolveFabric } from "../../cloth/fabrics.js";
 import { pointAt } from "../../cloth/mesh/points.js";
-import { NO_OWNER, type Proxy, buildProxy } from "../../cloth/mesh/proxy.js";
+import { type Proxy, buildProxy } from "../../cloth/mesh/proxy.js";
 import type { Sheet } from "../../cloth/mesh/Sheet.js";
-import { normalAt } from "../../cloth/mesh/spokes.js";
-import { ZERO, add, dot, scale, subtract } from "../../support/algebra.js";
+import { dot, scale, subtract } from "../../support/algebra.js";
 import * as is from "../../support/checks.js";
-import type { Four, Vec3 } from "../../support/tuples.js";
+import type { Vec3 } from "../../support/tuples.js";
 import { MODEL_UNITS_PER_METER } from "../../support/units.js";
-import type { GarmentParticleDef, Influences, ObstacleDef, SkinnedPoint } from "../../wasm/records.generated.js";
+import type { PackedRecords } from "../../wasm/Layout.js";
+import {
+  ClothPoint,
+  type GarmentParticleDef,
+  type ObstacleDef,
+  type SkinnedPoint,
+  type Spoke,
+} from "../../wasm/records.generated.js";
 import type { Workspace } from "../../wasm/Workspace.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
-import { type Body, type ClothPoint, describeBody } from "./body/describeBody.js";
-import { skinClouds } from "./body/skinClouds.js";
+import { type Body, describeBody } from "./body/describeBody.js";
+import { SkinSamples } from "./body/SkinSamples.js";
 import { chooseObstacles } from "./chooseObstacles.js";
-import { type DenseCloth, type PlannedVertex, describeDense } from "./DenseCloth.js";
+import { type DenseCloth, bonesMoving, describeDense, hemSharesOf, vertexOn } from "./DenseCloth.js";
+import { type DrawnVertices, bindVertices } from "./drawnVertices.js";
 import { type Limits, findLimits } from "./findLimits.js";
 import type { GarmentShape } from "./GarmentShape.js";
 import { SWUNG_KEEP_SHAPE, describeKeepShape, holdOf, rigLookOf, stiffened } from "./keepShape.js";
 import type { MeshAdapter } from "./MeshAdapter.js";
-import { forApp } from "./region.js";
+import { type Vertex, forApp, vertexIn } from "./region.js";
 import { type Selection, select } from "./selection.js";
-import { bonesMoving } from "./skin.js";
 
 /** The coarse sheet's spacing is the side of a square, this many of which cover it: where bodies swing it, and elsewhere. */
 const SWUNG_CELLS = 250;
@@ -31,16 +37,8 @@ const FREE_CELLS = 1200;
 /** A relief misses the skin by up to about this much (model units, 5 mm), so the cloth keeps that much farther off. */
 const SKIN_TOLERANCE = 0.06;
 
-/** A particle answers for the depth of the vertices that have at least this much of their weight on it. */
-const CARRYING_WEIGHT = 0.2;
-
 /** Within this distance of a pin (model units), cloth is drawn partly with the skin, so that it never lags a seam. */
 const SKIN_BLEND_DISTANCE = 3;
-
-/** A vertex that the particles move. */
-export interface DrawnVertex extends PlannedVertex {
-  readonly particles: Influences;
-}
 
 export interface GarmentPlan extends Omit<DescribedCloth, "pinDistances"> {
   /** What the options choose, and what the cloth is made of, which may be a little more. */
@@ -48,9 +46,9 @@ export interface GarmentPlan extends Omit<DescribedCloth, "pinDistances"> {
   readonly grownSelection: Selection;
   readonly sheet: Sheet;
   /** The vertex that each particle lies on, and how the particle is drawn. */
-  readonly particles: readonly (PlannedVertex & GarmentParticleDef)[];
-  /** Mesh by mesh. Pinned vertices are not among them: they stay with the GPU, so that seams close exactly. */
-  readonly drawn: readonly DrawnVertex[];
+  readonly particles: readonly (GarmentParticleDef & { readonly vertex: Vertex })[];
+  readonly spokes: PackedRecords<Spoke>;
+  readonly drawn: DrawnVertices;
   readonly obstacles: readonly ObstacleDef[];
   /** The bone that the cloth mostly hangs from. */
   readonly anchorBone: number;
@@ -66,7 +64,7 @@ export function planGarment<Mesh extends object>(
 ): GarmentPlan {
   const selection = select(space, meshes, rig, shape);
   const dense = describeDense(space, selection, bones, rig, shape.material !== undefined);
-  const { points, isPinned, pinDistances, swing } = dense;
+  const { isPinned, pinDistances, swing } = dense;
   const isSwung = swing.some((share) => share > 0.5);
   const spacing = selection.proxySpacing ?? Math.sqrt(dense.layers.area / (isSwung ? SWUNG_CELLS : FREE_CELLS));
   const proxy = buildProxy(space, dense.sheet, dense.layers, isPinned, spacing);
@@ -74,9 +72,10 @@ export function planGarment<Mesh extends object>(
   if (selection.proxySpacing !== undefined && sheet.triangles.length === 0)
     throw new RangeError(`proxySpacing ${spacing} is too wide for this garment.`);
 
-  const unswung = origins.map((point) => (isPinned[point] || swing[point] > 0 ? undefined : points[point].skin));
+  const ownSkins = origins.map((point) => dense.skins.at(point));
+  const unswung = origins.map((point, i) => (isPinned[point] || swing[point] > 0 ? undefined : ownSkins[i]));
   const found = findLimits(space, unswung, dense.skinned, bones, dense.simulatedBones);
-  const keepShapes = origins.map((point) => keepShapeAt(shape, dense, point));
+  const keepShapes = keepShapesOf(shape, dense, proxy);
   const freeKeepShapes = keepShapes.filter((_, i) => !isPinned[origins[i]]);
   const meanKeepShape = freeKeepShapes.reduce((sum, value) => sum + value / freeKeepShapes.length, 0);
   const fabric = stiffened(resolveFabric(shape.fabric ?? "cotton"), meanKeepShape);
@@ -93,15 +92,14 @@ export function planGarment<Mesh extends object>(
     { ...shape, fabric },
   );
 
-  const skins = origins.map((point, i) => withNormalOf(sheet, i, points[point].skin));
+  const skins = ownSkins.map((skin, i) => withNormal(skin, pointAt(proxy.normals, i)));
   const facings = skins.map((skin) => facingOf(skin, bones, dense.isSwungBone));
   const cloth = skins.map(({ position, normal }, i) => ({ position, outward: scale(normal, facings[i]) }));
-  const skinsWhere = (pinned: number): SkinnedPoint[] =>
-    points.flatMap(({ skin }, point) => (isPinned[point] === pinned ? [skin] : []));
-  const anchorBone = bonesMoving(skinsWhere(1))[0] ?? bonesMoving(skinsWhere(0))[0];
+  const moving = bonesMoving(space, dense, "free");
+  const anchorBone = bonesMoving(space, dense, "pinned")[0] ?? moving[0];
   const freeCloth = cloth.filter((_, i) => !isPinned[origins[i]]);
-  const body = bodyUnder(dense, selection, bones, rig, freeCloth, anchorBone, isSwung);
-  const depths = depthsUnder(dense, proxy, cloth);
+  const body = bodyUnder(space, dense, selection, bones, rig, freeCloth, moving, anchorBone, isSwung);
+  const depths = depthsUnder(space, dense, proxy, cloth);
   // Cloth that fits the figure, or that is sewn on and that no rig swings, is stretched by the skin as its author meant.
   const followsSkin = origins.map((point, i) => (isPinned[point] ? !isSwung : Number.isFinite(found[i]?.backstop)));
   const particles = def.particles.map((particle, i) => {
@@ -110,15 +108,6 @@ export function planGarment<Mesh extends object>(
     return { ...particle, ...kept, shapeShare: followsSkin[i] ? 1 : kept.shapeShare, margin, facing: facings[i] };
   });
 
-  const drawn = dense.vertices.flatMap((planned, i) => {
-    const point = dense.pointOf[i];
-    if (isPinned[point] || proxy.owners[point] === NO_OWNER) return [];
-    const { indices, weights } = proxy.influencesOn(point);
-    // The pins between particles stay skinned, so the cloth beside them fades into the skin, unless a rig swings that.
-    const share = Math.min(1, Math.max(pinDistances[point] / spacing, 2 * swing[point]));
-    const scaled = weights.map((weight) => weight * share) as unknown as Four;
-    return [{ ...planned, particles: { indices, weights: scaled } }];
-  });
   return {
     def: { ...def, particles, capsules: body.capsules },
     // The limit on a coarse sheet's viscosity spares its swing, which the spring has taken over.
@@ -127,13 +116,14 @@ export function planGarment<Mesh extends object>(
     grownSelection: dense.selection,
     sheet,
     particles: origins.map((point, i) => ({
-      vertex: points[point].vertex,
+      vertex: vertexOn(dense, point),
       skin: skins[i],
       skinShare: Math.max(1 - pinDistances[point] / SKIN_BLEND_DISTANCE, holdOf(keepShapes[i])),
       followShare: isPinned[point] || swing[point] === 0 ? 1 : rigLookOf(keepShapes[i]),
       detailShare: followsSkin[i] ? 1 : rigLookOf(keepShapes[i]),
     })),
-    drawn,
+    spokes: proxy.spokes,
+    drawn: bindVertices(space, dense, proxy, spacing),
     obstacles: body.obstacles,
     anchorBone,
   };
@@ -142,31 +132,31 @@ export function planGarment<Mesh extends object>(
 function limitsOf<Mesh>(
   name: keyof Limits,
   shape: GarmentShape<Mesh>,
-  { sheet, pointOf, vertices }: DenseCloth,
+  { sheet, pointOf, region }: DenseCloth,
   { origins }: Proxy,
   found: readonly (Limits | undefined)[],
 ): Float32Array {
   const given = shape[name];
   if (given === undefined) return Float32Array.from(found, (limits) => limits?.[name] ?? Infinity);
   const all = limitsOfPoints(name, sheet.pointCount, pointOf, (i) =>
-    typeof given === "function" ? given(forApp(vertices[i].vertex)) : given,
+    typeof given === "function" ? given(forApp(vertexIn(region, i))) : given,
   );
   return Float32Array.from(origins, (point) => all[point]);
 }
 
-function keepShapeAt<Mesh>({ keepShape }: GarmentShape<Mesh>, dense: DenseCloth, point: number): number {
+function keepShapesOf<Mesh>({ keepShape }: GarmentShape<Mesh>, dense: DenseCloth, { origins }: Proxy): number[] {
   const check = (value: number): number => is.share("keepShape", value);
-  if (keepShape === undefined) return dense.swing[point] > 0 ? SWUNG_KEEP_SHAPE : 0;
-  if (typeof keepShape === "function") return check(keepShape(forApp(dense.points[point].vertex)));
-  if (!Array.isArray(keepShape)) return check(keepShape as number);
+  if (keepShape === undefined) return origins.map((point) => (dense.swing[point] > 0 ? SWUNG_KEEP_SHAPE : 0));
+  if (typeof keepShape === "function") return origins.map((point) => check(keepShape(forApp(vertexOn(dense, point)))));
+  if (!Array.isArray(keepShape)) return origins.map(() => check(keepShape as number));
   const [root, hem] = [check(keepShape[0] as number), check(keepShape[1] as number)];
-  return root + (hem - root) * dense.hemShares[point];
+  const hemShares = hemSharesOf(dense);
+  return origins.map((point) => root + (hem - root) * hemShares[point]);
 }
 
 /** A particle's skin, with the coarse sheet's normal on the side of the vertex's own. */
-function withNormalOf(sheet: Sheet, particle: number, skin: SkinnedPoint): SkinnedPoint {
-  const normal = normalAt(sheet, particle);
-  return { ...skin, normal: dot(normal, skin.normal) < 0 ? scale(normal, -1) : normal };
+function withNormal({ position, normal: own, bones }: SkinnedPoint, normal: Vec3): SkinnedPoint {
+  return { position, normal: dot(normal, own) < 0 ? scale(normal, -1) : normal, bones };
 }
 
 /** −1 if a normal looks at the part of the figure that its vertex hangs from, as a lining's does; or else 1. */
@@ -181,40 +171,46 @@ function facingOf(
 }
 
 /** For each particle, how far under it the deepest pleat or layer that it carries lies. */
-function depthsUnder({ sheet, isPinned }: DenseCloth, proxy: Proxy, cloth: readonly ClothPoint[]): Float32Array {
-  const depths = new Float32Array(cloth.length);
-  proxy.owners.forEach((owner, point) => {
-    if (owner === NO_OWNER || isPinned[point]) return;
-    const { indices, weights } = proxy.influencesOn(point);
-    const blend = indices.reduce((sum, index, slot) => add(sum, scale(cloth[index].position, weights[slot])), ZERO);
-    const offset = subtract(blend, pointAt(sheet.positions, point));
-    indices.forEach((index, slot) => {
-      if (weights[slot] > CARRYING_WEIGHT) depths[index] = Math.max(depths[index], dot(offset, cloth[index].outward));
-    });
-  });
-  return depths;
+function depthsUnder(
+  space: Workspace,
+  { sheet, isPinned }: DenseCloth,
+  proxy: Proxy,
+  cloth: readonly ClothPoint[],
+): Float32Array {
+  return space.collect(Float32Array, (depths) =>
+    space.run(
+      "measureDepths",
+      sheet.positions,
+      isPinned,
+      proxy.influences,
+      space.lendRecords(ClothPoint, cloth),
+      depths,
+    ),
+  );
 }
 
 function bodyUnder(
+  space: Workspace,
   dense: DenseCloth,
   selection: Selection,
   bones: readonly BoneDef[],
   rig: RigDef,
   cloth: readonly ClothPoint[],
+  moving: Int32Array,
   anchorBone: number,
   isSwung: boolean,
 ): Body {
-  const free = dense.points.flatMap(({ skin }, point) => (dense.isPinned[point] ? [] : [skin]));
   const obstacles = chooseObstacles(
+    space,
     rig,
     selection.bodies,
-    swingingBones(bonesMoving(free), bones, dense.simulatedBones),
-    cloth.map(({ position }): Vec3 => scale(position, rig.scale)),
+    swingingBones(Array.from(moving), bones, dense.simulatedBones),
+    new Float32Array(cloth.flatMap(({ position }) => scale(position, rig.scale))),
   );
   // Hair that lies on a skirt would snag it.
   const kept = obstacles.filter(({ body }) => rig.bodies[body].isAnchor || selection.bodies.isListed || !isSwung);
-  const clouds = skinClouds(dense.skinned, bones, dense.isSwungBone);
-  return describeBody({ rig, bones, clouds }, selection.bodies, kept, cloth, anchorBone);
+  const skin = new SkinSamples(space, dense.skinned, bones, dense.isSwungBone);
+  return describeBody(space, { rig, bones, skin }, selection.bodies, kept, cloth, anchorBone);
 }
 
 /** The simulated bones that move the cloth, with the rest of their chains: links and end weights may have no vertices. */

@@ -33,7 +33,7 @@ export function regionOf(space: Workspace, chosen: readonly Triangles[]): Region
   for (const { mesh, corners } of chosen) {
     if (corners.length === 0) continue;
     const vertices = space.collect(Int32Array, (vertices) =>
-      space.exports.addToRegion(lendMesh(space, mesh), space.lend(corners), vertices, positions, indices),
+      space.run("addToRegion", lendMesh(space, mesh), corners, vertices, positions, indices),
     );
     portions.push({ mesh, corners, vertices, start });
     start += vertices.length;

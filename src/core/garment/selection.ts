@@ -9,7 +9,7 @@ import type { BodyChoice, GarmentShape, MeshVertexSet } from "./GarmentShape.js"
 import type { MaterialRange, MeshAdapter } from "./MeshAdapter.js";
 import { MeshPatch } from "./MeshPatch.js";
 import { type Vertex, forApp, vertexOf } from "./region.js";
-import { type Triangles, countOf, lendMesh, verticesOf } from "./Triangles.js";
+import { type Triangles, countOf, joinCorners, lendMesh, sortTriangles, verticesOf } from "./Triangles.js";
 
 export interface MeshSelection {
   readonly mesh: MeshAdapter;
@@ -82,33 +82,31 @@ function marksOf(indices: ReadonlySet<number>): Uint8Array {
 
 function selectInMesh(space: Workspace, mesh: MeshAdapter, criteria: Criteria): MeshSelection {
   const indices = new Int32Array(mesh.indices);
-  const [inside, outside] = [space.list(), space.list()];
-  for (const range of mesh.materials) {
-    const corners = indices.subarray(range.start, range.end);
+  const sorted = mesh.materials.map((range) => {
+    const all = indices.subarray(range.start, range.end);
+    const corners = all.subarray(0, all.length - (all.length % 3));
     const marks = criteria.materials.has(range) ? markChosen(space, { mesh, corners }, criteria) : NO_MARKS;
-    space.exports.sortTriangles(space.lend(corners), space.lend(marks), inside, outside);
-  }
-  const corners = space.take(Int32Array, inside);
+    return sortTriangles(space, corners, marks);
+  });
+  const corners = joinCorners(sorted.map(({ inside }) => inside));
   const { isPin } = criteria;
   const positions = MeshPatch.original(mesh, "position");
   const pins =
     isPin && new Set(verticesOf(space, { mesh, corners }).filter((index) => isPin(vertexOf(mesh, index, positions))));
-  return { mesh, corners, otherCorners: space.take(Int32Array, outside), pins };
+  return { mesh, corners, otherCorners: joinCorners(sorted.map(({ outside }) => outside)), pins };
 }
 
 /** Returns marks by vertex, which for the corners of these triangles tell whether they are chosen. */
 function markChosen(space: Workspace, triangles: Triangles, { isPartBone, isListed }: Criteria): Uint8Array {
   const { mesh, corners } = triangles;
   const count = countOf(mesh);
-  const stray = space.exports.findStrayCorner(space.lend(corners), count);
+  const stray = space.run("findStrayCorner", corners, count);
   if (stray >= 0) {
     const first = stray - (stray % 3);
     checkIndices(`In the mesh ${quote(mesh.name)}, a triangle's corners`, corners.subarray(first, first + 3), count);
   }
   const isInPart = isPartBone
-    ? space.collect(Uint8Array, (marks) =>
-        space.exports.markWeighted(lendMesh(space, mesh), space.lend(corners), space.lend(isPartBone), marks),
-      )
+    ? space.collect(Uint8Array, (marks) => space.run("markWeighted", lendMesh(space, mesh), corners, isPartBone, marks))
     : new Uint8Array(count).fill(1);
   if (!isListed) return isInPart;
   const positions = MeshPatch.original(mesh, "position");
