@@ -15,7 +15,7 @@ import { ClothPoint } from "./body/measure";
 const SOFTENING: f32 = 0.5;
 
 /** A particle answers for the depth of the vertices that have at least this much of their weight on it. */
-const CARRYING_WEIGHT: f32 = 0.2;
+const CARRYING_WEIGHT: f32 = 0.3;
 
 /**
  * Fills `influences` with the particles that each dense point follows. One that has no owner gets no weights.

@@ -11,8 +11,11 @@ import { ContactSheet, Span, isOnWrongSide, zeros } from "./ContactSheet";
 import { Feature, SurfaceContacts } from "./surfaceContacts";
 import { SweptCapsule } from "./SweptCapsule";
 
-/** An edge or a face that can sag into a capsule by less than this share of the search's margin is left to its corners. */
-const NEGLIGIBLE_SAG = <f32>0.1;
+/**
+ * An edge or a face whose bound on sag is below this many times the search's margin is left to its corners. The bound is
+ * about four times the usual sag, which the corners' own margins cover.
+ */
+const NEGLIGIBLE_SAG = <f32>2;
 
 /** The skin is taken to curve no more tightly than this share of its capsule's radius. */
 const TIGHTEST_CURVE = <f32>0.5;
@@ -117,13 +120,14 @@ export class ContactSearch {
 
     const normal = offset * (one() / distance);
     const station = capsule.relief.stationsOf(share, normal);
-    const fromSkin = sheet.clearancesAt(index, at, station);
-    const clearance = fromSkin - capsule.relief.insetsAt(station, normal);
-    this.clearances.setLanes(4 * at, fromSkin);
-    // A pin that a limb has swallowed cannot be freed, and its edges would only be flung about.
-    let isIgnored = (room - clearance < splat(-sheet.margin)).unless(block.isFree);
+    const inset = capsule.relief.insetsAt(station, normal);
+    const wanted = sheet.clearancesAt(index, at, station) - inset;
+    // A pin cannot be freed, so it asks for no more room than it has. Its edges would only be flung about.
+    const clearance = block.isFree.choose(wanted, wanted.min(room));
+    this.clearances.setLanes(4 * at, clearance + inset);
+    let isIgnored = zero();
     if (capsule.isCovered)
-      isIgnored |= isOnWrongSide(start.normalized(), centre, sheet.targets.block(at), sheet.outwards.block(at));
+      isIgnored = isOnWrongSide(start.normalized(), centre, sheet.targets.block(at), sheet.outwards.block(at));
     const gaps = isIgnored.choose(splat(Infinity), room - clearance - closing - splat(sheet.margin));
     this.gaps.setLanes(4 * at, gaps);
     if (((gaps < zero()) & block.isFree).any()) {
@@ -160,7 +164,7 @@ export class ContactSearch {
         const face = sheet.faces[i];
         if (
           gaps[face.a] + gaps[face.b] + gaps[face.c] < 2 * face.length &&
-          face.widthSquared * perRadius > sheet.margin
+          face.widthSquared * perRadius > negligible
         )
           this.propose(face, positions, capsule);
       }

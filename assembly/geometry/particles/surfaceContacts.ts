@@ -11,6 +11,12 @@ import { Vec3x4 } from "../../math/Vec3x4";
 /** The least Σ wⱼ², over the free corners. A point beside a pin would otherwise lever the far corner out of all reach. */
 const MIN_WEIGHT_SUM = <f32>0.33;
 
+/**
+ * The weight of a pull towards an edge's middle, in the search for its nearest point (Tikhonov regularisation). On an
+ * edge that lies along a limb, that point would otherwise leap from end to end, and the cloth would never lie still.
+ */
+const CENTRING = <f32>0.15;
+
 /** What four surface contacts test against their capsule. */
 export enum Feature {
   /** Edges from corner `a` to corner `b`, against the whole capsule. */
@@ -95,9 +101,10 @@ export class SurfaceContacts {
 function nearestOnEdge(start: Vec3x4, edge: Vec3x4, capsule: TaperedCapsule): Floats {
   const axis = Vec3x4.repeat(capsule.b - capsule.a);
   const offset = start - Vec3x4.repeat(capsule.a);
-  const edgeSquared = edge.lengthSquared().max(splat(TINY));
+  const centring = edge.lengthSquared() * splat(CENTRING);
+  const edgeSquared = (edge.lengthSquared() + centring).max(splat(TINY));
   const cosine = edge.dot(axis);
-  const edgeOffset = edge.dot(offset);
+  const edgeOffset = edge.dot(offset) - centring * splat(0.5);
   const determinant = (edgeSquared * axis.lengthSquared() - cosine * cosine).max(splat(TINY));
   const onAxis = ((edgeSquared * axis.dot(offset) - cosine * edgeOffset) / determinant).clamp(zero(), one());
   return ((cosine * onAxis - edgeOffset) / edgeSquared).clamp(zero(), one());

@@ -12,7 +12,7 @@ const MIDDLE_FREQUENCY = 15;
 const DAMPING_RATIO = 1;
 
 /** However stiff the spring, cloth that a limb has pushed aside takes this long to come back (s), so that it does not snap. */
-const RETURN_TIME = 1 / 30;
+const RETURN_TIME = 1 / 60;
 
 /** The stiffness at a `keepShape` of 1, as a multiple of that at one half. Gravity then moves nothing that a float can tell. */
 const MAX_STIFFNESS_RATIO = 1e5;
