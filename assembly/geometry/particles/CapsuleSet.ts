@@ -75,7 +75,7 @@ export class CapsuleSet {
   /** Lists what may touch within this many more moves like the present one. Sweep the capsules first. */
   findContacts(blocks: Records<ParticleBlock>, movesAhead: f32, firmOnly: bool = false): void {
     for (let i = 0; i < blocks.length; i++) this.positions.setBlock(i, blocks[i].position);
-    this.search.begin(blocks, movesAhead);
+    this.search.begin(blocks, this.positions, movesAhead);
     for (let i = 0; i < this.capsules.length; i++)
       if (this.capsules[i].isFirm || !firmOnly)
         this.search.add(blocks, this.positions, this.capsules[i], i, movesAhead);

@@ -71,7 +71,8 @@ export class ContactSearch {
   }
 
   /** Forgets all contacts, and starts a search for those within this many more moves like the present one. */
-  begin(blocks: Records<ParticleBlock>, movesAhead: f32): void {
+  begin(blocks: Records<ParticleBlock>, positions: Points, movesAhead: f32): void {
+    this.sheet.measureEdges(positions);
     this.particleContacts.clear();
     this.surfaceContacts.clear();
     const whole = Bounds.empty();

@@ -87,6 +87,15 @@ export class ContactSheet {
     this.outwards.setBlock(block, target.normal * this.facings.lanes(4 * block));
   }
 
+  /** Takes the edges' present widths. Cloth that a limb has parted has far longer ones than it was modelled with. */
+  measureEdges(positions: Points): void {
+    const x = positions.view;
+    for (let i = 0; i < this.edges.length; i++) {
+      const edge = this.edges[i];
+      edge.widthSquared = lengthSquared(x[edge.b] - x[edge.a]);
+    }
+  }
+
   /** How far the four particles of a block keep from a capsule's skin, at these stations along it. */
   clearancesAt(capsule: i32, block: i32, station: Floats): Floats {
     const index = capsule * this.lanes + 4 * block;
