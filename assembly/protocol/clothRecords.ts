@@ -171,14 +171,17 @@ export class ContactPlanes {
 export class WornParticle {
   /** At rest, the normal that points away from the wearer. */
   outward: Vec3;
-  /** How far the particle keeps from other garments. */
-  margin: f32;
+  /** How far the layers and trimmings that the particle carries stand out from it, and how far they lie under it. */
+  height: f32;
+  depth: f32;
 }
 
 @shared
 @unmanaged
 export class WearerBody {
   id: i32;
+  /** The body swings the garment's skinned pose. The cloth stands in for it, so no other garment meets it. */
+  isReplaced: bool;
 }
 
 /** The head of what makes a cloth a garment. A WornParticle for each particle follows it, and then the wearer's bodies. */

@@ -62,17 +62,14 @@ export function recordsOfCloth(data: ClothData, tag: number): RecordList {
 /** What makes a cloth a garment, which meets the bodies and the other garments of its world. */
 export interface WearerData extends Pick<WearerDef, "wearer" | "pushesBodies"> {
   readonly particles: readonly WornParticle[];
-  /** The ids of the wearer's own bodies, which the garment meets only as obstacles. */
-  readonly bodies: readonly number[];
+  /** The wearer's own bodies, which the garment meets only as obstacles. */
+  readonly bodies: readonly WearerBody[];
 }
 
 export function recordsOfWearer({ particles, bodies, ...head }: WearerData): RecordList {
   return joinLists(
     listOf(WearerDef, [{ ...head, particleCount: particles.length, bodyCount: bodies.length }]),
     listOf(WornParticle, particles),
-    listOf(
-      WearerBody,
-      bodies.map((id) => ({ id })),
-    ),
+    listOf(WearerBody, bodies),
   );
 }

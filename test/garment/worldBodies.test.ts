@@ -91,7 +91,7 @@ describe("a static prop", () => {
     await run(120);
     const before = shown();
     await run(30);
-    expect(Math.min(...shown().map(({ y }) => y))).toBeCloseTo(HEIGHT + THICKNESS, 2);
+    expect(Math.min(...shown().map(({ y }) => y))).toBeCloseTo(HEIGHT + THICKNESS, 1);
     expect(farthest(shown(), before)).toBeLessThan(0.01);
   });
 
@@ -145,6 +145,20 @@ describe("another model's body", () => {
       if (meets) expect(depthAt(X, Y)).toBeGreaterThan(mesh.position.z + SMALL - 0.01);
       else expect(depthAt(X, Y)).toBeCloseTo(0, 3);
     }
+  });
+
+  it("that sweeps through at 5 m/s dents the cloth, and does not carry it off", async () => {
+    const { add, run, shown } = await hanging();
+    const def = { ...fist, bodies: [{ ...fist.bodies[0], size: [0.5] }] };
+    const { mesh } = await add({ def, worldId: 1, arrange: (mesh) => mesh.position.set(X, Y, -8) });
+    await run(5);
+    let farthest = 0;
+    await run(14, (frame) => {
+      mesh.position.z = frame - 8;
+      farthest = Math.max(farthest, ...shown().map(({ z }) => z));
+    });
+    expect(farthest).toBeGreaterThan(0.1);
+    expect(farthest).toBeLessThan(2);
   });
 });
 

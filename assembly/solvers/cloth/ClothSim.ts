@@ -122,12 +122,13 @@ export class ClothSim extends ClothState {
     this.bodyCollision = BodyCollision.create(sheet);
   }
 
-  /** For a garment, before its step: finds its bounds, and the bodies within them. */
-  findBodies(colliders: List<Collider | null>, world: StepSettings): void {
+  /** For a garment, before its step: finds its bounds, and the bodies within them that are not marked as `replaced`. */
+  findBodies(colliders: List<Collider | null>, replaced: List<i32>, world: StepSettings): void {
     const sheet = this.sheet!;
+    sheet.thickness = this.settings.thickness;
     sheet.friction = this.settings.friction;
     sheet.locate(this.blocks, this.origin.position, (2 * world.timeStep) / this.substep, world.meter);
-    this.bodyCollision!.search.findBodies(colliders, world, this.settings.thickness);
+    this.bodyCollision!.search.findBodies(colliders, replaced, world);
   }
 
   /**

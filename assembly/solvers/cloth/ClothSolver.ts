@@ -19,6 +19,8 @@ export class ClothSolver {
   private bodies: List<BodySim>;
   private settings: StepSettings;
   private collision: GarmentCollision;
+  /** For each body id, 1 if a garment stands in for the body. */
+  private replaced: List<i32>;
   /** Scratch: the cloths that are garments, those of them that step together, and the sheets of the latter. */
   private garments: List<ClothSim>;
   private group: List<ClothSim>;
@@ -36,6 +38,7 @@ export class ClothSolver {
     solver.bodies = bodies;
     solver.settings = settings;
     solver.collision = GarmentCollision.create();
+    solver.replaced = newList<i32>();
     solver.garments = newList<ClothSim>();
     solver.group = newList<ClothSim>();
     solver.sheets = newList<WornSheet>();
@@ -44,6 +47,7 @@ export class ClothSolver {
 
   release(): void {
     this.collision.release();
+    this.replaced.release();
     this.garments.release();
     this.group.release();
     this.sheets.release();
@@ -58,6 +62,7 @@ export class ClothSolver {
       if (other && other != cloth && other.sheet)
         this.collision.introduce(cloth.sheet!, other.sheet!, this.settings.meter);
     }
+    this.findReplaced();
   }
 
   remove(id: i32): void {
@@ -65,6 +70,7 @@ export class ClothSolver {
     if (cloth.sheet) this.collision.forget(cloth.sheet!);
     cloth.release();
     this.cloths[id] = null;
+    this.findReplaced();
   }
 
   /**
@@ -79,7 +85,7 @@ export class ClothSolver {
       const cloth = this.cloths[id];
       if (!cloth) continue;
       if (cloth.sheet) {
-        cloth.findBodies(this.colliders, this.settings);
+        cloth.findBodies(this.colliders, this.replaced, this.settings);
         garments.push(cloth);
       } else this.stepAlone(cloth, air);
     }
@@ -90,6 +96,16 @@ export class ClothSolver {
       else if (this.stepAlone(garments[i], air)) hasPushed = true;
     }
     return (this.group.length > 0 && this.stepGroup(air)) || hasPushed;
+  }
+
+  private findReplaced(): void {
+    this.replaced.clear();
+    for (let id = 0; id < this.cloths.length; id++) {
+      const cloth = this.cloths[id];
+      if (!cloth || !cloth.sheet) continue;
+      const bodies = cloth.sheet!.replacedBodies;
+      for (let i = 0; i < bodies.length; i++) this.replaced.put(bodies[i], 1);
+    }
   }
 
   private hasNeighbour(cloth: ClothSim): bool {

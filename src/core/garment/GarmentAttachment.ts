@@ -2,7 +2,6 @@ import { SimulatedCloth } from "../../solver/SimulatedCloth.js";
 import type { ClothState, DurableState } from "../../solver/snapshot/DurableState.js";
 import { type Parts, fingerprintOf } from "../../solver/snapshot/parts.js";
 import { packNumbers } from "../../solver/snapshot/rows.js";
-import { scale } from "../../support/algebra.js";
 import { isFiniteVector } from "../../support/checks.js";
 import type { Vector } from "../../support/vectors.js";
 import type { Transform } from "../../support/tuples.js";
@@ -12,6 +11,7 @@ import type { Attachment, Format1Layout } from "../rig/Attachment.js";
 import type { Rig } from "../rig/Rig.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import { defineGarment } from "./defineGarment.js";
+import { describeWearer } from "./describeWearer.js";
 import { layOutAsFormat1 } from "./format1/layOut.js";
 import { GarmentHand } from "./GarmentHand.js";
 import { GarmentMeshes } from "./GarmentMeshes.js";
@@ -91,15 +91,11 @@ export class GarmentAttachment implements Attachment {
       def.particles.map(({ inverseMass }) => inverseMass !== 0),
       this.#obstacles,
     ]);
-    const worn = def.particles.map(({ margin, facing }, i) => ({
-      margin,
-      outward: scale(particles[i].skin.normal, facing),
-    }));
+    const wearer = describeWearer(plan, rig, controls.pushesBodies);
     this.#createCloth = (id) => {
       const cloth = new SimulatedCloth(rigWorld.world, def, settings, id);
       cloth.setObstacles(obstacles.map((obstacle) => ({ ...obstacle, body: rig.parts.bodies[obstacle.body] })));
-      const { pushesBodies } = controls;
-      cloth.wear({ wearer: rig.pointer, bodies: rig.parts.bodies, particles: worn, pushesBodies });
+      cloth.wear(wearer());
       return cloth;
     };
     this.#cloth = this.#createCloth();

@@ -14,6 +14,7 @@ import {
   type ObstacleDef,
   type SkinnedPoint,
   type Spoke,
+  type WornParticle,
 } from "../../wasm/records.generated.js";
 import type { Workspace } from "../../wasm/Workspace.js";
 import type { RigDef } from "../rig/RigDef.js";
@@ -52,6 +53,10 @@ export interface GarmentPlan extends Omit<DescribedCloth, "pinDistances"> {
   readonly obstacles: readonly ObstacleDef[];
   /** The bone that the cloth mostly hangs from. */
   readonly anchorBone: number;
+  /** The simulated bones that swing the cloth. */
+  readonly swinging: ReadonlySet<number>;
+  /** In model units. */
+  readonly worn: readonly WornParticle[];
 }
 
 /** Works out a garment, and makes every check, without changing anything. */
@@ -98,8 +103,11 @@ export function planGarment<Mesh extends object>(
   const moving = bonesMoving(space, dense, "free");
   const anchorBone = bonesMoving(space, dense, "pinned")[0] ?? moving[0];
   const freeCloth = cloth.filter((_, i) => !isPinned[origins[i]]);
-  const body = bodyUnder(space, dense, selection, bones, rig, freeCloth, moving, anchorBone, isSwung);
+  const swinging = swingingBones(Array.from(moving), bones, dense.simulatedBones);
+  const body = bodyUnder(space, dense, selection, bones, rig, freeCloth, swinging, anchorBone, isSwung);
   const depths = depthsUnder(space, dense, proxy, cloth);
+  const insideOut = cloth.map(({ position, outward }) => ({ position, outward: scale(outward, -1) }));
+  const heights = depthsUnder(space, dense, proxy, insideOut);
   // Cloth that fits the figure, or that is sewn on and that no rig swings, is stretched by the skin as its author meant.
   const followsSkin = origins.map((point, i) => (isPinned[point] ? !isSwung : Number.isFinite(found[i]?.backstop)));
   const particles = def.particles.map((particle, i) => {
@@ -126,6 +134,8 @@ export function planGarment<Mesh extends object>(
     drawn: bindVertices(space, dense, proxy, spacing),
     obstacles: body.obstacles,
     anchorBone,
+    swinging,
+    worn: cloth.map(({ outward }, i) => ({ outward, height: heights[i], depth: depths[i] })),
   };
 }
 
@@ -196,7 +206,7 @@ function bodyUnder(
   bones: readonly BoneDef[],
   rig: RigDef,
   cloth: readonly ClothPoint[],
-  moving: Int32Array,
+  swinging: ReadonlySet<number>,
   anchorBone: number,
   isSwung: boolean,
 ): Body {
@@ -204,7 +214,7 @@ function bodyUnder(
     space,
     rig,
     selection.bodies,
-    swingingBones(Array.from(moving), bones, dense.simulatedBones),
+    swinging,
     new Float32Array(cloth.flatMap(({ position }) => scale(position, rig.scale))),
   );
   // Hair that lies on a skirt would snag it.

@@ -11,7 +11,7 @@ import { Archive } from "../../../protocol/Archive";
 import { ContactPlanes } from "../../../protocol/clothRecords";
 import { atLever } from "./BodyProxy";
 import { BodyContact, BodySearch } from "./BodySearch";
-import { MAX_EASING_SPEED, SUBSTEPS_PER_SEARCH } from "./tolerances";
+import { SUBSTEPS_PER_SEARCH, eased } from "./tolerances";
 import { WornSheet } from "./WornSheet";
 
 /** A corner with less weight than this in a contact is not drawn against that contact's plane. */
@@ -66,17 +66,20 @@ export class BodyCollision {
       const contact = contacts[i];
       const proxy = this.search.proxies[contact.proxy];
       if (proxy.isPushed != arePushed) continue;
-      contact.allowance = max<f32>(0, contact.allowance - MAX_EASING_SPEED * meter * substep);
+      contact.allowance = eased(contact.allowance, substep, meter);
       const gap = this.gapOf(contact) + contact.allowance;
       if (gap >= 0) continue;
       const normal = contact.normal;
       const lever = contact.lever;
-      const move = contact.point.of(x) - contact.point.of(previous) - atLever(proxy.velocity, lever) * splat(substep);
+      const ownMove = contact.point.of(x) - contact.point.of(previous);
+      const move = ownMove - atLever(proxy.velocity, lever) * splat(substep);
       const parting = dot(move, normal);
-      const depth = max<f32>(0, min(-gap, -parting.x()));
+      const fresh = max<f32>(0, min(-gap, -parting.x()));
+      const depth = min(fresh, max<f32>(0, proxy.pushSpeed * substep - dot(ownMove, normal).x()));
+      contact.allowance += fresh - depth;
       const inverseMass = contact.point.inverseMass;
       // Overlap from before the substep is undone without giving the cloth speed.
-      const easing = normal * splat((-gap - depth) / inverseMass);
+      const easing = normal * splat((-gap - fresh) / inverseMass);
       contact.point.push(x, easing);
       contact.point.push(previous, easing);
       if (!(depth > 0)) continue;
@@ -131,7 +134,7 @@ export class BodyCollision {
   /** Gives a contact's plane to each of its corners that has none more pressing. */
   private offerPlane(contact: BodyContact, substep: f32, timeStep: f32): void {
     const proxy = this.search.proxies[contact.proxy];
-    const speed = dot(atLever(proxy.velocity, contact.lever), contact.normal).x();
+    const speed = min(dot(atLever(proxy.velocity, contact.lever), contact.normal).x(), proxy.pushSpeed);
     const gap = max<f32>(0, this.gapOf(contact)) + speed * proxy.lead;
     const move = contact.point.of(this.sheet.positions.view) - contact.point.of(this.sheet.previous.view);
     const depth = (speed - dot(move, contact.normal).x() / substep) * timeStep - gap;

@@ -1,8 +1,15 @@
 import { Motion } from "../../../body/BodyDef";
 import { BodySim } from "../../../body/BodySim";
+import { StepSettings } from "../../../body/StepSettings";
 import { splat, zero } from "../../../math/floats";
 import { Transform, Velocity } from "../../../math/Transform";
 import { Vec3, cross, dot } from "../../../math/vec3";
+
+/**
+ * The speed (m/s) up to which another model's body pushes cloth. Dances are not made for their neighbours, and swing arms
+ * and hair right through them. Such an arm dents a skirt, and does not carry it off.
+ */
+const MODEL_PUSH_SPEED = <f32>1;
 
 /**
  * A rigid body's stand-in through the substeps of a cloth. An anchor goes the way that its model has just moved it. Any
@@ -26,17 +33,23 @@ export class BodyProxy {
   isPushed: bool;
   /** How far (s) the proxy's time is ahead of the cloth's. */
   lead: f32;
+  /** The fastest that it pushes cloth. At a greater speed it sinks in. */
+  pushSpeed: f32;
 
-  start(body: BodySim, origin: Vec3, mayBePushed: bool, gravity: Vec3, timeStep: f32): void {
+  start(body: BodySim, origin: Vec3, mayBePushed: bool, settings: StepSettings): void {
+    const timeStep = settings.timeStep;
     const isAnchor = body.def.isBulletBody && body.def.motion != Motion.Dynamic;
     this.body = body;
     this.isPushed = mayBePushed && body.isDynamic;
+    this.pushSpeed = body.def.isBulletBody && !this.isPushed ? MODEL_PUSH_SPEED * settings.meter : Infinity;
     this.lead = isAnchor ? 0 : timeStep;
     this.velocity = body.state.velocity;
     this.pose = Transform.of(body.state.pose.position - origin, body.state.pose.rotation);
     if (isAnchor) this.pose = this.pose.advanced(this.velocity, -timeStep);
     this.travel = this.impulse = this.earlyImpulse = Velocity.rest();
-    this.acceleration = this.isPushed ? gravity * splat(body.def.gravityScale) * body.def.linearFactor : zero();
+    this.acceleration = this.isPushed
+      ? settings.gravity * splat(body.def.gravityScale) * body.def.linearFactor
+      : zero();
   }
 
   /** Moves through one substep, whose middle comes at this fraction of the step. */

@@ -17,7 +17,7 @@ import { Bounds } from "../../../math/Bounds";
 import { TINY, splat, zero } from "../../../math/floats";
 import { Mat4 } from "../../../math/Mat4";
 import { Transform } from "../../../math/Transform";
-import { Vec3, dot, lengthSquared, vec3 } from "../../../math/vec3";
+import { Vec3, dot, lengthSquared, normalize, vec3 } from "../../../math/vec3";
 import { Face } from "../../../protocol/clothRecords";
 import { BodyProxy } from "./BodyProxy";
 import { SPECULATIVE_DISTANCE } from "./tolerances";
@@ -29,6 +29,15 @@ const MODEL_GROUPS: u32 = 0xffff;
 /** The radius (m) of the ball that stands for a particle against a plane or a mesh. Only their tolerances depend on it. */
 const PROBE_RADIUS = <f32>0.002;
 
+/** A face that a body cuts is freed only along a way that is within 45° of its normal. */
+const MIN_OVERLAP_COSINE = <f32>0.7;
+
+/** Another model's body lets go of a face that is this deep (m) in it. Authors make bodies fatter than their figures. */
+const MAX_MODEL_DEPTH = <f32>0.01;
+
+/** A point with less of its weight on free corners makes no contact. It would lever them far to move a little. */
+const MIN_FREE_WEIGHT = <f32>0.5;
+
 /** A point of the cloth that is to stay in front of a plane, which moves with a body. */
 @unmanaged
 export class BodyContact {
@@ -37,7 +46,7 @@ export class BodyContact {
   normal: Vec3;
   /** From the body's centre of mass to its surface at the contact. */
   lever: Vec3;
-  /** The plane's offset along the normal, with the cloth's thickness, at the time of the search. */
+  /** The plane's offset along the normal, with the room that the cloth needs, at the time of the search. */
   offset: f32;
   /** How far the point may still be behind the plane. It starts as the overlap that the search finds. */
   allowance: f32;
@@ -61,8 +70,9 @@ export class BodySearch {
   contacts: Records<BodyContact>;
   private near: Records<NearCollider>;
   private sheet: WornSheet;
-  private thickness: f32;
   private meter: f32;
+  /** For the collider that is being searched: the farthest that it can push the cloth before the next search. */
+  private mostClosing: f32;
 
   static create(sheet: WornSheet): BodySearch {
     const search = Memory.allocate<BodySearch>();
@@ -81,16 +91,15 @@ export class BodySearch {
   }
 
   /** The broad phase: gives a proxy to each body that may come within the sheet's bounds in this step or the next. */
-  findBodies(colliders: List<Collider | null>, settings: StepSettings, thickness: f32): void {
+  findBodies(colliders: List<Collider | null>, replaced: List<i32>, settings: StepSettings): void {
     const sheet = this.sheet;
-    this.thickness = thickness;
     this.meter = settings.meter;
     this.proxies.clear();
     this.contacts.clear();
     this.near.clear();
     for (let id = 0; id < colliders.length; id++) {
       const collider = colliders[id];
-      if (!collider || sheet.isWornOn(collider.body)) continue;
+      if (!collider || sheet.isWornOn(collider.body) || replaced.find(collider.body.id)) continue;
       const body = collider.body;
       if (body.def.isFloor || collider.def.isTrigger || !(collider.def.mask & MODEL_GROUPS)) continue;
       const centre = body.state.pose.position - sheet.origin;
@@ -103,7 +112,7 @@ export class BodySearch {
       while (near.proxy >= 0 && this.proxies[near.proxy].body != body) near.proxy--;
       if (near.proxy >= 0) continue;
       near.proxy = this.proxies.length;
-      this.proxies.append().start(body, sheet.origin, sheet.pushesBodies, settings.gravity, settings.timeStep);
+      this.proxies.append().start(body, sheet.origin, sheet.pushesBodies, settings);
     }
   }
 
@@ -118,9 +127,10 @@ export class BodySearch {
       const proxy = this.proxies[index];
       placeSolid(collider, proxy.pose);
       const path = proxy.velocity.linear * splat(moves * substep);
+      this.mostClosing = proxy.pushSpeed * moves * substep;
       const turn = min<f32>(1, sqrt(lengthSquared(proxy.velocity.angular)) * moves * substep);
-      const swing = collider.shape == Shape.Plane ? <f32>0 : turn * collider.maxExtent;
-      const margin = this.thickness + SPECULATIVE_DISTANCE * this.meter + swing;
+      const swing = collider.shape == Shape.Plane ? <f32>0 : min(turn * collider.maxExtent, this.mostClosing);
+      const margin = this.sheet.greatestRoom + SPECULATIVE_DISTANCE * this.meter + swing;
       if (solid.isConvex) this.searchFaces(index, path, moves, margin);
       else this.searchParticles(index, path, moves, margin);
     }
@@ -154,13 +164,29 @@ export class BodySearch {
     builder.maxSeparation = maxSeparation;
     builder.scaleTo(SPECULATIVE_DISTANCE * this.meter);
     collidePolytope(triangleFacing(x[face.a], x[face.b], x[face.c], solid.frame.point(centerOf(solid))), solid);
+    const cosine = dot(builder.normal, normalize(areaOf(face, x))).x();
+    if (builder.separation < 0 && !this.canBeFreed(face, this.proxies[proxy], -builder.separation, cosine)) return;
     if (builder.points.count > 4) builder.reduce();
     for (let i = 0; i < builder.points.count; i++) {
       const middle = builder.points[i];
       const half = builder.normal * middle.wwww() * splat(0.5);
       const weights = nearestOnTriangle(middle - half, x[face.a], x[face.b], x[face.c]);
-      this.addContact(face.a, face.b, face.c, weights, proxy, -builder.normal, middle.w());
+      const room = this.sheet.roomAt(face, weights, cosine);
+      this.addContact(face.a, face.b, face.c, weights, proxy, -builder.normal, middle.w(), room);
     }
+  }
+
+  /**
+   * Whether a contact can take a face out of a body that cuts it. One that cannot would only shake the cloth: a limb that
+   * has gone through would try for ever to open a hole, and a body about the waist to pull the cloth from its pins.
+   *
+   * @param cosine From the face's normal to the way out.
+   */
+  private canBeFreed(face: Face, proxy: BodyProxy, depth: f32, cosine: f32): bool {
+    const rest = this.sheet.rest;
+    if (abs(cosine) < MIN_OVERLAP_COSINE || min(rest[face.a].w(), min(rest[face.b].w(), rest[face.c].w())) == 0)
+      return false;
+    return !proxy.body.def.isBulletBody || depth < MAX_MODEL_DEPTH * this.meter;
   }
 
   private searchParticles(proxy: i32, path: Vec3, moves: f32, margin: f32): void {
@@ -175,26 +201,39 @@ export class BodySearch {
       probe.frame.origin = sheet.previous[i].withW(splat(1));
       collide(solid, probe, margin + this.closingOf(i, path, moves), patches);
       for (let k = 0; k < patches.length; k++)
-        this.addContact(i, i, i, vec3(1, 0, 0), proxy, patches[k].normal, patches[k].distances.x() + radius);
+        this.addContact(
+          i,
+          i,
+          i,
+          vec3(1, 0, 0),
+          proxy,
+          patches[k].normal,
+          patches[k].distances.x() + radius,
+          sheet.thickness,
+        );
     }
   }
 
   /** How far a particle may move relative to a body that takes this path. */
   private closingOf(particle: i32, path: Vec3, moves: f32): f32 {
-    return sqrt(lengthSquared((this.sheet.positions[particle] - this.sheet.previous[particle]) * splat(moves) - path));
+    const move = (this.sheet.positions[particle] - this.sheet.previous[particle]) * splat(moves);
+    return min(sqrt(lengthSquared(move - path)), sqrt(lengthSquared(move)) + this.mostClosing);
   }
 
-  private addContact(a: i32, b: i32, c: i32, weights: Vec3, proxy: i32, normal: Vec3, distance: f32): void {
+  private addContact(a: i32, b: i32, c: i32, weights: Vec3, proxy: i32, normal: Vec3, distance: f32, room: f32): void {
+    const rest = this.sheet.rest;
+    const isFree = vec3(rest[a].w(), rest[b].w(), rest[c].w()) > zero();
+    if (dot(weights & isFree, splat(1)).x() < MIN_FREE_WEIGHT) return;
     const contact = this.contacts.append();
     contact.point.place(a, b, c, weights, this.sheet.rest.view);
     const onBody = contact.point.of(this.sheet.previous.view) - normal * splat(distance);
     contact.normal = normal.xyz();
     contact.lever = onBody - this.proxies[proxy].pose.position;
-    contact.offset = dot(onBody, normal).x() + this.thickness;
-    contact.allowance = max<f32>(0, this.thickness - distance);
+    contact.offset = dot(onBody, normal).x() + room;
+    contact.allowance = max<f32>(0, room - distance);
     contact.proxy = proxy;
-    // Pins do not yield, and shapes of absurd size can give a contact that is not finite.
-    if (!(contact.point.inverseMass > 0 && isFinite(contact.offset))) this.contacts.length--;
+    // Shapes of absurd size can give a contact that is not finite.
+    if (!isFinite(contact.offset)) this.contacts.length--;
   }
 }
 

@@ -40,6 +40,8 @@ export class FaceFinder {
     let nearest = <f32>Infinity;
     let offset = point;
     for (let i = 0; i < this.found.length; i++) {
+      const bounds = sheet.tree.items[this.found[i]];
+      if (lengthSquared(point - point.clamp(bounds.lower, bounds.upper)) >= nearest) continue;
       const face = sheet.faces[this.found[i]];
       const weights = nearestOnTriangle(point, x[face.a], x[face.b], x[face.c]);
       const apart = point - (x[face.a] * weights.xxxx() + x[face.b] * weights.yyyy() + x[face.c] * weights.zzzz());

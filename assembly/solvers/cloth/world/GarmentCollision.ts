@@ -3,7 +3,8 @@
 //
 // Cloth has no inside, so the side of the face that a particle belongs on must come from elsewhere:
 //
-//   layers     Garments of one model keep the order that they were modelled in, and may stay as close.
+//   layers     Garments of one model keep the order that they were modelled in, and may stay as close. A fold that
+//              faces the other way is no layer.
 //   crossed    Two garments that meet lining to lining have gone through each other, and are pushed back out.
 //   otherwise  A particle stays on the side where it is.
 import { List, Records, newList, newRecords } from "../../../base/Buffer";
@@ -15,11 +16,11 @@ import { PointsView } from "../../../math/Particles";
 import { Vec3, dot, lengthSquared } from "../../../math/vec3";
 import { FaceFinder } from "./FaceFinder";
 import { Layering } from "./Layering";
-import { MAX_EASING_SPEED, SPECULATIVE_DISTANCE } from "./tolerances";
+import { SPECULATIVE_DISTANCE, eased } from "./tolerances";
 import { WornSheet } from "./WornSheet";
 
 /** The most faces that one particle is tested against, so that cloth crushed to a point still takes linear time. */
-const MAX_FACES = 64;
+const MAX_FACES = 400;
 
 @unmanaged
 class SheetContact {
@@ -105,7 +106,7 @@ export class GarmentCollision {
       const x = contact.sheet.positions.view;
       const particle = contact.particle;
       const apart = x[particle] - contact.point.of(contact.other.positions.view);
-      contact.allowance = max<f32>(0, contact.allowance - MAX_EASING_SPEED * meter * substep);
+      contact.allowance = eased(contact.allowance, substep, meter);
       const gap = dot(apart, contact.normal).x() - contact.offset + contact.allowance;
       if (gap >= 0) continue;
       const move = apart - (contact.sheet.previous[particle] - contact.point.of(contact.other.previous.view));
@@ -126,21 +127,23 @@ export class GarmentCollision {
     const finder = this.finder;
     const shift = sheet.origin - other.origin;
     const layering = this.layeringOf(sheet, other);
+    const aside = min(sheet.thickness, SPECULATIVE_DISTANCE * meter);
+    const reach = other.greatestRoom + SPECULATIVE_DISTANCE * meter;
     for (let i = 0; i < sheet.count; i++) {
       if (sheet.rest[i].w() == 0) continue;
-      const margin = sheet.margins[i];
-      const path = sheet.pathOf(i, moves).grown(splat(margin + other.widestMargin + SPECULATIVE_DISTANCE * meter));
+      const path = sheet.pathOf(i, moves).grown(splat(max(sheet.roomOf(i, 1), sheet.roomOf(i, -1)) + reach));
       const point = sheet.previous[i] + shift;
-      if (!finder.find(other, other.previous, point, path.lower + shift, path.upper + shift, margin, MAX_FACES))
+      if (!finder.find(other, other.previous, point, path.lower + shift, path.upper + shift, aside, MAX_FACES))
         continue;
 
       const face = other.faces[finder.face];
-      let clearance = margin + min(other.margins[face.a], min(other.margins[face.b], other.margins[face.c]));
-      let side = <f32>1;
-      if (layering) {
-        side = layering.side;
-        clearance = min(clearance, layering.room[i]);
-      } else if (finder.height < 0 && dot(sheet.outwards[i], finder.normal).x() > 0) side = -1;
+      const isAlike = dot(sheet.outwards[i], finder.normal).x() > 0;
+      let side: f32 = finder.height < 0 && isAlike ? -1 : 1;
+      if (layering) side = isAlike ? layering.side : finder.height < 0 ? -1 : 1;
+      let clearance = other.roomAt(face, finder.weights, side) + sheet.roomOf(i, isAlike ? -side : side);
+      if (layering && isAlike) clearance = min(clearance, layering.room[i]);
+      // Farther on the wrong side, the contact would hook the two together.
+      if (side * finder.height < min<f32>(0, clearance) - SPECULATIVE_DISTANCE * meter) continue;
       const contact = this.contacts.append();
       contact.point.place(face.a, face.b, face.c, finder.weights, other.rest.view);
       contact.normal = finder.normal * splat(side);

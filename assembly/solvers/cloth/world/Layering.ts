@@ -3,6 +3,7 @@ import { Memory } from "../../../base/memory";
 import { Bounds } from "../../../math/Bounds";
 import { splat } from "../../../math/floats";
 import { FaceFinder } from "./FaceFinder";
+import { SPECULATIVE_DISTANCE } from "./tolerances";
 import { WornSheet } from "./WornSheet";
 
 /** Two garments of a model that lie within this distance (m) of each other at rest are layers. */
@@ -13,7 +14,7 @@ const LAYER_DISTANCE = <f32>0.2;
 export class Layering {
   sheet: WornSheet;
   other: WornSheet;
-  /** 1 if most of the sheet lies outside the other, −1 if inside, and 0 if the two are no layers. */
+  /** 1 if the sheet lies outside the other on average, −1 if inside, and 0 if the two are no layers. */
   side: f32;
   /** For each particle, how far to that side of the other it was modelled. It is infinite where there is no other. */
   room: List<f32>;
@@ -34,15 +35,24 @@ export class Layering {
     }
     other.tree.build();
 
-    let votes = 0;
+    let heights = <f32>0;
     const reach = splat(LAYER_DISTANCE * meter);
     for (let i = 0; i < sheet.count; i++) {
       const point = sheet.rest[i];
-      const isOver = finder.find(other, rest, point, point - reach, point + reach, sheet.margins[i], i32.MAX_VALUE);
+      const isOver = finder.find(
+        other,
+        rest,
+        point,
+        point - reach,
+        point + reach,
+        SPECULATIVE_DISTANCE * meter,
+        i32.MAX_VALUE,
+      );
       layering.room.push(isOver ? finder.height : Infinity);
-      if (isOver) votes += finder.height < 0 ? -1 : 1;
+      if (!isOver) continue;
+      heights += finder.height;
+      layering.side = heights < 0 ? -1 : 1;
     }
-    layering.side = <f32>(i32(votes > 0) - i32(votes < 0));
     for (let i = 0; i < sheet.count; i++)
       if (layering.room[i] < Infinity) layering.room[i] = layering.room[i] * layering.side;
     return layering;

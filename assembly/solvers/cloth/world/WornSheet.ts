@@ -5,7 +5,7 @@ import { Tree } from "../../../geometry/Tree";
 import { Bounds } from "../../../math/Bounds";
 import { splat, zero } from "../../../math/floats";
 import { ParticleBlock, Points, blocksFor } from "../../../math/Particles";
-import { Vec3, cross, dot } from "../../../math/vec3";
+import { Vec3, cross, dot, vec3 } from "../../../math/vec3";
 import { Vec3x4 } from "../../../math/Vec3x4";
 import { Vec4x4 } from "../../../math/Vec4x4";
 import { Face, WearerDef } from "../../../protocol/clothRecords";
@@ -23,6 +23,7 @@ export class WornSheet {
   wearer: i32;
   pushesBodies: bool;
   friction: f32;
+  thickness: f32;
   count: i32;
   /** One of the pins. */
   private pin: i32;
@@ -31,15 +32,19 @@ export class WornSheet {
   /** The particles at the end and at the start of the present substep. */
   positions: Points;
   previous: Points;
-  /** For each particle, the room that it needs for its thickness and the layers that it carries. */
-  margins: List<f32>;
-  widestMargin: f32;
+  /** For each particle, how far what it carries stands out from it, and how far that lies under it. */
+  private heights: List<f32>;
+  private depths: List<f32>;
+  /** The greatest of all those. */
+  private bulk: f32;
   /** Wound so that their normals point away from the wearer. */
   faces: Records<Face>;
   /** Its items are the bounds of the faces' paths. Only a search that needs more than those builds it. */
   tree: Tree;
   /** The outward normals at the particles, of any length. */
   outwards: Points;
+  /** The ids of the wearer's bodies that the cloth stands in for. */
+  replacedBodies: List<i32>;
   /** For each body id, 1 if the body is the wearer's. */
   private ownBodies: List<i32>;
 
@@ -53,17 +58,25 @@ export class WornSheet {
     sheet.previous = Points.create(blocksFor(sheet.count));
     sheet.outwards = Points.create(blocksFor(sheet.count));
     sheet.tree = Tree.create();
-    sheet.margins = newList<f32>();
+    sheet.heights = newList<f32>();
+    sheet.depths = newList<f32>();
     for (let i = 0; i < sheet.count; i++) {
-      sheet.outwards[i] = Memory.after(def.particles, i).outward;
-      sheet.margins.push(Memory.after(def.particles, i).margin);
-      sheet.widestMargin = max(sheet.widestMargin, sheet.margins[i]);
+      const particle = Memory.after(def.particles, i);
+      sheet.outwards[i] = particle.outward;
+      sheet.heights.push(particle.height);
+      sheet.depths.push(particle.depth);
+      sheet.bulk = max(sheet.bulk, max(particle.height, particle.depth));
       if (rest[i].w() == 0) sheet.pin = i;
     }
     sheet.faces = newRecords<Face>();
     for (let i = 0; i < faces.length; i++) sheet.addFace(faces[i]);
     sheet.ownBodies = newList<i32>();
-    for (let i = 0; i < def.bodyCount; i++) sheet.ownBodies.put(Memory.after(def.bodies, i).id, 1);
+    sheet.replacedBodies = newList<i32>();
+    for (let i = 0; i < def.bodyCount; i++) {
+      const body = Memory.after(def.bodies, i);
+      sheet.ownBodies.put(body.id, 1);
+      if (body.isReplaced) sheet.replacedBodies.push(body.id);
+    }
     return sheet;
   }
 
@@ -71,10 +84,27 @@ export class WornSheet {
     this.previous.release();
     this.outwards.release();
     this.tree.release();
-    this.margins.release();
+    this.heights.release();
+    this.depths.release();
     this.faces.release();
     this.ownBodies.release();
+    this.replacedBodies.release();
     Memory.release(this);
+  }
+
+  @inline get greatestRoom(): f32 {
+    return this.thickness + this.bulk;
+  }
+
+  /** The room that a particle needs in a direction, given the cosine from the outward normal to that direction. */
+  roomOf(particle: i32, cosine: f32): f32 {
+    return this.thickness + cosine * (cosine > 0 ? this.heights[particle] : -this.depths[particle]);
+  }
+
+  /** The same for a point of a face. */
+  roomAt(face: Face, weights: Vec3, cosine: f32): f32 {
+    const rooms = vec3(this.roomOf(face.a, cosine), this.roomOf(face.b, cosine), this.roomOf(face.c, cosine));
+    return dot(rooms, weights).x();
   }
 
   @inline isWornOn(body: BodySim): bool {
@@ -83,7 +113,7 @@ export class WornSheet {
 
   /** Sets `bounds` to hold the particles for this many more moves like their last. */
   locate(blocks: Records<ParticleBlock>, origin: Vec3, moves: f32, meter: f32): void {
-    const margin = this.widestMargin + 2 * SPECULATIVE_DISTANCE * meter;
+    const margin = this.greatestRoom + 2 * SPECULATIVE_DISTANCE * meter;
     const lower = Vec3x4.repeat(splat(Infinity));
     const upper = Vec3x4.repeat(splat(-Infinity));
     for (let i = 0; i < blocks.length; i++) {
