@@ -1,6 +1,6 @@
 // The kernel's passes over whole meshes, beside plain and slow ways to the same answers.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { beforeAll, describe, expect } from "vitest";
+import { beforeAll, describe, expect, it } from "vitest";
 import { geodesicsFrom, piecesOf } from "../../src/cloth/mesh/Graph.js";
 import { findLayers } from "../../src/cloth/mesh/layers.js";
 import { weld } from "../../src/cloth/mesh/weld.js";
@@ -137,20 +137,23 @@ describe("with a small sheet over a large one, at any tilt", () => {
 });
 
 describe("making a garment", () => {
-  property("keeps inside its lists, whatever numbers the meshes hold", 40, [seeds], async (seed) => {
-    const dice = new Dice(seed);
-    const { model, scene, wear } = await fitting(skirt({ columns: 12, rows: 5 }));
-    for (let i = dice.whole(1, 12); i > 0; i--) {
-      const mesh = dice.pick(model.mesh.metadata.meshes);
-      const kind = dice.pick(["index", "position", "normal", "matricesIndices", "matricesWeights"]);
-      const data = kind === "index" ? mesh.getIndices() : mesh.getVertexBuffer(kind).getData();
-      data[dice.whole(0, data.length - 1)] = dice.pick([NaN, Infinity, -Infinity, -1, 0, 0.5, 999, 1e9, 1e38]);
-    }
-    await isRefused(wear);
-    scene.dispose();
-  });
+  const BAD_NUMBERS = [NaN, Infinity, -Infinity, -1, 0, 0.5, 999, 1e9, 1e38];
 
-  property("leaves none of the kernel's memory in use, refused or not", 1, [seeds], async () => {
+  for (const name of ["band", "cloth"]) {
+    for (const kind of ["indices", "position", "normal", "matricesIndices", "matricesWeights"]) {
+      property(`keeps inside its lists, whatever the ${name} has for ${kind}`, 4, [seeds], async (seed) => {
+        const dice = new Dice(seed);
+        const { model, scene, wear } = await fitting(skirt({ columns: 12, rows: 5 }));
+        const mesh = model.mesh.metadata.meshes.find((mesh) => mesh.name === name);
+        const data = kind === "indices" ? mesh.getIndices() : mesh.getVertexBuffer(kind).getData();
+        for (const bad of BAD_NUMBERS) data[dice.whole(0, data.length - 1)] = bad;
+        expect(await isRefused(wear)).toBe(name === "cloth" && (kind === "indices" || kind === "position"));
+        scene.dispose();
+      });
+    }
+  }
+
+  it("leaves none of the kernel's scratch memory in use, refused or not", async () => {
     const { model, wear } = await fitting(skirt());
     const { exports } = model.core.requirePhysics().rigWorld.world.channel.kernel;
     const top = exports.scratchTop();
