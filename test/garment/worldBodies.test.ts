@@ -2,7 +2,7 @@
 import { describe, expect, it } from "vitest";
 import { fabrics } from "../../src/entries/cloth.js";
 import { PLACES, standing } from "../scene/support.js";
-import { LENGTH, TOP } from "./rigs.js";
+import { LENGTH, TOP, banner, pendulum } from "./rigs.js";
 import { THICKNESS, farthest, mean } from "./support.js";
 import { LOSSLESS, at, drawnPlace, dress, hanging } from "./worlds.js";
 
@@ -77,6 +77,21 @@ describe("a prop that is smaller than the cloth's cells", () => {
   });
 });
 
+it("a garment is drawn against a prop in the frames between a restore and the next step", async () => {
+  const { runtime, model, world, run, shown } = await hanging({ keepShape: 0.6 });
+  world.addActor({ type: "static", position: at(X, Y, -1 - SMALL), shapes: [BALL] });
+  await run(10, (frame) => (model.mesh.position.z = -0.15 * frame));
+  await run(1, undefined, 600);
+  const future = async () => {
+    await run(2, (frame) => (model.mesh.position.z = -1.5 - 0.1 * frame), 600);
+    return shown();
+  };
+  const bytes = await runtime.snapshot();
+  const expected = await future();
+  await runtime.restore(bytes);
+  expect(await future()).toEqual(expected);
+});
+
 describe("a static prop", () => {
   const HEIGHT = TOP - 1;
   const square = { positions: [-9, 0, -9, 9, 0, -9, 9, 0, 9, -9, 0, 9], indices: [0, 1, 2, 0, 2, 3] };
@@ -145,6 +160,20 @@ describe("another model's body", () => {
       if (meets) expect(depthAt(X, Y)).toBeGreaterThan(mesh.position.z + SMALL - 0.01);
       else expect(depthAt(X, Y)).toBeCloseTo(0, 3);
     }
+  });
+
+  it("that swings a garment is met only once that garment is gone", async () => {
+    const { add, run, depthAt } = await hanging();
+    const rig = pendulum([0, TOP - 2, 0], 3.08);
+    rig.bodies[1].mask = 0xffff;
+    const def = banner({ ...rig, skin: (v) => (v > 0 ? "swing" : "bar") });
+    const model = await add({ def, worldId: 1, arrange: (mesh) => (mesh.position.z = -3) });
+    const { garment } = dress(model, { colliders: [] });
+    await run(60);
+    expect(depthAt(0.01, TOP - 2)).toBeCloseTo(0, 2);
+    garment.dispose();
+    await run(60);
+    expect(depthAt(0.01, TOP - 2)).toBeGreaterThan(0.08);
   });
 
   it("that sweeps through at 5 m/s dents the cloth, and does not carry it off", async () => {
