@@ -151,6 +151,17 @@ export class MeshDeformer {
     }
   }
 
+  /** Whether `limitStretch` would shorten any edge. */
+  isStretched(points: Points, reference: Points, skinShares: List<f32>, ratio: f32): bool {
+    for (let i = 0; i < this.spokes.length; i++) {
+      const a = this.spokes[i].particle;
+      const b = this.spokes[i].neighbour;
+      if (b < a || skinShares[a] + skinShares[b] == 2) continue;
+      if (lengthSquared(points[b] - points[a]) > ratio * ratio * lengthSquared(reference[b] - reference[a])) return true;
+    }
+    return false;
+  }
+
   /**
    * Shortens the edges that are over `ratio` times as long as in `reference`, and says whether any was well over.
    *

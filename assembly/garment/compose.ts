@@ -18,7 +18,7 @@ import { Mat4 } from "../math/Mat4";
 import { Vec3x4 } from "../math/Vec3x4";
 import { BatchFrame } from "./BatchHistory";
 import { GarmentSim } from "./GarmentSim";
-import { STRIKE_FRICTION, applyLimits, keepInFront, projectParticles } from "./projectParticles";
+import { STRIKE_FRICTION, applyLimits, keepInFront, keepOffCapsules, projectParticles } from "./projectParticles";
 
 /** A particle is extrapolated for up to this many steps, which covers 30 Hz. */
 const MAX_EXTRAPOLATION = <f32>2.25;
@@ -28,6 +28,9 @@ const FADE_STEPS = <f32>3;
 
 /** A particle is never drawn farther than this (model units) from its skinned place. */
 const MAX_SLIP = <f32>1;
+
+/** A frame that is on time is drawn as it is, unless a blow has made an edge this many times as long as the solver's. */
+const TORN_RATIO = <f32>1.35;
 
 /** Works out the particles on screen from the front buffer, which holds the results of `frontBatch`. */
 export function composeGarment(
@@ -78,12 +81,15 @@ export function composeGarment(
   }
   garment.obstacleSet.collide(garment.shown, thickness, STRIKE_FRICTION, ground);
   for (let i = 0; i < obstacles.length; i++) obstacles[i].sweepTo(obstacles[i].start, thickness);
-  clampToCapsules(garment, frame);
-  if (age > MAX_EXTRAPOLATION) projectParticles(garment, thickness, ground);
+  sweepCapsules(garment, frame);
+  keepOffCapsules(garment, STRIKE_FRICTION);
+  for (let i = 0; i < garment.shown.length; i++) garment.points.setBlock(i, garment.shown[i].position);
+  if (age > MAX_EXTRAPOLATION || garment.deformer.isStretched(garment.points, garment.solved, garment.skinShares, TORN_RATIO))
+    projectParticles(garment, thickness, ground);
 }
 
-/** Sweeps the capsules from where the results had them to where they are drawn, and pushes the cloth before them. */
-function clampToCapsules(garment: GarmentSim, frame: BatchFrame): void {
+/** Sweeps the capsules from where the results had them to where they are drawn. */
+function sweepCapsules(garment: GarmentSim, frame: BatchFrame): void {
   const set = garment.capsuleSet;
   if (set.capsules.length == 0) return;
   const before = frame.capsules.length ? frame.capsules : garment.capsules;
@@ -93,9 +99,6 @@ function clampToCapsules(garment: GarmentSim, frame: BatchFrame): void {
     set.capsules[i].sweepTo(garment.capsules[i]);
   }
   for (let i = 0; i < garment.targets.length; i++) set.setTargets(i, garment.targets[i]);
-  set.findContacts(garment.shown, 0, true);
-  set.solveParticles(garment.shown, 0, Infinity);
-  set.solveSurfaces(garment.shown, Infinity);
 }
 
 /**

@@ -15,7 +15,7 @@ const DRAPE_FRICTION = <f32>0.3;
 /** An edge may be drawn this many times as long as the solver has it. */
 const MAX_STRETCH = <f32>1.05;
 
-/** A frame that is on time takes one pass of each kind. More are for a jump, or a particle pinched between bodies. */
+/** Most frames that need this take one pass of each kind. More are for a jump, or a particle pinched between bodies. */
 const MAX_STRETCH_PASSES = 20;
 const MAX_COLLISION_PASSES = 8;
 
@@ -30,6 +30,8 @@ export function projectParticles(garment: GarmentSim, thickness: f32, ground: f3
   const shown = garment.shown;
   const points = garment.points;
   const maxDrag = splat(MAX_DRAG * garment.rig.scale);
+  const capsules = garment.capsuleSet.capsules;
+  for (let i = 0; i < capsules.length; i++) capsules[i].sweepTo(capsules[i].after);
   for (let pass = 0; pass < MAX_STRETCH_PASSES; pass++) {
     for (let i = 0; i < shown.length; i++) points.setBlock(i, shown[i].position);
     const wasFarOff = garment.deformer.limitStretch(points, garment.solved, garment.skinShares, MAX_STRETCH);
@@ -40,9 +42,19 @@ export function projectParticles(garment: GarmentSim, thickness: f32, ground: f3
       shown[i].position = position;
     }
     garment.obstacleSet.collide(shown, thickness, DRAPE_FRICTION, ground);
+    keepOffCapsules(garment, DRAPE_FRICTION);
     if (!wasFarOff) break;
   }
   for (let pass = 0; pass < MAX_COLLISION_PASSES; pass++) if (!depenetrate(garment, thickness, ground)) break;
+}
+
+/** Pushes the drawn particles, edges and faces before the firm capsules, which have been swept. */
+export function keepOffCapsules(garment: GarmentSim, friction: f32): void {
+  const set = garment.capsuleSet;
+  if (set.capsules.length == 0) return;
+  set.findContacts(garment.shown, 0, true);
+  set.solveParticles(garment.shown, friction, Infinity);
+  set.solveSurfaces(garment.shown, Infinity);
 }
 
 /** Applies the maximum distance and the backstop to a block of positions, against the skin of this frame. */
@@ -87,6 +99,7 @@ function depenetrate(garment: GarmentSim, thickness: f32, ground: f32): bool {
     garment.points.setBlock(i, shown[i].position);
   }
   garment.obstacleSet.collide(shown, thickness, 0, ground);
+  keepOffCapsules(garment, 0);
   const far = splat(CONVERGED_DISTANCE * garment.rig.scale);
   for (let i = 0; i < shown.length; i++)
     if (((shown[i].position - garment.points.block(i)).lengthSquared() > far * far).any()) return true;

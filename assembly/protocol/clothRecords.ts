@@ -10,6 +10,8 @@ import { Vec3x4 } from "../math/Vec3x4";
 export class ParticleDef {
   /** The rest position. */
   position: Vec3;
+  /** The unit normal at rest, which only a cloth with capsules needs. */
+  normal: Vec3;
   /** Zero pins the particle to its target. */
   inverseMass: f32;
   /** The particle stays within `tetherLength` of this pinned particle. Each of the three limits may be infinite. */

@@ -1,5 +1,5 @@
 import type { ClothData, FabricSettings } from "../solver/ClothData.js";
-import { scale as scaleVector } from "../support/algebra.js";
+import { ZERO, scale as scaleVector } from "../support/algebra.js";
 import * as is from "../support/checks.js";
 import { EdgeDef, Face, HingeDef } from "../wasm/records.generated.js";
 import type { Workspace } from "../wasm/Workspace.js";
@@ -89,6 +89,7 @@ export function describeCloth(
       const pinDistance = tethers.distances[point];
       return {
         position: scaleVector(pointAt(positions, point), scale),
+        normal: ZERO,
         inverseMass: isHeld[point] ? 0 : 1 / (area * massPerArea),
         tetherPin: Math.max(tethers.sources[point], 0),
         tetherLength: pinDistance > 0 ? inWorld(pinDistance * (1 + maxStretch)) : Infinity,

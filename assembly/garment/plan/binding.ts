@@ -20,10 +20,11 @@ const CARRYING_WEIGHT: f32 = 0.3;
 /**
  * Fills `influences` with the particles that each dense point follows. One that has no owner gets no weights.
  *
- * @param neighbours The particles'.
+ * @param neighbours The particles', as `pointNeighbours` are the points'.
  */
 export function findInfluences(
   points: Positions,
+  pointNeighbours: Groups,
   owners: List<i32>,
   particles: Positions,
   neighbours: Groups,
@@ -36,6 +37,14 @@ export function findInfluences(
     const blend = influences.appendZeroed();
     if (owners[point] == NONE) continue;
     const position = points.at(point);
+    // Where the sheet leaves nothing out, there is nothing to blend.
+    let isWhole = isParticle(points, particles, owners, point);
+    for (let i = pointNeighbours.start(point); isWhole && i < pointNeighbours.end(point); i++)
+      isWhole = isParticle(points, particles, owners, pointNeighbours[i]);
+    if (isWhole) {
+      blend.offer(owners[point], 1);
+      continue;
+    }
     // The way along the cloth may lead through a tie between layers, and so past a nearer particle.
     let nearest = owners[point];
     do {
@@ -54,6 +63,10 @@ export function findInfluences(
       blend.offer(near[i], (1 - distances[i] / horizon) / (distances[i] + SOFTENING * spacing));
     blend.normalize();
   }
+}
+
+function isParticle(points: Positions, particles: Positions, owners: List<i32>, point: i32): bool {
+  return lengthSquared(particles.at(owners[point]) - points.at(point)) == 0;
 }
 
 /** A weight fades to nothing as its particle becomes the fifth nearest, so that the surface has no steps. */
@@ -115,7 +128,7 @@ export function bindVertices(
     const blend = influences[point];
     if (pinDistances[point] == 0 || blend.weight(0) == 0) continue;
     // The pins between particles stay skinned, so the cloth beside them fades into the skin, unless a rig swings that.
-    const share = min<f32>(1, max(<f32>pinDistances[point] / spacing, 2 * swing[point]));
+    const share = blend.weight(0) == 1 ? <f32>1 : min<f32>(1, max(<f32>pinDistances[point] / spacing, 2 * swing[point]));
     const record = drawn.appendZeroed();
     Memory.copy(record.skin, skins[vertex]);
     record.particles.indices = blend.indices;

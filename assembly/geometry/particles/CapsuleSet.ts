@@ -15,7 +15,7 @@ import { Relief } from "./Relief";
 import { SurfaceContacts } from "./surfaceContacts";
 import { CapsuleHit, SweptCapsule } from "./SweptCapsule";
 
-/** Cloth that is modelled on the skin, or in it, is lifted by this share of the search's margin. More would stretch it. */
+/** Cloth that is modelled flat on the skin, or in it, is lifted by this share of the search's margin. More would stretch it. */
 const REST_LIFT = <f32>0.4;
 
 /** The squared sine of the narrowest crease that is left in one pass. A narrower one would shoot the cloth out. */
@@ -160,12 +160,15 @@ export class CapsuleSet {
   private fitClearances(def: ClothDef): void {
     const lanes = this.sheet.lanes;
     const clearances = this.sheet.restClearances;
-    const lift = REST_LIFT * this.sheet.margin;
+    const lifts = zeros(clearances.length);
     const rest = zeroedRecords<ParticleBlock>(lanes >> 2);
+    const normals = zeroedRecords<Vec3x4>(lanes >> 2);
     for (let i = 0; i < lanes; i++) {
       // The spare lanes of the last block repeat its last particle, so that they widen no bounds.
       const block = rest[i >> 2];
-      block.position.setLane(i & 3, Memory.after(def.particles, min(i, def.particleCount - 1)).position);
+      const particle = Memory.after(def.particles, min(i, def.particleCount - 1));
+      normals[i >> 2].setLane(i & 3, particle.normal);
+      block.position.setLane(i & 3, particle.position);
       block.previous = block.position;
       block.inverseMass = this.sheet.freedom.lanes(i & ~3);
     }
@@ -179,7 +182,8 @@ export class CapsuleSet {
         const normal = offset * (one() / distance);
         const station = capsule.relief.stationsOf(share, normal);
         const gap = distance - capsule.after.radiiAt(share) + capsule.relief.insetsAt(station, normal);
-        clearances.setLanes(i * lanes + 4 * block, (gap + splat(lift)).min(this.sheet.margins.lanes(4 * block)));
+        clearances.setLanes(i * lanes + 4 * block, gap.min(this.sheet.margins.lanes(4 * block)));
+        lifts.setLanes(i * lanes + 4 * block, normal.dot(normals[block]).abs() * splat(REST_LIFT * this.sheet.margin));
         this.sheet.restStations.setLanes(i * lanes + 4 * block, station);
       }
     }
@@ -188,8 +192,10 @@ export class CapsuleSet {
     this.findContacts(rest, 0);
     this.gather(rest);
     for (let i = 0; i < all.length; i++) this.solveSurface(all[i], Infinity, overlaps);
-    for (let i = 0; i < clearances.length; i++) clearances[i] -= max<f32>(0, overlaps[i] - lift);
+    for (let i = 0; i < clearances.length; i++) clearances[i] += lifts[i] - overlaps[i];
     overlaps.release();
+    lifts.release();
+    normals.release();
     rest.release();
   }
 }

@@ -35,9 +35,6 @@ import { type Selection, select } from "./selection.js";
 const SWUNG_CELLS = 250;
 const FREE_CELLS = 1200;
 
-/** A relief misses the skin by up to about this much (model units, 5 mm), so the cloth keeps that much farther off. */
-const SKIN_TOLERANCE = 0.06;
-
 /** Within this distance of a pin (model units), cloth is drawn partly with the skin, so that it never lags a seam. */
 const SKIN_BLEND_DISTANCE = 3;
 
@@ -112,8 +109,9 @@ export function planGarment<Mesh extends object>(
   const followsSkin = origins.map((point, i) => (isPinned[point] ? !isSwung : Number.isFinite(found[i]?.backstop)));
   const particles = def.particles.map((particle, i) => {
     const kept = describeKeepShape(keepShapes[i]);
-    const margin = particle.margin + (depths[i] + SKIN_TOLERANCE) * rig.scale;
-    return { ...particle, ...kept, shapeShare: followsSkin[i] ? 1 : kept.shapeShare, margin, facing: facings[i] };
+    const margin = particle.margin + depths[i] * rig.scale;
+    const shapeShare = followsSkin[i] ? 1 : kept.shapeShare;
+    return { ...particle, ...kept, shapeShare, margin, normal: skins[i].normal, facing: facings[i] };
   });
 
   return {

@@ -11,6 +11,9 @@ import { Cloud } from "./skinClouds";
 /** The skin lies no deeper than this share of the radius, so that something is left to be hit. */
 const MAX_INSET_SHARE: f32 = 0.8;
 
+/** Beyond the skin's edge, each cell lies deeper than the last by this share of the radius: a slope of about 30°. */
+const GAP_SLOPE: f32 = 0.2;
+
 /** Grows `capsule`, and fills `insets` with `size` rows of as many columns. */
 export function carveRelief(capsule: TaperedCapsule, cloud: Cloud, size: i32, insets: List<f32>): void {
   const heights = Heights.create(size);
@@ -21,7 +24,7 @@ export function carveRelief(capsule: TaperedCapsule, cloud: Cloud, size: i32, in
   capsule.a += growth;
   capsule.b += growth;
   heights.measure(capsule.a, capsule.b, capsule.side, cloud);
-  heights.fillGaps();
+  heights.fillGaps(GAP_SLOPE * (capsule.a.w() + capsule.b.w()) / 2);
   heights.bridgePits();
   for (let row = 0; row < size; row++) {
     const deepest = MAX_INSET_SHARE * capsule.radiiAt(splat(<f32>row / <f32>(size - 1))).x();
@@ -89,8 +92,8 @@ class Heights {
     this.levelTip(this.rows - 1);
   }
 
-  /** Where there is no skin, as at a limb's open ends, the heights go on from their neighbours'. */
-  fillGaps(): void {
+  /** Where there is no skin, as at a limb's open ends, each cell lies `drop` below its neighbours. */
+  fillGaps(drop: f32): void {
     for (let hasGrown = true; hasGrown;) {
       this.known.copyFrom(this.cells);
       hasGrown = false;
@@ -101,7 +104,7 @@ class Heights {
           const around = this.knownAround(row, column);
           const isKnown = around > splat(-Infinity);
           if (!isKnown.any()) continue;
-          this.cells[cell] = (around & isKnown).sum().x() / <f32>popcnt(isKnown.bits());
+          this.cells[cell] = (around & isKnown).sum().x() / <f32>popcnt(isKnown.bits()) - drop;
           if (this.cells[cell] > -Infinity) hasGrown = true;
         }
       }

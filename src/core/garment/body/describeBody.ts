@@ -18,6 +18,9 @@ const COVERED_COSINE = 0.3;
  */
 const SOFT_PUSH_SPEED = 10;
 
+/** A relief misses the skin by up to about this much (model units, 5 mm), so its capsule is made that much thicker. */
+const SKIN_TOLERANCE = 0.06;
+
 export interface Figure {
   readonly rig: RigDef;
   readonly bones: readonly BoneDef[];
@@ -56,7 +59,7 @@ export function describeBody(
     if (!skin.has(bone) || (!wanted.has(bone) && (isListed || unwanted.has(bone)))) return [];
     const { shape, rest, insets } = skin.fit(bone);
     const isCovered = branches(bone) || isUnderCloth(shape);
-    return [{ rest, insets, bone, isCovered, pushSpeed: isCovered ? Infinity : SOFT_PUSH_SPEED }];
+    return [{ rest: thickened(rest), insets, bone, isCovered, pushSpeed: isCovered ? Infinity : SOFT_PUSH_SPEED }];
   });
 
   const skinCapsules = space.lendRecords(
@@ -84,6 +87,11 @@ export function describeBody(
     capsules: capsules.sort((a, b) => Number(a.isCovered) - Number(b.isCovered)),
     obstacles: kept.filter((obstacle) => !isRound(obstacle)),
   };
+}
+
+function thickened({ a, b, side }: TaperedCapsule): TaperedCapsule {
+  const grown = ([x, y, z, radius]: Four): Four => [x, y, z, radius + SKIN_TOLERANCE];
+  return { a: grown(a), b: grown(b), side };
 }
 
 function scaled({ rest, insets, pushSpeed, ...others }: SkinCapsule, factor: number): SkinCapsule {
