@@ -82,7 +82,7 @@ export function composeGarment(
   garment.obstacleSet.collide(garment.shown, thickness, STRIKE_FRICTION, ground);
   for (let i = 0; i < obstacles.length; i++) obstacles[i].sweepTo(obstacles[i].start, thickness);
   sweepCapsules(garment, frame);
-  keepOffCapsules(garment, STRIKE_FRICTION);
+  keepOffCapsules(garment, 0);
   for (let i = 0; i < garment.shown.length; i++) garment.points.setBlock(i, garment.shown[i].position);
   if (age > MAX_EXTRAPOLATION || garment.deformer.isStretched(garment.points, garment.solved, garment.skinShares, TORN_RATIO))
     projectParticles(garment, thickness, ground);

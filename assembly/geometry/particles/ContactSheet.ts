@@ -145,11 +145,12 @@ export class ContactSheet {
 }
 
 /**
- * Whether cloth has a covered capsule on its outside, while its target lies beyond that capsule's axis. Contacts would
- * hold it there for good. Without them it passes back, and is pushed out once it is past the axis.
+ * Whether cloth has a covered capsule on its outside, while its target lies outside, beyond that capsule's axis.
+ * Contacts would hold it there for good. Without them it passes back, and is pushed out once it is past the axis.
  */
 export function isOnWrongSide(normal: Vec3x4, centre: Vec3x4, target: Vec3x4, outward: Vec3x4): Mask {
-  return (normal.dot(outward) < splat(WRONG_SIDE_COSINE)) & (normal.dot(target - centre) < zero());
+  const home = target - centre;
+  return (normal.dot(outward) < splat(WRONG_SIDE_COSINE)) & (normal.dot(home) < zero()) & (outward.dot(home) > zero());
 }
 
 export function zeros(length: i32): List<f32> {
