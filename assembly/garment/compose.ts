@@ -32,6 +32,9 @@ const MAX_SLIP = <f32>1;
 /** A frame that is on time is drawn as it is, unless a blow has made an edge this many times as long as the solver's. */
 const TORN_RATIO = <f32>1.35;
 
+/** A limb that has moved by more than its width is swept a radius at a time, in up to this many stages, so that it passes no particle by. */
+const MAX_SWEEPS = <f32>6;
+
 /** Works out the particles on screen from the front buffer, which holds the results of `frontBatch`. */
 export function composeGarment(
   garment: GarmentSim,
@@ -81,24 +84,29 @@ export function composeGarment(
   }
   garment.obstacleSet.collide(garment.shown, thickness, STRIKE_FRICTION, ground);
   for (let i = 0; i < obstacles.length; i++) obstacles[i].sweepTo(obstacles[i].start, thickness);
-  sweepCapsules(garment, frame);
-  keepOffCapsules(garment, 0);
+  clampToCapsules(garment, frame);
   for (let i = 0; i < garment.shown.length; i++) garment.points.setBlock(i, garment.shown[i].position);
   if (age > MAX_EXTRAPOLATION || garment.deformer.isStretched(garment.points, garment.solved, garment.skinShares, TORN_RATIO))
     projectParticles(garment, thickness, ground);
 }
 
-/** Sweeps the capsules from where the results had them to where they are drawn. */
-function sweepCapsules(garment: GarmentSim, frame: BatchFrame): void {
-  const set = garment.capsuleSet;
-  if (set.capsules.length == 0) return;
-  const before = frame.capsules.length ? frame.capsules : garment.capsules;
-  for (let i = 0; i < before.length; i++) {
-    set.capsules[i].after = before[i];
-    if (frame.capsules.length) set.capsules[i].after = before[i].moved(frame.teleported);
-    set.capsules[i].sweepTo(garment.capsules[i]);
+/** Sweeps the capsules from where the results had them to where they are drawn, and pushes the cloth before them. */
+function clampToCapsules(garment: GarmentSim, frame: BatchFrame): void {
+  const capsules = garment.capsuleSet.capsules;
+  if (capsules.length == 0) return;
+  let widths: f32 = 1;
+  for (let i = 0; i < capsules.length; i++) {
+    const capsule = capsules[i];
+    capsule.after = garment.capsules[i];
+    if (frame.capsules.length) capsule.after = frame.capsules[i].moved(frame.teleported);
+    if (capsule.isFirm) widths = max(widths, capsule.after.widthsTo(garment.capsules[i]));
   }
-  for (let i = 0; i < garment.targets.length; i++) set.setTargets(i, garment.targets[i]);
+  for (let left = widths > 1 ? <i32>min(ceil(widths * 2), MAX_SWEEPS) : 1; left > 0; left--) {
+    for (let i = 0; i < capsules.length; i++)
+      capsules[i].sweepTo(capsules[i].after.towards(garment.capsules[i], splat(1 / <f32>left)));
+    keepOffCapsules(garment, widths > 1 ? STRIKE_FRICTION : 0);
+    for (let i = 0; i < garment.shown.length; i++) garment.shown[i].previous = garment.shown[i].position;
+  }
 }
 
 /**

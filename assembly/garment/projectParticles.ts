@@ -99,7 +99,8 @@ function depenetrate(garment: GarmentSim, thickness: f32, ground: f32): bool {
     garment.points.setBlock(i, shown[i].position);
   }
   garment.obstacleSet.collide(shown, thickness, 0, ground);
-  keepOffCapsules(garment, 0);
+  garment.capsuleSet.findContacts(shown, 0, true);
+  garment.capsuleSet.solveParticles(shown, 0, Infinity);
   const far = splat(CONVERGED_DISTANCE * garment.rig.scale);
   for (let i = 0; i < shown.length; i++)
     if (((shown[i].position - garment.points.block(i)).lengthSquared() > far * far).any()) return true;

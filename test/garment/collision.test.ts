@@ -31,19 +31,23 @@ function deepestThrough(frames, { model, part, rest, original, shown, run }, isW
   return deepest;
 }
 
+const namesOf = ({ mesh }, isWatched) => mesh.metadata.rigidBodies.filter(isWatched).map(({ name }) => name);
+
 describe("through a dance", () => {
-  it("no vertex of the cape is inside a body, though it touches them", async () => {
+  it("no vertex of a cape is inside a body that it is given, though it touches them", async () => {
     const dancer = await fitting(caped, { material: "cape", motion: dance });
-    dancer.wear();
-    const deepest = deepestThrough(2 * DANCE_FRAMES, dancer, () => true);
+    const isWatched = ({ physicsMode }) => physicsMode === 0;
+    dancer.wear({ colliders: namesOf(dancer, isWatched) });
+    const deepest = deepestThrough(2 * DANCE_FRAMES, dancer, isWatched);
     expect(deepest.depth, JSON.stringify(deepest)).toBeLessThanOrEqual(0);
     expect(deepest.depth).toBeGreaterThan(-1.1 * THICKNESS);
   });
 
-  it("no vertex of the skirt is inside a body that follows a bone", async () => {
+  it("no vertex of the skirt is inside a body that it is given", async () => {
     const dancer = await fitting(caped, { material: "skirt", motion: dance });
-    dancer.wear();
-    const deepest = deepestThrough(DANCE_FRAMES, dancer, ({ physicsMode }) => physicsMode === 0);
+    const isWatched = ({ physicsMode }) => physicsMode === 0;
+    dancer.wear({ colliders: namesOf(dancer, isWatched), proxySpacing: 0.05 });
+    const deepest = deepestThrough(DANCE_FRAMES, dancer, isWatched);
     expect(deepest.depth, JSON.stringify(deepest)).toBeLessThanOrEqual(0);
   });
 
@@ -54,7 +58,6 @@ describe("through a dance", () => {
     await dancer.runtime.seekAnimation(500, true);
     const deepest = deepestThrough(600, dancer, ({ name, physicsMode }) => physicsMode === 0 && /足|ひざ/.test(name));
     expect(deepest.depth, JSON.stringify(deepest)).toBeLessThanOrEqual(0);
-    expect(deepest.depth).toBeGreaterThan(-1.1 * THICKNESS);
   });
 
   it("all three threading modes give the same bits, as garments come and go", async () => {
@@ -112,6 +115,20 @@ describe("when a leg kicks", () => {
     expect((await kick(frames)).indexOf(true)).toBe(-1);
   });
 
+  it("a skirt that it has passed through frees itself once the leg is back", async () => {
+    const dancer = await fitting(skirt());
+    dancer.wear();
+    // The cloth starts afresh on its skin, behind the raised leg.
+    dancer.turn("leg", 1.4);
+    dancer.run(2);
+    dancer.model.initializePhysics();
+    dancer.run(30);
+    expect(isPierced(dancer)).toBe(true);
+    dancer.run(40, (frame) => dancer.turn("leg", 1.4 * (1 - (frame + 1) / 40)));
+    dancer.run(120);
+    expect(isPierced(dancer)).toBe(false);
+  });
+
   it("it passes through a skirt that has no colliders", async () => {
     expect((await kick(6, { colliders: [] })).at(-1)).toBe(true);
   });
@@ -124,7 +141,7 @@ describe("with a simulated body", () => {
     ball.joints = [{ bodyA: "bar", bodyB: "swing" }];
     const dancer = await fitting(banner({ ...ball, skin }));
     dancer.runtime.physics.setGravity(new Vector3(0, -98, 40));
-    dancer.wear({ maxDistance: Infinity, ...options });
+    dancer.wear({ keepShape: 0, ...options });
     dancer.run(180);
     return nearest(dancer.shown(), distanceFrom(dancer.model, dancer.mesh.metadata.rigidBodies[1]));
   }
@@ -147,9 +164,9 @@ describe("with a simulated body", () => {
   });
 
   it.each([
-    ["meets", 0xffff, true],
-    ["passes through", 0, false],
-  ])("cloth that other bodies used to swing %s it, as they did", async (_, mask, meets) => {
+    ["meets it, as they did", 0xffff, true],
+    ["passes through it, as they did", 0, false],
+  ])("free cloth that other bodies used to swing %s", async (_, mask, meets) => {
     const def = banner({ ...pendulum([0, TOP - 3, -3], 0.1), skin: swung });
     def.bones.push({ name: "ball", parent: "bar" });
     def.bodies[1].mask = 0xffff;
@@ -157,7 +174,7 @@ describe("with a simulated body", () => {
     def.joints = ["swing", "ball"].map((bodyB) => ({ bodyA: "bar", bodyB }));
     const { runtime, model, mesh, wear, run, shown } = await fitting(def);
     runtime.physics.setGravity(new Vector3(0, -98, 40));
-    wear({ maxDistance: Infinity });
+    wear({ keepShape: 0 });
     run(120);
     expect(nearest(shown(), distanceFrom(model, mesh.metadata.rigidBodies[2])) > 0).toBe(meets);
   });

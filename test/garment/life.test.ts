@@ -46,7 +46,7 @@ describe("while a garment is worn", () => {
   it("a morph moves the rest of its mesh and its pins, and the cloth follows them", async () => {
     const { model, part, run } = await asOneMesh(dressed());
     const rest = drawn(model, part);
-    new Garment(model, { material: 1, fabric: { damping: 8 } });
+    new Garment(model, { material: 1, fabric: { damping: 8 }, colliders: [] });
     model.morph.setMorphWeight("shift", 0.5);
     await run(120);
     const shifted = rest.map((point) => point.add(new Vector3(0.5, 0, 0)));

@@ -62,13 +62,13 @@ describe("pins", () => {
 });
 
 describe("the default limits", () => {
-  /** How far a gale takes the cloth towards a plate on the same bone, which has no body. */
+  /** How far a gale takes the cloth towards a plate on the same bone, which is no collider. */
   async function reach(plateZ, options) {
     const def = banner();
     const plate = (u, v) => ({ position: [7 * u - 3.3, TOP + 1.1 - 7 * v, plateZ], skin: "bar" });
     def.materials.push({ name: "plate", indices: addGrid(def.vertices, 1, 1, plate) });
     const { wear, run, shown } = await fitting(def);
-    wear({ windVelocity: GALE.scale(Math.sign(plateZ)), ...options });
+    wear({ windVelocity: GALE.scale(Math.sign(plateZ)), colliders: [], ...options });
     run(40);
     return Math.max(...shown().map(({ z }) => z / plateZ));
   }

@@ -182,8 +182,8 @@ describe("a garment that is laid out otherwise than it was saved", () => {
   };
 
   it.each([
-    ["finer", {}, { proxySpacing: undefined }],
-    ["coarser", { proxySpacing: undefined }, {}],
+    ["finer", { keepShape: 0 }, { keepShape: 0, proxySpacing: undefined }],
+    ["coarser", { keepShape: 0, proxySpacing: undefined }, { keepShape: 0 }],
   ])("keeps its shape and its swing on a %s cloth", async (_name, savedWith, restoredWith) => {
     const [original, other] = [await forTest(dressGown(savedWith)), await forTest(dressGown(restoredWith))];
     await playGown(original);
@@ -200,6 +200,7 @@ describe("a garment that is laid out otherwise than it was saved", () => {
     const [original, other] = [await forTest(dressGown()), await forTest(dressGown())];
     await playGown(original);
     const { content } = unpackSnapshot("runtime", await original.runtime.snapshot());
+    await original.runtime.restore(fromAnotherKernel("runtime", packSnapshot("runtime", content)));
     const [skirt] = content.durable.worlds[0].rigs[1].garments;
     // The head is four units above the hips, on their axis of turning.
     skirt.anchorBone = 1;

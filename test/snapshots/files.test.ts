@@ -5,7 +5,7 @@ import { FORMAT_VERSION, crc32, unpackSnapshot } from "../../src/solver/snapshot
 import { expectVector, listen, openWorld } from "../world/kit.js";
 import { stateOf } from "../world/parts.js";
 import { dressDoll, watchDoll } from "./doll.js";
-import { dressGown, playGown, watchGown } from "./gown.js";
+import { danceGown, dressGown, placesInGown, playGown, sectionsOfGown, watchGown } from "./gown.js";
 import { forTest, fromAnotherKernel, largestGap } from "./support.js";
 
 const read = (name) => readFileSync(new URL(name, import.meta.url));
@@ -51,9 +51,31 @@ describe.each(Array.from({ length: FORMAT_VERSION }, (_, i) => i + 1))("a kept f
       8, 0, 4,
     ]);
     expect(model.getBody("tassel").type).toBe("kinematic");
-    const gap = largestGap(await watchGown(show), expectedOf("gown"));
-    expect(gap).toBeLessThan(0.02);
+    const [places, expected] = [await watchGown(show), expectedOf("gown")];
+    const { bodies, cape: ofCape } = sectionsOfGown(show);
+    for (const range of [bodies, ofCape])
+      expect(largestGap(places.slice(...range), expected.slice(...range))).toBeLessThan(0.02);
     expect(begun).toEqual([]);
+  });
+
+  // The skirt's particles are not those that were saved, so the measure is how much worse it is to start afresh.
+  it("carries a skirt's shape onto the cloth of today", async () => {
+    const expected = expectedOf("gown");
+    async function meanGap(afterRestore) {
+      const show = await forTest(dressGown());
+      const { skirt, rest } = sectionsOfGown(show);
+      await show.runtime.restore(bytesOf("gown", "runtime"));
+      afterRestore(show);
+      // The saved skirt is stretched fourfold by a limit that is no default today, so the third frame snaps it back.
+      await danceGown(show, 43, 45);
+      const [now, then] = [placesInGown(show), expected].map((places) => places.slice(...skirt));
+      // A vertex that stays skinned keeps its rest position in the buffer.
+      const isCloth = (values, i) => Math.abs(values[i] - rest[i]) > 1e-3;
+      const gaps = now.flatMap((value, i) => (isCloth(now, i) && isCloth(then, i) ? [Math.abs(value - then[i])] : []));
+      expect(gaps.length).toBeGreaterThan(100);
+      return gaps.reduce((sum, gap) => sum + gap) / gaps.length;
+    }
+    expect(await meanGap(() => {})).toBeLessThan((await meanGap(({ model }) => model.initializePhysics())) / 2);
   });
 });
 

@@ -10,6 +10,9 @@ import { MmdWorkerRuntime } from "../../src/entries/index.js";
 const FREE = { angularMin: [1, 1, 1], angularMax: [-1, -1, -1] };
 const FRAME = 1000 / 75;
 
+/** Each mesh's positions as it was loaded. */
+const REST = new WeakMap();
+
 function gown() {
   const vertices = [];
   const grid = (columns, rows, at) => {
@@ -75,6 +78,7 @@ export async function dressGown(skirt = {}) {
   const add = async (x) => {
     const mesh = await loadModel(scene, writePmx(gown()));
     mesh.position.x = x;
+    for (const part of mesh.metadata.meshes) REST.set(part, [...part.getVerticesData("position")]);
     return runtime.createMmdModel(mesh, { buildPhysics: { worldId: 3 } });
   };
   const [bystander, model] = [await add(-9), await add(0)];
@@ -112,6 +116,14 @@ export function placesInGown({ model }) {
   const bodies = [...model.bodies, ...model.world.actors].flatMap(({ position: { x, y, z } }) => [x, y, z]);
   const cloth = model.mesh.metadata.meshes.slice(1).flatMap((mesh) => [...mesh.getVertexBuffer("position").getData()]);
   return [...bodies, ...cloth];
+}
+
+/** The ranges of those places, and the places of the skirt and its lining at rest. */
+export function sectionsOfGown({ model }) {
+  const [, lining, skirt, cape] = model.mesh.metadata.meshes.map((mesh) => 3 * mesh.getTotalVertices());
+  const start = -(lining + skirt + cape);
+  const rest = model.mesh.metadata.meshes.slice(1, 3).flatMap((mesh) => REST.get(mesh));
+  return { bodies: [0, start], skirt: [start, -cape], cape: [-cape], rest };
 }
 
 /** Those places, three frames on. */

@@ -67,13 +67,14 @@ export class CapsuleSet {
     Memory.release(this);
   }
 
-  /** Takes the targets of one block, by which cloth on the wrong side of a capsule is known. */
+  /** Takes the targets of one block, by which cloth on the wrong side of a capsule is known. Without any, none is let go. */
   setTargets(block: i32, target: TargetBlock): void {
     this.sheet.setTargets(block, target);
   }
 
   /** Lists what may touch within this many more moves like the present one. Sweep the capsules first. */
   findContacts(blocks: Records<ParticleBlock>, movesAhead: f32, firmOnly: bool = false): void {
+    if (this.capsules.length == 0) return;
     for (let i = 0; i < blocks.length; i++) this.positions.setBlock(i, blocks[i].position);
     this.search.begin(blocks, this.positions, movesAhead);
     for (let i = 0; i < this.capsules.length; i++)
@@ -84,6 +85,7 @@ export class CapsuleSet {
   /** Moves the particles out of the capsules, in a move that takes `time`. */
   solveParticles(blocks: Records<ParticleBlock>, friction: f32, time: f32): void {
     const all = this.search.particleContacts;
+    if (all.length == 0) return;
     for (let i = 0; i < blocks.length; i++) this.pushes[i].set(Vec3x4.repeat(zero()));
     for (let i = 0; i < all.length; i++) {
       const contacts = all[i];

@@ -7,8 +7,11 @@ import { lengthSquared } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { ClothDef, TargetBlock } from "../../protocol/clothRecords";
 
-/** A covered capsule is on the wrong side of the cloth where the cosine from its normal to the cloth's is below this. */
-const WRONG_SIDE_COSINE = <f32>-0.3;
+/**
+ * A covered capsule is on the wrong side of the cloth where the cosine from its normal to the cloth's is below this.
+ * A fold that has wrapped round a limb is at a smaller angle, and must stay outside.
+ */
+const WRONG_SIDE_COSINE = <f32>-0.8;
 
 /** The clearance that a particle gains for each unit that it slides from its rest place. It is below the friction of cotton. */
 const CLEARANCE_SLOPE = <f32>0.25;

@@ -101,7 +101,8 @@ export function planGarment<Mesh extends object>(
   const anchorBone = bonesMoving(space, dense, "pinned")[0] ?? moving[0];
   const freeCloth = cloth.filter((_, i) => !isPinned[origins[i]]);
   const swinging = swingingBones(Array.from(moving), bones, dense.simulatedBones);
-  const body = bodyUnder(space, dense, selection, bones, rig, freeCloth, swinging, anchorBone, isSwung);
+  const followsRig = isSwung && meanKeepShape > 0;
+  const body = bodyUnder(space, dense, selection, bones, rig, freeCloth, swinging, anchorBone, followsRig);
   const depths = depthsUnder(space, dense, proxy, cloth);
   const insideOut = cloth.map(({ position, outward }) => ({ position, outward: scale(outward, -1) }));
   const heights = depthsUnder(space, dense, proxy, insideOut);
@@ -206,7 +207,7 @@ function bodyUnder(
   cloth: readonly ClothPoint[],
   swinging: ReadonlySet<number>,
   anchorBone: number,
-  isSwung: boolean,
+  followsRig: boolean,
 ): Body {
   const obstacles = chooseObstacles(
     space,
@@ -215,8 +216,8 @@ function bodyUnder(
     swinging,
     new Float32Array(cloth.flatMap(({ position }) => scale(position, rig.scale))),
   );
-  // Hair that lies on a skirt would snag it.
-  const kept = obstacles.filter(({ body }) => rig.bodies[body].isAnchor || selection.bodies.isListed || !isSwung);
+  // A rig that the cloth follows has met the other simulated bodies already, and hair that lay on the cloth would snag it.
+  const kept = obstacles.filter(({ body }) => rig.bodies[body].isAnchor || selection.bodies.isListed || !followsRig);
   const skin = new SkinSamples(space, dense.skinned, bones, dense.isSwungBone);
   return describeBody(space, { rig, bones, skin }, selection.bodies, kept, cloth, anchorBone);
 }
