@@ -11,8 +11,9 @@
 // The coarse sheet cannot show how the bones deform the mesh between its particles. A particle's detail share ρ adds
 // that detail back. With M the motion of its frame, and T the motion that the skinned particles would give it:
 //
-//   x = Σ wᵢ (Mᵢ − ρᵢ Tᵢ) x₀ + (Σ wᵢ ρᵢ) skinned(x₀)
+//   x = Σ wᵢ (Mᵢ − ρᵢ Tᵢ) x₀ + Σ wᵢ ρᵢ skinned(x₀ + (pᵢ − p) / 2)
 //
+// The offsets (pᵢ − p) / 2 are those that Tᵢ has. They cancel only where all four ρ are alike.
 // At ρ = 1, a sheet that lies on its targets draws exactly the skinned mesh.
 import { Points } from "../math/Particles";
 import { List, Records, newList, newRecords } from "../base/Buffer";
@@ -62,6 +63,9 @@ export class MeshDeformer {
   private spokeEnds: List<i32>;
   /** For each vertex, p / 2. */
   private pivots: List<Vec3>;
+  /** For each particle, pᵢ / 2 with 1 in the fourth lane; and that times the present ρᵢ. */
+  private restPivots: List<Vec3>;
+  private detailPivots: List<Vec3>;
   /** For each particle: from the rest pose into its frame, and from the rest pose to the present one. */
   private inverseRestFrames: Records<Mat4>;
   private motions: Records<Mat4>;
@@ -73,6 +77,8 @@ export class MeshDeformer {
     surface.normals = newList<f32>();
     surface.detailShares = newList<f32>();
     surface.pivots = newList<Vec3>();
+    surface.restPivots = newList<Vec3>();
+    surface.detailPivots = newList<Vec3>();
     surface.spokes = newRecords<Spoke>();
     surface.spokeEnds = newList<i32>();
     surface.inverseRestFrames = newRecords<Mat4>();
@@ -86,6 +92,8 @@ export class MeshDeformer {
     this.normals.release();
     this.detailShares.release();
     this.pivots.release();
+    this.restPivots.release();
+    this.detailPivots.release();
     this.spokes.release();
     this.spokeEnds.release();
     this.inverseRestFrames.release();
@@ -105,10 +113,13 @@ export class MeshDeformer {
     while (this.spokeEnds.length < count) this.spokeEnds.push(this.spokes.length);
     this.inverseRestFrames.resize(count);
     this.motions.resize(count);
+    this.restPivots.resize(count);
+    this.detailPivots.resize(count);
     for (let i = 0; i < count; i++) {
       const frame = this.frame(rest, i);
       this.motions[i].set(frame);
       frame.origin = (frame.origin * splat(0.5)).withW(one());
+      this.restPivots[i] = frame.origin;
       this.inverseRestFrames[i].set(inverseOf(frame));
     }
     this.pivots.resize(this.vertices.length);
@@ -133,6 +144,7 @@ export class MeshDeformer {
         this.detailShares[i] / (1 + lengthSquared(particles[i] - skinned[i]) / (DETAIL_REACH * DETAIL_REACH));
       if (share > 0) frame.set(frame + this.frame(skinned, i).weighted(splat(-share)));
       this.motions[i].set(frame.weighted(splat(weight)) * this.inverseRestFrames[i]);
+      this.detailPivots[i] = this.restPivots[i] * splat(share * weight);
     }
     for (let i = 0; i < this.vertices.length; i++) {
       const vertex = this.vertices[i];
@@ -143,7 +155,9 @@ export class MeshDeformer {
       let normal = motion.direction(vertex.skin.normal);
       if (skinWeight > NEGLIGIBLE_WEIGHT) {
         const skin = vertex.skin.bones.blend(skinning);
-        position += skin.point(vertex.skin.position) * splat(skinWeight);
+        const detail = vertex.particles.blendPoints(this.detailPivots);
+        const offset = detail - this.pivots[i] * detail.wwww();
+        position += skin.direction(vertex.skin.position * splat(skinWeight) + offset) + skin.origin * splat(skinWeight);
         normal += skin.direction(vertex.skin.normal) * splat(skinWeight);
       }
       this.positions.setLanes(3 * i, position);

@@ -1,4 +1,4 @@
-import { Records } from "../base/Buffer";
+import { List, Records } from "../base/Buffer";
 import { Memory } from "../base/memory";
 import { Ints, shiftedDown, splat, zero } from "../math/floats";
 import { IndexQuad } from "../math/Particles";
@@ -27,6 +27,16 @@ export class Influences {
       );
     }
     return result;
+  }
+
+  @inline blendPoints(points: List<Vec3>): Vec3 {
+    const weights = this.weights;
+    return (
+      points[this.index(0)] * weights.xxxx() +
+      points[this.index(1)] * weights.yyyy() +
+      points[this.index(2)] * weights.zzzz() +
+      points[this.index(3)] * weights.wwww()
+    );
   }
 
   index(slot: i32): i32 {
