@@ -89,7 +89,9 @@ export class SweptCapsule {
     hit.normal = (end + side * (halfRadius.min(startLength) - end.dot(side)).max(zero())).normalized();
     const mostPush = splat(this.pushSpeed * time) - (to - from).dot(hit.normal);
     hit.depth = (radius - end.dot(hit.normal)).min(mostPush).max(zero()) & isHit & isTested;
-    hit.oldDepth = (this.before.radiiAt(startShare) + clearance - startLength).clamp(zero(), hit.depth);
+    // A soft push must all show as speed. Otherwise each contact that shares a particle would add a push of its own.
+    const mostOld = this.isFirm ? hit.depth : zero();
+    hit.oldDepth = (this.before.radiiAt(startShare) + clearance - startLength).clamp(zero(), mostOld);
     return hit;
   }
 
