@@ -1,4 +1,5 @@
 // Ways to see a garment as the GPU would, and a model's bodies as its file has them. None uses the garment's own code.
+import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { LoadAssetContainerAsync } from "@babylonjs/core/Loading/sceneLoader.js";
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { MmdStandardMaterialBuilder } from "babylon-mmd/esm/Loader/mmdStandardMaterialBuilder.js";
@@ -121,3 +122,14 @@ export function distanceFrom(model, { boneIndex, shapeType, shapeSize, shapePosi
 
 export const nearest = (points, distance) =>
   points.reduce((least, point) => Math.min(least, distance(point)), Infinity);
+
+/** How far along a ray some triangles are first met, or Infinity. */
+export function distanceTo(points, corners, origin, direction) {
+  const ray = new Ray(origin, direction, 1e6);
+  let least = Infinity;
+  for (let i = 0; i < corners.length; i += 3) {
+    const hit = ray.intersectsTriangle(points[corners[i]], points[corners[i + 1]], points[corners[i + 2]]);
+    if (hit && hit.distance >= 0) least = Math.min(least, hit.distance);
+  }
+  return least;
+}

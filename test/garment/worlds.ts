@@ -1,10 +1,9 @@
 // Garments in a world with other things, and measures of what is drawn of them.
-import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Garment } from "../../src/entries/cloth.js";
 import { theatre } from "../scene/support.js";
 import { banner } from "./rigs.js";
-import { drawn } from "./support.js";
+import { distanceTo, drawn } from "./support.js";
 
 export const at = (x, y, z) => new Vector3(x, y, z);
 
@@ -22,16 +21,7 @@ export function dress(model, options = {}, material = "cloth") {
     garment: new Garment(model, { material, ...options }),
     mesh,
     shown,
-    /** How far along a ray the drawn triangles are first met, or Infinity. */
-    distanceAlong(origin, direction) {
-      const [points, corners, ray] = [shown(), mesh.getIndices(), new Ray(origin, direction, 1e6)];
-      let nearest = Infinity;
-      for (let i = 0; i < corners.length; i += 3) {
-        const hit = ray.intersectsTriangle(points[corners[i]], points[corners[i + 1]], points[corners[i + 2]]);
-        if (hit && hit.distance >= 0) nearest = Math.min(nearest, hit.distance);
-      }
-      return nearest;
-    },
+    distanceAlong: (origin, direction) => distanceTo(shown(), mesh.getIndices(), origin, direction),
   };
 }
 

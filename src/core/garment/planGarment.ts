@@ -158,6 +158,8 @@ function keepShapesOf<Mesh>({ keepShape }: GarmentShape<Mesh>, dense: DenseCloth
   if (keepShape === undefined) return origins.map((point) => (dense.swing[point] > 0 ? SWUNG_KEEP_SHAPE : 0));
   if (typeof keepShape === "function") return origins.map((point) => check(keepShape(forApp(vertexOn(dense, point)))));
   if (!Array.isArray(keepShape)) return origins.map(() => check(keepShape as number));
+  if (keepShape.length !== 2)
+    throw new RangeError(`keepShape must have two numbers, for the root and the hem, not ${keepShape.length}.`);
   const [root, hem] = [check(keepShape[0] as number), check(keepShape[1] as number)];
   const hemShares = hemSharesOf(dense);
   return origins.map((point) => root + (hem - root) * hemShares[point]);
