@@ -42,8 +42,11 @@ export interface GarmentShape<Mesh> extends ClothBehaviour {
    * a pair for the root and the hem, or a function. The default is 0.6 where rigid bodies swing the cloth, and else 0.
    */
   readonly keepShape?: MeshVertexLimit<Mesh> | readonly [root: number, hem: number];
-  /** Simulates a coarse proxy with points about this far apart, which drives the mesh. */
+  /** The distance between the simulated points, which carry the mesh. By default it is found from the cloth's area. */
   readonly proxySpacing?: number;
-  /** The rigid bodies to keep out of. The default is all, except those that used to swing the cloth or pass through it. */
+  /**
+   * The rigid bodies to keep out of, with the skin of their bones. The default is all the skin, and the bodies outside
+   * it, except those that swing the cloth or pass through it. Cloth that follows its rig meets no simulated ones.
+   */
   readonly colliders?: BodyChoice;
 }
