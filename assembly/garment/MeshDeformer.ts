@@ -18,7 +18,7 @@
 import { Points } from "../math/Particles";
 import { List, Records, newList, newRecords } from "../base/Buffer";
 import { Memory } from "../base/memory";
-import { TINY, one, splat, zero } from "../math/floats";
+import { Floats, TINY, one, splat, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Vec3, cross, dot, lengthSquared, normalize } from "../math/vec3";
 import { Influences, SkinnedPoint } from "./skinning";
@@ -31,6 +31,11 @@ const DETAIL_REACH = <f32>0.2;
 
 /** Weights that should sum to 1 miss it by less than this. */
 const NEGLIGIBLE_WEIGHT = <f32>1e-6;
+
+/** How much of the rig's own look suits particles at these squared distances from their targets, in model units. */
+export function nearnessToRig(distanceSquared: Floats): Floats {
+  return one() / (one() + distanceSquared * splat(1 / (DETAIL_REACH * DETAIL_REACH)));
+}
 
 /** A neighbour's part in the two tangents of a particle: a least-squares fit of the deformation. */
 @shared
@@ -141,7 +146,7 @@ export class MeshDeformer {
     for (let i = 0; i < this.motions.length; i++) {
       const frame = this.frame(particles, i);
       const share =
-        this.detailShares[i] / (1 + lengthSquared(particles[i] - skinned[i]) / (DETAIL_REACH * DETAIL_REACH));
+        this.detailShares[i] * nearnessToRig(splat(lengthSquared(particles[i] - skinned[i]))).x();
       if (share > 0) frame.set(frame + this.frame(skinned, i).weighted(splat(-share)));
       this.motions[i].set(frame.weighted(splat(weight)) * this.inverseRestFrames[i]);
       this.detailPivots[i] = this.restPivots[i] * splat(share * weight);

@@ -18,6 +18,7 @@ import { Mat4 } from "../math/Mat4";
 import { Vec3x4 } from "../math/Vec3x4";
 import { BatchFrame } from "./BatchHistory";
 import { GarmentSim } from "./GarmentSim";
+import { nearnessToRig } from "./MeshDeformer";
 import { STRIKE_FRICTION, applyLimits, keepInFront, keepOffCapsules, projectParticles } from "./projectParticles";
 
 /** A particle is extrapolated for up to this many steps, which covers 30 Hz. */
@@ -31,9 +32,6 @@ const MAX_SLIP = <f32>1;
 
 /** A frame that is on time is drawn as it is, unless a blow has made an edge this many times as long as the solver's. */
 const TORN_RATIO = <f32>1.35;
-
-/** A limb that has moved by more than its width is swept a radius at a time, in up to this many stages, so that it passes no particle by. */
-const MAX_SWEEPS = <f32>6;
 
 /** Works out the particles on screen from the front buffer, which holds the results of `frontBatch`. */
 export function composeGarment(
@@ -61,7 +59,8 @@ export function composeGarment(
     const result = Memory.after(results, i);
     const skin = garment.targets[i].position;
     const solved = turn * result.position + shift;
-    const pinShare = (one() - garment.followShares.lanes(4 * i)) * trust;
+    const nearness = nearnessToRig((result.position - result.target).lengthSquared() / splat(rig.scale * rig.scale));
+    const pinShare = (one() - garment.followShares.lanes(4 * i) * nearness) * trust;
     const skinMove = skinMoves.block(i);
     const skinned = solved + skinMove + (skinMoves.pick(garment.pins[i]) - skinMove) * pinShare;
     const slip = solved + turn * result.velocity * lead - skinned;
@@ -93,20 +92,12 @@ export function composeGarment(
 /** Sweeps the capsules from where the results had them to where they are drawn, and pushes the cloth before them. */
 function clampToCapsules(garment: GarmentSim, frame: BatchFrame): void {
   const capsules = garment.capsuleSet.capsules;
-  if (capsules.length == 0) return;
-  let widths: f32 = 1;
   for (let i = 0; i < capsules.length; i++) {
-    const capsule = capsules[i];
-    capsule.after = garment.capsules[i];
-    if (frame.capsules.length) capsule.after = frame.capsules[i].moved(frame.teleported);
-    if (capsule.isFirm) widths = max(widths, capsule.after.widthsTo(garment.capsules[i]));
+    capsules[i].after = garment.capsules[i];
+    if (frame.capsules.length) capsules[i].after = frame.capsules[i].moved(frame.teleported);
+    capsules[i].sweepTo(garment.capsules[i]);
   }
-  for (let left = widths > 1 ? <i32>min(ceil(widths * 2), MAX_SWEEPS) : 1; left > 0; left--) {
-    for (let i = 0; i < capsules.length; i++)
-      capsules[i].sweepTo(capsules[i].after.towards(garment.capsules[i], splat(1 / <f32>left)));
-    keepOffCapsules(garment, widths > 1 ? STRIKE_FRICTION : 0);
-    for (let i = 0; i < garment.shown.length; i++) garment.shown[i].previous = garment.shown[i].position;
-  }
+  keepOffCapsules(garment, 0);
 }
 
 /**

@@ -3,7 +3,7 @@ import { Bounds } from "./Bounds";
 import { Floats } from "./floats";
 import { rotate } from "./quat";
 import { Transform } from "./Transform";
-import { Vec3, Vec4, lengthSquared, lerp } from "./vec3";
+import { Vec3, Vec4, lerp } from "./vec3";
 import { Vec3x4 } from "./Vec3x4";
 
 /** The convex hull of two spheres. Each is its centre, with its radius in the fourth lane. */
@@ -42,12 +42,6 @@ export class TaperedCapsule {
     const a = this.a;
     const b = this.b;
     return Bounds.of((a - a.wwww()).min(b - b.wwww()), (a + a.wwww()).max(b + b.wwww()));
-  }
-
-  /** How many times its own diameter an end must move, at most, to reach that of another capsule. */
-  widthsTo(other: TaperedCapsule): f32 {
-    const ofA = sqrt(lengthSquared(other.a - this.a)) / this.a.w();
-    return max(ofA, sqrt(lengthSquared(other.b - this.b)) / this.b.w()) / 2;
   }
 
   towards(other: TaperedCapsule, fraction: Floats): TaperedCapsule {

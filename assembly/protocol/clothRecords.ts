@@ -88,6 +88,8 @@ export class ClothDef {
   massPerArea: f32;
   /** Contacts with capsules are made this far ahead of a touch. */
   contactMargin: f32;
+  /** Up to this distance from their targets, the particles' springs have their full stiffness. */
+  shapeReach: f32;
   /** The number by which reports name the cloth. */
   tag: i32;
 

@@ -17,6 +17,9 @@ const DEFAULT_THICKNESS = 0.005;
 /** Contacts with the body under a garment are made this far ahead of a touch, in metres. */
 const CONTACT_MARGIN = 0.006;
 
+/** Cloth that keeps its shape holds it firmly up to this distance from it, in metres. */
+const SHAPE_REACH = 0.016;
+
 /** On a coarse mesh neighbours are far apart, and viscosity would brake the whole sway; nor does such a mesh flutter. */
 const MAX_VISCOSITY_PER_POINT = 0.06;
 
@@ -121,6 +124,7 @@ export function describeCloth(
     capsules: [],
     massPerArea: massPerArea / scale ** 2,
     contactMargin: inWorld(CONTACT_MARGIN * unitsPerMeter),
+    shapeReach: inWorld(SHAPE_REACH * unitsPerMeter),
   };
   const settings: FabricSettings = {
     substeps,

@@ -29,6 +29,7 @@ export interface ClothData {
   readonly capsules: readonly SkinCapsule[];
   readonly massPerArea: number;
   readonly contactMargin: number;
+  readonly shapeReach: number;
 }
 
 /** The settings that belong to a cloth itself, and not to its surroundings. */
@@ -36,7 +37,7 @@ export type FabricSettings = Omit<ClothSettings, "wind" | "ground" | "hand" | "h
 
 /** A cloth as the kernel reads it: a ClothDef, and the lists that follow that. */
 export function recordsOfCloth(data: ClothData, tag: number): RecordList {
-  const { particles, edges, hinges, faces, capsules, massPerArea, contactMargin } = data;
+  const { particles, edges, hinges, faces, capsules, massPerArea, contactMargin, shapeReach } = data;
   const head: ClothDef = {
     particleCount: particles.length,
     edgeCount: edges.length,
@@ -46,6 +47,7 @@ export function recordsOfCloth(data: ClothData, tag: number): RecordList {
     reliefSize: RELIEF_SIZE,
     massPerArea,
     contactMargin,
+    shapeReach,
     tag,
   };
   return joinLists(

@@ -6,6 +6,8 @@
 //   Δu ← (Δu − h² k u) / (1 + h c + h² k)
 //
 // When both are very large the particle rides on its target, and an offset that a contact gives it decays at the rate k / c.
+// Such a spring would tear the cloth apart round a limb that has carried it far away. So between one and three times the
+// cloth's reach from its target, a particle's spring yields to a soft one.
 //
 // The rest lengths and rest bends take on a share of the targets' own. At a share of 1 no constraint pulls a cloth that
 // lies on its targets, however those are stretched.
@@ -14,11 +16,15 @@ import { Memory } from "../../base/memory";
 import { Floats, one, splat, zero } from "../../math/floats";
 import { IndexQuad, ParticleBlock, Points, blocksFor } from "../../math/Particles";
 import { lengthsSquared, lerp, vec4 } from "../../math/vec3";
+import { Vec3x4 } from "../../math/Vec3x4";
 import { ClothDef } from "../../protocol/clothRecords";
 import { EdgeBatch } from "./edges";
 import { HingeBatch } from "./hinges";
 import { MotionConstraint } from "./MotionConstraint";
 import { TetherBlock } from "./tethers";
+
+/** The natural frequency (rad/s) of the stiffest spring that edges can hold against. It is critically damped. */
+const YIELDED_FREQUENCY = <f32>25;
 
 @unmanaged
 class SpringBlock {
@@ -40,6 +46,7 @@ class RestBlend {
 @unmanaged
 export class ShapeKeeper {
   private springs: Records<SpringBlock>;
+  private perReach: f32;
   /** One for each batch or block of the cloth's. */
   private edgeBlends: Records<RestBlend>;
   private hingeBlends: Records<RestBlend>;
@@ -61,6 +68,7 @@ export class ShapeKeeper {
     const shares = newList<f32>();
     // The spare particle of unused lanes lies in a block after the last.
     shares.zero(4 * (tethers.length + 1));
+    keeper.perReach = 1 / def.shapeReach;
     keeper.springs = zeroedRecords<SpringBlock>(blocksFor(def.particleCount));
     for (let i = 0; i < def.particleCount; i++) {
       const particle = Memory.after(def.particles, i);
@@ -148,14 +156,24 @@ export class ShapeKeeper {
       const target = constraints[i].targetAt(splat(fraction));
       const offset = blocks[i].previous - constraints[i].targetAt(splat(fraction - span));
       const next = predicted.block(i);
-      const pull = spring.stiffness * h * h;
-      const resistance = spring.damping * h;
-      // The equation above, solved for the new offset u + Δu, less the offset that was predicted.
       const freeOffset = next - target;
-      const change = (offset * resistance - freeOffset * (resistance + pull)) * (one() / (one() + resistance + pull));
+      const change = springChange(offset, freeOffset, spring.stiffness, spring.damping, h);
+      const yielding = ((offset.lengthSquared().sqrt() * splat(this.perReach) - one()) * splat(0.5)).clamp(zero(), one());
+      if ((yielding > zero()).any()) {
+        const stiffness = spring.stiffness.min(splat(YIELDED_FREQUENCY * YIELDED_FREQUENCY));
+        const soft = springChange(offset, freeOffset, stiffness, spring.damping.min(splat(2 * YIELDED_FREQUENCY)), h);
+        change.set(change + (soft - change) * yielding);
+      }
       predicted.setBlock(i, next + (change & blocks[i].isFree));
     }
   }
+}
+
+/** The equation above, solved for the new offset u + Δu, less the offset that was predicted. */
+function springChange(offset: Vec3x4, freeOffset: Vec3x4, stiffness: Floats, damping: Floats, h: Floats): Vec3x4 {
+  const pull = stiffness * h * h;
+  const resistance = damping * h;
+  return (offset * resistance - freeOffset * (resistance + pull)) * (one() / (one() + resistance + pull));
 }
 
 function pick(values: List<f32>, indices: IndexQuad): Floats {

@@ -24,7 +24,7 @@ const STRETCH_EXPONENT = 4;
 const RIG_LOOK_FROM = 0.8;
 
 /** Pleats, hems and linings make clothes stiffer than their fabric: this many times, at a `keepShape` of 1. */
-const MAX_BEND_STIFFENING = 100;
+const MAX_BEND_STIFFENING = 500;
 
 export function describeKeepShape(
   keepShape: number,
