@@ -19,7 +19,7 @@ import { Vec3x4 } from "../math/Vec3x4";
 import { BatchFrame } from "./BatchHistory";
 import { GarmentSim } from "./GarmentSim";
 import { nearnessToRig } from "./MeshDeformer";
-import { STRIKE_FRICTION, applyLimits, keepInFront, keepOffCapsules, projectParticles } from "./projectParticles";
+import { STRIKE_FRICTION, applyLimits, isTorn, keepInFront, keepOffCapsules, projectParticles, shortenEdges } from "./projectParticles";
 
 /** A particle is extrapolated for up to this many steps, which covers 30 Hz. */
 const MAX_EXTRAPOLATION = <f32>2.25;
@@ -29,9 +29,6 @@ const FADE_STEPS = <f32>3;
 
 /** A particle is never drawn farther than this (model units) from its skinned place. */
 const MAX_SLIP = <f32>1;
-
-/** A frame that is on time is drawn as it is, unless a blow has made an edge this many times as long as the solver's. */
-const TORN_RATIO = <f32>1.35;
 
 /** Works out the particles on screen from the front buffer, which holds the results of `frontBatch`. */
 export function composeGarment(
@@ -75,6 +72,9 @@ export function composeGarment(
     garment.solved.setBlock(i, garment.shown[i].previous);
   }
 
+  // Particles that slide apart round a limb would part further, and let it through.
+  if (isTorn(garment)) shortenEdges(garment);
+
   const obstacles = garment.obstacleSet.obstacles;
   for (let i = 0; i < obstacles.length; i++) {
     obstacles[i].start = garment.obstaclePose(i);
@@ -84,9 +84,7 @@ export function composeGarment(
   garment.obstacleSet.collide(garment.shown, thickness, STRIKE_FRICTION, ground);
   for (let i = 0; i < obstacles.length; i++) obstacles[i].sweepTo(obstacles[i].start, thickness);
   clampToCapsules(garment, frame);
-  for (let i = 0; i < garment.shown.length; i++) garment.points.setBlock(i, garment.shown[i].position);
-  if (age > MAX_EXTRAPOLATION || garment.deformer.isStretched(garment.points, garment.solved, garment.skinShares, TORN_RATIO))
-    projectParticles(garment, thickness, ground);
+  if (age > MAX_EXTRAPOLATION || isTorn(garment)) projectParticles(garment, thickness, ground);
 }
 
 /** Sweeps the capsules from where the results had them to where they are drawn, and pushes the cloth before them. */

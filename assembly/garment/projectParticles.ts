@@ -15,6 +15,9 @@ const DRAPE_FRICTION = <f32>0.3;
 /** An edge may be drawn this many times as long as the solver has it. */
 const MAX_STRETCH = <f32>1.05;
 
+/** The cloth is torn if an edge is drawn this many times as long. */
+const TORN_STRETCH = <f32>1.35;
+
 /** Most frames that need this take one pass of each kind. More are for a jump, or a particle pinched between bodies. */
 const MAX_STRETCH_PASSES = 20;
 const MAX_COLLISION_PASSES = 8;
@@ -24,6 +27,20 @@ const MAX_DRAG = <f32>0.75;
 
 /** Collision passes end once none moves a particle this far (model units). */
 const CONVERGED_DISTANCE = <f32>1e-3;
+
+/** Whether a blow has stretched the drawn cloth so far that it must be projected, though its results are on time. */
+export function isTorn(garment: GarmentSim): bool {
+  for (let i = 0; i < garment.shown.length; i++) garment.points.setBlock(i, garment.shown[i].position);
+  return garment.deformer.isStretched(garment.points, garment.solved, garment.skinShares, TORN_STRETCH);
+}
+
+/** Limits the stretch of the drawn particles, with no regard for the bodies. Ask `isTorn` first. */
+export function shortenEdges(garment: GarmentSim): void {
+  for (let pass = 0; pass < MAX_STRETCH_PASSES; pass++)
+    if (!garment.deformer.limitStretch(garment.points, garment.solved, garment.skinShares, MAX_STRETCH)) break;
+  for (let i = 0; i < garment.shown.length; i++)
+    garment.shown[i].position = applyLimits(garment, i, garment.points.block(i));
+}
 
 /** Limits the stretch of the drawn particles, and takes them out of the obstacles, which must stand where they are drawn. */
 export function projectParticles(garment: GarmentSim, thickness: f32, ground: f32): void {
