@@ -19,7 +19,7 @@ import { Vec3x4 } from "../math/Vec3x4";
 import { BatchFrame } from "./BatchHistory";
 import { GarmentSim } from "./GarmentSim";
 import { nearnessToRig } from "./MeshDeformer";
-import { STRIKE_FRICTION, applyLimits, isTorn, keepInFront, keepOffCapsules, projectParticles, shortenEdges } from "./projectParticles";
+import { STRIKE_FRICTION, applyLimits, isTorn, keepInFront, keepOffCapsules, projectParticles } from "./projectParticles";
 
 /** A particle is extrapolated for up to this many steps, which covers 30 Hz. */
 const MAX_EXTRAPOLATION = <f32>2.25;
@@ -71,9 +71,6 @@ export function composeGarment(
     garment.shown[i].previous = Vec3x4.choose(isFinite, solved, skin);
     garment.solved.setBlock(i, garment.shown[i].previous);
   }
-
-  // Particles that slide apart round a limb would part further, and let it through.
-  if (isTorn(garment)) shortenEdges(garment);
 
   const obstacles = garment.obstacleSet.obstacles;
   for (let i = 0; i < obstacles.length; i++) {

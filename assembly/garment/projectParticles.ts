@@ -34,14 +34,6 @@ export function isTorn(garment: GarmentSim): bool {
   return garment.deformer.isStretched(garment.points, garment.solved, garment.skinShares, TORN_STRETCH);
 }
 
-/** Limits the stretch of the drawn particles, with no regard for the bodies. Ask `isTorn` first. */
-export function shortenEdges(garment: GarmentSim): void {
-  for (let pass = 0; pass < MAX_STRETCH_PASSES; pass++)
-    if (!garment.deformer.limitStretch(garment.points, garment.solved, garment.skinShares, MAX_STRETCH)) break;
-  for (let i = 0; i < garment.shown.length; i++)
-    garment.shown[i].position = applyLimits(garment, i, garment.points.block(i));
-}
-
 /** Limits the stretch of the drawn particles, and takes them out of the obstacles, which must stand where they are drawn. */
 export function projectParticles(garment: GarmentSim, thickness: f32, ground: f32): void {
   const shown = garment.shown;

@@ -18,7 +18,7 @@ const DEFAULT_THICKNESS = 0.005;
 const CONTACT_MARGIN = 0.006;
 
 /** Cloth that keeps its shape holds it firmly up to this distance from it, in metres. */
-const SHAPE_REACH = 0.016;
+const SHAPE_REACH = 0.019;
 
 /** On a coarse mesh neighbours are far apart, and viscosity would brake the whole sway; nor does such a mesh flutter. */
 const MAX_VISCOSITY_PER_POINT = 0.06;

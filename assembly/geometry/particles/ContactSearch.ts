@@ -15,7 +15,7 @@ import { SweptCapsule } from "./SweptCapsule";
  * An edge or a face whose bound on sag is below this many times the search's margin is left to its corners. The bound is
  * about four times the usual sag, which the corners' own margins cover.
  */
-const NEGLIGIBLE_SAG = <f32>2;
+const NEGLIGIBLE_SAG = <f32>3;
 
 /** The skin is taken to curve no more tightly than this share of its capsule's radius. */
 const TIGHTEST_CURVE = <f32>0.5;

@@ -20,6 +20,11 @@ export interface Limits {
   readonly backstop: number;
 }
 
+export interface FoundLimits extends Limits {
+  /** A skinned surface lies over the point, as a vest does over a skirt's waist. */
+  readonly isTucked: boolean;
+}
+
 /**
  * Returns the limits of each point that is given.
  *
@@ -31,7 +36,7 @@ export function findLimits(
   surfaces: readonly Triangles[],
   bones: readonly BoneDef[],
   simulated: ReadonlySet<number>,
-): (Limits | undefined)[] {
+): (FoundLimits | undefined)[] {
   const given = skins.filter((skin) => skin !== undefined);
   if (given.length === 0) return skins.map(() => undefined);
   const hits = space.collectRecords(SurfaceHit, (list) =>
@@ -63,6 +68,7 @@ export function findLimits(
     if (!skin) return undefined;
     const under = roomTo(hits.at(next++), skin);
     const over = roomTo(hits.at(next++), skin);
-    return { backstop: USABLE_ROOM * under, maxDistance: Math.min(USABLE_ROOM * over, FITTED_SLIDE + under) };
+    const maxDistance = Math.min(USABLE_ROOM * over, FITTED_SLIDE + under);
+    return { backstop: USABLE_ROOM * under, maxDistance, isTucked: over < Infinity };
   });
 }

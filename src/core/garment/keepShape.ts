@@ -2,8 +2,8 @@
 import type { Fabric } from "../../cloth/fabrics.js";
 import type { ParticleDef } from "../../wasm/records.generated.js";
 
-/** The default where rigid bodies swing the cloth. It keeps pleats and flare, and still moves as cloth. */
-export const SWUNG_KEEP_SHAPE = 0.6;
+/** The default where rigid bodies swing the cloth, or it fits the figure. It keeps pleats and flare, and still moves as cloth. */
+export const SHAPED_KEEP_SHAPE = 0.6;
 
 /** The spring's natural frequency at a `keepShape` of one half (rad/s). Gravity stretches it by 0.44 units, or 3.5 cm. */
 const MIDDLE_FREQUENCY = 15;

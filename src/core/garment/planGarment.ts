@@ -26,7 +26,7 @@ import { type DenseCloth, bonesMoving, describeDense, hemSharesOf, vertexOn } fr
 import { type DrawnVertices, bindVertices } from "./drawnVertices.js";
 import { type Limits, findLimits } from "./findLimits.js";
 import type { GarmentShape } from "./GarmentShape.js";
-import { SWUNG_KEEP_SHAPE, describeKeepShape, holdOf, rigLookOf, stiffened } from "./keepShape.js";
+import { SHAPED_KEEP_SHAPE, describeKeepShape, holdOf, rigLookOf, stiffened } from "./keepShape.js";
 import type { MeshAdapter } from "./MeshAdapter.js";
 import { type Vertex, forApp, vertexIn } from "./region.js";
 import { type Selection, select } from "./selection.js";
@@ -34,6 +34,9 @@ import { type Selection, select } from "./selection.js";
 /** The coarse sheet's spacing is the side of a square, this many of which cover it: where bodies swing it, and elsewhere. */
 const SWUNG_CELLS = 250;
 const FREE_CELLS = 1200;
+
+/** The margin of a particle that is to meet no capsule. It is finite, since the margins of an edge's ends are blended. */
+const NO_CONTACT = -1e6;
 
 /** Within this distance of a pin (model units), cloth is drawn partly with the skin, so that it never lags a seam. */
 const SKIN_BLEND_DISTANCE = 3;
@@ -77,7 +80,7 @@ export function planGarment<Mesh extends object>(
   const ownSkins = origins.map((point) => dense.skins.at(point));
   const unswung = origins.map((point, i) => (isPinned[point] || swing[point] > 0 ? undefined : ownSkins[i]));
   const found = findLimits(space, unswung, dense.skinned, bones, dense.simulatedBones);
-  const keepShapes = keepShapesOf(shape, dense, proxy);
+  const keepShapes = keepShapesOf(shape, dense, proxy, found);
   const freeKeepShapes = keepShapes.filter((_, i) => !isPinned[origins[i]]);
   const meanKeepShape = freeKeepShapes.reduce((sum, value) => sum + value / freeKeepShapes.length, 0);
   const fabric = stiffened(resolveFabric(shape.fabric ?? "cotton"), meanKeepShape);
@@ -108,9 +111,11 @@ export function planGarment<Mesh extends object>(
   const heights = depthsUnder(space, dense, proxy, insideOut);
   // Cloth that fits the figure, or that is sewn on and that no rig swings, is stretched by the skin as its author meant.
   const followsSkin = origins.map((point, i) => (isPinned[point] ? !isSwung : Number.isFinite(found[i]?.backstop)));
+  // A capsule holds the outermost of a bone's surfaces, and would push cloth out through one that lies over it.
+  const isTucked = origins.map((_, i) => found[i]?.isTucked && shape.maxDistance === undefined);
   const particles = def.particles.map((particle, i) => {
     const kept = describeKeepShape(keepShapes[i]);
-    const margin = particle.margin + depths[i] * rig.scale;
+    const margin = isTucked[i] ? NO_CONTACT : particle.margin + depths[i] * rig.scale;
     const shapeShare = followsSkin[i] ? 1 : kept.shapeShare;
     return { ...particle, ...kept, shapeShare, margin, normal: skins[i].normal, facing: facings[i] };
   });
@@ -153,9 +158,10 @@ function limitsOf<Mesh>(
   return Float32Array.from(origins, (point) => all[point]);
 }
 
-function keepShapesOf<Mesh>({ keepShape }: GarmentShape<Mesh>, dense: DenseCloth, { origins }: Proxy): number[] {
+function keepShapesOf<Mesh>({ keepShape, maxDistance }: GarmentShape<Mesh>, dense: DenseCloth, { origins }: Proxy, found: readonly (Limits | undefined)[]): number[] {
   const check = (value: number): number => is.share("keepShape", value);
-  if (keepShape === undefined) return origins.map((point) => (dense.swing[point] > 0 ? SWUNG_KEEP_SHAPE : 0));
+  const fitsFigure = (particle: number): boolean => maxDistance === undefined && Number.isFinite(found[particle]?.maxDistance);
+  if (keepShape === undefined) return origins.map((point, i) => (dense.swing[point] > 0 || fitsFigure(i) ? SHAPED_KEEP_SHAPE : 0));
   if (typeof keepShape === "function") return origins.map((point) => check(keepShape(forApp(vertexOn(dense, point)))));
   if (!Array.isArray(keepShape)) return origins.map(() => check(keepShape as number));
   if (keepShape.length !== 2)

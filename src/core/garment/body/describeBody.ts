@@ -18,8 +18,11 @@ const COVERED_COSINE = 0.3;
  */
 const SOFT_PUSH_SPEED = 10;
 
-/** A relief misses the skin by up to about this much (model units, 5 mm), so its capsule is made that much thicker. */
-const SKIN_TOLERANCE = 0.06;
+/** A relief misses the skin by up to about this much (model units, 4 mm), so its capsule is made that much thicker. */
+const SKIN_TOLERANCE = 0.05;
+
+/** The standard names of the wrists, whose skin includes that of the fingers. */
+const HAND = /^[左右]手首/;
 
 export interface Figure {
   readonly rig: RigDef;
@@ -58,7 +61,10 @@ export function describeBody(
   const fitted = bones.flatMap((_, bone): SkinCapsule[] => {
     if (!skin.has(bone) || (!wanted.has(bone) && (isListed || unwanted.has(bone)))) return [];
     const { shape, rest, insets } = skin.fit(bone);
-    const isCovered = branches(bone) || isUnderCloth(shape);
+    // A hand is fitted open, so inside a cuff its capsule would push where the fingers no longer are.
+    const isHand = HAND.test(bones[bone].name);
+    if (isHand && !isListed && isUnderCloth(shape)) return [];
+    const isCovered = !isHand && (branches(bone) || isUnderCloth(shape));
     return [{ rest: thickened(rest), insets, bone, isCovered, pushSpeed: isCovered ? Infinity : SOFT_PUSH_SPEED }];
   });
 
