@@ -87,7 +87,8 @@ export class SweptCapsule {
     const isHit = (end.lengthSquared() < radius * radius) | (nearest.lengthSquared() < halfRadius * halfRadius);
 
     hit.normal = (end + side * (halfRadius.min(startLength) - end.dot(side)).max(zero())).normalized();
-    const mostPush = splat(this.pushSpeed * time) - (to - from).dot(hit.normal);
+    // A soft capsule brings cloth up to its speed and no further, and cloth that is pulled hard goes through it.
+    const mostPush = splat(this.pushSpeed * time) - (to - from).dot(hit.normal).max(zero());
     hit.depth = (radius - end.dot(hit.normal)).min(mostPush).max(zero()) & isHit & isTested;
     // A soft push must all show as speed. Otherwise each contact that shares a particle would add a push of its own.
     const mostOld = this.isFirm ? hit.depth : zero();

@@ -39,7 +39,7 @@ export interface GarmentShape<Mesh> extends ClothBehaviour {
   readonly backstop?: MeshVertexLimit<Mesh>;
   /**
    * From free cloth (0) to the shape that the model's skinning and rig give it, less the clipping (1). It is one number,
-   * a pair for the root and the hem, or a function. The default is 0.6 where rigid bodies swing the cloth or it fits
+   * a pair for the root and the hem, or a function. The default is 0.6 for a part, where rigid bodies swing the cloth or it fits
    * the figure, and else 0.
    */
   readonly keepShape?: MeshVertexLimit<Mesh> | readonly [root: number, hem: number];

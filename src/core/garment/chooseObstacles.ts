@@ -10,6 +10,13 @@ import type { BodySelection } from "./selection.js";
 /** A body that would have to lose more than this share of its thickness is no part of the figure under the cloth. */
 const LARGEST_INSET_SHARE = 0.7;
 
+/** An anchor that meets only one or two of MMD's groups is a guard, such as a wall that keeps the hair off the face. */
+function isGuardMask(mask: number): boolean {
+  const groups = mask & 0xffff;
+  const allButOne = groups & (groups - 1);
+  return groups !== 0 && (allButOne & (allButOne - 1)) === 0;
+}
+
 /**
  * The bodies that a garment keeps out of, by their index in the rig: those asked for, or all but the ones that used to
  * swing it and the simulated ones that those passed through, such as a tie over a skirt.
@@ -27,11 +34,13 @@ export function chooseObstacles(
   const swinging = bodies.flatMap(({ collider, bone, isAnchor }) =>
     collider && !isAnchor && clothBones.has(bone) ? [collider] : [],
   );
-  const usedToMeet = ({ groups, mask }: BulletColliderDef): boolean =>
-    swinging.length === 0 || swinging.some((other) => other.mask & groups && other.groups & mask);
+  const usedToMeet = ({ groups, mask }: BulletColliderDef, isAnchor: boolean): boolean =>
+    swinging.length === 0
+      ? !(isAnchor && isGuardMask(mask))
+      : swinging.some((other) => other.mask & groups && other.groups & mask);
   const obstacles = bodies.flatMap(({ collider, bone, isAnchor, pose }, body): ObstacleDef[] => {
     if (!collider || (bone === NO_BONE && !isAnchor)) return [];
-    if (!allowed.has(body) || !(isListed || ((isAnchor || !clothBones.has(bone)) && usedToMeet(collider)))) return [];
+    if (!allowed.has(body) || !(isListed || ((isAnchor || !clothBones.has(bone)) && usedToMeet(collider, isAnchor)))) return [];
     const { core, radius } = roundedBoxOf(collider.shape);
     const box = space.lendRecords(PosedBox, [{ pose, half: core }]);
     const inset = Math.max(0, radius - space.run("clearanceOf", box, freePoints));

@@ -1,5 +1,7 @@
 // Default limits against the skinned pose. Many models have no bodies under their clothes, or thin ones, but the
 // author has already skinned the clothes to clear the figure.
+import { geodesicsFrom } from "../../cloth/mesh/Graph.js";
+import type { Sheet } from "../../cloth/mesh/Sheet.js";
 import { SkinnedPoint, SurfaceHit } from "../../wasm/records.generated.js";
 import type { Workspace } from "../../wasm/Workspace.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
@@ -15,14 +17,21 @@ const USABLE_ROOM = 0.3;
 /** Cloth that fits the figure may slide over it by this much (model units), plus the room under it. */
 const FITTED_SLIDE = 0.1;
 
+/** A garment fits the figure if this share of its points does. */
+const FITTING_SHARE = 0.25;
+
+/** A relief smooths out the step at a vest's hem over about this length (model units). */
+const TUCK_REACH = 0.7;
+
 export interface Limits {
   readonly maxDistance: number;
   readonly backstop: number;
 }
 
 export interface FoundLimits extends Limits {
-  /** A skinned surface lies over the point, as a vest does over a skirt's waist. */
-  readonly isTucked: boolean;
+  /** The distances to the surfaces that the point fits, against its normal and along it. They may be infinite. */
+  readonly under: number;
+  readonly over: number;
 }
 
 /**
@@ -69,6 +78,27 @@ export function findLimits(
     const under = roomTo(hits.at(next++), skin);
     const over = roomTo(hits.at(next++), skin);
     const maxDistance = Math.min(USABLE_ROOM * over, FITTED_SLIDE + under);
-    return { backstop: USABLE_ROOM * under, maxDistance, isTucked: over < Infinity };
+    return { backstop: USABLE_ROOM * under, maxDistance, under, over };
   });
+}
+
+/** Whether cloth is cut to the figure, as a tight skirt is: a good part of it has limits. */
+export function fitsFigure(found: readonly (Limits | undefined)[]): boolean {
+  const fitting = found.filter((limits) => Number.isFinite(limits?.maxDistance));
+  return fitting.length > FITTING_SHARE * found.length;
+}
+
+/**
+ * Marks the points that a skinned surface lies over, as a vest does over a skirt's waist, and those beside them.
+ *
+ * @param facings For each point, 1 if its normal looks outwards, and else −1.
+ */
+export function findTucked(
+  space: Workspace,
+  sheet: Sheet,
+  found: readonly (FoundLimits | undefined)[],
+  facings: readonly number[],
+): boolean[] {
+  const tucked = found.flatMap((limits, i) => (limits && limits[facings[i] > 0 ? "over" : "under"] < Infinity ? [i] : []));
+  return Array.from(geodesicsFrom(space, sheet, new Int32Array(tucked)).distances, (length) => length < TUCK_REACH);
 }

@@ -24,7 +24,7 @@ import { SkinSamples } from "./body/SkinSamples.js";
 import { chooseObstacles } from "./chooseObstacles.js";
 import { type DenseCloth, bonesMoving, describeDense, hemSharesOf, vertexOn } from "./DenseCloth.js";
 import { type DrawnVertices, bindVertices } from "./drawnVertices.js";
-import { type Limits, findLimits } from "./findLimits.js";
+import { type Limits, findLimits, findTucked, fitsFigure } from "./findLimits.js";
 import type { GarmentShape } from "./GarmentShape.js";
 import { SHAPED_KEEP_SHAPE, describeKeepShape, holdOf, rigLookOf, stiffened } from "./keepShape.js";
 import type { MeshAdapter } from "./MeshAdapter.js";
@@ -112,7 +112,7 @@ export function planGarment<Mesh extends object>(
   // Cloth that fits the figure, or that is sewn on and that no rig swings, is stretched by the skin as its author meant.
   const followsSkin = origins.map((point, i) => (isPinned[point] ? !isSwung : Number.isFinite(found[i]?.backstop)));
   // A capsule holds the outermost of a bone's surfaces, and would push cloth out through one that lies over it.
-  const isTucked = origins.map((_, i) => found[i]?.isTucked && shape.maxDistance === undefined);
+  const isTucked = shape.maxDistance === undefined ? findTucked(space, sheet, found, facings) : [];
   const particles = def.particles.map((particle, i) => {
     const kept = describeKeepShape(keepShapes[i]);
     const margin = isTucked[i] ? NO_CONTACT : particle.margin + depths[i] * rig.scale;
@@ -158,10 +158,10 @@ function limitsOf<Mesh>(
   return Float32Array.from(origins, (point) => all[point]);
 }
 
-function keepShapesOf<Mesh>({ keepShape, maxDistance }: GarmentShape<Mesh>, dense: DenseCloth, { origins }: Proxy, found: readonly (Limits | undefined)[]): number[] {
+function keepShapesOf<Mesh>({ keepShape, maxDistance, partBones }: GarmentShape<Mesh>, dense: DenseCloth, { origins }: Proxy, found: readonly (Limits | undefined)[]): number[] {
   const check = (value: number): number => is.share("keepShape", value);
-  const fitsFigure = (particle: number): boolean => maxDistance === undefined && Number.isFinite(found[particle]?.maxDistance);
-  if (keepShape === undefined) return origins.map((point, i) => (dense.swing[point] > 0 || fitsFigure(i) ? SHAPED_KEEP_SHAPE : 0));
+  const isShaped = partBones !== undefined || (maxDistance === undefined && fitsFigure(found));
+  if (keepShape === undefined) return origins.map((point) => (dense.swing[point] > 0 || isShaped ? SHAPED_KEEP_SHAPE : 0));
   if (typeof keepShape === "function") return origins.map((point) => check(keepShape(forApp(vertexOn(dense, point)))));
   if (!Array.isArray(keepShape)) return origins.map(() => check(keepShape as number));
   if (keepShape.length !== 2)
