@@ -3,6 +3,7 @@ import { ZERO, add, dot, length, scale, subtract } from "../../support/algebra.j
 import type { Vec3 } from "../../support/tuples.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
 import type { SkinnedPoint } from "../../wasm/records.generated.js";
+import { isAtOrBelow } from "./ancestry.js";
 
 /** A piece hugs a limb only if all of it is this near to that limb's bones (model units, 14 cm). */
 const MAX_RADIUS = 1.75;
@@ -14,10 +15,6 @@ const MAX_LOPSIDEDNESS = 0.5;
 export function huggingTest(bones: readonly BoneDef[]): (piece: readonly SkinnedPoint[]) => boolean {
   const children = bones.map((): number[] => []);
   bones.forEach(({ parent }, bone) => children[parent]?.push(bone));
-  const isAbove = (ancestor: number, bone: number): boolean => {
-    while (bones[bone] && bone !== ancestor) bone = bones[bone].parent;
-    return bone === ancestor;
-  };
   /** From the nearest point of a bone, which reaches to each of its children. */
   const offsetFrom = (bone: number, point: Vec3): Vec3 => {
     const offset = subtract(point, bones[bone].position);
@@ -32,7 +29,7 @@ export function huggingTest(bones: readonly BoneDef[]): (piece: readonly Skinned
     const moving = [...new Set(piece.map(({ bones }) => bones.indices[0]))];
     // A piece on two legs is a skirt. A twist bone may branch off its limb, so a bone counts with its parent.
     const parents = moving.map((bone) => (children[bone].length ? bone : Math.max(0, bones[bone].parent)));
-    if (!parents.every((a) => parents.every((b) => isAbove(a, b) || isAbove(b, a)))) return false;
+    if (!parents.every((a) => parents.every((b) => isAtOrBelow(bones, a, b) || isAtOrBelow(bones, b, a)))) return false;
     const offsets = piece.map(({ position }) =>
       parents.map((bone) => offsetFrom(bone, position)).reduce((a, b) => (length(b) < length(a) ? b : a)),
     );

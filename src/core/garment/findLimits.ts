@@ -5,6 +5,7 @@ import type { Sheet } from "../../cloth/mesh/Sheet.js";
 import { SkinnedPoint, SurfaceHit } from "../../wasm/records.generated.js";
 import type { Workspace } from "../../wasm/Workspace.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
+import { climbWhile } from "./ancestry.js";
 import { type Triangles, lendSurface } from "./Triangles.js";
 
 /** Cloth fits a surface that is within this distance (model units, 8 cm) and has this share of its bones' weight. */
@@ -58,10 +59,7 @@ export function findLimits(
       list,
     ),
   );
-  const animatedAncestorOf = (bone: number): number => {
-    while (simulated.has(bone) && bones[bones[bone].parent]) bone = bones[bone].parent;
-    return bone;
-  };
+  const animatedAncestorOf = (bone: number): number => climbWhile(bones, bone, (other) => simulated.has(other));
   const roomTo = (hit: SurfaceHit, skin: SkinnedPoint): number => {
     if (hit.distance === Infinity) return Infinity;
     const theirs = hit.skin.bones.indices.map(animatedAncestorOf);
@@ -99,6 +97,8 @@ export function findTucked(
   found: readonly (FoundLimits | undefined)[],
   facings: readonly number[],
 ): boolean[] {
-  const tucked = found.flatMap((limits, i) => (limits && limits[facings[i] > 0 ? "over" : "under"] < Infinity ? [i] : []));
+  const tucked = found.flatMap((limits, i) =>
+    limits && limits[facings[i] > 0 ? "over" : "under"] < Infinity ? [i] : [],
+  );
   return Array.from(geodesicsFrom(space, sheet, new Int32Array(tucked)).distances, (length) => length < TUCK_REACH);
 }

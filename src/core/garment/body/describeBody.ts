@@ -6,6 +6,7 @@ import { ClothPoint, type ObstacleDef, TaperedCapsule } from "../../../wasm/reco
 import type { Workspace } from "../../../wasm/Workspace.js";
 import type { RigDef } from "../../rig/RigDef.js";
 import { type BoneDef, NO_BONE } from "../../skeleton/SkeletonDef.js";
+import { isAtOrBelow } from "../ancestry.js";
 import type { BodySelection } from "../selection.js";
 import type { SkinSamples } from "./SkinSamples.js";
 
@@ -54,7 +55,6 @@ export function describeBody(
       rig.bodies.flatMap(({ bone, collider }, body) => (collider && allowed.has(body) === isAllowed ? [bone] : [])),
     );
   const [wanted, unwanted] = [bonesWhere(true), bonesWhere(false)];
-  const branches = (bone: number): boolean => bone === anchorBone || (!!bones[bone] && branches(bones[bone].parent));
   const isUnderCloth = (capsule: TaperedCapsule): boolean =>
     space.run("facingAwayFrom", space.lendRecords(TaperedCapsule, [capsule]), space.lendRecords(ClothPoint, cloth)) >
     COVERED_COSINE;
@@ -64,7 +64,7 @@ export function describeBody(
     // A hand is fitted open, so inside a cuff its capsule would push where the fingers no longer are.
     const isHand = HAND.test(bones[bone].name);
     if (isHand && !isListed && isUnderCloth(shape)) return [];
-    const isCovered = !isHand && (branches(bone) || isUnderCloth(shape));
+    const isCovered = !isHand && (isAtOrBelow(bones, bone, anchorBone) || isUnderCloth(shape));
     return [{ rest: thickened(rest), insets, bone, isCovered, pushSpeed: isCovered ? Infinity : SOFT_PUSH_SPEED }];
   });
 
