@@ -82,6 +82,7 @@ export function composeGarment(
   for (let i = 0; i < obstacles.length; i++) obstacles[i].sweepTo(obstacles[i].start, thickness);
   clampToCapsules(garment, frame);
   if (age > MAX_EXTRAPOLATION || isTorn(garment)) projectParticles(garment, thickness, ground);
+  else garment.capsuleSet.solveSurfaces(garment.shown, Infinity);
 }
 
 /** Sweeps the capsules from where the results had them to where they are drawn, and pushes the cloth before them. */
@@ -92,7 +93,7 @@ function clampToCapsules(garment: GarmentSim, frame: BatchFrame): void {
     if (frame.capsules.length) capsules[i].after = frame.capsules[i].moved(frame.teleported);
     capsules[i].sweepTo(garment.capsules[i]);
   }
-  keepOffCapsules(garment, 0);
+  keepOffCapsules(garment, STRIKE_FRICTION);
 }
 
 /**

@@ -57,13 +57,12 @@ export function projectParticles(garment: GarmentSim, thickness: f32, ground: f3
   for (let pass = 0; pass < MAX_COLLISION_PASSES; pass++) if (!depenetrate(garment, thickness, ground)) break;
 }
 
-/** Pushes the drawn particles, edges and faces before the firm capsules, which have been swept. */
+/** Pushes the drawn particles before the firm capsules, which have been swept. */
 export function keepOffCapsules(garment: GarmentSim, friction: f32): void {
   const set = garment.capsuleSet;
   if (set.capsules.length == 0) return;
   set.findContacts(garment.shown, 0, true);
   set.solveParticles(garment.shown, friction, Infinity);
-  set.solveSurfaces(garment.shown, Infinity);
 }
 
 /** Applies the maximum distance and the backstop to a block of positions, against the skin of this frame. */
@@ -108,8 +107,7 @@ function depenetrate(garment: GarmentSim, thickness: f32, ground: f32): bool {
     garment.points.setBlock(i, shown[i].position);
   }
   garment.obstacleSet.collide(shown, thickness, 0, ground);
-  garment.capsuleSet.findContacts(shown, 0, true);
-  garment.capsuleSet.solveParticles(shown, 0, Infinity);
+  keepOffCapsules(garment, 0);
   const far = splat(CONVERGED_DISTANCE * garment.rig.scale);
   for (let i = 0; i < shown.length; i++)
     if (((shown[i].position - garment.points.block(i)).lengthSquared() > far * far).any()) return true;

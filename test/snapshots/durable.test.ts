@@ -9,6 +9,7 @@ import { packSnapshot, unpackSnapshot } from "../../src/solver/snapshot/containe
 import { PLACES, sway, theatre } from "../scene/support.js";
 import { MODES, listenToAll, openSpace, openWorld } from "../world/kit.js";
 import { addBody, addFloor, addStatic, box, buildYard, distance, sphere, stateOf, turn, v } from "../world/parts.js";
+import { drawn, gaps } from "../garment/support.js";
 import { danceGown, dressGown, placesInGown, playGown } from "./gown.js";
 import { forTest, fromAnotherKernel, largestGap } from "./support.js";
 
@@ -177,15 +178,16 @@ describe("a runtime from another kernel", () => {
 
 describe("a garment that is laid out otherwise than it was saved", () => {
   const meanGap = (show, other) => {
-    const [a, b] = [placesInGown(show), placesInGown(other)];
-    return a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
+    const [a, b] = [show, other].map(({ model }) => model.mesh.metadata.meshes.flatMap((mesh) => drawn(model, mesh)));
+    return gaps(a, b).reduce((sum, gap) => sum + gap) / a.length;
   };
 
   it.each([
-    ["finer", { keepShape: 0 }, { keepShape: 0, proxySpacing: undefined }],
-    ["coarser", { keepShape: 0, proxySpacing: undefined }, { keepShape: 0 }],
+    ["finer", {}, { proxySpacing: undefined }],
+    ["coarser", { proxySpacing: undefined }, {}],
   ])("keeps its shape and its swing on a %s cloth", async (_name, savedWith, restoredWith) => {
-    const [original, other] = [await forTest(dressGown(savedWith)), await forTest(dressGown(restoredWith))];
+    const blown = (options) => forTest(dressGown({ ...options, keepShape: 0, windVelocity: { x: 0, y: 30, z: 40 } }));
+    const [original, other] = [await blown(savedWith), await blown(restoredWith)];
     await playGown(original);
     await other.runtime.restore(await original.runtime.snapshot());
     for (const show of [original, other]) await danceGown(show, 43, 46);

@@ -84,7 +84,7 @@ export class SweptCapsule {
     const path = end - start;
     const nearest = start + path * (-start.dot(path) / path.lengthSquared().max(splat(TINY))).clamp(zero(), one());
     const halfRadius = radius * splat(0.5);
-    const isHit = (end.lengthSquared() < radius * radius) | (nearest.lengthSquared() < halfRadius * halfRadius);
+    const isHit = nearest.lengthSquared() < radius * radius;
 
     hit.normal = (end + side * (halfRadius.min(startLength) - end.dot(side)).max(zero())).normalized();
     // A soft capsule brings cloth up to its speed and no further, and cloth that is pulled hard goes through it.

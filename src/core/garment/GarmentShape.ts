@@ -39,8 +39,8 @@ export interface GarmentShape<Mesh> extends ClothBehaviour {
   readonly backstop?: MeshVertexLimit<Mesh>;
   /**
    * From free cloth (0) to the shape that the model's skinning and rig give it, less the clipping (1). It is one number,
-   * a pair for the root and the hem, or a function. The default is 0.6 for a part, for cloth that fits the figure, and
-   * where rigid bodies swing it; and else 0.
+   * a pair for the root and the hem, or a function. The default is 0.6 for a part and where rigid bodies swing the
+   * cloth, up to 0.95 for tight clothes, and else 0.
    */
   readonly keepShape?: MeshVertexLimit<Mesh> | readonly [root: number, hem: number];
   /** The distance between the simulated points, which carry the mesh. By default it is found from the cloth's area. */

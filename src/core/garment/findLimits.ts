@@ -18,8 +18,9 @@ const USABLE_ROOM = 0.3;
 /** Cloth that fits the figure may slide over it by this much (model units), plus the room under it. */
 const FITTED_SLIDE = 0.1;
 
-/** A garment fits the figure if this share of its points does. */
-const FITTING_SHARE = 0.25;
+/** A garment is loose up to the first of these shares of points that fit the figure, and tight from the second. */
+const LOOSE_SHARE = 0.25;
+const TIGHT_SHARE = 0.55;
 
 /** A relief smooths out the step at a vest's hem over about this length (model units). */
 const TUCK_REACH = 0.7;
@@ -80,10 +81,10 @@ export function findLimits(
   });
 }
 
-/** Whether cloth is cut to the figure, as a tight skirt is: a good part of it has limits. */
-export function fitsFigure(found: readonly (Limits | undefined)[]): boolean {
-  const fitting = found.filter((limits) => Number.isFinite(limits?.maxDistance));
-  return fitting.length > FITTING_SHARE * found.length;
+/** How closely cloth is cut to the figure: 0 for a cape, and 1 for a tight skirt. */
+export function tightnessOf(found: readonly (Limits | undefined)[]): number {
+  const share = found.filter((limits) => Number.isFinite(limits?.maxDistance)).length / found.length;
+  return Math.max(0, Math.min(1, (share - LOOSE_SHARE) / (TIGHT_SHARE - LOOSE_SHARE)));
 }
 
 /**

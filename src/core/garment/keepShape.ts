@@ -2,8 +2,11 @@
 import type { Fabric } from "../../cloth/fabrics.js";
 import type { ParticleDef } from "../../wasm/records.generated.js";
 
-/** The default where rigid bodies swing the cloth, or it fits the figure. It keeps pleats and flare, and still moves as cloth. */
-export const SHAPED_KEEP_SHAPE = 0.6;
+/** The default for cloth that has bones of its own. It keeps pleats and flare, and still moves as cloth. */
+const RIGGED_KEEP_SHAPE = 0.6;
+
+/** The default for tight clothes, which the figure shapes far more than gravity does. */
+const TIGHT_KEEP_SHAPE = 0.95;
 
 /** The spring's natural frequency at a `keepShape` of one half (rad/s). Gravity stretches it by 0.44 units, or 3.5 cm. */
 const MIDDLE_FREQUENCY = 15;
@@ -25,6 +28,11 @@ const RIG_LOOK_FROM = 0.8;
 
 /** Pleats, hems and linings make clothes stiffer than their fabric: this many times, at a `keepShape` of 1. */
 const MAX_BEND_STIFFENING = 500;
+
+/** @param tightness From 0 to 1. */
+export function defaultKeepShape(isRigged: boolean, tightness: number): number {
+  return Math.max(isRigged ? RIGGED_KEEP_SHAPE : 0, TIGHT_KEEP_SHAPE * tightness);
+}
 
 export function describeKeepShape(
   keepShape: number,

@@ -3,9 +3,9 @@ import { limitsOfPoints } from "../../cloth/describeCloth.js";
 import type { Proxy } from "../../cloth/mesh/proxy.js";
 import * as is from "../../support/checks.js";
 import { type DenseCloth, hemSharesOf, vertexOn } from "./DenseCloth.js";
-import { type Limits, fitsFigure } from "./findLimits.js";
+import { type Limits, tightnessOf } from "./findLimits.js";
 import type { GarmentShape } from "./GarmentShape.js";
-import { SHAPED_KEEP_SHAPE } from "./keepShape.js";
+import { defaultKeepShape } from "./keepShape.js";
 import { forApp, vertexIn } from "./region.js";
 
 export function limitsOf<Mesh>(
@@ -30,9 +30,10 @@ export function keepShapesOf<Mesh>(
   found: readonly (Limits | undefined)[],
 ): number[] {
   const check = (value: number): number => is.share("keepShape", value);
-  const isShaped = partBones !== undefined || (maxDistance === undefined && fitsFigure(found));
-  if (keepShape === undefined)
-    return origins.map((point) => (dense.swing[point] > 0 || isShaped ? SHAPED_KEEP_SHAPE : 0));
+  if (keepShape === undefined) {
+    const tightness = maxDistance === undefined ? tightnessOf(found) : 0;
+    return origins.map((point) => defaultKeepShape(dense.swing[point] > 0 || partBones !== undefined, tightness));
+  }
   if (typeof keepShape === "function") return origins.map((point) => check(keepShape(forApp(vertexOn(dense, point)))));
   if (!Array.isArray(keepShape)) return origins.map(() => check(keepShape as number));
   if (keepShape.length !== 2)
