@@ -106,7 +106,6 @@ describe("the skirts of two models", () => {
     // No point is farther from the waist than the cloth is long.
     for (const point of first.shown()) expect(point.subtract(at(0, TOP, 0)).length()).toBeLessThan(8);
     await run(240, (frame) => (mesh.position.x = Math.min(7, frame / 10)));
-    console.log(farthest(first.shown(), apart)); await run(200);console.log(farthest(first.shown(), apart));
     expect(cutBetween(first, second)).toBe(0);
     expect(farthest(first.shown(), apart)).toBeLessThan(0.2);
     expect(runtime.statistics.rescues).toBe(0);

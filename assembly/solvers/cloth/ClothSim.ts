@@ -149,8 +149,13 @@ export class ClothSim extends ClothState {
     for (let i = 0; i < obstacles.length; i++) obstacles[i].placeAt(obstacles[i].start);
     const keeper = this.shapeKeeper;
     if (!keeper) return;
-    for (let i = 0; i < this.blocks.length; i++) this.points.setBlock(i, this.motionConstraints[i].target.position);
-    keeper.blendRestShape(this.points, this.edges, this.hinges, this.tethers);
+    // The velocities have served for this step.
+    const targets = this.velocities;
+    for (let i = 0; i < this.blocks.length; i++) {
+      targets.setBlock(i, this.motionConstraints[i].target.position);
+      this.points.setBlock(i, this.blocks[i].position);
+    }
+    keeper.blendRestShape(targets, this.points, this.edges, this.hinges, this.tethers);
   }
 
   /** Moves the particles through the substep that follows `done` others, under the cloth's own constraints. */

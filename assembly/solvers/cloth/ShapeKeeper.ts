@@ -108,9 +108,10 @@ export class ShapeKeeper {
     Memory.release(this);
   }
 
-  /** Sets the constraints' rest values for a step that ends on these targets. */
+  /** Sets the constraints' rest values for a step that starts at these positions, and ends on these targets. */
   blendRestShape(
     targets: Points,
+    positions: Points,
     edges: Records<EdgeBatch>,
     hinges: Records<HingeBatch>,
     tethers: Records<TetherBlock>,
@@ -128,7 +129,9 @@ export class ShapeKeeper {
         batch.third.bend(x),
         batch.fourth.bend(x),
       );
-      batch.rest = this.hingeBlends[i].with(bends.sqrt());
+      // A hinge is as content folded the other way. Told to lie flat there, it lets the spring turn a dent back out.
+      const isInverted = batch.folds(x) * batch.folds(positions.view) < zero();
+      batch.rest = isInverted.choose(zero(), this.hingeBlends[i].with(bends.sqrt()));
     }
     for (let i = 0; i < tethers.length; i++) {
       const blend = this.tetherBlends[i];

@@ -7,7 +7,7 @@ import { Records, newList, zeroedRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { Floats, TINY, splat } from "../../math/floats";
 import { dotQuat } from "../../math/quat";
-import { Vec3, Vec4, lengthSquared, lengthsSquared, vec4 } from "../../math/vec3";
+import { Vec3, Vec4, cross, dot, lengthSquared, lengthsSquared, vec4 } from "../../math/vec3";
 import { NO_CONSTRAINT, colourConstraints } from "./colouring";
 import { HingeDef, ParticleDef } from "../../protocol/clothRecords";
 import { IndexQuad, Points, PointsView } from "../../math/Particles";
@@ -38,6 +38,13 @@ class Hinge {
     return (x[p.b] - origin) * k.yyyy() + (x[p.c] - origin) * k.zzzz() + (x[p.d] - origin) * k.wwww();
   }
 
+  /** A number whose sign tells to which side of its edge the pair is folded. */
+  fold(x: PointsView): f32 {
+    const p = this.particles;
+    const origin = x[p.a];
+    return dot(x[p.b] - origin, cross(x[p.c] - origin, x[p.d] - origin)).x();
+  }
+
   correct(x: PointsView, correction: Vec3): void {
     const p = this.particles;
     const shares = this.shares;
@@ -59,6 +66,10 @@ export class HingeBatch {
   /** Each hinge's inverse effective mass, Σ wᵢ kᵢ². */
   inverseMass: Floats;
   compliance: Floats;
+
+  folds(x: PointsView): Floats {
+    return vec4(this.first.fold(x), this.second.fold(x), this.third.fold(x), this.fourth.fold(x));
+  }
 }
 
 /**
