@@ -145,8 +145,7 @@ export class MeshDeformer {
   deform(particles: Points, skinned: Points, skinning: Records<Mat4>, weight: f32): void {
     for (let i = 0; i < this.motions.length; i++) {
       const frame = this.frame(particles, i);
-      const share =
-        this.detailShares[i] * nearnessToRig(splat(lengthSquared(particles[i] - skinned[i]))).x();
+      const share = this.detailShares[i] * nearnessToRig(splat(lengthSquared(particles[i] - skinned[i]))).x();
       if (share > 0) frame.set(frame + this.frame(skinned, i).weighted(splat(-share)));
       this.motions[i].set(frame.weighted(splat(weight)) * this.inverseRestFrames[i]);
       this.detailPivots[i] = this.restPivots[i] * splat(share * weight);
@@ -176,7 +175,8 @@ export class MeshDeformer {
       const a = this.spokes[i].particle;
       const b = this.spokes[i].neighbour;
       if (b < a || skinShares[a] + skinShares[b] == 2) continue;
-      if (lengthSquared(points[b] - points[a]) > ratio * ratio * lengthSquared(reference[b] - reference[a])) return true;
+      if (lengthSquared(points[b] - points[a]) > ratio * ratio * lengthSquared(reference[b] - reference[a]))
+        return true;
     }
     return false;
   }

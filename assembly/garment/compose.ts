@@ -19,7 +19,14 @@ import { Vec3x4 } from "../math/Vec3x4";
 import { BatchFrame } from "./BatchHistory";
 import { GarmentSim } from "./GarmentSim";
 import { nearnessToRig } from "./MeshDeformer";
-import { STRIKE_FRICTION, applyLimits, isTorn, keepInFront, keepOffCapsules, projectParticles } from "./projectParticles";
+import {
+  STRIKE_FRICTION,
+  applyLimits,
+  isTorn,
+  keepInFront,
+  keepOffCapsules,
+  projectParticles,
+} from "./projectParticles";
 
 /** A particle is extrapolated for up to this many steps, which covers 30 Hz. */
 const MAX_EXTRAPOLATION = <f32>2.25;

@@ -119,19 +119,22 @@ describe("when a leg kicks", () => {
     expect((await kick(3)).filter(Boolean).length).toBeLessThanOrEqual(1);
   });
 
-  it("a skirt that it has passed through frees itself once the leg is back", async () => {
-    const dancer = await fitting(skirt());
-    dancer.wear();
-    // The cloth starts afresh on its skin, behind the raised leg.
-    dancer.turn("leg", 1.4);
-    dancer.run(2);
-    dancer.model.initializePhysics();
-    dancer.run(30);
-    expect(isPierced(dancer)).toBe(true);
-    dancer.run(40, (frame) => dancer.turn("leg", 1.4 * (1 - (frame + 1) / 40)));
-    dancer.run(120);
-    expect(isPierced(dancer)).toBe(false);
-  });
+  it.each([1.1, 1.25, 1.4])(
+    "a skirt that it has passed through at %f rad frees itself once the leg is back",
+    async (pitch) => {
+      const dancer = await fitting(skirt());
+      dancer.wear();
+      // The cloth starts afresh on its skin, behind the raised leg.
+      dancer.turn("leg", pitch);
+      dancer.run(2);
+      dancer.model.initializePhysics();
+      dancer.run(30);
+      expect(isPierced(dancer)).toBe(true);
+      dancer.run(40, (frame) => dancer.turn("leg", pitch * (1 - (frame + 1) / 40)));
+      dancer.run(120);
+      expect(isPierced(dancer)).toBe(false);
+    },
+  );
 
   it("it passes through a skirt that has no colliders", async () => {
     expect((await kick(6, { colliders: [] })).at(-1)).toBe(true);

@@ -9,7 +9,8 @@ import { packSnapshot, unpackSnapshot } from "../../src/solver/snapshot/containe
 import { PLACES, sway, theatre } from "../scene/support.js";
 import { MODES, listenToAll, openSpace, openWorld } from "../world/kit.js";
 import { addBody, addFloor, addStatic, box, buildYard, distance, sphere, stateOf, turn, v } from "../world/parts.js";
-import { drawn, gaps } from "../garment/support.js";
+import { banner } from "../garment/rigs.js";
+import { farthest, fitting } from "../garment/support.js";
 import { danceGown, dressGown, placesInGown, playGown } from "./gown.js";
 import { forTest, fromAnotherKernel, largestGap } from "./support.js";
 
@@ -177,25 +178,23 @@ describe("a runtime from another kernel", () => {
 });
 
 describe("a garment that is laid out otherwise than it was saved", () => {
-  const meanGap = (show, other) => {
-    const [a, b] = [show, other].map(({ model }) => model.mesh.metadata.meshes.flatMap((mesh) => drawn(model, mesh)));
-    return gaps(a, b).reduce((sum, gap) => sum + gap) / a.length;
-  };
-
   it.each([
-    ["finer", {}, { proxySpacing: undefined }],
-    ["coarser", { proxySpacing: undefined }, {}],
-  ])("keeps its shape and its swing on a %s cloth", async (_name, savedWith, restoredWith) => {
-    const blown = (options) => forTest(dressGown({ ...options, keepShape: 0, windVelocity: { x: 0, y: 30, z: 40 } }));
-    const [original, other] = [await blown(savedWith), await blown(restoredWith)];
-    await playGown(original);
+    ["finer", 0.6, undefined],
+    ["coarser", undefined, 0.6],
+  ])("keeps its shape and its swing on a %s cloth", async (_name, ...spacings) => {
+    const [original, other] = [await fitting(banner({ cells: 16 })), await fitting(banner({ cells: 16 }))];
+    const windVelocity = { x: 0, y: 0, z: 60 };
+    const counts = [original, other].map(
+      ({ wear }, i) => wear({ proxySpacing: spacings[i], windVelocity }).particleCount,
+    );
+    expect(Math.max(...counts)).toBeGreaterThan(3 * Math.min(...counts));
+    original.run(10);
+    const saved = original.shown();
     await other.runtime.restore(await original.runtime.snapshot());
-    for (const show of [original, other]) await danceGown(show, 43, 46);
-    const swung = meanGap(other, original);
-    // The two draw even the same state differently, so the measure is how much worse it is to start afresh.
-    other.model.initializePhysics();
-    for (const show of [original, other]) await danceGown(show, 46, 47);
-    expect(swung).toBeLessThan(meanGap(other, original) / 2);
+    for (const { run } of [original, other]) run(5);
+    const swing = farthest(original.shown(), saved);
+    expect(Math.min(swing, farthest(saved, original.rest))).toBeGreaterThan(0.8);
+    expect(farthest(other.shown(), original.shown())).toBeLessThan(swing / 4);
   });
 
   it("takes no jump from having hung from another bone", async () => {

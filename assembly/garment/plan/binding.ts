@@ -128,7 +128,8 @@ export function bindVertices(
     const blend = influences[point];
     if (pinDistances[point] == 0 || blend.weight(0) == 0) continue;
     // The pins between particles stay skinned, so the cloth beside them fades into the skin, unless a rig swings that.
-    const share = blend.weight(0) == 1 ? <f32>1 : min<f32>(1, max(<f32>pinDistances[point] / spacing, 2 * swing[point]));
+    const share =
+      blend.weight(0) == 1 ? <f32>1 : min<f32>(1, max(<f32>pinDistances[point] / spacing, 2 * swing[point]));
     const record = drawn.appendZeroed();
     Memory.copy(record.skin, skins[vertex]);
     record.particles.indices = blend.indices;

@@ -134,7 +134,9 @@ export class CapsuleSet {
     if (!isHit.any()) return;
     if (capsule.isCovered) {
       const target = contacts.blend(this.sheet.targets, weights);
-      isHit = isHit.unless(isOnWrongSide(hit.normal, hit.centre, target, contacts.blend(this.sheet.outwards, weights)));
+      isHit = isHit.unless(
+        isOnWrongSide(capsule.isCalm, hit.normal, hit.centre, target, contacts.blend(this.sheet.outwards, weights)),
+      );
     }
     const shares = contacts.sharesOf(weights);
     const planeOffsets = point.dot(hit.normal) + hit.depth;

@@ -128,7 +128,13 @@ export class ContactSearch {
     this.clearances.setLanes(4 * at, clearance + inset);
     let isIgnored = zero();
     if (capsule.isCovered)
-      isIgnored = isOnWrongSide(start.normalized(), centre, sheet.targets.block(at), sheet.outwards.block(at));
+      isIgnored = isOnWrongSide(
+        capsule.isCalm,
+        start.normalized(),
+        centre,
+        sheet.targets.block(at),
+        sheet.outwards.block(at),
+      );
     const gaps = isIgnored.choose(splat(Infinity), room - clearance - closing - splat(sheet.margin));
     this.gaps.setLanes(4 * at, gaps);
     if (((gaps < zero()) & block.isFree).any()) {
@@ -163,10 +169,7 @@ export class ContactSearch {
       this.candidates.feature = feature;
       for (let i = 0; i < sheet.faces.length; i++) {
         const face = sheet.faces[i];
-        if (
-          gaps[face.a] + gaps[face.b] + gaps[face.c] < 2 * face.length &&
-          face.widthSquared * perRadius > negligible
-        )
+        if (gaps[face.a] + gaps[face.b] + gaps[face.c] < 2 * face.length && face.widthSquared * perRadius > negligible)
           this.propose(face, positions, capsule);
       }
       this.testCandidates(positions, capsule);

@@ -8,10 +8,11 @@ import { Vec3x4 } from "../../math/Vec3x4";
 import { ClothDef, TargetBlock } from "../../protocol/clothRecords";
 
 /**
- * A covered capsule is on the wrong side of the cloth where the cosine from its normal to the cloth's is below this.
- * A fold that has wrapped round a limb is at a smaller angle, and must stay outside.
+ * A covered capsule is on the wrong side of the cloth where the cosine from its normal to the cloth's is below this. In
+ * fast motion the limit is lower, since a fold that has been flung round a limb must stay outside.
  */
-const WRONG_SIDE_COSINE = <f32>-0.8;
+const WRONG_SIDE_COSINE = <f32>-0.1;
+const FLUNG_COSINE = <f32>-0.8;
 
 /** The clearance that a particle gains for each unit that it slides from its rest place. It is below the friction of cotton. */
 const CLEARANCE_SLOPE = <f32>0.25;
@@ -151,9 +152,13 @@ export class ContactSheet {
  * Whether cloth has a covered capsule on its outside, while its target lies outside, beyond that capsule's axis.
  * Contacts would hold it there for good. Without them it passes back, and is pushed out once it is past the axis.
  */
-export function isOnWrongSide(normal: Vec3x4, centre: Vec3x4, target: Vec3x4, outward: Vec3x4): Mask {
+export function isOnWrongSide(isCalm: bool, normal: Vec3x4, centre: Vec3x4, target: Vec3x4, outward: Vec3x4): Mask {
   const home = target - centre;
-  return (normal.dot(outward) < splat(WRONG_SIDE_COSINE)) & (normal.dot(home) < zero()) & (outward.dot(home) > zero());
+  return (
+    (normal.dot(outward) < splat(isCalm ? WRONG_SIDE_COSINE : FLUNG_COSINE)) &
+    (normal.dot(home) < zero()) &
+    (outward.dot(home) > zero())
+  );
 }
 
 export function zeros(length: i32): List<f32> {

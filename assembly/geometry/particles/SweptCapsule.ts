@@ -37,6 +37,8 @@ export class SweptCapsule {
   private pushSpeed: f32;
   /** The cloth is worn over the capsule, which therefore belongs on its inner side. */
   isCovered: bool;
+  /** It moves so slowly that no fold can have been flung round it. */
+  isCalm: bool;
 
   /** It starts still, in its rest pose. */
   define(def: CapsuleDef, relief: Relief): void {
@@ -83,10 +85,11 @@ export class SweptCapsule {
     const side = start * (one() / startLength);
     const path = end - start;
     const nearest = start + path * (-start.dot(path) / path.lengthSquared().max(splat(TINY))).clamp(zero(), one());
-    const halfRadius = radius * splat(0.5);
     const isHit = nearest.lengthSquared() < radius * radius;
 
-    hit.normal = (end + side * (halfRadius.min(startLength) - end.dot(side)).max(zero())).normalized();
+    const halfway = (radius * splat(0.5)).min(startLength).max(splat(TINY));
+    const crossing = (one() - end.dot(side) / halfway).clamp(zero(), one());
+    hit.normal = (end + (side * halfway - end) * crossing).normalized();
     // A soft capsule brings cloth up to its speed and no further, and cloth that is pulled hard goes through it.
     const mostPush = splat(this.pushSpeed * time) - (to - from).dot(hit.normal).max(zero());
     hit.depth = (radius - end.dot(hit.normal)).min(mostPush).max(zero()) & isHit & isTested;

@@ -6,7 +6,7 @@ import { splat } from "../../math/floats";
 import { ParticleBlock } from "../../math/Particles";
 import { TaperedCapsule } from "../../math/TaperedCapsule";
 import { Transform } from "../../math/Transform";
-import { Vec3 } from "../../math/vec3";
+import { Vec3, lengthSquared } from "../../math/vec3";
 import { Archive } from "../../protocol/Archive";
 import { ClothDef } from "../../protocol/clothRecords";
 import { MotionConstraint } from "./MotionConstraint";
@@ -17,11 +17,20 @@ const SUBSTEPS_PER_SEARCH = 5;
 /** The substeps for each pass over the edges and faces. The last substep always has one. */
 const SUBSTEPS_PER_SURFACE_PASS = 2;
 
+/** A capsule is calm below this many radii a second, which for a thigh is a slow walk. */
+const CALM_RATE = <f32>10;
+
 /** A capsule's poses at the start and at the end of a step. */
 @unmanaged
 class CapsulePath {
   start: TaperedCapsule;
   end: TaperedCapsule;
+
+  /** How far the faster end moves, in its own radii. */
+  radiiTravelled(): f32 {
+    const ofA = sqrt(lengthSquared(this.end.a - this.start.a)) / this.end.a.w();
+    return max(ofA, sqrt(lengthSquared(this.end.b - this.start.b)) / this.end.b.w());
+  }
 }
 
 @unmanaged
@@ -61,7 +70,10 @@ export class CapsuleCollision {
     const fraction = splat(<f32>(done + 1) / <f32>substeps);
     for (let i = 0; i < this.paths.length; i++) {
       const path = this.paths[i];
-      if (done == 0) set.capsules[i].after = path.start;
+      if (done == 0) {
+        set.capsules[i].after = path.start;
+        set.capsules[i].isCalm = path.radiiTravelled() < CALM_RATE * substep * <f32>substeps;
+      }
       set.capsules[i].sweepTo(path.start.towards(path.end, fraction));
     }
     if (done % SUBSTEPS_PER_SEARCH == 0) set.findContacts(blocks, <f32>(min(SUBSTEPS_PER_SEARCH, substeps - done) - 1));

@@ -161,7 +161,10 @@ export class ShapeKeeper {
       const next = predicted.block(i);
       const freeOffset = next - target;
       const change = springChange(offset, freeOffset, spring.stiffness, spring.damping, h);
-      const yielding = ((offset.lengthSquared().sqrt() * splat(this.perReach) - one()) * splat(0.5)).clamp(zero(), one());
+      const yielding = ((offset.lengthSquared().sqrt() * splat(this.perReach) - one()) * splat(0.5)).clamp(
+        zero(),
+        one(),
+      );
       if ((yielding > zero()).any()) {
         const stiffness = spring.stiffness.min(splat(YIELDED_FREQUENCY * YIELDED_FREQUENCY));
         const soft = springChange(offset, freeOffset, stiffness, spring.damping.min(splat(2 * YIELDED_FREQUENCY)), h);

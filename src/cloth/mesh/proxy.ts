@@ -33,7 +33,16 @@ export function buildProxy(
   const [positions, adjacency] = [sheet.positions, sheet.adjacency.packed];
   const [normals, spokes, influences] = [space.list(), space.list(), space.list()];
   space.run("findFrames", positions, adjacency, normals, spokes);
-  space.run("findInfluences", dense.positions, dense.adjacency.packed, owners, positions, adjacency, spacing, influences);
+  space.run(
+    "findInfluences",
+    dense.positions,
+    dense.adjacency.packed,
+    owners,
+    positions,
+    adjacency,
+    spacing,
+    influences,
+  );
   return {
     sheet,
     origins: Array.from(origins),

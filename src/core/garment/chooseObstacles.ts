@@ -40,7 +40,8 @@ export function chooseObstacles(
       : swinging.some((other) => other.mask & groups && other.groups & mask);
   const obstacles = bodies.flatMap(({ collider, bone, isAnchor, pose }, body): ObstacleDef[] => {
     if (!collider || (bone === NO_BONE && !isAnchor)) return [];
-    if (!allowed.has(body) || !(isListed || ((isAnchor || !clothBones.has(bone)) && usedToMeet(collider, isAnchor)))) return [];
+    if (!allowed.has(body) || !(isListed || ((isAnchor || !clothBones.has(bone)) && usedToMeet(collider, isAnchor))))
+      return [];
     const { core, radius } = roundedBoxOf(collider.shape);
     const box = space.lendRecords(PosedBox, [{ pose, half: core }]);
     const inset = Math.max(0, radius - space.run("clearanceOf", box, freePoints));

@@ -24,7 +24,7 @@ export function carveRelief(capsule: TaperedCapsule, cloud: Cloud, size: i32, in
   capsule.a += growth;
   capsule.b += growth;
   heights.measure(capsule.a, capsule.b, capsule.side, cloud);
-  heights.fillGaps(GAP_SLOPE * (capsule.a.w() + capsule.b.w()) / 2);
+  heights.fillGaps((GAP_SLOPE * (capsule.a.w() + capsule.b.w())) / 2);
   heights.bridgePits();
   for (let row = 0; row < size; row++) {
     const deepest = MAX_INSET_SHARE * capsule.radiiAt(splat(<f32>row / <f32>(size - 1))).x();
