@@ -36,6 +36,10 @@ export default defineConfig(
         "error",
         { name: "heap", message: "Use base/memory.ts, which the checked build watches." },
       ],
+      "no-restricted-syntax": [
+        "error",
+        { selector: "NewExpression", message: "Nothing frees this. Use Memory.temporary or Memory.allocate." },
+      ],
     },
   },
 );

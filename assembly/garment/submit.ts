@@ -66,7 +66,7 @@ export function teleportGarment(garment: GarmentSim, queue: Packet, rootShare: f
   garment.lastRoot = rig.root;
   garment.isSampled = true;
   anchor.current = motion * anchor.current;
-  const teleport = new Teleport();
+  const teleport = Memory.temporary<Teleport>();
   followPose(rig, anchor, rig.bonePose(garment.followedBone, rig.skeleton.animated), teleport);
   if (garment.followedBone != garment.anchorBone) returnToAnchorBone(garment);
   if (teleport.isNeeded) motion.set(teleport.motion * motion);
