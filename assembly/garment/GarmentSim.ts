@@ -6,6 +6,7 @@ import { List, Records, newList, newRecords, zeroedRecords } from "../base/Buffe
 import { Memory } from "../base/memory";
 import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
+import { Teleport } from "../rig/deadZone";
 import { PoseHistory } from "../rig/PoseHistory";
 import { RigSim } from "../rig/RigSim";
 import { BatchHistory } from "./BatchHistory";
@@ -25,6 +26,8 @@ export class GarmentSim {
   anchor: PoseHistory;
   /** The bone whose poses `anchor` holds. It is another for one frame after a snapshot with other pins is restored. */
   followedBone: i32;
+  /** How much of this frame's motion of that bone the cloth does not feel. */
+  teleport: Teleport;
 
   particles: Records<SkinnedPoint>;
   /** For each particle, the share of it that is drawn with the skin: 1 at a pin, and 0 far from any. */

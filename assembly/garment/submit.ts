@@ -10,7 +10,6 @@ import { Mat4 } from "../math/Mat4";
 import { Transform } from "../math/Transform";
 import { cross, normalize } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
-import { Teleport } from "../rig/deadZone";
 import { followPose } from "../rig/input/teleport";
 import { GarmentSim } from "./GarmentSim";
 
@@ -66,7 +65,7 @@ export function teleportGarment(garment: GarmentSim, queue: Packet, rootShare: f
   garment.lastRoot = rig.root;
   garment.isSampled = true;
   anchor.current = motion * anchor.current;
-  const teleport = Memory.temporary<Teleport>();
+  const teleport = garment.teleport;
   followPose(rig, anchor, rig.bonePose(garment.followedBone, rig.skeleton.animated), teleport);
   if (garment.followedBone != garment.anchorBone) returnToAnchorBone(garment);
   if (teleport.isNeeded) motion.set(teleport.motion * motion);
