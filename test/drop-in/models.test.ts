@@ -115,6 +115,17 @@ describe("a model is built as under MmdRuntime", () => {
       app.render(3, () => app.note("skin", skeleton.getTransformMatrices(null), model.skeleton === skeleton));
     }));
 
+  it("whose bones are bound turned, and not only shifted", () =>
+    expectSame(async (app) => {
+      const model = await app.dancer(PUPPET, wave());
+      const { bones } = model.skeleton;
+      bones[2].getAbsoluteInverseBindMatrix().setRowFromFloats(0, 0.8, 0.6, 0, 0);
+      app.render(3, () => {
+        app.note("skin", model.skeleton.getTransformMatrices(null));
+        app.note("final", bones[2].getFinalMatrix().m);
+      });
+    }));
+
   it("by HumanoidMmd", async () => {
     const notes = await expectSame(async (app) => {
       const mesh = createHumanoid(app.scene);
