@@ -4,8 +4,8 @@
 import { List, Records, newList, newRecords } from "../base/Buffer";
 import { Memory } from "../base/memory";
 import { splat } from "../math/floats";
-import { Transform } from "../math/Transform";
-import { Vec3 } from "../math/vec3";
+import { Transform, Velocity } from "../math/Transform";
+import { Vec3, lerp } from "../math/vec3";
 import { Archive } from "../protocol/Archive";
 import { NO_BONE, PoseLayer, Skeleton } from "../skeleton/Skeleton";
 import { CorrectionTable } from "./CorrectionTable";
@@ -67,6 +67,8 @@ export class Anchor extends PoseHistory {
 export class RigSim {
   /** The model's root in the world. */
   root: Transform;
+  /** The velocity of `rootHistory`, low-pass filtered, so that frames of uneven length do not pass for acceleration. */
+  smoothedRootVelocity: Velocity;
   frame: RigFrame;
   rootHistory: PoseHistory;
   tolerances: RigTolerances;
@@ -133,6 +135,20 @@ export class RigSim {
     return this.frame.is(FrameKind.Stalled) ? 1 : steps * max<f32>(1, this.predictedSteps);
   }
 
+  /** Records the root's pose, in a classified frame that has a length. */
+  recordRoot(): void {
+    const elapsed = this.frame.elapsed;
+    this.rootHistory.record(this.root, elapsed);
+    const velocity = this.rootHistory.velocity;
+    // The speed of a teleport would linger in the filter.
+    const smoothed = this.frame.is(FrameKind.Jumped) ? velocity : this.smoothedRootVelocity;
+    const share = splat(elapsed / (this.tolerances.rootSmoothingTime + elapsed));
+    this.smoothedRootVelocity = Velocity.of(
+      lerp(smoothed.linear, velocity.linear, share),
+      lerp(smoothed.angular, velocity.angular, share),
+    );
+  }
+
   /** The pose in the world of a bone of one layer. NO_BONE gives the root. */
   bonePose(bone: i32, layer: PoseLayer): Transform {
     const inModel = Transform.identity();
@@ -158,6 +174,7 @@ export class RigSim {
   serialize(archive: Archive): void {
     this.frame.serialize(archive);
     this.rootHistory.serialize(archive);
+    archive.velocity(this.smoothedRootVelocity);
     this.idleTime = archive.duration(this.idleTime);
     this.isSpinLimited = archive.flag(this.isSpinLimited);
     for (let i = 0; i < this.anchors.length; i++) {

@@ -24,6 +24,8 @@ export class RigTolerances {
   stillSpin: f32;
   maxPlaybackSpeedChange: f32;
   galeSpeed: f32;
+  maxRootAcceleration: f32;
+  rootSmoothingTime: f32;
 
   // The solver's input
   resetZones: f32;

@@ -1,8 +1,10 @@
 // The one place that decides whether a frame is ordinary. Scripts only report what has happened, and corrections only
 // read the verdict. A dance is ordinary, and so are a root that walks about and a steady wind.
+import { splat } from "../math/floats";
 import { Transform } from "../math/Transform";
+import { cross, lengthSquared } from "../math/vec3";
 import { Packet } from "../protocol/Packet";
-import { resultTime } from "../protocol/results";
+import { resultState, resultTime } from "../protocol/results";
 import { zonesBetween } from "./deadZone";
 import { PoseHistory } from "./PoseHistory";
 import { RigSim } from "./RigSim";
@@ -39,11 +41,10 @@ export function classifyFrame(
   if (isOffTime || followsStall || lacksTeleport) frame.kind |= FrameKind.Late;
 
   const hasTimelineJumped = frame.playbackSpeedChange > tolerances.maxPlaybackSpeedChange;
-  if (frame.isPoseReplaced || hasTimelineJumped || hasRootJerked(rig) || hasAnchorJumped(rig))
-    frame.kind |= FrameKind.Jumped;
+  if (frame.isPoseReplaced || hasTimelineJumped || hasAnchorJumped(rig)) frame.kind |= FrameKind.Jumped;
 
-  if (frame.isPushed || windSpeed > tolerances.galeSpeed || hangsBelow(rig, floorHeight))
-    frame.kind |= FrameKind.Pushed;
+  const isLoaded = windSpeed > tolerances.galeSpeed || (hasResults && isFlungByRoot(rig, front));
+  if (frame.isPushed || isLoaded || hangsBelow(rig, floorHeight)) frame.kind |= FrameKind.Pushed;
 }
 
 /** Reports that the animation's speed has changed by this share. More than 1 counts as 1. */
@@ -65,31 +66,55 @@ function isStall(rig: RigSim, seconds: f32, neighbour: f32): bool {
   return seconds > rig.tolerances.stallRatio * max(neighbour, rig.tolerances.timeStep);
 }
 
-function hasRootJerked(rig: RigSim): bool {
-  return hasStrayed(rig, rig.rootHistory, rig.root, zonesInFrame(rig, rig.tolerances.jerkZones));
-}
-
 /**
+ * The root jerks by what it adds to an anchor's path, which for a turn grows with the anchor's distance from the axis.
  * A dance jerks its anchors all the time, so one that was moving has jumped only at a cut. But in a frame longer than a
  * step the solver has run ahead on the anchor's predicted path, and there it jumps by the error of that prediction.
  */
 function hasAnchorJumped(rig: RigSim): bool {
   const tolerances = rig.tolerances;
+  const jerkZones = zonesInFrame(rig, tolerances.jerkZones);
+  const cutZones = zonesInFrame(rig, tolerances.cutZones);
   const maxZones = rig.frameSteps > tolerances.predictionSteps ? tolerances.maxPredictionZones : <f32>Infinity;
+  const toExpectedRoot = expectedPose(rig, rig.rootHistory) * rig.root.inverse();
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
     if (!anchor.hasChains) continue;
-    const zones = anchor.isNearlyStill(tolerances) ? tolerances.jerkZones : tolerances.cutZones;
-    if (hasStrayed(rig, anchor, rig.animatedPose(anchor.body), min(zonesInFrame(rig, zones), maxZones))) return true;
+    const pose = rig.animatedPose(anchor.body);
+    if (zonesBetween(toExpectedRoot * pose, pose, tolerances) > jerkZones) return true;
+    const zones = anchor.isNearlyStill(tolerances) ? jerkZones : cutZones;
+    if (zonesBetween(expectedPose(rig, anchor), pose, tolerances) > min(zones, maxZones)) return true;
   }
   return false;
 }
 
-/** Whether a pose is farther from where its history leads than this many dead zones. */
-function hasStrayed(rig: RigSim, history: PoseHistory, pose: Transform, zones: f32): bool {
+/** Where a history leads in this frame. */
+function expectedPose(rig: RigSim, history: PoseHistory): Transform {
   const expected = history.expectedAfter(rig.frame.elapsed);
   expected.position += rig.frame.originShift;
-  return zonesBetween(expected, pose, rig.tolerances) > zones;
+  return expected;
+}
+
+/**
+ * Whether the root's motion loads a chain as a gale would, as a fast spin or a tight bend does without any jerk. A point
+ * that moves with the root, at r from it, is accelerated by a + α × r + ω × (ω × r).
+ */
+function isFlungByRoot(rig: RigSim, front: Packet): bool {
+  const elapsed = rig.frame.elapsed;
+  const last = rig.rootHistory.current;
+  if (elapsed == 0 || rig.root.isSame(last)) return false;
+  const velocity = last.velocityTo(Transform.of(rig.root.position - rig.frame.originShift, rig.root.rotation), elapsed);
+  // Under a steady acceleration, the smoothed velocity is the one of this long ago.
+  const rate = splat(1 / (rig.tolerances.rootSmoothingTime + elapsed));
+  const linear = (velocity.linear - rig.smoothedRootVelocity.linear) * rate;
+  const angular = (velocity.angular - rig.smoothedRootVelocity.angular) * rate;
+  const limit = rig.tolerances.maxRootAcceleration;
+  for (let i = 0; i < rig.links.length; i++) {
+    const arm = resultState(front, rig.world, rig.links[i].body.id).pose.position - last.position;
+    const acceleration = linear + cross(angular, arm) + cross(velocity.angular, cross(velocity.angular, arm));
+    if (lengthSquared(acceleration) > limit * limit) return true;
+  }
+  return false;
 }
 
 /** Scales a number of dead zones from one step to this frame. */

@@ -30,6 +30,7 @@ export function rigRootAddress(rig: RigSim): usize {
 
 export function resumeRigRoot(rig: RigSim): void {
   rig.rootHistory.resume(root.motion);
+  rig.smoothedRootVelocity = rig.rootHistory.velocity;
   rig.frame.originShift = root.originShift;
 }
 

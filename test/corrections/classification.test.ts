@@ -40,6 +40,18 @@ describe.each([60, 144])("at %d Hz, no correction acts", (hertz) => {
   });
 });
 
+describe("a root that walks by the same way in each frame", () => {
+  it("is ordinary, though the frames' lengths are rounded to milliseconds", async () => {
+    const dancer = await watch(standing(CHARACTER));
+    const walk = (frame) => {
+      dancer.clock.deltaTime = frame % 2 ? 6 : 7;
+      dancer.mesh.position.x += 0.13;
+    };
+    dancer.run(200, walk);
+    expect(correctionsIn(dancer, 100, walk)).toEqual([]);
+  });
+});
+
 describe("joint projection stays on for a second, and no longer", () => {
   const hair = ({ model }) => model.bodies.findLast(({ type }) => type === "dynamic");
   const snap = Quaternion.FromEulerAngles(0.3, 0, 0);
@@ -47,6 +59,7 @@ describe("joint projection stays on for a second, and no longer", () => {
   it.each([
     ["a stall", CHARACTER, ({ clock, run }) => ((clock.deltaTime = 3 * FRAME), run(), (clock.deltaTime = FRAME))],
     ["a jump of the root", standing(CHARACTER), ({ mesh }) => (mesh.position.x += 0.3)],
+    ["a small tilt of the root, which moves the head far", CHARACTER, ({ mesh }) => (mesh.rotation.z += 0.007)],
     ["a jump of a bone", standing(CHARACTER), ({ bone }) => (bone("頭").linkedBone.rotationQuaternion = snap)],
     ["a jump of the timeline", CHARACTER, ({ runtime }) => (runtime.timeScale = 0.5)],
     ["a push", CHARACTER, (dancer) => hair(dancer).applyImpulse(new Vector3(0.01, 0, 0))],
@@ -58,6 +71,16 @@ describe("joint projection stays on for a second, and no longer", () => {
     expect(correctionsIn(dancer, 1)).toEqual(["jointProjection"]);
     dancer.run(10);
     expect(correctionsIn(dancer, 1)).toEqual([]);
+  });
+});
+
+describe("after a teleport of a root that walks, joint projection", () => {
+  it("ends as soon as after any jump", async () => {
+    const dancer = await underway(CHARACTER);
+    const walk = () => (dancer.mesh.position.x += 0.05);
+    dancer.mesh.position.z = 300;
+    dancer.run(65, walk);
+    expect(correctionsIn(dancer, 1, walk)).toEqual([]);
   });
 });
 

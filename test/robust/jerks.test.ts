@@ -81,6 +81,39 @@ describe("when a model stands still", () => {
   );
 });
 
+// The crouch holds the chains 7 units from the root's axis, so they are thrown about far more than the root is.
+describe.each([60, 144])("when the root moves under a model that is off its axis, at %d Hz", (hertz) => {
+  /** The way covered by something that gently gets up to a speed of 1. */
+  const eased = (seconds) => seconds - (1 - Math.exp(-2 * seconds)) / 2;
+  const orbit = ({ position }, angle) => position.set(7 * Math.cos(angle) - 7, 0, 7 * Math.sin(angle));
+
+  it.each([
+    ["a slow spin that reverses", ({ rotation }, seconds) => (rotation.y = Math.min(seconds, 2 - 3 * (seconds - 2)))],
+    ["a steady spin of 8 rad/s", ({ rotation }, seconds) => (rotation.y = 8 * eased(seconds))],
+    ["a tight bend at 3 g", (mesh, seconds) => orbit(mesh, 6.5 * eased(seconds))],
+  ])("the joints hold through %s", (_, move) =>
+    expectJointsToHold(async (factory) => {
+      const { clock, mesh, widestGap } = await watch({ ...CHARACTER, motion: CROUCH }, factory);
+      const rate = factory ? 60 : hertz;
+      clock.deltaTime = 1000 / rate;
+      const direct = (start) => (frame) => (move(mesh, start + frame / rate), mesh.computeWorldMatrix(true));
+      widestGap(1.5 * rate, direct(0));
+      return widestGap(2.5 * rate, direct(1.5));
+    }),
+  );
+});
+
+describe("when a dancer's root tips by an angle that only the head's height makes a jump", () => {
+  it("the joints hold", () =>
+    expectJointsToHold(async (factory) => {
+      const { mesh, run, widestGap } = await watch(CHARACTER, factory);
+      run(90);
+      mesh.rotation.z = 0.025;
+      mesh.computeWorldMatrix(true);
+      return widestGap(15);
+    }));
+});
+
 eachSubject(describe, "api-miku")("when %s dances at 30 Hz", (_, fixture) => {
   it.each([0, 8])("the joints hold through frames of %d ms", (milliseconds) =>
     expectJointsToHold(async (factory) => {

@@ -28,6 +28,7 @@ export function resetRig(input: RigInputSim, queue: Packet): void {
   for (let i = 0; i < rig.anchors.length; i++) rig.anchors[i].restart(rig.animatedPose(rig.anchors[i].body));
   for (let i = 0; i < rig.bodies.length; i++) placeRigBody(rig, queue, i);
   rig.rootHistory.restart(rig.root);
+  rig.smoothedRootVelocity = rig.rootHistory.velocity;
   rig.frame.originShift = zero();
   rig.frame.isPoseReplaced = true;
   wakeRig(input);

@@ -25,7 +25,7 @@ export function submitRig(input: RigInputSim, queue: Packet, front: Packet, hasR
   applyOriginShift(input, queue);
   if (rig.frame.elapsed > 0) {
     limitSpin(input, queue);
-    rig.rootHistory.record(rig.root, rig.frame.elapsed);
+    rig.recordRoot();
   }
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];

@@ -49,7 +49,7 @@ export function tolerancesOf(unit: number, timeStep: number): Tolerances {
     maxLead: 1.25 * timeStep,
     /** A stall is a frame this many times as long as its neighbour, and as a step. A single dropped frame is none. */
     stallRatio: 2.5,
-    /** A root, or an anchor that stood still, has jumped if it strays this far (dead zones). At 60 Hz it is 3.7 g. */
+    /** An anchor has jumped if it strays this far (dead zones) with the root, or from a standstill. At 60 Hz it is 3.7 g. */
     jerkZones: 0.2,
     /** A short frame is judged by at least this dead zone, that of 240 Hz. In a smaller one, rounding would be a jump. */
     minFrameZones: 0.25,
@@ -62,6 +62,10 @@ export function tolerancesOf(unit: number, timeStep: number): Tolerances {
     maxPlaybackSpeedChange: 0.25,
     /** Wind faster than this (per second), 8 m/s, is a gale. It loads a joint with twice the weight that hangs from it. */
     galeSpeed: 100 * unit,
+    /** A root that accelerates a body by more than this (per second squared), 2 g, loads its joints as a gale does. */
+    maxRootAcceleration: 196 * unit,
+    /** That acceleration is averaged over this time (s), in which a change of speed too small for a jump stays under it. */
+    rootSmoothingTime: 2 * timeStep,
 
     // THE DEFINITION
 
