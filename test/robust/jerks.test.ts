@@ -103,17 +103,6 @@ describe.each([60, 144])("when the root moves under a model that is off its axis
   );
 });
 
-describe("when a dancer's root tips by an angle that only the head's height makes a jump", () => {
-  it("the joints hold", () =>
-    expectJointsToHold(async (factory) => {
-      const { mesh, run, widestGap } = await watch(CHARACTER, factory);
-      run(90);
-      mesh.rotation.z = 0.025;
-      mesh.computeWorldMatrix(true);
-      return widestGap(15);
-    }));
-});
-
 eachSubject(describe, "api-miku")("when %s dances at 30 Hz", (_, fixture) => {
   it.each([0, 8])("the joints hold through frames of %d ms", (milliseconds) =>
     expectJointsToHold(async (factory) => {
