@@ -90,7 +90,10 @@ export async function soak({ dancer, motions, threading, minutes, seed }) {
 
 const finding = (name, isClean, text) => ({ name, isClean, text });
 
-/** Plays each motion through undisturbed, with everyone on stage. */
+/**
+ * Plays each motion through undisturbed, with everyone on stage. It then restores a snapshot of them all, since a kernel
+ * grows once to hold that and never shrinks. A short run might meet it only after the first quarter, and see a leak.
+ */
 async function rehearse(show) {
   const { runtime, dancers } = show;
   for (const dancer of dancers) if (!dancer.model) show.enter(dancer);
@@ -99,6 +102,7 @@ async function rehearse(show) {
     await LIVE_UPSETS.loop(show);
     while (runtime.isAnimationPlaying) await show.frame();
   }
+  await runtime.restore(await runtime.snapshot());
 }
 
 /** Returns the function that gives the megabytes in use. Kernels count if they start on this thread after this call. */
