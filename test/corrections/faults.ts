@@ -26,10 +26,12 @@ async function idlePendulum() {
   return dancer;
 }
 
-async function spinGap(factory, rate) {
+/** The longest path of a body about the model, in the third second of a steady spin (rad/s). */
+async function spinTravel(factory, rate) {
   const dancer = await watch(standing(CHARACTER), factory);
   dancer.run(60);
-  return dancer.widestGap(180, spinning(dancer, rate));
+  dancer.run(120, spinning(dancer, rate));
+  return Math.max(...travel(dancer, spinning(dancer, rate)));
 }
 
 async function shoveGap(factory) {
@@ -94,9 +96,9 @@ export const FAULTS = {
     bound: () => UNSEEN,
   },
   spinLimit: {
-    fault: "a root that spins at 30 rad/s opens joints wider than one at 10 does under Bullet",
-    measure: () => spinGap(undefined, 30),
-    bound: () => spinGap(bullet, 10),
+    fault: "at 30 rad/s hair thrashes about half as far again as it does at 12 under Bullet",
+    measure: () => spinTravel(undefined, 30),
+    bound: async () => 1.5 * (await spinTravel(bullet, 12)),
   },
   originShift: {
     fault: "hair swings when another model in its world is scaled",

@@ -62,11 +62,11 @@ export const distances = (a, b) => a.map((at, i) => Vector3.Distance(at, b[i]));
 export const farthest = (a, b) => Math.max(...distances(a, b));
 
 /** The length of each body's path over the next second. */
-export function travel({ run, centres }) {
+export function travel({ run, centres }, before = undefined) {
   let last = centres();
   const sums = last.map(() => 0);
   for (let frame = 0; frame < 60; frame++) {
-    run();
+    run(1, before);
     const now = centres();
     distances(now, last).forEach((step, body) => (sums[body] += step));
     last = now;
