@@ -1,4 +1,4 @@
-import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
 import { wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
 import { FRAME, loadMotion } from "../../scenes/harness/headless.js";
