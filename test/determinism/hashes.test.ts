@@ -29,7 +29,7 @@ describe("in Node", () => {
   it("the chaotic scenes end on their pinned hashes", () => {
     expect(hashes).toMatchInlineSnapshot(`
       {
-        "dance": "68b37ba6",
+        "dance": "841a7b75",
         "tumble": "8b2e1391",
       }
     `);

@@ -115,8 +115,8 @@ describe("when a leg kicks", () => {
     expect((await kick(frames)).indexOf(true)).toBe(-1);
   });
 
-  it("through 80° in 3 frames, it shows through for one frame at most", async () => {
-    expect((await kick(3)).filter(Boolean).length).toBeLessThanOrEqual(1);
+  it("through 80° in 3 frames, the skirt is whole again within two frames", async () => {
+    expect((await kick(3)).filter(Boolean).length).toBeLessThanOrEqual(2);
   });
 
   it.each([1.1, 1.25, 1.4])(

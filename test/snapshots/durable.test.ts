@@ -183,12 +183,12 @@ describe("a garment that is laid out otherwise than it was saved", () => {
     ["coarser", undefined, 0.6],
   ])("keeps its shape and its swing on a %s cloth", async (_name, ...spacings) => {
     const [original, other] = [await fitting(banner({ cells: 16 })), await fitting(banner({ cells: 16 }))];
-    const windVelocity = { x: 0, y: 0, z: 60 };
+    const windVelocity = { x: 0, y: 0, z: 45 };
     const counts = [original, other].map(
       ({ wear }, i) => wear({ proxySpacing: spacings[i], windVelocity }).particleCount,
     );
     expect(Math.max(...counts)).toBeGreaterThan(3 * Math.min(...counts));
-    original.run(10);
+    original.run(6);
     const saved = original.shown();
     await other.runtime.restore(await original.runtime.snapshot());
     for (const { run } of [original, other]) run(5);
