@@ -31,6 +31,7 @@ export interface GarmentOptions extends BaseGarmentOptions<Mesh> {
   readonly pins?: VertexSet;
   readonly maxDistance?: VertexLimit;
   readonly backstop?: VertexLimit;
+  readonly keepShape?: VertexLimit | readonly [root: number, hem: number];
 }
 
 /** Part of a model, simulated as cloth in the model's own physics world. It goes when the model does. */
