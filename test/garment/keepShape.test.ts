@@ -129,3 +129,16 @@ describe("a value that is no share", () => {
     expect(() => wear({ keepShape: 0.5 })).not.toThrow();
   });
 });
+
+it("cloth that keeps its shape is stretched by the limbs that it is skinned to", async () => {
+  const bones = [{ name: "arm", parent: "bar", position: [0, TOP, 0] }];
+  const skin = (v) => [
+    ["bar", 1 - v],
+    ["arm", v],
+  ];
+  const { wear, run, bone, shown, skinned, rest } = await fitting(banner({ bones, skin }));
+  wear({ keepShape: 0.6 });
+  run(90, (frame) => (bone("arm").linkedBone.position = new Vector3(0, -Math.min(2, frame / 15), 0)));
+  expect(farthest(skinned(), rest)).toBeCloseTo(2, 3);
+  expect(farthest(shown(), skinned())).toBeLessThan(0.2);
+});

@@ -23,6 +23,13 @@ const MAX_STIFFNESS_RATIO = 1e5;
 /** Rigs stretch cloth freely. The share of that which is taken on is this power of `keepShape`: an eighth at the default. */
 const STRETCH_EXPONENT = 4;
 
+/**
+ * Cloth that is skinned to the limbs, as a short cape is, takes on all their stretch; or raised arms would roll it up.
+ * That begins above a skirt's weight on them, which is only at its root.
+ */
+const SKIRT_LIMB_WEIGHT = 0.15;
+const CAPE_LIMB_WEIGHT = 0.45;
+
 /** From this `keepShape` on, the cloth is near enough to the rig to be drawn with the rig's own creases and flutter. */
 const RIG_LOOK_FROM = 0.8;
 
@@ -34,14 +41,17 @@ export function defaultKeepShape(isRigged: boolean, tightness: number): number {
   return Math.max(isRigged ? RIGGED_KEEP_SHAPE : 0, TIGHT_KEEP_SHAPE * tightness);
 }
 
+/** @param limbWeight The free cloth's mean weight on bones that physics does not move. */
 export function describeKeepShape(
   keepShape: number,
+  limbWeight: number,
 ): Pick<ParticleDef, "shapeStiffness" | "shapeDamping" | "shapeShare"> {
   const stiffness = MIDDLE_FREQUENCY ** 2 * Math.min(keepShape / (1 - keepShape), MAX_STIFFNESS_RATIO);
+  const onLimbs = Math.min(1, (limbWeight - SKIRT_LIMB_WEIGHT) / (CAPE_LIMB_WEIGHT - SKIRT_LIMB_WEIGHT));
   return {
     shapeStiffness: stiffness,
     shapeDamping: Math.max(2 * DAMPING_RATIO * Math.sqrt(stiffness), stiffness * RETURN_TIME),
-    shapeShare: keepShape ** STRETCH_EXPONENT,
+    shapeShare: Math.max(keepShape ** STRETCH_EXPONENT, holdOf(keepShape) * onLimbs),
   };
 }
 

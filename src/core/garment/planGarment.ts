@@ -85,12 +85,13 @@ export function planGarment<Mesh extends object>(
   const { capsules, ...body } = findBody(space, dense, bones, rig, free, isSwung && meanKeepShape > 0);
   // Cloth that fits the figure, or that is sewn on and that no rig swings, is stretched by the skin as its author meant.
   const followsSkin = origins.map((point, i) => (isPinned[point] ? !isSwung : Number.isFinite(found[i]?.backstop)));
+  const limbWeight = origins.reduce((sum, point) => sum + (isPinned[point] ? 0 : (1 - swing[point]) / free.length), 0);
   const facings = worn.map(({ facing }) => facing);
   // A capsule holds the outermost of a bone's surfaces, and would push cloth out through one that lies over it.
   const isTucked = shape.maxDistance === undefined ? findTucked(space, sheet, found, facings) : [];
   const particles = def.particles.map((particle, i) => {
     const { skin, facing, depth } = worn[i];
-    const kept = describeKeepShape(keepShapes[i]);
+    const kept = describeKeepShape(keepShapes[i], limbWeight);
     const margin = isTucked[i] ? NO_CONTACT : particle.margin + depth * rig.scale;
     const shapeShare = followsSkin[i] ? 1 : kept.shapeShare;
     return { ...particle, ...kept, shapeShare, margin, normal: skin.normal, facing };
