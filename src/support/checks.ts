@@ -113,7 +113,7 @@ export function between(least: number, most: number): Check<number> {
   return (name, value) => {
     if (typeof value === "number" && value >= least && value <= most) return value;
     const upper = most === Infinity ? "up" : `to ${most >= MAX_LENGTH ? most.toExponential() : most}`;
-    throw new RangeError(`${name} must be a number from ${least} ${upper}, not ${value}.`);
+    throw new RangeError(`${name} must be a number from ${least} ${upper}, not ${describe(value)}.`);
   };
 }
 

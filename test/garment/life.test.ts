@@ -183,6 +183,7 @@ describe("bad input", () => {
     ["a proxy wider than the cloth", { proxySpacing: 50 }, /too wide/],
     ["an unknown fabric", { fabric: "tweed" }, /"silk", "cotton"/],
     ["NaN from a limit", { maxDistance: () => NaN }, /maxDistance.*NaN/],
+    ["a slider's text for a number", { keepShape: "1" }, /keepShape must be a number from 0 to 1, not .1.\.$/],
     ["NaN in the wind", { windVelocity: new Vector3(0, NaN, 0) }, /wind.*NaN/],
     ...["weight", "rootMotion", "groundHeight", "thickness", "substeps", "backstop", "proxySpacing"].map((name) => [
       `NaN for ${name}`,

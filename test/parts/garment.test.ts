@@ -66,4 +66,13 @@ describe("a garment made of a part", () => {
     new Garment(model, { part: "skirt" });
     expect(() => new Garment(model, { part: "skirt" })).toThrow(/cloth already/);
   });
+
+  it("says why a part gives no triangles", async () => {
+    const { model } = await play(characterPmx());
+    const part = model.createPart({ bones: ["左足ＩＫ"] });
+    expect(() => new Garment(model, { part })).toThrow(/none has weight on the part's bones/);
+    expect(() => new Garment(model, { part: "hair", material: "skirt" })).toThrow(
+      /none of the part's is in the chosen/,
+    );
+  });
 });

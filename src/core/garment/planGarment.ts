@@ -52,6 +52,14 @@ export function planGarment<Mesh extends object>(
   shape: GarmentShape<Mesh>,
 ): GarmentPlan {
   const selection = select(space, meshes, rig, shape);
+  if (shape.partBones && selection.meshes.every(({ corners }) => corners.length === 0)) {
+    const isNarrowed = shape.material !== undefined || shape.vertices !== undefined;
+    throw new RangeError(
+      isNarrowed
+        ? "The garment has no triangles: none of the part's is in the chosen material or vertices."
+        : "The garment has no triangles: none has weight on the part's bones at all three corners. Try a material.",
+    );
+  }
   const dense = describeDense(space, selection, bones, rig, shape.material !== undefined);
   const { isPinned, pinDistances, swing } = dense;
   const isSwung = swing.some((share) => share > 0.5);
