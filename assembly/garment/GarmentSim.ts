@@ -32,7 +32,7 @@ export class GarmentSim {
   teleport: Teleport;
 
   particles: Records<SkinnedPoint>;
-  /** For each particle, the share of it that is drawn with the skin: 1 at a pin, and 0 far from any. */
+  /** For each particle, the share of it that is drawn with the skin: 1 at a pin, or where it keeps its shape. */
   skinShares: List<f32>;
   /** For each particle, the nearest pin, and how much it follows its own skin (1) and not that pin's (0). */
   pins: Records<IndexQuad>;

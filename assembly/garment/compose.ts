@@ -2,7 +2,7 @@
 // brought up to date in two ways, and a blend of the two is drawn:
 //
 //   extrapolated   along its own velocity: right for cloth that swings free
-//   skinned        at its old offset from the skin: right at the pins, and after a jump or a late result
+//   skinned        at its old offset from the skin: right at pins, for a kept shape, and after a jump or a late result
 //
 // Where rigid bodies swing the skin and the cloth goes its own way, the offset is from the nearest pin. The rig's
 // flutter would otherwise be added to the cloth's.

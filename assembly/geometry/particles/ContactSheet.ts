@@ -8,8 +8,8 @@ import { Vec3x4 } from "../../math/Vec3x4";
 import { ClothDef, TargetBlock } from "../../protocol/clothRecords";
 
 /**
- * A covered capsule is on the wrong side of the cloth where the cosine from its normal to the cloth's is below this. In
- * fast motion the limit is lower, since a fold that has been flung round a limb must stay outside.
+ * A covered capsule is on the wrong side of the cloth where the cosine from its normal to the cloth's is below the first
+ * of these. The second applies until it is calm, since a fold that has been flung round a limb must stay outside.
  */
 const WRONG_SIDE_COSINE = <f32>-0.1;
 const FLUNG_COSINE = <f32>-0.8;

@@ -10,7 +10,7 @@
 // cloth's reach from its target, a particle's spring yields to a soft one.
 //
 // The rest lengths and rest bends take on a share of the targets' own. At a share of 1 no constraint pulls a cloth that
-// lies on its targets, however those are stretched.
+// lies on its targets, however those are stretched. A hinge that is folded against its targets' fold rests flat.
 import { List, Records, newList, zeroedRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { Floats, one, splat, zero } from "../../math/floats";
@@ -129,7 +129,7 @@ export class ShapeKeeper {
         batch.third.bend(x),
         batch.fourth.bend(x),
       );
-      // A hinge is as content folded the other way. Told to lie flat there, it lets the spring turn a dent back out.
+      // The constraint has no sign, so it would hold a dent in. With a rest bend of zero, the spring turns that back out.
       const isInverted = batch.folds(x) * batch.folds(positions.view) < zero();
       batch.rest = isInverted.choose(zero(), this.hingeBlends[i].with(bends.sqrt()));
     }

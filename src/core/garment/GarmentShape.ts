@@ -33,7 +33,7 @@ export interface GarmentShape<Mesh> extends ClothBehaviour {
   readonly vertices?: MeshVertexSet<Mesh>;
   /** The vertices that stay skinned. By default they are found: where the cloth is sewn on, or its author kept it still. */
   readonly pins?: MeshVertexSet<Mesh>;
-  /** How far a vertex may leave its skinned position. By default, cloth that fits closely or used to swing is held near it. */
+  /** How far a vertex may leave its skinned position. By default, only cloth that fits the figure is held near it. */
   readonly maxDistance?: MeshVertexLimit<Mesh>;
   /** How far a vertex may sink behind its skinned position, against its normal. By default, not into the figure under it. */
   readonly backstop?: MeshVertexLimit<Mesh>;

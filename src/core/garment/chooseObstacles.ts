@@ -19,7 +19,7 @@ function isGuardMask(mask: number): boolean {
 
 /**
  * The bodies that a garment keeps out of, by their index in the rig: those asked for, or all but the ones that used to
- * swing it and the simulated ones that those passed through, such as a tie over a skirt.
+ * swing it and the ones that those passed through, such as a tie over a skirt. If none swung it, guards are left out.
  * Authors make bodies fatter than the figure, so each is thinned until the cloth at rest lies outside it.
  *
  * @param freePoints The cloth's unpinned points at rest, in the rig's units.

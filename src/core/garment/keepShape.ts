@@ -2,7 +2,7 @@
 import type { Fabric } from "../../cloth/fabrics.js";
 import type { ParticleDef } from "../../wasm/records.generated.js";
 
-/** The default for cloth that has bones of its own. It keeps pleats and flare, and still moves as cloth. */
+/** The default for a part, and where rigid bodies swing the cloth. It keeps pleats and flare, and moves as cloth. */
 const RIGGED_KEEP_SHAPE = 0.6;
 
 /** The default for tight clothes, which the figure shapes far more than gravity does. */
