@@ -171,6 +171,12 @@ export function newList<T>(): List<T> {
   return Memory.allocate<List<T>>();
 }
 
+export function zeroedList<T>(length: i32): List<T> {
+  const list = newList<T>();
+  list.zero(length);
+  return list;
+}
+
 export function newRecords<T>(): Records<T> {
   return Memory.allocate<Records<T>>();
 }

@@ -122,15 +122,14 @@ export class MeshDeformer {
     this.detailPivots.resize(count);
     for (let i = 0; i < count; i++) {
       const frame = this.frame(rest, i);
-      this.motions[i].set(frame);
       frame.origin = (frame.origin * splat(0.5)).withW(one());
       this.restPivots[i] = frame.origin;
       this.inverseRestFrames[i].set(inverseOf(frame));
     }
     this.pivots.resize(this.vertices.length);
     for (let i = 0; i < this.vertices.length; i++) {
-      const blended = this.vertices[i].particles.blend(this.motions).origin;
-      this.pivots[i] = blended * (splat(0.5) / blended.wwww().max(splat(TINY)));
+      const blended = this.vertices[i].particles.blendPoints(this.restPivots);
+      this.pivots[i] = blended * (one() / blended.wwww().max(splat(TINY)));
     }
     this.positions.zero(3 * this.vertices.length + 1);
     this.normals.zero(3 * this.vertices.length + 1);

@@ -60,7 +60,6 @@ export function projectParticles(garment: GarmentSim, thickness: f32, ground: f3
 /** Pushes the drawn particles before the firm capsules, which have been swept. */
 export function keepOffCapsules(garment: GarmentSim, friction: f32): void {
   const set = garment.capsuleSet;
-  if (set.capsules.length == 0) return;
   set.findContacts(garment.shown, 0, true);
   set.solveParticles(garment.shown, friction, Infinity);
 }

@@ -1,6 +1,8 @@
 import { Memory } from "../base/memory";
 import { Floats, splat } from "./floats";
 import { Vec3 } from "./vec3";
+import { Vec3x4 } from "./Vec3x4";
+import { Vec4x4 } from "./Vec4x4";
 
 const XYZ = 0b111;
 
@@ -15,6 +17,16 @@ export class Bounds {
     result.lower = lower;
     result.upper = upper;
     return result;
+  }
+
+  /** The box round four boxes, which lie one in each lane. */
+  static around(lower: Vec3x4, upper: Vec3x4): Bounds {
+    const lowers = Vec4x4.scatter(lower);
+    const uppers = Vec4x4.scatter(upper);
+    return Bounds.of(
+      lowers.x.min(lowers.y).min(lowers.z.min(lowers.w)),
+      uppers.x.max(uppers.y).max(uppers.z.max(uppers.w)),
+    );
   }
 
   /** The empty box, which holds nothing and overlaps nothing. */

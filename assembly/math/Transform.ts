@@ -12,7 +12,7 @@ import {
   toRotationVector,
   unrotate,
 } from "./quat";
-import { Vec3, lerp } from "./vec3";
+import { Vec3, lerp, cross } from "./vec3";
 
 /** A rigid motion: a rotation, then a translation. */
 @shared
@@ -96,6 +96,11 @@ export class Velocity {
 
   @operator("+") plus(other: Velocity): Velocity {
     return Velocity.of(this.linear + other.linear, this.angular + other.angular);
+  }
+
+  /** The velocity, or the small move, of the point at a lever from the centre. */
+  at(lever: Vec3): Vec3 {
+    return this.linear + cross(this.angular, lever);
   }
 
   rotated(q: Quat): Velocity {

@@ -1,4 +1,4 @@
-import { List, Records, newList, newRecords } from "../base/Buffer";
+import { List, Records, newList, newRecords, zeroedList } from "../base/Buffer";
 import { Memory } from "../base/memory";
 import { one, zero } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
@@ -171,8 +171,7 @@ export class Skeleton {
     skeleton.dependentStarts = newList<i32>();
     skeleton.followers = newList<i32>();
     skeleton.boneMorphs = newRecords<BoneMorph>();
-    skeleton.morphWeights = newList<f32>();
-    skeleton.morphWeights.zero(morphCount);
+    skeleton.morphWeights = zeroedList<f32>(morphCount);
     skeleton.input = BoneInputs.create(boneCount);
     skeleton.posed = BoneInputs.create(boneCount);
     skeleton.animated = PoseLayer.create(boneCount);

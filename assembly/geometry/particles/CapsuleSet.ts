@@ -2,14 +2,14 @@
 //
 // A tailor's cloth may lie nearer to the skin than its margin. So each particle has its own clearance from each capsule:
 // its margin, or less if the rest pose has less. It gains the rest of its margin as it slides along that capsule.
-import { List, Records, zeroedRecords } from "../../base/Buffer";
+import { List, Records, zeroedRecords, zeroedList } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { TINY, one, splat, zero } from "../../math/floats";
 import { ParticleBlock, Points } from "../../math/Particles";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { ClothDef, TargetBlock } from "../../protocol/clothRecords";
 import { ContactSearch } from "./ContactSearch";
-import { ContactSheet, isOnWrongSide, zeros } from "./ContactSheet";
+import { ContactSheet, isOnWrongSide } from "./ContactSheet";
 import { frictionShare } from "./Obstacle";
 import { Relief } from "./Relief";
 import { SurfaceContacts } from "./surfaceContacts";
@@ -42,7 +42,7 @@ export class CapsuleSet {
     set.positions = Points.create(set.sheet.reaches.length);
     set.previous = Points.create(set.sheet.reaches.length);
     set.pushes = zeroedRecords<Vec3x4>(set.sheet.reaches.length);
-    set.insets = zeros(cells * def.capsuleCount);
+    set.insets = zeroedList<f32>(cells * def.capsuleCount);
     memory.copy(set.insets.data, def.insets, set.insets.length * sizeof<f32>());
     set.reliefs = zeroedRecords<Relief>(def.capsuleCount);
     set.capsules = zeroedRecords<SweptCapsule>(def.capsuleCount);
@@ -164,7 +164,7 @@ export class CapsuleSet {
   private fitClearances(def: ClothDef): void {
     const lanes = this.sheet.lanes;
     const clearances = this.sheet.restClearances;
-    const lifts = zeros(clearances.length);
+    const lifts = zeroedList<f32>(clearances.length);
     const rest = zeroedRecords<ParticleBlock>(lanes >> 2);
     const normals = zeroedRecords<Vec3x4>(lanes >> 2);
     for (let i = 0; i < lanes; i++) {
@@ -191,7 +191,7 @@ export class CapsuleSet {
         this.sheet.restStations.setLanes(i * lanes + 4 * block, station);
       }
     }
-    const overlaps = zeros(clearances.length);
+    const overlaps = zeroedList<f32>(clearances.length);
     const all = this.search.surfaceContacts;
     this.findContacts(rest, 0);
     this.gather(rest);

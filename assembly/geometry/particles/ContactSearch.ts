@@ -1,13 +1,12 @@
 // Finds which particles, edges and faces of a cloth may touch which capsules in the next few moves. Each contact takes
 // the capsule's relief as it is where the search finds it, and is then solved as if against a thinner capsule.
-import { List, Records, newRecords, zeroedRecords } from "../../base/Buffer";
+import { List, Records, newRecords, zeroedRecords, zeroedList } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { Bounds } from "../../math/Bounds";
 import { Floats, Mask, TINY, highest, one, splat, zero } from "../../math/floats";
 import { ParticleBlock, Points } from "../../math/Particles";
 import { vec3 } from "../../math/vec3";
-import { Vec4x4 } from "../../math/Vec4x4";
-import { ContactSheet, Span, isOnWrongSide, zeros } from "./ContactSheet";
+import { ContactSheet, Span, isOnWrongSide } from "./ContactSheet";
 import { Feature, SurfaceContacts } from "./surfaceContacts";
 import { SweptCapsule } from "./SweptCapsule";
 
@@ -53,8 +52,8 @@ export class ContactSearch {
     search.surfaceContacts = newRecords<SurfaceContacts>();
     search.blockBounds = zeroedRecords<Bounds>(sheet.reaches.length);
     search.bounds = zeroedRecords<Bounds>(1);
-    search.gaps = zeros(sheet.lanes);
-    search.clearances = zeros(sheet.lanes);
+    search.gaps = zeroedList<f32>(sheet.lanes);
+    search.clearances = zeroedList<f32>(sheet.lanes);
     search.candidates = Memory.allocate<SurfaceContacts>();
     return search;
   }
@@ -234,10 +233,5 @@ export class ContactSearch {
 }
 
 function boundsOfPaths(block: ParticleBlock): Bounds {
-  const lowers = Vec4x4.scatter(block.position.min(block.previous));
-  const uppers = Vec4x4.scatter(block.position.max(block.previous));
-  return Bounds.of(
-    lowers.x.min(lowers.y).min(lowers.z.min(lowers.w)),
-    uppers.x.max(uppers.y).max(uppers.z.max(uppers.w)),
-  );
+  return Bounds.around(block.position.min(block.previous), block.position.max(block.previous));
 }

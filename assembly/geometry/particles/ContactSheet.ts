@@ -1,5 +1,5 @@
 // What the contacts with capsules need to know of a cloth.
-import { List, Records, newList, newRecords } from "../../base/Buffer";
+import { List, Records, newRecords, zeroedList } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { Floats, Mask, splat, zero } from "../../math/floats";
 import { Points, blocksFor } from "../../math/Particles";
@@ -58,12 +58,12 @@ export class ContactSheet {
     const blocks = def.capsuleCount ? blocksFor(def.particleCount) : 0;
     sheet.lanes = 4 * blocks;
     sheet.margin = def.contactMargin;
-    sheet.margins = zeros(sheet.lanes);
-    sheet.restClearances = zeros(sheet.lanes * def.capsuleCount);
-    sheet.restStations = zeros(sheet.lanes * def.capsuleCount);
-    sheet.freedom = zeros(sheet.lanes);
-    sheet.facings = zeros(sheet.lanes);
-    sheet.reaches = zeros(blocks);
+    sheet.margins = zeroedList<f32>(sheet.lanes);
+    sheet.restClearances = zeroedList<f32>(sheet.lanes * def.capsuleCount);
+    sheet.restStations = zeroedList<f32>(sheet.lanes * def.capsuleCount);
+    sheet.freedom = zeroedList<f32>(sheet.lanes);
+    sheet.facings = zeroedList<f32>(sheet.lanes);
+    sheet.reaches = zeroedList<f32>(blocks);
     sheet.edges = newRecords<Span>();
     sheet.faces = newRecords<Span>();
     sheet.targets = Points.create(blocks);
@@ -159,12 +159,6 @@ export function isOnWrongSide(isCalm: bool, normal: Vec3x4, centre: Vec3x4, targ
     (normal.dot(home) < zero()) &
     (outward.dot(home) > zero())
   );
-}
-
-export function zeros(length: i32): List<f32> {
-  const list = newList<f32>();
-  list.zero(length);
-  return list;
 }
 
 function restDistance(def: ClothDef, a: i32, b: i32): f32 {

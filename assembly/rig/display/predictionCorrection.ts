@@ -6,7 +6,7 @@
 // body with its centre at c from the joint, and a radius of gyration k, turns by ω = d × c / (|c|² + k²).
 import { rotate } from "../../math/quat";
 import { Transform, Velocity } from "../../math/Transform";
-import { Vec3, cross } from "../../math/vec3";
+import { cross } from "../../math/vec3";
 import { FrameKind } from "../RigFrame";
 import { DisplayBody, RigDisplaySim } from "./RigDisplaySim";
 
@@ -31,13 +31,9 @@ export function shiftChains(display: RigDisplaySim): void {
     const link = links[i];
     const body = display.of(link.body);
     const joint = body.pose.point(link.joint);
-    const pull = shiftAt(display.of(link.parent).shift, joint);
+    const pull = display.of(link.parent).shift.at(joint);
     const turn = cross(pull, rotate(body.pose.rotation, link.lever));
     body.shift = Velocity.of(pull - cross(turn, joint), turn);
-    body.pose = body.pose.advanced(Velocity.of(shiftAt(body.shift, body.pose.position), turn), 1);
+    body.pose = body.pose.advanced(Velocity.of(body.shift.at(body.pose.position), turn), 1);
   }
-}
-
-function shiftAt(shift: Velocity, point: Vec3): Vec3 {
-  return shift.linear + cross(shift.angular, point);
 }

@@ -2,7 +2,7 @@ import { NOT_HELD, type SimulatedCloth } from "../../solver/SimulatedCloth.js";
 import { ZERO, add, copyVec3, cross, dot, length, scale, subtract } from "../../support/algebra.js";
 import * as is from "../../support/checks.js";
 import type { Vec3 } from "../../support/tuples.js";
-import type { Vector } from "../../support/vectors.js";
+import { type Vector, fromVec3, toVec3 } from "../../support/vectors.js";
 import { VECTOR_WORDS } from "../../wasm/Kernel.js";
 import type { WorldOrigin } from "../rig/WorldOrigin.js";
 import type { Root } from "../skeleton/Root.js";
@@ -52,20 +52,19 @@ export class GarmentHand {
 
   castRay(origin: Readonly<Vector>, direction: Readonly<Vector>): GarmentHit | undefined {
     const points = this.#drawnInScene();
-    const from = tupleOf(origin);
-    const along = scale(tupleOf(direction), 1 / length(tupleOf(direction)));
+    const from = toVec3(origin);
+    const along = scale(toVec3(direction), 1 / length(toVec3(direction)));
     let distance = Infinity;
     for (let i = 0, corners = this.#triangles; i < corners.length; i += 3) {
       const [a, b, c] = [points[corners[i]], points[corners[i + 1]], points[corners[i + 2]]];
       distance = Math.min(distance, distanceToFace(from, along, a, b, c));
     }
     if (distance === Infinity) return undefined;
-    const [x, y, z] = add(from, scale(along, distance));
-    return { position: { x, y, z }, distance };
+    return { position: fromVec3(add(from, scale(along, distance))), distance };
   }
 
   grab(point: Readonly<Vector>): GarmentGrip {
-    const offsets = this.#drawnInScene().map((particle) => subtract(particle, tupleOf(point)));
+    const offsets = this.#drawnInScene().map((particle) => subtract(particle, toVec3(point)));
     const distances = offsets.map((offset, i) => (this.#isFree[i] ? length(offset) : Infinity));
     const particle = distances.reduce((best, distance, i) => (distance < distances[best] ? i : best), 0);
     const hold = { particle, place: { x: point.x, y: point.y, z: point.z }, offset: offsets[particle] };
@@ -105,10 +104,6 @@ export class GarmentHand {
       return [this.#mirror * x, y, z];
     });
   }
-}
-
-function tupleOf({ x, y, z }: Readonly<Vector>): Vec3 {
-  return [x, y, z];
 }
 
 /** How far along a ray a triangle is met from either side, or Infinity (Möller and Trumbore, 1997). */

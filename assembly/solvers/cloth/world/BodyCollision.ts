@@ -9,7 +9,6 @@ import { blocksFor } from "../../../math/Particles";
 import { dot, lengthSquared } from "../../../math/vec3";
 import { Archive } from "../../../protocol/Archive";
 import { ContactPlanes } from "../../../protocol/clothRecords";
-import { atLever } from "./BodyProxy";
 import { BodyContact, BodySearch } from "./BodySearch";
 import { SUBSTEPS_PER_SEARCH, eased } from "./tolerances";
 import { WornSheet } from "./WornSheet";
@@ -72,7 +71,7 @@ export class BodyCollision {
       const normal = contact.normal;
       const lever = contact.lever;
       const ownMove = contact.point.of(x) - contact.point.of(previous);
-      const move = ownMove - atLever(proxy.velocity, lever) * splat(substep);
+      const move = ownMove - proxy.velocity.at(lever) * splat(substep);
       const parting = dot(move, normal);
       const fresh = max<f32>(0, min(-gap, -parting.x()));
       const depth = min(fresh, max<f32>(0, proxy.pushSpeed * substep - dot(ownMove, normal).x()));
@@ -117,7 +116,7 @@ export class BodyCollision {
   }
 
   @inline private gapOf(contact: BodyContact): f32 {
-    const travel = atLever(this.search.proxies[contact.proxy].travel, contact.lever);
+    const travel = this.search.proxies[contact.proxy].travel.at(contact.lever);
     return dot(contact.point.of(this.sheet.positions.view) - travel, contact.normal).x() - contact.offset;
   }
 
@@ -134,7 +133,7 @@ export class BodyCollision {
   /** Gives a contact's plane to each of its corners that has none more pressing. */
   private offerPlane(contact: BodyContact, substep: f32, timeStep: f32): void {
     const proxy = this.search.proxies[contact.proxy];
-    const speed = min(dot(atLever(proxy.velocity, contact.lever), contact.normal).x(), proxy.pushSpeed);
+    const speed = min(dot(proxy.velocity.at(contact.lever), contact.normal).x(), proxy.pushSpeed);
     const gap = max<f32>(0, this.gapOf(contact)) + speed * proxy.lead;
     const move = contact.point.of(this.sheet.positions.view) - contact.point.of(this.sheet.previous.view);
     const depth = (speed - dot(move, contact.normal).x() / substep) * timeStep - gap;

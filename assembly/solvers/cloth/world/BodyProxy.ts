@@ -69,7 +69,7 @@ export class BodyProxy {
   /** The inverse mass that a push along a unit direction meets, at a lever from the centre of mass. */
   inverseMassAlong(direction: Vec3, lever: Vec3): f32 {
     if (!this.isPushed) return 0;
-    return dot(atLever(this.body.responseTo(Velocity.of(direction, cross(lever, direction))), lever), direction).x();
+    return dot(this.body.responseTo(Velocity.of(direction, cross(lever, direction))).at(lever), direction).x();
   }
 
   /** @param push The impulse, times the length of the substep. */
@@ -99,9 +99,4 @@ export class BodyProxy {
     this.body.wake(0);
     return true;
   }
-}
-
-/** The velocity or the small move of the point at a lever from the centre of mass. */
-export function atLever(motion: Velocity, lever: Vec3): Vec3 {
-  return motion.linear + cross(motion.angular, lever);
 }

@@ -7,7 +7,6 @@ import { splat, zero } from "../../../math/floats";
 import { ParticleBlock, Points, blocksFor } from "../../../math/Particles";
 import { Vec3, cross, dot, vec3 } from "../../../math/vec3";
 import { Vec3x4 } from "../../../math/Vec3x4";
-import { Vec4x4 } from "../../../math/Vec4x4";
 import { Face, WearerDef } from "../../../protocol/clothRecords";
 import { SPECULATIVE_DISTANCE } from "./tolerances";
 
@@ -122,11 +121,8 @@ export class WornSheet {
       lower.set(lower.min(from.min(to)));
       upper.set(upper.max(from.max(to)));
     }
-    const lowers = Vec4x4.scatter(lower);
-    const uppers = Vec4x4.scatter(upper);
     this.origin = origin;
-    this.bounds.lower = lowers.x.min(lowers.y).min(lowers.z.min(lowers.w)) - splat(margin);
-    this.bounds.upper = uppers.x.max(uppers.y).max(uppers.z.max(uppers.w)) + splat(margin);
+    this.bounds = Bounds.around(lower, upper).grown(splat(margin));
     this.pinPosition = blocks[this.pin >> 2].position.lane(this.pin & 3);
   }
 

@@ -4,6 +4,7 @@ import type { ClothPoint } from "../../../wasm/records.generated.js";
 import type { Workspace } from "../../../wasm/Workspace.js";
 import type { RigDef } from "../../rig/RigDef.js";
 import type { BoneDef } from "../../skeleton/SkeletonDef.js";
+import { climbWhile } from "../ancestry.js";
 import { chooseObstacles } from "../chooseObstacles.js";
 import { type DenseCloth, bonesMoving } from "../DenseCloth.js";
 import { type Body, describeBody } from "./describeBody.js";
@@ -46,10 +47,7 @@ function swingingBones(
   bones: readonly BoneDef[],
   simulated: ReadonlySet<number>,
 ): Set<number> {
-  const chainOf = (bone: number): number => {
-    while (simulated.has(bones[bone].parent)) bone = bones[bone].parent;
-    return bone;
-  };
+  const chainOf = (bone: number): number => climbWhile(bones, bone, (link) => simulated.has(bones[link].parent));
   const chains = new Set(moving.map(chainOf));
   return new Set([...simulated].filter((bone) => chains.has(chainOf(bone))));
 }
