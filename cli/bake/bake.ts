@@ -10,6 +10,7 @@ import type { Progress } from "../Progress.js";
 import { FrameKeys, keptParts } from "./keys.js";
 import { type Unnamed, planBake } from "./planBake.js";
 import { type Stray, PlaybackVerifier } from "./PlaybackVerifier.js";
+import { playerWarnings } from "./playerWarnings.js";
 
 /** The most new keys in a file: about a gigabyte, which is more than a player can be expected to load. */
 const MAX_KEYS = 10_000_000;
@@ -22,10 +23,13 @@ export interface BakeReport {
   readonly frames: number;
   /** The bones that got a key in every frame. */
   readonly bones: readonly string[];
+  /** The new bone keys. */
   readonly keys: number;
   readonly ikSwitchedOff: readonly string[];
   readonly unnamed: readonly Unnamed[];
   readonly strays: readonly Stray[];
+  /** What other players will make of the file. */
+  readonly warnings: readonly string[];
 }
 
 export async function bake(
@@ -63,7 +67,17 @@ export async function bake(
 
   const { ikSwitchedOff, unnamed } = plan;
   const bones = plan.keyed.map(({ name }) => name);
-  const data = { output: output.path, frames, bones, keys, ikSwitchedOff, unnamed, strays: verifier.strays() };
+  const warnings = playerWarnings(ikSwitchedOff, kept.boneKeys.length + keys);
+  const data = {
+    output: output.path,
+    frames,
+    bones,
+    keys,
+    ikSwitchedOff,
+    unnamed,
+    strays: verifier.strays(),
+    warnings,
+  };
   return { data, text: describe(data), exitCode: data.strays.length > 0 ? ExitCode.incomplete : ExitCode.done };
 }
 
@@ -75,7 +89,7 @@ function showFirstFrame({ clock, frame, model }: RunningModel): void {
   clock.deltaTime = 1000 / (STEPS_PER_FRAME * FRAME_RATE);
 }
 
-function describe({ output, frames, bones, keys, ikSwitchedOff, unnamed, strays }: BakeReport): string {
+function describe({ output, frames, bones, keys, ikSwitchedOff, unnamed, strays, warnings }: BakeReport): string {
   const parts = [`Wrote ${quote(output)}: ${keys} new keys, for ${bones.length} bones over ${frames} frames.`];
   if (ikSwitchedOff.length > 0)
     parts.push(`IK is switched off, and its result keyed, for ${listNames(ikSwitchedOff)}.`);
@@ -83,5 +97,6 @@ function describe({ output, frames, bones, keys, ikSwitchedOff, unnamed, strays 
   if (renames.length > 0) parts.push(section("Left out, as VMD cannot name them. Rename them in the model:", renames));
   const gaps = strays.map(({ bone, distance }) => `${distance.toFixed(3).padStart(7)}  ${quote(bone)}`);
   if (gaps.length > 0) parts.push(section("Will not play back as simulated, by up to this many units:", gaps));
+  if (warnings.length > 0) parts.push(section("In other players:", warnings));
   return parts.join("\n");
 }

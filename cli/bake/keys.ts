@@ -1,13 +1,16 @@
 // The records of a baked file: those that it keeps from the motion, and the new ones.
-import { BONE_KEY, FIELD_BYTES, PHYSICS_SWITCH, writeVmd } from "../../scenes/formats/writeVmd.js";
+import { BONE_KEY, FIELD_BYTES, writeVmd } from "../../scenes/formats/writeVmd.js";
 import { type VmdParts, nameOf, splitVmd } from "../files/vmdParts.js";
+import { switchOnIfStraight } from "./curves.js";
 import type { BakePlan, KeyedBone } from "./planBake.js";
 import type { LocalPose } from "./PlaybackVerifier.js";
 
-/** The motion without the keys that are replaced, with physics on in all the others, and with the plan's IK off. */
+/** The motion without the keys that are replaced, and with the plan's IK off. */
 export function keptParts(parts: VmdParts, { keyed, ikSwitchedOff }: BakePlan): VmdParts {
   const replaced = new Set(keyed.map(({ name }) => name));
-  const boneKeys = parts.boneKeys.filter((key) => !replaced.has(nameOf(key, FIELD_BYTES.trackName))).map(switchedOn);
+  const boneKeys = parts.boneKeys
+    .filter((key) => !replaced.has(nameOf(key, FIELD_BYTES.trackName)))
+    .map(switchOnIfStraight);
   if (ikSwitchedOff.length === 0) return { ...parts, boneKeys };
 
   const ik = Object.fromEntries(ikSwitchedOff.map((name) => [name, false]));
@@ -18,12 +21,6 @@ export function keptParts(parts: VmdParts, { keyed, ikSwitchedOff }: BakePlan): 
     ikSwitches: [...ikSwitches.filter(isKept), ...allOff.ikSwitches],
   }));
   return { ...parts, boneKeys, propertyKeys: propertyKeys.length > 0 ? propertyKeys : [allOff] };
-}
-
-function switchedOn(key: Uint8Array): Uint8Array {
-  const copy = Uint8Array.from(key);
-  copy.set(PHYSICS_SWITCH.on, BONE_KEY.curves + PHYSICS_SWITCH.offset);
-  return copy;
 }
 
 /** One frame's keys. Their names, curves and switches are the same in every frame, and are encoded once. */

@@ -201,8 +201,9 @@ describe("a baked file, played by babylon-mmd without physics", () => {
 });
 
 describe("the keys of a baked file", () => {
-  it("are off on simulated bones, one in each frame, and on everywhere else, also from an old motion", async () => {
-    const boneKeys = [...headShake("legacy"), { bone: "hair2", frame: 7, physics: "legacy" }];
+  it("are off on simulated bones, one in each frame, and on in an old motion's straight keys", async () => {
+    const straight = headShake("legacy").map((key) => ({ ...key, curve: undefined }));
+    const boneKeys = [...straight, { bone: "hair2", frame: 7, physics: "legacy" }];
     const keys = listOf((await baked(ponytail(), { boneKeys })).vmd.boneKeyFrames);
     const on = (name) => keys.filter(({ boneName }) => boneName === name);
     expect(on("head").map(switchOf)).toEqual([0, 0, 0, 0]);
