@@ -13,6 +13,7 @@ import { Runtime, type RuntimeOptions } from "../core/Runtime.js";
 import type { RuntimeStatistics } from "../core/Statistics.js";
 import type { Threading } from "../solver/transport/Transport.js";
 import { nodeBuiltins } from "../support/node.js";
+import { neverProxy, unproxied } from "../support/reactivity.js";
 import { messageOf } from "../support/text.js";
 import { BabylonLog } from "./BabylonLog.js";
 import { BabylonPhysicsSettings } from "./BabylonPhysicsSettings.js";
@@ -22,6 +23,10 @@ import { type Subscription, unsubscribe } from "./Subscription.js";
 
 /** An MMD runtime with the interface of babylon-mmd's, whose physics runs in a worker and whose pose can be hooked. */
 export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
+  static {
+    neverProxy(this);
+  }
+
   readonly physics: BabylonPhysicsSettings;
   readonly statistics: RuntimeStatistics;
   /** Tells of faults that a frame survives, such as a hook that throws. Each is also logged, once. */
@@ -197,7 +202,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   /** Plays an animatable with the models. Returns false if it was there already. */
   addAnimatable(animatable: IMmdRuntimeAnimatable): boolean {
     this.#core.checkAlive();
-    if (this.#core.modelList.animatables.includes(animatable)) return false;
+    if (this.#indexOfAnimatable(animatable) >= 0) return false;
     animatable.onAnimationDurationChangedObservable?.add(this.#updateDuration);
     this.#core.modelList.animatables.push(animatable);
     this.#updateDuration();
@@ -206,7 +211,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
 
   /** Stops playing an animatable. Returns false if it was not there. */
   removeAnimatable(animatable: IMmdRuntimeAnimatable): boolean {
-    const index = this.#core.modelList.animatables.indexOf(animatable);
+    const index = this.#indexOfAnimatable(animatable);
     if (index < 0) return false;
     animatable.onAnimationDurationChangedObservable?.removeCallback(this.#updateDuration);
     this.#core.modelList.animatables.splice(index, 1);
@@ -220,7 +225,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
 
   async setAudioPlayer(audioPlayer: IPlayer | null): Promise<void> {
     this.#core.checkAlive();
-    await this.#core.playback.setAudio(audioPlayer && PlayerSoundtrack.of(audioPlayer));
+    await this.#core.playback.setAudio(audioPlayer && PlayerSoundtrack.of(unproxied(audioPlayer)));
   }
 
   async playAnimation(): Promise<void> {
@@ -297,13 +302,18 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     this.#log.error(message);
   }
 
+  /** An animatable is played as it was given, so that a reactive one stays so. A proxy of it is the same one. */
+  #indexOfAnimatable(animatable: IMmdRuntimeAnimatable): number {
+    return this.animatables.map(unproxied).indexOf(unproxied(animatable));
+  }
+
   #addModel(
     mesh: Mesh,
     skeleton: IMmdLinkedBoneContainer | undefined,
     options: IMmdModelCreationOptions,
   ): MmdWorkerModel {
     this.#core.checkAlive();
-    const model = new this.#Model(mesh, skeleton, options, this.#core);
+    const model = new this.#Model(unproxied(mesh), skeleton, options, this.#core);
     model.onAnimationDurationChangedObservable.add(this.#updateDuration);
     this.#models.push(model);
     return model;

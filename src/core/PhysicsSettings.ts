@@ -1,4 +1,5 @@
 import * as is from "../support/checks.js";
+import { neverProxy } from "../support/reactivity.js";
 import type { Vector } from "../support/vectors.js";
 import { type Wind, checkWind } from "../rigid/wind.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
@@ -8,6 +9,10 @@ import type { SavedPhysics } from "./savedPhysics.js";
 
 /** The settings that all of a runtime's worlds share. */
 export class PhysicsSettings {
+  static {
+    neverProxy(this);
+  }
+
   /** The `worldId` of the next model that is created without one. */
   nextWorldId = 0;
   #maxSubSteps = 5;

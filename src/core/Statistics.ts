@@ -1,4 +1,5 @@
 import type { Pool } from "../solver/Pool.js";
+import { neverProxy } from "../support/reactivity.js";
 
 /** How a runtime's physics is faring. The counts run from its start, and the object is live. */
 export interface RuntimeStatistics {
@@ -17,6 +18,10 @@ export interface RuntimeStatistics {
 
 /** The live `RuntimeStatistics`, whose counts the frame raises. */
 export class Statistics implements RuntimeStatistics {
+  static {
+    neverProxy(this);
+  }
+
   frames = 0;
   lateFrames = 0;
   rescues = 0;

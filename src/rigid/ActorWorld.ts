@@ -1,5 +1,6 @@
 import { ZERO } from "../support/algebra.js";
 import { checked } from "../support/checks.js";
+import { neverProxy } from "../support/reactivity.js";
 import type { Placement, Vector } from "../support/vectors.js";
 import { CommandKind, CoordinateChange } from "../wasm/records.generated.js";
 import type { World } from "../solver/World.js";
@@ -23,6 +24,10 @@ import { type SolverSpace, newVec3 } from "./SolverSpace.js";
  * throws has changed nothing.
  */
 export class ActorWorld {
+  static {
+    neverProxy(this);
+  }
+
   /** @internal */
   readonly _registry: ActorRegistry;
   /** @internal */

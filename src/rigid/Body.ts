@@ -1,5 +1,6 @@
 import { compose } from "../support/algebra.js";
 import { checkVector } from "../support/checks.js";
+import { neverProxy } from "../support/reactivity.js";
 import { type Rotation, type Vector, toTransform } from "../support/vectors.js";
 import { quote } from "../support/text.js";
 import type { Transform } from "../support/tuples.js";
@@ -27,6 +28,10 @@ const NOTHING: Readonly<Vector> = { x: 0, y: 0, z: 0 };
  * Reads come from the front buffer, or from what has been written since. Vectors are in the world.
  */
 export abstract class Body {
+  static {
+    neverProxy(this);
+  }
+
   name = "";
   userData: unknown;
   /** Whether a debug view draws the body. */

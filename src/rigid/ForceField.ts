@@ -1,4 +1,5 @@
 import * as is from "../support/checks.js";
+import { neverProxy } from "../support/reactivity.js";
 import type { Vector } from "../support/vectors.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
 import { newVec3 } from "./SolverSpace.js";
@@ -38,6 +39,10 @@ const NONE: Readonly<Vector> = { x: 0, y: 0, z: 0 };
 
 /** Pushes the dynamic bodies whose centres are inside it. Adding, changing or removing one wakes its world. */
 export class ForceField {
+  static {
+    neverProxy(this);
+  }
+
   /** @internal The number by which a snapshot finds this handle again. */
   _serial = 0;
   /** @internal The field's id in the solver's world. It is negative once the field is removed. */

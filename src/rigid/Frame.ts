@@ -1,9 +1,14 @@
 import { conjugate, invert, rotate, transformPoint } from "../support/algebra.js";
+import { neverProxy } from "../support/reactivity.js";
 import { type Rotation, type Vector, fromQuat, fromVec3, toVec3 } from "../support/vectors.js";
 import type { Transform } from "../support/tuples.js";
 
 /** A coordinate frame: the pose that an actor, a shape, a centre of mass or a joint's end had when it was asked for. */
 export class Frame {
+  static {
+    neverProxy(this);
+  }
+
   readonly position: Readonly<Vector>;
   readonly rotation: Readonly<Rotation>;
   readonly #transform: Transform;

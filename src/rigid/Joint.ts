@@ -15,6 +15,7 @@ import {
 } from "./jointOptions.js";
 import { newQuat, newVec3 } from "./SolverSpace.js";
 import * as is from "../support/checks.js";
+import { neverProxy } from "../support/reactivity.js";
 import { fromQuat, fromVec3, toTransform, toVec3 } from "../support/vectors.js";
 
 /** @internal All that a joint is made from, checked. */
@@ -46,6 +47,10 @@ const ENDS: is.Checks<JointEnds> = {
 
 /** Holds two bodies together, or one to the world. */
 export class Joint<Kind extends JointKind = JointKind> {
+  static {
+    neverProxy(this);
+  }
+
   name = "";
   userData: unknown;
 

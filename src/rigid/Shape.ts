@@ -11,6 +11,7 @@ import {
 } from "./shapeOptions.js";
 import type { SolverSpace } from "./SolverSpace.js";
 import { checked } from "../support/checks.js";
+import { neverProxy } from "../support/reactivity.js";
 import { toTransform } from "../support/vectors.js";
 
 /** @internal A body whose shapes can be changed. */
@@ -21,6 +22,10 @@ interface ShapeOwner {
 
 /** One of a body's shapes. Those of a model's own bodies can be read but not changed. */
 export class Shape {
+  static {
+    neverProxy(this);
+  }
+
   readonly body: Body;
   name = "";
   userData: unknown;

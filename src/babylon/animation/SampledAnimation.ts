@@ -7,6 +7,7 @@ import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeL
 import { KeyframeMotion } from "../../core/animation/KeyframeMotion.js";
 import type { TrackBinding } from "../../core/animation/Keyframes.js";
 import { NO_BONE } from "../../core/skeleton/SkeletonDef.js";
+import { neverProxy } from "../../support/reactivity.js";
 import type { LinkedBones } from "../model/LinkedBones.js";
 import type { BindingTarget } from "./BindingTarget.js";
 
@@ -14,6 +15,10 @@ import type { BindingTarget } from "./BindingTarget.js";
  * An `MmdAnimation` that the core's `KeyframeMotion` samples. babylon-mmd's own binding says which track drives what.
  */
 export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInfo {
+  static {
+    neverProxy(this);
+  }
+
   readonly animation: MmdAnimationBase;
   readonly boneBindIndexMap: MmdRuntimeModelAnimation["boneBindIndexMap"];
   readonly movableBoneBindIndexMap: MmdRuntimeModelAnimation["movableBoneBindIndexMap"];

@@ -8,6 +8,7 @@ import type { Joint } from "../../rigid/Joint.js";
 import type { RigBody, RigJoint } from "../../rigid/RigBody.js";
 import * as is from "../../support/checks.js";
 import { checkOptionNames } from "../../support/checks.js";
+import { neverProxy } from "../../support/reactivity.js";
 import type { Placement, Vector } from "../../support/vectors.js";
 import { Pen } from "./Pen.js";
 
@@ -41,6 +42,10 @@ const endB = new Vector3();
 
 /** Draws a physics world in lines, over all else, each time that a scene renders. */
 export class DebugView {
+  static {
+    neverProxy(this);
+  }
+
   /** Whether shapes are drawn. */
   shapes = true;
   /** Whether joints are drawn. */

@@ -1,6 +1,7 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { MorphTarget } from "@babylonjs/core/Morph/morphTarget.js";
 import type { MorphTargetManager } from "@babylonjs/core/Morph/morphTargetManager.js";
+import { unproxied } from "../../support/reactivity.js";
 import { rebindMorphTargets } from "../privates.js";
 
 /** How many meshes have a stand-in for a manager, and will come back to it. Nobody may switch it off in the meantime. */
@@ -30,7 +31,7 @@ export class TakenMorphs {
 
   /** Returns undefined if nothing morphs the mesh's positions. */
   static from(mesh: Mesh): TakenMorphs | undefined {
-    const manager = mesh.morphTargetManager;
+    const manager = unproxied(mesh.morphTargetManager);
     const targets = manager?.supportsPositions ? targetsOf(manager).filter((target) => target.hasPositions) : [];
     return manager && targets.length > 0 ? new TakenMorphs(mesh, manager, targets) : undefined;
   }
@@ -57,8 +58,10 @@ export class TakenMorphs {
   /** A mesh that is in a container is not among the scene's, but is among its geometry's. */
   #othersWith(manager: MorphTargetManager): Mesh[] {
     const mesh = this.#mesh;
-    const candidates = new Set([...(mesh.getScene().meshes as Mesh[]), ...(mesh.geometry?.meshes ?? [])]);
-    return [...candidates].filter((other) => other !== mesh && other.morphTargetManager === manager);
+    const candidates = new Set(
+      [...(mesh.getScene().meshes as Mesh[]), ...(mesh.geometry?.meshes ?? [])].map(unproxied),
+    );
+    return [...candidates].filter((other) => other !== mesh && unproxied(other.morphTargetManager) === manager);
   }
 
   /** Gives the mesh a clone of its manager, whose weights stay the same as the manager's. Returns what undoes it. */

@@ -1,4 +1,5 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { unproxied } from "../../support/reactivity.js";
 import { quote } from "../../support/text.js";
 
 /**
@@ -6,9 +7,9 @@ import { quote } from "../../support/text.js";
  * so their clones are found under the root.
  */
 export function meshesOf(root: Mesh): Mesh[] {
-  const listed = (root.metadata as { meshes?: readonly Mesh[] } | null)?.meshes;
+  const listed = (root.metadata as { meshes?: readonly Mesh[] } | null)?.meshes?.map(unproxied);
   if (!listed) throw new Error(`A garment needs the metadata of the mesh ${quote(root.name)}, which has been removed.`);
-  const own = [root, ...root.getChildMeshes<Mesh>()];
+  const own = [root, ...root.getChildMeshes<Mesh>().map(unproxied)];
   const sources = sourcesOf(root);
   return listed.map((mesh) => {
     if (!sources.some((source) => mesh === source || mesh.isDescendantOf(source))) return mesh;
@@ -22,5 +23,5 @@ export function meshesOf(root: Mesh): Mesh[] {
 
 /** The mesh that this one was cloned from, the one that that was, and so on. */
 function sourcesOf({ source }: Mesh): Mesh[] {
-  return source ? [source, ...sourcesOf(source)] : [];
+  return source ? [unproxied(source), ...sourcesOf(source)] : [];
 }

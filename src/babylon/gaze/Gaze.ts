@@ -1,5 +1,6 @@
 import { GazeController } from "../../core/gaze/GazeController.js";
 import { describe } from "../../support/checks.js";
+import { neverProxy } from "../../support/reactivity.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
 import type { RuntimeBone } from "../model/RuntimeBone.js";
 import { createLocator } from "./createLocator.js";
@@ -7,6 +8,10 @@ import type { GazeOptions, GazeTarget } from "./GazeOptions.js";
 
 /** Makes a model look at a target, on top of its motion. Physics follows the turned pose, so the hair feels it. */
 export class Gaze {
+  static {
+    neverProxy(this);
+  }
+
   readonly #controller: GazeController<NonNullable<GazeTarget>>;
 
   constructor(model: MmdWorkerModel, options: GazeOptions = {}) {

@@ -3,6 +3,7 @@ import type { DeepImmutable } from "@babylonjs/core/types.js";
 import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
 import type { quat, vec3 } from "gl-matrix";
 import type { PoseEditor } from "../../core/hooks/PoseEditor.js";
+import { neverProxy } from "../../support/reactivity.js";
 import { quote } from "../../support/text.js";
 import type { Pose } from "../Pose.js";
 
@@ -16,6 +17,10 @@ const quaternion = new Float64Array(4);
 
 /** The `Pose` that an app's hooks are given: the core's `PoseEditor`, in Babylon's vectors and runtime bones. */
 export class BabylonPose implements Pose {
+  static {
+    neverProxy(this);
+  }
+
   readonly #editor: PoseEditor;
   readonly #indices: ReadonlyMap<Bone, number>;
 

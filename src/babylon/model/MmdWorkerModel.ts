@@ -19,6 +19,7 @@ import { MATRIX_WORDS } from "../../core/skeleton/KernelSkeleton.js";
 import { describeModel } from "../../mmd/describeModel.js";
 import type { ActorWorld } from "../../rigid/ActorWorld.js";
 import type { RigBody } from "../../rigid/RigBody.js";
+import { neverProxy, unproxied } from "../../support/reactivity.js";
 import { type BindableAnimation, type RuntimeAnimationOptions, bindAnimation } from "../animation/bindAnimation.js";
 import type { BindingTarget } from "../animation/BindingTarget.js";
 import { plainTextLog } from "../animation/plainTextLog.js";
@@ -35,6 +36,10 @@ const keptMatrix = new Float32Array(MATRIX_WORDS);
 
 /** A model of an `MmdWorkerRuntime`: babylon-mmd's `MmdModel`, with hooks. */
 export class MmdWorkerModel implements IMmdModel {
+  static {
+    neverProxy(this);
+  }
+
   readonly mesh: MmdSkinnedMesh | TrimmedMmdSkinnedMesh;
   readonly skeleton: IMmdLinkedBoneContainer;
   /** Sixteen floats for each bone, in model space. The array keeps its identity for the model's life. */
@@ -192,7 +197,7 @@ export class MmdWorkerModel implements IMmdModel {
     options: RuntimeAnimationOptions = {},
   ): MmdRuntimeAnimationHandle {
     this.core.checkAlive();
-    const bound = bindAnimation(this.#bindingTarget, animation, retargetingMap, options);
+    const bound = bindAnimation(this.#bindingTarget, unproxied(animation), retargetingMap, options);
     const handle = CreateMmdRuntimeAnimationHandle();
     this.#animations.set(handle, bound);
     return handle;

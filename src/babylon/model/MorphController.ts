@@ -6,6 +6,7 @@ import { MmdMorphControllerBase } from "babylon-mmd/esm/Runtime/mmdMorphControll
 import { MorphType } from "../../mmd/pmx.js";
 import { membersOf } from "../../mmd/describeSkeleton.js";
 import type { MorphWeights } from "../../core/skeleton/MorphWeights.js";
+import { neverProxy } from "../../support/reactivity.js";
 import { activeMorphsOf, shareMorphWeights } from "../privates.js";
 
 /** What one morph's weight reaches, and what reaches it. */
@@ -24,6 +25,10 @@ interface Wiring {
  * UV morphs go straight to their targets, and material morphs through the base class.
  */
 export class MorphController extends MmdMorphControllerBase {
+  static {
+    neverProxy(this);
+  }
+
   readonly #weights: MorphWeights;
   readonly #wiring: readonly Wiring[];
   /** The weights that the meshes and materials show. */

@@ -5,6 +5,7 @@ import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { BoneFlag } from "../../mmd/pmx.js";
 import { TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
+import { neverProxy } from "../../support/reactivity.js";
 
 /** @internal */
 export interface BoneSetup {
@@ -18,6 +19,10 @@ export interface BoneSetup {
 
 /** A bone of a model, with the members that babylon-mmd's runtime bones have. */
 export class RuntimeBone implements IMmdRuntimeBone {
+  static {
+    neverProxy(this);
+  }
+
   readonly linkedBone: IMmdRuntimeLinkedBone;
   readonly name: string;
   readonly englishName: string;

@@ -10,6 +10,7 @@ import { quote } from "../../support/text.js";
 import type { PhysicsDef } from "../../core/rig/ModelPhysics.js";
 import { describePhysics } from "../../mmd/describeModel.js";
 import type { Remarks } from "../../support/Log.js";
+import { unproxied } from "../../support/reactivity.js";
 import { isTakenOver } from "./skinning.js";
 
 /** What a model is to be made from, checked and complete. */
@@ -29,8 +30,9 @@ export function planModel(
   options: IMmdModelCreationOptions,
   log: Remarks,
 ): ModelPlan {
-  const metadata = mmdMetadataOf(mesh);
-  const container = skeleton ?? metadata.skeleton;
+  // A mesh that was cloned through a proxy holds proxies.
+  const metadata = unproxied(mmdMetadataOf(mesh));
+  const container = unproxied(skeleton ?? metadata.skeleton);
   if (!container) throw new Error(`The MMD model ${quote(mesh.name)} has no skeleton. Load it with buildSkeleton on.`);
   if (isTakenOver(container))
     throw new Error(`The skeleton of ${quote(mesh.name)} already belongs to an MMD model. Destroy that one first.`);

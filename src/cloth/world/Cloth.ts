@@ -3,6 +3,7 @@ import { SimulatedCloth, checkClothRoom } from "../../solver/SimulatedCloth.js";
 import type { World } from "../../solver/World.js";
 import { dot } from "../../support/algebra.js";
 import { checkIndices, checkPositions } from "../../support/checks.js";
+import { neverProxy } from "../../support/reactivity.js";
 import type { Vector } from "../../support/vectors.js";
 import type { PointsPointer } from "../../wasm/exports.generated.js";
 import { type Kernel, VECTOR_WORDS, WORD_BYTES } from "../../wasm/Kernel.js";
@@ -27,6 +28,10 @@ export interface ClothOptions extends ClothBehaviour {
 
 /** A cloth in a `ClothWorld`. Each vertex has a target, which is its rest position until `setTargets`. */
 export class Cloth {
+  static {
+    neverProxy(this);
+  }
+
   readonly #kernel: Kernel;
   readonly #simulated: SimulatedCloth;
   /** The welded mesh: its point for each vertex, and its triangles. */

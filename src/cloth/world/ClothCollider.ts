@@ -1,5 +1,6 @@
 import { type PrimitiveGeometry, checkPrimitive, describePrimitive } from "../../solver/primitives.js";
 import { checkOptionNames, checkRotation, checkVector } from "../../support/checks.js";
+import { neverProxy } from "../../support/reactivity.js";
 import type { Placement, Rotation, Vector } from "../../support/vectors.js";
 import type { ObstacleDef } from "../../wasm/records.generated.js";
 import { roundedBoxOf } from "../../solver/shapes.js";
@@ -14,6 +15,10 @@ const KINEMATIC = { mass: 0, inertia: [0, 0, 0], linearDamping: 0, angularDampin
 
 /** A shape that every cloth of a `ClothWorld` keeps out of. */
 export class ClothCollider {
+  static {
+    neverProxy(this);
+  }
+
   /** @internal */
   readonly _obstacle: ObstacleDef;
   readonly #world: World;

@@ -3,6 +3,7 @@ import type { Threading } from "../../solver/transport/Transport.js";
 import { World } from "../../solver/World.js";
 import * as is from "../../support/checks.js";
 import { checkOptionNames, checkVector } from "../../support/checks.js";
+import { neverProxy } from "../../support/reactivity.js";
 import type { Vector } from "../../support/vectors.js";
 import { EARTH_GRAVITY } from "../../support/units.js";
 import { Cloth, type ClothOptions } from "./Cloth.js";
@@ -21,6 +22,10 @@ export interface ClothWorldOptions extends SolverOptions {
 
 /** Cloth on any triangle mesh, without a model and without Babylon. */
 export class ClothWorld {
+  static {
+    neverProxy(this);
+  }
+
   /** The velocity of the air, in units per second. */
   windVelocity: Vector = { x: 0, y: 0, z: 0 };
   /** The height of a level floor, or null for none. */

@@ -1,6 +1,7 @@
 import { BEHAVIOUR_OPTIONS } from "../../cloth/describeCloth.js";
 import * as is from "../../support/checks.js";
 import { checkOptionNames, checkVector } from "../../support/checks.js";
+import { neverProxy } from "../../support/reactivity.js";
 import type { Vector } from "../../support/vectors.js";
 import { Workspace } from "../../wasm/Workspace.js";
 import type { PartKind } from "../parts/PartKind.js";
@@ -51,6 +52,10 @@ const OPTIONS: (keyof BaseGarmentOptions<object>)[] = [
 
 /** All of a garment that is the same under every renderer. Each renderer's `Garment` extends it. */
 export class BaseGarment {
+  static {
+    neverProxy(this);
+  }
+
   /** The number of simulated points, pins included. */
   readonly particleCount: number;
   /** Whether the dynamic props and other models' bodies that the cloth meets feel it. */

@@ -2,6 +2,7 @@
 // and those of format 1 are read with it, so what an option chooses must not change. Refine the choice in the plan.
 import * as is from "../../support/checks.js";
 import { checkIndices } from "../../support/checks.js";
+import { unproxied } from "../../support/reactivity.js";
 import { quote } from "../../support/text.js";
 import type { Workspace } from "../../wasm/Workspace.js";
 import type { RigDef } from "../rig/RigDef.js";
@@ -122,7 +123,7 @@ function toTest<Mesh extends object>(
   meshes: readonly MeshAdapter<Mesh>[],
 ): VertexTest {
   if (typeof set === "function") return (vertex) => set(forApp(vertex));
-  const owner = meshes.find(({ mesh }) => mesh === set.mesh);
+  const owner = meshes.find(({ mesh }) => mesh === unproxied(set.mesh));
   if (!owner) throw new RangeError(`${name}.mesh must be one of the model's own, from model.mesh.metadata.meshes.`);
   checkIndices(`${name}.indices`, set.indices, owner.vertexCount);
   const indices = new Set(Array.from(set.indices));

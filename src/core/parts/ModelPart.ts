@@ -1,4 +1,5 @@
 import type { RigBody } from "../../rigid/RigBody.js";
+import { neverProxy } from "../../support/reactivity.js";
 import type { PartKind } from "./PartKind.js";
 
 /** What a part needs of its model. `Bone` is the renderer's type of bone. */
@@ -11,6 +12,10 @@ export interface PartOwner<Bone> {
 
 /** Some of a model's bones and bodies, which an app treats as one thing. */
 export class ModelPart<Bone> {
+  static {
+    neverProxy(this);
+  }
+
   readonly kind: PartKind | "custom";
   readonly bones: readonly Bone[];
   /** The places of the part's bones and bodies in the model's file, in rising order. */
