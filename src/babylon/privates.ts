@@ -5,6 +5,7 @@ import type { Bone } from "@babylonjs/core/Bones/bone.js";
 import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { MorphTargetManager } from "@babylonjs/core/Morph/morphTargetManager.js";
 import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
 import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
 import type { MmdMorphControllerBase } from "babylon-mmd/esm/Runtime/mmdMorphControllerBase.js";
@@ -111,6 +112,23 @@ export function cpuSkinningSourceOf(mesh: Mesh, kind: string): Float32Array | nu
 /** Makes picking read a mesh's positions again, where it would use the copy that it made the first time. */
 export function forgetPickingPoints(mesh: Mesh): void {
   mesh._resetPointsArrayCache();
+}
+
+// Babylon's morph target managers
+
+interface LazyManager {
+  readonly _needUpdateInfluences?: boolean;
+  readonly _activeTargets: { readonly length: number };
+}
+
+/**
+ * Brings a manager's list of active targets up to date, and returns its length. Babylon does that only as the list is
+ * read, which in a draw is after the shader has been chosen. Reading allocates whenever an influence has changed, so it
+ * is done only if one has left or reached 0, which raises `_needUpdateInfluences`. Versions without that are not lazy.
+ */
+export function syncActiveTargets(manager: MorphTargetManager): number {
+  const lazy = manager as unknown as LazyManager;
+  return lazy._needUpdateInfluences ? manager.numInfluencers : lazy._activeTargets.length;
 }
 
 // Babylon's engines

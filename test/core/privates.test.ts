@@ -103,6 +103,18 @@ describe("in the installed Babylon", () => {
     expect(morphed.isVerticesDataPresent("position0")).toBe(true);
   });
 
+  it("a morph target manager is read when a target becomes active, and not when its influence only changes", async () => {
+    const { mesh } = await play({ ...ponytail(), morphs: [SMILE] }, {}, scriptRuntime);
+    const { morphTargetManager: manager } = mesh.metadata.meshes[0];
+    const read = vi.spyOn(manager, "numInfluencers", "get");
+    const setTo = (influence) => ((manager.getTarget(0).influence = influence), privates.syncActiveTargets(manager));
+    expect(setTo(1)).toBe(1);
+    read.mockClear();
+    expect(setTo(0.5)).toBe(1);
+    expect(read).not.toHaveBeenCalled();
+    expect(setTo(0)).toBe(0);
+  });
+
   it("a mesh that is skinned on the CPU is skinned from its source arrays", async () => {
     const { mesh } = await play(ponytail(), {}, scriptRuntime);
     const [skinned] = mesh.metadata.meshes;

@@ -1,6 +1,8 @@
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { MmdStandardMaterial } from "babylon-mmd/esm/Loader/mmdStandardMaterial.js";
 import { MmdStandardMaterialProxy } from "babylon-mmd/esm/Runtime/mmdStandardMaterialProxy.js";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { characterPmx, danceVmd } from "../../scenes/index.js";
 import { PUPPET, seeded, turn } from "./rigs.js";
 import { RUNTIMES, expectSame, openApp, positionOf } from "./scenario.js";
 
@@ -53,7 +55,7 @@ function noteLooks(app, model) {
   const [{ material, morphTargetManager: manager, isVisible }] = model.mesh.metadata.meshes;
   const influences = Array.from({ length: manager.numTargets }, (_, i) => manager.getTarget(i).influence);
   app.note("weights", model.morph.getMorphWeights());
-  app.note("targets", influences, manager.numMaxInfluencers);
+  app.note("targets", influences);
   app.note("material", material.diffuseColor.asArray(), material.alpha, material.outlineWidth, isVisible);
   app.note("texture", material.textureAdditiveColor.asArray());
   app.notePose(model);
@@ -104,6 +106,17 @@ describe("morphs show as under MmdRuntime", () => {
 });
 
 describe("unlike under MmdRuntime", () => {
+  it("a mesh with only a UV morph is no invalid morph target, where targets are attributes", async () => {
+    const app = await openApp();
+    const logged = vi.spyOn(Logger, "Error");
+    onTestFinished(() => logged.mockRestore());
+    const model = await app.model(characterPmx());
+    for (const { name } of model.morph.morphs) model.morph.setMorphWeight(name, 1);
+    app.render(1);
+    await app.play(model, await app.motion(danceVmd()));
+    expect(logged.mock.calls).toEqual([]);
+  });
+
   it("a weight set between the two halves of a frame shows in that frame, not the next", async () => {
     const shown = [];
     for (const name of RUNTIMES) {

@@ -17,6 +17,8 @@ export class MeshHost implements ModelHost {
   readonly matrices: Float32Array;
   readonly morph: MorphController;
   readonly linkedBones: LinkedBones;
+  /** The meshes that are drawn, under the root. */
+  readonly meshes: readonly Mesh[];
   /** Hears that the model is about to be destroyed. */
   onDispose: (() => void) | undefined;
   readonly #mesh: Mesh;
@@ -27,6 +29,7 @@ export class MeshHost implements ModelHost {
     this.matrices = new Float32Array(container.bones.length * MATRIX_WORDS);
     this.morph = new MorphController(metadata, materialProxy, morphs);
     this.linkedBones = new LinkedBones(input, container.bones);
+    this.meshes = metadata.meshes;
     this.#mesh = mesh;
     this.#skinnedSkeleton = metadata.skeleton;
   }

@@ -28,6 +28,7 @@ import { BabylonPose } from "./BabylonPose.js";
 import { createRuntimeBones } from "./createRuntimeBones.js";
 import { planModel } from "./creationOptions.js";
 import { MeshHost } from "./MeshHost.js";
+import { sizeForMotion } from "./morphManagers.js";
 import type { Part, PartOptions } from "./Part.js";
 import type { RuntimeBone } from "./RuntimeBone.js";
 import { repairBindPose, restPoseOf } from "./skinning.js";
@@ -229,7 +230,8 @@ export class MmdWorkerModel implements IMmdModel {
       sample: (frameTime) => next.animate(frameTime),
     };
     this.#currentAnimation = next;
-    next?.induceMaterialRecompile(updateMorphTarget, this.#bindingTarget.log);
+    if (next)
+      sizeForMotion(this.#host.meshes, () => next.induceMaterialRecompile(updateMorphTarget, this.#bindingTarget.log));
     const duration = next?.animation.endFrame ?? 0;
     if (duration !== (previous?.animation.endFrame ?? 0))
       this.onAnimationDurationChangedObservable.notifyObservers(duration);

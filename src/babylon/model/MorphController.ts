@@ -1,4 +1,5 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { MorphTarget } from "@babylonjs/core/Morph/morphTarget.js";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { IMmdMaterialProxyConstructor } from "babylon-mmd/esm/Runtime/IMmdMaterialProxy.js";
@@ -8,6 +9,7 @@ import { membersOf } from "../../mmd/describeSkeleton.js";
 import type { MorphWeights } from "../../core/skeleton/MorphWeights.js";
 import { neverProxy } from "../../support/reactivity.js";
 import { activeMorphsOf, shareMorphWeights } from "../privates.js";
+import { completeTargets, fitShaderToTargets } from "./morphManagers.js";
 
 /** What one morph's weight reaches, and what reaches it. */
 interface Wiring {
@@ -30,6 +32,7 @@ export class MorphController extends MmdMorphControllerBase {
   }
 
   readonly #weights: MorphWeights;
+  readonly #meshes: readonly Mesh[];
   readonly #wiring: readonly Wiring[];
   /** The weights that the meshes and materials show. */
   readonly #applied: Float32Array;
@@ -50,6 +53,7 @@ export class MorphController extends MmdMorphControllerBase {
       meshes.flatMap((mesh) => mesh.morphTargetManager ?? []),
     );
     this.#weights = weights;
+    this.#meshes = meshes;
     this.#wiring = wire(morphs, materialProxy !== null);
     this.#applied = new Float32Array(morphs.length);
     shareMorphWeights(this, weights.values);
@@ -72,21 +76,13 @@ export class MorphController extends MmdMorphControllerBase {
 
   /** Shows the present weights on the meshes and materials. */
   override update(): void {
-    if (!this.#hasChanges) return;
-    this.#hasChanges = false;
-    const weights = this.#weights.values;
-    let hasMaterialChanges = false;
-    for (let morph = 0; morph < weights.length; morph++) {
-      if (weights[morph] === this.#applied[morph]) continue;
-      this.#applied[morph] = weights[morph];
-      const { meshMorphs, drivesMaterials } = this.#wiring[morph];
-      for (let i = 0; i < meshMorphs.length; i++) this.#applyToMesh(meshMorphs[i]);
-      hasMaterialChanges ||= drivesMaterials;
+    const meshes = this.#meshes;
+    if (this.#hasChanges) {
+      for (let i = 0; i < meshes.length; i++) completeTargets(meshes[i]);
+      this.#applyChanges();
     }
-    if (!hasMaterialChanges) return;
-    super.update();
-    // The base class has set the targets of any group that it handled, from that group's weight alone.
-    for (let morph = 0; morph < weights.length; morph++) this.#applyToMesh(morph);
+    // An app may also set a target's influence itself.
+    for (let i = 0; i < meshes.length; i++) fitShaderToTargets(meshes[i]);
   }
 
   protected override _resetBoneMorph(): void {
@@ -101,6 +97,23 @@ export class MorphController extends MmdMorphControllerBase {
     this.#hasChanges = true;
     // Material morphs apply in the order in which they became active, which shows where one adds and one multiplies.
     if (this.#wiring[morph].drivesMaterials) activeMorphsOf(this).add(this.morphs[morph].name);
+  }
+
+  #applyChanges(): void {
+    this.#hasChanges = false;
+    const weights = this.#weights.values;
+    let hasMaterialChanges = false;
+    for (let morph = 0; morph < weights.length; morph++) {
+      if (weights[morph] === this.#applied[morph]) continue;
+      this.#applied[morph] = weights[morph];
+      const { meshMorphs, drivesMaterials } = this.#wiring[morph];
+      for (let i = 0; i < meshMorphs.length; i++) this.#applyToMesh(meshMorphs[i]);
+      hasMaterialChanges ||= drivesMaterials;
+    }
+    if (!hasMaterialChanges) return;
+    super.update();
+    // The base class has set the targets of any group that it handled, from that group's weight alone.
+    for (let morph = 0; morph < weights.length; morph++) this.#applyToMesh(morph);
   }
 
   #applyToMesh(morph: number): void {
