@@ -21,6 +21,9 @@ import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
 import { PlayerSoundtrack } from "./PlayerSoundtrack.js";
 import { type Subscription, unsubscribe } from "./Subscription.js";
 
+/** What Babylon and its physics engines take every frame for under `scene.useConstantAnimationDeltaTime` (ms). */
+const CONSTANT_DELTA_TIME = 16;
+
 /** An MMD runtime with the interface of babylon-mmd's, whose physics runs in a worker and whose pose can be hooked. */
 export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   static {
@@ -51,6 +54,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   readonly #updateDuration = (): void => this.#core.timeline.updateDuration();
   readonly #sceneDisposal: Subscription | undefined;
   #frameObservers: Subscription[] = [];
+  #registeredScene: Scene | undefined;
 
   private constructor(scene: Scene | null, core: Runtime, Model: typeof MmdWorkerModel) {
     this.#core = core;
@@ -102,6 +106,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   register(scene: Scene): void {
     this.#core.checkAlive();
     if (this.#frameObservers.length > 0) return;
+    this.#registeredScene = scene;
     this.#frameObservers = [
       scene.onBeforeAnimationsObservable.add(() => this.beforePhysics(scene.getEngine().getDeltaTime())),
       scene.onBeforeRenderObservable.add(() => this.afterPhysics()),
@@ -110,6 +115,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
 
   unregister(_scene?: Scene): void {
     this.#frameObservers.splice(0).forEach(unsubscribe);
+    this.#registeredScene = undefined;
   }
 
   /**
@@ -119,7 +125,8 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
    * @param deltaTime Milliseconds since the last frame. Physics uses it also while the animation is paused.
    */
   beforePhysics(deltaTime: number): void {
-    this.#core.loop.beforePhysics(deltaTime);
+    const isConstant = this.#registeredScene?.useConstantAnimationDeltaTime;
+    this.#core.loop.beforePhysics(deltaTime, isConstant ? CONSTANT_DELTA_TIME : undefined);
   }
 
   /** Runs the second half of a frame: swap, compose, post-swap hooks, submit, finish. It never waits for the worker. */

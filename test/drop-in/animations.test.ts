@@ -1,4 +1,5 @@
 import "@babylonjs/core/Animations/animatable.js";
+import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import {
   MmdModelAnimationContainer,
   MmdModelAnimationContainerBezierBuilder,
@@ -13,7 +14,8 @@ import { MmdAnimationSpan, MmdCompositeAnimation } from "babylon-mmd/esm/Runtime
 import "babylon-mmd/esm/Runtime/Animation/mmdCompositeRuntimeModelAnimation.js";
 import "babylon-mmd/esm/Runtime/Animation/mmdRuntimeModelAnimationContainer.js";
 import { MmdWasmAnimation } from "babylon-mmd/esm/Runtime/Optimized/Animation/mmdWasmAnimation.js";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { TrackSampler } from "../../src/core/animation/TrackSampler.js";
 import { PIGTAIL, PUPPET, nod, turn, wave, wriggle } from "./rigs.js";
 import { RUNTIMES, boneOf, bulletWasm, expectSame, openApp, positionOf } from "./scenario.js";
 
@@ -200,5 +202,86 @@ describe("a motion from before MMD had physics switches", () => {
     app.render(1);
     expect(boneOf(model, "hair").linkedBone.position.y).toBe(0.5);
     expect([...model.rigidBodyStates]).toEqual([1, 1, 1]);
+  });
+});
+
+describe("an animation's own dispose", () => {
+  const KINDS = { "a motion": (motion) => motion, "a container": contain, "a composite": compose };
+
+  it.each(Object.keys(KINDS))("of %s does what destroyRuntimeAnimation does under MmdRuntime", (kind) =>
+    expectSame(async (app) => {
+      const model = await app.model(PUPPET);
+      const animation = KINDS[kind](await app.motion(wave()));
+      const handles = [0, 1].map(() => model.createRuntimeAnimation(animation));
+      const bound = handles.map((handle) => model.runtimeAnimations.get(handle));
+      model.setRuntimeAnimation(handles[1]);
+      await app.runtime.playAnimation();
+      watch(app, model, 2);
+      // The idle one, the one that plays, and that again.
+      for (const i of [0, 1, 1]) {
+        if ("threading" in app.runtime) bound[i].dispose();
+        else model.destroyRuntimeAnimation(handles[i]);
+        app.note("left", model.runtimeAnimations.size, !model.currentAnimation);
+        watch(app, model, 2);
+      }
+    }),
+  );
+
+  it("frees the kernel's copy of the keys, also from a hook", async () => {
+    const app = await openApp();
+    const model = await app.dancer(PUPPET, wave());
+    const freed = vi.spyOn(TrackSampler.prototype, "dispose");
+    onTestFinished(() => freed.mockRestore());
+    model.addPoseHook(() => model.currentAnimation?.dispose());
+    app.render(2);
+    expect([freed.mock.calls.length, model.runtimeAnimations.size]).toEqual([1, 0]);
+  });
+});
+
+describe("a rest matrix that is set after the model was made counts as under MmdRuntime", () => {
+  const follower = { name: "follower", parent: "root", append: { from: "finger", ratio: 0.5, move: true } };
+  const LIMBER = { ...PUPPET, bones: [...PUPPET.bones, follower] };
+
+  /** Moves the rest positions of a keyed bone, an IK goal, an IK link, an append's source and a plain bone. */
+  function stretch(model, length) {
+    for (const name of ["arm", "legIk", "knee", "finger", "hand"]) {
+      const { linkedBone } = boneOf(model, name);
+      linkedBone.setRestMatrix(linkedBone.getRestMatrix().multiply(Matrix.Translation(length, -length, 0)));
+    }
+  }
+
+  it.each([
+    ["a motion", (motion) => motion],
+    ["a container", contain],
+    ["a composite", compose],
+  ])("while %s plays, and when it is taken away", (_, wrap) =>
+    expectSame(async (app) => {
+      const model = await app.model(LIMBER);
+      await app.play(model, wrap(await app.motion(wave())));
+      for (const length of [0, 0.3, -0.1]) {
+        stretch(model, length);
+        watch(app, model, 2);
+      }
+      stretch(model, 0.2);
+      model.setRuntimeAnimation(null);
+      watch(app, model, 2);
+    }),
+  );
+
+  it("without a motion, and when the bones are then returned to rest", () =>
+    expectSame(async (app) => {
+      const model = await app.model(LIMBER);
+      stretch(model, 0.3);
+      watch(app, model, 2);
+      model.skeleton.returnToRest();
+      watch(app, model, 2);
+    }));
+
+  it("except that one that is not finite is passed over", async () => {
+    const app = await openApp();
+    const [model, twin] = [await app.dancer(LIMBER, wave()), await app.dancer(LIMBER, wave())];
+    stretch(model, NaN);
+    app.render(2);
+    expect(model.worldTransformMatrices).toEqual(twin.worldTransformMatrices);
   });
 });

@@ -39,6 +39,28 @@ describe("physics behaves as under MmdRuntime with Bullet", () => {
     expect(models[2].worldTransformMatrices).not.toEqual(models[0].worldTransformMatrices);
   });
 
+  it.each([5, 50])(
+    "with useConstantAnimationDeltaTime, by 16 ms in a frame of %i, which the motion keeps to",
+    (length) =>
+      expectSame(
+        async (app) => {
+          withoutSettling(app);
+          const ball = { ...BALL, bodies: [{ ...BALL.bodies[0], linearDamping: 0.9999 }] };
+          const model = await app.dancer(ball, { boneKeys: [{ bone: "other", frame: 900 }] });
+          app.clock.deltaTime = length;
+          for (const isConstant of [true, false, true]) {
+            app.scene.useConstantAnimationDeltaTime = isConstant;
+            // By then it sinks at a steady speed, so the distance tells the time.
+            app.render(200);
+            const start = positionOf(model, "ball").y;
+            app.render(50);
+            app.note("share of 10 units", (start - positionOf(model, "ball").y) / 10, app.runtime.currentFrameTime);
+          }
+        },
+        { physics: true, tolerance: 0.03 },
+      ),
+  );
+
   it("when the app switches bodies off and on", async () => {
     const notes = await expectSame(async (app) => {
       const model = await app.model(PIGTAIL);
@@ -196,6 +218,7 @@ describe("unlike under MmdRuntime", () => {
     const model = await app.model(PIGTAIL);
     app.render(20);
     const before = model.worldTransformMatrices.slice();
+    app.scene.useConstantAnimationDeltaTime = false;
     app.clock.deltaTime = 0;
     app.render(5);
     model.worldTransformMatrices.forEach((value, i) => expect(value).toBeCloseTo(before[i], 5));

@@ -59,6 +59,7 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
   /** Samples the motion, and shows the app the result in Babylon's bones and meshes. */
   animate(frameTime: number): void {
     const motion = this.#motion;
+    this.#linkedBones.readRestPositions(motion.movedBones);
     motion.sample(frameTime);
     this.#linkedBones.writeRotations(motion.turnedBones);
     this.#linkedBones.writePositions(motion.movedBones);

@@ -21,6 +21,10 @@ export class LinkedBones {
    */
   readonly #ownsFlags: boolean;
   readonly #afterPhysics: readonly number[];
+  /** The bones whose shift from rest another appends. */
+  readonly #shiftSources: readonly number[];
+  /** Three numbers for each bone: the rest position that the input pose knows. */
+  readonly #restOffsets: number[];
   /** The bones that anything has accessed. Most of a model's never are, and looking at each would miss the cache. */
   readonly #watched: number[] = [];
   /** For each bone that was not watched from the start, the function that stops waiting for its first access. */
@@ -30,6 +34,9 @@ export class LinkedBones {
     this.#input = input;
     this.#bones = bones.slice(0, input.skeleton.def.bones.length);
     this.#afterPhysics = input.skeleton.hierarchy.order(true);
+    const defs = input.skeleton.def.bones;
+    this.#shiftSources = [...new Set(defs.flatMap(({ append }) => (append?.position ? [append.source] : [])))];
+    this.#restOffsets = defs.flatMap(({ offset }) => offset);
     this.#ownsFlags = bones.every((bone) => (bone as { getClassName?(): string }).getClassName?.() === "Bone");
     this.#bones.forEach((bone, index) => {
       const canWait = this.#ownsFlags && hasNoVectorsYet(bone);
@@ -49,6 +56,24 @@ export class LinkedBones {
   readChanged(): void {
     const watched = this.#watched;
     for (let i = 0; i < watched.length; i++) if (this.hasChanged(watched[i])) this.read(watched[i]);
+    this.readRestPositions(this.#shiftSources);
+  }
+
+  /**
+   * Copies the rest positions that the app has changed, among these bones. Nothing tells of such a change, so whatever
+   * counts from a rest position asks first. One that is not finite is passed over.
+   */
+  readRestPositions(indices: ArrayLike<number>): void {
+    const known = this.#restOffsets;
+    for (let i = 0; i < indices.length; i++) {
+      const index = indices[i];
+      const { x, y, z } = this.#bones[index].getRestMatrix().getTranslationToRef(position);
+      const isSame = x === known[3 * index] && y === known[3 * index + 1] && z === known[3 * index + 2];
+      if (isSame || !Number.isFinite(x + y + z)) continue;
+      position.toArray(known, 3 * index);
+      this.#input.setRestOffset(index, position);
+      this.read(index);
+    }
   }
 
   /** Copies the after-physics bones that have been written since the animate phase, which still count in this frame. */
@@ -127,8 +152,9 @@ export class LinkedBones {
   }
 
   returnToRest(): void {
+    this.readRestPositions([...this.#bones.keys()]);
     this.#bones.forEach((bone, index) => {
-      bone.position = position.set(...this.#input.skeleton.def.bones[index].offset);
+      bone.position = position.fromArray(this.#restOffsets, 3 * index);
       bone.rotationQuaternion = rotation.set(0, 0, 0, 1);
     });
   }

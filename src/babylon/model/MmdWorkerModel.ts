@@ -63,6 +63,8 @@ export class MmdWorkerModel implements IMmdModel {
   readonly #pose: Pose;
   readonly #bindingTarget: BindingTarget;
   readonly #animations = new Map<MmdRuntimeAnimationHandle, IMmdRuntimeModelAnimation>();
+  /** Each animation's own `dispose`, which only frees it. The one that apps call also unbinds it. */
+  readonly #releases = new Map<MmdRuntimeAnimationHandle, (() => void) | undefined>();
   #currentAnimation: IMmdRuntimeModelAnimation | null = null;
 
   /** @internal */
@@ -201,16 +203,19 @@ export class MmdWorkerModel implements IMmdModel {
     const bound = bindAnimation(this.#bindingTarget, unproxied(animation), retargetingMap, options);
     const handle = CreateMmdRuntimeAnimationHandle();
     this.#animations.set(handle, bound);
+    this.#releases.set(handle, bound.dispose?.bind(bound));
+    bound.dispose = () => void this.destroyRuntimeAnimation(handle);
     return handle;
   }
 
-  /** Frees a bound animation. Returns false if the model has no such animation. */
+  /** Unbinds an animation and frees it, as its own `dispose` does. Returns false if the model has no such animation. */
   destroyRuntimeAnimation(handle: MmdRuntimeAnimationHandle): boolean {
     const animation = this.#animations.get(handle);
     if (!animation) return false;
     if (animation === this.#currentAnimation) this.setRuntimeAnimation(null);
     this.#animations.delete(handle);
-    animation.dispose?.();
+    this.#releases.get(handle)?.();
+    this.#releases.delete(handle);
     return true;
   }
 

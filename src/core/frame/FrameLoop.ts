@@ -35,10 +35,16 @@ export class FrameLoop {
     this.#runtime = runtime;
   }
 
-  /** Runs the first phase of a frame of this length (ms). A length that is negative or not finite counts as 0. */
-  beforePhysics(deltaTime: number): void {
+  /**
+   * Runs the first phase of a frame of this length (ms). A length that is negative or not finite counts as 0.
+   *
+   * @param physicsTime The time that physics is to take the frame for (ms), if not its length.
+   */
+  beforePhysics(deltaTime: number, physicsTime?: number): void {
     this.#runtime.checkAlive();
-    this.#animate(deltaTime > 0 && deltaTime < Infinity ? deltaTime : 0);
+    const milliseconds = deltaTime > 0 && deltaTime < Infinity ? deltaTime : 0;
+    this.#elapsed += (physicsTime ?? milliseconds) / 1000;
+    this.#animate(milliseconds);
   }
 
   /** Runs the other five phases. It never waits for a worker. */
@@ -57,7 +63,6 @@ export class FrameLoop {
   /** Advances the timeline, poses each model without physics, and then moves the animatables. */
   #animate(milliseconds: number): void {
     const { modelList, timeline, playback, speedMonitor } = this.#runtime;
-    this.#elapsed += milliseconds / 1000;
     const frameTime = timeline.isPlaying ? playback.advance(milliseconds) : null;
     speedMonitor.update(timeline.frameTime, milliseconds / 1000);
     if (speedMonitor.change > 0) modelList.reportPlaybackSpeedChange(speedMonitor.change);

@@ -38,6 +38,16 @@ export class InputPose {
       kernel.exports.setScaling(pointer, bone, scaling.x, scaling.y, scaling.z);
   }
 
+  /**
+   * Gives a bone another rest position in its parent's space, and puts it there. A motion's keys and the shift that
+   * others append count from it.
+   */
+  setRestOffset(bone: number, { x, y, z }: Readonly<Vector>): void {
+    const { kernel, pointer, def } = this.skeleton;
+    this.isDirty = true;
+    kernel.exports.defineBone(pointer, bone, def.bones[bone].parent, x, y, z, ...def.bones[bone].position);
+  }
+
   /** Makes a bone's values count in the frame that has already begun, as they may for an after-physics bone. */
   applyNow(bone: number): void {
     const { kernel, inputRotations, inputPositions, posedRotations, posedPositions } = this.skeleton;
