@@ -1,49 +1,51 @@
-import { MmdWorkerRuntime } from "yuremono";
+import type { MmdWorkerRuntime } from "yuremono";
 import { FEATURES } from "./features/index.js";
 import { builtInFiles } from "./files/builtInFiles.js";
 import { findItems } from "./files/findItems.js";
+import { Report } from "./files/Report.js";
 import { FrameMeter } from "./runtimes/FrameMeter.js";
-import { yuremonoRunner } from "./runtimes/yuremonoRunner.js";
 import { Show } from "./show/Show.js";
 import { createStage, type Stage } from "./stage/createStage.js";
 import { element } from "./ui/element.js";
 import { addFeatureRows } from "./ui/featureRows.js";
 import { onFilesChosen } from "./ui/fileInputs.js";
-import { clearNotice, showError, showNotice, showProgress } from "./ui/notice.js";
+import { clearNotice, showError, showProgress, showReport } from "./ui/notice.js";
 import { addSettingsControls } from "./ui/settingsControls.js";
 import { addSpeedCard } from "./ui/speedCard.js";
-import { requestedThreading, showThreading } from "./ui/threading.js";
+import { requestedThreading } from "./ui/threading.js";
 import { addTimeline } from "./ui/timeline.js";
 
 declare global {
   /** For the browser's console, and for scripts that drive the page. Set once the first dancer is on stage. */
-  var demo: (Stage & { runtime: MmdWorkerRuntime; show: Show; meter: FrameMeter }) | undefined;
+  var demo: (Stage & { readonly runtime: MmdWorkerRuntime; show: Show; meter: FrameMeter }) | undefined;
 }
 
 async function start(): Promise<void> {
   const stage = createStage(element("#view", HTMLCanvasElement));
   const { engine, scene } = stage;
-  const runtime = await MmdWorkerRuntime.create(scene, { threading: requestedThreading() });
-  runtime.onErrorObservable.add(showError);
-  const show = new Show(stage, yuremonoRunner(runtime));
+  const show = new Show(stage, requestedThreading());
+  show.onStart.add(() => {
+    const { onErrorObservable } = show.yuremono.runtime;
+    onErrorObservable.removeCallback(showError);
+    onErrorObservable.add(showError);
+  });
   const meter = new FrameMeter();
 
   /** Tells how a change ends, and puts the controls back if it fails. */
-  const follow = async (change: Promise<string | undefined>): Promise<void> => {
+  const follow = async (change: Promise<Report>): Promise<void> => {
     showProgress("Loading…");
-    await change.then((warning) => (warning ? showNotice("warning", warning) : clearNotice()), showError);
+    await change.then(showReport, showError);
     refreshControls();
     refreshTimeline();
   };
   const refreshControls = addSettingsControls(show, (wishes) => void follow(show.change(wishes, showProgress)));
   const refreshTimeline = addTimeline(show);
-  addFeatureRows(FEATURES, show, stage, runtime);
+  addFeatureRows(FEATURES, show, stage);
   addSpeedCard(show, meter);
-  showThreading(runtime);
 
   const { opening, spare } = builtInFiles();
   await show.open(opening, showProgress);
-  show.shelve(await findItems(spare, showProgress));
+  show.shelve(await findItems(spare, showProgress, new Report()));
   engine.runRenderLoop(() => {
     // In place of `runtime.register(scene)`, so that either runtime is timed in the same way.
     meter.run(show.runner, engine.getDeltaTime());
@@ -51,11 +53,18 @@ async function start(): Promise<void> {
     refreshTimeline();
   });
 
-  onFilesChosen((files) => follow(show.open(files, showProgress)));
+  onFilesChosen((files, report) => follow(show.open(files, showProgress, report)));
   refreshControls();
   clearNotice();
   element("#panel", HTMLElement).inert = false;
-  globalThis.demo = { ...stage, runtime, show, meter };
+  globalThis.demo = {
+    ...stage,
+    get runtime() {
+      return show.yuremono.runtime;
+    },
+    show,
+    meter,
+  };
 }
 
 start().catch(showError);

@@ -1,4 +1,5 @@
 import { type Control, create } from "./Control.js";
+import { touchTrack } from "./touchTrack.js";
 
 export function toggle(label: string, checked: boolean): Control<boolean> {
   const element = create("input", { type: "checkbox", role: "switch", ariaLabel: label, checked });
@@ -37,7 +38,7 @@ export function slider(label: string, { min, max, value, step = 1 }: Range): Set
   show(value);
   input.addEventListener("input", () => show(input.valueAsNumber));
   return {
-    element: create("div", { className: "slider" }, input, output),
+    element: create("div", { className: "slider" }, touchTrack(input), output),
     get value() {
       return input.valueAsNumber;
     },

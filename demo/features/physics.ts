@@ -1,12 +1,13 @@
 import { toggle } from "../controls/inputs.js";
-import type { Feature } from "./Feature.js";
+import type { Runner } from "../runtimes/Runner.js";
+import type { Attachment, Feature } from "./Feature.js";
+
+const attachTo = (runner: Runner): Attachment<boolean> => ({ set: (isOn) => runner.setPhysics(isOn) });
 
 export const physics: Feature<boolean> = {
   name: "Physics",
   description: "Hair and clothes swing",
   control: toggle("Physics", true),
-  attach: ({ models }) => ({
-    // A body that is switched off follows its bone.
-    set: (enabled) => models.forEach((model) => model.rigidBodyStates.fill(enabled ? 1 : 0)),
-  }),
+  attach: ({ runner }) => attachTo(runner),
+  attachToBullet: attachTo,
 };

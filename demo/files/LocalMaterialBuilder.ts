@@ -6,8 +6,11 @@ import type { Item } from "./findItems.js";
 import { findTexture } from "./findTexture.js";
 import { LARGEST_FILE } from "./limits.js";
 
+/** The textures that a model goes without, by the paths that it gives. */
+export type LostTextures = Readonly<Record<"missing" | "unreadable", string[]>>;
+
 class LocalTextureLoader extends MmdAsyncTextureLoader {
-  readonly missing = new Set<string>();
+  readonly lost: LostTextures = { missing: [], unreadable: [] };
   readonly #model: Item;
 
   constructor(model: Item) {
@@ -21,14 +24,14 @@ class LocalTextureLoader extends MmdAsyncTextureLoader {
     const [id, , path, ...rest] = request;
     // A number stands for one of MMD's own toon ramps, which babylon-mmd has built in.
     if (typeof path === "number") return super.loadTextureAsync(...request);
-    const image = findTexture(path, this.#model.file, this.#model.images);
+    const image = findTexture(path, this.#model.file, this.#model.batch.images);
     let texture: Texture | null = null;
     if (image && image.size <= LARGEST_FILE) {
       // Babylon shares textures by name: among the copies of one model, but not with another's namesake.
       const name = `${ObjectUniqueIdProvider.GetId(image)}/${image.name}`;
       texture = await this.loadTextureFromBufferAsync(id, name, image, ...rest);
     }
-    if (!texture) this.missing.add(path);
+    if (!texture) this.lost[image ? "unreadable" : "missing"].push(path);
     return texture;
   }
 }
@@ -42,8 +45,7 @@ export class LocalMaterialBuilder extends MmdStandardMaterialBuilder {
     this._textureLoader = new LocalTextureLoader(model);
   }
 
-  /** Those that are absent or cannot be decoded. */
-  get missingTextures(): string[] {
-    return [...this._textureLoader.missing];
+  get lostTextures(): LostTextures {
+    return this._textureLoader.lost;
   }
 }

@@ -1,3 +1,5 @@
+import { FileError } from "./FileError.js";
+
 const MEGABYTE = 2 ** 20;
 
 /** For all the zips that are opened together. A tab that holds much more is likely to be ended by its browser. */
@@ -10,7 +12,7 @@ export function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / MEGABYTE)} MB`;
 }
 
-export function checkSize({ name, size }: File): void {
-  if (size > LARGEST_FILE)
-    throw new Error(`“${name}” has ${megabytes(size)}, and the limit for one file is ${megabytes(LARGEST_FILE)}.`);
+export function checkSize(file: File): void {
+  if (file.size > LARGEST_FILE)
+    throw new FileError(file, `has ${megabytes(file.size)}, and the limit for one file is ${megabytes(LARGEST_FILE)}.`);
 }

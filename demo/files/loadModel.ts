@@ -6,11 +6,11 @@ import "babylon-mmd/esm/Loader/Optimized/bpmxLoader.js";
 import "babylon-mmd/esm/Loader/pmdLoader.js";
 import "babylon-mmd/esm/Loader/pmxLoader.js";
 import { RegisterDxBmpTextureLoader } from "babylon-mmd/esm/Loader/registerDxBmpTextureLoader.js";
+import { unreadable } from "./FileError.js";
 import type { Item } from "./findItems.js";
 import { checkSize } from "./limits.js";
-import { LocalMaterialBuilder } from "./LocalMaterialBuilder.js";
+import { LocalMaterialBuilder, type LostTextures } from "./LocalMaterialBuilder.js";
 import { extensionOf } from "./paths.js";
-import { unreadable } from "./unreadable.js";
 
 // Browsers ignore the alpha of a BMP file, and MMD does not.
 RegisterDxBmpTextureLoader();
@@ -18,7 +18,7 @@ RegisterDxBmpTextureLoader();
 export interface LoadedModel {
   /** Not yet in the scene. Its first mesh is the model's root. */
   readonly assets: AssetContainer;
-  readonly missingTextures: readonly string[];
+  readonly lostTextures: LostTextures;
 }
 
 /** @param onProgress Takes the share that is done. */
@@ -32,7 +32,7 @@ export async function loadModel(scene: Scene, item: Item, onProgress: (share: nu
       pluginOptions: { mmdmodel: { materialBuilder } },
       onProgress: ({ loaded, total }) => onProgress(loaded / (total || 1)),
     });
-    return { assets, missingTextures: materialBuilder.missingTextures };
+    return { assets, lostTextures: materialBuilder.lostTextures };
   } catch (cause) {
     throw unreadable(file, "model", cause);
   }

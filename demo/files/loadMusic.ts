@@ -1,4 +1,5 @@
 import { StreamAudioPlayer } from "babylon-mmd/esm/Runtime/Audio/streamAudioPlayer.js";
+import { FileError } from "./FileError.js";
 
 export interface Music {
   readonly player: StreamAudioPlayer;
@@ -20,5 +21,5 @@ export async function loadMusic(file: File): Promise<Music> {
   });
   if (player.duration > 0 && player.duration < Infinity) return { player, dispose };
   dispose();
-  throw new Error(`“${file.name}” cannot be played. Is it damaged, or of a kind that this browser does not know?`);
+  throw new FileError(file, "cannot be played. Is it damaged, or of a kind that this browser does not know?");
 }

@@ -11,6 +11,8 @@ export interface Runner<Model extends IMmdModel = IMmdModel> {
   readonly runtime: IMmdRuntime<Model>;
   /** Makes a dancing model of a mesh, and leaves the mesh fit to be taken over by another runtime. */
   createModel(root: Mesh, motion: MmdAnimation): Model;
+  /** Lets the bodies of the present models swing, or has them follow their bones, whatever the motion says. */
+  setPhysics(isOn: boolean): void;
   /** The milliseconds that a worker spent on the last frame. Undefined if there is no worker. */
   workerTime(): number | undefined;
 }

@@ -23,8 +23,6 @@ export async function bulletRunner(scene: Scene): Promise<Runner<MmdWasmModel>> 
   const copyOf = (motion: MmdAnimation): MmdWasmAnimation => {
     if (last?.motion === motion) return last.copy;
     last?.copy.dispose();
-    // Old motions load with their physics off, which would spare Bullet its work.
-    for (const track of [...motion.boneTracks, ...motion.movableBoneTracks]) track.physicsToggles.fill(1);
     last = { motion, copy: new MmdWasmAnimation(motion, wasm, scene) };
     return last.copy;
   };
@@ -37,6 +35,12 @@ export async function bulletRunner(scene: Scene): Promise<Runner<MmdWasmModel>> 
       const model = runtime.createMmdModel(root, options);
       model.setRuntimeAnimation(model.createRuntimeAnimation(copyOf(motion)));
       return model;
+    },
+    setPhysics(isOn) {
+      // The motion's switches overwrite the states in every frame. An old motion's all load as off.
+      for (const track of last ? [...last.copy.boneTracks, ...last.copy.movableBoneTracks] : [])
+        track.physicsToggles.fill(Number(isOn));
+      for (const model of runtime.models) model.rigidBodyStates.fill(Number(isOn));
     },
     workerTime: () => undefined,
   };

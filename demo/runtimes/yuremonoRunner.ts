@@ -1,7 +1,13 @@
-import type { MmdWorkerModel, MmdWorkerRuntime } from "yuremono";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { type MmdWorkerModel, MmdWorkerRuntime, type Threading } from "yuremono";
 import type { Runner } from "./Runner.js";
 
-export function yuremonoRunner(runtime: MmdWorkerRuntime): Runner<MmdWorkerModel> {
+export interface YuremonoRunner extends Runner<MmdWorkerModel> {
+  readonly runtime: MmdWorkerRuntime;
+}
+
+export async function yuremonoRunner(scene: Scene, threading: Threading | "auto"): Promise<YuremonoRunner> {
+  const runtime = await MmdWorkerRuntime.create(scene, { threading });
   return {
     runtime,
     createModel(root, motion) {
@@ -10,6 +16,7 @@ export function yuremonoRunner(runtime: MmdWorkerRuntime): Runner<MmdWorkerModel
       model.setRuntimeAnimation(model.createRuntimeAnimation(motion, undefined, { physicsSwitches: false }));
       return model;
     },
+    setPhysics: (isOn) => runtime.models.forEach((model) => model.rigidBodyStates.fill(Number(isOn))),
     // Inline, the solver's time is part of the main thread's.
     workerTime: () => (runtime.threading === "inline" ? undefined : runtime.statistics.solverTime),
   };

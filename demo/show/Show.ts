@@ -1,22 +1,25 @@
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
-import { findItems, type Item } from "../files/findItems.js";
+import type { Item } from "../files/findItems.js";
 import { pathOf } from "../files/paths.js";
 import type { Progress } from "../files/Progress.js";
-import type { Runner, RunnerName } from "../runtimes/Runner.js";
+import { Report } from "../files/Report.js";
+import type { Runner } from "../runtimes/Runner.js";
+import type { YuremonoRunner } from "../runtimes/yuremonoRunner.js";
 import type { Stage } from "../stage/createStage.js";
 import { frameDancers } from "../stage/createCamera.js";
 import { MotionCamera } from "../stage/MotionCamera.js";
+import { companionsOf } from "./casting.js";
 import { PLACES } from "./formation.js";
 import { ignoreInterruption, loopPlayback } from "./loopPlayback.js";
 import { type LoadedShow, disposeLoaded, loadShow } from "./loadShow.js";
+import { openFiles } from "./openFiles.js";
+import { reportChange } from "./reportChange.js";
 import type { ShowSettings } from "./ShowSettings.js";
-
-const DEFAULTS = { dancers: 1, runner: "yuremono" } as const;
 
 /**
  * Who is dancing, to what, and on which runtime. A change is made whole or not at all, and changes that overlap run
- * one after another. Each resolves with a warning, if there is something to warn of.
+ * one after another. Each resolves with what there is to tell of it.
  */
 export class Show {
   /** Tells before the models are destroyed, which every change does. Their meshes may stay. */
@@ -25,30 +28,35 @@ export class Show {
   readonly onStart = new Observable<ShowSettings>();
   readonly #stage: Stage;
   readonly #camera: MotionCamera;
-  readonly #runners: Partial<Record<RunnerName, Runner>>;
-  #runner: Runner;
+  readonly #defaults: Partial<ShowSettings>;
+  #bullet: Runner | undefined;
   #loaded: LoadedShow | undefined;
   #stopLooping: (() => void) | undefined;
   #library: readonly Item[] = [];
   #lastChange: Promise<unknown> = Promise.resolve();
 
-  constructor(stage: Stage, yuremono: Runner) {
+  /** Nothing can be read of a show until it has opened a model and a motion. */
+  constructor(stage: Stage, threading: ShowSettings["threading"]) {
     this.#stage = stage;
     this.#camera = new MotionCamera(stage.camera);
-    this.#runners = { yuremono };
-    this.#runner = yuremono;
+    this.#defaults = { dancers: 1, runner: "yuremono", threading };
+  }
+
+  get settings(): ShowSettings {
+    return this.#loaded!.settings;
+  }
+
+  /** It stays, without models, while babylon-mmd has the dancers. */
+  get yuremono(): YuremonoRunner {
+    return this.#loaded!.yuremono;
   }
 
   get runner(): Runner {
-    return this.#runner;
+    return this.settings.runner === "yuremono" ? this.yuremono : this.#bullet!;
   }
 
   get runtime(): IMmdRuntime {
-    return this.#runner.runtime;
-  }
-
-  get settings(): ShowSettings | undefined {
-    return this.#loaded?.settings;
+    return this.runner.runtime;
   }
 
   /** All that has been opened. */
@@ -56,27 +64,29 @@ export class Show {
     return this.#library;
   }
 
-  /** Puts on the largest file of each kind: a model's folder often holds its props too. The first call needs a motion. */
-  open(files: readonly File[], progress: Progress): Promise<string | undefined> {
+  /** Puts on the largest sound file of each kind: a model's folder often holds its props too. */
+  open(files: readonly File[], progress: Progress, report = new Report()): Promise<Report> {
     return this.#inTurn(async () => {
-      const items = await findItems(files, progress);
-      const largest = Object.fromEntries(items.toReversed().map((item) => [item.slot, item]));
-      const warning = await this.#change(largest, progress);
-      this.shelve(items);
-      return warning;
+      this.shelve(await openFiles(files, (cast) => this.#change(cast, progress, report), progress, report));
+      return report;
     });
   }
 
   /** Adds to the library. A file that is opened again takes the place of its old self. */
   shelve(items: readonly Item[]): void {
     const isReplaced = (old: Item): boolean =>
-      old !== this.settings?.[old.slot] &&
+      old !== this.settings[old.slot] &&
       items.some(({ slot, file }) => slot === old.slot && pathOf(file) === pathOf(old.file));
     this.#library = [...this.#library.filter((old) => !isReplaced(old)), ...items];
   }
 
-  change(wishes: Partial<ShowSettings>, progress: Progress): Promise<string | undefined> {
-    return this.#inTurn(() => this.#change(wishes, progress));
+  change(wishes: Partial<ShowSettings>, progress: Progress): Promise<Report> {
+    return this.#inTurn(async () => {
+      const report = new Report();
+      const companions = wishes.motion && companionsOf(wishes.motion, this.#library, this.settings);
+      await this.#change({ ...companions, ...wishes }, progress, report);
+      return report;
+    });
   }
 
   async play(): Promise<void> {
@@ -89,22 +99,23 @@ export class Show {
     return result;
   }
 
-  async #change(wishes: Partial<ShowSettings>, progress: Progress): Promise<string | undefined> {
+  async #change(wishes: Partial<ShowSettings>, progress: Progress, report: Report): Promise<void> {
     const last = this.#loaded;
-    const settings = { ...DEFAULTS, ...last?.settings, ...wishes } as ShowSettings;
-    const runner = await this.#loadRunner(settings.runner, progress);
+    const settings = { ...this.#defaults, ...last?.settings, ...wishes } as ShowSettings;
+    if (settings.runner === "babylon-mmd") this.#bullet ??= await this.#loadBullet(progress);
     const loaded = await loadShow(this.#stage.scene, settings, last, progress);
 
-    const { currentFrameTime, isAnimationPlaying } = this.runtime;
-    const lastRunner = this.#runner;
-    this.#stop();
+    const { currentFrameTime, isAnimationPlaying } = last ? this.runtime : loaded.yuremono.runtime;
+    if (last) this.#stop();
     try {
-      this.#start(loaded, runner);
+      this.#start(loaded);
     } catch (error) {
       this.#stop();
       disposeLoaded(loaded, last);
-      if (last) this.#start(last, lastRunner);
-      await this.#resume(currentFrameTime, isAnimationPlaying);
+      if (last) {
+        this.#start(last);
+        await this.#resume(currentFrameTime, isAnimationPlaying);
+      }
       throw error;
     }
     if (last) disposeLoaded(last, loaded);
@@ -114,14 +125,13 @@ export class Show {
 
     const restarts = wishes.model ?? wishes.motion ?? wishes.music;
     await (restarts ? this.#resume(0, true) : this.#resume(currentFrameTime, isAnimationPlaying));
-    return wishes.model && warningAbout(loaded);
+    reportChange(last?.settings, loaded, report);
   }
 
-  async #loadRunner(name: RunnerName, progress: Progress): Promise<Runner> {
-    if (this.#runners[name]) return this.#runners[name];
-    progress(`Loading ${name}`);
+  async #loadBullet(progress: Progress): Promise<Runner> {
+    progress("Loading babylon-mmd");
     const { bulletRunner } = await import("../runtimes/bulletRunner.js");
-    return (this.#runners[name] = await bulletRunner(this.#stage.scene));
+    return bulletRunner(this.#stage.scene);
   }
 
   #stop(): void {
@@ -133,9 +143,9 @@ export class Show {
     for (const dancer of this.#loaded?.dancers ?? []) dancer.stop();
   }
 
-  #start(loaded: LoadedShow, runner: Runner): void {
+  #start(loaded: LoadedShow): void {
     this.#loaded = loaded;
-    this.#runner = runner;
+    const { runner } = this;
     this.#stopLooping = loopPlayback(runner.runtime);
     for (const dancer of loaded.dancers) dancer.dance(runner, loaded.motion);
     if (loaded.camera) this.#camera.play(runner.runtime, loaded.camera);
@@ -145,15 +155,9 @@ export class Show {
 
   async #resume(frame: number, plays: boolean): Promise<void> {
     const { runtime, settings } = this;
-    if (settings) this.onStart.notifyObservers(settings);
+    this.onStart.notifyObservers(settings);
     await runtime.seekAnimation(frame, true);
     runtime.initializeAllMmdModelsPhysics(false);
     if (plays) await this.play();
   }
-}
-
-function warningAbout({ settings, missingTextures: [first, ...others] }: LoadedShow): string | undefined {
-  if (first === undefined) return undefined;
-  const more = others.length > 0 ? ` and ${others.length} more` : "";
-  return `“${settings.model.file.name}” came without its texture “${first}”${more}. Open its whole folder or zip.`;
 }

@@ -1,9 +1,11 @@
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
 import { loadModel } from "../files/loadModel.js";
+import type { LostTextures } from "../files/LocalMaterialBuilder.js";
 import { loadMotion } from "../files/loadMotion.js";
 import { loadMusic, type Music } from "../files/loadMusic.js";
 import type { Progress } from "../files/Progress.js";
+import { type YuremonoRunner, yuremonoRunner } from "../runtimes/yuremonoRunner.js";
 import { Dancer } from "./Dancer.js";
 import { PLACES } from "./formation.js";
 import type { ShowSettings } from "./ShowSettings.js";
@@ -11,8 +13,10 @@ import type { ShowSettings } from "./ShowSettings.js";
 /** A show's settings, with the files that they name loaded. */
 export interface LoadedShow {
   readonly settings: ShowSettings;
+  /** A runtime keeps its threading mode for life, so each new mode takes a new one. */
+  readonly yuremono: YuremonoRunner;
   readonly dancers: readonly Dancer[];
-  readonly missingTextures: readonly string[];
+  readonly lostTextures: LostTextures;
   readonly motion: MmdAnimation;
   readonly camera: MmdAnimation | undefined;
   readonly music: Music | undefined;
@@ -34,7 +38,7 @@ export async function loadShow(
   const camera = keeps("camera")?.camera ?? (settings.camera && (await loadMotion(scene, settings.camera.file)));
   const music = keeps("music")?.music ?? (settings.music && (await loadMusic(settings.music.file)));
   const dancers = keeps("model")?.dancers.slice(0, settings.dancers) ?? [];
-  let missingTextures = keeps("model")?.missingTextures ?? [];
+  let lostTextures = keeps("model")?.lostTextures ?? { missing: [], unreadable: [] };
 
   const task = `Loading ${settings.model.file.name}`;
   const kept = dancers.length;
@@ -44,20 +48,22 @@ export async function loadShow(
       tell(0);
       const loaded = await loadModel(scene, settings.model, tell);
       dancers.push(new Dancer(loaded.assets, PLACES[dancers.length]));
-      missingTextures = loaded.missingTextures;
+      lostTextures = loaded.lostTextures;
     }
+    const yuremono = keeps("threading")?.yuremono ?? (await yuremonoRunner(scene, settings.threading));
+    return { settings, yuremono, dancers, lostTextures, motion, camera, music };
   } catch (error) {
     disposeLoaded({ dancers, music }, last);
     throw error;
   }
-  return { settings, dancers, missingTextures, motion, camera, music };
 }
 
 /** Frees what a loaded show does not share with the one that stays. */
 export function disposeLoaded(
-  { dancers, music }: Pick<LoadedShow, "dancers" | "music">,
+  { dancers, music, yuremono }: Pick<LoadedShow, "dancers" | "music"> & Partial<LoadedShow>,
   staying: LoadedShow | undefined,
 ): void {
   for (const dancer of dancers) if (!staying?.dancers.includes(dancer)) dancer.dispose();
   if (music !== staying?.music) music?.dispose();
+  if (yuremono !== staying?.yuremono) yuremono?.runtime.dispose();
 }

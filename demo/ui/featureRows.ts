@@ -1,4 +1,3 @@
-import type { MmdWorkerRuntime } from "yuremono";
 import { messageOf } from "../../src/support/text.js";
 import { Row } from "../controls/Row.js";
 import type { Attachment, FeatureContext, Feature } from "../features/Feature.js";
@@ -6,21 +5,18 @@ import type { Show } from "../show/Show.js";
 import type { Stage } from "../stage/createStage.js";
 import { element } from "./element.js";
 
-/** Gives each feature a row, and attaches it to every set of dancers that dances on this runtime. */
-export function addFeatureRows(
-  features: readonly Feature[],
-  show: Show,
-  stage: Stage,
-  runtime: MmdWorkerRuntime,
-): void {
+/** Gives each feature a row, and attaches it to every set of dancers. */
+export function addFeatureRows(features: readonly Feature[], show: Show, stage: Stage): void {
   const rows = features.map((feature) => new FeatureRow(feature));
   element("#features", HTMLElement).append(...rows.map((row) => row.element));
   show.onStop.add(() => rows.toReversed().forEach((row) => row.detach()));
   show.onStart.add(() => {
-    const isOurs = show.runtime === runtime;
-    element("#features-note", HTMLElement).hidden = isOurs;
-    const context: FeatureContext = { stage, runtime, models: [...runtime.models], garments: new Set() };
-    if (isOurs) for (const row of rows) row.attach(context);
+    const { runner, yuremono } = show;
+    const { runtime } = yuremono;
+    element("#features-note", HTMLElement).hidden = runner === yuremono;
+    const context: FeatureContext = { stage, runner, runtime, models: [...runtime.models], garments: new Set() };
+    for (const row of rows)
+      row.attach((feature) => (runner === yuremono ? feature.attach(context) : feature.attachToBullet?.(runner)));
   });
 }
 
@@ -32,14 +28,16 @@ class FeatureRow extends Row {
     super(feature.name, feature.description, feature.control);
     this.#feature = feature;
     this.element.addEventListener("input", () => this.#apply());
+    feature.follows?.element.addEventListener("input", () => this.#attachment && this.#apply());
   }
 
-  attach(context: FeatureContext): void {
+  attach(connect: (feature: Feature) => Attachment<unknown> | undefined): void {
     try {
-      this.#attachment = this.#feature.attach(context);
+      this.#attachment = connect(this.#feature);
     } catch (error) {
       return this.explain("Not with this model", messageOf(error));
     }
+    if (!this.#attachment) return;
     this.element.disabled = false;
     if (this.#feature.control.value !== undefined) this.#apply();
   }

@@ -8,6 +8,7 @@ import { PLACES } from "../show/formation.js";
 import type { ShowSettings } from "../show/ShowSettings.js";
 import type { Show } from "../show/Show.js";
 import { element } from "./element.js";
+import { addThreadingButtons } from "./threading.js";
 
 /** `empty` is the choice of no file, where there is such a choice. */
 const MENUS: Record<Slot, { label: string; empty?: string }> = {
@@ -20,7 +21,7 @@ const MENUS: Record<Slot, { label: string; empty?: string }> = {
 
 type Request = (wishes: Partial<ShowSettings>) => void;
 
-/** Adds the controls for files, dancers and runtime. Returns a function that sets them to what is playing. */
+/** Adds the controls for files, dancers, runtime and threading. Returns a function that sets them to what is playing. */
 export function addSettingsControls(show: Show, request: Request): () => void {
   const runner = choice("Runtime", RUNNER_NAMES, "yuremono");
   runner.element.addEventListener("change", () => request({ runner: runner.value }));
@@ -29,10 +30,14 @@ export function addSettingsControls(show: Show, request: Request): () => void {
   element("#runner", HTMLElement).append(runner.element);
   element("#dancers", HTMLElement).append(new Row("Dancers", "", dancers).element);
   const menus = SLOTS.map((slot) => addMenu(slot, request));
+  const refreshThreading = addThreadingButtons(show, (threading) => request({ threading }));
+  const freeCamera = element("#free-camera", HTMLButtonElement);
+  freeCamera.addEventListener("click", () => request({ camera: undefined }));
 
   return () => {
     const { settings, library } = show;
-    if (!settings) return;
+    refreshThreading();
+    freeCamera.hidden = !settings.camera;
     runner.value = settings.runner;
     dancers.value = settings.dancers;
     for (const refresh of menus) refresh(settings, library);

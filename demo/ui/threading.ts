@@ -1,4 +1,6 @@
-import type { MmdWorkerRuntime, Threading } from "yuremono";
+import type { Threading } from "yuremono";
+import { create } from "../controls/Control.js";
+import type { Show } from "../show/Show.js";
 import { element } from "./element.js";
 
 const MODES: readonly Threading[] = ["shared", "transfer", "inline"];
@@ -8,14 +10,22 @@ export function requestedThreading(): Threading | "auto" {
   return (new URLSearchParams(location.search).get("threading") ?? "auto") as Threading | "auto";
 }
 
-/** Marks the mode in use among links to the others, and says why `auto` fell back, if it did. */
-export function showThreading({ threading, fallbackReason }: MmdWorkerRuntime): void {
-  for (const mode of MODES) {
-    const link = document.createElement("a");
-    link.textContent = mode;
-    if (mode === threading) link.setAttribute("aria-current", "true");
-    else if (mode !== "shared" || crossOriginIsolated) link.href = `?threading=${mode}`;
-    element("#threading", HTMLElement).append(link);
-  }
-  element("#fallback-reason", HTMLElement).textContent = fallbackReason;
+/** Adds a button for each mode. Returns a function that marks the one in use, and says why `auto` fell back. */
+export function addThreadingButtons(show: Show, request: (threading: Threading) => void): () => void {
+  const buttons = MODES.map((mode) => {
+    const disabled = mode === "shared" && !crossOriginIsolated;
+    return create("button", { type: "button", disabled, onclick: () => request(mode) }, mode);
+  });
+  element("#threading", HTMLElement).append(...buttons);
+
+  return () => {
+    const { threading, fallbackReason } = show.yuremono.runtime;
+    buttons.forEach((button, i) => (button.ariaCurrent = MODES[i] === threading ? "true" : null));
+    // Why a page cannot have shared memory stays true in every mode, though only `auto` tells it.
+    if (fallbackReason || crossOriginIsolated) element("#fallback-reason", HTMLElement).textContent = fallbackReason;
+    if (show.settings.threading === requestedThreading()) return;
+    const url = new URL(location.href);
+    url.searchParams.set("threading", show.settings.threading);
+    history.replaceState(null, "", url);
+  };
 }

@@ -1,4 +1,5 @@
 import { moveSlider } from "../controls/inputs.js";
+import { touchTrack } from "../controls/touchTrack.js";
 import { ignoreInterruption } from "../show/loopPlayback.js";
 import type { Show } from "../show/Show.js";
 import { element } from "./element.js";
@@ -38,16 +39,21 @@ export function addTimeline(show: Show): () => void {
     else play();
     refresh();
   });
-  slider.addEventListener("pointerdown", () => {
-    resumes = show.runtime.isAnimationPlaying;
-    if (resumes) show.runtime.pauseAnimation();
-  });
-  for (const type of ["pointerup", "pointercancel"])
+  const hold = (): void => {
+    if (!show.runtime.isAnimationPlaying) return;
+    resumes = true;
+    show.runtime.pauseAnimation();
+  };
+  touchTrack(slider);
+  slider.addEventListener("pointerdown", hold);
+  for (const type of ["pointerup", "pointercancel", "change"])
     addEventListener(type, () => {
       if (resumes) play();
       resumes = false;
     });
   slider.addEventListener("input", () => {
+    // A finger holds the thumb only once it drags.
+    hold();
     show.runtime.seekAnimation(slider.valueAsNumber, true).catch(ignoreInterruption).then(refresh, showError);
   });
   return refresh;

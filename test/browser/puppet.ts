@@ -7,7 +7,9 @@ import { MmdStandardMaterialBuilder } from "babylon-mmd/esm/Loader/mmdStandardMa
 import { BpmxConverter } from "babylon-mmd/esm/Loader/Optimized/bpmxConverter.js";
 import { createHeadless } from "../../scenes/harness/headless.js";
 import { writeBmp } from "../../scenes/formats/writeBmp.js";
+import { encodeShiftJis } from "../../scenes/formats/shiftJis.js";
 import { writePmx, writeVmd } from "../../scenes/index.js";
+import { POSE_TEXT } from "../demo/support.js";
 import { windowsZip } from "../demo/zips.js";
 
 export const TEXTURE_SIZE = [4, 2];
@@ -32,6 +34,16 @@ const motion = writeVmd({
     { bone: "センター", frame: SLIDE.frames, position: [SLIDE.distance, 0, 0] },
   ],
 });
+
+/** Tilts the built-in character's head, and has physics on in a key for each bone of a twin tail. */
+const hairKeys = [
+  { bone: "頭", frame: 0, rotation: [0, 0, 0.28, 0.96] },
+  ...[1, 2, 3].flatMap((link) => [
+    { bone: `左テール${link}`, frame: 0 },
+    // The loader drops a track that never moves.
+    { bone: `左テール${link}`, frame: 300, position: [0, 0.001, 0] },
+  ]),
+];
 
 /** Silence, as 8-bit mono PCM. */
 function wav(seconds) {
@@ -91,6 +103,9 @@ export async function writePuppetFiles(scratch) {
     cutModel: write("cut.pmx", model.subarray(0, model.length - 40)),
     cutMotion: write("cut &amp; run.vmd", motion.subarray(0, 100)),
     cameraMotion: write("camera.vmd", writeVmd({ cameraKeys: [{ frame: 0 }, { frame: 30, distance: -20 }] })),
+    hairKeys: write("hair.vmd", writeVmd({ boneKeys: hairKeys })),
+    pose: write("立ち.vpd", Uint8Array.from(encodeShiftJis(POSE_TEXT))),
+    badTexture: write("壊れた/からだ.bmp", "Not an image."),
     text: write("readme.txt", "Not a model."),
   };
 }

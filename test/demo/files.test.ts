@@ -3,16 +3,19 @@ import { writeVmd } from "../../scenes/index.js";
 import { findItems } from "../../demo/files/findItems.js";
 import { findTexture } from "../../demo/files/findTexture.js";
 import { LARGEST_FILE, ZIP_LIMITS } from "../../demo/files/limits.js";
-import { pathOf, withPath } from "../../demo/files/paths.js";
-import { windowsZip, zip } from "./zips.js";
+import { pathOf } from "../../demo/files/paths.js";
+import { Report } from "../../demo/files/Report.js";
+import { CAMERA, DANCE, LIPS, file, listed } from "./support.js";
+import { encodeGbk, windowsZip, zip } from "./zips.js";
 
-const file = (path, data = "") => withPath(new Blob([data]), path);
-const open = (...files) => findItems(files, () => {});
-const listed = (items) => items.map(({ slot, file }) => `${slot} ${pathOf(file)}`);
+const open = (...files) => findItems(files, () => {}, new Report());
 
-const DANCE = { boneKeys: [{ bone: "センター", frame: 0 }] };
-const CAMERA = { cameraKeys: [{ frame: 0 }] };
-const LIPS = { morphKeys: [{ morph: "あ", frame: 0, weight: 1 }] };
+/** What is said of files among which there is nothing to play. */
+async function refusal(...files) {
+  const report = new Report();
+  expect(await findItems(files, () => {}, report)).toEqual([]);
+  return report.text;
+}
 
 /** A zip of one model, whose headers claim this size for it. */
 async function zipClaiming(size, data) {
@@ -43,15 +46,15 @@ describe("opening loose files", () => {
   });
 
   it.each([
-    ["readme.txt", /no model/],
-    ["skin.png", /together with their model/],
-    ["miku.RAR", /“miku.RAR” is not a zip/],
-    ["._miku.pmx", /no model/],
-  ])("says what to do about %s alone", (name, message) => expect(open(file(name))).rejects.toThrow(message));
+    ["readme.txt", /“readme.txt”: not a model/],
+    ["skin.png", /“skin.png”: .*together with their model/],
+    ["miku.RAR", /“miku.RAR”: .*only zips open/],
+    ["._miku.pmx", /^$/],
+  ])("says what to do about %s alone", async (name, message) => expect(await refusal(file(name))).toMatch(message));
 
   it("refuses a motion past the size limit without reading it", async () => {
     const huge = { name: "a.vmd", size: LARGEST_FILE + 1 };
-    await expect(open(huge)).rejects.toThrow("“a.vmd” has 257 MB, and the limit for one file is 256 MB.");
+    expect(await refusal(huge)).toBe("“a.vmd” has 257 MB, and the limit for one file is 256 MB.");
   });
 });
 
@@ -75,21 +78,48 @@ describe("opening a zip", () => {
   ])("finds the model and its texture in one with %s", async (_, pack) => {
     const items = await open(file("a.zip", await pack()));
     expect(listed(items)).toEqual(["model a.zip/表ソ/ミク.pmx"]);
-    const [{ file: model, images }] = items;
+    const [{ file: model, batch }] = items;
     expect(await model.text()).toBe("model");
-    expect(await findTexture("Tex\\からだ.PNG", model, images).text()).toBe("image");
+    expect(await findTexture("Tex\\からだ.PNG", model, batch.images).text()).toBe("image");
   });
+
+  it.each([
+    ["Chinese names in GBK", "神里绫华/神里绫华.pmx", "神里绫华/贴图/脸.png", encodeGbk],
+    // The bytes of 头 in GBK are also sound UTF-8.
+    ["a GBK name that could be UTF-8", "甘雨.pmx", "头.png", encodeGbk],
+    ["one short name in GBK", "model.pmx", "脸.png", encodeGbk],
+    ["one short name in Shift-JIS", "model.pmx", "顔.png", undefined],
+    ["half-width kana in Shift-JIS", "ﾐｸ.pmx", "ﾃｸｽﾁｬ/ｽｶｰﾄ.png", undefined],
+  ])("reads %s", async (_, model, texture, encode) => {
+    const [item] = await open(file("a.zip", await windowsZip({ [model]: "", [texture]: "" }, encode)));
+    expect([item.file, ...item.batch.images].map(pathOf)).toEqual([`a.zip/${model}`, `a.zip/${texture}`]);
+  });
+
+  it.each([
+    ["Japanese names", CONTENTS, "tex\\からだ.png"],
+    ["one name that could be UTF-8", { "model.pmx": "model", "头.png": "image" }, "头.png"],
+  ])(
+    "finds the texture that a model asks for in a GBK zip that shows its encoding badly: %s",
+    async (_, contents, path) => {
+      const [{ file: model, batch }] = await open(file("a.zip", await windowsZip(contents, encodeGbk)));
+      expect(await findTexture(path, model, batch.images)?.text()).toBe("image");
+    },
+  );
 
   it("gives each of several models its own texture, in a zip within it too", async () => {
     const inner = await zip({ "b.pmx": "b", "skin.png": "b's" });
     const items = await open(file("all.zip", await zip({ "a.pmx": "aa", "skin.png": "a's", "b.zip": inner })));
-    const skins = items.map(({ file, images }) => findTexture("skin.png", file, images).text());
+    const skins = items.map(({ file, batch }) => findTexture("skin.png", file, batch.images).text());
     expect(await Promise.all(skins)).toEqual(["a's", "b's"]);
   });
 
   it("tells its progress by bytes", async () => {
     const told = [];
-    await findItems([file("a.zip", await zip({ "a.pmx": "123", "b.png": "4" }))], (...step) => told.push(step));
+    await findItems(
+      [file("a.zip", await zip({ "a.pmx": "123", "b.png": "4" }))],
+      (...step) => told.push(step),
+      new Report(),
+    );
     expect(told).toEqual([
       ["Unpacking a.zip", 0],
       ["Unpacking a.zip", 0.75],
@@ -105,24 +135,24 @@ describe("opening a zip", () => {
         const bytes = Buffer.from(await zip(CONTENTS, { level: 0 }));
         return bytes.fill(0, bytes.indexOf("model"), bytes.indexOf("model") + 1);
       },
-      /“a.zip” cannot be read as a zip/,
+      /“ミク.pmx” cannot be unpacked. Is “a.zip” damaged/,
     ],
     ["has a password", () => zip(CONTENTS, { password: "39", zipCrypto: true }), /“a.zip” needs a password/],
     ["would unpack to too much", () => zipClaiming(ZIP_LIMITS.bytes + 1, "model"), /limit of 1024 MB/],
-    ["holds more than it says", () => zipClaiming(10, Buffer.alloc(1e6)), /“a.zip” cannot be read as a zip/],
+    ["holds more than it says", () => zipClaiming(10, Buffer.alloc(1e6)), /“a.pmx” cannot be unpacked/],
     [
       "nests too deep",
       async () => zip({ "b.zip": await zip({ "c.zip": await zip(CONTENTS) }) }),
       /“c.zip” lies inside/,
     ],
   ])("refuses one that %s", async (_, pack, message) => {
-    await expect(open(file("a.zip", await pack()))).rejects.toThrow(message);
+    expect(await refusal(file("a.zip", await pack()))).toMatch(message);
   });
 
   it("counts the entries of all zips against one limit", async () => {
     const hundred = await zip(Object.fromEntries(Array.from({ length: 100 }, (_, i) => [`${i}.txt`, ""])));
     const zips = Array.from({ length: ZIP_LIMITS.entries / 100 + 1 }, (_, i) => file(`${i}.zip`, hundred));
-    await expect(open(...zips)).rejects.toThrow("“100.zip” goes past the limit of 10000 zipped files");
+    expect(await refusal(...zips)).toContain("“100.zip” goes past the limit of 10000 zipped files");
   });
 });
 

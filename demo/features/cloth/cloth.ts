@@ -1,6 +1,7 @@
 import type { MmdWorkerModel } from "yuremono";
 import { Garment, type GarmentOptions } from "yuremono/cloth";
 import type { Feature } from "../Feature.js";
+import { physics } from "../physics.js";
 import { Highlight } from "./Highlight.js";
 import { type Outfit, OutfitControl } from "./OutfitControl.js";
 import { type Piece, Wardrobe } from "./Wardrobe.js";
@@ -28,6 +29,7 @@ export const cloth: Feature<Outfit> = {
   name: "Cloth",
   description: "Simulated vertex by vertex",
   control,
+  follows: physics.control,
   attach({ models, garments, stage }) {
     const { header, meshes } = models[0].mesh.metadata;
     const wardrobe = new Wardrobe(models[0]);
@@ -58,7 +60,7 @@ export const cloth: Feature<Outfit> = {
 
     return {
       set(outfit) {
-        isOn = outfit.look !== "As rigged";
+        isOn = physics.control.value && outfit.look !== "As rigged";
         if (!isOn) return;
         undress();
         for (const model of models)

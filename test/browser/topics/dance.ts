@@ -15,7 +15,7 @@ export function testDance(visit) {
     await tab.takeClock();
   });
 
-  it("holds the hair still while physics is switched off", async () => {
+  it("holds the hair and the cape still while physics is switched off", async () => {
     const bends = async () => {
       await seek(tab, 60);
       const samples = [];
@@ -24,6 +24,7 @@ export function testDance(visit) {
     };
     await tab.setSwitch("Physics", false);
     expect(Math.max(...(await bends()))).toBeLessThan(0.1);
+    expect(await capeSwing(tab)).toBeLessThan(0.001);
     await tab.setSwitch("Physics", true);
     const swinging = await bends();
     expect(Math.max(...swinging) - Math.min(...swinging)).toBeGreaterThan(5);

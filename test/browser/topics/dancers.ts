@@ -30,6 +30,23 @@ export function testDancers(visit, itOnce) {
     expect(await capeSwing(tab)).toBeGreaterThan(0.5);
   });
 
+  itOnce("keeps physics off under babylon-mmd, where the switch works too, also against a motion's keys", async () => {
+    const bendAfter = async (frames) => {
+      await tab.step(frames);
+      return hairBend(tab);
+    };
+    await tab.setSwitch("Physics", false);
+    await tab.choose("Runtime", "babylon-mmd");
+    expect(await bendAfter(30)).toBeLessThan(0.1);
+    await tab.drop(visit.files.hairKeys);
+    expect(await bendAfter(30)).toBeLessThan(0.1);
+    await tab.setSwitch("Physics", true);
+    expect(await bendAfter(30)).toBeGreaterThan(1);
+    await tab.choose("Runtime", "yuremono");
+    await tab.select("motion", "Yure's dance.vmd");
+    await tab.page.getByRole("button", { name: "Pause" }).click();
+  });
+
   itOnce("adds a dancer in step with the first, and leaves nothing of her behind", async () => {
     const counts = () =>
       tab.page.evaluate(() => ["meshes", "materials", "textures"].map((list) => demo.scene[list].length));

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { beforeAll, expect, it } from "vitest";
+import { POSE_SHIFT } from "../../demo/support.js";
 import { MUSIC_SECONDS, SLIDE, TEXTURE_SIZE } from "../puppet.js";
-import { capeSwing, contents, hairBend, seek, textureSize } from "../readings.js";
+import { SLOWLY, capeSwing, contents, hairBend, seek, textureSize } from "../readings.js";
 
 /** Models, motions and music that are dropped or picked, sound and broken. */
 export function testFiles(visit, itOnce) {
@@ -10,10 +11,12 @@ export function testFiles(visit, itOnce) {
 
   it.each([
     ["a model that is cut short", ["cutModel"], /^“cut\.pmx” cannot be read as a model/],
-    ["a good model with a broken motion", ["folder", "cutMotion"], /^“cut &amp; run\.vmd” cannot be read/],
-    ["a good motion with a broken model", ["motion", "cutModel"], /^“cut\.pmx” cannot be read/],
-    ["a good model with broken music", ["folder", "badMusic"], /^“noise\.mp3” cannot be played/],
-    ["a text file", ["text"], /no model .* or motion/],
+    [
+      "a broken motion and broken music",
+      ["cutMotion", "badMusic"],
+      /^“cut &amp; run\.vmd” cannot .*“noise\.mp3” cannot/,
+    ],
+    ["a text file", ["text"], /no model .* or music.*“readme\.txt”/],
   ])("says what is wrong with %s, and leaves the scene as it was", async (_, dropped, message) => {
     await seek(tab, 100);
     const before = await contents(tab);
@@ -82,19 +85,34 @@ export function testFiles(visit, itOnce) {
 
   it("opens a zip from Japanese Windows, and offers its other model in the menu", async () => {
     await tab.drop(files.zip);
-    expect(await tab.text("#notice")).toBe("");
+    expect(await tab.text("#notice")).toBe("Also in the menus under Files: “小物.pmx”.");
     expect(await contents(tab)).toMatchObject({ names: ["人形.pmx", "横歩き.vmd"], skeletons: [1] });
     expect(await textureSize(tab)).toMatchObject({ width: TEXTURE_SIZE[0], height: TEXTURE_SIZE[1] });
     await tab.select("model", "小物.pmx");
     expect(await contents(tab)).toMatchObject({ models: 1, skeletons: [2] });
   });
 
-  itOnce("looks through a dropped camera motion, until the free camera is chosen", async () => {
+  itOnce("puts on the good model of a drop, and names each bad file in a warning", async () => {
+    await tab.drop(files.model, files.badTexture, files.cutModel, files.cutMotion, files.badMusic, files.text);
+    expect(await contents(tab)).toMatchObject({ names: ["人形.PMX", "横歩き.vmd"], skeletons: [1] });
+    const warning = await tab.text("#notice[data-kind=warning]");
+    for (const name of ["cut.pmx", "cut &amp; run.vmd", "noise.mp3", "readme.txt"])
+      expect(warning).toContain(`“${name}”`);
+    expect(warning).toMatch(/からだ\.bmp”: damaged/);
+    expect(await tab.page.locator("#menus option").allTextContents()).not.toContain("cut.pmx");
+    // Chromium's own complaints of the two files that it could not decode.
+    tab.errors = tab.errors.filter((error) => !/texture|image|ERR_REQUEST_RANGE/i.test(error));
+  });
+
+  itOnce("looks through a dropped camera motion, says so, and gives the view back at a button", async () => {
     const camera = () => tab.page.evaluate(() => demo.scene.activeCamera.distance ?? demo.scene.activeCamera.name);
+    const button = tab.page.getByRole("button", { name: "Free camera" });
     await tab.drop(files.cameraMotion);
+    expect(await tab.text("#notice")).toMatch(/“camera\.vmd” has taken the view.*“Free camera”/);
     await seek(tab, 30);
     expect(await camera()).toBeCloseTo(-20);
-    await tab.select("camera", "Free");
+    await button.click();
+    await button.waitFor({ state: "hidden" });
     expect(await camera()).toBe("camera");
   });
 
@@ -109,5 +127,49 @@ export function testFiles(visit, itOnce) {
     }
     await tab.select("music", "None");
     expect(await contents(tab)).toMatchObject({ duration: SLIDE.frames });
+  });
+
+  itOnce("keeps the opened files, the frame and the switches when the threading mode changes", async () => {
+    await tab.drop(files.music);
+    await tab.page.getByRole("button", { name: "Pause" }).click();
+    await tab.setSwitch("Floor", false);
+    await seek(tab, 12);
+    const before = await contents(tab);
+    for (const [mode, workers] of [
+      ["inline", 0],
+      ["transfer", 1],
+    ]) {
+      await (await tab.control("button", mode)).click();
+      await tab.page.locator("#threading [aria-current]", { hasText: mode }).waitFor();
+      expect(await contents(tab)).toEqual(before);
+      expect(await tab.page.evaluate(() => [demo.runtime.threading, demo.runtime.physics.groundHeight])).toEqual([
+        mode,
+        null,
+      ]);
+      expect(tab.page.url()).toContain(`?threading=${mode}`);
+      await expect.poll(() => tab.page.workers().length, SLOWLY).toBe(workers);
+    }
+  });
+
+  itOnce("takes the last dance's music, camera and lip sync off for one from the menu, and says so", async () => {
+    await tab.drop(files.cameraMotion, files.face);
+    await tab.select("motion", "Yure's dance.vmd");
+    expect(await tab.text("#notice")).toMatch(
+      /without the music “曲\.WAV” and the camera “camera\.vmd” and the lip sync/,
+    );
+    const { audioPlayer, camera } = await tab.page.evaluate(() => ({
+      audioPlayer: demo.runtime.audioPlayer,
+      camera: demo.scene.activeCamera.name,
+    }));
+    expect([audioPlayer, camera]).toEqual([null, "camera"]);
+  });
+
+  itOnce("holds a dropped VPD pose on either runtime", async () => {
+    await tab.drop(files.pose);
+    for (const runtime of ["babylon-mmd", "yuremono"]) {
+      await tab.choose("Runtime", runtime);
+      await tab.step(3);
+      expect((await tab.boneMatrix("センター"))[12]).toBeCloseTo(POSE_SHIFT);
+    }
   });
 }

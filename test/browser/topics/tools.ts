@@ -1,4 +1,4 @@
-import { beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { SLOWLY, contents, frameTime } from "../readings.js";
 
 const TAIL = "左テール3";
@@ -115,6 +115,49 @@ export function testTools(visit) {
     await tab.page.getByRole("slider", { name: "Timeline" }).fill("330");
     expect(await frameTime(tab)).toBe(330);
     expect(await tab.text("#elapsed")).toBe("0:11");
+  });
+
+  describe("on a touch screen", () => {
+    let session, finger;
+    beforeAll(async () => {
+      session = await tab.page.context().newCDPSession(tab.page);
+      await session.send("Emulation.setTouchEmulationEnabled", { enabled: true });
+      finger = await tab.pointer("a finger");
+    });
+    afterAll(async () => {
+      await session.send("Emulation.setTouchEmulationEnabled", { enabled: false });
+      await (await tab.control("slider", "Wind")).fill("1");
+    });
+
+    /** Lands at a share of a slider's length, and moves by these pixels. */
+    async function swipe(slider, share, right, down) {
+      await slider.evaluate((element) => element.scrollIntoView({ block: "center" }));
+      const { x, y, width, height } = await slider.boundingBox();
+      const start = [x + share * width, y + height / 2];
+      await finger.down(...start);
+      for (const part of [0.1, 0.5, 1]) await finger.move(start[0] + part * right, start[1] + part * down);
+      await finger.up();
+    }
+
+    it("moves a slider for a sideways drag and for a tap", async () => {
+      const wind = await tab.control("slider", "Wind");
+      await swipe(wind, 0.2, 200, 5);
+      await expect.poll(() => wind.inputValue(), SLOWLY).toBe("8");
+      await swipe(wind, 0.01, 0, 0);
+      await expect.poll(() => tab.page.evaluate(() => demo.runtime.physics.wind), SLOWLY).toBeNull();
+      await swipe(tab.page.getByRole("slider", { name: "Timeline" }), 0.5, -200, 0);
+      await expect.poll(() => frameTime(tab), SLOWLY).toBe(0);
+    });
+
+    it.each(["Wind", "Dancers"])("only scrolls when a scroll starts on %s", async (name) => {
+      const slider = await tab.control("slider", name);
+      const value = await slider.inputValue();
+      await slider.evaluate((element) => element.scrollIntoView({ block: "center" }));
+      const { y } = await slider.boundingBox();
+      await swipe(slider, 0.9, 3, -60);
+      await expect.poll(async () => (await slider.boundingBox()).y, SLOWLY).toBeLessThan(y - 20);
+      expect(await slider.inputValue()).toBe(value);
+    });
   });
 
   it("makes cloth of a material that is ticked", async () => {
