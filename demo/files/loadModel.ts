@@ -1,4 +1,5 @@
 import type { AssetContainer } from "@babylonjs/core/assetContainer.js";
+import { EngineStore } from "@babylonjs/core/Engines/engineStore.js";
 import { LoadAssetContainerAsync } from "@babylonjs/core/Loading/sceneLoader.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import "babylon-mmd/esm/Loader/mmdOutlineRenderer.js";
@@ -14,6 +15,8 @@ import { extensionOf } from "./paths.js";
 
 // Browsers ignore the alpha of a BMP file, and MMD does not.
 RegisterDxBmpTextureLoader();
+// With a stand-in, a damaged image fails a second time, which babylon-mmd's loader does not expect.
+EngineStore.UseFallbackTexture = false;
 
 export interface LoadedModel {
   /** Not yet in the scene. Its first mesh is the model's root. */

@@ -37,6 +37,8 @@ export class Dancer {
     if (!this.#role) return;
     const { runner, model } = this.#role;
     this.#role = undefined;
+    // A runtime would keep this motion's length for a pose, which has none.
+    model.setRuntimeAnimation(null);
     model.morph.resetMorphWeights();
     model.morph.update();
     runner.runtime.destroyMmdModel(model);

@@ -100,8 +100,6 @@ export function testFiles(visit, itOnce) {
       expect(warning).toContain(`“${name}”`);
     expect(warning).toMatch(/からだ\.bmp”: damaged/);
     expect(await tab.page.locator("#menus option").allTextContents()).not.toContain("cut.pmx");
-    // Chromium's own complaints of the two files that it could not decode.
-    tab.errors = tab.errors.filter((error) => !/texture|image|ERR_REQUEST_RANGE/i.test(error));
   });
 
   itOnce("looks through a dropped camera motion, says so, and gives the view back at a button", async () => {
@@ -170,6 +168,7 @@ export function testFiles(visit, itOnce) {
       await tab.choose("Runtime", runtime);
       await tab.step(3);
       expect((await tab.boneMatrix("センター"))[12]).toBeCloseTo(POSE_SHIFT);
+      expect(await contents(tab)).toMatchObject({ duration: 0 });
     }
   });
 }
