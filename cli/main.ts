@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // `npx yuremono`. Nothing that is imported statically here may need Babylon.
 import { readFileSync } from "node:fs";
+import { OLDEST_PEERS, type Peer, checkPeerVersion } from "../src/babylon/versions.js";
 import { messageOf, quote } from "../src/support/text.js";
 import { readModel, readMotion } from "./files/inputs.js";
 import { checkOutput } from "./files/output.js";
@@ -27,6 +28,10 @@ async function preparePeers(): Promise<void> {
   if (missing.length > 0) {
     const packages = missing.map(([name, range]) => quote(`${name}@${range}`));
     throw new Error(`Peer dependencies are missing. Run: npm install ${packages.join(" ")}`);
+  }
+  for (const peer of Object.keys(OLDEST_PEERS) as Peer[]) {
+    const text = readFileSync(new URL(import.meta.resolve(`${peer}/package.json`)), "utf8");
+    checkPeerVersion(peer, (JSON.parse(text) as { version: string }).version);
   }
   await import("../src/entries/register.js");
 }

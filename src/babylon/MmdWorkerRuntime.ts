@@ -20,6 +20,7 @@ import { BabylonPhysicsSettings } from "./BabylonPhysicsSettings.js";
 import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
 import { PlayerSoundtrack } from "./PlayerSoundtrack.js";
 import { type Subscription, unsubscribe } from "./Subscription.js";
+import { OLDEST_PEERS } from "./versions.js";
 
 /** What Babylon and its physics engines take every frame for under `scene.useConstantAnimationDeltaTime` (ms). */
 const CONSTANT_DELTA_TIME = 16;
@@ -335,6 +336,7 @@ async function loadModelClass(): Promise<typeof MmdWorkerModel> {
     return (await import("./model/MmdWorkerModel.js")).MmdWorkerModel;
   } catch (cause) {
     const hint = nodeBuiltins() ? " Install it, and start Node with --import yuremono/register." : "";
-    throw new Error(`yuremono could not load babylon-mmd.${hint} (${messageOf(cause)})`, { cause });
+    const needs = `It needs version ${OLDEST_PEERS["babylon-mmd"]} or later.`;
+    throw new Error(`yuremono could not load babylon-mmd. ${needs}${hint} (${messageOf(cause)})`, { cause });
   }
 }

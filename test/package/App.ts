@@ -11,9 +11,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import ts from "typescript";
 
 export const checkout = fileURLToPath(new URL("../..", import.meta.url));
 export const manifest = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
@@ -22,6 +23,17 @@ export const manifest = JSON.parse(readFileSync(join(checkout, "package.json"), 
 export const entries = Object.keys(manifest.exports)
   .filter((path) => !/\.\w+$|register/.test(path))
   .map((path) => manifest.name + path.slice(1));
+
+const STRICT = {
+  strict: true,
+  exactOptionalPropertyTypes: true,
+  target: "ES2022",
+  lib: ["ES2022", "DOM"],
+  // An app for the browser has no Node types.
+  types: [],
+  moduleDetection: "force",
+};
+export const BUNDLER = { module: "ESNext", moduleResolution: "Bundler" };
 
 /** A copy of ./app outside the checkout, with the package's tarball installed and no registry asked. */
 export class App {
@@ -33,6 +45,17 @@ export class App {
     cpSync(join(checkout, "test/package/app"), app.root, { recursive: true });
     await app.#pack();
     await app.#unpack();
+    return app;
+  }
+
+  /** A copy in which npm has installed the tarball beside these versions, by package. That asks the registry. */
+  static async installBeside(versions) {
+    const app = new App();
+    cpSync(join(checkout, "test/package/app"), app.root, { recursive: true });
+    await app.#pack();
+    const peers = Object.entries(versions).map(([name, version]) => `${name}@${version}`);
+    const flags = ["--strict-peer-deps", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"];
+    await app.run("npm", ["install", ...flags, app.tarball, ...peers]);
     return app;
   }
 
@@ -58,6 +81,18 @@ export class App {
   /** Runs one of the checkout's development tools in the app. */
   tool(name, ...args) {
     return this.run(join(checkout, "node_modules/.bin", name), args);
+  }
+
+  /** Type-checks the app's files and the package's, but not the peers'. Gives the errors by file. */
+  checkTypes(files, settings) {
+    const { options } = ts.convertCompilerOptionsFromJson({ ...STRICT, ...settings }, this.root);
+    const program = ts.createProgram(files, options);
+    const isOwn = ({ fileName }) => !/^\.\.|^node_modules.(?!yuremono)/.test(relative(this.root, fileName));
+    const explain = ({ file, start, messageText }) =>
+      `line ${file.getLineAndCharacterOfPosition(start).line + 1}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`;
+    const errorsOf = (file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
+    const own = program.getSourceFiles().filter(isOwn);
+    return new Map(own.map((file) => [relative(this.root, file.fileName), errorsOf(file).map(explain)]));
   }
 
   remove() {

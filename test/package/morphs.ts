@@ -43,13 +43,13 @@ const MOTIONS = {
 /** Adds morphs, swaps one for another, and takes them away. */
 const STEPS = [{ 5: 1 }, { 2: 1, 9: 1 }, { 2: 0, 3: 1 }, { [SCROLLED]: 1 }, { 9: 0 }, { 3: 0, 5: 0, [SCROLLED]: 0 }];
 
-/** Defines the tests, for the app that `getApp` returns once they run. */
-export function testDrawnMorphs(getApp) {
+/** Defines the tests, for the app that `getApp` returns once they run, built with this configuration. */
+export function testDrawnMorphs(getApp, config = {}) {
   let browser, server, page;
   beforeAll(async () => {
     const app = getApp();
     const output = { outDir: "morphs", minify: false, rolldownOptions: { input: app.path("morphs.html") } };
-    await build({ root: app.root, logLevel: "error", build: output });
+    await build({ ...config, root: app.root, logLevel: "error", build: output });
     server = await preview({ root: app.root, build: output, preview: { host: "127.0.0.1", port: 0 } });
     browser = await launchChromium();
     page = await browser.newPage();

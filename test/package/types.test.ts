@@ -1,39 +1,16 @@
 import { readFileSync, readdirSync } from "node:fs";
-import { join, relative } from "node:path";
-import ts from "typescript";
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { App, checkout, entries } from "./App.js";
-
-const STRICT = {
-  strict: true,
-  exactOptionalPropertyTypes: true,
-  target: "ES2022",
-  lib: ["ES2022", "DOM"],
-  // An app for the browser has no Node types.
-  types: [],
-  moduleDetection: "force",
-};
-const BUNDLER = { module: "ESNext", moduleResolution: "Bundler" };
+import { App, BUNDLER, checkout, entries } from "./App.js";
 
 let app;
 beforeAll(async () => (app = await App.install()));
 afterAll(() => app?.remove());
 
-/** Type-checks the app's files and the package's, but not the peers'. Gives the errors by file. */
-function check(files, settings) {
-  const { options } = ts.convertCompilerOptionsFromJson({ ...STRICT, ...settings }, app.root);
-  const program = ts.createProgram(files, options);
-  const own = program.getSourceFiles().filter(({ fileName }) => !relative(app.root, fileName).startsWith(".."));
-  const explain = ({ file, start, messageText }) =>
-    `line ${file.getLineAndCharacterOfPosition(start).line + 1}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`;
-  const errorsOf = (file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
-  return new Map(own.map((file) => [relative(app.root, file.fileName), errorsOf(file).map(explain)]));
-}
-
 describe("the shipped declarations", () => {
   it.each([BUNDLER, { module: "NodeNext" }])("pass a strict check without skipLibCheck, under %o", (settings) => {
     const imports = entries.map((entry, i) => `export * as entry${i} from "${entry}";`);
-    const errors = check([app.write("all.ts", imports.join("\n"))], settings);
+    const errors = app.checkTypes([app.write("all.ts", imports.join("\n"))], settings);
     expect([...errors.keys()]).toContain(join("node_modules/yuremono/dist/entries/index.d.ts"));
     expect([...errors].filter(([, list]) => list.length > 0)).toEqual([]);
   });
@@ -56,7 +33,7 @@ describe("the manual's samples", () => {
   beforeAll(() => {
     const files = samples.map(({ file, code }) => app.write(file, code));
     const wrong = app.write("wrong.ts", "runtime.createMmdModel(motion);");
-    errors = check([...files, wrong, app.path("samples.d.ts")], BUNDLER);
+    errors = app.checkTypes([...files, wrong, app.path("samples.d.ts")], BUNDLER);
   });
 
   it("are checked against real types", () => {

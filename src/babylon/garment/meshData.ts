@@ -53,7 +53,7 @@ export function requireAttribute(mesh: Mesh, name: Attribute): Float32Array {
 
 /** Returns three vertices for each of a mesh's triangles. It throws with the cause if they cannot be had. */
 export function requireIndices(mesh: Mesh): IndicesArray {
-  const count = mesh.getTotalIndices();
+  const count = countIndices(mesh);
   if (count === 0) return [];
   const found = arraysOf(mesh);
   const cached = mesh.getIndices();
@@ -67,6 +67,12 @@ export function requireIndices(mesh: Mesh): IndicesArray {
   );
   if (!found.indices) throw clearedError(mesh);
   return found.indices;
+}
+
+/** Babylon 8 forgets the number with the indices as the scene clears them, but the submeshes still span them. */
+function countIndices(mesh: Mesh): number {
+  if (mesh.getTotalIndices() > 0 || !mesh.geometry?.getIndexBuffer()) return mesh.getTotalIndices();
+  return Math.max(0, ...(mesh.subMeshes ?? []).map(({ indexStart, indexCount }) => indexStart + indexCount));
 }
 
 function arraysOf(mesh: Mesh): MeshArrays {

@@ -1,3 +1,4 @@
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
@@ -11,6 +12,7 @@ import type { PhysicsDef } from "../../core/rig/ModelPhysics.js";
 import { describePhysics } from "../../mmd/describeModel.js";
 import type { Remarks } from "../../support/Log.js";
 import { unproxied } from "../../support/reactivity.js";
+import { checkPeerVersion } from "../versions.js";
 import { isTakenOver } from "./skinning.js";
 
 /** What a model is to be made from, checked and complete. */
@@ -32,6 +34,7 @@ export function planModel(
 ): ModelPlan {
   // A mesh that was cloned through a proxy holds proxies.
   const metadata = unproxied(mmdMetadataOf(mesh));
+  checkPeerVersion("@babylonjs/core", (mesh.getEngine().constructor as typeof AbstractEngine).Version);
   const container = unproxied(skeleton ?? metadata.skeleton);
   if (!container) throw new Error(`The MMD model ${quote(mesh.name)} has no skeleton. Load it with buildSkeleton on.`);
   if (isTakenOver(container))

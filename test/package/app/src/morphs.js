@@ -1,15 +1,14 @@
 import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
 import { Engine } from "@babylonjs/core/Engines/engine.js";
-import { LoadAssetContainerAsync } from "@babylonjs/core/Loading/sceneLoader.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { MorphTargetManager } from "@babylonjs/core/Morph/morphTargetManager.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import "babylon-mmd/esm/Loader/pmxLoader.js";
 import { VmdLoader } from "babylon-mmd/esm/Loader/vmdLoader.js";
 import { Gaze, MmdWorkerRuntime } from "yuremono";
+import { loadPmx } from "./load.js";
 
 const COLUMNS = 16;
 const WHITE_THEN_BLACK = Uint8Array.of(255, 255, 255, 255, 0, 0, 0, 255);
@@ -42,8 +41,7 @@ globalThis.drawMorphs = async ({ pmx, vmd, inTexture, setBy, steps, isFrozen, bl
   });
   material.emissiveTexture = RawTexture.CreateRGBATexture(WHITE_THEN_BLACK, 2, 1, scene, false);
 
-  const loading = { pluginExtension: ".pmx", pluginOptions: { mmdmodel: { materialBuilder: null } } };
-  const container = await LoadAssetContainerAsync(Uint8Array.from(pmx), scene, loading);
+  const container = await loadPmx(pmx, scene);
   container.addAllToScene();
   const [root] = container.meshes;
   for (const mesh of root.metadata.meshes) Object.assign(mesh, { material, alwaysSelectAsActiveMesh: true });
@@ -57,6 +55,8 @@ globalThis.drawMorphs = async ({ pmx, vmd, inTexture, setBy, steps, isFrozen, bl
   }
   if (blinks) new Gaze(model, { blinks, seed: 1, bones: { head: model.runtimeBones[0] } });
   await scene.whenReadyAsync();
+  // If Babylon 8 found the first shader in its cache, it would wait for an import before it compiled the second.
+  material._shadersLoaded = true;
   scene.render();
   if (isFrozen) material.freeze();
 

@@ -1,16 +1,14 @@
 import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
-import { LoadAssetContainerAsync } from "@babylonjs/core/Loading/sceneLoader.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import "babylon-mmd/esm/Loader/pmxLoader.js";
 import { VmdLoader } from "babylon-mmd/esm/Loader/vmdLoader.js";
 import { MmdWorkerRuntime } from "yuremono";
+import { loadPmx } from "./load.js";
 
 /** Plays a motion on a model, both given as lists of bytes, and tells how high each bone ends. */
 export async function play({ pmx, vmd, frames, options }) {
   const scene = new Scene(new NullEngine());
   const runtime = await MmdWorkerRuntime.create(scene, options);
-  const loading = { pluginExtension: ".pmx", pluginOptions: { mmdmodel: { materialBuilder: null } } };
-  const { meshes } = await LoadAssetContainerAsync(Uint8Array.from(pmx), scene, loading);
+  const { meshes } = await loadPmx(pmx, scene);
   const motion = await new VmdLoader(scene).loadFromBufferAsync("motion", Uint8Array.from(vmd).buffer);
 
   const model = runtime.createMmdModel(meshes[0]);
