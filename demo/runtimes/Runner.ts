@@ -6,8 +6,13 @@ import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
 export const RUNNER_NAMES = ["yuremono", "babylon-mmd"] as const;
 export type RunnerName = (typeof RUNNER_NAMES)[number];
 
+/** What the models of both runtimes have. */
+export interface DancingModel extends IMmdModel {
+  setRuntimeAnimation(handle: null): void;
+}
+
 /** An MMD runtime, and the little that differs from one to another. */
-export interface Runner<Model extends IMmdModel = IMmdModel> {
+export interface Runner<Model extends DancingModel = DancingModel> {
   readonly runtime: IMmdRuntime<Model>;
   /** Makes a dancing model of a mesh, and leaves the mesh fit to be taken over by another runtime. */
   createModel(root: Mesh, motion: MmdAnimation): Model;

@@ -1,15 +1,14 @@
 import type { AssetContainer } from "@babylonjs/core/assetContainer.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
-import type { IMmdModel } from "babylon-mmd/esm/Runtime/IMmdModel.js";
-import type { Runner } from "../runtimes/Runner.js";
+import type { DancingModel, Runner } from "../runtimes/Runner.js";
 import { MODEL_RENDERING_GROUP, type Stage } from "../stage/createStage.js";
 
 /** A loaded model, which one runtime at a time may move. It owns the assets that it is made from. */
 export class Dancer {
   readonly #assets: AssetContainer;
   readonly #root: Mesh;
-  #role: { runner: Runner; model: IMmdModel } | undefined;
+  #role: { runner: Runner; model: DancingModel } | undefined;
 
   constructor(assets: AssetContainer, [x, z]: readonly [number, number]) {
     this.#assets = assets;
