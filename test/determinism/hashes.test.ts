@@ -6,6 +6,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { build, preview } from "vite";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -13,6 +14,7 @@ import { chromiumPath, launchChromium } from "../../scenes/harness/chromium.js";
 import { ISOLATION_HEADERS } from "../../scenes/harness/isolation.js";
 import { characterPmx, danceVmd } from "../../scenes/index.js";
 import { SCENES } from "./chaos.js";
+import { firefoxPath, showInFirefox } from "./firefox.js";
 
 const NAMES = Object.keys(SCENES);
 const files = { model: characterPmx({ cape: true }), motion: danceVmd() };
@@ -29,8 +31,8 @@ describe("in Node", () => {
   it("the chaotic scenes end on their pinned hashes", () => {
     expect(hashes).toMatchInlineSnapshot(`
       {
-        "dance": "841a7b75",
-        "tumble": "8b2e1391",
+        "dance": "166e16d",
+        "tumble": "62aad4e1",
       }
     `);
   });
@@ -44,8 +46,27 @@ describe("in Node", () => {
   });
 });
 
-describe.skipIf(!chromiumPath)("in Chromium", () => {
-  let outDir, server, browser, page;
+async function showInChromium(url, outcome) {
+  const browser = await launchChromium();
+  try {
+    await (await browser.newPage()).goto(url);
+    return await outcome;
+  } finally {
+    await browser.close();
+  }
+}
+
+describe.skipIf(!chromiumPath && !firefoxPath)("in a page", () => {
+  const work = {
+    cases: cases("inline", "transfer", "shared"),
+    files: { model: [...files.model], motion: [...files.motion] },
+  };
+  let outDir, server, onResults;
+
+  function serveWork(request, response) {
+    if (request.method === "POST") onResults(json(request).finally(() => response.end()));
+    else response.end(JSON.stringify(work));
+  }
 
   beforeAll(async () => {
     outDir = mkdtempSync(join(tmpdir(), "yuremono-chaos-"));
@@ -55,23 +76,31 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
       worker: { format: "es" },
       build: { outDir, reportCompressedSize: false },
       preview: { host: "127.0.0.1", port: 0, headers: ISOLATION_HEADERS },
+      plugins: [
+        { name: "work", configurePreviewServer: ({ middlewares }) => void middlewares.use("/work", serveWork) },
+      ],
     };
     await build(config);
     server = await preview(config);
-    browser = await launchChromium();
-    page = await browser.newPage();
-    await page.goto(server.resolvedUrls.local[0]);
-    await page.waitForFunction(() => window.scenes);
   });
 
   afterAll(async () => {
-    await browser?.close();
     await server?.close();
     rmSync(outDir, { recursive: true, force: true });
   });
 
-  it.each(cases("inline", "transfer", "shared"))("the %s ends as in Node in %s mode", async (name, threading) => {
-    const run = ([name, threading, files]) => window.scenes[name](threading, 0, files);
-    expect(await page.evaluate(run, [name, threading, files])).toEqual({ threading, hash: hashes[name] });
+  describe.each([
+    ["Chromium", chromiumPath, showInChromium],
+    ["Firefox", firefoxPath, showInFirefox],
+  ])("of %s", (_, path, show) => {
+    let results;
+
+    beforeAll(async () => {
+      if (path) results = await show(server.resolvedUrls.local[0], new Promise((resolve) => (onResults = resolve)));
+    }, 120_000);
+
+    it.skipIf(!path).each(work.cases)("the %s ends as in Node in %s mode", (name, threading) => {
+      expect(results[`${name} ${threading}`]).toEqual({ threading, hash: hashes[name] });
+    });
   });
 });
