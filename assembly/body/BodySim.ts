@@ -7,6 +7,7 @@ import { normalizeQuat, rotate, unrotate } from "../math/quat";
 import { Transform, Velocity } from "../math/Transform";
 import { Vec3, Vec4, cross, lengthSquared, vec3 } from "../math/vec3";
 import { BodyDef, Motion } from "./BodyDef";
+import { StepSettings } from "./StepSettings";
 
 /** The `node` of a body that is not dynamic, and so belongs to no island. */
 export const NO_NODE = -1;
@@ -102,6 +103,12 @@ export class BodySim {
   attachedTo: BodySim | null;
   /** For a Bullet body, the root of its spring joints: a kinematic body if they reach any. Null for other bodies. */
   anchor: BodySim | null;
+  /** Soft-step solver: the number of unbroken joints that hold the body, if it is one of its dynamic ones. */
+  jointCount: i32;
+  /** Soft-step solver: the torque per radian with which its joints' forces turn the body back. Zero between steps. */
+  geometricStiffness: f32;
+  /** Soft-step solver: what that stiffness raised the principal moments to in the last step, or zero. */
+  minInertia: f32;
   /** The time (s) for which the body stays awake even if it is slow. */
   wakeCounter: f32;
   /** The world's `stamp` at the last step in which the body moved. */
@@ -138,6 +145,11 @@ export class BodySim {
     return this.def.angularFactor.equals(zero()).xyz().any();
   }
 
+  /** Soft-step solver: the substeps that the body asks for. */
+  @inline substepsIn(settings: StepSettings): i32 {
+    return this.def.substeps ? this.def.substeps : settings.substeps;
+  }
+
   /** Takes a new definition and wakes the body. If the mass frame changes, the client's frame stays where it is. */
   define(def: BodyDef): void {
     const state = this.state;
@@ -150,7 +162,6 @@ export class BodySim {
       this.target = this.clientPose(this.target) * def.massFrame;
       this.hasJumped = true;
     }
-    const masses = def.inertia.withW(splat(def.mass));
     const isDynamic = def.motion == Motion.Dynamic && def.mass > 0;
     this.wake(0);
     if (!isDynamic && this.isDynamic) this.stop();
@@ -159,10 +170,16 @@ export class BodySim {
     if (!isDynamic) this.force = this.heldForce = Velocity.rest();
     this.def = def;
     this.isDynamic = isDynamic;
-    this.inertia = def.inertia;
-    this.inverseMoments = (one() / masses) & (masses > zero());
+    this.setInertia(def.inertia);
     this.inverseMassByAxis = isDynamic ? def.linearFactor * this.inverseMoments.wwww() : zero();
     this.wakeCounter = def.sleep.delay;
+  }
+
+  /** Sets the principal moments that the solvers use. A moment of zero stands for an infinite one. */
+  setInertia(inertia: Vec3): void {
+    const masses = inertia.withW(splat(this.def.mass));
+    this.inertia = inertia;
+    this.inverseMoments = (one() / masses) & (masses > zero());
   }
 
   stop(): void {
@@ -294,6 +311,7 @@ export class BodySim {
     archive.velocity(this.heldForce);
     archive.velocity(this.filteredVelocity);
     this.wakeCounter = archive.float(this.wakeCounter);
+    this.minInertia = archive.float(this.minInertia);
     this.isAsleep = archive.flag(this.isAsleep) && this.canSleep;
     this.hasJumped = archive.flag(this.hasJumped);
     this.hasTarget = archive.flag(this.hasTarget);

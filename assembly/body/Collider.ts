@@ -89,6 +89,8 @@ export class Collider extends Solid {
   fatBounds: Bounds;
   /** Soft-step solver: the `fatBounds` of the last search for pairs. */
   pairedBounds: Bounds;
+  /** Soft-step solver: a move that `fatBounds` are known to cover. It only spares a test, so it is not saved. */
+  boundedMove: Vec3;
 
   static create(id: i32, body: BodySim): Collider {
     const collider = Memory.allocate<Collider>();
@@ -109,6 +111,16 @@ export class Collider extends Solid {
     this.size = (half - splat(rounding)).withW(splat(def.radius + rounding));
     this.maxExtent = sqrt(lengthSquared(def.pose.position)) + outerRadius(this);
     this.innerRadius = innerRadius(this);
+  }
+
+  /** Soft-step solver: the longest move that contacts foresee. A dynamic body's longer ones are swept afterwards. */
+  @inline get maxForeseenMove(): f32 {
+    return this.body.isDynamic || this.body.def.isBulletBody ? this.innerRadius : Infinity;
+  }
+
+  /** Soft-step solver: how much of the coming step's move contacts foresee. */
+  foreseenTravel(timeStep: f32): f32 {
+    return min(sqrt(lengthSquared(this.body.state.velocity.linear)) * timeStep, this.maxForeseenMove);
   }
 
   /** Brings `frame` to the body's pose. */

@@ -138,7 +138,7 @@ export class Coupling {
 
   /** Notes a command that may set a body moving, so that the next step is not skipped. */
   noteCommand(): void {
-    this.softStep.isIdle = false;
+    this.softStep.noteCommand();
   }
 
   /** Ends the contacts of the bodies and colliders that have been removed, and frees those. */

@@ -10,6 +10,7 @@ import { Transform } from "../../math/Transform";
 import { lengthSquared } from "../../math/vec3";
 import { Batcher } from "../../body/Batcher";
 import { Forces } from "../../body/Forces";
+import { addGeometricStiffness, raiseInertia, restoreInertia } from "./geometricStiffness";
 import { IslandBatch } from "./IslandBatch";
 import { JointSim, JointQuad } from "./JointSim";
 import { JointBatch } from "./JointBatch";
@@ -75,7 +76,12 @@ export class IslandSolver {
     substep.time = timeStep / <f32>substeps;
     substep.rate = 1 / substep.time;
     substep.meter = settings.meter;
-    for (let i = 0; i < bodies.length; i++) prepareBody(bodies[i], forces, settings, substep.time);
+    for (let i = 0; i < batch.joints.length; i++) addGeometricStiffness(batch.joints[i]);
+    for (let i = 0; i < bodies.length; i++) {
+      const body = bodies[i];
+      if (body.jointCount) raiseInertia(body, substep.time);
+      prepareBody(body, forces, settings, substep.time);
+    }
     bodies.padToQuads(this.dummyBody);
     for (let i = 0; i < bodies.length; i += 4) prepareRotations(bodies.quad<BodyQuad>(i), timeStep);
 
@@ -140,6 +146,7 @@ export class IslandSolver {
     let hasRescued = false;
     for (let i = 0; i < batch.bodies.length; i++) {
       const body = batch.bodies[i];
+      if (body.jointCount) restoreInertia(body);
       body.wasRescued = body != this.dummyBody && !finalizeBody(body, timeStep);
       if (!body.wasRescued) continue;
       report(ReportKind.Rescue, body.def.tag);

@@ -1,6 +1,6 @@
 // An island is a set of dynamic bodies that contacts and joints connect. It sleeps and wakes as one, and takes as many
-// substeps as its most demanding body, or more if it is a tower. Each step finds the islands anew by union-find, so a
-// snapshot need not hold them.
+// substeps as its most demanding body, or more if it is a tower or a loaded chain. Each step finds the islands anew by
+// union-find, so a snapshot need not hold them.
 import { BodySim, NO_NODE, FOREIGN_NODE } from "../../body/BodySim";
 import { StepSettings } from "../../body/StepSettings";
 import { ContactPair } from "./collision/ContactPair";
@@ -26,6 +26,14 @@ const BUCKLING_LIMIT = <f32>0.4;
 /** A tower takes at most this many times the substeps that its bodies ask for, which bounds its cost. */
 const MAX_TOWER_FACTOR = 4;
 
+/**
+ * The ratio of a load's mass to a link's that the world's substeps can bear. A joint stretches by about F h² / m
+ * under a force F, with m the link's mass, so a chain takes more substeps by the root of any excess.
+ */
+const BEARABLE_MASS_RATIO = <f32>25;
+/** A chain takes at most this many times the world's substeps, which bounds its cost. */
+const MAX_CHAIN_FACTOR = <f32>8;
+
 /** A node of the union-find. At a root, the fields other than `parent` describe the whole island. */
 @unmanaged
 class IslandNode {
@@ -33,8 +41,13 @@ class IslandNode {
   bounds: Bounds;
   /** How many of the unions that made the island were contacts, and not joints. */
   contacts: i32;
+  /** Among bodies that joints alone connect: the largest mass, and the least of a link, which has several joints. */
+  heaviest: f32;
+  lightestLink: f32;
   parent: i32;
   substeps: i32;
+  /** The substeps that the island's most heavily loaded chain needs. */
+  chainSubsteps: i32;
   bodyCount: i32;
   batch: IslandBatch | null;
 
@@ -46,15 +59,17 @@ class IslandNode {
   }
 
   /**
-   * The number of substeps that the island takes: what its bodies ask for, or more if it is a tower that would buckle.
+   * The number of substeps that the island takes: what its bodies ask for, or more for a chain that would stretch or a
+   * tower that would buckle.
    */
   countSubsteps(settings: StepSettings): i32 {
     const size = this.bounds.upper - this.bounds.lower;
-    if (!(size.w() > SLENDERNESS * highest(size.xyz()).x())) return this.substeps;
+    const least = max(this.substeps, this.chainSubsteps);
+    if (!(size.w() > SLENDERNESS * highest(size.xyz()).x())) return least;
     const count = <f32>(this.contacts + 1);
     const needed =
       settings.timeStep * count * count * sqrt(sqrt(lengthSquared(settings.gravity)) / (BUCKLING_LIMIT * size.w()));
-    return max(this.substeps, <i32>min(ceil(needed), <f32>(MAX_TOWER_FACTOR * this.substeps)));
+    return max(least, <i32>min(ceil(needed), <f32>(MAX_TOWER_FACTOR * this.substeps)));
   }
 }
 
@@ -107,13 +122,14 @@ export class Islands {
     this.nodes.resize(bodies.length ? bodies[bodies.length - 1].node + 1 : 1);
     this.reset(FOREIGN_NODE);
     for (let i = 0; i < bodies.length; i++) this.reset(bodies[i].node);
-    for (let i = 0; i < pairs.length; i++) if (pairs[i].manifold) this.unite(pairs[i].nodeA, pairs[i].nodeB, true);
     for (let i = 0; i < joints.length; i++) this.unite(joints[i].bodyA.node, joints[i].bodyB.node, false);
+    if (joints.length) this.weighChains(bodies, settings);
+    for (let i = 0; i < pairs.length; i++) if (pairs[i].manifold) this.unite(pairs[i].nodeA, pairs[i].nodeB, true);
 
     for (let i = 0; i < bodies.length; i++) {
       const body = bodies[i];
       const island = this.islandOf(body);
-      island.substeps = max(island.substeps, body.def.substeps ? body.def.substeps : settings.substeps);
+      island.substeps = max(island.substeps, body.substepsIn(settings));
       island.include(body, down);
     }
     this.batchCount = 0;
@@ -150,10 +166,27 @@ export class Islands {
     }
   }
 
+  /**
+   * Sets `chainSubsteps`, while only joints have made unions. It goes by masses and not by forces or contacts, since a
+   * joint whose stiffness changed under load would gain energy.
+   */
+  private weighChains(bodies: List<BodySim>, settings: StepSettings): void {
+    for (let i = 0; i < bodies.length; i++) {
+      const body = bodies[i];
+      const chain = this.islandOf(body);
+      chain.heaviest = max(chain.heaviest, body.def.mass);
+      if (body.jointCount > 1) chain.lightestLink = min(chain.lightestLink, body.def.mass);
+      const factor = min(sqrt(chain.heaviest / (BEARABLE_MASS_RATIO * chain.lightestLink)), MAX_CHAIN_FACTOR);
+      chain.chainSubsteps = <i32>(factor * <f32>settings.substeps);
+    }
+  }
+
   @inline private reset(index: i32): void {
     const node = this.nodes[index];
     node.parent = index;
-    node.substeps = node.bodyCount = node.contacts = 0;
+    node.substeps = node.chainSubsteps = node.bodyCount = node.contacts = 0;
+    node.heaviest = 0;
+    node.lightestLink = Infinity;
     node.bounds = Bounds.empty();
     node.batch = null;
   }
@@ -180,7 +213,9 @@ export class Islands {
     if (rootA == rootB) return;
     const joined = this.nodes[max(rootA, rootB)];
     joined.parent = min(rootA, rootB);
-    this.nodes[joined.parent].contacts += joined.contacts + i32(isContact);
+    const root = this.nodes[joined.parent];
+    root.contacts += joined.contacts + i32(isContact);
+    root.chainSubsteps = max(root.chainSubsteps, joined.chainSubsteps);
   }
 
   /** The batch that solves a constraint between two nodes, of which one may be `NO_NODE`. Null if the island sleeps. */

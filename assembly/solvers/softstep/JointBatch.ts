@@ -27,6 +27,7 @@ export class JointBatch {
   /** The vector from A's centre to B's when the step began. */
   private between: Vec3x4;
   private isRadial: Mask;
+  private isPinned: Mask;
   private isCone: Mask;
   private twist: Floats;
   private linearAxes: Mat3x4;
@@ -55,6 +56,7 @@ export class JointBatch {
     );
     this.between = b.bodies.position - a.bodies.position;
     this.isRadial = maskOf(j0.def.isRadial, j1.def.isRadial, j2.def.isRadial, j3.def.isRadial);
+    this.isPinned = maskOf(j0.isPinned, j1.isPinned, j2.isPinned, j3.isPinned);
     this.isCone = maskOf(j0.def.isCone, j1.def.isCone, j2.def.isCone, j3.def.isCone);
     this.twist = f32x4(j0.twist, j1.twist, j2.twist, j3.twist);
     this.totalImpulse = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
@@ -125,10 +127,12 @@ export class JointBatch {
     const frameB = this.frameB.turnedBy(deltaB.rotation);
     const axesA = frameA.rotation.toMatrix();
     // The impulse acts on both bodies at B's origin, so a joint that has slid or stretched still conserves angular
-    // momentum.
-    jacobian.a.offset = this.between + (deltaB.position - deltaA.position) + frameB.position;
+    // momentum. A pin pulls along its own stretch, which conserves it too. It acts at each body's own origin and in
+    // world axes, since a great force that turned with a light body A would drive that body round.
+    const reach = this.between + (deltaB.position - deltaA.position) + frameB.position;
+    jacobian.a.offset = Vec3x4.choose(this.isPinned, frameA.position, reach);
     jacobian.b.offset = frameB.position;
-    const linear = linearCoordinates(axesA, jacobian.a.offset - frameA.position, this.isRadial);
+    const linear = linearCoordinates(axesA, reach - frameA.position, this.isRadial, this.isPinned);
     const angular = angularCoordinates(axesA, frameA.rotation.conjugate() * frameB.rotation, this.isCone);
     this.linearAxes = linear.directions;
     this.angularAxes = angular.directions;

@@ -80,6 +80,8 @@ export class JointSim {
   isBroken: bool;
   /** Whether a motor moves the joint. Its bodies then stay awake, however slowly they move. */
   isDriven: bool;
+  /** Whether the joint holds the origins of its frames together. Its linear coordinates are then in world axes. */
+  isPinned: bool;
 
   /** Creates a joint with every coordinate free. One that is never defined can fill the unused lanes of a batch. */
   static create(bodyA: BodySim, bodyB: BodySim): JointSim {
@@ -97,6 +99,9 @@ export class JointSim {
   define(def: JointDef): void {
     this.def = def;
     this.isDriven = def.linear.isDriven || def.angular.isDriven;
+    const isPinned = !def.isRadial && !(def.linear.lower.abs() + def.linear.upper.abs() > zero()).xyz().any();
+    if (isPinned != this.isPinned) this.linear.limit = zero();
+    this.isPinned = isPinned;
     if (def.isBroken) this.isBroken = true;
     this.wakeBodies();
   }

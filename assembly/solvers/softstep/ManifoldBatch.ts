@@ -121,7 +121,7 @@ export class ManifoldBatch {
     const drift = between + frameB.position - frameA.position;
     const turn = frameB.rotation * frameA.rotation.conjugate();
     this.axes = frameA.rotation.toMatrix();
-    a.offset = between + frameB.position;
+    a.offset = between + frameB.position + Vec3x4.gather(m0.lead, m1.lead, m2.lead, m3.lead);
     b.offset = frameB.position;
     const normalDrift = this.normalSpeedsOf(Velocityx4.of(drift, turn.vector * splat(2).timesSign(turn.w)));
     const response = this.prepareResponse();
@@ -226,11 +226,15 @@ export class ManifoldBatch {
     manifolds.d.frictionForce = forces.w;
   }
 
-  /** Restitution: gives the points that were struck their bounce, after the substeps have stopped every impact dead. */
+  /**
+   * Restitution: gives the points that were struck their bounce, and its share of friction, after the substeps have
+   * stopped every impact dead.
+   */
   applyRestitution(): void {
     const a = this.jacobian.a.bodies.velocity;
     const b = this.jacobian.b.bodies.velocity;
-    const normalSpeeds = this.normalSpeedsOf(this.jacobian.relative(a, b));
+    const relative = this.jacobian.relative(a, b);
+    const normalSpeeds = this.normalSpeedsOf(relative);
     const applied = Vec3x4.zero();
     for (let i = 0; i < this.count; i++) this.point(i).impulse = zero();
     for (let pass = 0; pass < RESTITUTION_PASSES; pass++) {
@@ -245,7 +249,8 @@ export class ManifoldBatch {
       }
     }
     for (let i = 0; i < this.count; i++) this.point(i).totalImpulse += this.point(i).impulse;
-    this.apply(applied, Vec3x4.zero(), a, b);
+    this.frictionImpulse = Vec3x4.zero();
+    this.apply(applied, this.solveFriction(relative, applied, applied.z), a, b);
   }
 
   /** Saves each point's total impulse and final distance, for reports and queries. */

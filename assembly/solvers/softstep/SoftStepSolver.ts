@@ -29,6 +29,8 @@ export class SoftStepSolver {
   isEmpty: bool;
   /** Whether nothing moved in the last step and no command has come since, so that the next step may be skipped. */
   isIdle: bool;
+  /** Whether a command has come since the last step, which may have changed a velocity. */
+  private hasCommands: bool;
   /** The bodies that this solver moves. */
   private own: BodySet;
   /** The bodies that another solver moves. They take part in contacts and joints here, but are never integrated. */
@@ -92,6 +94,7 @@ export class SoftStepSolver {
     this.reportsContacts = asksForReports(bodies) || asksForReports(this.foreign.bodies);
     for (let i = 0; i < bodies.length; i++) {
       const body = bodies[i];
+      body.jointCount = 0;
       if (body.def.motion != Motion.Static) (body.isDynamic ? this.dynamicBodies : this.kinematicBodies).push(body);
     }
     this.joints.clear();
@@ -100,11 +103,19 @@ export class SoftStepSolver {
       const joint = joints[id];
       if (!joint || joint.isBroken) continue;
       this.isEmpty = false;
+      if (joint.bodyA.canSleep) joint.bodyA.jointCount++;
+      if (joint.bodyB.canSleep) joint.bodyB.jointCount++;
       if (!joint.def.collides) this.pairs.jointFilter.add(joint.bodyA, joint.bodyB);
       if (joint.bodyA.isDynamic || joint.bodyB.isDynamic) this.joints.push(joint);
     }
     this.pairs.needsRefilter = true;
     this.broadPhase.rebuild();
+  }
+
+  /** Notes a command that may set a body moving. */
+  @inline noteCommand(): void {
+    this.isIdle = false;
+    this.hasCommands = true;
   }
 
   /** Notes that `hasJumped` was set on one of its own bodies. */
@@ -121,7 +132,7 @@ export class SoftStepSolver {
   /** Takes up the poses, bounds and flags that a snapshot has just loaded. */
   restart(): void {
     this.broadPhase.restart();
-    this.hasJumps = true;
+    this.hasJumps = this.hasCommands = true;
   }
 
   /** Gives the kinematic bodies the velocities that reach their targets in `stepsLeft` steps. */
@@ -134,6 +145,8 @@ export class SoftStepSolver {
   /** Runs the broad phase and the narrow phase, and builds the islands. */
   begin(settings: StepSettings): void {
     const broadPhase = this.broadPhase;
+    if (this.hasCommands) broadPhase.updateLaunchedBounds(settings);
+    this.hasCommands = false;
     broadPhase.updateForeignBounds(settings);
     this.pairs.prune(true);
     const known = this.pairs.pairs.length;

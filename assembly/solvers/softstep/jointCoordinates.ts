@@ -1,6 +1,6 @@
 // The six coordinates of a joint whose frames are A and B, and the directions in which each one grows.
 //
-//   linear    B's origin in A's frame
+//   linear    B's origin in A's frame. For a pin, whose three are all locked at zero, it is given in world axes.
 //   angular   B's rotation in A's frame, as a twist about X and then a swing of that axis by φ about (0, dy, dz).
 //             The coordinates are (twist, φ dy, φ dz), which are smooth everywhere short of a swing of 180°.
 import { Memory } from "../../base/memory";
@@ -25,14 +25,19 @@ export class JointCoordinates {
 }
 
 /** The linear coordinates, from the axes of frame A and the vector from A's origin to B's. */
-export function linearCoordinates(axesA: Mat3x4, shift: Vec3x4, isRadial: Mask): JointCoordinates {
+export function linearCoordinates(axesA: Mat3x4, shift: Vec3x4, isRadial: Mask, isPinned: Mask): JointCoordinates {
   const result = Memory.temporary<JointCoordinates>();
-  result.values = axesA.transposedTimes(shift);
-  result.directions = axesA;
+  result.values = Vec3x4.choose(isPinned, shift, axesA.transposedTimes(shift));
+  result.directions = Mat3x4.of(
+    Vec3x4.choose(isPinned, Vec3x4.unit(0), axesA.x),
+    Vec3x4.choose(isPinned, Vec3x4.unit(1), axesA.y),
+    Vec3x4.choose(isPinned, Vec3x4.unit(2), axesA.z),
+  );
   if (isRadial.any()) {
     const distance = shift.lengthSquared().sqrt();
     result.values.x = isRadial.choose(distance, result.values.x);
-    result.directions.x = Vec3x4.choose(isRadial & (distance > splat(NO_LENGTH)), shift * (one() / distance), axesA.x);
+    const hasLength = isRadial & (distance > splat(NO_LENGTH));
+    result.directions.x = Vec3x4.choose(hasLength, shift * (one() / distance), result.directions.x);
   }
   return result;
 }

@@ -109,6 +109,22 @@ export class BroadPhase {
     }
   }
 
+  /** Updates the fat bounds of the dynamic bodies that have been given another velocity since the last step. */
+  updateLaunchedBounds(settings: StepSettings): void {
+    const layer = this.layers[Motion.Dynamic];
+    for (let i = 0; i < layer.colliders.length; i++) {
+      const collider = layer.colliders[i];
+      const isLaunched = (foreseenMove(collider, settings) - collider.boundedMove).xyz().abs().any();
+      if (isLaunched && predictBounds(collider, settings)) layer.move(collider);
+    }
+  }
+
+  /** Makes searches find one of the solver's own colliders within these bounds. It adds no pairs. */
+  @inline setFatBounds(collider: Collider, bounds: Bounds): void {
+    collider.fatBounds = bounds;
+    this.layers[collider.layer].move(collider);
+  }
+
   updateForeignBounds(settings: StepSettings): void {
     for (let i = 0; i < this.foreign.length; i++) predictBounds(this.foreign[i], settings);
   }
@@ -201,13 +217,15 @@ export class BroadPhase {
   }
 }
 
-/**
- * Updates a collider's bounds for the coming step's move, up to its inner radius. Returns whether they have changed.
- */
+/** A collider's move in the coming step, as far as contacts foresee it. */
+function foreseenMove(collider: Collider, settings: StepSettings): Vec3 {
+  const maxMove = splat(collider.maxForeseenMove);
+  return (collider.body.state.velocity.linear * splat(settings.timeStep)).clamp(-maxMove, maxMove);
+}
+
+/** Updates a collider's bounds for the coming step's move. Returns whether they have changed. */
 function predictBounds(collider: Collider, settings: StepSettings): bool {
-  const maxMove = splat(collider.innerRadius);
-  const move = (collider.body.state.velocity.linear * splat(settings.timeStep)).clamp(-maxMove, maxMove);
-  return updateBounds(collider, move, settings.meter);
+  return updateBounds(collider, foreseenMove(collider, settings), settings.meter);
 }
 
 /**
@@ -215,6 +233,7 @@ function predictBounds(collider: Collider, settings: StepSettings): bool {
  */
 function updateBounds(collider: Collider, move: Vec3, meter: f32): bool {
   collider.updateFrame();
+  collider.boundedMove = move;
   const tight = boundsOf(collider).grown(splat((SPECULATIVE_DISTANCE / 2) * meter));
   if (collider.fatBounds.contains(tight.swept(move))) return false;
   const isStatic = collider.body.def.motion == Motion.Static;

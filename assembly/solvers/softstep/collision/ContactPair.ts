@@ -4,7 +4,7 @@ import { Archive } from "../../../protocol/Archive";
 import { newRecords } from "../../../base/Buffer";
 import { Memory } from "../../../base/memory";
 import { ReportKind, report, reportPoint } from "../../../protocol/reports";
-import { splat, zero } from "../../../math/floats";
+import { splat } from "../../../math/floats";
 import { conjugate, dotQuat, multiply, rotate } from "../../../math/quat";
 import { Transform } from "../../../math/Transform";
 import { Vec3, dot, lengthSquared } from "../../../math/vec3";
@@ -12,15 +12,12 @@ import { collide } from "../../../geometry/collide";
 import { Patch } from "../../../geometry/Patch";
 import { Shape } from "../../../geometry/Solid";
 import { Collider, Combine } from "../../../body/Collider";
-import { Manifold, SAME_DIRECTION, nextOf } from "./Manifold";
+import { Manifold, nextOf } from "./Manifold";
+import { GHOST, advanceToImpact } from "./speculation";
 import { SPECULATIVE_DISTANCE, RECYCLE_DISTANCE, TOUCH_DISTANCE } from "../tolerances";
 import { MAX_ANCHOR_DEPTH } from "../../../geometry/tolerances";
 
-/** A round shape's predicted overlap may be only rounding if it is below this share of `TOUCH_DISTANCE`. */
-const MIN_ROUND_GHOST = <f32>0.05;
-
 const patches = newRecords<Patch>();
-const patchesAhead = newRecords<Patch>();
 
 /**
  * Two colliders whose fat bounds overlap, of which at most one is foreign. B is the one with the smaller `maxExtent`.
@@ -157,32 +154,32 @@ export class ContactPair {
   /**
    * Runs the collision test and updates the manifolds.
    *
-   * @param move B's move relative to A in the coming step. The part beyond B's inner radius is left to continuous
-   * collision detection.
+   * @param move B's move relative to A in the coming step.
    */
   private test(move: Vec3, settings: StepSettings): void {
     const meter = settings.meter;
     const a = this.a;
     const b = this.b;
     const margin = SPECULATIVE_DISTANCE * meter;
-    const travel = sqrt(lengthSquared(move));
-    const lookahead = min(travel, b.innerRadius);
-    collide(a, b, margin + lookahead, patches);
+    const foreseen = a.foreseenTravel(settings.timeStep) + b.foreseenTravel(settings.timeStep);
+    const maxSeparation = margin + min(sqrt(lengthSquared(move)), foreseen);
+    collide(a, b, maxSeparation, patches);
     if (!patches.length && !this.manifold) return;
     // A step's last pass already brakes for the substep after it.
-    const distanceAhead: f32 = min(travel + travel / <f32>settings.substeps, b.innerRadius);
-    const ahead = travel > 0 ? move * splat(distanceAhead / travel) : zero();
+    const horizon: f32 = 1 + 1 / <f32>min(fewestSubsteps(a.body, settings), fewestSubsteps(b.body, settings));
 
     let old = this.manifold;
     let last: Manifold | null = null;
     for (let i = 0; i < patches.length; i++) {
       const patch = patches[i];
-      if (this.isGhost(patch, ahead, TOUCH_DISTANCE * meter)) continue;
+      const time = advanceToImpact(patch, a, b, move, horizon, maxSeparation, meter);
+      if (time != 0) this.needsTest = true;
+      if (time == GHOST) continue;
       if (old) old = this.withClosestFirst(old, patch.normal);
       const manifold = old ? old : Manifold.create(a.body, b.body);
       old = manifold.next;
       manifold.next = null;
-      manifold.setPoints(patch, margin);
+      manifold.setPoints(patch, move * splat(time), margin);
       manifold.friction = combine(a.def.friction, b.def.friction, max(a.def.frictionCombine, b.def.frictionCombine));
       const rule = max(a.def.restitutionCombine, b.def.restitutionCombine);
       manifold.restitution = combine(a.def.restitution, b.def.restitution, rule);
@@ -190,31 +187,6 @@ export class ContactPair {
     }
     if (last) releaseChain(old);
     else if (old) this.dropManifolds();
-  }
-
-  /**
-   * Whether a patch is a ghost collision. A speculative contact is a plane without edges, so it can stop a body that
-   * would only have grazed past, as at the seam between two floor tiles. The pair is therefore tested again where it is
-   * going. A round shape meets such a seam at a shallow slant, which only the missing depth tells from a real contact.
-   */
-  private isGhost(patch: Patch, ahead: Vec3, touch: f32): bool {
-    let gap = <f32>Infinity;
-    for (let i = 0; i < patch.count; i++) gap = min(gap, patch.distances.lane(i));
-    const isRound = this.a.isRound || this.b.isRound;
-    const foreseen = -gap - dot(ahead, patch.normal).x();
-    const least: f32 = isRound ? MIN_ROUND_GHOST * touch : touch;
-    if (gap <= 0 || foreseen < least) return false;
-    const harmless: f32 = isRound ? min(touch, foreseen / 2) : touch;
-    const origin = this.b.frame.origin;
-    this.b.frame.origin = origin + ahead;
-    collide(this.a, this.b, 0, patchesAhead);
-    this.b.frame.origin = origin;
-    for (let i = 0; i < patchesAhead.length; i++) {
-      const later = patchesAhead[i];
-      if (!isRound && dot(later.normal, patch.normal).x() > SAME_DIRECTION) return false;
-      for (let k = 0; k < later.count; k++) if (later.distances.lane(k) < -harmless) return false;
-    }
-    return true;
   }
 
   /**
@@ -260,6 +232,11 @@ export class ContactPair {
     const isA = this.a.def.isTrigger;
     report(kind, (isA ? this.a : this.b).def.tag, (isA ? this.b : this.a).def.tag);
   }
+}
+
+/** The fewest substeps that a body's island can take. */
+function fewestSubsteps(body: BodySim, settings: StepSettings): i32 {
+  return body.def.isBulletBody ? 1 : body.substepsIn(settings);
 }
 
 /** The cosine between a manifold's normal and `normal`, which is in the frame of A's body. */

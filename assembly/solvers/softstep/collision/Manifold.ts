@@ -18,7 +18,7 @@ import { Patch } from "../../../geometry/Patch";
 const NO_POINT = <f32>1e12;
 
 /** Two normals count as the same if their cosine is above this (26°). Only then does a manifold keep its warm start. */
-export const SAME_DIRECTION = <f32>0.9;
+const SAME_DIRECTION = <f32>0.9;
 
 /**
  * Up to four contact points with one normal, a point to a lane. Its forces, from the last substep, are the warm start.
@@ -28,6 +28,11 @@ export class Manifold {
   /** The contact's frame in each body's mass frame. Its origin is the centre of the points that touch. */
   frameA: Transform;
   frameB: Transform;
+  /**
+   * The move of B relative to A that brings the two frames together, if the points are those of a coming impact. Such a
+   * manifold lasts for one step, so this is not saved.
+   */
+  lead: Vec3;
   /** The coordinates of each point in the contact's frame. */
   x: Floats;
   y: Floats;
@@ -64,8 +69,11 @@ export class Manifold {
     return Mat4.compose(pose.rotation, pose.position);
   }
 
-  /** Replaces the points with those of a patch. The points within `margin` of the deepest share the friction. */
-  setPoints(patch: Patch, margin: f32): void {
+  /**
+   * Replaces the points with those of a patch, which was taken with B moved by `lead`. The points within `margin` of
+   * the deepest share the friction.
+   */
+  setPoints(patch: Patch, lead: Vec3, margin: f32): void {
     const isUsed: Mask = vec4(0, 1, 2, 3) < splat(<f32>patch.count);
     const points = patch.points & isUsed;
     const distances = isUsed.choose(patch.distances, splat(NO_POINT));
@@ -84,7 +92,8 @@ export class Manifold {
 
     if (this.count) this.transferForces(frame, x, y, patch.count);
     this.frameA = this.bodyA.state.pose.inverse() * pose;
-    this.frameB = this.bodyB.state.pose.inverse() * pose;
+    this.frameB = this.bodyB.state.pose.inverse() * Transform.of(pose.position - lead, pose.rotation);
+    this.lead = lead;
     this.x = x;
     this.y = y;
     this.distances = this.separations = distances;
