@@ -1,7 +1,7 @@
 import { compose } from "../support/algebra.js";
 import { checkVector } from "../support/checks.js";
 import { neverProxy } from "../support/reactivity.js";
-import { type Rotation, type Vector, toTransform } from "../support/vectors.js";
+import { type Rotation, type Vector, newRotation, newVector, toTransform } from "../support/vectors.js";
 import { quote } from "../support/text.js";
 import type { Transform } from "../support/tuples.js";
 import { CommandKind, Wrench } from "../wasm/records.generated.js";
@@ -70,11 +70,11 @@ export abstract class Body {
   }
 
   get position(): Readonly<Vector> {
-    return this.#read().position({ x: 0, y: 0, z: 0 });
+    return this.#read().position(newVector());
   }
 
   get rotation(): Readonly<Rotation> {
-    return this.#read().rotation({ x: 0, y: 0, z: 0, w: 1 });
+    return this.#read().rotation(newRotation());
   }
 
   /** The velocity of the centre of mass. */

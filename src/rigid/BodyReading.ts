@@ -1,4 +1,4 @@
-import type { Rotation, Vector } from "../support/vectors.js";
+import { type Rotation, type Vector, newRotation, newVector } from "../support/vectors.js";
 import { WORD_BYTES } from "../wasm/Kernel.js";
 import { BodyResult, BodyState, Transform, Velocity } from "../wasm/records.generated.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
@@ -59,8 +59,8 @@ export class BodyReading {
 
   /** Keeps showing the present state, for a body that is about to start again. */
   freeze(): void {
-    this.notePosition(this.position({ x: 0, y: 0, z: 0 }));
-    this.noteRotation(this.rotation({ x: 0, y: 0, z: 0, w: 1 }));
+    this.notePosition(this.position(newVector()));
+    this.noteRotation(this.rotation(newRotation()));
     this.noteVelocity(this.linearVelocity(), false);
     this.noteVelocity(this.angularVelocity(), true);
     this.noteAsleep(this.isAsleep);
@@ -113,12 +113,12 @@ export class BodyReading {
   }
 
   linearVelocity(): Vector {
-    if (this.#isPending(this.#linear.batch)) return this.#linear.copyTo({ x: 0, y: 0, z: 0 });
+    if (this.#isPending(this.#linear.batch)) return this.#linear.copyTo(newVector());
     return this.#registry.frontSpace.vectorFrom(this.#floats, this.#start + LINEAR);
   }
 
   angularVelocity(): Vector {
-    const result = { x: 0, y: 0, z: 0 };
+    const result = newVector();
     if (this.#isPending(this.#angular.batch)) return this.#angular.copyTo(result);
     return this.#registry.frontSpace.spinFrom(this.#floats, this.#start + ANGULAR, result);
   }

@@ -1,6 +1,6 @@
 import * as is from "../support/checks.js";
 import { checkOptionNames } from "../support/checks.js";
-import { type Vector, toVec3 } from "../support/vectors.js";
+import { type Vector, toVec3, newVector } from "../support/vectors.js";
 import { EARTH_GRAVITY } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import { ActorWorld } from "./ActorWorld.js";
@@ -102,7 +102,7 @@ export class PhysicsWorld extends ActorWorld {
 
   private constructor(solver: Solver, options: CompartmentOptions) {
     const { unitsPerMeter = 1 } = options;
-    const gravity = { x: 0, y: -EARTH_GRAVITY * unitsPerMeter, z: 0 };
+    const gravity = newVector(0, -EARTH_GRAVITY * unitsPerMeter, 0);
     const settings = {
       gravity,
       wind: null,

@@ -1,5 +1,5 @@
 import { ZERO } from "../support/algebra.js";
-import type { Rotation, Vector } from "../support/vectors.js";
+import { type Rotation, type Vector, newVector } from "../support/vectors.js";
 import type { Transform, Vec3 } from "../support/tuples.js";
 
 /** Three or four numbers that a conversion fills in. */
@@ -81,7 +81,7 @@ export class SolverSpace {
 
   /** Converts a vector back. Give a `scale` of 1 for a direction. */
   vectorFrom(values: ArrayLike<number>, at: number, scale = this.scale): Vector {
-    return { x: this.mirror * values[at] * scale, y: values[at + 1] * scale, z: values[at + 2] * scale };
+    return newVector(this.mirror * values[at] * scale, values[at + 1] * scale, values[at + 2] * scale);
   }
 
   spinFrom(values: ArrayLike<number>, at: number, result: Vector): Vector {

@@ -1,5 +1,5 @@
 import * as is from "../support/checks.js";
-import type { Vector } from "../support/vectors.js";
+import { type Vector, newVector } from "../support/vectors.js";
 import { messageOf } from "../support/text.js";
 import { ReportKind, type ReportedPoint } from "../wasm/records.generated.js";
 import type { Report } from "../solver/reports.js";
@@ -155,7 +155,7 @@ export function contactOf(registry: ActorRegistry, a: Shape, b: Shape, reported:
   const points = reported.map((point) => pointOf(registry, point));
   const hardest = points.reduce((best, point) => (point.impulse > best.impulse ? point : best), points[0]);
   const impulse = points.reduce((sum, point) => sum + point.impulse, 0);
-  return { a, b, points, normal: hardest?.normal ?? { x: 0, y: 0, z: 0 }, impulse };
+  return { a, b, points, normal: hardest?.normal ?? newVector(), impulse };
 }
 
 export function pointOf(
@@ -163,7 +163,7 @@ export function pointOf(
   { position, normal, distance, impulse }: ReportedPoint,
 ): ContactPoint {
   return {
-    position: frontSpace.pointFrom(position, 0, { x: 0, y: 0, z: 0 }),
+    position: frontSpace.pointFrom(position, 0, newVector()),
     normal: frontSpace.vectorFrom(normal, 0, 1),
     distance: distance * frontSpace.scale,
     impulse: impulse * frontSpace.scale,

@@ -1,6 +1,6 @@
 // The shapes that both actors and cloth colliders can have.
 import * as is from "../support/checks.js";
-import { type Vector, toVec3 } from "../support/vectors.js";
+import { type Vector, newVector, toVec3 } from "../support/vectors.js";
 import type { PrimitiveDef } from "./shapes.js";
 
 export type PrimitiveGeometry =
@@ -9,11 +9,8 @@ export type PrimitiveGeometry =
   /** A capsule lies along Y. Its length is measured between the centres of its caps. */
   | { readonly kind: "capsule"; readonly radius: number; readonly length: number };
 
-const halfExtents: is.Check<Readonly<Vector>> = (name, value) => ({
-  x: is.size(`${name}.x`, value?.x),
-  y: is.size(`${name}.y`, value?.y),
-  z: is.size(`${name}.z`, value?.z),
-});
+const halfExtents: is.Check<Readonly<Vector>> = (name, value) =>
+  newVector(is.size(`${name}.x`, value?.x), is.size(`${name}.y`, value?.y), is.size(`${name}.z`, value?.z));
 
 export const PRIMITIVE_SIZES = {
   sphere: { radius: is.size },

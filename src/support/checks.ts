@@ -3,7 +3,7 @@
 // A `Check`, used as `is.name`, returns the value, or a copy of an object, and composes with others. The functions
 // whose names begin with `check` look at a value in place, and copy nothing.
 import { quote } from "./text.js";
-import type { Placement, Rotation, Vector } from "./vectors.js";
+import { type Placement, type Rotation, type Vector, newRotation, newVector } from "./vectors.js";
 
 /**
  * The largest coordinate or size. The solver multiplies lengths four at a time in 32-bit floats, which this keeps
@@ -195,7 +195,7 @@ export function checkRotation(name: string, rotation: Readonly<Rotation>): void 
 /** Accepts what `checkVector` does, and returns a copy. */
 export const vector: Check<Readonly<Vector>> = (name, value) => {
   checkVector(name, value);
-  return { x: value.x, y: value.y, z: value.z };
+  return newVector(value.x, value.y, value.z);
 };
 
 /** Accepts a vector that is not zero, and returns a copy. */
@@ -208,7 +208,7 @@ export const direction: Check<Readonly<Vector>> = (name, value) => {
 /** Accepts what `checkRotation` does, and returns a copy. */
 export const rotation: Check<Readonly<Rotation>> = (name, value) => {
   checkRotation(name, value);
-  return { x: value.x, y: value.y, z: value.z, w: value.w };
+  return newRotation(value.x, value.y, value.z, value.w);
 };
 
 /** The checks of a `Placement`'s fields. */

@@ -4,7 +4,7 @@ import { World } from "../../solver/World.js";
 import * as is from "../../support/checks.js";
 import { checkOptionNames, checkVector } from "../../support/checks.js";
 import { neverProxy } from "../../support/reactivity.js";
-import type { Vector } from "../../support/vectors.js";
+import { type Vector, newVector } from "../../support/vectors.js";
 import { EARTH_GRAVITY } from "../../support/units.js";
 import { Cloth, type ClothOptions } from "./Cloth.js";
 import { ClothCollider, type ClothColliderOptions } from "./ClothCollider.js";
@@ -27,7 +27,7 @@ export class ClothWorld {
   }
 
   /** The velocity of the air, in units per second. */
-  windVelocity: Vector = { x: 0, y: 0, z: 0 };
+  windVelocity: Vector = newVector();
   /** The height of a level floor, or null for none. */
   groundHeight: number | null = null;
 

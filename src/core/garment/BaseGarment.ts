@@ -2,7 +2,7 @@ import { BEHAVIOUR_OPTIONS } from "../../cloth/describeCloth.js";
 import * as is from "../../support/checks.js";
 import { checkOptionNames, checkVector } from "../../support/checks.js";
 import { neverProxy } from "../../support/reactivity.js";
-import type { Vector } from "../../support/vectors.js";
+import { type Vector, newVector } from "../../support/vectors.js";
 import { Workspace } from "../../wasm/Workspace.js";
 import type { PartKind } from "../parts/PartKind.js";
 import type { PartList } from "../parts/PartList.js";
@@ -64,7 +64,7 @@ export class BaseGarment {
   readonly #attachment: GarmentAttachment;
   #weight = 1;
   #rootMotion = 1;
-  #windVelocity: Vector = { x: 0, y: 0, z: 0 };
+  #windVelocity: Vector = newVector();
   #groundHeight: number | null = null;
 
   /** @internal The options must name meshes as the wearer's adapters do. If it throws, the model is as it was. */

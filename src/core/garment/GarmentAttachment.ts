@@ -3,7 +3,7 @@ import type { ClothState, DurableState } from "../../solver/snapshot/DurableStat
 import { type Parts, fingerprintOf } from "../../solver/snapshot/parts.js";
 import { packNumbers } from "../../solver/snapshot/rows.js";
 import { isFiniteVector } from "../../support/checks.js";
-import type { Vector } from "../../support/vectors.js";
+import { type Vector, newVector } from "../../support/vectors.js";
 import type { Transform } from "../../support/tuples.js";
 import type { ArchivePointer, GarmentSimPointer, KernelExports, PacketPointer } from "../../wasm/exports.generated.js";
 import { VECTOR_WORDS, WORD_BYTES } from "../../wasm/Kernel.js";
@@ -191,7 +191,7 @@ export class GarmentAttachment implements Attachment {
       fingerprint: this.fingerprint,
       weight,
       rootMotion,
-      windVelocity: isFiniteVector(wind) ? { x: wind.x, y: wind.y, z: wind.z } : { x: 0, y: 0, z: 0 },
+      windVelocity: isFiniteVector(wind) ? newVector(wind.x, wind.y, wind.z) : newVector(),
       groundHeight,
       awaitsReset: this.#resetBatch === Infinity,
       hasLeapt: this.#hasLeapt,
