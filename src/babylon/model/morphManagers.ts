@@ -1,7 +1,7 @@
-// Keeps Babylon's morph target managers able to draw the targets that are active.
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
+// Keeps Babylon's morph target managers able to draw the targets that are active. It imports only Babylon's types,
+// since its modules have side effects.
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { MorphTargetManager } from "@babylonjs/core/Morph/morphTargetManager.js";
+import type { MorphTargetManager } from "@babylonjs/core/Morph/morphTargetManager.js";
 import { syncActiveTargets } from "../privates.js";
 
 /**
@@ -18,7 +18,7 @@ export function fitShaderToTargets({ morphTargetManager: manager }: Mesh): void 
   if (!manager.isUsingTextureForTargets) {
     // With attributes, a free place would go on drawing the target that last had it. At 0 the shader has none.
     manager.numMaxInfluencers = 0;
-  } else if (MorphTargetManager.ConstantTargetCountForTextureMode <= 0) {
+  } else if ((manager.constructor as typeof MorphTargetManager).ConstantTargetCountForTextureMode <= 0) {
     const { numTargets, numMaxInfluencers } = manager;
     if (numMaxInfluencers < Math.min(active + SPARE_INFLUENCERS.least, numTargets))
       manager.numMaxInfluencers = Math.min(active + SPARE_INFLUENCERS.grown, numTargets);
@@ -55,6 +55,6 @@ export function completeTargets(mesh: Mesh): void {
   if (!manager || manager.hasPositions || manager.isUsingTextureForTargets) return;
   for (let i = 0; i < manager.numTargets; i++) {
     const target = manager.getTarget(i);
-    if (!target.hasPositions) target.setPositions(mesh.getVerticesData(VertexBuffer.PositionKind));
+    if (!target.hasPositions) target.setPositions(mesh.getVerticesData("position"));
   }
 }
