@@ -32,7 +32,7 @@ describe("in Node", () => {
     expect(hashes).toMatchInlineSnapshot(`
       {
         "dance": "166e16d",
-        "tumble": "62aad4e1",
+        "tumble": "7fddc386",
       }
     `);
   });

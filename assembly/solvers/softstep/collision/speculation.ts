@@ -49,9 +49,12 @@ export function advanceToImpact(
 ): f32 {
   const touch = TOUCH_DISTANCE * meter;
   const rounding = ROUNDING * touch;
+  const isRound = a.isRound || b.isRound;
+  // Flat faces in a heap meet all the time, are dear to test, and do not turn away in so short a move.
+  const slow: f32 = !isRound && a.body.isDynamic && b.body.isDynamic ? touch : rounding;
   let gap = gapOf(patch);
   let closing = -dot(move, patch.normal).x();
-  if (gap <= 0 || closing < rounding || closing * horizon <= gap) return 0;
+  if (gap <= 0 || closing < slow || closing * horizon <= gap) return 0;
 
   let time: f32 = 0;
   for (let i = 0; i < MAX_ADVANCES && gap > rounding; i++) {
@@ -66,7 +69,7 @@ export function advanceToImpact(
   }
 
   const travel = sqrt(lengthSquared(move));
-  if (a.shape == Shape.Plane || (b.isRound && closing > STEEP_COSINE * travel)) return time;
+  if (a.shape == Shape.Plane || (isRound && closing > STEEP_COSINE * travel)) return time;
 
   // A little further on, a real hit has at least half the depth that its plane foretells.
   const graze: f32 = max(rounding, min(touch, GRAZE_DEPTH * b.innerRadius));
