@@ -151,7 +151,8 @@ describe("inside Vue's ref and reactive", () => {
     const reached = crawl(await runApp(asItIs));
     const namesOf = (objects) => [...new Set(objects.map((object) => toRaw(object).constructor.name))];
     expect(namesOf(reached)).toEqual(expect.arrayContaining(["MorphController", "SampledAnimation", "Statistics"]));
-    expect(namesOf(reached.filter((object) => isProxy(inRef(object))))).toEqual([]);
+    // Vectors are plain data, which an app may want to be reactive.
+    expect(namesOf(reached.filter((object) => isProxy(inRef(object)) && !("x" in object)))).toEqual([]);
   });
 
   it("a frame sets off no effect that watches the mesh, its bones or the motion", async () => {

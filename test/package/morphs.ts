@@ -100,7 +100,9 @@ export function testDrawnMorphs(getApp, config = {}) {
   );
 
   it("nor do they beside a motion that uses all its own morphs at once", () => {
-    const morphKeys = [0, 1, 4, 6, 7, 8, 10].map((morph) => ({ morph: String(morph), frame: 0, weight: 1 }));
+    // They come on after the first frame, which ends at the motion's frame 3.
+    const keysOf = (morph) => [0, 1].map((weight) => ({ morph: String(morph), frame: 4 + weight, weight }));
+    const morphKeys = [0, 1, 4, 6, 7, 8, 10].flatMap(keysOf);
     return expectDrawn({ vmd: [...writeVmd({ boneKeys, morphKeys })], isFrozen: true });
   });
 }

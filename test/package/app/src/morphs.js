@@ -57,8 +57,9 @@ globalThis.drawMorphs = async ({ pmx, vmd, inTexture, setBy, steps, isFrozen, bl
   await scene.whenReadyAsync();
   // If Babylon 8 found the first shader in its cache, it would wait for an import before it compiled the second.
   material._shadersLoaded = true;
-  scene.render();
+  // A frozen material keeps the shader of its next frame.
   if (isFrozen) material.freeze();
+  scene.render();
 
   const weights = {};
   const setAll = (owner) => Object.entries(weights).forEach(([name, weight]) => owner.setMorphWeight(name, weight));
