@@ -19,6 +19,7 @@ export * from "./mesh/index";
 export * from "./garment/plan/index";
 export * from "./garment/define";
 export * from "./garment/saved";
+export { carryGarment, drapeGarment, dropGarmentPicture } from "./garment/picture";
 export * from "./garment/compose";
 export * from "./garment/submit";
 export {

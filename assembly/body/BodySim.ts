@@ -121,6 +121,8 @@ export class BodySim {
    * The force and the torque of the present frame. Each step that overlaps the frame adds a share of them to `force`.
    */
   heldForce: Velocity;
+  /** Bullet solver: the acceleration by wind, fields and forces in the last step that had any. */
+  externalLoad: Vec3;
 
   /** Creates an immovable body at the origin. One that is never defined can fill the unused lanes of a batch. */
   static create(id: i32 = -1): BodySim {

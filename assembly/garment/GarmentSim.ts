@@ -7,6 +7,8 @@ import { Archive } from "../protocol/Archive";
 import { List, Records, newRecords, zeroedRecords, zeroedList } from "../base/Buffer";
 import { Memory } from "../base/memory";
 import { Mat4 } from "../math/Mat4";
+import { Quat } from "../math/quat";
+import { Vec3x4 } from "../math/Vec3x4";
 import { Transform } from "../math/Transform";
 import { Teleport } from "../rig/deadZone";
 import { PoseHistory } from "../rig/PoseHistory";
@@ -14,6 +16,13 @@ import { RigSim } from "../rig/RigSim";
 import { BatchHistory } from "./BatchHistory";
 import { SkinnedPoint } from "./skinning";
 import { MeshDeformer } from "./MeshDeformer";
+
+/** Four particles as they were drawn, and their skinned places at that time, in the world. */
+@unmanaged
+export class PictureBlock {
+  position: Vec3x4;
+  skin: Vec3x4;
+}
 
 /** A garment in the main thread's kernel. It ties a cloth in a rig's world to the model's skin. */
 @unmanaged
@@ -59,6 +68,10 @@ export class GarmentSim {
 
   /** The particles on screen, in the world. */
   shown: Records<ParticleBlock>;
+  /** Those particles as they were last worked out from results, if `hasPicture`, and the anchor bone's rotation then. */
+  picture: Records<PictureBlock>;
+  pictureRotation: Quat;
+  hasPicture: bool;
   /** Scratch: a vector and a normal for each particle. */
   points: Points;
   normals: Points;
@@ -94,6 +107,7 @@ export class GarmentSim {
     garment.skinning.resize(rig.skeleton.bones.length);
     garment.history = BatchHistory.create();
     garment.shown = zeroedRecords<ParticleBlock>(blocks);
+    garment.picture = zeroedRecords<PictureBlock>(blocks);
     garment.points = Points.create(blocks);
     garment.solved = Points.create(blocks);
     garment.normals = Points.create(blocks);
@@ -120,6 +134,12 @@ export class GarmentSim {
     this.areCapsulesUnknown = archive.flag(this.areCapsulesUnknown);
     const capsules = this.isSampled ? this.capsules : this.previousCapsules;
     for (let i = 0; i < capsules.length; i++) archive.capsule(capsules[i]);
+    this.hasPicture = archive.flag(this.hasPicture);
+    this.pictureRotation = archive.four(this.pictureRotation);
+    for (let i = 0; i < this.picture.length; i++) {
+      archive.lanes(this.picture[i].position);
+      archive.lanes(this.picture[i].skin);
+    }
     this.history.serialize(archive, batch, this.obstacleSet.obstacles.length, capsules.length);
   }
 
@@ -137,6 +157,7 @@ export class GarmentSim {
     this.targets.release();
     this.skinning.release();
     this.shown.release();
+    this.picture.release();
     this.points.release();
     this.normals.release();
     this.obstacleSet.release();

@@ -19,6 +19,7 @@ import { Vec3x4 } from "../math/Vec3x4";
 import { BatchFrame } from "./BatchHistory";
 import { GarmentSim } from "./GarmentSim";
 import { nearnessToRig } from "./MeshDeformer";
+import { keepPicture } from "./picture";
 import {
   STRIKE_FRICTION,
   applyLimits,
@@ -90,6 +91,7 @@ export function composeGarment(
   clampToCapsules(garment, frame);
   if (age > MAX_EXTRAPOLATION || isTorn(garment)) projectParticles(garment, thickness, ground);
   else garment.capsuleSet.solveSurfaces(garment.shown, Infinity);
+  keepPicture(garment);
 }
 
 /** Sweeps the capsules from where the results had them to where they are drawn, and pushes the cloth before them. */

@@ -47,7 +47,7 @@ export function resumeGarment(garment: GarmentSim, batch: f64): usize {
   garment.lastRoot = garment.rig.rootHistory.current;
   garment.followedBone = anchor.bone;
   garment.anchor.resume(anchor.motion);
-  garment.isSampled = false;
+  garment.isSampled = garment.hasPicture = false;
   const sampled = garment.previousTargets;
   for (let i = 0; i < sampled.length; i++) sampled[i].position = garment.points.block(i);
   garment.areCapsulesUnknown = true;

@@ -12,6 +12,7 @@ import { TaperedCapsule } from "../math/TaperedCapsule";
 import { Transform } from "../math/Transform";
 import { Vec4, cross, normalize } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
+import { isDisplaced } from "../rig/deadZone";
 import { followPose } from "../rig/input/teleport";
 import { GarmentSim } from "./GarmentSim";
 
@@ -58,6 +59,17 @@ export function skinGarment(garment: GarmentSim): void {
 /** Takes a sphere at rest in world units. */
 function skinSphere(rest: Vec4, skin: Mat4, toWorld: Mat4, scale: f32): Vec4 {
   return toWorld.point(skin.direction(rest) + skin.origin * splat(scale)).withW(rest);
+}
+
+/** Whether a leap has displaced the bone that the cloth hangs from, in a frame of this length (s). */
+export function isGarmentDisplaced(garment: GarmentSim, elapsed: f32): bool {
+  const rig = garment.rig;
+  return isDisplaced(
+    garment.anchor,
+    rig.bonePose(garment.followedBone, rig.skeleton.animated),
+    elapsed,
+    rig.tolerances,
+  );
 }
 
 /** Puts the cloth on the skin, at rest. */

@@ -218,6 +218,24 @@ export class ObstacleDef {
   body: i32;
 }
 
+/** The head of a list of cloth ids, which take this many steps with this much more damping (1/s). */
+@shared
+@unmanaged
+export class ClothPreRoll {
+  steps: i32;
+  damping: f32;
+  count: i32;
+
+  @inline cloth(index: i32): i32 {
+    return load<i32>(changetype<usize>(Memory.after<ClothPreRoll>(this, 1)) + index * sizeof<i32>());
+  }
+
+  has(cloth: i32): bool {
+    for (let i = 0; i < this.count; i++) if (this.cloth(i) == cloth) return true;
+    return false;
+  }
+}
+
 /** The head of a list of ObstacleDefs. */
 @shared
 @unmanaged

@@ -42,8 +42,12 @@ export enum CommandKind {
   DestroyWorld,
   /** Takes a WindDef. @command Change World overwrites */
   SetWind,
+  /** Sets the client's clock, in Seconds. @command Change World overwrites */
+  SetTime,
   /** Moves the world's origin, by a CoordinateChange. @command Change World */
   Rebase,
+  /** Lets the cloths of a ClothPreRoll fall into place, while no time passes. @command Step World */
+  PreRollCloths,
   /** Applies the forces that bodies hold, as a Spending says. @command Change World */
   SpendForces,
 

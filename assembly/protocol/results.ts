@@ -3,7 +3,9 @@
 import { BodyState } from "./BodyState";
 import { ContactPlanes, ResultBlock } from "./clothRecords";
 import { Packet, vectorsIn } from "./Packet";
+import { zero } from "../math/floats";
 import { Transform } from "../math/Transform";
+import { Vec3 } from "../math/vec3";
 
 /** The start of a result packet. Here and in the records below, a place in the packet is an index of vectors. */
 @unmanaged
@@ -15,9 +17,12 @@ export class ResultsHead {
 
 @unmanaged
 export class WorldResult {
+  gravity: Vec3;
   time: f64;
   bodies: i32;
   cloths: i32;
+  /** Whether the Bullet bodies' results have an `externalLoad`. */
+  hasLoads: bool;
 }
 
 @shared
@@ -31,7 +36,9 @@ export class BodyResult {
   hasMoved: bool;
   /** Whether the body came to a stop one such batch earlier, so that a frame has yet to draw it where it stopped. */
   hasJustStopped: bool;
-  /** The pose before the last step. It is not written for a Bullet body. */
+  /** Whether one of the app's joints holds the body. */
+  isJoined: bool;
+  /** The pose before the last step. A Bullet body has none, and keeps its `externalLoad` in the position. */
   before: Transform;
 }
 
@@ -82,6 +89,12 @@ export function resultTime(results: Packet, world: i32): f64 {
 
 export function resultState(results: Packet, world: i32, body: i32): BodyState {
   return changetype<BodyResult>(resultAddress(results, world, body)).state;
+}
+
+/** The acceleration of a dynamic Bullet body in the last step by wind, fields and forces. */
+export function resultLoad(results: Packet, world: i32, body: i32): Vec3 {
+  if (!worldResult(results, world).hasLoads) return zero();
+  return changetype<BodyResult>(resultAddress(results, world, body)).before.position;
 }
 
 /** The address of a body's BodyResult. */

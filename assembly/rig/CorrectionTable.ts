@@ -26,6 +26,8 @@ export class CorrectionTable {
   // These change the solver's input.
   /** Chains fall into place, unseen, after a reset. */
   preRoll: Correction;
+  /** A root that the app moves less often than it draws is felt as moving smoothly. */
+  tickFilter: Correction;
   /** A chain is moved rigidly with an anchor that leaves its dead zone. */
   teleport: Correction;
   /** Chains feel no more than a certain spin of the root. */

@@ -38,6 +38,7 @@ export class PoseHistory {
     this.current = pose;
     this.previous = pose;
     this.velocity = Velocity.rest();
+    this.straySteps = 0;
   }
 
   /** Moves the history rigidly, so that the motion will not count as velocity. */
@@ -56,7 +57,6 @@ export class PoseHistory {
   resume(motion: BodyState): void {
     this.restart(motion.pose);
     this.velocity = motion.velocity;
-    this.straySteps = 0;
   }
 
   serialize(archive: Archive): void {

@@ -12,6 +12,7 @@ import { CorrectionTable } from "./CorrectionTable";
 import { PoseHistory } from "./PoseHistory";
 import { FrameKind, RigFrame } from "./RigFrame";
 import { RigTolerances } from "./RigTolerances";
+import { TickFilter } from "./TickFilter";
 
 export const NO_ANCHOR = -1;
 
@@ -65,8 +66,9 @@ export class Anchor extends PoseHistory {
 
 @unmanaged
 export class RigSim {
-  /** The model's root in the world. */
+  /** The model's root in the world, as the rig feels it. It trails a root that the app moves in ticks. */
   root: Transform;
+  rootFilter: TickFilter;
   /** The velocity of `rootHistory`, low-pass filtered, so that frames of uneven length do not pass for acceleration. */
   smoothedRootVelocity: Velocity;
   frame: RigFrame;
@@ -91,6 +93,8 @@ export class RigSim {
   static create(skeleton: Skeleton, world: i32, scale: f32): RigSim {
     const rig = Memory.allocate<RigSim>();
     rig.root = Transform.identity();
+    rig.rootFilter.given = rig.root;
+    rig.rootFilter.restart();
     rig.rootHistory = Memory.allocate<PoseHistory>();
     rig.rootHistory.restart(rig.root);
     rig.tolerances = Memory.allocate<RigTolerances>();
@@ -173,6 +177,7 @@ export class RigSim {
   /** To load, the bodies must have the roles that they had. */
   serialize(archive: Archive): void {
     this.frame.serialize(archive);
+    this.rootFilter.serialize(archive);
     this.rootHistory.serialize(archive);
     archive.velocity(this.smoothedRootVelocity);
     this.idleTime = archive.duration(this.idleTime);

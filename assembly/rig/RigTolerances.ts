@@ -30,12 +30,16 @@ export class RigTolerances {
   // The solver's input
   resetZones: f32;
   maxRootSpin: f32;
+  maxTickInterval: f32;
+  tickMemory: f32;
+  tickGain: f32;
   tunnelCheckInterval: f32;
   tunnelChecks: i32;
   tunnelForgetChecks: i32;
   tunnelMaxDoublings: i32;
   tunnelSideCosine: f32;
   tunnelFoldCosine: f32;
+  tunnelLoadCosine: f32;
   tunnelRecoveryTime: f32;
   sleepDistance: f32;
   sleepAngle: f32;

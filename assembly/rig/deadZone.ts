@@ -6,6 +6,7 @@
 import { conjugate, dotQuat, multiply, toRotationVector } from "../math/quat";
 import { Transform } from "../math/Transform";
 import { lengthSquared } from "../math/vec3";
+import { PoseHistory } from "./PoseHistory";
 import { RigTolerances } from "./RigTolerances";
 
 /** A rigid motion that an anchor's chains are to make without feeling it. */
@@ -31,6 +32,15 @@ export function areApart(from: Transform, to: Transform, zones: f32, tolerances:
   const cosine = dotQuat(to.rotation, from.rotation).x();
   return (
     lengthSquared(to.position - from.position) > distance * distance || 1 - cosine * cosine > halfAngle * halfAngle
+  );
+}
+
+/** Whether a pose is worth a reset: far both from the last one, and from where that was heading in this time (s). */
+export function isDisplaced(history: PoseHistory, pose: Transform, elapsed: f32, tolerances: RigTolerances): bool {
+  const zones = tolerances.resetZones;
+  return (
+    areApart(history.current, pose, zones, tolerances) &&
+    areApart(history.expectedAfter(elapsed), pose, zones, tolerances)
   );
 }
 

@@ -1,7 +1,9 @@
-// What scripts may call. A frame goes: classifyFrame, composeRig, (hooks, and both again), classifyFrame,
-// submitRig, finishRigDisplay, and moveAnchors in each of its steps.
+// What scripts may call. A frame goes: filterRigRoot, classifyFrame, composeRig, (hooks, and both again), classifyFrame,
+// submitRig, finishRigDisplay, and moveAnchors in each of its steps. One without new results calls carryRig in place of
+// composeRig, and one of no length submits nothing.
 export * from "./classifyFrame";
 export * from "./define";
+export * from "./display/carry";
 export * from "./display/compose";
 export { createRigDisplay, fitDisplayToRoles, releaseRigDisplay, serializeRigDisplay } from "./display/RigDisplaySim";
 export * from "./input/divergence";

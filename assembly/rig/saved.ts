@@ -4,7 +4,7 @@ import { Memory } from "../base/memory";
 import { Vec3 } from "../math/vec3";
 import { BodyState } from "../protocol/BodyState";
 import { resetFilter } from "./display/jitterFilter";
-import { RigDisplaySim } from "./display/RigDisplaySim";
+import { Picture, RigDisplaySim } from "./display/RigDisplaySim";
 import { RigInputSim } from "./input/RigInputSim";
 import { wakeRig } from "./input/sleep";
 import { resetTunnelRecovery } from "./input/tunnelRecovery";
@@ -32,6 +32,7 @@ export function resumeRigRoot(rig: RigSim): void {
   rig.rootHistory.resume(root.motion);
   rig.smoothedRootVelocity = rig.rootHistory.velocity;
   rig.frame.originShift = root.originShift;
+  rig.rootFilter.restart();
 }
 
 /** Returns the address of a `BodyState` that holds an anchor's pose and velocity, and that `resumeAnchor` takes. */
@@ -65,6 +66,7 @@ export function restartRigInput(input: RigInputSim, frameLength: f32, wasPredict
 export function restartRigDisplay(display: RigDisplaySim): void {
   const rig = display.rig;
   display.projectionTime = 0;
+  display.picture = Picture.None;
   resetFilter(display);
   for (let i = 0; i < rig.anchors.length; i++)
     if (!rig.anchors[i].isNearlyStill(rig.tolerances)) display.anchors[i].filterWeight = 0;

@@ -136,6 +136,11 @@ export class Coupling {
     this.bullet.hasForces = true;
   }
 
+  /** Whether the last step has set the Bullet bodies' `externalLoad`. */
+  get hasLoads(): bool {
+    return this.bullet.hasLoads;
+  }
+
   /** Notes a command that may set a body moving, so that the next step is not skipped. */
   noteCommand(): void {
     this.softStep.noteCommand();

@@ -3,7 +3,15 @@ import { BodySim, PartialPose, Wrench } from "../body/BodySim";
 import { BodyDef } from "../body/BodyDef";
 import { StepSettings } from "../body/StepSettings";
 import { ClothSim } from "../solvers/cloth/ClothSim";
-import { ClothDef, ClothSettings, ObstacleList, ResultBlock, TargetBlock, WearerDef } from "../protocol/clothRecords";
+import {
+  ClothDef,
+  ClothPreRoll,
+  ClothSettings,
+  ObstacleList,
+  ResultBlock,
+  TargetBlock,
+  WearerDef,
+} from "../protocol/clothRecords";
 import { ColliderDef } from "../body/Collider";
 import { newList } from "../base/Buffer";
 import { Packet } from "../protocol/Packet";
@@ -87,6 +95,9 @@ function changeWorld(command: Command, world: WorldSim): void {
     case CommandKind.SetWind:
       world.forces.wind = command.payload<WindDef>();
       return wakeAll(world);
+    case CommandKind.SetTime:
+      world.time = command.payload<Seconds>().value;
+      return;
     case CommandKind.Rebase:
       return rebase(world, command.payload<CoordinateChange>());
     case CommandKind.SpendForces:
@@ -248,6 +259,8 @@ function step(command: Command, world: WorldSim): void {
       return world.body(command.id).moveTo(command.payload<Transform>(), world.settings.timeStep);
     case CommandKind.MoveCloth:
       return world.cloth(command.id).setTargets(command.payload<TargetBlock>());
+    case CommandKind.PreRollCloths:
+      return world.clothSolver.preRoll(command.payload<ClothPreRoll>());
     case CommandKind.FinishStep:
       world.step();
       world.time = command.payload<Seconds>().value;

@@ -16,6 +16,8 @@ export function writeResults(worlds: List<WorldSim | null>, results: Packet): vo
     const world = worlds[id];
     if (!world) continue;
     world.endBatch();
+    worldResult(results, id).gravity = world.settings.gravity;
+    worldResult(results, id).hasLoads = world.coupling.hasLoads;
     worldResult(results, id).time = world.time;
     worldResult(results, id).bodies = results.length;
     writeBodies(world, results);
@@ -29,6 +31,7 @@ export function writeResults(worlds: List<WorldSim | null>, results: Packet): vo
 
 function writeBodies(world: WorldSim, results: Packet): void {
   const first = results.append<BodyResult>(world.bodies.length);
+  const hasLoads = world.coupling.hasLoads;
   for (let id = 0; id < world.bodies.length; id++) {
     const body = world.bodies[id];
     if (!body) continue;
@@ -38,9 +41,16 @@ function writeBodies(world: WorldSim, results: Packet): void {
     result.hasMoved = body.movedStamp == world.stamp;
     result.hasJustStopped = body.movedStamp == world.stamp - 1;
     result.isBulletBody = body.def.isBulletBody;
-    if (result.isBulletBody) continue;
-    result.state.pose = body.clientPose(body.state.pose);
-    result.before = body.clientPose(body.previousPose);
+    result.isJoined = false;
+    if (!result.isBulletBody) {
+      result.state.pose = body.clientPose(body.state.pose);
+      result.before = body.clientPose(body.previousPose);
+    } else if (hasLoads) result.before.position = body.externalLoad;
+  }
+  for (let id = 0; id < world.joints.length; id++) {
+    const joint = world.joints[id];
+    if (joint && joint.bodyA.id >= 0) Memory.after(first, joint.bodyA.id).isJoined = true;
+    if (joint && joint.bodyB.id >= 0) Memory.after(first, joint.bodyB.id).isJoined = true;
   }
 }
 

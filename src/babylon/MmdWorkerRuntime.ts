@@ -19,6 +19,7 @@ import { BabylonLog } from "./BabylonLog.js";
 import { BabylonPhysicsSettings } from "./BabylonPhysicsSettings.js";
 import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
 import { PlayerSoundtrack } from "./PlayerSoundtrack.js";
+import { RenderGate } from "./RenderGate.js";
 import { type Subscription, unsubscribe } from "./Subscription.js";
 import { OLDEST_PEERS } from "./versions.js";
 
@@ -53,6 +54,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     tick: this.onAnimationTickObservable,
   };
   readonly #updateDuration = (): void => this.#core.timeline.updateDuration();
+  readonly #renderGate = new RenderGate();
   readonly #sceneDisposal: Subscription | undefined;
   #frameObservers: Subscription[] = [];
   #registeredScene: Scene | undefined;
@@ -109,14 +111,19 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     if (this.#frameObservers.length > 0) return;
     this.#registeredScene = scene;
     this.#frameObservers = [
-      scene.onBeforeAnimationsObservable.add(() => this.beforePhysics(scene.getEngine().getDeltaTime())),
-      scene.onBeforeRenderObservable.add(() => this.afterPhysics()),
+      scene.onBeforeAnimationsObservable.add(() => {
+        if (this.#renderGate.beginRender()) this.beforePhysics(scene.getEngine().getDeltaTime());
+      }),
+      scene.onBeforeRenderObservable.add(() => {
+        if (this.#renderGate.isOpen) this.afterPhysics();
+      }),
     ];
   }
 
   unregister(_scene?: Scene): void {
     this.#frameObservers.splice(0).forEach(unsubscribe);
     this.#registeredScene = undefined;
+    this.#renderGate.forget();
   }
 
   /**
@@ -127,31 +134,48 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
    */
   beforePhysics(deltaTime: number): void {
     const isConstant = this.#registeredScene?.useConstantAnimationDeltaTime;
-    this.#core.loop.beforePhysics(deltaTime, isConstant ? CONSTANT_DELTA_TIME : undefined);
+    this.#core.beforePhysics(deltaTime, isConstant ? CONSTANT_DELTA_TIME : undefined);
   }
 
   /** Runs the second half of a frame: swap, compose, post-swap hooks, submit, finish. It never waits for the worker. */
   afterPhysics(): void {
-    this.#core.loop.afterPhysics();
+    this.#core.afterPhysics();
   }
 
   /**
-   * Runs one whole frame once the worker has caught up: the same as a live frame whose result is on time, in every
-   * threading mode. For export and tests, in place of `register`. Calls that overlap run one after another.
+   * Runs one whole frame once the worker has caught up, with the same bits in every threading mode. It waits for hair
+   * to settle after a reset, and drops no time. For export and tests, in place of `register`: on a runtime that is
+   * registered, the next render draws this frame and runs none of its own. Calls that overlap run one after another.
    *
    * @param deltaTime The frame's length in milliseconds.
    */
   stepAsync(deltaTime: number): Promise<void> {
-    return this.#core.stepAsync(deltaTime);
+    const step = this.#core.stepAsync(deltaTime);
+    return this.#frameObservers.length > 0 ? this.#renderGate.follow(step) : step;
   }
 
-  /** Saves the rigs, garments and props, the physics settings and the place in the animation, as bytes to keep. */
+  /**
+   * Shows a frame exactly as playing from frame 0 at 60 Hz shows it, whatever came before. It replays the motions,
+   * animatables, hooks, gazes and garments from the nearest checkpoint, while live frames keep the last picture.
+   *
+   * @returns Whether the frame is shown. It is false if a newer call or a seek has overtaken this one.
+   */
+  simulateTo(frameTime: number): Promise<boolean> {
+    return this.#core.simulateTo(frameTime);
+  }
+
+  /** Drops the checkpoints of `simulateTo`. Call it after a change that the runtime cannot see, as in what a hook does. */
+  clearCheckpoints(): void {
+    this.#core.replay.checkpoints.clear();
+  }
+
+  /** Saves the rigs, garments, gazes and props, the physics settings and the place in the animation, as bytes to keep. */
   snapshot(): Promise<Uint8Array<ArrayBuffer>> {
     return this.#core.snapshot();
   }
 
   /**
-   * Goes back to a snapshot, which then has the same future, from the next frame on. The runtime must have the same
+   * Goes back to a snapshot, which then has the same future. A frame of 0 ms draws it. The runtime must have the same
    * models and garments, made in the same order. If it rejects, the runtime is as it was.
    */
   restore(snapshot: Uint8Array | ArrayBuffer): Promise<void> {
@@ -184,7 +208,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     this.#core.destroyModel(model.core);
   }
 
-  /** Whether playing from frame 0, or a leap of over two seconds, resets physics. */
+  /** Whether a seek, a new motion or playing from frame 0 resets the models whose pose it has moved. */
   get autoPhysicsInitialization(): boolean {
     return this.#core.modelList.resetsPhysics;
   }
@@ -249,14 +273,14 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   /** @param forceEvaluate Sample the animations now, which shows the new frame also while paused. */
   async seekAnimation(frameTime: number, forceEvaluate = false): Promise<void> {
     this.#core.checkAlive();
-    await this.#core.playback.seek(frameTime, forceEvaluate);
+    await this.#core.seek(frameTime, forceEvaluate);
   }
 
   get isAnimationPlaying(): boolean {
     return this.#core.timeline.isPlaying;
   }
 
-  /** The speed of the animation and the audio. Physics keeps to real time. */
+  /** The speed of the animation and the audio. Physics keeps to real time, unless `physics.followsTimeScale` is on. */
   get timeScale(): number {
     return this.#core.timeline.timeScale;
   }

@@ -10,7 +10,8 @@ import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js
  * - Model space is the root mesh's, in which `runtimeBone.worldMatrix` is given. Models face −Z.
  * - World space is the scene's.
  *
- * A `weight` blends from the present value (0) to the given one (1). Getters fill `result` if it is given.
+ * A `weight` blends from the present value (0) to the given one (1). Getters fill `result` if it is given, and also
+ * take the bones of the runtime's other models, as the hooks before this one have left them.
  *
  * A setter changes what the animation says, and later stages still apply. IK turns its links from there. Physics
  * overwrites a simulated bone unless its body is switched off, except for the position of a mode 2 bone.

@@ -2,7 +2,7 @@ import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.j
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Actor } from "../rigid/Actor.js";
 import { Body } from "../rigid/Body.js";
-import { checkBodyAlive } from "../rigid/HostedWorld.js";
+import { checkBodyAlive, onRedraw } from "../rigid/HostedWorld.js";
 import { isFiniteVector } from "../support/checks.js";
 
 const MIRROR_X = Matrix.Scaling(-1, 1, 1);
@@ -27,7 +27,8 @@ export function bindNode(body: Body, node: TransformNode): () => void {
     if (!isKinematicActor(body)) moveNode(body, node);
     else if (readNode(node)) body.moveTo(position, rotation);
   };
-  const end = body.world.on("frame", follow);
+  const endings = [body.world.on("frame", follow), onRedraw(body, () => isKinematicActor(body) || follow())];
+  const end = (): void => endings.forEach((ending) => ending());
   // Moved to the node, it would sweep aside all that lies between.
   if (isKinematicActor(body) && readNode(node)) Object.assign(body, { position, rotation });
   follow();

@@ -21,6 +21,7 @@ export class PhysicsSettings {
   #world: StepSettings = { timeStep: 1 / 60, iterations: 10, gravity: [0, -98, 0], meter: MODEL_UNITS_PER_METER };
   #wind: Wind | null = null;
   #groundHeight: number | null = null;
+  #followsTimeScale = false;
 
   /** @internal The settings of a step, as a new object whenever one changes. */
   get world(): StepSettings {
@@ -72,6 +73,15 @@ export class PhysicsSettings {
     this.#world = { ...this.#world, iterations: is.whole(1, MAX_ITERATIONS)("iterations", iterations) };
   }
 
+  /** Whether physics runs at the runtime's `timeScale`, for slow motion. By default it keeps to real time. */
+  get followsTimeScale(): boolean {
+    return this.#followsTimeScale;
+  }
+
+  set followsTimeScale(follows: boolean) {
+    this.#followsTimeScale = is.flag("followsTimeScale", follows);
+  }
+
   /** The wind on hair, cloth and props alike, in scene units per second. Null is still air. */
   get wind(): Wind | null {
     return this.#wind;
@@ -99,13 +109,13 @@ export class PhysicsSettings {
   /** @internal Returns the settings as a snapshot holds them. */
   save(): SavedPhysics {
     const { timeStep, iterations, gravity } = this.#world;
-    const { maxSubSteps, settlingTime, wind, groundHeight } = this;
-    return { timeStep, iterations, gravity, maxSubSteps, settlingTime, wind, groundHeight };
+    const { maxSubSteps, settlingTime, followsTimeScale, wind, groundHeight } = this;
+    return { timeStep, iterations, gravity, maxSubSteps, settlingTime, followsTimeScale, wind, groundHeight };
   }
 
   /** @internal Takes a snapshot's settings. */
-  restore({ timeStep, iterations, gravity, ...others }: SavedPhysics): void {
+  restore({ timeStep, iterations, gravity, followsTimeScale = false, ...others }: SavedPhysics): void {
     this.#world = { ...this.#world, timeStep, iterations, gravity };
-    Object.assign(this, others);
+    Object.assign(this, others, { followsTimeScale });
   }
 }

@@ -6,7 +6,7 @@ import { checkOptionNames } from "../support/checks.js";
 import { resolveUrl } from "../support/resolveUrl.js";
 import { compileKernel } from "../wasm/compileKernel.js";
 import { KeyStore } from "./animation/KeyStore.js";
-import { FrameLoop } from "./frame/FrameLoop.js";
+import { FrameLoop, SETTLING_ROUNDS } from "./frame/FrameLoop.js";
 import { Model } from "./frame/Model.js";
 import type { ModelDef } from "./frame/ModelDef.js";
 import type { ModelHostFactory } from "./frame/ModelHost.js";
@@ -15,6 +15,7 @@ import { Playback } from "./frame/Playback.js";
 import { PlaybackSpeedMonitor } from "./frame/PlaybackSpeedMonitor.js";
 import { Timeline } from "./frame/Timeline.js";
 import type { PhysicsSettings } from "./PhysicsSettings.js";
+import { Replay, type ReplayRequest } from "./replay/Replay.js";
 import { RigWorlds } from "./rig/RigWorlds.js";
 import { planRestore } from "./snapshot/planRestore.js";
 import { saveRuntime } from "./snapshot/saveRuntime.js";
@@ -50,8 +51,11 @@ export class Runtime {
   readonly playback: Playback;
   readonly speedMonitor = new PlaybackSpeedMonitor();
   readonly loop: FrameLoop;
-  /** Resolves once every call of `stepAsync`, `snapshot` and `restore` so far has ended. */
+  readonly replay: Replay;
+  /** Resolves once every call of `stepAsync`, `simulateTo`, `snapshot` and `restore` so far has ended. */
   #lastTask: Promise<unknown> = Promise.resolve();
+  /** The call of `simulateTo` that a newer one would overtake. */
+  #lastRequest: ReplayRequest | undefined;
   #isDisposed = false;
 
   private constructor(pool: Pool, { log, physics }: RuntimeHost) {
@@ -63,6 +67,7 @@ export class Runtime {
     this.keys = new KeyStore(pool.kernel);
     this.playback = new Playback(this.timeline, log);
     this.loop = new FrameLoop(this);
+    this.replay = new Replay(this);
   }
 
   /** Checks the options, loads the kernel, and starts the first worker. */
@@ -91,34 +96,64 @@ export class Runtime {
     model.dispose();
   }
 
+  /** Runs the first half of a live frame (ms). While a replay has the runtime, the last picture stays. */
+  beforePhysics(deltaTime: number, physicsTime?: number): void {
+    if (this.replay.isRunning) this.replay.showHeldPicture();
+    else this.loop.beforePhysics(deltaTime, physicsTime);
+  }
+
+  afterPhysics(): void {
+    if (!this.replay.isRunning) this.loop.afterPhysics();
+  }
+
   /** Runs one whole frame of this length (ms), once the workers have caught up. */
   stepAsync(deltaTime: number): Promise<void> {
     return this.#enqueue(async () => {
       if (!(deltaTime >= 0 && deltaTime < Infinity))
         throw new RangeError(`stepAsync takes a time of 0 ms or more, not ${deltaTime}.`);
-      await this.#catchUp();
-      this.loop.beforePhysics(deltaTime);
-      if (!this.#isDisposed) this.loop.afterPhysics();
+      await this.catchUp();
+      this.checkAlive();
+      this.loop.step(deltaTime);
+      for (let round = 0; round < SETTLING_ROUNDS && this.loop.isSettling; round++) {
+        await this.catchUp();
+        this.loop.redraw();
+      }
     });
+  }
+
+  /** Shows a frame as playing from frame 0 would. Resolves to false if it was overtaken first. */
+  simulateTo(frame: number): Promise<boolean> {
+    if (typeof frame !== "number" || Number.isNaN(frame))
+      return Promise.reject(new RangeError(`simulateTo takes a frame number, not ${is.describe(frame)}.`));
+    if (this.#lastRequest) this.#lastRequest.isOvertaken = true;
+    const request = this.replay.request(frame);
+    const result = this.#enqueue(() => this.replay.run(request));
+    this.#lastRequest = request;
+    return result;
+  }
+
+  /** Moves the playhead. A replay that is under way gives up. */
+  seek(frameTime: number, samplesNow: boolean): Promise<void> {
+    if (!Number.isNaN(frameTime + 0)) this.replay.cancelAll();
+    return this.playback.seek(frameTime, samplesNow);
   }
 
   snapshot(): Promise<Uint8Array<ArrayBuffer>> {
     return this.#enqueue(async () => {
-      await this.#catchUp();
+      await this.catchUp();
       this.checkAlive();
-      return saveRuntime(this.modelList.modelFrames, this.physics, this.timeline, this.speedMonitor);
+      return saveRuntime(this, this.timeline);
     });
   }
 
   /** Goes back to a snapshot. If it rejects, the runtime is as it was. */
   restore(snapshot: Uint8Array | ArrayBuffer): Promise<void> {
     return this.#enqueue(async () => {
-      await this.#catchUp();
+      await this.catchUp();
       this.checkAlive();
-      const saved = planRestore(snapshot, this.modelList.modelFrames, this.physics)();
-      this.speedMonitor.restore(saved.playbackSpeed);
+      const saved = planRestore(snapshot, this)();
       this.modelList.sampleAnimatables(saved.frameTime);
-      await Promise.all([this.#catchUp(), this.playback.restore(saved)]);
+      await Promise.all([this.catchUp(), this.playback.restore(saved)]);
     });
   }
 
@@ -128,6 +163,8 @@ export class Runtime {
     for (const model of this.modelList.models) this.destroyModel(model);
     void this.playback.setAudio(null);
     this.#isDisposed = true;
+    this.replay.cancelAll();
+    this.replay.checkpoints.clear();
     this.pool.dispose();
   }
 
@@ -144,6 +181,7 @@ export class Runtime {
   /** Runs a task after all earlier ones have ended, so that calls which overlap do not interleave. */
   #enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
     const result = this.#lastTask.then(task);
+    this.#lastRequest = undefined;
     this.#lastTask = result.catch(() => undefined);
     return result;
   }
@@ -152,7 +190,7 @@ export class Runtime {
    * Waits until the workers have carried out every command, including those queued between frames. A query or a
    * snapshot has to send those too, and would otherwise change what the next frame shows.
    */
-  async #catchUp(): Promise<void> {
+  async catchUp(): Promise<void> {
     this.checkAlive();
     await this.pool.catchUp();
     this.checkAlive();

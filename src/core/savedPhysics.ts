@@ -1,7 +1,7 @@
 // `runtime.physics` as a snapshot's durable data.
 import { type Wind, checkWind } from "../rigid/wind.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
-import { height, numbers, savedRecord, seconds } from "../solver/snapshot/checks.js";
+import { height, numbers, optional, savedRecord, seconds } from "../solver/snapshot/checks.js";
 import type { Vec3 } from "../support/tuples.js";
 import * as is from "../support/checks.js";
 
@@ -14,6 +14,7 @@ export interface SavedStep {
 export interface SavedPhysics extends SavedStep {
   readonly maxSubSteps: number;
   readonly settlingTime: number;
+  readonly followsTimeScale?: boolean;
   readonly wind: Wind | null;
   readonly groundHeight: number | null;
 }
@@ -30,6 +31,7 @@ export const checkSavedPhysics = savedRecord<SavedPhysics>({
   ...STEP,
   maxSubSteps: is.whole(1, Number.MAX_VALUE),
   settlingTime: seconds,
+  followsTimeScale: optional(is.flag),
   wind: checkWind,
   groundHeight: height,
 });

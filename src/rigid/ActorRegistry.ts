@@ -27,6 +27,8 @@ export class ActorRegistry {
   readonly joints = new Set<Joint>();
   readonly fields = new Set<ForceField>();
   readonly forces: ForceAccumulator;
+  /** What must follow the bodies again when a frame is drawn anew. */
+  readonly redrawListeners = new Set<() => void>();
   /** The last serial number given. Handles are numbered as they are made, so that a snapshot can find them again. */
   lastSerial = 0;
   /** Seconds from the time of the front buffer to that of the frame. */

@@ -95,10 +95,15 @@ export class HostedWorld {
   /** @param now The time of display, on the clock of the world's steps. */
   announceFrame(now: number): void {
     if (this.#registry.isDisposed) return;
-    const { channel, id, settings, firstBatch } = this.#registry.world;
-    const time = channel.frontBatch >= firstBatch ? channel.kernel.exports.resultTime(channel.front.pointer, id) : now;
-    this.#registry.lead = Math.max(-settings.timeStep, Math.min(now - time, settings.timeStep));
+    this.#setLead(now);
     this.actors._events.emit("frame", undefined);
+  }
+
+  /** Tells only those that `onRedraw` has added, since the app's listeners have heard of this frame already. */
+  announceRedraw(now: number): void {
+    if (this.#registry.isDisposed) return;
+    this.#setLead(now);
+    for (const follow of this.#registry.redrawListeners) follow();
   }
 
   announceStep(): void {
@@ -137,6 +142,12 @@ export class HostedWorld {
     });
   }
 
+  #setLead(now: number): void {
+    const { channel, id, settings, firstBatch } = this.#registry.world;
+    const time = channel.frontBatch >= firstBatch ? channel.kernel.exports.resultTime(channel.front.pointer, id) : now;
+    this.#registry.lead = Math.max(-settings.timeStep, Math.min(now - time, settings.timeStep));
+  }
+
   #withGround(bodies: readonly Body[]): readonly Body[] {
     return this.#ground ? [...bodies, this.#ground] : bodies;
   }
@@ -144,6 +155,13 @@ export class HostedWorld {
   #resizeRigs(old: SolverSpace): void {
     for (const body of this.#registry.rigBodies) if (body instanceof RigBody) body._resize(old);
   }
+}
+
+/** Calls a function whenever a frame of the body's world is drawn anew. Returns the function that ends that. */
+export function onRedraw(body: Body, listener: () => void): () => void {
+  const { redrawListeners } = body._registry;
+  redrawListeners.add(listener);
+  return () => void redrawListeners.delete(listener);
 }
 
 /** Throws if the body has been removed, or its world disposed. */

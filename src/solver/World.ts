@@ -6,7 +6,7 @@ import { CommandKind, ReportKind } from "../wasm/records.generated.js";
 import type { Channel } from "./Channel.js";
 import type { GeometryData } from "./GeometryData.js";
 import { MAX_BODIES, MAX_CLOTHS, MAX_FIELDS, MAX_JOINTS, MAX_SHAPES } from "./limits.js";
-import { isStructural, isUse } from "./queue/commands.js";
+import { isEdit, isStructural, isUse } from "./queue/commands.js";
 import { shedBacklog } from "./queue/shedBacklog.js";
 import { withdrawWorld } from "./queue/withdrawWorld.js";
 import type { Report } from "./reports.js";
@@ -74,6 +74,8 @@ export class World {
   });
   /** The number of particles in all the world's cloths, which keep this count. */
   particleCount = 0;
+  /** Counts the commands with which scripts have made, changed or removed things in the world. */
+  editCount = 0;
 
   #settings: records.StepSettings;
   #wind = STILL_AIR;
@@ -118,6 +120,11 @@ export class World {
 
   setWind(wind: records.WindDef | null): void {
     this.write(CommandKind.SetWind, 0, records.WindDef, (this.#wind = wind ?? STILL_AIR));
+  }
+
+  /** Sets the client's clock (s), by which the wind blows and results are dated. */
+  setTime(time: number): void {
+    this.write(CommandKind.SetTime, 0, records.Seconds, { value: (this.#time = time) });
   }
 
   /** Has the solver forget the world, and gives it every definition again. Bodies start at the origin. */
@@ -195,6 +202,7 @@ export class World {
   /** Queues a command with room for this many bytes after it, and returns their address. */
   send(kind: number, id: number, bytes = 0): number {
     if (isStructural(kind)) this.#loaded = undefined;
+    if (isEdit(kind)) this.editCount++;
     if (isUse(kind)) {
       this.keepQueued();
       this.#usedTag = this.channel.lastTag;

@@ -37,7 +37,7 @@ class RecordingHost {
   }
 
   writePose() {
-    this.frames.push({ matrices: this.matrices.slice(), weights: this.weights });
+    this.drawn = { matrices: this.matrices.slice(), weights: this.weights };
   }
 
   dispose() {}
@@ -75,6 +75,7 @@ await runtime.playback.play();
 for (const root of roots) {
   model.host.root = root;
   await runtime.stepAsync(deltaTime);
+  model.host.frames.push(model.host.drawn);
 }
 const refusal = await import("@babylonjs/core/Maths/math.vector.js").catch(({ message }) => message);
 stdout.write(serialize({ frames: model.host.frames, threading: runtime.pool.threading, refusal: String(refusal) }));

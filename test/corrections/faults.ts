@@ -83,6 +83,19 @@ export const FAULTS = {
     },
     bound: () => 0.2,
   },
+  tickFilter: {
+    fault: "hair hangs straight in a run that the app moves at 30 Hz",
+    async measure() {
+      const { run, mesh, bone } = await play(ponytail());
+      run(360, (frame) => {
+        const seconds = (frame - (frame % 2)) / 60;
+        mesh.position.z = -37.5 * (seconds < 1 ? seconds ** 2 / 2 : seconds - 0.5);
+      });
+      // The strand is 4 units long, and leans as its damping, of 90% a second, stands to gravity.
+      return Math.abs(positionOf(bone("tip")).z - 1 - 4 * Math.sin(Math.atan((Math.LN10 * 37.5) / 98)));
+    },
+    bound: () => 2 * UNSEEN,
+  },
   teleport: {
     fault: "hair is flung about after the root is put elsewhere",
     async measure() {

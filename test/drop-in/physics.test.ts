@@ -11,6 +11,17 @@ const LIKE_BULLET = { physics: true, tolerance: 0.1 };
 const BALL = { bones: [{ name: "ball", position: [0, 3, 0] }], bodies: [{ bone: "ball", size: [1] }] };
 const FLOOR = { bones: [{ name: "floor" }], bodies: [{ bone: "floor", mode: 0, shape: "box", size: [5, 1, 5] }] };
 
+/** The head takes a step at the start, stands until frame 60, and takes another. */
+const STEPS = {
+  boneKeys: [
+    [0, 0],
+    [10, 1],
+    [60, 1],
+    [70, 2],
+    [200, 2],
+  ].map(([frame, z]) => ({ bone: "head", frame, position: [0, 0, z] })),
+};
+
 const isFallen = (model) => positionOf(model, "end").y < 9;
 
 /** A reset then leaves the hair at its animated pose, as MmdRuntime's does, which tells it from no reset. */
@@ -106,7 +117,7 @@ describe("physics behaves as under MmdRuntime with Bullet", () => {
   });
 
   it.each([
-    ["a far seek resets", ({ runtime }) => runtime.seekAnimation(150, true), false],
+    ["a far seek to another pose resets", ({ runtime }) => runtime.seekAnimation(150, true), false],
     ["a near seek does not reset", ({ runtime }) => runtime.seekAnimation(50, true), true],
     [
       "a far seek does not reset without autoPhysicsInitialization",
@@ -116,7 +127,7 @@ describe("physics behaves as under MmdRuntime with Bullet", () => {
     ["initializeMmdModelPhysics resets", ({ runtime }) => runtime.initializeMmdModelPhysics(runtime.models[0]), false],
     ["initializeAllMmdModelsPhysics resets", ({ runtime }) => runtime.initializeAllMmdModelsPhysics(true), false],
     [
-      "playing from frame 0 resets",
+      "playing from frame 0, in another pose, resets",
       async ({ runtime }) => {
         runtime.pauseAnimation();
         await runtime.seekAnimation(0, true);
@@ -127,7 +138,7 @@ describe("physics behaves as under MmdRuntime with Bullet", () => {
   ])("in that %s", async (_, act, staysFallen) => {
     const notes = await expectSame(async (app) => {
       withoutSettling(app);
-      const model = await app.dancer(PIGTAIL, nod());
+      const model = await app.dancer(PIGTAIL, STEPS);
       app.render(60);
       await act(app);
       app.render(2);
@@ -201,11 +212,26 @@ describe("unlike under MmdRuntime", () => {
     expect(positionOf(model, "tip").asArray()).toEqual([5, 10, 0]);
   });
 
-  it("a leap of the clock resets physics like a far seek", async () => {
+  it("a far seek to the same pose does not reset", async () => {
     const results = await measureBoth(PIGTAIL, async (model, app) => {
       await app.play(model, await app.motion(nod()));
+      withoutSettling(app);
+      app.render(60);
+      await app.runtime.seekAnimation(150, true);
+      app.render(2);
+      return isFallen(model);
+    });
+    expect(results).toEqual([false, true]);
+  });
+
+  it("a leap of the clock resets physics like a far seek", async () => {
+    const results = await measureBoth(PIGTAIL, async (model, app) => {
+      await app.play(model, await app.motion(STEPS));
+      withoutSettling(app);
       app.render(60);
       app.clock.deltaTime = 3000;
+      app.render(1);
+      app.clock.deltaTime = 1000 / 60;
       app.render(1);
       return isFallen(model);
     });

@@ -40,7 +40,8 @@ describe("under gravity", () => {
   });
 
   it("it gets there as a critically damped spring does", async () => {
-    const { run, sagAt } = await shelf({ keepShape: 0.2, pins: () => false });
+    const { run, sagAt, runtime } = await shelf({ keepShape: 0.2, pins: () => false });
+    runtime.physics.settlingTime = 0;
     const sags = Array.from({ length: 60 }, () => (run(), sagAt(LENGTH) / sagOf(0.2)));
     // A rest pose is shown for the first frames, so time is counted from where the cloth has gone half of its way.
     const after = sags.findIndex((sag) => sag > 0.5);

@@ -192,6 +192,8 @@ describe("a skirt in a dance", () => {
     const dancer = await dancing();
     dancer.run(60);
     await dancer.runtime.seekAnimation(frame, true);
+    // Until a reset's results are in, the last shape is pushed off the leg in its new place, which may stretch it.
+    dancer.run(2, () => expect(dancer.stretch()).toBeLessThan(2.5));
     expectUnharmed(dancer, 40);
   });
 

@@ -115,6 +115,7 @@ function watchMemory() {
     for (const dancer of show.onStage) show.leave(dancer);
     for (const dancer of show.dancers) show.enter(dancer);
     show.snapshot = undefined;
+    show.runtime.clearCheckpoints();
     await show.frame();
     // A single collection may leave a few megabytes of garbage.
     for (let round = 0; round < 4; round++) {

@@ -103,6 +103,34 @@ export const UPSETS = {
   pausePlayback: ({ runtime }) => (runtime.isAnimationPlaying ? runtime.pauseAnimation() : runtime.playAnimation()),
   pauseModel: toDancer(({ model }, dice) => (model.isPaused = dice.chance(0.3))),
   reset: toDancer(({ model }) => model.initializePhysics()),
+  slowMotion({ runtime }, dice) {
+    runtime.timeScale = dice.pick([1, 1, 1, 0.25, 2]);
+    runtime.physics.followsTimeScale = dice.chance(0.5);
+  },
+  switchBodies: toDancer(({ model }, dice) => model.rigidBodyStates.fill(dice.pick([0, 1, 1]))),
+  /** A second's walk, whose root moves in every other frame. */
+  tickedWalk: toDancer(async ({ mesh }, dice, show) => {
+    const stride = dice.vector(0.4 * mesh.scaling.y);
+    for (let frame = 0; frame < 60; frame++) {
+      if (frame % 2 === 0) mesh.position.addInPlace(stride);
+      await show.frame(FRAME);
+    }
+  }),
+  async scrub(show, dice) {
+    for (let left = dice.whole(1, 3); left > 0; left--) await show.runtime.simulateTo(dice.between(0, 100));
+    show.onFrame();
+  },
+  async exportFrames(show, dice) {
+    const { runtime } = show;
+    const [start, length] = [dice.between(0, runtime.animationFrameTimeDuration), dice.pick([1000 / 30, 100, 200])];
+    runtime.pauseAnimation();
+    runtime.initializeAllMmdModelsPhysics(false);
+    for (let frame = 0; frame < 10; frame++) {
+      await runtime.seekAnimation(start + frame * length * 0.03, true);
+      await show.frame(frame && length);
+    }
+    await runtime.playAnimation();
+  },
   enterOrLeave(show, dice) {
     const dancer = dice.pick(show.dancers);
     if (dancer.model) show.leave(dancer);
@@ -120,6 +148,13 @@ export const UPSETS = {
 
 export const LIVE_UPSETS = {
   ...UPSETS,
+  async drag(show, dice) {
+    const { runtime } = show;
+    for (let left = dice.whole(2, 40); left > 0; left--) {
+      await runtime.seekAnimation(runtime.currentFrameTime + dice.between(-20, 30), true);
+      show.hastyFrame();
+    }
+  },
   lateResults(show, dice) {
     for (let left = dice.whole(2, 8); left > 0; left--) show.hastyFrame();
   },

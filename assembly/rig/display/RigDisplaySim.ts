@@ -7,9 +7,18 @@ import { Archive } from "../../protocol/Archive";
 import { Teleport } from "../deadZone";
 import { RigSim, RigBodySim } from "../RigSim";
 
+/** What the bodies' poses on screen were last worked out from. */
+export enum Picture {
+  /** Nothing yet, so the bones stay as animated. */
+  None,
+  /** Results from before a reset, or too early for their frame. */
+  Outdated,
+  Current,
+}
+
 @unmanaged
 export class DisplayBody {
-  /** The body's pose on screen, in the world. */
+  /** The body's pose in the picture, in the world. A frame without new results carries it along: see carry.ts. */
   pose: Transform;
   /** Scratch for the prediction correction: the small rigid motion that it adds to `pose`. */
   shift: Velocity;
@@ -30,6 +39,11 @@ export class DisplayAnchor {
 
 @unmanaged
 export class RigDisplaySim {
+  /** The rig's root in the picture. */
+  root: Transform;
+  /** Scratch: the pose that `shownBodyPose` gives. */
+  shownPose: Transform;
+  picture: Picture;
   rig: RigSim;
   /** One for each of the rig's bodies, and one for each of its anchors. */
   bodies: Records<DisplayBody>;
@@ -62,13 +76,21 @@ export function releaseRigDisplay(display: RigDisplaySim): void {
 /** Follows a change of the rig's roles, in which its first `keptAnchors` anchors stayed. */
 export function fitDisplayToRoles(display: RigDisplaySim, keptAnchors: i32): void {
   display.anchors.resize(min(display.anchors.length, keptAnchors));
-  while (display.anchors.length < display.rig.anchors.length) display.anchors.appendZeroed();
+  const anchors = display.rig.anchors;
+  while (display.anchors.length < anchors.length) {
+    const anchor = anchors[display.anchors.length];
+    display.of(anchor.body).pose = anchor.current;
+    display.anchors.appendZeroed();
+  }
 }
 
 export function serializeRigDisplay(display: RigDisplaySim, archive: Archive): void {
   display.projectionTime = archive.duration(display.projectionTime);
   display.isFiltering = archive.flag(display.isFiltering);
+  display.picture = archive.int(display.picture);
+  archive.transform(display.root);
   for (let i = 0; i < display.bodies.length; i++) {
+    archive.transform(display.bodies[i].pose);
     archive.transform(display.bodies[i].filtered);
     archive.transform(display.bodies[i].lastFiltered);
   }

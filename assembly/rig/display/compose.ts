@@ -1,7 +1,4 @@
 // From bodies to bones: places the simulated bones from the front buffer, at the time of display.
-import { splat } from "../../math/floats";
-import { Mat4 } from "../../math/Mat4";
-import { Transform } from "../../math/Transform";
 import { Packet } from "../../protocol/Packet";
 import { resultState } from "../../protocol/results";
 import { measureTeleport } from "../deadZone";
@@ -10,7 +7,8 @@ import { FrameKind } from "../RigFrame";
 import { filterChains, finishFilter, resetFilter } from "./jitterFilter";
 import { finishProjection, needsProjection, projectJoints } from "./jointProjection";
 import { predictionShareOf, shiftAnchor, shiftChains } from "./predictionCorrection";
-import { RigDisplaySim } from "./RigDisplaySim";
+import { Picture, RigDisplaySim } from "./RigDisplaySim";
+import { writeBone } from "./writeBone";
 
 /** Writes the simulated bones of a classified frame into the skeleton's shown layer. A frame may call it again. */
 export function composeRig(display: RigDisplaySim, front: Packet): void {
@@ -23,7 +21,11 @@ export function composeRig(display: RigDisplaySim, front: Packet): void {
   if (predictionShare > 0) shiftChains(display);
   if (display.isFiltering) filterChains(display);
   if (needsProjection(display) && rig.corrections.jointProjection.permit()) projectJoints(display);
-  writeBones(display);
+  display.root = rig.root;
+  display.picture = Picture.Current;
+  const toModel = rig.root.inverse();
+  for (let i = 0; i < rig.simulated.length; i++)
+    writeBone(rig, rig.simulated[i], toModel * display.of(rig.simulated[i]).pose);
 }
 
 /** Ends a frame that has been submitted. */
@@ -32,16 +34,9 @@ export function finishRigDisplay(display: RigDisplaySim): void {
   finishProjection(display);
 }
 
-/** Forgets the last pictures, after a reset. */
+/** Starts the filter afresh, after a reset. */
 export function resetRigDisplay(display: RigDisplaySim): void {
   resetFilter(display);
-}
-
-/** The address of a Transform that holds a body's pose on screen, in the world. */
-export function shownBodyPose(display: RigDisplaySim, index: i32, isSimulated: bool): usize {
-  const body = display.bodies[index];
-  if (!isSimulated) body.pose = display.rig.drawnPose(display.rig.bodies[index]);
-  return changetype<usize>(body.pose);
 }
 
 /**
@@ -82,23 +77,4 @@ function placeSimulatedBodies(display: RigDisplaySim, front: Packet, advance: f3
     const reanchoring = display.anchors[body.anchor].reanchoring;
     if (reanchoring.isNeeded) pose.set(reanchoring.motion * pose);
   }
-}
-
-function writeBones(display: RigDisplaySim): void {
-  const rig = display.rig;
-  const toModel = rig.root.inverse();
-  const shrink = splat(1 / rig.scale);
-  const matrices = rig.skeleton.shown.matrices;
-  for (let i = 0; i < rig.simulated.length; i++) {
-    const body = rig.simulated[i];
-    if (!body.writesBone) continue;
-    const bone = toModel * display.of(body).pose * body.boneInBody;
-    const position = body.keepsBonePosition ? rig.skeleton.animated.matrices[body.bone].origin : bone.position * shrink;
-    // A body that has left the finite numbers leaves its bone as animated.
-    if (isFinitePose(bone)) matrices[body.bone].set(Mat4.compose(bone.rotation, position));
-  }
-}
-
-function isFinitePose(pose: Transform): bool {
-  return (pose.position.xyz().abs() + pose.rotation.abs() < splat(Infinity)).bits() == 0b1111;
 }

@@ -16,9 +16,25 @@ export class InputBody {
   recoveryStart: Transform;
 }
 
+/** What keeps the chains of an anchor from their place. A later member overrules an earlier one. */
+export enum Hold {
+  Nothing,
+  /** They are out of place, but a load such as wind or a fall would hold them there without a leg. */
+  Load,
+  Leg,
+}
+
 /** How tunnel recovery stands for the chains of one anchor. */
 @unmanaged
 export class TunnelState {
+  /** Where the anchor was at the last check, and its mean velocity since the one before. */
+  position: Vec3;
+  velocity: Vec3;
+  /** Scratch: the change of that velocity per second, the strongest external load on the chains, and what was found. */
+  acceleration: Vec3;
+  load: Vec3;
+  isJoined: bool;
+  hold: Hold;
   /** The share of a recovery that is still to be made. */
   recoveryLeft: f32;
   /** In how many checks on end the chains were caught, and in how many they were free. */
@@ -41,6 +57,8 @@ export class TunnelPair {
   halfLength: f32;
   /** How far from the leg's axis the body's centre is at most while the body lies on the leg. */
   reach: f32;
+  /** The rate (1/s) of the strongest damping on the body's anchor. It is against the scene, so motion acts as a wind. */
+  drag: f32;
 }
 
 @unmanaged
@@ -103,6 +121,8 @@ export function serializeRigInput(input: RigInputSim, archive: Archive): void {
   }
   for (let i = 0; i < input.tunnels.length; i++) {
     const tunnel = input.tunnels[i];
+    tunnel.position = archive.coordinates(tunnel.position);
+    tunnel.velocity = archive.coordinates(tunnel.velocity);
     tunnel.recoveryLeft = archive.share(tunnel.recoveryLeft);
     tunnel.caughtChecks = archive.int(tunnel.caughtChecks);
     tunnel.freeChecks = archive.int(tunnel.freeChecks);

@@ -11,6 +11,7 @@ import { teleportRig } from "./teleport";
 
 /** Reports that the root has come to lie this much farther along in the world, without having moved in the scene. */
 export function reportOriginShift(rig: RigSim, x: f32, y: f32, z: f32): void {
+  rig.rootFilter.shift(vec3(x, y, z));
   if (rig.corrections.originShift.permit()) rig.frame.originShift += vec3(x, y, z);
 }
 

@@ -4,19 +4,23 @@ import { CommandKind, CopyPoseCommand, VelocityCommand } from "../../protocol/co
 import { enqueue, enqueueTransform } from "../../protocol/enqueue";
 import { Packet } from "../../protocol/Packet";
 import { resultState } from "../../protocol/results";
-import { measureTeleport, zonesBetween } from "../deadZone";
+import { areApart, isDisplaced, measureTeleport } from "../deadZone";
 import { RigSim } from "../RigSim";
 import { RigInputSim } from "./RigInputSim";
 import { wakeRig } from "./sleep";
 import { enqueueTeleports } from "./teleport";
 import { resetTunnelRecovery } from "./tunnelRecovery";
 
-/** Whether this frame's pose is so far from the last that long hair would whip about if it were teleported there. */
-export function isResetWorthwhile(rig: RigSim): bool {
+/**
+ * Whether a leap has displaced an anchor so far that long hair would whip about if it were teleported there.
+ *
+ * @param elapsed The frame's simulated time (s).
+ * @param countsAll Whether anchors without chains count too, such as the legs under a skirt.
+ */
+export function isResetWorthwhile(rig: RigSim, elapsed: f32, countsAll: bool): bool {
   for (let i = 0; i < rig.anchors.length; i++) {
     const anchor = rig.anchors[i];
-    if (!anchor.hasChains) continue;
-    if (zonesBetween(anchor.current, rig.animatedPose(anchor.body), rig.tolerances) > rig.tolerances.resetZones)
+    if ((countsAll || anchor.hasChains) && isDisplaced(anchor, rig.animatedPose(anchor.body), elapsed, rig.tolerances))
       return true;
   }
   return false;
@@ -25,6 +29,9 @@ export function isResetWorthwhile(rig: RigSim): bool {
 /** Puts every body at its animated pose, at rest. */
 export function resetRig(input: RigInputSim, queue: Packet): void {
   const rig = input.rig;
+  rig.rootFilter.restart();
+  rig.root = rig.rootFilter.given;
+  input.wasPredicted = false;
   for (let i = 0; i < rig.anchors.length; i++) rig.anchors[i].restart(rig.animatedPose(rig.anchors[i].body));
   for (let i = 0; i < rig.bodies.length; i++) placeRigBody(rig, queue, i);
   rig.rootHistory.restart(rig.root);
@@ -38,6 +45,20 @@ export function resetRig(input: RigInputSim, queue: Packet): void {
 /** Puts one body at its animated pose, at rest. */
 export function placeRigBody(rig: RigSim, queue: Packet, index: i32): void {
   placePreRollBody(rig, queue, index, rig.world, rig.bodies[index].id);
+}
+
+/**
+ * Lets go of an anchor that is about to be simulated. It starts at this frame's pose, with the speed that took it there:
+ * in the solver it is still at the last frame's.
+ */
+export function launchAnchor(rig: RigSim, queue: Packet, index: i32, elapsed: f32): void {
+  const anchor = rig.anchors[index];
+  const pose = rig.animatedPose(anchor.body);
+  const hasJumped = areApart(anchor.expectedAfter(elapsed), pose, rig.frameZones, rig.tolerances);
+  enqueueTransform(queue, CommandKind.PlaceBody, rig.world, anchor.body.id, pose);
+  const command = enqueue<VelocityCommand>(queue, CommandKind.SetVelocity, rig.world, anchor.body.id);
+  command.velocity = anchor.velocity;
+  if (!hasJumped && elapsed > 0) command.velocity = anchor.current.velocityTo(pose, elapsed);
 }
 
 /** Puts a body's copy, which has this id in the world of a pre-roll, at the body's animated pose. */

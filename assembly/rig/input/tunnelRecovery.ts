@@ -1,15 +1,19 @@
 // A leg that moves fast tunnels through a skirt. When it comes back it drives the skirt before it, and contacts then
 // hold the skirt on the wrong side for good. A body is caught if the leg is about where the bind pose has it, and yet
 // the body lies behind the leg, or is folded up above it. If that lasts, the skirt is led back through the leg.
-import { dotQuat } from "../../math/quat";
+//
+// Wind, a fall or a hand can put a skirt in the same places. So a leg is blamed only while the load on the body, as felt
+// from its anchor, would take it home: down, or across to its own side of the leg.
+import { splat, zero } from "../../math/floats";
+import { dotQuat, rotate, unrotate } from "../../math/quat";
 import { Transform } from "../../math/Transform";
 import { Vec3, dot, lengthSquared, normalize, vec3 } from "../../math/vec3";
 import { CommandKind } from "../../protocol/commands";
 import { enqueueTransform } from "../../protocol/enqueue";
 import { Packet } from "../../protocol/Packet";
-import { resultState } from "../../protocol/results";
+import { BodyResult, resultAddress, resultLoad, resultState, worldResult } from "../../protocol/results";
 import { RigSim, RigBodySim } from "../RigSim";
-import { RigInputSim, TunnelPair } from "./RigInputSim";
+import { Hold, RigInputSim, TunnelPair, TunnelState } from "./RigInputSim";
 import { wakeRig } from "./sleep";
 
 /** Call it once the anchors have this frame's poses. The front buffer must have the rig. */
@@ -23,6 +27,8 @@ export function resetTunnelRecovery(input: RigInputSim): void {
   input.sinceTunnelCheck = 0;
   for (let i = 0; i < input.tunnels.length; i++) {
     const tunnel = input.tunnels[i];
+    tunnel.position = input.rig.anchors[i].current.position;
+    tunnel.velocity = zero();
     tunnel.recoveryLeft = 0;
     tunnel.caughtChecks = tunnel.freeChecks = tunnel.failures = 0;
   }
@@ -32,22 +38,43 @@ function check(input: RigInputSim, front: Packet): void {
   const rig = input.rig;
   const tolerances = rig.tolerances;
   const tunnels = input.tunnels;
+  const rate = splat(1 / input.sinceTunnelCheck);
   input.sinceTunnelCheck = 0;
-  for (let i = 0; i < tunnels.length; i++) tunnels[i].freeChecks++;
+  for (let i = 0; i < tunnels.length; i++) {
+    const tunnel = tunnels[i];
+    const velocity = (rig.anchors[i].current.position - tunnel.position) * rate;
+    tunnel.acceleration = (velocity - tunnel.velocity) * rate;
+    tunnel.velocity = velocity;
+    tunnel.position = rig.anchors[i].current.position;
+    tunnel.load = zero();
+    tunnel.isJoined = false;
+    tunnel.hold = Hold.Nothing;
+  }
+  // One body that is blown or held up lifts its neighbours too.
+  for (let i = 0; i < rig.links.length; i++) {
+    const body = rig.links[i].body;
+    const tunnel = tunnels[body.anchor];
+    const load = resultLoad(front, rig.world, body.id);
+    if (lengthSquared(load) > lengthSquared(tunnel.load)) tunnel.load = load;
+    if (changetype<BodyResult>(resultAddress(front, rig.world, body.id)).isJoined) tunnel.isJoined = true;
+  }
   for (let i = 0; i < input.tunnelPairs.length; i++) {
     const pair = input.tunnelPairs[i];
-    if (isCaught(rig, front, pair)) tunnels[rig.bodies[pair.body].anchor].freeChecks = 0;
+    const tunnel = tunnels[rig.bodies[pair.body].anchor];
+    tunnel.hold = max(tunnel.hold, findHold(rig, front, pair, tunnel));
   }
   for (let i = 0; i < tunnels.length; i++) {
     const tunnel = tunnels[i];
-    tunnel.caughtChecks = tunnel.freeChecks == 0 ? tunnel.caughtChecks + 1 : 0;
+    const isFree = tunnel.hold == Hold.Nothing;
+    tunnel.freeChecks = isFree ? tunnel.freeChecks + 1 : 0;
+    tunnel.caughtChecks = isFree ? 0 : tunnel.caughtChecks + i32(tunnel.hold == Hold.Leg);
     if (tunnel.freeChecks >= tolerances.tunnelForgetChecks) tunnel.failures = 0;
     const isDue = tunnel.caughtChecks >= tolerances.tunnelChecks << tunnel.failures;
     if (isDue && rig.corrections.tunnelRecovery.permit()) startRecovery(input, front, i);
   }
 }
 
-function isCaught(rig: RigSim, front: Packet, pair: TunnelPair): bool {
+function findHold(rig: RigSim, front: Packet, pair: TunnelPair, tunnel: TunnelState): Hold {
   const body = rig.bodies[pair.body];
   const leg = rig.anchors[pair.leg].current;
   const solved = solvedPose(rig, front, body);
@@ -60,8 +87,19 @@ function isCaught(rig: RigSim, front: Packet, pair: TunnelPair): bool {
   const isFoldedUp =
     solved.position.y() > animated.position.y() &&
     abs(dotQuat(solved.rotation, animated.rotation).x()) < rig.tolerances.tunnelFoldCosine;
-  if (!isBehind && !isFoldedUp) return false;
-  return dot(normalize(across(leg.localPoint(animated.position))), pair.side).x() > rig.tolerances.tunnelSideCosine;
+  if (!isBehind && !isFoldedUp) return Hold.Nothing;
+  const side = normalize(across(leg.localPoint(animated.position)));
+  if (!(dot(side, pair.side).x() > rig.tolerances.tunnelSideCosine)) return Hold.Nothing;
+
+  if (tunnel.isJoined) return Hold.Load;
+  const load =
+    worldResult(front, rig.world).gravity + tunnel.load - tunnel.velocity * splat(pair.drag) - tunnel.acceleration;
+  const way = normalize(load);
+  const hips = rig.bonePose(rig.anchors[body.anchor].body.bone, rig.skeleton.animated);
+  const downwards = dot(way, rotate(hips.rotation, vec3(0, -1, 0))).x();
+  const homewards = dot(normalize(across(unrotate(leg.rotation, load))), pair.side).x();
+  const cosine = rig.tolerances.tunnelLoadCosine;
+  return downwards > cosine || (isBehind && downwards > 0 && homewards > cosine) ? Hold.Leg : Hold.Load;
 }
 
 /** A body's pose in the results, however old they are, moved with its anchor to where that is now. */

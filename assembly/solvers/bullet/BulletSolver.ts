@@ -28,6 +28,8 @@ export class BulletSolver {
   contacts: ContactSet;
   /** Whether a body may have been given a `force` for the next step. */
   hasForces: bool;
+  /** Whether the last step has set the dynamic bodies' `externalLoad`. */
+  hasLoads: bool;
   private dynamicBodies: List<BodySim>;
   private kinematicBodies: List<BodySim>;
   /** The body that fills the unused lanes of the integrator. */
@@ -90,7 +92,8 @@ export class BulletSolver {
     findContacts(this.broadPhase, this.contacts);
     this.contactSolver.setPoints(this.contacts.points, this.batcher);
     for (let i = 0; i < dynamic.length; i += 4) integrateVelocities(dynamic.quad<BodyQuad>(i), settings);
-    if (forces.isActive || this.hasForces) this.addExternalForces(forces, settings);
+    this.hasLoads = forces.isActive || this.hasForces;
+    if (this.hasLoads) this.addExternalForces(forces, settings);
     this.jointSolver.prepare(settings);
     this.contactSolver.prepare(settings);
     this.contactSolver.solveSplitImpulse(settings.passes);
@@ -124,6 +127,9 @@ export class BulletSolver {
 
   serialize(archive: Archive, colliders: List<Collider | null>): void {
     this.hasForces = archive.flag(this.hasForces);
+    this.hasLoads = archive.flag(this.hasLoads);
+    for (let i = 0; i < this.dynamicBodies.length && this.hasLoads; i++)
+      this.dynamicBodies[i].externalLoad = archive.coordinates(this.dynamicBodies[i].externalLoad);
     this.contacts.serialize(archive, colliders);
   }
 
@@ -140,6 +146,7 @@ export class BulletSolver {
       body.state.velocity.linear = falling;
       body.state.velocity += Velocity.of(linear * time, forced.angular * time);
       body.force = Velocity.rest();
+      body.externalLoad = linear;
     }
   }
 }

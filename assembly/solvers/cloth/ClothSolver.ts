@@ -3,8 +3,9 @@ import { Memory } from "../../base/memory";
 import { BodySim } from "../../body/BodySim";
 import { Collider } from "../../body/Collider";
 import { StepSettings } from "../../body/StepSettings";
+import { zero } from "../../math/floats";
 import { Vec3 } from "../../math/vec3";
-import { WearerDef } from "../../protocol/clothRecords";
+import { ClothPreRoll, WearerDef } from "../../protocol/clothRecords";
 import { ClothSim } from "./ClothSim";
 import { GarmentCollision, mayMeet } from "./world/GarmentCollision";
 import { SUBSTEPS_PER_SEARCH } from "./world/tolerances";
@@ -89,6 +90,48 @@ export class ClothSolver {
         garments.push(cloth);
       } else this.stepAlone(cloth, air);
     }
+    return this.stepGarments(air);
+  }
+
+  /**
+   * Lets garments fall into place on their wearer, who stands still. No time passes for the rest of the world: bodies bear
+   * the cloth and feel nothing, and the fall ends as soon as it comes near another garment.
+   */
+  preRoll(list: ClothPreRoll): void {
+    const garments = this.garments;
+    const kept = max<f32>(0, 1 - list.damping * this.settings.timeStep);
+    garments.clear();
+    const pushers = newList<WornSheet>();
+    for (let i = 0; i < list.count; i++) {
+      const sheet = this.cloths[list.cloth(i)]!.sheet!;
+      garments.push(this.cloths[list.cloth(i)]!);
+      if (sheet.pushesBodies) pushers.push(sheet);
+      sheet.pushesBodies = false;
+    }
+    for (let step = 0; step < list.steps && this.areGarmentsAlone(list); step++) {
+      this.stepGarments(zero());
+      for (let i = 0; i < garments.length; i++) garments[i].scaleVelocities(kept);
+    }
+    for (let i = 0; i < garments.length; i++) garments[i].scaleVelocities(0);
+    for (let i = 0; i < pushers.length; i++) pushers[i].pushesBodies = true;
+    pushers.release();
+  }
+
+  /** Finds the bounds of all garments, and says whether no other is near any of a list, which `garments` must hold. */
+  private areGarmentsAlone(list: ClothPreRoll): bool {
+    for (let i = 0; i < this.garments.length; i++)
+      this.garments[i].findBodies(this.colliders, this.replaced, this.settings);
+    for (let id = 0; id < this.cloths.length; id++) {
+      const other = this.cloths[id];
+      if (!other || !other.sheet || list.has(id)) continue;
+      other.findBodies(this.colliders, this.replaced, this.settings);
+      if (this.hasNeighbour(other)) return false;
+    }
+    return true;
+  }
+
+  private stepGarments(air: Vec3): bool {
+    const garments = this.garments;
     let hasPushed = false;
     this.group.clear();
     for (let i = 0; i < garments.length; i++) {

@@ -79,6 +79,13 @@ export class ClothState {
     if (this.bodyCollision) this.bodyCollision!.planes.clear();
   }
 
+  scaleVelocities(factor: f32): void {
+    for (let i = 0; i < this.blocks.length; i++) {
+      const block = this.blocks[i];
+      block.previous = block.position - (block.position - block.previous) * splat(factor);
+    }
+  }
+
   /** Forgets where the obstacles were, so that the next step sweeps them from where their bodies are now. */
   restartObstacles(bodies: List<BodySim>): void {
     const obstacles = this.obstacleSet.obstacles;

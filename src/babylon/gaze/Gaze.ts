@@ -3,7 +3,7 @@ import { describe } from "../../support/checks.js";
 import { neverProxy } from "../../support/reactivity.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
 import type { RuntimeBone } from "../model/RuntimeBone.js";
-import { createLocator } from "./createLocator.js";
+import { createLocator, describeTarget } from "./createLocator.js";
 import type { GazeOptions, GazeTarget } from "./GazeOptions.js";
 
 /** Makes a model look at a target, on top of its motion. Physics follows the turned pose, so the hair feels it. */
@@ -21,6 +21,7 @@ export class Gaze {
       defaultSeed: model.mesh.uniqueId,
       indexOf: (bone) => model.runtimeBones.indexOf(bone as RuntimeBone),
       createLocator: (target, head) => createLocator(target, model, head),
+      describeTarget: (target) => describeTarget(target, model),
     });
   }
 

@@ -6,6 +6,7 @@ import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { type ReadonlyMat4, mat4 } from "gl-matrix";
 import { type Locator, type PointerView, faceLocator, pointerLocator } from "../../core/gaze/locators.js";
+import { TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
 import { describe } from "../../support/checks.js";
 import type { Vector } from "../../support/vectors.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
@@ -38,6 +39,17 @@ export function createLocator(target: NonNullable<GazeTarget>, looker: MmdWorker
   throw new TypeError(
     `Gaze's target must be a Vector3, a node, a camera, a model, "pointer" or null, not ${describe(target)}.`,
   );
+}
+
+/** Returns numbers that change whenever the app moves a target. A model of the runtime answers for itself. */
+export function describeTarget(target: NonNullable<GazeTarget>, looker: MmdWorkerModel): number[] {
+  if (target === "pointer") {
+    const view = readPointerView(looker.mesh.getScene());
+    return view ? [view.x, view.y, ...Array.from(view.cameraToScene), ...Array.from(view.projection)] : [];
+  }
+  if ("runtimeBones" in target) return Array.from(readWorldMatrix(target.mesh) ?? []);
+  if ("computeWorldMatrix" in target) return Array.from(readWorldMatrix(target) ?? []).slice(TRANSLATION);
+  return [target.x, target.y, target.z];
 }
 
 function pointLocator(point: Readonly<Vector>): Locator {

@@ -2,6 +2,8 @@ import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { DeepImmutable } from "@babylonjs/core/types.js";
 import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
 import type { quat, vec3 } from "gl-matrix";
+import type { HookRunner } from "../../core/frame/HookRunner.js";
+import type { Model } from "../../core/frame/Model.js";
 import type { PoseEditor } from "../../core/hooks/PoseEditor.js";
 import { neverProxy } from "../../support/reactivity.js";
 import { quote } from "../../support/text.js";
@@ -10,6 +12,13 @@ import type { Pose } from "../Pose.js";
 type Bone = IMmdRuntimeBone;
 type Point = DeepImmutable<Vector3>;
 type Rotation = DeepImmutable<Quaternion>;
+
+type Getter = `get${"Local" | "Model" | "World"}${"Rotation" | "Position"}`;
+
+const OTHER_MODEL = " Another model's bones can be read while a hook runs, but only its own hooks can set them.";
+
+/** The model and the index of every runtime bone. */
+const places = new WeakMap<Bone, { readonly model: Model; readonly index: number }>();
 
 const vector = new Float64Array(3);
 const secondVector = new Float64Array(3);
@@ -22,11 +31,12 @@ export class BabylonPose implements Pose {
   }
 
   readonly #editor: PoseEditor;
-  readonly #indices: ReadonlyMap<Bone, number>;
+  readonly #hooks: HookRunner;
 
-  constructor(editor: PoseEditor, runtimeBones: readonly Bone[]) {
-    this.#editor = editor;
-    this.#indices = new Map(runtimeBones.map((bone, index) => [bone, index]));
+  constructor(model: Model, runtimeBones: readonly Bone[], hooks: HookRunner) {
+    this.#editor = model.editor;
+    this.#hooks = hooks;
+    runtimeBones.forEach((bone, index) => places.set(bone, { model, index }));
   }
 
   get deltaTime(): number {
@@ -34,7 +44,7 @@ export class BabylonPose implements Pose {
   }
 
   getLocalRotation(bone: Bone, result = new Quaternion()): Quaternion {
-    return toQuaternion(this.#editor.getLocalRotation(this.#indexOf(bone), quaternion), result);
+    return toQuaternion(this.#read("getLocalRotation", bone, quaternion), result);
   }
 
   setLocalRotation(bone: Bone, rotation: Rotation, weight = 1): void {
@@ -42,7 +52,7 @@ export class BabylonPose implements Pose {
   }
 
   getLocalPosition(bone: Bone, result = new Vector3()): Vector3 {
-    return toVector3(this.#editor.getLocalPosition(this.#indexOf(bone), vector), result);
+    return toVector3(this.#read("getLocalPosition", bone, vector), result);
   }
 
   setLocalPosition(bone: Bone, position: Point, weight = 1): void {
@@ -50,7 +60,7 @@ export class BabylonPose implements Pose {
   }
 
   getModelRotation(bone: Bone, result = new Quaternion()): Quaternion {
-    return toQuaternion(this.#editor.getModelRotation(this.#indexOf(bone), quaternion), result);
+    return toQuaternion(this.#read("getModelRotation", bone, quaternion), result);
   }
 
   setModelRotation(bone: Bone, rotation: Rotation, weight = 1): void {
@@ -58,7 +68,7 @@ export class BabylonPose implements Pose {
   }
 
   getModelPosition(bone: Bone, result = new Vector3()): Vector3 {
-    return toVector3(this.#editor.getModelPosition(this.#indexOf(bone), vector), result);
+    return toVector3(this.#read("getModelPosition", bone, vector), result);
   }
 
   setModelPosition(bone: Bone, position: Point, weight = 1): void {
@@ -66,7 +76,7 @@ export class BabylonPose implements Pose {
   }
 
   getWorldRotation(bone: Bone, result = new Quaternion()): Quaternion {
-    return toQuaternion(this.#editor.getWorldRotation(this.#indexOf(bone), quaternion), result);
+    return toQuaternion(this.#read("getWorldRotation", bone, quaternion), result);
   }
 
   setWorldRotation(bone: Bone, rotation: Rotation, weight = 1): void {
@@ -74,7 +84,7 @@ export class BabylonPose implements Pose {
   }
 
   getWorldPosition(bone: Bone, result = new Vector3()): Vector3 {
-    return toVector3(this.#editor.getWorldPosition(this.#indexOf(bone), vector), result);
+    return toVector3(this.#read("getWorldPosition", bone, vector), result);
   }
 
   setWorldPosition(bone: Bone, position: Point, weight = 1): void {
@@ -97,11 +107,26 @@ export class BabylonPose implements Pose {
     this.#editor.setMorphWeight(name, weight);
   }
 
+  /** Calls one of the editors' getters, for a bone of this model or of another. */
+  #read(getter: Getter, bone: Bone, result: Float64Array): Float64Array {
+    const place = places.get(bone);
+    if (!place || place.model.editor === this.#editor || !this.#editor.isOpen) {
+      this.#editor[getter](this.#indexOf(bone), result);
+      return result;
+    }
+    const { model, index } = place;
+    this.#hooks.prepareToRead(model);
+    model.editor.open();
+    model.editor[getter](index, result);
+    model.editor.close();
+    return result;
+  }
+
   #indexOf(bone: Bone): number {
-    const index = this.#indices.get(bone);
-    if (index !== undefined) return index;
+    const place = places.get(bone);
+    if (place?.model.editor === this.#editor) return place.index;
     const given = typeof bone?.name === "string" ? `The bone ${quote(bone.name)}` : `A value of type ${typeof bone}`;
-    throw new TypeError(`${given} is not one of this model's runtimeBones.`);
+    throw new TypeError(`${given} is not one of this model's runtimeBones.${place ? OTHER_MODEL : ""}`);
   }
 }
 

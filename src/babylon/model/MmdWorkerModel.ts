@@ -101,7 +101,7 @@ export class MmdWorkerModel implements IMmdModel {
     this.sortedRuntimeBones = core.skeleton.hierarchy.sorted.map((bone) => this.runtimeBones[bone]);
     this.partList = new PartList(this.runtimeBones, () => core.requirePhysics());
     this.#host = host;
-    this.#pose = new BabylonPose(core.editor, this.runtimeBones);
+    this.#pose = new BabylonPose(core, this.runtimeBones, runtime.loop.hooks);
     this.#bindingTarget = {
       model: this,
       core,
@@ -242,10 +242,10 @@ export class MmdWorkerModel implements IMmdModel {
       this.onAnimationDurationChangedObservable.notifyObservers(duration);
   }
 
-  /** Puts the rigid bodies at their animated poses in the next frame, and pre-rolls them. */
+  /** Has the next frame start hair, garments and gazes afresh from its pose. Nothing after that depends on the past. */
   initializePhysics(): void {
     this.core.checkAlive();
-    this.core.physics?.requestReset();
+    this.core.restart();
   }
 
   /**

@@ -1,15 +1,23 @@
 import type { Pool } from "../../solver/Pool.js";
+import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { RigWorlds } from "../rig/RigWorlds.js";
+import { NO_TIME } from "../rig/StepClock.js";
+import { MAX_STEPPED_FRAME, PLAYING_SLACK } from "../rig/tolerances.js";
 import type { Statistics } from "../Statistics.js";
+import { HookRunner } from "./HookRunner.js";
 import type { ModelFrame } from "./ModelFrame.js";
 import type { ModelList } from "./ModelList.js";
 import type { Playback } from "./Playback.js";
 import type { PlaybackSpeedMonitor } from "./PlaybackSpeedMonitor.js";
-import type { Timeline } from "./Timeline.js";
+import { FRAME_RATE, type Timeline } from "./Timeline.js";
+
+/** The redraws that a reset takes: one for the chains, and one for the cloth that they carry. */
+export const SETTLING_ROUNDS = 2;
 
 /** The parts of a runtime that a frame drives. */
 export interface LoopedRuntime {
   readonly pool: Pool;
+  readonly physics: PhysicsSettings;
   readonly statistics: Statistics;
   readonly rigWorlds: RigWorlds;
   readonly modelList: ModelList;
@@ -27,12 +35,14 @@ export interface LoopedRuntime {
  * Hooks and listeners run inside the phases, and may destroy a model or the runtime.
  */
 export class FrameLoop {
+  readonly hooks: HookRunner;
   readonly #runtime: LoopedRuntime;
   /** The time that has passed since physics was last told of it (s). */
   #elapsed = 0;
 
   constructor(runtime: LoopedRuntime) {
     this.#runtime = runtime;
+    this.hooks = new HookRunner(runtime.modelList);
   }
 
   /**
@@ -42,35 +52,71 @@ export class FrameLoop {
    */
   beforePhysics(deltaTime: number, physicsTime?: number): void {
     this.#runtime.checkAlive();
-    const milliseconds = deltaTime > 0 && deltaTime < Infinity ? deltaTime : 0;
-    this.#elapsed += (physicsTime ?? milliseconds) / 1000;
-    this.#animate(milliseconds);
+    this.#play(deltaTime > 0 && deltaTime < Infinity ? deltaTime : 0, false, physicsTime);
   }
 
   /** Runs the other five phases. It never waits for a worker. */
   afterPhysics(): void {
     this.#runtime.checkAlive();
+    this.#afterPhysics(false, true);
+  }
+
+  /** Runs a whole frame (ms) for a caller that has waited for the workers, and that will `redraw` while `isSettling`. */
+  step(milliseconds: number): void {
+    this.#play(milliseconds, true);
+    if (!this.#runtime.isDisposed) this.#afterPhysics(true, true);
+  }
+
+  /** Like `step`, at a frame of the animation that the caller has moved the timeline to. No observer hears of it. */
+  replay(frameTime: number, milliseconds: number, isDrawn: boolean): void {
+    this.#elapsed = 0;
+    this.#animate(frameTime, milliseconds, true);
+    if (!this.#runtime.isDisposed) this.#afterPhysics(true, isDrawn);
+  }
+
+  /** Whether the last frame lacks results that it has asked for, such as hair that has settled after a reset. */
+  get isSettling(): boolean {
+    return this.#runtime.modelList.modelFrames.some(({ isSettling }) => isSettling);
+  }
+
+  /** Draws those models anew, once the workers have caught up. */
+  redraw(): void {
+    for (const frame of this.#runtime.modelList.modelFrames) if (frame.isSettling) frame.redraw();
+  }
+
+  #afterPhysics(isStepped: boolean, isDrawn: boolean): void {
     const { modelFrames } = this.#runtime.modelList;
     this.#swap();
     if (this.#runtime.isDisposed) return;
-    this.#compose(modelFrames);
+    this.#compose(modelFrames, isStepped);
     this.#runPostSwapHooks(modelFrames);
     if (this.#runtime.isDisposed) return;
     this.#submit();
-    this.#finish(modelFrames);
+    if (isDrawn) this.#finish(modelFrames);
   }
 
-  /** Advances the timeline, poses each model without physics, and then moves the animatables. */
-  #animate(milliseconds: number): void {
-    const { modelList, timeline, playback, speedMonitor } = this.#runtime;
+  /** Advances the timeline, and animates. */
+  #play(milliseconds: number, isStepped: boolean, physicsTime = milliseconds): void {
+    const { modelList, timeline, playback } = this.#runtime;
     const frameTime = timeline.isPlaying ? playback.advance(milliseconds) : null;
-    speedMonitor.update(timeline.frameTime, milliseconds / 1000);
-    if (speedMonitor.change > 0) modelList.reportPlaybackSpeedChange(speedMonitor.change);
-    const { modelFrames } = modelList;
-    for (let i = 0; i < modelFrames.length; i++) modelFrames[i].animate(frameTime, milliseconds);
-    if (frameTime === null) return;
-    modelList.sampleAnimatables(frameTime);
-    timeline.onEvent("tick");
+    // An observer that loops may have sought elsewhere, which shows only in the next frame.
+    if (frameTime !== null && timeline.frameTime === Math.min(frameTime, timeline.duration)) modelList.noteSampled();
+    this.#animate(frameTime, milliseconds, isStepped, physicsTime);
+    if (frameTime !== null) timeline.onEvent("tick");
+  }
+
+  /** Poses each model without physics, and then moves the animatables. */
+  #animate(frameTime: number | null, milliseconds: number, isStepped: boolean, physicsTime = milliseconds): void {
+    const { modelList, timeline, physics, speedMonitor } = this.#runtime;
+    const seconds = (physicsTime / 1000) * (physics.followsTimeScale ? Math.abs(timeline.timeScale) : 1);
+    this.#elapsed += seconds;
+    if (seconds > NO_TIME) {
+      speedMonitor.update(timeline.frameTime, seconds);
+      if (speedMonitor.change > 0) modelList.reportPlaybackSpeedChange(speedMonitor.change);
+    }
+    modelList.reportLeap(isStepped && seconds <= MAX_STEPPED_FRAME ? PLAYING_SLACK * seconds * FRAME_RATE : 0);
+    this.hooks.animate(frameTime, milliseconds);
+    if (frameTime !== null) modelList.sampleAnimatables(frameTime);
   }
 
   /** Makes the back buffer of each worker that has finished its front buffer. */
@@ -81,16 +127,16 @@ export class FrameLoop {
   }
 
   /** Adds the front buffers' physics to each model's pose. The rig worlds' clocks advance once all roots are known. */
-  #compose(modelFrames: readonly ModelFrame[]): void {
+  #compose(modelFrames: readonly ModelFrame[], isStepped: boolean): void {
     for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].readLateWrites();
-    this.#runtime.rigWorlds.advance(this.#elapsed);
+    this.#runtime.rigWorlds.advance(this.#elapsed, isStepped);
     this.#elapsed = 0;
     for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].compose();
   }
 
   /** Runs the app's code that sees the composed poses: the models' hooks, and then the worlds' listeners. */
   #runPostSwapHooks(modelFrames: readonly ModelFrame[]): void {
-    for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].runPostSwapHooks();
+    this.hooks.runPostSwapHooks(modelFrames);
     this.#runtime.rigWorlds.announceFrame();
   }
 

@@ -3,6 +3,7 @@ import { quote } from "../../support/text.js";
 import type { Kernel } from "../../wasm/Kernel.js";
 import { HookList } from "../hooks/HookList.js";
 import { PoseEditor } from "../hooks/PoseEditor.js";
+import type { StatefulHook } from "../hooks/StatefulHook.js";
 import { ModelPhysics } from "../rig/ModelPhysics.js";
 import type { RigWorlds } from "../rig/RigWorlds.js";
 import { InputPose } from "../skeleton/InputPose.js";
@@ -31,6 +32,8 @@ export class Model implements ModelParts {
   readonly ikSolverStates: Uint8Array;
   readonly rigidBodyStates: Uint8Array;
   readonly frame: ModelFrame;
+  /** The model's gazes, which add and remove themselves. */
+  readonly gazes: StatefulHook[] = [];
   /** Whether the app has paused the model. A change takes effect with the next frame. */
   isPaused = false;
   /** Hears that the model's motion has been set, replaced or taken away. */
@@ -91,6 +94,12 @@ export class Model implements ModelParts {
       this.rigidBodyStates.fill(1);
     }
     this.#motion?.sample(frameTime);
+  }
+
+  /** Has the next frame start the physics and the gazes afresh, so that nothing after it depends on the past. */
+  restart(): void {
+    this.physics?.requestRestart();
+    for (const gaze of this.gazes) gaze.restart();
   }
 
   /** Returns the model's physics, or throws an error that says why it has none. */

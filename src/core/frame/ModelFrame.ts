@@ -1,6 +1,7 @@
 import { fingerprintOf } from "../../solver/snapshot/parts.js";
-import type { HookList } from "../hooks/HookList.js";
+import type { HookEntry, HookList } from "../hooks/HookList.js";
 import type { PoseEditor } from "../hooks/PoseEditor.js";
+import type { StatefulHook } from "../hooks/StatefulHook.js";
 import type { ModelPhysics } from "../rig/ModelPhysics.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import type { Root } from "../skeleton/Root.js";
@@ -19,6 +20,7 @@ export interface ModelParts extends PoseSources {
   readonly physics: ModelPhysics | undefined;
   /** One switch for each rigid body; 0 makes the body follow its bone. */
   readonly rigidBodyStates: Uint8Array;
+  readonly gazes: readonly StatefulHook[];
   readonly isPaused: boolean;
   readonly isDisposed: boolean;
   /** Gives the input pose, the morphs and the switches their values at a frame of the model's motion. */
@@ -34,6 +36,10 @@ export class ModelFrame {
   readonly #cache: PoseCache;
   /** Whether the model was paused as this frame began. A pause that began later would leave the frame half done. */
   #isPaused = false;
+  /** Whether a replay is running frames that are not to be drawn. */
+  isHidden = false;
+  /** Whether any frame has been finished. */
+  hasBeenDrawn = false;
 
   constructor(model: ModelParts) {
     this.name = model.name;
@@ -45,6 +51,14 @@ export class ModelFrame {
   /** Whether the model takes part in the phases that follow `animate`. */
   get isActive(): boolean {
     return !this.#isPaused && !this.#model.isDisposed;
+  }
+
+  get poseHooks(): HookList {
+    return this.#model.poseHooks;
+  }
+
+  get postSwapHooks(): HookList {
+    return this.#model.postSwapHooks;
   }
 
   /** The rig worlds that hold a rig of the model. */
@@ -59,6 +73,13 @@ export class ModelFrame {
    * @param deltaTime The length of this frame (ms).
    */
   animate(frameTime: number | null, deltaTime: number): void {
+    this.beginAnimate(frameTime, deltaTime);
+    this.#runOwnPoseHooks();
+    this.finishAnimate();
+  }
+
+  /** The part of `animate` that comes before the pose hooks. */
+  beginAnimate(frameTime: number | null, deltaTime: number): void {
     const model = this.#model;
     if (model.isDisposed) return;
     if (this.#isPaused !== model.isPaused) model.physics?.setPaused(model.isPaused);
@@ -68,7 +89,28 @@ export class ModelFrame {
     model.editor.deltaTime = deltaTime;
     // What was written to the matrices between frames is dropped, as it is for a model that moves.
     this.#cache.checkMatrices();
-    this.#poseWithoutPhysics();
+    this.#beginPose();
+  }
+
+  /** The part of `animate` that follows the pose hooks: it evaluates hierarchy, append and IK. */
+  finishAnimate(): void {
+    if (!this.isActive || this.#cache.isValid) return;
+    this.#model.evaluator.evaluate();
+    // A post-swap hook may change a weight again, and a morph target that passes through zero is dear to a renderer.
+    if (this.#model.postSwapHooks.isEmpty) this.#writeMorphs();
+  }
+
+  /** Runs one of the model's hooks. */
+  runHook(hooks: HookList, entry: HookEntry): void {
+    if (!this.isActive) return;
+    this.#model.editor.open();
+    hooks.run(entry);
+    this.#model.editor.close();
+  }
+
+  /** Evaluates what depends on the overrides so far, so that `matrices` can be read. */
+  evaluate(): void {
+    if (this.isActive) this.#model.evaluator.evaluate();
   }
 
   /**
@@ -81,7 +123,9 @@ export class ModelFrame {
     // The last frame's pose is still there if `animate` found it cached, or if the app did not call `beforePhysics`.
     if (evaluator.layer === "shown") {
       this.#model.editor.deltaTime = 0;
-      this.#poseWithoutPhysics();
+      this.#beginPose();
+      this.#runOwnPoseHooks();
+      this.finishAnimate();
       if (this.#model.isDisposed) return;
     }
     if (writes) for (const [index, value] of writes) evaluator.matrices[index] = value;
@@ -102,16 +146,27 @@ export class ModelFrame {
     this.#cache.store(isAsleep);
   }
 
-  /** Hook phase: runs the post-swap hooks, and evaluates again what depends on their overrides. */
-  runPostSwapHooks(): void {
-    this.#runHooks(this.#model.postSwapHooks);
-    if (!this.#model.isDisposed) this.#model.evaluator.evaluate();
-  }
-
   /** Finish phase: hands the final morphs and pose to the renderer. */
   finish(): void {
+    this.hasBeenDrawn = true;
     this.#model.host.writeMorphs();
     this.#model.host.writePose();
+  }
+
+  /** Whether the last frame drew the model's physics before the results that it needs were in. */
+  get isSettling(): boolean {
+    return this.isActive && !!this.#model.physics?.rig.isSettling;
+  }
+
+  /** Composes the last frame anew from the results that have come since. Its overrides stay, and no hook runs. */
+  redraw(): void {
+    const { evaluator, physics, host } = this.#model;
+    if (!physics) return;
+    physics.rigWorld.beginRedraw();
+    if (!physics.rig.isPictureCurrent) evaluator.invalidate();
+    evaluator.evaluate();
+    physics.rigWorld.redraw(physics.rig, !this.isHidden);
+    if (!this.isHidden && !this.#model.isDisposed) host.writePose();
   }
 
   /** Returns the model's bones, morphs and switches, without the overrides of hooks. */
@@ -125,6 +180,7 @@ export class ModelFrame {
       ikSolverStates: [...ikSolverStates],
       rigidBodyStates: [...rigidBodyStates],
       appliedBodyStates: [...(physics?.appliedBodyStates ?? [])],
+      gazes: this.#model.gazes.map((gaze) => gaze.save()),
     };
   }
 
@@ -132,20 +188,21 @@ export class ModelFrame {
     const { host, morphs, physics, ikSolverStates, rigidBodyStates } = this.#model;
     host.restoreBones(saved.bones);
     morphs.restore(saved.morphWeights);
-    host.writeMorphs();
+    this.#writeMorphs();
     this.#cache.invalidate();
     ikSolverStates.set(saved.ikSolverStates);
     rigidBodyStates.set(saved.rigidBodyStates);
     physics?.appliedBodyStates.set(saved.appliedBodyStates);
+    saved.gazes?.forEach((gaze, i) => this.#model.gazes[i]?.restore(gaze));
   }
 
   get #isAsleep(): boolean {
     return !!this.#model.physics?.rigWorld.isAsleep;
   }
 
-  /** Reads the app's bones and switches, runs the pose hooks, and evaluates hierarchy, append and IK. */
-  #poseWithoutPhysics(): void {
-    const { host, root, morphs, evaluator, physics, poseHooks, postSwapHooks } = this.#model;
+  /** Reads the app's bones and switches, and starts a pose from them unless the last one still holds. */
+  #beginPose(): void {
+    const { host, root, morphs, evaluator, physics, poseHooks } = this.#model;
     morphs.clearOverrides();
     host.readBones();
     if (physics?.applyBodyStates(this.#model.rigidBodyStates)) this.#cache.invalidate();
@@ -154,17 +211,14 @@ export class ModelFrame {
 
     evaluator.begin(this.#model.ikSolverStates);
     if (!poseHooks.isEmpty) root.update(host.readRoot());
-    this.#runHooks(poseHooks);
-    if (this.#model.isDisposed) return;
-    evaluator.evaluate();
-    // A post-swap hook may change a weight again, and a morph target that passes through zero is dear to a renderer.
-    if (postSwapHooks.isEmpty) host.writeMorphs();
   }
 
-  #runHooks(hooks: HookList): void {
-    if (hooks.isEmpty) return;
-    this.#model.editor.open();
-    hooks.run();
-    this.#model.editor.close();
+  #runOwnPoseHooks(): void {
+    const { poseHooks } = this.#model;
+    for (const entry of poseHooks.entries) this.runHook(poseHooks, entry);
+  }
+
+  #writeMorphs(): void {
+    if (!this.isHidden) this.#model.host.writeMorphs();
   }
 }

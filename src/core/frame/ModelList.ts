@@ -7,7 +7,18 @@ import { FRAME_RATE, type TimelineTarget } from "./Timeline.js";
 export interface Animatable {
   /** The length of its animation, in frames. */
   readonly animationFrameTimeDuration: number;
+  /** What it plays, if it can say. A change drops the checkpoints. */
+  readonly currentAnimation?: unknown;
   animate(frameTime: number): void;
+}
+
+/**
+ * The longest leaps of the playhead, in frames, that no rig has heard of: those that the motions have yet to follow, and
+ * those that they have. Playing from frame 0 counts as an infinite one.
+ */
+export interface PendingLeaps {
+  unsampled: number;
+  sampled: number;
 }
 
 /** The models and animatables that a runtime plays. */
@@ -17,8 +28,9 @@ export class ModelList implements TimelineTarget {
   /** The `frame` of each of `models`. */
   modelFrames: readonly ModelFrame[] = [];
   readonly animatables: Animatable[] = [];
-  /** Whether playing from frame 0, or a far leap, resets physics. */
+  /** Whether playing from frame 0, or a leap, resets the rigs that it displaces. */
   resetsPhysics = true;
+  readonly leaps: PendingLeaps = { unsampled: 0, sampled: 0 };
   readonly #audioDuration: () => number;
 
   constructor(audioDuration: () => number) {
@@ -27,7 +39,7 @@ export class ModelList implements TimelineTarget {
 
   add(model: Model): void {
     model.onMotionChange = () =>
-      this.resetsPhysics ? model.physics?.rig.reportLeap() : model.physics?.rig.reportPoseReplaced();
+      this.resetsPhysics ? model.physics?.rig.reportLeap("near") : model.physics?.rig.reportPoseReplaced();
     this.#setModels([...this.models, model]);
   }
 
@@ -47,6 +59,7 @@ export class ModelList implements TimelineTarget {
   sample(frameTime: number): void {
     for (const model of this.models) model.motion?.sample(frameTime);
     this.sampleAnimatables(frameTime);
+    this.noteSampled();
   }
 
   sampleAnimatables(frameTime: number): void {
@@ -54,13 +67,34 @@ export class ModelList implements TimelineTarget {
   }
 
   restart(): void {
-    if (this.resetsPhysics) this.initializePhysics(false);
+    if (this.resetsPhysics) this.leaps.unsampled = Infinity;
   }
 
   jump(distance: number, isSeek: boolean): void {
-    if (!this.resetsPhysics || !(distance > (isSeek ? NEAR_SEEK : NEAR_LEAP) * FRAME_RATE)) return;
-    if (distance > FAR_LEAP * FRAME_RATE) this.initializePhysics(true);
-    else for (const model of this.models) if (model.motion) model.physics?.rig.reportLeap();
+    if (this.resetsPhysics && distance > (isSeek ? NEAR_SEEK : NEAR_LEAP) * FRAME_RATE)
+      this.leaps.unsampled = Math.max(this.leaps.unsampled, distance);
+  }
+
+  /** Notes that the motions have been sampled where the playhead is. */
+  noteSampled(): void {
+    const { leaps } = this;
+    leaps.sampled = Math.max(leaps.sampled, leaps.unsampled);
+    leaps.unsampled = 0;
+  }
+
+  /**
+   * Tells the rigs of a leap that this frame's poses show.
+   *
+   * @param covered A leap of up to this many frames is no more than the frame's own length accounts for.
+   */
+  reportLeap(covered: number): void {
+    const distance = this.leaps.sampled;
+    this.leaps.sampled = 0;
+    if (distance <= covered) return;
+    for (const { motion, physics } of this.models) {
+      if (distance > FAR_LEAP * FRAME_RATE && (motion || distance === Infinity)) physics?.reportLeap("far");
+      else if (motion) physics?.rig.reportLeap("near");
+    }
   }
 
   /** Tells every rig that the animation's speed has changed by this share. */
@@ -69,7 +103,7 @@ export class ModelList implements TimelineTarget {
   }
 
   initializePhysics(onlyAnimated: boolean): void {
-    for (const model of this.models) if (!onlyAnimated || model.motion) model.physics?.requestReset();
+    for (const model of this.models) if (!onlyAnimated || model.motion) model.restart();
   }
 
   #setModels(models: readonly Model[]): void {

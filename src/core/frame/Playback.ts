@@ -118,6 +118,14 @@ export class Playback {
       await this.play().catch(() => this.#log.error("The audio cannot be played."));
   }
 
+  /** Puts the playhead where a replay has arrived, and tells the observers as a seek does. */
+  arrive(frameTime: number): void {
+    this.#timeline.frameTime = frameTime;
+    this.#audio?.seekSilently(frameTime / FRAME_RATE);
+    this.#timeline.onEvent("tick");
+    this.#timeline.onEvent("seek");
+  }
+
   setTimeScale(timeScale: number): void {
     if (!Number.isFinite(timeScale)) throw new RangeError(`timeScale must be finite, not ${timeScale}.`);
     this.#timeline.timeScale = timeScale;

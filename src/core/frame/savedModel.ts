@@ -1,8 +1,9 @@
 // A model's bones, morphs and switches as a snapshot's durable data.
-import { count, numbers, savedRecord } from "../../solver/snapshot/checks.js";
+import { count, numbers, optional, savedRecord } from "../../solver/snapshot/checks.js";
 import { damaged, foreign } from "../../solver/snapshot/errors.js";
 import type { Quat, Vec3 } from "../../support/tuples.js";
 import * as is from "../../support/checks.js";
+import { type HookState, checkHookState } from "../hooks/StatefulHook.js";
 
 export interface SavedModel {
   /** The fingerprint of the bones' names. */
@@ -16,6 +17,8 @@ export interface SavedModel {
   readonly rigidBodyStates: readonly number[];
   /** `rigidBodyStates` as the model's rig was last given them. */
   readonly appliedBodyStates: readonly number[];
+  /** The state of each gaze, in the order in which they were made. */
+  readonly gazes?: readonly HookState[];
 }
 
 /** A bone's local transform. */
@@ -44,6 +47,7 @@ export const checkSavedModel = savedRecord<SavedModel>({
   ikSolverStates: switches,
   rigidBodyStates: switches,
   appliedBodyStates: switches,
+  gazes: optional(is.listOf(checkHookState)),
 });
 
 /** Throws unless a saved model is the one that would be saved as `present`. */

@@ -61,8 +61,12 @@ export class GarmentAttachment implements Attachment {
   readonly #meshes: GarmentMeshes;
   #cloth: SimulatedCloth;
   #fingerprint: number | undefined;
-  /** The batch that holds the last reset. Until the front buffer has it, the cloth is drawn on the skin. */
+  /** The batch that holds the last reset. Until the front buffer has it, the last picture is carried along. */
   #resetBatch = Infinity;
+  /** Whether the picture is of results that came after that reset, and in time for their frame. */
+  #isPictureCurrent = false;
+  /** That reset was made only for a frame of no length to show. The next frame with any time makes it again. */
+  #isProvisional = false;
   /** The floor's height in the world, or −∞ if the cloth has none. */
   #ground = -Infinity;
   /** The weight of the cloth in what was last drawn. */
@@ -107,12 +111,17 @@ export class GarmentAttachment implements Attachment {
       undo.push(() => this.#meshes.release());
       this.hand = new GarmentHand(plan, rigWorld.origin, rig.root, () => this.#drawnParticles());
       // The mesh may be drawn before the next frame is posed.
-      this.pose();
+      this.pose(true);
       this.#meshes.draw(0);
     } catch (error) {
       for (const step of undo.reverse()) step();
       throw error;
     }
+  }
+
+  get settings(): readonly unknown[] {
+    const { weight, rootMotion, windVelocity: wind, groundHeight } = this.#controls;
+    return [this, weight, rootMotion, wind.x, wind.y, wind.z, groundHeight];
   }
 
   /** It is worked out when a snapshot first needs it. */
@@ -124,21 +133,23 @@ export class GarmentAttachment implements Attachment {
     return this.#cloth.tag;
   }
 
-  pose(): void {
-    this.#framesSinceSample++;
+  get isSettling(): boolean {
+    return !this.#isPictureCurrent;
+  }
+
+  pose(isInstant: boolean): void {
+    if (!isInstant) this.#framesSinceSample++;
     this.#kernel.skinGarment(this.#pointer);
   }
 
   sample(): void {
     const { rootMotion } = this.#controls;
-    const isNew = this.#resetBatch === Infinity;
-    if (isNew) this.reset();
     const isTeleported = this.#kernel.teleportGarment(this.#pointer, this.#queue, rootMotion);
-    this.#followWeather();
+    this.#followWeather(1);
     this.hand.lead(this.#cloth);
     // The leap falls in this frame's steps, so it is the next frame that starts the cloth afresh.
     if (this.#hasLeapt) this.#kernel.resetGarment(this.#pointer, this.#queue);
-    if (isNew || isTeleported || this.#hasLeapt) this.#record();
+    if (isTeleported || this.#hasLeapt) this.#record();
     this.#hasLeapt = this.#framesSinceSample > MAX_STALLED_FRAMES;
     this.#framesSinceSample = 0;
   }
@@ -150,30 +161,60 @@ export class GarmentAttachment implements Attachment {
     this.#record();
   }
 
-  reset(): void {
+  isDisplaced(elapsed: number): boolean {
+    return !!this.#kernel.isGarmentDisplaced(this.#pointer, elapsed);
+  }
+
+  requestReset(): void {
+    this.#resetBatch = Infinity;
+    this.#isPictureCurrent = this.#isProvisional = false;
+  }
+
+  makeReset(isInstant: boolean): SimulatedCloth | undefined {
+    if (this.#isProvisional && !isInstant) this.requestReset();
+    if (this.#resetBatch !== Infinity) return undefined;
     this.#kernel.resetGarment(this.#pointer, this.#queue);
+    this.#framesSinceSample = 0;
+    this.#hasLeapt = false;
+    // The rig's bodies swing the skin, so until they have settled the cloth only keeps to it.
+    if (!this.#rig.isPictureCurrent) return undefined;
     this.#resetBatch = this.#rigWorld.world.channel.openBatch;
+    this.#isProvisional = isInstant;
+    // As a rig's, the pre-roll takes place in still air.
+    this.#followWeather(0);
+    this.hand.lead(this.#cloth);
     this.#record();
+    return this.#cloth;
+  }
+
+  outdatePicture(): void {
+    this.#isPictureCurrent = false;
+  }
+
+  dropPicture(): void {
+    this.#kernel.dropGarmentPicture(this.#pointer);
+    this.#isPictureCurrent = this.#rigWorld.world.channel.frontBatch >= this.#resetBatch;
   }
 
   resume(): void {
     if (this.#rigWorld.world.channel.frontBatch >= this.#resetBatch) this.#cloth.resume();
-    else this.#resetBatch = Infinity;
+    else this.requestReset();
   }
 
-  show(now: number, timeStep: number): void {
+  show(now: number, timeStep: number, isInstant: boolean): void {
     const { front, frontBatch } = this.#rigWorld.world.channel;
-    const weight = frontBatch >= this.#resetBatch ? this.#controls.weight : 0;
-    if (weight > 0)
-      this.#kernel.composeGarment(
-        this.#pointer,
-        front.pointer,
-        frontBatch,
-        now,
-        timeStep,
-        this.#cloth.settings.thickness,
-        this.#ground,
-      );
+    const hasResults = frontBatch >= this.#resetBatch;
+    const { thickness } = this.#cloth.settings;
+    const keepsPicture = !hasResults || (isInstant && this.#isPictureCurrent);
+    let { weight } = this.#controls;
+    if (weight === 0) this.dropPicture();
+    else if (!(keepsPicture && this.#kernel.carryGarment(this.#pointer, thickness, this.#ground))) {
+      if (hasResults)
+        this.#kernel.composeGarment(this.#pointer, front.pointer, frontBatch, now, timeStep, thickness, this.#ground);
+      else if (this.#rig.isPictureCurrent) this.#kernel.drapeGarment(this.#pointer, thickness, this.#ground);
+      else weight = 0;
+    }
+    this.#isPictureCurrent = hasResults;
     this.#drawnWeight = weight;
     this.#meshes.draw(weight);
   }
@@ -193,7 +234,7 @@ export class GarmentAttachment implements Attachment {
       rootMotion,
       windVelocity: isFiniteVector(wind) ? newVector(wind.x, wind.y, wind.z) : newVector(),
       groundHeight,
-      awaitsReset: this.#resetBatch === Infinity,
+      awaitsReset: this.#resetBatch === Infinity || this.#isProvisional,
       hasLeapt: this.#hasLeapt,
       ...this.#particles,
       ...readLastFrame(this.#rigWorld.world.channel.kernel, this.#pointer, particleCount),
@@ -255,6 +296,8 @@ export class GarmentAttachment implements Attachment {
     this.#cloth = this.#createCloth(cloth);
     this.#kernel.renumberGarment(this.#pointer, cloth);
     this.#resetBatch = saved.awaitsReset ? Infinity : this.#rigWorld.world.channel.openBatch;
+    this.#isPictureCurrent = !saved.awaitsReset;
+    this.#isProvisional = false;
     this.#framesSinceSample = framesSinceSample;
     this.#hasLeapt = saved.hasLeapt;
     this.#meshes.followMorphs();
@@ -266,14 +309,14 @@ export class GarmentAttachment implements Attachment {
     return this.#rigWorld.world.channel.kernel.floats.subarray(start, start + VECTOR_WORDS * this.#cloth.particleCount);
   }
 
-  #followWeather(): void {
+  #followWeather(windShare: number): void {
     const { windVelocity: wind } = this.#controls;
     const { origin, physics, world } = this.#rigWorld;
     const groundHeight = this.#controls.groundHeight ?? physics.groundHeight;
     this.#ground = groundHeight === null ? -Infinity : origin.toWorldHeight(groundHeight);
     if (groundHeight !== null && this.#kernel.isGarmentSunk(this.#pointer, this.#ground, world.settings.meter))
       this.#ground = -Infinity;
-    const perUnit = isFiniteVector(wind) ? 1 / origin.scale : 0;
+    const perUnit = isFiniteVector(wind) ? windShare / origin.scale : 0;
     const mirror = this.#rig.root.isMirrored ? -1 : 1;
     this.#cloth.setWeather(mirror * wind.x * perUnit || 0, wind.y * perUnit || 0, wind.z * perUnit || 0, this.#ground);
   }

@@ -16,11 +16,13 @@ const OPENING = 105;
 /** Closes the eyelids now and then, with a morph. When it does depends on the seed and the time alone. */
 export class Blinks {
   readonly #morph: string;
-  readonly #random: Random;
-  /** The time since the last blink began (ms). At first it lies after the end of one. */
-  #elapsed = CLOSING + SHUT + OPENING;
-  #interval: number;
-  #isSkipped = false;
+  readonly state: {
+    readonly random: Random;
+    /** The time since the last blink began, and from then to the next (ms). At first it lies after the end of one. */
+    elapsed: number;
+    interval: number;
+    isSkipped: boolean;
+  };
 
   /** Returns null if blinks are off, or the model has no usual morph for them. */
   static create(morphs: MorphWeights, choice: boolean | string, seed: number): Blinks | null {
@@ -34,20 +36,22 @@ export class Blinks {
   private constructor(morph: string, seed: number) {
     this.#morph = morph;
     // The complement gives another sequence than the saccades have.
-    this.#random = new Random(~seed);
-    this.#interval = this.#random.between(MIN_INTERVAL, MAX_INTERVAL);
+    const random = new Random(~seed);
+    const interval = random.between(MIN_INTERVAL, MAX_INTERVAL);
+    this.state = { random, elapsed: CLOSING + SHUT + OPENING, interval, isSkipped: false };
   }
 
   /** @param mayStart Whether a blink that is due begins. One that has begun always ends. */
   update(editor: PoseEditor, { deltaTime }: Sight, mayStart: boolean): void {
-    this.#elapsed += deltaTime;
-    while (this.#elapsed >= this.#interval) {
-      this.#elapsed -= this.#interval;
-      this.#interval = this.#random.between(MIN_INTERVAL, MAX_INTERVAL);
-      this.#isSkipped = !mayStart;
+    const { state } = this;
+    state.elapsed = Math.min(state.elapsed, MAX_INTERVAL) + deltaTime;
+    while (state.elapsed >= state.interval) {
+      state.elapsed -= state.interval;
+      state.interval = state.random.between(MIN_INTERVAL, MAX_INTERVAL);
+      state.isSkipped = !mayStart;
     }
-    const progress = Math.min(1, this.#elapsed / CLOSING, (CLOSING + SHUT + OPENING - this.#elapsed) / OPENING);
-    if (progress <= 0 || this.#isSkipped) return;
+    const progress = Math.min(1, state.elapsed / CLOSING, (CLOSING + SHUT + OPENING - state.elapsed) / OPENING);
+    if (progress <= 0 || state.isSkipped) return;
     const weight = progress * progress * (3 - 2 * progress);
     if (weight > editor.getMorphWeight(this.#morph)) editor.setMorphWeight(this.#morph, weight);
   }

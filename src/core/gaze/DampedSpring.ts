@@ -1,10 +1,10 @@
-/** A critically damped spring. Its step is the exact solution, so the frame rate does not change its path. */
+/** A critically damped spring. Its step is the exact solution, so the frame rate does not change its path. Its public fields are its state. */
 export class DampedSpring {
   value = 0;
   /** The value that the spring pulls towards. */
   goal = 0;
   /** The change of `value` in one time constant. */
-  #velocity = 0;
+  velocity = 0;
   readonly #timeConstant: number;
 
   /** @param timeConstant In milliseconds. With 0 the spring is always at its goal. */
@@ -15,7 +15,7 @@ export class DampedSpring {
   /** Puts the spring at its goal, at rest. */
   snapToGoal(): void {
     this.value = this.goal;
-    this.#velocity = 0;
+    this.velocity = 0;
   }
 
   /** Moves the spring on by a frame (ms). It takes an object, since a number that is passed by itself may be boxed. */
@@ -24,8 +24,8 @@ export class DampedSpring {
     const time = deltaTime / this.#timeConstant;
     const decay = Math.exp(-time);
     const offset = this.value - this.goal;
-    const drift = (this.#velocity + offset) * time;
+    const drift = (this.velocity + offset) * time;
     this.value = this.goal + (offset + drift) * decay;
-    this.#velocity = (this.#velocity - drift) * decay;
+    this.velocity = (this.velocity - drift) * decay;
   }
 }

@@ -59,6 +59,11 @@ export class Eyes {
     this.#limit = limit;
   }
 
+  /** The angles, which the eyes hold while a gaze without a target fades. */
+  get state(): object {
+    return { common: this.#common, own: { ...this.#eyes.map(({ own }) => own) } };
+  }
+
   /** Works out the angles that put the eyes on the sight's focus, offset by a saccade. */
   plan({ focus }: Sight, saccade: Readonly<Angles>): void {
     const eyes = this.#eyes;

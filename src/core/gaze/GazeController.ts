@@ -1,6 +1,7 @@
 import * as is from "../../support/checks.js";
 import type { Model } from "../frame/Model.js";
 import type { PoseEditor } from "../hooks/PoseEditor.js";
+import { type HookState, type StatefulHook, assignState, copyOf } from "../hooks/StatefulHook.js";
 import type { Angles } from "./Angles.js";
 import { Blinks } from "./Blinks.js";
 import { BoneFrames } from "./BoneFrames.js";
@@ -36,10 +37,12 @@ export interface GazeHost<Target> {
   indexOf(bone: unknown): number;
   /** Returns the function that finds a target in each frame. It throws for a value that is no target. */
   createLocator(target: Target, head: number): Locator;
+  /** Returns numbers that change whenever the app moves a target. */
+  describeTarget(target: Target): readonly number[];
 }
 
 /** A gaze without a renderer: a post-swap hook that turns a model's upper body, head and eyes to a target. */
-export class GazeController<Target> {
+export class GazeController<Target> implements StatefulHook {
   readonly #host: GazeHost<Target>;
   readonly #head: number;
   readonly #sight = new Sight();
@@ -49,6 +52,13 @@ export class GazeController<Target> {
   readonly #eyes: Eyes;
   readonly #saccades: Saccades | null;
   readonly #blinks: Blinks | null;
+  /** All that the gaze carries from frame to frame, as the live objects of its parts. */
+  readonly #state: object;
+  /** That state as a restart leaves it, and a place to keep it through a frame of no length. */
+  readonly #firstState: HookState;
+  readonly #keptState: HookState;
+  /** Whether the next frame starts at full strength, since nothing has been shown to fade from. */
+  readonly #start = { isAtOnce: true };
   #target: Target | null = null;
   #locate = NOWHERE;
   #weight: number;
@@ -71,8 +81,25 @@ export class GazeController<Target> {
     this.#blinks = Blinks.create(model.morphs, settings.blinks, settings.seed);
     this.#setTarget(target);
     this.#weight = checkWeight("Gaze's weight", weight);
+    this.#state = {
+      start: this.#start,
+      fade: this.#fade,
+      tracker: this.#tracker.state,
+      groups: { ...this.#groups.map(({ state }) => state) },
+      eyes: this.#eyes.state,
+      saccades: this.#saccades?.state ?? {},
+      blinks: this.#blinks?.state ?? {},
+    };
+    this.#firstState = copyOf(this.#state);
+    this.#keptState = copyOf(this.#state);
+    this.#start.isAtOnce = !model.frame.hasBeenDrawn;
     model.checkAlive();
-    this.#removeHook = model.postSwapHooks.add((editor) => this.#update(editor), model.editor);
+    const remove = model.postSwapHooks.add((editor) => this.#run(editor), model.editor);
+    model.gazes.push(this);
+    this.#removeHook = () => {
+      remove();
+      model.gazes.splice(model.gazes.indexOf(this), 1);
+    };
   }
 
   /** What the model looks at, or null for nothing. */
@@ -105,15 +132,40 @@ export class GazeController<Target> {
     this.#removeHook = null;
   }
 
+  get settings(): readonly unknown[] {
+    return [this.#target, this.#weight, ...(this.#target === null ? [] : this.#host.describeTarget(this.#target))];
+  }
+
+  restart(): void {
+    assignState(this.#state, this.#firstState);
+  }
+
+  save(): HookState {
+    return { ...copyOf(this.#state), weight: this.#weight };
+  }
+
+  restore(saved: HookState): void {
+    assignState(this.#state, saved);
+    if (typeof saved.weight === "number") this.#weight = Math.max(0, Math.min(saved.weight, 1));
+  }
+
   #setTarget(target: Target | null): void {
     this.#locate = target === null ? NOWHERE : this.#host.createLocator(target, this.#head);
     this.#target = target;
   }
 
+  /** A frame of no length shows the gaze, and leaves its state as it was. */
+  #run(editor: PoseEditor): void {
+    if (editor.deltaTime > 0) return this.#update(editor);
+    assignState(this.#keptState, this.#state);
+    this.#update(editor);
+    assignState(this.#state, this.#keptState);
+  }
+
   #update(editor: PoseEditor): void {
     const sight = this.#sight;
     sight.deltaTime = editor.deltaTime > 0 ? Math.min(editor.deltaTime, MAX_DELTA_TIME) : 0;
-    sight.wasIdle = sight.strength === 0;
+    sight.wasIdle = this.#fade.value <= 0;
     this.#saccades?.advance(sight);
     this.#trackTarget(editor);
     this.#advanceFade();
@@ -135,7 +187,8 @@ export class GazeController<Target> {
     const fade = this.#fade;
     fade.goal = sight.hasTarget ? this.#weight : 0;
     if (fade.value !== fade.goal) fade.advance(sight);
-    if (Math.abs(fade.value - fade.goal) < FADE_TOLERANCE) fade.snapToGoal();
+    if (this.#start.isAtOnce || Math.abs(fade.value - fade.goal) < FADE_TOLERANCE) fade.snapToGoal();
+    this.#start.isAtOnce = false;
     sight.strength = Math.max(0, Math.min(fade.value, 1));
   }
 

@@ -17,30 +17,34 @@ const DURATION = 40;
 export class Saccades implements Angles {
   yaw = 0;
   pitch = 0;
-  readonly #random: Random;
-  readonly #from: Angles = { yaw: 0, pitch: 0 };
-  readonly #to: Angles = { yaw: 0, pitch: 0 };
-  #elapsed = 0;
-  #interval: number;
+  readonly state: {
+    readonly random: Random;
+    readonly from: Angles;
+    readonly to: Angles;
+    /** The time since the last saccade began, and from then to the next (ms). */
+    elapsed: number;
+    interval: number;
+  };
 
   constructor(seed: number) {
-    this.#random = new Random(seed);
-    this.#interval = this.#random.between(MIN_INTERVAL, MAX_INTERVAL);
+    const random = new Random(seed);
+    const interval = random.between(MIN_INTERVAL, MAX_INTERVAL);
+    this.state = { random, from: { yaw: 0, pitch: 0 }, to: { yaw: 0, pitch: 0 }, elapsed: 0, interval };
   }
 
   advance({ deltaTime }: Sight): void {
-    const from = this.#from;
-    const to = this.#to;
-    this.#elapsed += deltaTime;
-    while (this.#elapsed >= this.#interval) {
-      this.#elapsed -= this.#interval;
-      this.#interval = this.#random.between(MIN_INTERVAL, MAX_INTERVAL);
+    const { state } = this;
+    const { random, from, to } = state;
+    state.elapsed = Math.min(state.elapsed, MAX_INTERVAL) + deltaTime;
+    while (state.elapsed >= state.interval) {
+      state.elapsed -= state.interval;
+      state.interval = random.between(MIN_INTERVAL, MAX_INTERVAL);
       from.yaw = to.yaw;
       from.pitch = to.pitch;
-      to.yaw = this.#random.between(-MAX_YAW, MAX_YAW);
-      to.pitch = this.#random.between(-MAX_PITCH, MAX_PITCH);
+      to.yaw = random.between(-MAX_YAW, MAX_YAW);
+      to.pitch = random.between(-MAX_PITCH, MAX_PITCH);
     }
-    const progress = Math.min(1, this.#elapsed / DURATION);
+    const progress = Math.min(1, state.elapsed / DURATION);
     this.yaw = from.yaw + (to.yaw - from.yaw) * progress;
     this.pitch = from.pitch + (to.pitch - from.pitch) * progress;
   }

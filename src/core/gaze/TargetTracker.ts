@@ -29,10 +29,13 @@ export class TargetTracker {
   readonly #releaseCosine: number;
   readonly #recaptureCosine: number;
   readonly #timeConstant: number;
-  readonly #lastTarget = new Float64Array(3);
-  /** The focus as a direction and one over a distance: smoothed as a point, it would be slow to leave a far target. */
-  readonly #line = { x: 0, y: 0, z: 0, nearness: 0 };
-  #isBehind = false;
+  readonly state = {
+    lastTarget: { x: 0, y: 0, z: 0 },
+    /** The focus as a direction and one over a distance: smoothed as a point, it would be slow to leave a far target. */
+    line: { x: 0, y: 0, z: 0, nearness: 0 },
+    isBehind: false,
+    hasTarget: false,
+  };
 
   /** @param chest The bone from whose front the release angle is measured. */
   constructor(frames: BoneFrames, bones: GazeBones, chest: number, { releaseAngle, smoothing }: GazeSettings) {
@@ -47,12 +50,17 @@ export class TargetTracker {
 
   /** @param isLocated Whether `sight.target` has been set for this frame. */
   update(sight: Sight, isLocated: boolean): void {
-    const hadTarget = sight.hasTarget;
-    sight.hasTarget = isLocated && this.#canSee(sight);
+    const { lastTarget, hasTarget: hadTarget } = this.state;
+    sight.hasTarget = this.state.hasTarget = isLocated && this.#canSee(sight);
     if (!sight.hasTarget) return;
     sight.isTargetNew = !hadTarget;
-    vec3.copy(sight.previousTarget, this.#lastTarget);
-    vec3.copy(this.#lastTarget, sight.target);
+    const { target, previousTarget } = sight;
+    previousTarget[0] = lastTarget.x;
+    previousTarget[1] = lastTarget.y;
+    previousTarget[2] = lastTarget.z;
+    lastTarget.x = target[0];
+    lastTarget.y = target[1];
+    lastTarget.z = target[2];
     this.#moveFocus(sight);
   }
 
@@ -63,7 +71,7 @@ export class TargetTracker {
     const y = target[1] - origin[1];
     const z = target[2] - origin[2];
     const taken = (1 - kept) / Math.sqrt(x * x + y * y + z * z);
-    const line = this.#line;
+    const { line } = this.state;
     line.x = line.x * kept + x * taken;
     line.y = line.y * kept + y * taken;
     line.z = line.z * kept + z * taken;
@@ -79,8 +87,8 @@ export class TargetTracker {
     this.#frames.toBone(this.#chest, vec3.subtract(offset, target, origin), offset);
     const distance = Math.sqrt(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2]);
     if (!(distance > MIN_DISTANCE && distance < Infinity)) return false;
-    this.#isBehind = -offset[2] / distance < (this.#isBehind ? this.#recaptureCosine : this.#releaseCosine);
-    return !this.#isBehind;
+    this.state.isBehind = -offset[2] / distance < (this.state.isBehind ? this.#recaptureCosine : this.#releaseCosine);
+    return !this.state.isBehind;
   }
 
   /**

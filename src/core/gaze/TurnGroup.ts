@@ -36,15 +36,13 @@ export class TurnGroup {
   readonly #def: TurnGroupDef;
   /** The angles to a target at which the group, going its share of the way, meets its limit. */
   readonly #goalLimit: Readonly<Angles>;
-  readonly #yaw: DampedSpring;
-  readonly #pitch: DampedSpring;
+  readonly state: { readonly yaw: DampedSpring; readonly pitch: DampedSpring };
 
   constructor(frames: BoneFrames, def: TurnGroupDef) {
     this.#frames = frames;
     this.#def = def;
     this.#goalLimit = { yaw: def.limit.yaw / def.reach, pitch: def.limit.pitch / def.reach };
-    this.#yaw = new DampedSpring(def.smoothing);
-    this.#pitch = new DampedSpring(def.smoothing);
+    this.state = { yaw: new DampedSpring(def.smoothing), pitch: new DampedSpring(def.smoothing) };
   }
 
   /** Works out this frame's turn, and takes it out of the sight's points. */
@@ -71,8 +69,7 @@ export class TurnGroup {
   }
 
   #followTarget(sight: Sight): void {
-    const yaw = this.#yaw;
-    const pitch = this.#pitch;
+    const { yaw, pitch } = this.state;
     // Only the target's own movement is smoothed. The model's is made up for at once, or the head would dart away
     // whenever a motion loops, is sought or is removed. Not so behind the back, where the goal changes sides.
     if (!sight.isTargetNew && this.#aim(sight.origin, sight.previousTarget, wanted)) {
@@ -109,8 +106,8 @@ export class TurnGroup {
       motion.yaw = Math.atan2(-direction[0], -direction[2]);
       motion.pitch = Math.atan2(direction[1], Math.sqrt(direction[0] * direction[0] + direction[2] * direction[2]));
     }
-    wanted.yaw = motion.yaw + (this.#yaw.value - motion.yaw) * reach;
-    wanted.pitch = motion.pitch + (this.#pitch.value - motion.pitch) * reach;
+    wanted.yaw = motion.yaw + (this.state.yaw.value - motion.yaw) * reach;
+    wanted.pitch = motion.pitch + (this.state.pitch.value - motion.pitch) * reach;
     clampAngles(wanted, limit);
     wanted.yaw = motion.yaw + (wanted.yaw - motion.yaw) * strength;
     wanted.pitch = motion.pitch + (wanted.pitch - motion.pitch) * strength;

@@ -3,11 +3,11 @@ import type { Log } from "../../support/Log.js";
 
 /** How a hook is added. */
 export interface HookOptions {
-  /** Hooks run by rising order, and those of equal order as they were added. The default is 0. */
+  /** The hooks of all models run by rising order; those of equal order by model, and as they were added. The default is 0. */
   readonly order?: number;
 }
 
-interface HookEntry {
+export interface HookEntry {
   /** Calls the hook with its pose. */
   readonly call: () => unknown;
   readonly order: number;
@@ -15,12 +15,12 @@ interface HookEntry {
   hasThrown: boolean;
 }
 
-/** Hooks in order. One that is added while they run starts in the next frame; one that is removed stops at once. */
+/** One model's hooks of one kind, in order. One that is added while they run starts in the next frame; one that is removed stops at once. */
 export class HookList {
   readonly #description: string;
   readonly #log: Log;
   /** The hooks, in a list that is replaced and never changed, so that a run is not disturbed. */
-  #entries: readonly HookEntry[] = [];
+  entries: readonly HookEntry[] = [];
 
   /** @param description Begins the report of a hook that throws. */
   constructor(description: string, log: Log) {
@@ -29,7 +29,7 @@ export class HookList {
   }
 
   get isEmpty(): boolean {
-    return this.#entries.length === 0;
+    return this.entries.length === 0;
   }
 
   /**
@@ -42,30 +42,27 @@ export class HookList {
     if (typeof order !== "number" || Number.isNaN(order))
       throw new TypeError(`A hook's order must be a number, not ${order}.`);
     const entry: HookEntry = { call: () => hook(pose), order, isRemoved: false, hasThrown: false };
-    this.#entries = [...this.#entries, entry].sort((a, b) => a.order - b.order);
+    this.entries = [...this.entries, entry].sort((a, b) => a.order - b.order);
     return () => {
       entry.isRemoved = true;
-      this.#entries = this.#entries.filter((other) => other !== entry);
+      this.entries = this.entries.filter((other) => other !== entry);
     };
   }
 
-  run(): void {
-    const entries = this.#entries;
-    for (let i = 0; i < entries.length; i++) {
-      const entry = entries[i];
-      try {
-        const result = entry.isRemoved ? undefined : entry.call();
-        // Hooks are synchronous, but the type admits an async function, whose errors must not go unheard.
-        if (result instanceof Promise) this.#reportRejection(entry, result);
-      } catch (cause) {
-        this.#report(entry, cause);
-      }
+  /** Runs one of the hooks, and reports what it throws. */
+  run(entry: HookEntry): void {
+    try {
+      const result = entry.isRemoved ? undefined : entry.call();
+      // Hooks are synchronous, but the type admits an async function, whose errors must not go unheard.
+      if (result instanceof Promise) this.#reportRejection(entry, result);
+    } catch (cause) {
+      this.#report(entry, cause);
     }
   }
 
   clear(): void {
-    for (const entry of this.#entries) entry.isRemoved = true;
-    this.#entries = [];
+    for (const entry of this.entries) entry.isRemoved = true;
+    this.entries = [];
   }
 
   #reportRejection(entry: HookEntry, result: Promise<unknown>): void {

@@ -53,6 +53,10 @@ export class PoseEditor {
     this.#isOpen = false;
   }
 
+  get isOpen(): boolean {
+    return this.#isOpen;
+  }
+
   getLocalRotation(bone: number, result: quat): quat {
     this.#checkOpen();
     const { kernel, posedRotations } = this.#skeleton;

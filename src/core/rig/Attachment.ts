@@ -1,3 +1,4 @@
+import type { SimulatedCloth } from "../../solver/SimulatedCloth.js";
 import type { ClothState, DurableState } from "../../solver/snapshot/DurableState.js";
 import type { Parts } from "../../solver/snapshot/parts.js";
 import type { Transform } from "../../support/tuples.js";
@@ -26,20 +27,32 @@ export interface Format1Layout extends SavedAttachment {
 export interface Attachment {
   /** The solver's reports name it by this. */
   readonly tag: number;
-  /** Reads the model's final pose. Every frame calls it; one that the solver has no time for calls only `show` after. */
-  pose(): void;
+  /** Reads the model's final pose. Every frame calls it; one that takes no time, or gets none, calls only `show` after. */
+  pose(isInstant: boolean): void;
   /** Queues what must come before this frame's steps. */
   sample(): void;
   /** Within a step that starts this far between the last frame and this one. */
   move(fraction: number): void;
-  /** After the steps, if the rig's bodies were put back at their animated poses. */
-  reset(): void;
+  /** Whether it has a reset to make, or the result of one to draw. */
+  readonly isSettling: boolean;
+  /** Whether a leap has put the bone that it hangs from elsewhere, in a frame of this length (s). */
+  isDisplaced(elapsed: number): boolean;
+  /** Has it start afresh once the rig has settled. Until then its last picture is carried along. */
+  requestReset(): void;
+  /** Puts it on the skin, if a reset is due. Returns its cloth if that ends the wait, and is to be pre-rolled. */
+  makeReset(isInstant: boolean): SimulatedCloth | undefined;
+  /** Notes that its picture is of results that came too early for the frame. */
+  outdatePicture(): void;
+  /** Forgets its picture, and so owes none of the results that are in. */
+  dropPicture(): void;
   /** Between frames, if the world was built anew and the rig goes on from the front buffer. */
   resume(): void;
-  /** Draws from the front buffer, once the solver is at work. */
-  show(now: number, timeStep: number): void;
+  /** Draws, once the solver is at work: from the front buffer, or in a frame of no length as it last did. */
+  show(now: number, timeStep: number, isInstant: boolean): void;
   dispose(): void;
 
+  /** All that the app has set, as values to compare one by one. */
+  readonly settings: readonly unknown[];
   /** Tells a snapshot which attachment this is, in every version. */
   readonly fingerprint: number;
   /** Tells whether an exact part fits the way in which this version has built the attachment. */

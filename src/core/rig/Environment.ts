@@ -86,6 +86,12 @@ export class Environment {
     if (hasGroundMoved) this.#layGround(groundHeight);
   }
 
+  /** Starts the gusts over, with the world's clock. */
+  restartWind(): void {
+    this.windEpoch = 0;
+    if (this.#wind) this.#wind = undefined;
+  }
+
   wakeRigs(): void {
     this.#bodies.forEach(wake);
   }
@@ -93,6 +99,11 @@ export class Environment {
   /** @param now The time of display, on the clock of the world's steps. */
   announceFrame(now: number): void {
     this.#hosted?.announceFrame(now);
+  }
+
+  /** Has what follows the bodies follow them again, since the frame is drawn anew from later results. */
+  announceRedraw(now: number): void {
+    this.#hosted?.announceRedraw(now);
   }
 
   beforeStep(): void {

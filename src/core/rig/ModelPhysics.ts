@@ -1,5 +1,6 @@
 import type { Root } from "../skeleton/Root.js";
 import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
+import type { Leap } from "./ResetSchedule.js";
 import { Rig } from "./Rig.js";
 import type { RigDef } from "./RigDef.js";
 import type { RigWorld } from "./RigWorld.js";
@@ -41,7 +42,6 @@ export function checkWorldChoice({ worldId, kinematicSharedWorldIds = [] }: Worl
 /** One model's physics: its rig in its own world, and copies of its anchors in the worlds that it shares them with. */
 export class ModelPhysics {
   readonly #rigWorlds: RigWorlds;
-  readonly #skeleton: KernelSkeleton;
   readonly #filter: BodyStateFilter;
   readonly rigWorld: RigWorld;
   readonly rig: Rig;
@@ -81,13 +81,11 @@ export class ModelPhysics {
     this.#copies = entered.slice(1).map(({ rig }) => rig);
     this.rigWorlds = entered.map(({ rigWorld }) => rigWorld);
     this.#rigWorlds = rigWorlds;
-    this.#skeleton = skeleton;
     this.#filter = filter;
     this.rigWorld = own.rigWorld;
     this.rig = own.rig;
     this.#dynamicBodies = Int32Array.from(own.rig.def.bodies.flatMap(({ isAnchor }, i) => (isAnchor ? [] : [i])));
     this.appliedBodyStates = new Uint8Array(def.bodyCount).fill(1);
-    skeleton.kernel.exports.skipSimulatedIkChains(skeleton.pointer, true);
   }
 
   /** Passes changes of `rigidBodyStates` on to the rig, and says whether there were any. */
@@ -102,11 +100,6 @@ export class ModelPhysics {
     for (const body of this.#filter.findBodiesKeptOn?.(states, (other) => dynamic.includes(other)) ?? [])
       obeyed[body] = 1;
     this.rig.switchBodies(obeyed);
-    // A body that is switched off follows its bone, so IK over it matters again.
-    this.#skeleton.kernel.exports.skipSimulatedIkChains(
-      this.#skeleton.pointer,
-      dynamic.every((body) => obeyed[body] !== 0),
-    );
     return true;
   }
 
@@ -117,7 +110,7 @@ export class ModelPhysics {
   setPaused(isPaused: boolean): void {
     for (const rig of [this.rig, ...this.#copies]) rig.isPaused = isPaused;
     // The motion plays on meanwhile. A snapshot that is taken in the pause must know that too.
-    this.rig.reportLeap();
+    this.rig.reportLeap("near");
   }
 
   wake(): void {
@@ -125,8 +118,14 @@ export class ModelPhysics {
     for (let i = 0; i < this.#copies.length; i++) this.#copies[i].wake();
   }
 
-  requestReset(): void {
-    for (const rig of [this.rig, ...this.#copies]) rig.requestReset();
+  reportLeap(leap: Leap): void {
+    for (const rig of [this.rig, ...this.#copies]) rig.reportLeap(leap);
+  }
+
+  /** Asks for a reset that forgets everything. The worlds that hold only a copy keep their clocks. */
+  requestRestart(): void {
+    this.rig.requestRestart();
+    for (const copy of this.#copies) copy.requestReset();
   }
 
   dispose(): void {

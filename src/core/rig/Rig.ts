@@ -1,4 +1,5 @@
 import { type BulletParts, changeBulletBody, liftBulletParts } from "../../solver/bulletBodies.js";
+import type { SimulatedCloth } from "../../solver/SimulatedCloth.js";
 import type { ClothState } from "../../solver/snapshot/DurableState.js";
 import type { World } from "../../solver/World.js";
 import type { Transform } from "../../support/tuples.js";
@@ -9,11 +10,12 @@ import type { Attachment } from "./Attachment.js";
 import type { Corrections } from "./Corrections.js";
 import { RigDisplay } from "./display/RigDisplay.js";
 import type { DivergenceGuard } from "./input/DivergenceGuard.js";
-import { preRoll } from "./input/preRoll.js";
+import { preRoll, preRollCloths } from "./input/preRoll.js";
 import { RigInput } from "./input/RigInput.js";
 import { KernelRig } from "./KernelRig.js";
+import { type Leap, ResetSchedule } from "./ResetSchedule.js";
 import type { RigDef } from "./RigDef.js";
-import { type Role, assignRoles } from "./roles.js";
+import { type Role, assignRoles, isAsInFile } from "./roles.js";
 import {
   type ExactRig,
   type LastFrame,
@@ -23,18 +25,7 @@ import {
   rolesWithout,
   saveRig,
 } from "./savedRig.js";
-
-/** What is the same, in one frame, for all the rigs of a world. Lengths are in the world's units. */
-export interface WorldFrame {
-  /** The time of display, on the clock of the world's steps (s). */
-  now: number;
-  /** The simulated time since the last frame (s). */
-  elapsed: number;
-  /** −∞ if there is no floor. */
-  floorHeight: number;
-  /** At the height of a gust (per second). */
-  windSpeed: number;
-}
+import type { WorldFrame } from "./WorldFrame.js";
 
 /**
  * A model's bodies and joints in one world. It owns the corrections, in two halves: `RigInput` turns the final pose of
@@ -55,12 +46,7 @@ export class Rig {
   readonly #display: RigDisplay;
   /** The roles that the next submit gives the bodies, if the app has switched any. */
   #nextRoles: readonly Role[] | undefined;
-  /** The batch that holds the last reset, or Infinity while one is due. Until the front buffer has it, bones stay as animated. */
-  #resetBatch = Infinity;
-  /** The batch that holds the last pre-roll. */
-  #preRollBatch = 0;
-  /** The animation has leapt since the last submit. */
-  #hasLeapt = false;
+  readonly #resets = new ResetSchedule();
   /** Whether any frame has composed the rig, and whether any has submitted it. A listener may add a rig after either. */
   #isComposed = false;
   #isSubmitted = false;
@@ -76,6 +62,7 @@ export class Rig {
     this.#kernelRig = new KernelRig(def, skeleton, world);
     this.#input = new RigInput(this.#kernelRig);
     this.#display = new RigDisplay(this.#kernelRig);
+    this.#chooseIk();
   }
 
   /** The rig as the solver has it, after the corrections of its definition. */
@@ -111,12 +98,28 @@ export class Rig {
 
   /** Whether the next submit puts the bodies back at their animated poses. */
   get awaitsReset(): boolean {
-    return this.#resetBatch === Infinity;
+    return this.#resets.isDue;
   }
 
   /** Whether the front buffer has the rig as it has been since its last reset. */
   get #hasResults(): boolean {
-    return this.#world.channel.frontBatch >= this.#resetBatch;
+    return this.#world.channel.frontBatch >= this.#resets.batch;
+  }
+
+  /** Whether the reset that is due is to owe nothing to the past, so that the world's clock must start over with it. */
+  get awaitsRestart(): boolean {
+    return this.#resets.isRestart;
+  }
+
+  /** Whether the picture is of results that came after the last reset. */
+  get isPictureCurrent(): boolean {
+    return this.#display.isCurrent;
+  }
+
+  /** Whether the frame that has just run should be drawn anew once the solver has caught up. */
+  get isSettling(): boolean {
+    if (this.isPaused || !this.#isSubmitted || this.awaitsReset) return false;
+    return !this.isPictureCurrent || this.attachments.some(({ isSettling }) => isSettling);
   }
 
   attach(attachment: Attachment): void {
@@ -135,13 +138,30 @@ export class Rig {
     this.#input.wake();
   }
 
-  requestReset(): void {
-    this.#resetBatch = Infinity;
+  /** @param isAutomatic Whether a leap is the cause, in which case the pre-roll may wait for the end of a drag. */
+  requestReset(isAutomatic = false): void {
+    this.#resets.request(isAutomatic);
+    this.#display.outdate();
+    for (const attachment of this.attachments) attachment.requestReset();
+    this.#chooseIk();
+  }
+
+  /** Asks for a reset that forgets everything. */
+  requestRestart(): void {
+    this.#resets.isRestart = true;
+    this.requestReset();
+  }
+
+  /** Notes that the picture is of results that came too early for the frame. */
+  outdatePicture(): void {
+    this.#display.outdate();
+    for (const attachment of this.attachments) attachment.outdatePicture();
   }
 
   /** Takes `rigidBodyStates`. The bodies change over at the next submit. */
   switchBodies(states: Uint8Array): void {
     this.#nextRoles = assignRoles(this.def, this.skeleton.hierarchy, states);
+    this.#chooseIk();
   }
 
   /** Sets where the model's root is in the world. */
@@ -166,8 +186,8 @@ export class Rig {
   }
 
   /** Reports a leap of the animation. If the next pose is far from the last, the rig is reset. */
-  reportLeap(): void {
-    this.#hasLeapt = true;
+  reportLeap(leap: Leap): void {
+    this.#resets.reportLeap(leap);
     this.reportPoseReplaced();
   }
 
@@ -188,17 +208,27 @@ export class Rig {
     return !isBusy && this.#input.canSleep();
   }
 
+  /** Opens a frame of this length (s), once the root is placed and before the world's clock moves. */
+  beginFrame({ isInstant, isStepped }: WorldFrame, seconds: number): void {
+    this.#kernel.filterRigRoot(this.pointer, isInstant ? 0 : seconds);
+    if (!isInstant && this.#resets.isProvisional) this.requestReset();
+    if (!isStepped || !this.awaitsRestart || !this.awaitsReset) return;
+    // Nobody will see this picture but the hooks, which would pass the past on to what follows.
+    this.#display.outdate(true);
+    for (const attachment of this.attachments) attachment.dropPicture();
+  }
+
   /** Places the simulated bones in the skeleton's shown layer. A frame calls it again after a hook has moved a bone. */
   compose(frame: WorldFrame): void {
     this.#isComposed = true;
-    if (!this.#hasResults) return;
+    if (!this.#hasResults || (frame.isInstant && this.isPictureCurrent)) return this.#display.carry();
     this.#classify(frame);
     this.#display.compose();
   }
 
   /** The address of the `Transform` at which a body is on screen, in the world; or 0 before the first frame. */
   shownPose(body: number): number {
-    return this.#isComposed ? this.#display.shownPose(body, this.#hasResults) : 0;
+    return this.#isComposed ? this.#display.shownPose(body) : 0;
   }
 
   /** The names of bodies that have run away from their anchors, if any. The next submit puts their chains back. */
@@ -208,17 +238,29 @@ export class Rig {
 
   /** Records the final pose of a frame, and queues all that must come before its steps. */
   submit(frame: WorldFrame): void {
-    if (this.#hasLeapt && this.#kernel.isResetWorthwhile(this.pointer)) this.requestReset();
-    this.#hasLeapt = false;
+    const { leap } = this.#resets;
+    if (leap !== null && this.#isDisplaced(leap, frame.elapsed)) this.requestReset(true);
+    this.#resets.advance(frame);
+    if (frame.isInstant && !this.awaitsReset) return this.resetAttachments(frame);
     // Placing the bodies now lets this frame's steps start soundly. `reset` places them again after those steps.
     if (this.awaitsReset) this.#placeBodies();
-    if (this.#nextRoles) this.#changeRoles(this.#nextRoles);
-    this.#nextRoles = undefined;
+    if (this.#nextRoles) this.#changeRoles(this.#nextRoles, frame.elapsed);
     this.#isSubmitted = true;
     this.#classify(frame);
     this.#input.submit(this.#hasResults);
     this.#display.finishFrame();
+    this.resetAttachments(frame);
     for (let i = 0; i < this.attachments.length; i++) this.attachments[i].sample();
+  }
+
+  /** Makes those of the attachments' resets that are due. They must have been posed in this frame. */
+  resetAttachments({ isInstant, settlingTime }: WorldFrame): void {
+    let cloths: SimulatedCloth[] | undefined;
+    for (let i = 0; i < this.attachments.length; i++) {
+      const cloth = this.attachments[i].makeReset(isInstant);
+      if (cloth) (cloths ??= []).push(cloth);
+    }
+    if (cloths) preRollCloths(this.#kernelRig, cloths, settlingTime);
   }
 
   /** Within a step: moves the anchors to where they were this far between the last frame and this one. */
@@ -228,16 +270,11 @@ export class Rig {
     for (let i = 0; i < this.attachments.length; i++) this.attachments[i].move(fraction);
   }
 
-  /** Puts the bodies at their animated poses, pre-rolls them for this long (s), and shows them from then on. */
-  reset(preRollTime: number, frame: WorldFrame): void {
-    const { openBatch } = this.#world.channel;
+  /** Puts the bodies at their animated poses, and pre-rolls them unless that has to wait. */
+  reset(frame: WorldFrame): void {
     this.#placeBodies();
-    // An app that resets in every frame must not pile up pre-rolls for a busy worker. It then waits for the next batch.
-    if (this.#preRollBatch === openBatch) return;
-    this.#preRollBatch = openBatch;
-    preRoll(this.#kernelRig, preRollTime, frame.floorHeight);
-    for (const attachment of this.attachments) attachment.reset();
-    this.#resetBatch = openBatch;
+    if (this.#resets.admit(this.#world.channel.openBatch, frame.isInstant))
+      preRoll(this.#kernelRig, frame.settlingTime, frame.floorHeight);
   }
 
   /** After the world was built anew: goes on from the front buffer, or else starts afresh. */
@@ -255,7 +292,7 @@ export class Rig {
     return saveRig(this, this.#world, {
       roles: this.#kernelRig.roles,
       nextRoles: this.#nextRoles,
-      hasLeapt: this.#hasLeapt,
+      resets: this.#resets.save(),
     });
   }
 
@@ -271,14 +308,13 @@ export class Rig {
         this.#kernel.renumberRigBody(this.pointer, body, id);
         changeBulletBody(this.#world, id, saved.responses[body]);
       });
-      this.#changeRoles(rolesWithout(this, saved.switchedOff));
+      this.#changeRoles(rolesWithout(this, saved.switchedOff), 0);
       this.#nextRoles = saved.nextSwitchedOff ? rolesWithout(this, saved.nextSwitchedOff) : undefined;
-      this.#resetBatch = saved.awaitsReset ? Infinity : this.#world.channel.openBatch;
-      this.#hasLeapt = saved.hasLeapt;
+      this.#resets.restore(saved, this.#world.channel.openBatch);
       this.#isComposed = false;
-      const isAllOn = (saved.nextSwitchedOff ?? saved.switchedOff).length === 0;
-      if (!this.isAllAnchors) this.#kernel.skipSimulatedIkChains(this.skeleton.pointer, isAllOn);
+      this.#chooseIk();
       restoreAttachments.forEach((restore, i) => restore(saved.garments[i], exact?.garments[i]));
+      if (this.awaitsReset) for (const attachment of this.attachments) attachment.requestReset();
     };
   }
 
@@ -312,13 +348,33 @@ export class Rig {
     this.#kernel.classifyFrame(this.pointer, front, this.#hasResults, now, elapsed, floorHeight, windSpeed);
   }
 
+  #isDisplaced(leap: Leap, elapsed: number): boolean {
+    if (this.#kernel.isResetWorthwhile(this.pointer, elapsed, leap === "far")) return true;
+    return leap === "far" && this.attachments.some((attachment) => attachment.isDisplaced(elapsed));
+  }
+
   #placeBodies(): void {
     this.#input.placeBodies();
+    this.#display.outdate();
     this.#display.reset();
   }
 
-  #changeRoles(roles: readonly Role[]): void {
-    this.#input.changeRoles(roles);
+  #changeRoles(roles: readonly Role[], elapsed: number): void {
+    this.#nextRoles = undefined;
+    this.#display.rebase();
+    this.#input.changeRoles(roles, elapsed);
     this.#display.followRoles();
+    this.#chooseIk();
+  }
+
+  /**
+   * IK over simulated bones is skipped, unless a body is switched off and follows its bone. One that is switched on
+   * starts from the pose that it had, so IK goes on until the solver has taken over.
+   */
+  #chooseIk(): void {
+    if (this.isAllAnchors) return;
+    const { roles } = this.#kernelRig;
+    const skips = (this.#nextRoles ?? roles).every(isAsInFile) && (this.awaitsReset || roles.every(isAsInFile));
+    this.#kernel.skipSimulatedIkChains(this.skeleton.pointer, skips);
   }
 }

@@ -10,10 +10,12 @@ import type { Log } from "../../support/Log.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Root } from "../skeleton/Root.js";
 import { WorldOrigin } from "./WorldOrigin.js";
-import type { Rig, WorldFrame } from "./Rig.js";
+import type { Rig } from "./Rig.js";
+import type { WorldFrame } from "./WorldFrame.js";
 import { Environment } from "./Environment.js";
 import type { RigWorldIds, SavedRigWorld } from "./savedRigWorld.js";
-import { StepClock } from "./StepClock.js";
+import { NO_TIME, StepClock } from "./StepClock.js";
+import { MAX_STEPPED_FRAME } from "./tolerances.js";
 
 /** The world of one `worldId`, with its clock and the rigs in it. */
 export class RigWorld {
@@ -24,7 +26,15 @@ export class RigWorld {
   readonly environment: Environment;
   readonly #clock: StepClock;
   readonly #onRescue: (subject: string) => void;
-  readonly #frame: WorldFrame = { now: 0, elapsed: 0, floorHeight: -Infinity, windSpeed: 0 };
+  readonly #frame: WorldFrame = {
+    now: 0,
+    elapsed: 0,
+    isInstant: false,
+    isStepped: false,
+    settlingTime: 0,
+    floorHeight: -Infinity,
+    windSpeed: 0,
+  };
   #settings: StepSettings;
   /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
   #waitingSteps = 0;
@@ -33,6 +43,14 @@ export class RigWorld {
   #isIdle = false;
   /** The batch that holds the world's last step. */
   #steppedBatch = 0;
+  /** The batch in which the clock last started over, and by how much (s) earlier results are dated ahead of it. */
+  #restartBatch = 0;
+  #restartShift = 0;
+  /** Whether the frame is too long for the last one to have taken its steps. */
+  #isBehind = false;
+  /** The world's `editCount` as the last frame ended, and the number of edits between frames before that. */
+  #editsSeen = 0;
+  #appEdits = 0;
 
   /**
    * @param elder Another world of the runtime, whose gusts this one will share.
@@ -68,6 +86,11 @@ export class RigWorld {
     return this.#isIdle && this.world.channel.frontBatch >= this.#steppedBatch;
   }
 
+  /** Counts what the app has done to the world's props between frames. */
+  get appEdits(): number {
+    return this.#appEdits + this.world.editCount - this.#editsSeen;
+  }
+
   /** A rig may join in the middle of a frame, after the roots were placed. */
   add(rig: Rig): void {
     this.rigs.push(rig);
@@ -82,27 +105,38 @@ export class RigWorld {
     this.origin.invalidate();
   }
 
-  /** Opens a frame. The roots must be up to date. */
-  advance(seconds: number): void {
+  /**
+   * Opens a frame. The roots must be up to date.
+   *
+   * @param isStepped The caller waits for the solver, so no time need be dropped.
+   */
+  advance(seconds: number, isStepped: boolean): void {
     const { maxSubSteps, world: settings } = this.physics;
+    const { rigs } = this;
+    const frame = this.#frame;
+    this.#appEdits = this.appEdits;
     if (settings !== this.#settings) {
       if (!areAlike(settings, this.#settings)) this.environment.wakeRigs();
       this.world.configure((this.#settings = settings));
       for (const rig of this.rigs) rig.followSettings();
     }
-    this.origin.follow(this.rigs);
+    frame.isInstant = seconds <= NO_TIME;
+    frame.isStepped = isStepped;
+    if (rigs.some(awaitsRestart)) this.#restart();
+    this.origin.follow(rigs, this.#clock.now === 0);
     this.environment.update();
+    for (let i = 0; i < rigs.length; i++) rigs[i].beginFrame(frame, seconds);
     let isIdle = true;
-    for (let i = 0; i < this.rigs.length && isIdle; i++) isIdle = this.rigs[i].isPaused || this.rigs[i].canSleep();
+    for (let i = 0; i < rigs.length && isIdle; i++) isIdle = rigs[i].isPaused || rigs[i].canSleep();
     this.#isIdle = isIdle;
     const { openBatch } = this.world.channel;
     if (openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
     this.#waitingBatch = openBatch;
-    this.#clock.advance(
-      isIdle ? 0 : Math.min(seconds, maxSubSteps * settings.timeStep),
-      settings.timeStep,
-      maxSubSteps - this.#waitingSteps,
-    );
+    const { timeStep } = settings;
+    const allowed = maxSubSteps * timeStep;
+    this.#isBehind = isStepped && !isIdle && seconds > allowed + NO_TIME && seconds <= MAX_STEPPED_FRAME;
+    if (this.#isBehind) this.#clock.advance(seconds, timeStep, Infinity, false);
+    else this.#clock.advance(isIdle ? 0 : Math.min(seconds, allowed), timeStep, maxSubSteps - this.#waitingSteps);
     this.#describeFrame();
   }
 
@@ -116,12 +150,44 @@ export class RigWorld {
       const runaways = this.rigs[i].findRunaways(this.#frame);
       if (runaways) for (const name of runaways) this.#onRescue(chainOf(name));
     }
-    this.environment.announceFrame(this.#clock.now);
+    this.environment.announceFrame(this.#frame.now);
   }
 
   /** Queues the steps that are due, with the anchors resampled to each one's own time. */
   submit(): void {
+    this.#queueFrame();
+    this.#editsSeen = this.world.editCount;
+  }
+
+  show(): void {
+    if (this.#isIdle) return;
+    const { now, isInstant } = this.#frame;
+    for (let i = 0; i < this.rigs.length; i++) {
+      const { attachments } = this.rigs[i];
+      for (let k = 0; k < attachments.length; k++) attachments[k].show(now, this.#settings.timeStep, isInstant);
+    }
+  }
+
+  /** Prepares to compose the last frame anew, from the results that have come since. */
+  beginRedraw(): void {
+    this.#describeFrame();
+  }
+
+  /** After a rig has been composed anew: lets its attachments follow. */
+  redraw(rig: Rig, isDrawn: boolean): void {
+    const { now } = this.#frame;
+    for (const attachment of rig.attachments) attachment.pose(true);
+    rig.resetAttachments(this.#frame);
+    for (const attachment of rig.attachments) {
+      if (!isDrawn) attachment.dropPicture();
+      else if (attachment.isSettling) attachment.show(now, this.#settings.timeStep, false);
+    }
+    this.environment.announceRedraw(now);
+  }
+
+  #queueFrame(): void {
     const { rigs, world } = this;
+    const frame = this.#frame;
     const { forces } = this.environment;
     const clock = this.#clock;
     const hasTimePassed = clock.now > clock.before;
@@ -133,11 +199,11 @@ export class RigWorld {
     if (this.#isIdle) return;
     const { timeStep } = this.#settings;
     for (let i = 0; i < rigs.length; i++) {
-      for (let k = 0; k < rigs[i].attachments.length; k++) rigs[i].attachments[k].pose();
+      for (let k = 0; k < rigs[i].attachments.length; k++) rigs[i].attachments[k].pose(frame.isInstant);
     }
     // While time waits for the solver, following the pose would only lengthen the queue. One teleport makes up for it.
     if (!hasTimePassed && world.channel.isBusy) return;
-    for (let i = 0; i < rigs.length; i++) rigs[i].submit(this.#frame);
+    for (let i = 0; i < rigs.length; i++) rigs[i].submit(frame);
     while (clock.isStepDue) {
       if (forces?.isHolding) forces.spend(1 - clock.coveredAt(clock.before, timeStep));
       this.environment.beforeStep();
@@ -151,15 +217,9 @@ export class RigWorld {
       this.#steppedBatch = world.channel.openBatch;
     }
     if (forces && hasTimePassed) this.#endFrame(forces);
-    for (let i = 0; i < rigs.length; i++)
-      if (rigs[i].awaitsReset) rigs[i].reset(this.physics.settlingTime, this.#frame);
-  }
-
-  show(): void {
-    if (this.#isIdle) return;
-    for (let i = 0; i < this.rigs.length; i++) {
-      const { attachments } = this.rigs[i];
-      for (let k = 0; k < attachments.length; k++) attachments[k].show(this.#clock.now, this.#settings.timeStep);
+    for (let i = 0; i < rigs.length; i++) {
+      if (rigs[i].awaitsReset) rigs[i].reset(frame);
+      if (this.#isBehind) rigs[i].outdatePicture();
     }
   }
 
@@ -184,7 +244,7 @@ export class RigWorld {
     return this.environment.planRestore(saved, ids, () => {
       this.world.configure((this.#settings = { ...this.#settings, ...saved.step }));
       this.#clock.restore(saved.clock);
-      this.#waitingSteps = 0;
+      this.#waitingSteps = this.#restartBatch = 0;
       this.#isIdle = false;
       this.origin.restore(saved.origin);
       this.rigs.map((rig) => rig.lift()).forEach((restore, i) => restore(saved.rigs[i], ids?.rigs[i]));
@@ -196,12 +256,23 @@ export class RigWorld {
     for (const rig of this.rigs) rig.serialize(archive);
   }
 
+  /** Starts the clock and the gusts over. Rigs that are not reset feel nothing but a frame of another length. */
+  #restart(): void {
+    const { frontBatch, openBatch } = this.world.channel;
+    const earlierShift = frontBatch < this.#restartBatch ? this.#restartShift : 0;
+    this.#restartShift = earlierShift + this.#clock.restart(this.#settings.timeStep);
+    this.#restartBatch = openBatch;
+    this.world.setTime(0);
+    this.environment.restartWind();
+  }
+
   #describeFrame(): void {
     const frame = this.#frame;
     const { groundHeight } = this.physics;
-    frame.now = this.#clock.now;
+    frame.now = this.#clock.now + (this.world.channel.frontBatch < this.#restartBatch ? this.#restartShift : 0);
     frame.elapsed = this.#clock.now - this.#clock.before;
     frame.floorHeight = groundHeight === null ? -Infinity : this.origin.toWorldHeight(groundHeight);
+    frame.settlingTime = this.physics.settlingTime;
     frame.windSpeed = this.environment.windSpeed;
   }
 
@@ -224,6 +295,10 @@ export class RigWorld {
 
 function isPaused(rig: Rig): boolean {
   return rig.isPaused;
+}
+
+function awaitsRestart(rig: Rig): boolean {
+  return rig.awaitsRestart && !rig.isPaused;
 }
 
 function chainOf(bodyName: string): string {

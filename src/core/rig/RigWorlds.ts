@@ -58,8 +58,8 @@ export class RigWorlds {
     this.#all = [...this.#byId.values()];
   }
 
-  advance(seconds: number): void {
-    for (let i = 0; i < this.#all.length; i++) this.#all[i].advance(seconds);
+  advance(seconds: number, isStepped: boolean): void {
+    for (let i = 0; i < this.#all.length; i++) this.#all[i].advance(seconds, isStepped);
   }
 
   announceFrame(): void {

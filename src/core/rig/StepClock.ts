@@ -3,6 +3,9 @@ import type { SavedClock } from "./savedRigWorld.js";
 /** Times this near (s) are the same. Without it, 1000 / 60 ms would now and then fall just short of a step. */
 const SLACK = 1e-6;
 
+/** Velocities are divided by a frame's length, so one of up to this (s), which is only rounding, is no time. */
+export const NO_TIME = 2 * SLACK;
+
 /** A frame may be shown this share of a step past the last result, so that jitter alone takes no step early. */
 const OVERHANG = 0.05;
 
@@ -47,8 +50,21 @@ export class StepClock {
     return Math.max(0, 1 - (this.nextStep - time) / timeStep);
   }
 
-  /** Moves on by a frame. Time that would make more than `mostSteps` due is dropped. */
-  advance(seconds: number, timeStep: number, mostSteps: number): void {
+  /** Goes back to 0, as a new clock. Returns by how much that has put the steps' times back (s). */
+  restart(timeStep: number): number {
+    const shift = this.nextStep - timeStep;
+    this.now = this.before = this.horizon = 0;
+    this.nextStep = timeStep;
+    this.lengths.fill(0);
+    return shift;
+  }
+
+  /**
+   * Moves on by a frame. Time that would make more than `mostSteps` due is dropped.
+   *
+   * @param looksAhead Whether to take the steps that the next frame is expected to need.
+   */
+  advance(seconds: number, timeStep: number, mostSteps: number, looksAhead = true): void {
     this.before = this.now;
     const wanted = this.now + seconds;
     const steps = Math.round((wanted - this.nextStep) / timeStep);
@@ -58,11 +74,10 @@ export class StepClock {
     const isOnStep = steps >= 0 && Math.abs(wanted - onStep) < SLACK;
     const limit = this.nextStep + mostSteps * timeStep - SLACK;
     const reached = Math.min(isOnStep ? onStep : wanted, limit);
-    // Velocities are divided by a frame's length, so one that is only rounding or slack must be no frame at all.
-    if (reached - this.before <= 2 * SLACK) return;
+    if (reached - this.before <= NO_TIME) return;
     this.now = reached;
     const ahead = Math.min(this.#expectAfter(seconds), LONGEST_GUESS * timeStep) - OVERHANG * timeStep;
-    this.horizon = Math.min(reached + Math.max(0, ahead), limit);
+    this.horizon = Math.min(reached + (looksAhead ? Math.max(0, ahead) : 0), limit);
   }
 
   save(): SavedClock {

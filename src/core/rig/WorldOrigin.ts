@@ -44,11 +44,15 @@ export class WorldOrigin {
     this.#placedVersions = NaN;
   }
 
-  /** Keeps up with the first rig that sways, and places the roots of all in the world. */
-  follow(rigs: readonly Rig[]): void {
+  /**
+   * Keeps up with the first rig that sways, and places the roots of all in the world.
+   *
+   * @param recentres Whether to move right onto that rig's root, so that rounding owes nothing to where it has been.
+   */
+  follow(rigs: readonly Rig[], recentres: boolean): void {
     let versions = 0;
     for (let i = 0; i < rigs.length; i++) versions += rigs[i].root.version;
-    if (versions === this.#placedVersions) return;
+    if (versions === this.#placedVersions && !recentres) return;
     this.#placedVersions = versions;
 
     const leader = rigs.find(sways) ?? rigs[0];
@@ -56,12 +60,14 @@ export class WorldOrigin {
     // The leader's dead zone turns a move of the origin into a teleport. The other rigs are told of it.
     const isFar = vec3.length(this.toWorld(first.position, place)) > MAX_ORIGIN_DISTANCE;
     if (isFar) vec3.set(place, this.#firstX > 0 ? -LANDING_DISTANCE : LANDING_DISTANCE, 0, 0);
+    if (recentres) vec3.zero(place);
     this.#firstX = place[0];
     // The first rig may have joined a world that was measured in another model's units, and has kept them.
     const scale = first.scale / leader.def.scale;
-    if (isFar || scale !== this.scale) {
+    if (isFar || recentres || scale !== this.scale) {
       vec3.scaleAndAdd(next, first.position, place, -scale);
-      for (let i = 0; i < rigs.length; i++) if (rigs[i] !== leader) this.#reportShift(rigs[i], next, scale);
+      for (let i = 0; i < rigs.length; i++)
+        if (rigs[i] !== leader || recentres) this.#reportShift(rigs[i], next, scale);
       vec3.copy(this.position, next);
       this.scale = scale;
     }
@@ -89,7 +95,8 @@ export class WorldOrigin {
   /** Tells a rig how far it is about to move in the world, when that takes this position and scale. */
   #reportShift(rig: Rig, position: ReadonlyVec3, scale: number): void {
     vec3.scale(shift, vec3.subtract(shift, rig.root.position, position), 1 / scale);
-    rig.reportOriginShift(vec3.subtract(shift, shift, this.toWorld(rig.root.position, place)));
+    vec3.subtract(shift, shift, this.toWorld(rig.root.position, place));
+    if (vec3.squaredLength(shift) > 0) rig.reportOriginShift(shift);
   }
 }
 

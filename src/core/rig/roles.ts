@@ -16,6 +16,11 @@ export function followsBone(role: Role): boolean {
   return role === "anchor" || role === "held";
 }
 
+/** Whether a body with this role is not switched off. */
+export function isAsInFile(role: Role): boolean {
+  return role === "anchor" || role === "free";
+}
+
 /** @param states One for each body; 0 switches it off. */
 export function assignRoles({ bodies }: RigDef, hierarchy: Hierarchy, states: Uint8Array): Role[] {
   const firstBodyOn = new Map(bodies.map(({ bone }, i) => [bone, i] as const).reverse());

@@ -3,7 +3,15 @@
 import { RIG_BODY_SETTINGS, type RigBodySettings } from "../../rigid/RigBody.js";
 import type { BulletParts } from "../../solver/bulletBodies.js";
 import { MAX_BODIES, MAX_JOINTS, MAX_SHAPES } from "../../solver/limits.js";
-import { count, indexBelow, indicesBelow, savedRecord, someRecord, withLength } from "../../solver/snapshot/checks.js";
+import {
+  count,
+  indexBelow,
+  indicesBelow,
+  optional,
+  savedRecord,
+  someRecord,
+  withLength,
+} from "../../solver/snapshot/checks.js";
 import type { DurableState } from "../../solver/snapshot/DurableState.js";
 import { counted, foreign } from "../../solver/snapshot/errors.js";
 import { type Parts, fingerprintOf } from "../../solver/snapshot/parts.js";
@@ -13,11 +21,12 @@ import * as is from "../../support/checks.js";
 import type { Kernel } from "../../wasm/Kernel.js";
 import { type BodyDef, BodyState, DurableRoot } from "../../wasm/records.generated.js";
 import type { ExactAttachment, SavedAttachment } from "./Attachment.js";
+import type { SavedResets } from "./ResetSchedule.js";
 import type { Rig } from "./Rig.js";
 import type { RigDef } from "./RigDef.js";
 import { type Role, assignRoles } from "./roles.js";
 
-export interface SavedRig {
+export interface SavedRig extends SavedResets {
   /** The fingerprint of the rig's bodies and joints. */
   readonly fingerprint: number;
   /** One for each body. */
@@ -25,9 +34,6 @@ export interface SavedRig {
   /** The simulated bodies that are switched off, and those that will be at the next frame if that is to change. */
   readonly switchedOff: Int32Array;
   readonly nextSwitchedOff: Int32Array | null;
-  readonly awaitsReset: boolean;
-  /** The animation has leapt since the last frame. */
-  readonly hasLeapt: boolean;
   /** The root's pose and velocity in the last frame, and how far a change of the world's origin has moved it since. */
   readonly rootPose: Float32Array;
   readonly rootVelocity: Float32Array;
@@ -48,7 +54,7 @@ export interface ExactRig {
 export interface RigStatus {
   readonly roles: readonly Role[];
   readonly nextRoles: readonly Role[] | undefined;
-  readonly hasLeapt: boolean;
+  readonly resets: SavedResets;
 }
 
 /** The last frame before a snapshot. */
@@ -61,7 +67,7 @@ export interface LastFrame {
 
 export type PendingRig = Parts<(state: DurableState) => SavedRig, ExactRig>;
 
-export function saveRig(rig: Rig, world: World, { roles, nextRoles, hasLeapt }: RigStatus): PendingRig {
+export function saveRig(rig: Rig, world: World, { roles, nextRoles, resets }: RigStatus): PendingRig {
   const { kernel } = world.channel;
   const root = DurableRoot.read(kernel.view, kernel.exports.rigRootAddress(rig.pointer));
   const anchors = anchorsOf(roles);
@@ -77,8 +83,7 @@ export function saveRig(rig: Rig, world: World, { roles, nextRoles, hasLeapt }: 
     }),
     switchedOff: switchedOffIn(roles),
     nextSwitchedOff: nextRoles ? switchedOffIn(nextRoles) : null,
-    awaitsReset: rig.awaitsReset,
-    hasLeapt,
+    ...resets,
     rootPose: rows.packPoses([root.motion.pose]),
     rootVelocity: rows.packVelocities([root.motion.velocity]),
     originShift: rows.packNumbers(root.originShift),
@@ -134,7 +139,9 @@ export function checkSavedRig({ def, attachments }: Rig, model: string): is.Chec
       switchedOff: bodies,
       nextSwitchedOff: is.orNull(bodies),
       awaitsReset: is.flag,
+      awaitsRestart: optional(is.flag),
       hasLeapt: is.flag,
+      hasLeaptFar: optional(is.flag),
       rootPose: rows.poseRows(1),
       rootVelocity: rows.velocityRows(1),
       originShift: rows.vectorRows(1),

@@ -11,6 +11,7 @@ interface ScriptTolerances {
   readonly stableLoad: number;
   readonly legCosine: number;
   readonly preRollDamping: number;
+  readonly clothPreRollDamping: number;
   readonly divergenceCheckInterval: number;
   readonly divergenceMargin: number;
 }
@@ -81,14 +82,22 @@ export function tolerancesOf(unit: number, timeStep: number): Tolerances {
     resetZones: 0.5,
     /** The least damping in a pre-roll (share per second). At it, a strand some units long falls without swinging back. */
     preRollDamping: 0.999,
+    /** The same for cloth, as a rate (1/s). It is critical for a hem that hangs 8 units long. */
+    clothPreRollDamping: 7,
     /** The fastest spin of the root that chains feel (rad/s). At two turns a second, long hair stands straight out. */
     maxRootSpin: 12,
+    /** Moves of the root that are at most this far apart (s) are ticks of one smooth motion. It covers 10 Hz. */
+    maxTickInterval: 0.12,
+    /** A root that has moved in every frame for this long (s) no longer counts as ticked. */
+    tickMemory: 0.5,
+    /** The share by which one tick corrects the rhythm. Frames blur a tick's time, and this much of that is felt. */
+    tickGain: 0.1,
 
     /** The cosine of the widest angle between a leg and the vertical, in the bind pose. Arms lean further. */
     legCosine: 0.9,
     /** The time from one check for tunnelling to the next (s). */
     tunnelCheckInterval: 0.25,
-    /** A skirt is recovered once it is caught in this many checks on end. A kick that merely lifts it is over sooner. */
+    /** A skirt is recovered once it is caught in this many checks, and free in none between. A kick that merely lifts it is over sooner. */
     tunnelChecks: 8,
     /** Each recovery that does not help doubles that wait, up to this many times. */
     tunnelMaxDoublings: 8,
@@ -98,6 +107,8 @@ export function tolerancesOf(unit: number, timeStep: number): Tolerances {
     tunnelSideCosine: 0.7,
     /** The cosine of half the turn, 120°, from its animated pose at which a body counts as folded up. */
     tunnelFoldCosine: 0.5,
+    /** The cosine of the widest angle, 37°, between the load on a body and the way home, at which a leg is to blame. */
+    tunnelLoadCosine: 0.8,
     /** How long a recovery takes (s). It is over before it draws the eye. */
     tunnelRecoveryTime: 0.25,
 
@@ -144,7 +155,7 @@ export function tolerancesOf(unit: number, timeStep: number): Tolerances {
 
 // THE TIMELINE, in seconds of animation
 
-/** After a longer leap than this, the old sway has nothing to do with the new pose. It is babylon-mmd's figure. */
+/** After a longer leap than this, a rig is reset if any of its anchors has moved. It is babylon-mmd's figure. */
 export const FAR_LEAP = 2;
 
 /** After a longer leap than this in playing, such as a stall's, a rig is reset if its pose has changed much. */
@@ -152,6 +163,20 @@ export const NEAR_LEAP = 0.5;
 
 /** The near leap of a seek, which no slow device makes in every frame. Export at 10 frames a second stays under it. */
 export const NEAR_SEEK = 3.5 / 30;
+
+/** A frame of `stepAsync` loses no time up to this length (s), which covers a frame a second. A longer one is a stall. */
+export const MAX_STEPPED_FRAME = 2;
+
+/** A leap is mere playing if it is within this many times the length of a frame for which no time is dropped. */
+export const PLAYING_SLACK = 1.5;
+
+// DRAGGING THE TIMELINE, in live frames
+
+/** Automatic pre-rolls are at least this many frames apart, which spreads one's 90 steps to 3 a frame. */
+export const PRE_ROLL_SPACING = 30;
+
+/** A pre-roll that had to wait also waits for this many frames without a leap, so that a drag takes none. */
+export const DRAG_PAUSE = 8;
 
 // THE WORLD'S ORIGIN, in world units
 

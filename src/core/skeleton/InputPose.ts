@@ -10,6 +10,8 @@ export class InputPose {
   readonly skeleton: KernelSkeleton;
   /** Whether a value has been set since the last pose was composed. */
   isDirty = false;
+  /** Counts the changes of the rest pose. */
+  restVersion = 0;
 
   constructor(skeleton: KernelSkeleton) {
     this.skeleton = skeleton;
@@ -45,6 +47,7 @@ export class InputPose {
   setRestOffset(bone: number, { x, y, z }: Readonly<Vector>): void {
     const { kernel, pointer, def } = this.skeleton;
     this.isDirty = true;
+    this.restVersion++;
     kernel.exports.defineBone(pointer, bone, def.bones[bone].parent, x, y, z, ...def.bones[bone].position);
   }
 

@@ -5,12 +5,11 @@ import { type Parts, partsOf } from "../../solver/snapshot/parts.js";
 import * as is from "../../support/checks.js";
 import type { ModelFrame } from "../frame/ModelFrame.js";
 import { checkSameModel } from "../frame/savedModel.js";
-import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { Rig } from "../rig/Rig.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import { planRigWorld } from "../rig/savedRigWorld.js";
 import { migrateRigWorld, migrateRuntime } from "./format1/migrateRuntime.js";
-import { type SavedRuntime, checkSavedRuntime, layoutOf, rigWorldsOf } from "./savedRuntime.js";
+import { type SavedRuntime, type SnapshotSource, checkSavedRuntime, layoutOf, rigWorldsOf } from "./savedRuntime.js";
 
 /** A snapshot of any format, as one of the present format. */
 interface OpenedRuntime {
@@ -25,9 +24,9 @@ interface OpenedRuntime {
  */
 export function planRestore(
   bytes: Uint8Array | ArrayBuffer,
-  models: readonly ModelFrame[],
-  physics: PhysicsSettings,
+  { modelList, physics, speedMonitor }: SnapshotSource,
 ): () => SavedRuntime {
+  const models = modelList.modelFrames;
   const snapshot = unpackSnapshot("runtime", bytes);
   const rigWorlds = rigWorldsOf(models);
   const nameOf = (rig: Rig): string => (models.find(({ skeleton }) => skeleton === rig.skeleton) as ModelFrame).name;
@@ -44,6 +43,8 @@ export function planRestore(
 
   return () => {
     physics.restore(saved.physics);
+    speedMonitor.restore(saved.playbackSpeed);
+    Object.assign(modelList.leaps, saved.leaps ?? { unsampled: 0, sampled: 0 });
     models.forEach((model, i) => model.restore(saved.models[i]));
     for (const restore of restorers) restore();
     return saved;

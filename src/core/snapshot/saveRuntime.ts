@@ -1,18 +1,14 @@
 import { packParts } from "../../solver/snapshot/parts.js";
-import type { ModelFrame } from "../frame/ModelFrame.js";
-import type { PlaybackSpeedMonitor } from "../frame/PlaybackSpeedMonitor.js";
 import type { Timeline } from "../frame/Timeline.js";
-import type { PhysicsSettings } from "../PhysicsSettings.js";
 import { saveRigWorld } from "../rig/savedRigWorld.js";
-import { type SavedRuntime, layoutOf, rigWorldsOf } from "./savedRuntime.js";
+import { type SavedRuntime, type SnapshotSource, layoutOf, rigWorldsOf } from "./savedRuntime.js";
 
 /** Takes a snapshot between frames. All of the state is that at the call, though the solvers' part arrives later. */
 export async function saveRuntime(
-  models: readonly ModelFrame[],
-  physics: PhysicsSettings,
-  { frameTime, timeScale, isPlaying }: Timeline,
-  speedMonitor: PlaybackSpeedMonitor,
+  { modelList, physics, speedMonitor }: SnapshotSource,
+  { frameTime, timeScale, isPlaying }: Pick<Timeline, "frameTime" | "timeScale" | "isPlaying">,
 ): Promise<Uint8Array<ArrayBuffer>> {
+  const models = modelList.modelFrames;
   const rigWorlds = rigWorldsOf(models);
   const layout = layoutOf(rigWorlds);
   const known = {
@@ -21,6 +17,7 @@ export async function saveRuntime(
     timeScale,
     isPlaying,
     playbackSpeed: speedMonitor.save(),
+    leaps: { ...modelList.leaps },
     models: models.map((model) => model.save(rigWorlds)),
   };
   const worlds = await Promise.all(rigWorlds.map(saveRigWorld));

@@ -1,11 +1,20 @@
 // The top of a runtime's snapshot. Users keep the durable part, so each name in it belongs to the format.
-import { finite, savedRecord } from "../../solver/snapshot/checks.js";
+import { finite, optional, savedRecord } from "../../solver/snapshot/checks.js";
 import * as is from "../../support/checks.js";
 import type { ModelFrame } from "../frame/ModelFrame.js";
-import type { SavedPlaybackSpeed } from "../frame/PlaybackSpeedMonitor.js";
+import type { ModelList, PendingLeaps } from "../frame/ModelList.js";
+import type { PlaybackSpeedMonitor, SavedPlaybackSpeed } from "../frame/PlaybackSpeedMonitor.js";
 import { type SavedModel, checkSavedModel } from "../frame/savedModel.js";
+import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import { type SavedPhysics, checkSavedPhysics } from "../savedPhysics.js";
+
+/** The parts of a runtime that a snapshot saves and restores, apart from the timeline. */
+export interface SnapshotSource {
+  readonly modelList: ModelList;
+  readonly physics: PhysicsSettings;
+  readonly speedMonitor: PlaybackSpeedMonitor;
+}
 
 export interface SavedRuntime {
   readonly physics: SavedPhysics;
@@ -13,6 +22,7 @@ export interface SavedRuntime {
   readonly timeScale: number;
   readonly isPlaying: boolean;
   readonly playbackSpeed: SavedPlaybackSpeed;
+  readonly leaps?: PendingLeaps;
   readonly models: readonly SavedModel[];
   /** In the order of `rigWorldsOf`. Each is checked against the world that it is to be restored in. */
   readonly worlds: readonly unknown[];
@@ -24,6 +34,7 @@ export const checkSavedRuntime = savedRecord<SavedRuntime>({
   timeScale: finite,
   isPlaying: is.flag,
   playbackSpeed: savedRecord<SavedPlaybackSpeed>({ frameTime: finite, speed: finite }),
+  leaps: optional(savedRecord<PendingLeaps>({ unsampled: is.upToInfinity, sampled: is.upToInfinity })),
   models: is.listOf(checkSavedModel),
   worlds: is.listOf(is.anything),
 });

@@ -1,6 +1,6 @@
 // Reading and editing the commands that wait in a queue. A command goes by the index of its first word in the kernel's memory.
 import { type Kernel, VECTOR_WORDS, WORD_BYTES } from "../../wasm/Kernel.js";
-import { COMMANDS, Command, CommandEffect } from "../../wasm/records.generated.js";
+import { COMMANDS, Command, CommandEffect, CommandSubject } from "../../wasm/records.generated.js";
 import type { Packet } from "../Packet.js";
 
 const KIND = Command.offsets.kind / WORD_BYTES;
@@ -18,6 +18,12 @@ export function isUse(kind: number): boolean {
 export function isStructural(kind: number): boolean {
   const { effect } = COMMANDS[kind];
   return effect === CommandEffect.Define || effect === CommandEffect.Remove;
+}
+
+/** Whether a command makes, changes or removes a thing that the world holds. */
+export function isEdit(kind: number): boolean {
+  const { effect, subject } = COMMANDS[kind];
+  return isStructural(kind) || (effect === CommandEffect.Change && subject === CommandSubject.Body);
 }
 
 /** The address of the record that follows a command. */

@@ -2,9 +2,19 @@
 import type { Vec3 } from "../../support/tuples.js";
 import * as is from "../../support/checks.js";
 
-/** A record in which every field is required. */
+const optionalChecks = new WeakSet<object>();
+
+/** A record in which every field is required, but for those whose check is `optional`. */
 export function savedRecord<Record extends object>(checks: is.Checks<Record>): is.Check<Record> {
-  return is.record(checks, ...(Object.keys(checks) as (keyof Record & string)[]));
+  const needed = (Object.keys(checks) as (keyof Record & string)[]).filter((key) => !optionalChecks.has(checks[key]));
+  return is.record(checks, ...needed);
+}
+
+/** Marks a field of a `savedRecord` that older snapshots lack. */
+export function optional<Value>(check: is.Check<Value>): is.Check<Value> {
+  const marked: is.Check<Value> = (name, value) => check(name, value);
+  optionalChecks.add(marked);
+  return marked;
 }
 
 /** Checks only that a value is a record, so that a field can be read ahead of the others. */

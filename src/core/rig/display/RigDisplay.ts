@@ -21,17 +21,37 @@ export class RigDisplay {
     this.#kernel.composeRig(this.#pointer, this.#rig.world.channel.front.pointer);
   }
 
+  /** Places the simulated bones as they were last composed, each chain carried along by its anchor. */
+  carry(): void {
+    this.#kernel.carryRig(this.#pointer);
+  }
+
+  /** Whether the results that were last composed are not outdated. */
+  get isCurrent(): boolean {
+    return !!this.#kernel.isPictureCurrent(this.#pointer);
+  }
+
+  /** Notes that newer results are wanted. Until then the picture is carried along, unless it is dropped. */
+  outdate(isDropped = false): void {
+    this.#kernel.outdatePicture(this.#pointer, isDropped);
+  }
+
+  /** Call it before the rig's roles change. */
+  rebase(): void {
+    this.#kernel.rebasePicture(this.#pointer);
+  }
+
   /** Ends a frame that has been submitted. */
   finishFrame(): void {
     this.#kernel.finishRigDisplay(this.#pointer);
   }
 
   /** The address of the `Transform` at which a body is on screen, in the world. */
-  shownPose(body: number, hasResults: boolean): number {
-    return this.#kernel.shownBodyPose(this.#pointer, body, hasResults && !followsBone(this.#rig.roles[body]));
+  shownPose(body: number): number {
+    return this.#kernel.shownBodyPose(this.#pointer, body, !followsBone(this.#rig.roles[body]));
   }
 
-  /** Forgets the last pictures. */
+  /** Starts the filter afresh. */
   reset(): void {
     this.#kernel.resetRigDisplay(this.#pointer);
   }

@@ -41,13 +41,14 @@ export class RigInput {
     this.#kernel.wakeRig(this.#pointer);
   }
 
-  /** Gives the bodies new roles, in the world and in the kernel's record. */
-  changeRoles(roles: readonly Role[]): void {
+  /** Gives the bodies new roles, in the world and in the kernel's record, in a frame of this length (s). */
+  changeRoles(roles: readonly Role[], elapsed: number): void {
     const rig = this.#rig;
     roles.forEach((role, body) => {
       if (followsBone(role) === followsBone(rig.roles[body])) return;
       setBulletBodyDynamic(rig.world, rig.parts.bodies[body], role !== "held");
       if (role === "held") this.#kernel.placeRigBody(rig.pointer, this.#queue, body);
+      else this.#kernel.launchAnchor(rig.pointer, this.#queue, rig.anchorIndices.get(body) as number, elapsed);
     });
     rig.setRoles(roles);
     this.#followRoles();

@@ -1,6 +1,9 @@
 import { addFloor } from "../../../rigid/Ground.js";
 import { setBulletBodyDynamic } from "../../../solver/bulletBodies.js";
+import type { SimulatedCloth } from "../../../solver/SimulatedCloth.js";
 import { World } from "../../../solver/World.js";
+import { WORD_BYTES } from "../../../wasm/Kernel.js";
+import { ClothPreRoll, CommandKind } from "../../../wasm/records.generated.js";
 import type { KernelRig } from "../KernelRig.js";
 import { populate } from "../populate.js";
 import type { RigDef } from "../RigDef.js";
@@ -8,6 +11,10 @@ import type { RigDef } from "../RigDef.js";
 /** A pre-roll takes no more steps than this, nor more than the second figure in steps times bodies and joints. */
 const MAX_STEPS = 600;
 const MAX_WORK = 200_000;
+
+/** Cloth has no long swings to die down, and gets this share of the time. Its steps times particles have this bound. */
+const CLOTH_TIME_SHARE = 0.5;
+const MAX_CLOTH_WORK = 50_000;
 
 /**
  * Queues the steps that let a rig's chains fall from the animated pose to where they hang. They run on copies of the
@@ -37,6 +44,21 @@ export function preRoll(rig: KernelRig, seconds: number, floorHeight: number): v
   }
   for (const body of hanging) kernel.adoptPreRollBody(pointer, channel.queue.pointer, body, world.id, copies[body]);
   world.dispose();
+}
+
+/** Queues the steps that let a rig's garments, which have just been put on the skin, fall to where they hang. */
+export function preRollCloths(rig: KernelRig, cloths: readonly SimulatedCloth[], seconds: number): void {
+  const { world, tolerances } = rig;
+  const particles = cloths.reduce((sum, { particleCount }) => sum + particleCount, 0);
+  const wanted = Math.round((CLOTH_TIME_SHARE * seconds) / world.settings.timeStep);
+  const steps = Math.floor(Math.min(wanted, MAX_STEPS, MAX_CLOTH_WORK / particles));
+  if (steps === 0 || !rig.corrections.permit("preRoll")) return;
+  const head = { steps, damping: tolerances.clothPreRollDamping, count: cloths.length };
+  const address = world.write(CommandKind.PreRollCloths, 0, ClothPreRoll, head, cloths.length * WORD_BYTES);
+  world.channel.kernel.words.set(
+    cloths.map(({ id }) => id),
+    address / WORD_BYTES,
+  );
 }
 
 function damped(def: RigDef, least: number): RigDef {

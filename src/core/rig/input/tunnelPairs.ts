@@ -11,7 +11,7 @@ import type { Tolerances } from "../tolerances.js";
 const MAX_LEGS = 32;
 
 /** Makes the part of a TunnelPair that depends only on the two shapes, or undefined if they never meet. */
-type Measurer = (body: RigBodyDef) => Omit<TunnelPair, "body" | "leg"> | undefined;
+type Measurer = (body: RigBodyDef) => Omit<TunnelPair, "body" | "leg" | "drag"> | undefined;
 
 /**
  * The bodies that a leg may tunnel through and then hold on its wrong side. Both go by their index in the rig.
@@ -25,10 +25,15 @@ export function findTunnelPairs(
   { bodies }: RigDef,
   hierarchy: Hierarchy,
   hanging: ReadonlyMap<number, number>,
-  { legCosine }: Tolerances,
+  { legCosine, timeStep }: Tolerances,
 ): TunnelPair[] {
   const legs = [...bodies.keys()].filter((leg) => isUprightCapsule(bodies[leg], legCosine)).slice(0, MAX_LEGS);
   const pairs: TunnelPair[] = [];
+  const drags = new Map<number, number>();
+  hanging.forEach((anchor, body) => {
+    const drag = (1 - (1 - bodies[body].body.linearDamping) ** timeStep) / timeStep;
+    drags.set(anchor, Math.max(drag, drags.get(anchor) ?? 0));
+  });
   for (const leg of legs) {
     const legBone = bodies[leg].bone;
     const findLegBone = hierarchy.searchUp((bone) => bone === legBone);
@@ -39,7 +44,8 @@ export function findTunnelPairs(
       const { bone } = bodies[anchor];
       if (!pair || findLegBone(bone) !== NO_BONE) return;
       if (bodies[body].collider?.shape.kind !== "box" && !aboveLeg.has(bone)) return;
-      pairs.push({ body, leg, side: pair.side, halfLength: pair.halfLength, reach: pair.reach });
+      const drag = drags.get(anchor) as number;
+      pairs.push({ body, leg, side: pair.side, halfLength: pair.halfLength, reach: pair.reach, drag });
     });
   }
   return pairs;

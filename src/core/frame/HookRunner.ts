@@ -1,0 +1,100 @@
+import type { HookEntry, HookList } from "../hooks/HookList.js";
+import type { Model } from "./Model.js";
+import type { ModelFrame } from "./ModelFrame.js";
+import type { ModelList } from "./ModelList.js";
+
+/** A hook's place in its phase. */
+interface Turn {
+  readonly frame: ModelFrame;
+  /** The model's index in the runtime. */
+  readonly model: number;
+  readonly entry: HookEntry;
+}
+
+/** One kind of hooks of all models, in the order in which they run. It is sorted again only when any have changed. */
+class HookOrder {
+  readonly #kind: "poseHooks" | "postSwapHooks";
+  #frames: readonly ModelFrame[] = [];
+  #entries: readonly HookList["entries"][] = [];
+  #turns: readonly Turn[] = [];
+
+  constructor(kind: "poseHooks" | "postSwapHooks") {
+    this.#kind = kind;
+  }
+
+  turnsOf(frames: readonly ModelFrame[]): readonly Turn[] {
+    let isSame = frames === this.#frames;
+    for (let i = 0; i < frames.length && isSame; i++) isSame = frames[i][this.#kind].entries === this.#entries[i];
+    if (isSame) return this.#turns;
+    this.#frames = frames;
+    this.#entries = frames.map((frame) => frame[this.#kind].entries);
+    return (this.#turns = frames
+      .flatMap((frame, model) => this.#entries[model].map((entry): Turn => ({ frame, model, entry })))
+      .sort((a, b) => (a.entry.order === b.entry.order ? 0 : a.entry.order - b.entry.order)));
+  }
+}
+
+/** Runs the hooks of all models by their order. Each finds the other models' matrices as the hooks before it left them. */
+export class HookRunner {
+  readonly #modelList: ModelList;
+  readonly #poseOrder = new HookOrder("poseHooks");
+  readonly #postSwapOrder = new HookOrder("postSwapHooks");
+  /** The animate phase: its models, how many of them have begun it, and what it samples. */
+  #frames: readonly ModelFrame[] = [];
+  #begun = 0;
+  #frameTime: number | null = null;
+  #deltaTime = 0;
+
+  constructor(modelList: ModelList) {
+    this.#modelList = modelList;
+  }
+
+  /**
+   * The animate phase of every model. A model begins it no sooner than it must, so a hook may still write to the bones
+   * of a later one.
+   */
+  animate(frameTime: number | null, deltaTime: number): void {
+    const frames = (this.#frames = this.#modelList.modelFrames);
+    const turns = this.#poseOrder.turnsOf(frames);
+    this.#begun = 0;
+    this.#frameTime = frameTime;
+    this.#deltaTime = deltaTime;
+    for (let i = 0; i < turns.length; i++) {
+      const { frame, model, entry } = turns[i];
+      this.#beginUpTo(model, frame);
+      frame.runHook(frame.poseHooks, entry);
+      if (turns[i + 1]?.frame !== frame) frame.evaluate();
+    }
+    this.#beginUpTo(frames.length - 1, undefined);
+    for (let i = 0; i < frames.length; i++) frames[i].finishAnimate();
+  }
+
+  runPostSwapHooks(frames: readonly ModelFrame[]): void {
+    const turns = this.#postSwapOrder.turnsOf(frames);
+    for (let i = 0; i < turns.length; i++) {
+      const { frame, entry } = turns[i];
+      frame.runHook(frame.postSwapHooks, entry);
+      if (turns[i + 1]?.frame !== frame) frame.evaluate();
+    }
+    // A hook may have set another model's bone morph.
+    if (turns.length > 0) for (let i = 0; i < frames.length; i++) frames[i].evaluate();
+  }
+
+  /** Brings a model up to this frame, for a hook of another that is about to read its bones. */
+  prepareToRead(model: Model): void {
+    model.checkAlive();
+    const index = this.#modelList.models.indexOf(model);
+    if (index < 0) throw new TypeError(`The model ${model.name} belongs to another runtime.`);
+    this.#beginUpTo(this.#frames.indexOf(model.frame), undefined);
+    model.root.update(model.host.readRoot());
+  }
+
+  /** @param hooked The model whose hook runs next, which need not be evaluated before that. */
+  #beginUpTo(last: number, hooked: ModelFrame | undefined): void {
+    while (this.#begun <= last) {
+      const frame = this.#frames[this.#begun++];
+      frame.beginAnimate(this.#frameTime, this.#deltaTime);
+      if (frame !== hooked) frame.evaluate();
+    }
+  }
+}
