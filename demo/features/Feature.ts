@@ -1,5 +1,4 @@
 import type { MmdWorkerModel, MmdWorkerRuntime } from "yuremono";
-import type { Garment } from "yuremono/cloth";
 import type { Control } from "../controls/Control.js";
 import type { Runner } from "../runtimes/Runner.js";
 import type { Stage } from "../stage/createStage.js";
@@ -23,8 +22,6 @@ export interface FeatureContext {
   readonly runner: Runner;
   readonly runtime: MmdWorkerRuntime;
   readonly models: readonly MmdWorkerModel[];
-  /** What they wear as cloth just now. */
-  readonly garments: Set<Garment>;
 }
 
 export interface Attachment<Value> {

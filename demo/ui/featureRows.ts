@@ -14,7 +14,7 @@ export function addFeatureRows(features: readonly Feature[], show: Show, stage: 
     const { runner, yuremono } = show;
     const { runtime } = yuremono;
     element("#features-note", HTMLElement).hidden = runner === yuremono;
-    const context: FeatureContext = { stage, runner, runtime, models: [...runtime.models], garments: new Set() };
+    const context: FeatureContext = { stage, runner, runtime, models: [...runtime.models] };
     for (const row of rows)
       row.attach((feature) => (runner === yuremono ? feature.attach(context) : feature.attachToBullet?.(runner)));
   });

@@ -1,65 +1,49 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
 import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
-import type { IMmdRuntimeAnimatable } from "babylon-mmd/esm/Runtime/IMmdRuntimeAnimatable.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import type { MmdSkinnedMesh } from "babylon-mmd/esm/Runtime/mmdMesh.js";
 import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
-import { FRAME_RATE, type TimelineEvent } from "../core/frame/Timeline.js";
+import type { RayTouch, TouchOptions } from "../core/contact/findTouches.js";
+import type { Grip } from "../core/contact/Grip.js";
 import { Runtime, type RuntimeOptions } from "../core/Runtime.js";
 import type { RuntimeStatistics } from "../core/Statistics.js";
 import type { Threading } from "../solver/transport/Transport.js";
 import { nodeBuiltins } from "../support/node.js";
-import { neverProxy, unproxied } from "../support/reactivity.js";
+import { unproxied } from "../support/reactivity.js";
 import { messageOf } from "../support/text.js";
+import type { Vector } from "../support/vectors.js";
 import { BabylonLog } from "./BabylonLog.js";
 import { BabylonPhysicsSettings } from "./BabylonPhysicsSettings.js";
 import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
-import { PlayerSoundtrack } from "./PlayerSoundtrack.js";
 import { RenderGate } from "./RenderGate.js";
 import { type Subscription, unsubscribe } from "./Subscription.js";
+import { TimelineControls } from "./TimelineControls.js";
 import { OLDEST_PEERS } from "./versions.js";
 
 /** What Babylon and its physics engines take every frame for under `scene.useConstantAnimationDeltaTime` (ms). */
 const CONSTANT_DELTA_TIME = 16;
 
 /** An MMD runtime with the interface of babylon-mmd's, whose physics runs in a worker and whose pose can be hooked. */
-export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
-  static {
-    neverProxy(this);
-  }
-
+export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<MmdWorkerModel> {
   readonly physics: BabylonPhysicsSettings;
   readonly statistics: RuntimeStatistics;
   /** Tells of faults that a frame survives, such as a hook that throws. Each is also logged, once. */
   readonly onErrorObservable: Observable<Error>;
-  readonly onAnimationDurationChangedObservable = new Observable<void>();
-  readonly onPlayAnimationObservable = new Observable<void>();
-  readonly onPauseAnimationObservable = new Observable<void>();
-  readonly onSeekAnimationObservable = new Observable<void>();
-  readonly onAnimationTickObservable = new Observable<void>();
 
   readonly #core: Runtime;
   readonly #log: BabylonLog;
   readonly #Model: typeof MmdWorkerModel;
   readonly #models: MmdWorkerModel[] = [];
-  readonly #timelineObservables: Record<TimelineEvent, Observable<void>> = {
-    durationChanged: this.onAnimationDurationChangedObservable,
-    play: this.onPlayAnimationObservable,
-    pause: this.onPauseAnimationObservable,
-    seek: this.onSeekAnimationObservable,
-    tick: this.onAnimationTickObservable,
-  };
-  readonly #updateDuration = (): void => this.#core.timeline.updateDuration();
   readonly #renderGate = new RenderGate();
   readonly #sceneDisposal: Subscription | undefined;
   #frameObservers: Subscription[] = [];
   #registeredScene: Scene | undefined;
 
   private constructor(scene: Scene | null, core: Runtime, Model: typeof MmdWorkerModel) {
+    super(core);
     this.#core = core;
     this.#log = core.log as BabylonLog;
     this.#Model = Model;
@@ -67,7 +51,6 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     this.physics = core.physics as BabylonPhysicsSettings;
     this.statistics = core.statistics;
     this.onErrorObservable = this.#log.onFault;
-    core.timeline.onEvent = (event) => this.#timelineObservables[event].notifyObservers();
   }
 
   /**
@@ -96,8 +79,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   /** Destroys the models and ends the workers. Calling it again does nothing. */
   dispose(_scene?: Scene): void {
     if (this.#core.isDisposed) return;
-    for (const observable of Object.values(this.#timelineObservables)) observable.clear();
-    for (const animatable of [...this.animatables]) this.removeAnimatable(animatable);
+    this.closeTimeline();
     this.unregister();
     unsubscribe(this.#sceneDisposal);
     this.#models.length = 0;
@@ -182,6 +164,16 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     return this.#core.restore(snapshot);
   }
 
+  /** Finds the nearest body or garment on a ray in the scene, of any model and whether or not it swings; or null. */
+  touch(origin: Readonly<Vector>, direction: Readonly<Vector>, options: TouchOptions = {}): Promise<RayTouch | null> {
+    return this.#core.toucher.touch(origin, direction, options);
+  }
+
+  /** Takes hold of the nearest thing that swings on a ray in the scene: a simulated body, a garment or a dynamic prop. */
+  grab(origin: Readonly<Vector>, direction: Readonly<Vector>, options: TouchOptions = {}): Promise<Grip | null> {
+    return this.#core.toucher.grab(origin, direction, options);
+  }
+
   get models(): readonly MmdWorkerModel[] {
     return this.#models;
   }
@@ -227,92 +219,6 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     this.#core.modelList.initializePhysics(onlyAnimated);
   }
 
-  get animatables(): readonly IMmdRuntimeAnimatable[] {
-    return this.#core.modelList.animatables;
-  }
-
-  /** Plays an animatable with the models. Returns false if it was there already. */
-  addAnimatable(animatable: IMmdRuntimeAnimatable): boolean {
-    this.#core.checkAlive();
-    if (this.#indexOfAnimatable(animatable) >= 0) return false;
-    animatable.onAnimationDurationChangedObservable?.add(this.#updateDuration);
-    this.#core.modelList.animatables.push(animatable);
-    this.#updateDuration();
-    return true;
-  }
-
-  /** Stops playing an animatable. Returns false if it was not there. */
-  removeAnimatable(animatable: IMmdRuntimeAnimatable): boolean {
-    const index = this.#indexOfAnimatable(animatable);
-    if (index < 0) return false;
-    animatable.onAnimationDurationChangedObservable?.removeCallback(this.#updateDuration);
-    this.#core.modelList.animatables.splice(index, 1);
-    this.#updateDuration();
-    return true;
-  }
-
-  get audioPlayer(): IPlayer | null {
-    return (this.#core.playback.audio as PlayerSoundtrack | null)?.player ?? null;
-  }
-
-  async setAudioPlayer(audioPlayer: IPlayer | null): Promise<void> {
-    this.#core.checkAlive();
-    await this.#core.playback.setAudio(audioPlayer && PlayerSoundtrack.of(unproxied(audioPlayer)));
-  }
-
-  async playAnimation(): Promise<void> {
-    this.#core.checkAlive();
-    await this.#core.playback.play();
-  }
-
-  pauseAnimation(): void {
-    this.#core.checkAlive();
-    this.#core.playback.pause();
-  }
-
-  /** @param forceEvaluate Sample the animations now, which shows the new frame also while paused. */
-  async seekAnimation(frameTime: number, forceEvaluate = false): Promise<void> {
-    this.#core.checkAlive();
-    await this.#core.seek(frameTime, forceEvaluate);
-  }
-
-  get isAnimationPlaying(): boolean {
-    return this.#core.timeline.isPlaying;
-  }
-
-  /** The speed of the animation and the audio. Physics keeps to real time, unless `physics.followsTimeScale` is on. */
-  get timeScale(): number {
-    return this.#core.timeline.timeScale;
-  }
-
-  set timeScale(timeScale: number) {
-    this.#core.playback.setTimeScale(timeScale);
-  }
-
-  /** The place in the animation, in MMD's frames, of which there are 30 to a second. */
-  get currentFrameTime(): number {
-    return this.#core.timeline.frameTime;
-  }
-
-  /** The place in the animation, in seconds. */
-  get currentTime(): number {
-    return this.#core.timeline.frameTime / FRAME_RATE;
-  }
-
-  get animationFrameTimeDuration(): number {
-    return this.#core.timeline.duration;
-  }
-
-  get animationDuration(): number {
-    return this.#core.timeline.duration / FRAME_RATE;
-  }
-
-  /** Fixes the duration, in frames. Null goes back to the length of the longest animation or audio. */
-  setManualAnimationDuration(frameTimeDuration: number | null): void {
-    this.#core.checkAlive();
-    this.#core.timeline.setManualDuration(frameTimeDuration);
-  }
-
   /** Whether remarks on files and bindings reach Babylon's `Logger`. */
   get loggingEnabled(): boolean {
     return this.#log.enabled;
@@ -334,11 +240,6 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     this.#log.error(message);
   }
 
-  /** An animatable is played as it was given, so that a reactive one stays so. A proxy of it is the same one. */
-  #indexOfAnimatable(animatable: IMmdRuntimeAnimatable): number {
-    return this.animatables.map(unproxied).indexOf(unproxied(animatable));
-  }
-
   #addModel(
     mesh: Mesh,
     skeleton: IMmdLinkedBoneContainer | undefined,
@@ -346,7 +247,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   ): MmdWorkerModel {
     this.#core.checkAlive();
     const model = new this.#Model(unproxied(mesh), skeleton, options, this.#core);
-    model.onAnimationDurationChangedObservable.add(this.#updateDuration);
+    model.onAnimationDurationChangedObservable.add(() => this.#core.timeline.updateDuration());
     this.#models.push(model);
     return model;
   }

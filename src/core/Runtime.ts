@@ -6,6 +6,7 @@ import { checkOptionNames } from "../support/checks.js";
 import { resolveUrl } from "../support/resolveUrl.js";
 import { compileKernel } from "../wasm/compileKernel.js";
 import { KeyStore } from "./animation/KeyStore.js";
+import { Toucher } from "./contact/Toucher.js";
 import { FrameLoop, SETTLING_ROUNDS } from "./frame/FrameLoop.js";
 import { Model } from "./frame/Model.js";
 import type { ModelDef } from "./frame/ModelDef.js";
@@ -52,6 +53,7 @@ export class Runtime {
   readonly speedMonitor = new PlaybackSpeedMonitor();
   readonly loop: FrameLoop;
   readonly replay: Replay;
+  readonly toucher = new Toucher(this);
   /** Resolves once every call of `stepAsync`, `simulateTo`, `snapshot` and `restore` so far has ended. */
   #lastTask: Promise<unknown> = Promise.resolve();
   /** The call of `simulateTo` that a newer one would overtake. */
@@ -151,7 +153,9 @@ export class Runtime {
     return this.#enqueue(async () => {
       await this.catchUp();
       this.checkAlive();
-      const saved = planRestore(snapshot, this)();
+      const restore = planRestore(snapshot, this);
+      this.toucher.releaseAll();
+      const saved = restore();
       this.modelList.sampleAnimatables(saved.frameTime);
       await Promise.all([this.catchUp(), this.playback.restore(saved)]);
     });

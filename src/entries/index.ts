@@ -15,3 +15,5 @@ export type { BindableAnimation, RuntimeAnimationOptions } from "../babylon/anim
 export type { BabylonPhysicsSettings as PhysicsSettings } from "../babylon/BabylonPhysicsSettings.js";
 export type { RuntimeOptions as MmdWorkerRuntimeOptions } from "../core/Runtime.js";
 export type { RuntimeStatistics } from "../core/Statistics.js";
+export type { RayTouch, TouchOptions } from "../core/contact/findTouches.js";
+export type { Grip } from "../core/contact/Grip.js";

@@ -20,6 +20,11 @@ import { newVec3 } from "./SolverSpace.js";
  */
 export type BodyType = "static" | "kinematic" | "dynamic";
 
+/** The types by which apps know a `model` and a `bone`. A renderer's adapter adds them to this interface. */
+export interface RendererTypes {
+  readonly [name: string]: unknown;
+}
+
 const wrench = { linear: newVec3(), angular: newVec3(), point: newVec3(), hasPoint: false };
 const NOTHING: Readonly<Vector> = { x: 0, y: 0, z: 0 };
 
@@ -63,6 +68,16 @@ export abstract class Body {
 
   get world(): ActorWorld {
     return this._registry.owner;
+  }
+
+  /** The model that the body belongs to, if any. */
+  get model(): RendererTypes["model"] | undefined {
+    return undefined;
+  }
+
+  /** The body's bone in that model, if it has one. */
+  get bone(): RendererTypes["bone"] | undefined {
+    return undefined;
   }
 
   get isRemoved(): boolean {

@@ -6,7 +6,7 @@ import { WORD_BYTES } from "../wasm/Kernel.js";
 import * as records from "../wasm/records.generated.js";
 import { type BodyDef, type ColliderDef, Motion, Shape as ShapeCode } from "../wasm/records.generated.js";
 import { changeBulletBody } from "../solver/bulletBodies.js";
-import { Body, type BodyType } from "./Body.js";
+import { Body, type BodyType, type RendererTypes } from "./Body.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
 import { Shape } from "./Shape.js";
 import type { ShapePlan } from "./shapeOptions.js";
@@ -35,6 +35,12 @@ export const RIG_BODY_SETTINGS: is.Checks<RigBodySettings> = {
   fieldResponse: is.between(-1e6, 1e6),
 };
 
+/** A model and its bones, as the app knows them. */
+export interface BodyOwner {
+  readonly model: RendererTypes["model"];
+  readonly bones: readonly RendererTypes["bone"][];
+}
+
 /** @internal Where a rig has a body, in its world. */
 export interface RigBodyPlace {
   readonly name: string;
@@ -47,6 +53,8 @@ export interface RigBodyPlace {
   readonly pose: Transform;
   /** Returns the address of the `Transform` at which the body is drawn, or 0 if no frame has drawn it. */
   readonly shownPose: () => number;
+  /** A body may be made before its model is complete. */
+  readonly getOwner: () => BodyOwner | undefined;
 }
 
 /** One of a model's own rigid bodies. Its model moves it, shapes it and removes it. */
@@ -60,12 +68,13 @@ export class RigBody extends Body {
   #modelJoints: readonly RigJoint[] | undefined;
   #shapes: readonly Shape[] = [];
   readonly #shownPose: () => number;
+  readonly #getOwner: () => BodyOwner | undefined;
   readonly #tags: number[];
 
   /** @internal */
   constructor(
     registry: ActorRegistry,
-    { name, boneIndex, boneName, id, collider, batch, pose, shownPose }: RigBodyPlace,
+    { name, boneIndex, boneName, id, collider, batch, pose, shownPose, getOwner }: RigBodyPlace,
   ) {
     super(registry);
     const { space } = registry;
@@ -74,6 +83,7 @@ export class RigBody extends Body {
     this.boneName = boneName;
     this._id = id;
     this.#shownPose = shownPose;
+    this.#getOwner = getOwner;
     this.#tags = [registry.register(this, this.#def.tag)];
     this._reading.notePosition(space.pointFrom(pose.position, 0, { x: 0, y: 0, z: 0 }));
     this._reading.noteRotation(space.rotationFrom(pose.rotation, 0, { x: 0, y: 0, z: 0, w: 1 }));
@@ -83,6 +93,14 @@ export class RigBody extends Body {
     const shape = Object.assign(new Shape(this, this.#planShape(collider)), { _id: collider });
     this.#shapes = [shape];
     this.#tags.push(registry.register(shape, this.#colliderDef(collider).tag));
+  }
+
+  override get model(): RendererTypes["model"] {
+    return this.#getOwner()?.model as RendererTypes["model"];
+  }
+
+  override get bone(): RendererTypes["bone"] | undefined {
+    return this.#getOwner()?.bones[this.boneIndex];
   }
 
   /** The body's type, which is `kinematic` while it follows its bone. */

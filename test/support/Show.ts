@@ -1,4 +1,5 @@
 // A runtime with dancers on it, and the rough things that apps do to one. Nothing here needs a test runner.
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { FRAME, createHeadless, loadModel, loadMotion } from "../../scenes/harness/headless.js";
 import { Garment } from "../../src/entries/cloth.js";
 import { MmdWorkerRuntime } from "../../src/entries/index.js";
@@ -12,6 +13,7 @@ export class Show {
   /** The rate (rad/s) at which every root turns. */
   spin = 0;
   snapshot;
+  grip;
   /** Runs after every frame. */
   onFrame = () => {};
 
@@ -99,6 +101,16 @@ export const UPSETS = {
   push: toDancer(({ model, mesh }, dice) => {
     const body = dice.pick(model.bodies);
     body?.applyImpulse(dice.vector(20 * body.mass * mesh.scaling.y));
+  }),
+  grab: toDancer(async ({ model, mesh }, dice, show) => {
+    show.grip?.release();
+    const body = dice.pick(model.bodies);
+    if (!body || dice.chance(0.3)) return;
+    const place = new Vector3();
+    body.readPose(place, new Quaternion());
+    const away = dice.vector(3 * mesh.scaling.y);
+    show.grip = await show.runtime.grab(place.add(away), place.scale(0).subtract(away));
+    show.grip?.moveTo(place.add(away));
   }),
   pausePlayback: ({ runtime }) => (runtime.isAnimationPlaying ? runtime.pauseAnimation() : runtime.playAnimation()),
   pauseModel: toDancer(({ model }, dice) => (model.isPaused = dice.chance(0.3))),

@@ -30,7 +30,8 @@ export const cloth: Feature<Outfit> = {
   description: "Simulated vertex by vertex",
   control,
   follows: physics.control,
-  attach({ models, garments, stage }) {
+  attach({ models, stage }) {
+    const garments = new Set<Garment>();
     const { header, meshes } = models[0].mesh.metadata;
     const wardrobe = new Wardrobe(models[0]);
     const [parts, materials] = [wardrobe.parts, wardrobe.materials].map((pieces) => pieces.map(({ name }) => name));

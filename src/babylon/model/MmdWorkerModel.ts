@@ -10,6 +10,7 @@ import {
   CreateMmdRuntimeAnimationHandle,
   type MmdRuntimeAnimationHandle,
 } from "babylon-mmd/esm/Runtime/mmdRuntimeAnimationHandle.js";
+import { owners } from "../../core/contact/owners.js";
 import type { Model } from "../../core/frame/Model.js";
 import type { HookOptions } from "../../core/hooks/HookList.js";
 import type { PartKind } from "../../core/parts/PartKind.js";
@@ -32,6 +33,13 @@ import { sizeForMotion } from "./morphManagers.js";
 import type { Part, PartOptions } from "./Part.js";
 import type { RuntimeBone } from "./RuntimeBone.js";
 import { repairBindPose, restPoseOf } from "./skinning.js";
+
+declare module "../../rigid/Body.js" {
+  interface RendererTypes {
+    readonly model: MmdWorkerModel;
+    readonly bone: RuntimeBone;
+  }
+}
 
 const keptMatrix = new Float32Array(MATRIX_WORDS);
 
@@ -100,6 +108,7 @@ export class MmdWorkerModel implements IMmdModel {
     );
     this.sortedRuntimeBones = core.skeleton.hierarchy.sorted.map((bone) => this.runtimeBones[bone]);
     this.partList = new PartList(this.runtimeBones, () => core.requirePhysics());
+    owners.set(core.skeleton, { model: this, bones: this.runtimeBones });
     this.#host = host;
     this.#pose = new BabylonPose(core, this.runtimeBones, runtime.loop.hooks);
     this.#bindingTarget = {

@@ -4,6 +4,7 @@ import { checkOptionNames, checkVector } from "../../support/checks.js";
 import { neverProxy } from "../../support/reactivity.js";
 import { type Vector, newVector } from "../../support/vectors.js";
 import { Workspace } from "../../wasm/Workspace.js";
+import { garments } from "../contact/owners.js";
 import type { PartKind } from "../parts/PartKind.js";
 import type { PartList } from "../parts/PartList.js";
 import type { Rig } from "../rig/Rig.js";
@@ -82,6 +83,7 @@ export class BaseGarment {
     this.particleCount = plan.particles.length;
     this.#rig = rig;
     this.#attachment = new GarmentAttachment(plan, rigWorld, rig, this);
+    garments.set(this.#attachment, this);
     rig.attach(this.#attachment);
   }
 
@@ -150,12 +152,12 @@ export function createAll<Shape, Made extends BaseGarment>(
   shapes: readonly Shape[],
   create: (shape: Shape) => Made,
 ): Made[] {
-  const garments: Made[] = [];
+  const made: Made[] = [];
   try {
-    for (const shape of shapes) garments.push(create(shape));
+    for (const shape of shapes) made.push(create(shape));
   } catch (error) {
-    for (const garment of garments) garment.dispose();
+    for (const garment of made) garment.dispose();
     throw error;
   }
-  return garments;
+  return made;
 }

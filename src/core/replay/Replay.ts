@@ -25,6 +25,7 @@ export interface ReplayedRuntime extends SnapshotSource {
   readonly timeline: Timeline;
   readonly playback: Playback;
   readonly loop: FrameLoop;
+  readonly toucher: { releaseAll(): void };
   checkAlive(): void;
   catchUp(): Promise<void>;
 }
@@ -161,6 +162,7 @@ export class Replay {
   #start(route: Route): number {
     const { modelList } = this.#runtime;
     this.#held?.hide(0);
+    this.#runtime.toucher.releaseAll();
     this.#checkInputs(route, false);
     const checkpoint = this.checkpoints.before(route.frames);
     if (checkpoint) {

@@ -1,5 +1,6 @@
 import { vec3 } from "gl-matrix";
 import type { ActorWorld } from "../../rigid/ActorWorld.js";
+import { removeGripHands } from "../../rigid/BodyGrip.js";
 import type { ForceAccumulator } from "../../rigid/ForceAccumulator.js";
 import { HostedWorld } from "../../rigid/HostedWorld.js";
 import type { RigBody } from "../../rigid/RigBody.js";
@@ -11,6 +12,7 @@ import type { World } from "../../solver/World.js";
 import { compose, copyQuat, copyVec3 } from "../../support/algebra.js";
 import type { Transform } from "../../support/tuples.js";
 import type { Log } from "../../support/Log.js";
+import { owners } from "../contact/owners.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { WorldOrigin } from "./WorldOrigin.js";
 import type { Rig } from "./Rig.js";
@@ -167,6 +169,11 @@ export class Environment {
     });
   }
 
+  /** Call it once the solver has been given a saved state. */
+  finishRestore(): void {
+    removeGripHands(this.actors);
+  }
+
   /** Returns the actors' side of the world, which is made at the first call. */
   #host(): HostedWorld {
     if (this.#hosted) return this.#hosted;
@@ -201,7 +208,12 @@ export class Environment {
       const { name, bone: boneIndex } = rig.def.bodies[i];
       const boneName = rig.skeleton.def.bones[boneIndex]?.name;
       const place = { name, boneIndex, boneName, id: rig.parts.bodies[i], collider: colliders[i], pose };
-      return { ...place, batch: rig.firstBatch, shownPose: () => rig.shownPose(i) };
+      return {
+        ...place,
+        batch: rig.firstBatch,
+        shownPose: () => rig.shownPose(i),
+        getOwner: () => owners.get(rig.skeleton),
+      };
     });
     const joints = rig.def.joints.map(({ a, b, joint }) => ({
       a,

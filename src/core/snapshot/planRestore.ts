@@ -47,6 +47,7 @@ export function planRestore(
     Object.assign(modelList.leaps, saved.leaps ?? { unsampled: 0, sampled: 0 });
     models.forEach((model, i) => model.restore(saved.models[i]));
     for (const restore of restorers) restore();
+    for (const { environment } of rigWorlds) environment.finishRestore();
     return saved;
   };
 }
