@@ -32,6 +32,7 @@ export {
   sampleMotion,
   sampledWeightsAddress,
 } from "./animation/Player";
+export * from "./animation/Mixer";
 export * from "./skeleton/define";
 export * from "./skeleton/frame";
 export * from "./rig/index";

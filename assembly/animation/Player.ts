@@ -5,7 +5,7 @@ import { one, splat } from "../math/floats";
 import { Quat, slerpWeight } from "../math/quat";
 import { Quatx4 } from "../math/Quatx4";
 import { lerp } from "../math/vec3";
-import { Skeleton } from "../skeleton/Skeleton";
+import { BoneInputs, Skeleton } from "../skeleton/Skeleton";
 import { ease } from "./curves";
 import { Track } from "./Track";
 
@@ -65,8 +65,8 @@ export function addPositionTrack(
 }
 
 /** Adds a track of morph weights, which are interpolated linearly into `sampledWeights`. */
-export function addWeightTrack(player: Player, keyCount: i32, frames: usize, values: usize): void {
-  addTrack(player.weights, 0, keyCount, frames, values, 0);
+export function addWeightTrack(player: Player, morph: i32, keyCount: i32, frames: usize, values: usize): void {
+  addTrack(player.weights, morph, keyCount, frames, values, 0);
   player.sampledWeights.push(0);
 }
 
@@ -98,12 +98,17 @@ export function currentKey(player: Player, rotationTrack: i32): i32 {
 
 /** Samples the motion at a time in motion frames, into the skeleton's `input` pose and the sampled weights. */
 export function sampleMotion(player: Player, time: f64): void {
+  sampleInto(player, time, player.skeleton.input);
+}
+
+/** Like `sampleMotion`, into any pose. Bones without a track stay as they are there. */
+export function sampleInto(player: Player, time: f64, pose: BoneInputs): void {
   const skeleton = player.skeleton;
   const rotations = player.rotations;
   const last = rotations.length - 1;
   for (let i = 0; i <= last; i += 4) {
     sampleRotations(
-      skeleton.input.rotations,
+      pose.rotations,
       time,
       rotations[i],
       rotations[min(i + 1, last)],
@@ -119,7 +124,7 @@ export function sampleMotion(player: Player, time: f64): void {
       track.value(track.nextKey, 3),
       ease(load<v128>(track.nextCurves(3)), progress.xyz()),
     );
-    skeleton.input.positions[track.target] = skeleton.bones[track.target].restOffset + shift.xyz();
+    pose.positions[track.target] = skeleton.bones[track.target].restOffset + shift.xyz();
   }
   for (let i = 0; i < player.weights.length; i++) {
     const track = player.weights[i];

@@ -8,7 +8,7 @@ export class Track {
   values: usize;
   /** The address of the keys' easing curves: four bytes for each component that is eased. */
   curves: usize;
-  /** The index of the bone that the track moves. */
+  /** The index of the bone or morph that the track moves. */
   target: i32;
   /** The last key at or before the present time. */
   key: i32;

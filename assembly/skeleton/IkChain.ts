@@ -62,7 +62,8 @@ export class IkChain {
   goal: i32;
   effector: i32;
   iterations: i32;
-  isEnabled: bool;
+  /** The share of the solution that the links take: 0 switches the chain off. */
+  weight: f32;
   /** Whether every link has a dynamic body, so that physics would overwrite the result. */
   isAllSimulated: bool;
   /** Whether the chain is being solved now, which stops a cycle of nested chains. */
@@ -79,7 +80,7 @@ export class IkChain {
     chain.goal = goal;
     chain.effector = effector;
     chain.iterations = iterations;
-    chain.isEnabled = true;
+    chain.weight = 1;
     chain.links = newRecords<IkLink>();
     chain.spine = newList<i32>();
     chain.branches = newList<i32>();

@@ -151,8 +151,8 @@ export function setScaling(skeleton: Skeleton, bone: i32, x: f32, y: f32, z: f32
   skeleton.setTrait(bone, BoneTrait.Scaled, scaling.equals(one()).bits() != 0b1111);
 }
 
-export function enableIkChain(chain: IkChain, enabled: bool): void {
-  chain.isEnabled = enabled;
+export function setIkWeight(chain: IkChain, weight: f32): void {
+  chain.weight = weight;
 }
 
 export function skipSimulatedIkChains(skeleton: Skeleton, skips: bool): void {

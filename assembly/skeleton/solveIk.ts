@@ -1,6 +1,6 @@
 // Cyclic coordinate descent with MMD's rules: each link in turn points the effector at the goal.
 import { one, splat, zero } from "../math/floats";
-import { conjugate, identityQuat, multiply } from "../math/quat";
+import { conjugate, identityQuat, multiply, slerp } from "../math/quat";
 import { Vec3, cross, dot, lengthSquared, normalize } from "../math/vec3";
 import { Evaluate, evaluateBone } from "./evaluateBone";
 import { IkChain, IkLink, NO_HINGE } from "./IkChain";
@@ -21,11 +21,22 @@ const MAX_NESTING = 8;
  */
 export function solveIkOf(skeleton: Skeleton, layer: PoseLayer, bone: i32, depth: i32 = 0): void {
   const chain = skeleton.bones[bone].chain;
-  if (!chain || !chain.isEnabled || chain.isBeingSolved || depth > MAX_NESTING) return;
+  if (!chain || chain.weight == 0 || chain.isBeingSolved || depth > MAX_NESTING) return;
   if (chain.isAllSimulated && skeleton.skipsSimulatedChains) return;
   chain.isBeingSolved = true;
   solve(skeleton, layer, chain, depth);
+  if (chain.weight < 1) weaken(skeleton, layer, chain);
   chain.isBeingSolved = false;
+}
+
+/** Takes the links of a solved chain back towards their own rotations, to leave them the chain's `weight` of its turns. */
+function weaken(skeleton: Skeleton, layer: PoseLayer, chain: IkChain): void {
+  for (let i = 0; i < chain.links.length; i++) {
+    const local = layer.locals[chain.links[i].bone];
+    local.ikRotation = slerp(identityQuat(), local.ikRotation, chain.weight);
+  }
+  for (let i = 0; i < chain.spine.length; i++) evaluateBone(skeleton, layer, chain.spine[i]);
+  for (let i = 0; i < chain.branches.length; i++) evaluateBone(skeleton, layer, chain.branches[i]);
 }
 
 function solve(skeleton: Skeleton, layer: PoseLayer, chain: IkChain, depth: i32): void {

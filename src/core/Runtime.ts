@@ -87,7 +87,7 @@ export class Runtime {
   /** Builds a model and adds it to the frame. If it throws, the runtime is as it was. */
   createModel(def: ModelDef, createHost: ModelHostFactory): Model {
     this.checkAlive();
-    const model = new Model(def, createHost, this.pool.kernel, this.rigWorlds, this.log);
+    const model = new Model(def, createHost, this.pool.kernel, this.rigWorlds, this.log, this.keys);
     this.modelList.add(model);
     return model;
   }

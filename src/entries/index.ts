@@ -1,5 +1,7 @@
 export { Gaze } from "../babylon/gaze/Gaze.js";
 export type { BoneChoice, GazeOptions, GazeTarget } from "../babylon/gaze/GazeOptions.js";
+export type { Clip } from "../core/clips/Clip.js";
+export type { ClipMask, ClipOptions } from "../core/clips/ClipOptions.js";
 export type { GazeLimit } from "../core/gaze/GazeDef.js";
 export type { SolverOptions } from "../solver/openChannel.js";
 export type { Threading } from "../solver/transport/Transport.js";

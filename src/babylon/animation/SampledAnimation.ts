@@ -3,13 +3,11 @@ import type { MmdAnimationBase } from "babylon-mmd/esm/Loader/Animation/mmdAnima
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import type { IMmdRuntimeModelAnimationWithBindingInfo } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
 import type { MmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdRuntimeModelAnimation.pure.js";
-import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { KeyframeMotion } from "../../core/animation/KeyframeMotion.js";
-import type { TrackBinding } from "../../core/animation/Keyframes.js";
-import { NO_BONE } from "../../core/skeleton/SkeletonDef.js";
 import { neverProxy } from "../../support/reactivity.js";
 import type { LinkedBones } from "../model/LinkedBones.js";
 import type { BindingTarget } from "./BindingTarget.js";
+import { trackBindingOf } from "./trackBindingOf.js";
 
 /**
  * An `MmdAnimation` that the core's `KeyframeMotion` samples. babylon-mmd's own binding says which track drives what.
@@ -41,19 +39,7 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
     this.#binding = binding;
     this.#meshes = model.mesh.metadata.meshes;
     this.#linkedBones = linkedBones;
-
-    const indices = new Map<IMmdRuntimeLinkedBone | null, number>(
-      model.runtimeBones.map(({ linkedBone }, i) => [linkedBone, i]),
-    );
-    const tracks: TrackBinding = {
-      bones: [...binding.boneBindIndexMap, ...binding.movableBoneBindIndexMap].map(
-        (bone) => indices.get(bone) ?? NO_BONE,
-      ),
-      bodies: binding.boneToBodyBindIndexMap,
-      morphs: binding.morphBindIndexMap,
-      ikSwitches: binding.ikSolverBindIndexMap,
-    };
-    this.#motion = new KeyframeMotion(core, binding.animation, tracks, keys);
+    this.#motion = new KeyframeMotion(core, binding.animation, trackBindingOf(binding, model), keys);
   }
 
   /** Samples the motion, and shows the app the result in Babylon's bones and meshes. */

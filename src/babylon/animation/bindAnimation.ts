@@ -26,7 +26,7 @@ export function bindAnimation(
   target: BindingTarget,
   animation: BindableAnimation,
   retargetingMap: Record<string, string> | undefined,
-  { physicsSwitches }: RuntimeAnimationOptions,
+  options: RuntimeAnimationOptions,
 ): IMmdRuntimeModelAnimation {
   const { model, log } = target;
   const isSampled = animation instanceof MmdAnimationBase;
@@ -44,9 +44,19 @@ export function bindAnimation(
   const bound = isSampled
     ? new SampledAnimation(MmdRuntimeModelAnimation.Create(animation, model, retargetingMap, log), target)
     : animation.createRuntimeModelAnimation(model, retargetingMap, log);
+  disconnectLegacySwitches(target, bound, retargetingMap, options);
+  return bound;
+}
+
+/** Cuts a bound animation off from the model's bodies, if its switches are to be ignored. */
+export function disconnectLegacySwitches(
+  target: BindingTarget,
+  bound: IMmdRuntimeModelAnimation,
+  retargetingMap: Record<string, string> | undefined,
+  { physicsSwitches }: RuntimeAnimationOptions,
+): void {
   const plainBones = plainBoneNames(target, retargetingMap);
   disconnectSwitches(bound, (motion) => !(physicsSwitches ?? !isLegacyMotion(boneTracksOf(motion), plainBones)));
-  return bound;
 }
 
 function plainBoneNames(

@@ -56,6 +56,10 @@ export class MeshHost implements ModelHost {
     this.linkedBones.readAfterPhysics();
   }
 
+  readRestPositions(bones: Int32Array): void {
+    this.linkedBones.readRestPositions(bones);
+  }
+
   findBodiesKeptOn(states: Uint8Array, isDynamic: (body: number) => boolean): number[] {
     const playing = this.#mesh.getScene().animationGroups.filter(({ isStarted }) => isStarted);
     return bodiesOfLegacyGroups(playing, states, isDynamic);

@@ -1,5 +1,6 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { MmdAnimationBase } from "babylon-mmd/esm/Loader/Animation/mmdAnimationBase.js";
 import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
 import type { IMmdModel } from "babylon-mmd/esm/Runtime/IMmdModel.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
@@ -11,6 +12,8 @@ import {
   type MmdRuntimeAnimationHandle,
 } from "babylon-mmd/esm/Runtime/mmdRuntimeAnimationHandle.js";
 import { owners } from "../../core/contact/owners.js";
+import type { Clip } from "../../core/clips/Clip.js";
+import type { ClipOptions } from "../../core/clips/ClipOptions.js";
 import type { Model } from "../../core/frame/Model.js";
 import type { HookOptions } from "../../core/hooks/HookList.js";
 import type { PartKind } from "../../core/parts/PartKind.js";
@@ -23,6 +26,7 @@ import type { RigBody } from "../../rigid/RigBody.js";
 import { neverProxy, unproxied } from "../../support/reactivity.js";
 import { type BindableAnimation, type RuntimeAnimationOptions, bindAnimation } from "../animation/bindAnimation.js";
 import type { BindingTarget } from "../animation/BindingTarget.js";
+import { ClipBinder } from "../animation/ClipBinder.js";
 import { plainTextLog } from "../animation/plainTextLog.js";
 import type { Pose, PoseHook } from "../Pose.js";
 import { BabylonPose } from "./BabylonPose.js";
@@ -70,6 +74,7 @@ export class MmdWorkerModel implements IMmdModel {
   readonly #host: MeshHost;
   readonly #pose: Pose;
   readonly #bindingTarget: BindingTarget;
+  readonly #clipBinder: ClipBinder;
   readonly #animations = new Map<MmdRuntimeAnimationHandle, IMmdRuntimeModelAnimation>();
   /** Each animation's own `dispose`, which only frees it. The one that apps call also unbinds it. */
   readonly #releases = new Map<MmdRuntimeAnimationHandle, (() => void) | undefined>();
@@ -119,6 +124,7 @@ export class MmdWorkerModel implements IMmdModel {
       keys,
       log: plainTextLog(log),
     };
+    this.#clipBinder = new ClipBinder(this.#bindingTarget);
     host.onDispose = () => this.#destroyAnimations();
     host.takeOverMesh(plan);
   }
@@ -199,6 +205,21 @@ export class MmdWorkerModel implements IMmdModel {
   }
 
   /**
+   * Plays a motion or a pose on the model's own clock, over whatever the timeline plays. It takes over from the other
+   * clips of its layer.
+   *
+   * @param motion From babylon-mmd's `VmdLoader`, `BvmdLoader` or `VpdLoader`.
+   */
+  play(motion: MmdAnimationBase, options: ClipOptions = {}): Clip {
+    return this.#clipBinder.play(unproxied(motion), options, this.#currentAnimation);
+  }
+
+  /** The clips that have not ended, from the lowest layer up, and within a layer the oldest first. */
+  get clips(): readonly Clip[] {
+    return this.core.clips.clips;
+  }
+
+  /**
    * Binds an animation to the model, and returns the handle that `setRuntimeAnimation` takes.
    *
    * @param retargetingMap The names in the animation, by the names of this model's bones.
@@ -246,6 +267,7 @@ export class MmdWorkerModel implements IMmdModel {
     this.#currentAnimation = next;
     if (next)
       sizeForMotion(this.#host.meshes, () => next.induceMaterialRecompile(updateMorphTarget, this.#bindingTarget.log));
+    if (next && updateMorphTarget) this.#clipBinder.makeRoom(next);
     const duration = next?.animation.endFrame ?? 0;
     if (duration !== (previous?.animation.endFrame ?? 0))
       this.onAnimationDurationChangedObservable.notifyObservers(duration);

@@ -74,6 +74,11 @@ export class MorphController extends MmdMorphControllerBase {
     this.#weights.reset();
   }
 
+  /** @internal Returns the morph targets that a morph drives, itself or as a group. */
+  targetsOf(morph: number): MorphTarget[] {
+    return this.#wiring[morph].meshMorphs.flatMap((member) => this.#wiring[member].targets);
+  }
+
   /** Shows the present weights on the meshes and materials. */
   override update(): void {
     const meshes = this.#meshes;

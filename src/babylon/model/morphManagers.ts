@@ -1,6 +1,7 @@
 // Keeps Babylon's morph target managers able to draw the targets that are active. It imports only Babylon's types,
 // since its modules have side effects.
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { MorphTarget } from "@babylonjs/core/Morph/morphTarget.js";
 import type { MorphTargetManager } from "@babylonjs/core/Morph/morphTargetManager.js";
 import { syncActiveTargets } from "../privates.js";
 
@@ -44,6 +45,18 @@ export function sizeForMotion(meshes: readonly Mesh[], sizeShaders: () => void):
   } finally {
     for (const manager of managers) manager.areUpdatesFrozen = false;
   }
+}
+
+/** Grows the shaders that could not draw all of these targets at once, beside those that have an influence now. */
+export function reserveTargets(meshes: readonly Mesh[], targets: ReadonlySet<MorphTarget>): void {
+  sizeForMotion(meshes, () => {
+    for (const { morphTargetManager: manager } of meshes) {
+      if (!manager) continue;
+      const all = Array.from({ length: manager.numTargets }, (_, i) => manager.getTarget(i));
+      const needed = all.filter((target) => targets.has(target) || target.influence !== 0).length;
+      if (needed > manager.numMaxInfluencers) manager.numMaxInfluencers = needed;
+    }
+  });
 }
 
 /**

@@ -3,6 +3,7 @@ import type { Motion } from "../frame/Timeline.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import type { BoneTrack, Keyframes, TrackBinding } from "./Keyframes.js";
 import type { KeyStore } from "./KeyStore.js";
+import { lastKeyAt } from "./lastKeyAt.js";
 import { TrackSampler } from "./TrackSampler.js";
 
 /** A motion's keys, bound to one model. Sampling it sets the model's input pose, morph weights and switches. */
@@ -41,7 +42,7 @@ export class KeyframeMotion implements Motion {
     morphTracks.forEach((track, index) => {
       const morphs = binding.morphs[index];
       if (!morphs) return;
-      sampler.addWeights(track);
+      sampler.addWeights(morphs[0], track);
       this.#morphs.push(morphs);
     });
     this.turnedBones = Int32Array.from(this.#boneTracks, ({ index }) => binding.bones[index]);
@@ -98,15 +99,4 @@ export class KeyframeMotion implements Motion {
     for (let i = 0; i < ikSwitches.length; i++)
       if (ikSwitches[i] >= 0) this.#model.ikSolverStates[ikSwitches[i]] = track.getIkState(i)[key];
   }
-}
-
-/** Returns the last key at or before a time, or the first if there is none. */
-function lastKeyAt(frames: Uint32Array, time: number): number {
-  let low = 0;
-  for (let high = frames.length; high - low > 1;) {
-    const middle = (low + high) >> 1;
-    if (frames[middle] <= time) low = middle;
-    else high = middle;
-  }
-  return low;
 }

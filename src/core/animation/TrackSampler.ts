@@ -17,10 +17,10 @@ const REST = {
 
 /** Tracks that the kernel samples into one model's input pose. Each kind is numbered in the order it was added. */
 export class TrackSampler {
+  readonly pointer: PlayerPointer;
   readonly #input: InputPose;
   readonly #skeleton: KernelSkeleton;
   readonly #store: KeyStore;
-  readonly #pointer: PlayerPointer;
   readonly #held: Keys[] = [];
   /** Where in `kernel.floats` the sampled weights start. */
   #weightsStart = 0;
@@ -30,7 +30,7 @@ export class TrackSampler {
     this.#input = input;
     this.#skeleton = skeleton;
     this.#store = store;
-    this.#pointer = skeleton.kernel.exports.createPlayer(skeleton.pointer);
+    this.pointer = skeleton.kernel.exports.createPlayer(skeleton.pointer);
   }
 
   addRotations(bone: number, track: RotationTrack): void {
@@ -40,25 +40,25 @@ export class TrackSampler {
       this.#hold(rotations, true),
       this.#hold(rotationInterpolations),
     ] as const;
-    this.#skeleton.kernel.exports.addRotationTrack(this.#pointer, bone, frameNumbers.length, ...addresses);
+    this.#skeleton.kernel.exports.addRotationTrack(this.pointer, bone, frameNumbers.length, ...addresses);
   }
 
   addPositions(bone: number, track: PositionTrack): void {
     const { frameNumbers, positions, positionInterpolations } = track.frameNumbers.length ? track : REST;
     const addresses = [this.#hold(frameNumbers), this.#hold(positions), this.#hold(positionInterpolations)] as const;
-    this.#skeleton.kernel.exports.addPositionTrack(this.#pointer, bone, frameNumbers.length, ...addresses);
+    this.#skeleton.kernel.exports.addPositionTrack(this.pointer, bone, frameNumbers.length, ...addresses);
   }
 
-  addWeights(track: WeightTrack): void {
+  addWeights(morph: number, track: WeightTrack): void {
     const { frameNumbers, weights } = track.frameNumbers.length ? track : REST;
     const { exports } = this.#skeleton.kernel;
-    exports.addWeightTrack(this.#pointer, frameNumbers.length, this.#hold(frameNumbers), this.#hold(weights));
-    this.#weightsStart = exports.sampledWeightsAddress(this.#pointer) / WORD_BYTES;
+    exports.addWeightTrack(this.pointer, morph, frameNumbers.length, this.#hold(frameNumbers), this.#hold(weights));
+    this.#weightsStart = exports.sampledWeightsAddress(this.pointer) / WORD_BYTES;
   }
 
   /** Writes the bones' values at a frame into the input pose, and keeps the weights for `weight`. */
   sample(frameTime: number): void {
-    this.#skeleton.kernel.exports.sampleMotion(this.#pointer, frameTime);
+    this.#skeleton.kernel.exports.sampleMotion(this.pointer, frameTime);
     this.#input.isDirty = true;
   }
 
@@ -69,12 +69,12 @@ export class TrackSampler {
 
   /** Returns the last key of a rotation track at or before the time that was sampled. */
   currentKey(track: number): number {
-    return this.#skeleton.kernel.exports.currentKey(this.#pointer, track);
+    return this.#skeleton.kernel.exports.currentKey(this.pointer, track);
   }
 
   dispose(): void {
     for (const keys of this.#held) this.#store.release(keys);
-    this.#skeleton.kernel.exports.releasePlayer(this.#pointer);
+    this.#skeleton.kernel.exports.releasePlayer(this.pointer);
   }
 
   #hold(keys: Keys, holdsQuaternions = false): number {

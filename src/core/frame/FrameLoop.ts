@@ -67,10 +67,19 @@ export class FrameLoop {
     if (!this.#runtime.isDisposed) this.#afterPhysics(true, true);
   }
 
-  /** Like `step`, at a frame of the animation that the caller has moved the timeline to. No observer hears of it. */
+  /**
+   * Like `step`, at a frame of the animation that the caller has moved the timeline to. No observer hears of it, and
+   * clips hold still.
+   */
   replay(frameTime: number, milliseconds: number, isDrawn: boolean): void {
     this.#elapsed = 0;
-    this.#animate(frameTime, milliseconds, true);
+    const { models } = this.#runtime.modelList;
+    for (const { clips } of models) clips.isHeld = true;
+    try {
+      this.#animate(frameTime, milliseconds, true);
+    } finally {
+      for (const { clips } of models) clips.isHeld = false;
+    }
     if (!this.#runtime.isDisposed) this.#afterPhysics(true, isDrawn);
   }
 

@@ -1,6 +1,8 @@
 import type { Log } from "../../support/Log.js";
 import { quote } from "../../support/text.js";
 import type { Kernel } from "../../wasm/Kernel.js";
+import type { KeyStore } from "../animation/KeyStore.js";
+import { ClipList } from "../clips/ClipList.js";
 import { HookList } from "../hooks/HookList.js";
 import { PoseEditor } from "../hooks/PoseEditor.js";
 import type { StatefulHook } from "../hooks/StatefulHook.js";
@@ -31,6 +33,7 @@ export class Model implements ModelParts {
   readonly postSwapHooks: HookList;
   readonly ikSolverStates: Uint8Array;
   readonly rigidBodyStates: Uint8Array;
+  readonly clips: ClipList;
   readonly frame: ModelFrame;
   /** The model's gazes, which add and remove themselves. */
   readonly gazes: StatefulHook[] = [];
@@ -43,7 +46,14 @@ export class Model implements ModelParts {
   #needsStateReset = false;
   #isDisposed = false;
 
-  constructor(def: ModelDef, createHost: ModelHostFactory, kernel: Kernel, rigWorlds: RigWorlds, log: Log) {
+  constructor(
+    def: ModelDef,
+    createHost: ModelHostFactory,
+    kernel: Kernel,
+    rigWorlds: RigWorlds,
+    log: Log,
+    keys: KeyStore,
+  ) {
     const skeleton = new KernelSkeleton(kernel, def.skeleton, def.simulatedBones);
     this.name = quote(def.name);
     this.skeleton = skeleton;
@@ -65,6 +75,7 @@ export class Model implements ModelParts {
     this.postSwapHooks = new HookList(`A post-swap hook of ${this.name}`, log);
     this.ikSolverStates = new Uint8Array(def.ikSwitchCount).fill(1);
     this.rigidBodyStates = new Uint8Array(def.physics?.bodyCount ?? 0).fill(1);
+    this.clips = new ClipList(this, keys);
     this.frame = new ModelFrame(this);
     // Both layers hold a pose from the start.
     this.frame.animate(null, 0);
@@ -99,6 +110,7 @@ export class Model implements ModelParts {
   /** Has the next frame start the physics and the gazes afresh, so that nothing after it depends on the past. */
   restart(): void {
     this.physics?.requestRestart();
+    this.clips.restart();
     for (const gaze of this.gazes) gaze.restart();
   }
 
@@ -120,6 +132,7 @@ export class Model implements ModelParts {
     this.editor.close();
     this.poseHooks.clear();
     this.postSwapHooks.clear();
+    this.clips.dispose();
     this.morphs.dispose();
     this.physics?.dispose();
     this.skeleton.dispose();

@@ -1,4 +1,5 @@
 import { fingerprintOf } from "../../solver/snapshot/parts.js";
+import type { ClipList } from "../clips/ClipList.js";
 import type { HookEntry, HookList } from "../hooks/HookList.js";
 import type { PoseEditor } from "../hooks/PoseEditor.js";
 import type { StatefulHook } from "../hooks/StatefulHook.js";
@@ -20,6 +21,7 @@ export interface ModelParts extends PoseSources {
   readonly physics: ModelPhysics | undefined;
   /** One switch for each rigid body; 0 makes the body follow its bone. */
   readonly rigidBodyStates: Uint8Array;
+  readonly clips: ClipList;
   readonly gazes: readonly StatefulHook[];
   readonly isPaused: boolean;
   readonly isDisposed: boolean;
@@ -86,6 +88,7 @@ export class ModelFrame {
     this.#isPaused = model.isPaused;
     if (this.#isPaused) return;
     if (frameTime !== null) model.sampleMotion(frameTime);
+    model.clips.advance(deltaTime);
     model.editor.deltaTime = deltaTime;
     // What was written to the matrices between frames is dropped, as it is for a model that moves.
     this.#cache.checkMatrices();
@@ -181,6 +184,7 @@ export class ModelFrame {
       rigidBodyStates: [...rigidBodyStates],
       appliedBodyStates: [...(physics?.appliedBodyStates ?? [])],
       gazes: this.#model.gazes.map((gaze) => gaze.save()),
+      clips: this.#model.clips.save(),
     };
   }
 
@@ -194,6 +198,7 @@ export class ModelFrame {
     rigidBodyStates.set(saved.rigidBodyStates);
     physics?.appliedBodyStates.set(saved.appliedBodyStates);
     saved.gazes?.forEach((gaze, i) => this.#model.gazes[i]?.restore(gaze));
+    this.#model.clips.restore(saved.clips ?? []);
   }
 
   get #isAsleep(): boolean {
@@ -202,14 +207,16 @@ export class ModelFrame {
 
   /** Reads the app's bones and switches, and starts a pose from them unless the last one still holds. */
   #beginPose(): void {
-    const { host, root, morphs, evaluator, physics, poseHooks } = this.#model;
+    const { host, root, morphs, evaluator, physics, poseHooks, clips } = this.#model;
     morphs.clearOverrides();
     host.readBones();
-    if (physics?.applyBodyStates(this.#model.rigidBodyStates)) this.#cache.invalidate();
+    clips.mix();
+    if (physics?.applyBodyStates(clips.bodyStates)) this.#cache.invalidate();
     this.#cache.checkSources();
     if (this.#cache.isValid) return;
 
     evaluator.begin(this.#model.ikSolverStates);
+    clips.pose();
     if (!poseHooks.isEmpty) root.update(host.readRoot());
   }
 

@@ -18,6 +18,8 @@ export interface ModelHost extends BodyStateFilter {
   readRoot(): ArrayLike<number>;
   /** Animate phase: copies the local transforms that the app has changed into the model's `InputPose`. */
   readBones(): void;
+  /** Animate phase: copies the rest positions that the app has changed, among bones that a clip moves. */
+  readRestPositions?(bones: Int32Array): void;
   /** Before composing: copies the after-physics bones again, each followed by `InputPose.applyNow`. */
   readAfterPhysicsBones?(): void;
   /**

@@ -3,6 +3,7 @@ import { count, numbers, optional, savedRecord } from "../../solver/snapshot/che
 import { damaged, foreign } from "../../solver/snapshot/errors.js";
 import type { Quat, Vec3 } from "../../support/tuples.js";
 import * as is from "../../support/checks.js";
+import { type SavedClip, checkSavedClip } from "../clips/savedClips.js";
 import { type HookState, checkHookState } from "../hooks/StatefulHook.js";
 
 export interface SavedModel {
@@ -19,6 +20,8 @@ export interface SavedModel {
   readonly appliedBodyStates: readonly number[];
   /** The state of each gaze, in the order in which they were made. */
   readonly gazes?: readonly HookState[];
+  /** From the lowest layer up, and within a layer the oldest first. */
+  readonly clips?: readonly SavedClip[];
 }
 
 /** A bone's local transform. */
@@ -48,6 +51,7 @@ export const checkSavedModel = savedRecord<SavedModel>({
   rigidBodyStates: switches,
   appliedBodyStates: switches,
   gazes: optional(is.listOf(checkHookState)),
+  clips: optional(is.listOf(checkSavedClip)),
 });
 
 /** Throws unless a saved model is the one that would be saved as `present`. */

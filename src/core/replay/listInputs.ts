@@ -34,6 +34,7 @@ function listModel(model: Model): unknown[] {
     JSON.stringify([Array.from(host.readRoot()), movedBones, morphs.save()]),
     ikSolverStates.join(),
     rigidBodyStates.join(),
+    ...model.clips.settings,
     ...model.gazes.flatMap(({ settings }) => settings),
     ...(physics?.rig.attachments.flatMap(({ settings }) => settings) ?? []),
   ];

@@ -1,12 +1,13 @@
 import type { KernelSkeleton } from "./KernelSkeleton.js";
 
 /**
- * The weights of a model's morphs, and the overrides that hooks set for one frame. Bone morphs act on the skeleton from
+ * The weights of a model's morphs, and the overrides that clips and hooks set for one frame. Bone morphs act on the skeleton from
  * here. Showing the other kinds on meshes and materials is the renderer's part.
  */
 export class MorphWeights {
   /** One weight for each morph, overrides included. Write through `set`. */
   readonly values: Float32Array;
+  readonly names: readonly string[];
   /** Hears of each weight that changes. The host sets it, to learn what it has to show. */
   onChange: ((morph: number) => void) | undefined;
   readonly #skeleton: KernelSkeleton;
@@ -20,6 +21,7 @@ export class MorphWeights {
 
   constructor(skeleton: KernelSkeleton, names: readonly string[]) {
     this.values = new Float32Array(names.length);
+    this.names = names;
     this.#skeleton = skeleton;
     this.#movesBones = new Uint8Array(names.length);
     this.#overridden = new Float32Array(names.length).fill(NaN);
@@ -63,13 +65,15 @@ export class MorphWeights {
   /** Sets the weight of every morph with this name, until `clearOverrides`. */
   override(name: string, weight: number): void {
     const indices = this.#indicesByName.get(name);
-    for (let i = 0; indices && i < indices.length; i++) {
-      const morph = indices[i];
-      const original = Number.isNaN(this.#overridden[morph]) ? this.values[morph] : this.#overridden[morph];
-      this.set(morph, weight);
-      this.#overridden[morph] = original;
-      this.#hasOverrides = true;
-    }
+    for (let i = 0; indices && i < indices.length; i++) this.overrideAt(indices[i], weight);
+  }
+
+  /** Sets one morph's weight, until `clearOverrides`. */
+  overrideAt(morph: number, weight: number): void {
+    const original = Number.isNaN(this.#overridden[morph]) ? this.values[morph] : this.#overridden[morph];
+    this.set(morph, weight);
+    this.#overridden[morph] = original;
+    this.#hasOverrides = true;
   }
 
   clearOverrides(): void {

@@ -39,7 +39,7 @@ export class PoseEvaluator {
   /** Starts a frame's pose from the input pose, which drops the last frame's overrides. */
   begin(ikSolverStates: Uint8Array): void {
     const { kernel, pointer, ikChains } = this.#skeleton;
-    for (let i = 0; i < ikChains.length; i++) kernel.exports.enableIkChain(ikChains[i], ikSolverStates[i]);
+    for (let i = 0; i < ikChains.length; i++) kernel.exports.setIkWeight(ikChains[i], ikSolverStates[i] ? 1 : 0);
     kernel.exports.beginPose(pointer);
     this.#layer = "animated";
     this.#isDirty = true;

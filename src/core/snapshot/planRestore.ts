@@ -36,6 +36,7 @@ export function planRestore(
   models.forEach((model, i) =>
     checkSameModel(model.name, model.skeleton.def.bones.length, model.save(rigWorlds), saved.models[i]),
   );
+  modelList.models.forEach(({ clips }, i) => clips.checkSaved(saved.models[i].clips ?? []));
   const restorers = orDamaged(() => {
     withLength("runtime.worlds", saved.worlds, rigWorlds.length);
     return rigWorlds.map((rigWorld, i) => planRigWorld(rigWorld, readWorld(i), nameOf));
