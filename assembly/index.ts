@@ -35,4 +35,5 @@ export {
 export * from "./animation/Mixer";
 export * from "./skeleton/define";
 export * from "./skeleton/frame";
+export * from "./skeleton/outsideParents";
 export * from "./rig/index";

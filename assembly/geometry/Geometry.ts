@@ -14,6 +14,9 @@ export class GeometryDef {
   vertexCount: i32;
   indexCount: i32;
   isMesh: bool;
+  /** Without vertices, the geometry is one that another world of the same solver holds: that world, and its id there. */
+  lender: i32;
+  lentId: i32;
 }
 
 /** The vertices and faces of a hull or a mesh. */
@@ -26,6 +29,8 @@ export class Geometry {
   /** The hull or the mesh. Only the one that `isMesh` names exists. */
   hull: Polytope;
   mesh: TriangleMesh;
+  /** The number of its holders beside the first. Each of them calls `release`. */
+  loans: i32;
 
   static create(def: GeometryDef): Geometry {
     const vertices = changetype<usize>(Memory.after(def, 1));
@@ -48,6 +53,7 @@ export class Geometry {
   }
 
   release(): void {
+    if (this.loans-- > 0) return;
     if (this.isMesh) this.mesh.release();
     else this.hull.release();
     Memory.release(this);

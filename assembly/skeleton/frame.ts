@@ -57,7 +57,7 @@ export function overrideModelPosition(skeleton: Skeleton, inShownLayer: bool, bo
 }
 
 /** Marks a bone and all that depend on it as stale. The list of stale bones doubles as the queue of the search. */
-function markStale(skeleton: Skeleton, bone: i32): void {
+export function markStale(skeleton: Skeleton, bone: i32): void {
   if (skeleton.isUnsolved || skeleton.bones[bone].isStale) return;
   const stale = skeleton.staleBones;
   skeleton.bones[bone].isStale = true;

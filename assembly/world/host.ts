@@ -107,7 +107,7 @@ function changeWorld(command: Command, world: WorldSim): void {
     case CommandKind.DefineCollider:
       return defineCollider(world, id, command.payload<ColliderDef>());
     case CommandKind.DefineGeometry:
-      return world.setGeometry(id, Geometry.create(command.payload<GeometryDef>()));
+      return world.setGeometry(id, geometryOf(command.payload<GeometryDef>()));
     case CommandKind.DefineJoint:
       return defineJoint(world, id, command.payload<JointDef>());
     case CommandKind.DefineSpringJoint:
@@ -131,6 +131,13 @@ function changeWorld(command: Command, world: WorldSim): void {
     default:
       assert(false, "This kind of command has no handler.");
   }
+}
+
+function geometryOf(def: GeometryDef): Geometry {
+  if (def.vertexCount > 0) return Geometry.create(def);
+  const lent = changetype<WorldSim>(worlds[def.lender]).geometries[def.lentId]!;
+  lent.loans++;
+  return lent;
 }
 
 function spendForces(world: WorldSim, spending: Spending): void {

@@ -9,7 +9,9 @@ import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntim
 import type { RayTouch, TouchOptions } from "../core/contact/findTouches.js";
 import type { Grip } from "../core/contact/Grip.js";
 import { Runtime, type RuntimeOptions } from "../core/Runtime.js";
+import type { Scenery } from "../core/scenery/Scenery.js";
 import type { RuntimeStatistics } from "../core/Statistics.js";
+import type { SceneryOptions } from "../rigid/sceneryOptions.js";
 import type { Threading } from "../solver/transport/Transport.js";
 import { nodeBuiltins } from "../support/node.js";
 import { unproxied } from "../support/reactivity.js";
@@ -162,6 +164,12 @@ export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<Mm
    */
   restore(snapshot: Uint8Array | ArrayBuffer): Promise<void> {
     return this.#core.restore(snapshot);
+  }
+
+  /** Adds a thing that the hair, garments and props of all models meet, also those of models that are made later. */
+  addScenery(options: SceneryOptions): Scenery {
+    this.#core.checkAlive();
+    return this.#core.rigWorlds.scenery.add(options);
   }
 
   /** Finds the nearest body or garment on a ray in the scene, of any model and whether or not it swings; or null. */

@@ -165,6 +165,7 @@ export class Runtime {
   dispose(): void {
     if (this.#isDisposed) return;
     for (const model of this.modelList.models) this.destroyModel(model);
+    for (const scenery of this.rigWorlds.scenery.all) scenery.remove();
     void this.playback.setAudio(null);
     this.#isDisposed = true;
     this.replay.cancelAll();

@@ -19,3 +19,6 @@ export type { RuntimeOptions as MmdWorkerRuntimeOptions } from "../core/Runtime.
 export type { RuntimeStatistics } from "../core/Statistics.js";
 export type { RayTouch, TouchOptions } from "../core/contact/findTouches.js";
 export type { Grip } from "../core/contact/Grip.js";
+export type { Scenery } from "../core/scenery/Scenery.js";
+export type { SceneryEvents } from "../rigid/SceneryCopy.js";
+export type { SceneryOptions } from "../rigid/sceneryOptions.js";

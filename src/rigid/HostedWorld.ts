@@ -8,10 +8,12 @@ import type { ActorRegistry } from "./ActorRegistry.js";
 import type { Body } from "./Body.js";
 import type { ForceAccumulator } from "./ForceAccumulator.js";
 import { Ground, type GroundIds } from "./Ground.js";
-import { planActors } from "./restoreActors.js";
+import { type HostRestore, planActors } from "./restoreActors.js";
 import { resumeActors } from "./resumeActors.js";
 import { RigBody, type RigBodyPlace } from "./RigBody.js";
 import { type PendingActors, saveActors } from "./savedActors.js";
+import type { SceneryPlan } from "./SceneryBody.js";
+import { SceneryCopy, type SceneryPose } from "./SceneryCopy.js";
 import type { SolverSpace } from "./SolverSpace.js";
 
 /** One of a rig's joints: its bodies by their index in the rig, and where it is in each, in the solver's units. */
@@ -85,6 +87,11 @@ export class HostedWorld {
     this.#resizeRigs(old);
   }
 
+  /** Makes a copy of scenery for this world, which has yet to enter it. */
+  copyScenery(plan: SceneryPlan, pose: SceneryPose): SceneryCopy {
+    return new SceneryCopy(this.#registry, plan, pose);
+  }
+
   /** Puts the ground at a height in the app's coordinates. Null removes it. */
   layGround(height: number | null): void {
     if (height !== null) return (this.#ground ??= new Ground(this.#registry))._lay(height);
@@ -119,17 +126,22 @@ export class HostedWorld {
     this.#registry.isDisposed = true;
   }
 
-  /** A snapshot numbers the rigs' bodies first, in this order, then the ground, then the actors. */
-  save(rigBodies: readonly RigBody[]): PendingActors {
-    return saveActors(this.#registry, this.#withGround(rigBodies));
+  /** A snapshot numbers the rigs' bodies first, in this order, then the ground, the scenery and the actors. */
+  save(rigBodies: readonly RigBody[], scenery: readonly Body[]): PendingActors {
+    return saveActors(this.#registry, [...this.#withGround(rigBodies), ...scenery]);
   }
 
-  /** `planActors`, for a world with rigs and a ground. */
-  planRestore(saved: Parts<unknown, unknown>, meter: number, rigs: RigsRestore): () => () => DurableState {
+  /** `planActors`, for a world with rigs, a ground and scenery. */
+  planRestore(
+    saved: Parts<unknown, unknown>,
+    meter: number,
+    rigs: RigsRestore,
+    scenery: HostRestore,
+  ): () => () => DurableState {
     const { ground } = rigs;
     return planActors(this.#registry, saved, meter, {
-      bodies: ground ? [...rigs.bodies, ground.ids?.body ?? -1] : rigs.bodies,
-      shapes: ground ? [...rigs.colliders, ground.ids?.collider ?? -1] : rigs.colliders,
+      bodies: [...rigs.bodies, ...(ground ? [ground.ids?.body ?? -1] : []), ...scenery.bodies],
+      shapes: [...rigs.colliders, ...(ground ? [ground.ids?.collider ?? -1] : []), ...scenery.shapes],
       restore: () => {
         const old = this.#registry.space;
         this.layGround(null);
@@ -137,7 +149,7 @@ export class HostedWorld {
         this.#registry.space = space;
         this.#resizeRigs(old);
         if (ground) (this.#ground = new Ground(this.#registry, ground.ids))._lay(ground.height);
-        return this.#withGround(bodies);
+        return [...this.#withGround(bodies), ...scenery.restore()];
       },
     });
   }

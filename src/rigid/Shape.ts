@@ -1,5 +1,5 @@
 import { compose } from "../support/algebra.js";
-import { transformGeometry } from "../solver/GeometryData.js";
+import { type GeometryData, type LentGeometry, transformGeometry } from "../solver/GeometryData.js";
 import type { Body } from "./Body.js";
 import { Frame } from "./Frame.js";
 import {
@@ -18,6 +18,8 @@ import { toTransform } from "../support/vectors.js";
 interface ShapeOwner {
   /** Throws, and changes nothing, if the body would not be sound with these shapes. Null leaves a shape out. */
   _reshape(shape: Shape, plan: ShapePlan | null): void;
+  /** Returns a hull or a mesh in the present coordinates, if the body shares its geometries with other worlds. */
+  _borrow?(geometry: GeometryData): LentGeometry;
 }
 
 /** One of a body's shapes. Those of a model's own bodies can be read but not changed. */
@@ -92,7 +94,11 @@ export class Shape {
     this._id = id < 0 ? world.colliders.freeId : id;
     if ("geometry" in solid && space !== this.#geometrySpace) {
       if (this.#geometry < 0) this.#geometry = world.geometries.freeId;
-      world.geometries.set(this.#geometry, transformGeometry(solid.geometry, 1 / space.scale, space.mirror < 0));
+      const lent = this.#owner._borrow?.(solid.geometry);
+      world.geometries.set(
+        this.#geometry,
+        lent ?? transformGeometry(solid.geometry, 1 / space.scale, space.mirror < 0),
+      );
       this.#geometrySpace = space;
     }
     const def = describeCollider(this._plan, space, this.body._localMassFrame);

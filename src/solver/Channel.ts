@@ -18,6 +18,7 @@ const UNSWEPT_BYTES = 64 * 1024;
 interface Client {
   readonly resultBytes: number;
   readonly load: number;
+  readonly isLender?: boolean;
   /** Is given every event on the channel, and handles those whose tags it knows. It must not throw. */
   handleReport(report: Report): void;
   /** Is called when `deliveredBatch` has moved on. */
@@ -228,7 +229,8 @@ export class Channel {
       this.#transport = this.#watched(new InlineTransport(host));
       this.#rejectQueries(faultNow());
       this.queue.clear();
-      for (const world of this.#worlds) world?.recover(wasInWorker);
+      for (const world of this.#worlds) if (world?.isLender) world.recover(wasInWorker);
+      for (const world of this.#worlds) if (!world?.isLender) world?.recover(wasInWorker);
       this.#recovery = undefined;
       this.#isHeldBack = false;
       this.#send();

@@ -12,6 +12,12 @@ export interface GeometryData {
   readonly indices: Int32Array;
 }
 
+/** A hull or a mesh that another world of the same solver holds: that world's id, and the geometry's there. */
+export interface LentGeometry {
+  readonly lender: number;
+  readonly lentId: number;
+}
+
 export function vertexAt(vertices: ArrayLike<number>, index: number): Vec3 {
   return [vertices[3 * index], vertices[3 * index + 1], vertices[3 * index + 2]];
 }

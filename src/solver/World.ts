@@ -4,7 +4,7 @@ import type { Layout } from "../wasm/Layout.js";
 import * as records from "../wasm/records.generated.js";
 import { CommandKind, ReportKind } from "../wasm/records.generated.js";
 import type { Channel } from "./Channel.js";
-import type { GeometryData } from "./GeometryData.js";
+import type { GeometryData, LentGeometry } from "./GeometryData.js";
 import { MAX_BODIES, MAX_CLOTHS, MAX_FIELDS, MAX_JOINTS, MAX_SHAPES } from "./limits.js";
 import { isEdit, isStructural, isUse } from "./queue/commands.js";
 import { shedBacklog } from "./queue/shedBacklog.js";
@@ -33,9 +33,11 @@ export class World {
   onRecover: ((isFirstTry: boolean) => void) | undefined;
   /** Whether steps that a lost solver owed are taken again. Those of a rig cannot be: the poses that they followed are gone. */
   retakesSteps = true;
+  /** Whether other worlds borrow its geometries, so that a new solver must be given this one first. */
+  isLender = false;
 
   // A thing must be removed after all that refers to it.
-  readonly geometries = new Slots<GeometryData>("hulls and meshes", MAX_SHAPES + 1, {
+  readonly geometries = new Slots<GeometryData | LentGeometry>("hulls and meshes", MAX_SHAPES + 1, {
     define: (id, data) => this.#defineGeometry(id, data),
     ...this.#removal(CommandKind.RemoveGeometry),
   });
@@ -271,10 +273,15 @@ export class World {
     };
   }
 
-  #defineGeometry(id: number, { isMesh, vertices, indices }: GeometryData): void {
+  #defineGeometry(id: number, data: GeometryData | LentGeometry): void {
+    if ("lender" in data) {
+      const head = { vertexCount: 0, indexCount: 0, isMesh: false, ...data };
+      return void this.write(CommandKind.DefineGeometry, id, records.GeometryDef, head);
+    }
+    const { isMesh, vertices, indices } = data;
     const vertexCount = vertices.length / 3;
     const vertexBytes = vertexCount * VECTOR_BYTES;
-    const head = { vertexCount, indexCount: indices.length, isMesh };
+    const head = { vertexCount, indexCount: indices.length, isMesh, lender: 0, lentId: 0 };
     const address = this.write(
       CommandKind.DefineGeometry,
       id,

@@ -14,6 +14,7 @@ export class Show {
   spin = 0;
   snapshot;
   grip;
+  scenery = [];
   /** Runs after every frame. */
   onFrame = () => {};
 
@@ -101,6 +102,16 @@ export const UPSETS = {
   push: toDancer(({ model, mesh }, dice) => {
     const body = dice.pick(model.bodies);
     body?.applyImpulse(dice.vector(20 * body.mass * mesh.scaling.y));
+  }),
+  /** Adds a ball or a slope near a dancer, or moves or removes one. */
+  scenery: toDancer(({ mesh }, dice, { runtime, scenery }) => {
+    const unit = Math.abs(mesh.scaling.y);
+    const position = mesh.position.add(dice.vector(4 * unit).addInPlaceFromFloats(0, 9 * unit, 0));
+    if (scenery.length > 0 && dice.chance(0.4)) return dice.pick(scenery).moveTo(position, dice.rotation(0.3));
+    if (scenery.length > 1) return scenery.shift().remove();
+    const positions = [-30, -14, -30, 30, -12, -30, 0, -13, 30].map((value) => value * unit);
+    const shape = dice.chance(0.3) ? { kind: "mesh", positions, indices: [0, 1, 2] } : { kind: "sphere", radius: unit };
+    scenery.push(runtime.addScenery({ shapes: [shape], position }));
   }),
   grab: toDancer(async ({ model, mesh }, dice, show) => {
     show.grip?.release();

@@ -1,6 +1,7 @@
 import { type FrameLoop, SETTLING_ROUNDS } from "../frame/FrameLoop.js";
 import type { Playback } from "../frame/Playback.js";
 import { FRAME_RATE, type Timeline } from "../frame/Timeline.js";
+import type { RigWorlds } from "../rig/RigWorlds.js";
 import { planRestore } from "../snapshot/planRestore.js";
 import { type SnapshotSource, rigWorldsOf } from "../snapshot/savedRuntime.js";
 import { saveRuntime } from "../snapshot/saveRuntime.js";
@@ -25,6 +26,7 @@ export interface ReplayedRuntime extends SnapshotSource {
   readonly timeline: Timeline;
   readonly playback: Playback;
   readonly loop: FrameLoop;
+  readonly rigWorlds: RigWorlds;
   readonly toucher: { releaseAll(): void };
   checkAlive(): void;
   catchUp(): Promise<void>;
@@ -178,10 +180,10 @@ export class Replay {
 
   /** Drops the checkpoints if the app has changed anything that they were made from. */
   #checkInputs({ timeScale }: Route, isCancelled: boolean): void {
-    const { modelList, physics } = this.#runtime;
+    const { modelList, physics, rigWorlds } = this.#runtime;
     // Listing samples frame 0, which would undo the seek that has cancelled the replay.
     if (isCancelled) return;
-    const inputs = listInputs(modelList, physics, timeScale);
+    const inputs = listInputs(modelList, physics, rigWorlds.scenery, timeScale);
     const isSame =
       inputs.length === this.#inputs.length && inputs.every((input, i) => Object.is(input, this.#inputs[i]));
     if (!isSame || this.#edits !== this.#countEdits()) this.checkpoints.clear();

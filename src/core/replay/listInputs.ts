@@ -1,17 +1,24 @@
 import type { Model } from "../frame/Model.js";
 import type { ModelList } from "../frame/ModelList.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
+import type { SceneryList } from "../scenery/SceneryList.js";
 
 /**
  * Lists all that a replay takes from the app, as values to compare one by one. Checkpoints hold while the list stays the
  * same. It samples frame 0 first, so that whatever the timeline drives is listed with one value at any time.
  */
-export function listInputs(modelList: ModelList, physics: PhysicsSettings, timeScale: number): unknown[] {
+export function listInputs(
+  modelList: ModelList,
+  physics: PhysicsSettings,
+  scenery: SceneryList,
+  timeScale: number,
+): unknown[] {
   for (const model of modelList.models) model.sampleMotion(0);
   modelList.sampleAnimatables(0);
   return [
     JSON.stringify(physics.save()),
     timeScale,
+    ...scenery.all.flatMap(({ inputs }) => inputs),
     ...modelList.animatables.flatMap((each) => [each, each.currentAnimation, each.animationFrameTimeDuration]),
     ...modelList.models.flatMap(listModel),
   ];

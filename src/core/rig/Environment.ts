@@ -2,7 +2,7 @@ import { vec3 } from "gl-matrix";
 import type { ActorWorld } from "../../rigid/ActorWorld.js";
 import { removeGripHands } from "../../rigid/BodyGrip.js";
 import type { ForceAccumulator } from "../../rigid/ForceAccumulator.js";
-import { HostedWorld } from "../../rigid/HostedWorld.js";
+import { HostedWorld, type RigsRestore } from "../../rigid/HostedWorld.js";
 import type { RigBody } from "../../rigid/RigBody.js";
 import { SolverSpace } from "../../rigid/SolverSpace.js";
 import { type Wind, describeWind } from "../../rigid/wind.js";
@@ -14,16 +14,19 @@ import type { Transform } from "../../support/tuples.js";
 import type { Log } from "../../support/Log.js";
 import { owners } from "../contact/owners.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
+import type { SceneryList } from "../scenery/SceneryList.js";
+import { WorldScenery } from "../scenery/WorldScenery.js";
 import type { WorldOrigin } from "./WorldOrigin.js";
 import type { Rig } from "./Rig.js";
 import type { RigWorldIds, SavedEnvironment, SavedRigWorld } from "./savedRigWorld.js";
 
-/** A rig world's side towards the app: its wind and ground, its props, and handles for its rigs' bodies. */
+/** A rig world's side towards the app: its wind, ground and scenery, its props, and handles for its rigs' bodies. */
 export class Environment {
   /** The time on the wind's clock (s) when the world's began. */
   windEpoch: number;
   /** The wind's speed in the world, at the height of a gust. */
   windSpeed = 0;
+  readonly scenery: WorldScenery;
   readonly #world: World;
   readonly #origin: WorldOrigin;
   readonly #physics: PhysicsSettings;
@@ -36,7 +39,20 @@ export class Environment {
   #wind: Wind | null | undefined = null;
   #groundHeight: number | null = null;
 
-  constructor(world: World, origin: WorldOrigin, physics: PhysicsSettings, log: Log, windEpoch: number) {
+  constructor(
+    world: World,
+    origin: WorldOrigin,
+    physics: PhysicsSettings,
+    scenery: SceneryList,
+    log: Log,
+    windEpoch: number,
+  ) {
+    this.scenery = new WorldScenery(
+      scenery,
+      world,
+      () => this.#host(),
+      () => this.wakeRigs(),
+    );
     this.windEpoch = windEpoch;
     this.#world = world;
     this.#origin = origin;
@@ -63,6 +79,7 @@ export class Environment {
   addRig(rig: Rig): void {
     this.#restPoses(rig).forEach((pose, i) => this.#world.place(rig.parts.bodies[i], pose));
     this.#bodies.set(rig, this.#handlesFor(rig));
+    if (this.#bodies.size === 1) this.scenery.open();
   }
 
   removeRig(rig: Rig): void {
@@ -78,6 +95,7 @@ export class Environment {
     if (hasMoved) {
       this.#space = spaceOf(this.#origin);
       this.#hosted?.changeSpace(this.#space);
+      this.scenery.followSpace();
     }
     const { wind, groundHeight } = this.#physics;
     const hasNewGround = groundHeight !== this.#groundHeight;
@@ -115,25 +133,29 @@ export class Environment {
   /** After the world was built anew. */
   recover(): void {
     this.#hosted?.resume();
+    this.scenery.placeAll();
     this.#layGround(this.#groundHeight);
   }
 
   dispose(): void {
+    this.scenery.dispose();
     this.#hosted?.dispose();
   }
 
   /** Describes the wind, the ground, the props and the motion of all bodies. The durable part waits for the solver's state. */
   save(): Parts<(state: DurableState) => SavedEnvironment, Omit<RigWorldIds, "rigs">> {
     const hosted = this.#host();
+    const scenery = this.scenery.save();
     const known = {
+      scenery: scenery.durable,
       windEpoch: this.windEpoch,
       isWindDue: this.#wind !== this.#physics.wind,
       groundHeight: this.#groundHeight,
     };
-    const { durable, exact } = hosted.save([...this.#bodies.values()].flat());
+    const { durable, exact } = hosted.save([...this.#bodies.values()].flat(), this.scenery.bodies);
     return {
       durable: (state) => ({ ...known, actorWorld: durable(state) }),
-      exact: { ground: hosted.groundIds, actorIds: exact },
+      exact: { ground: hosted.groundIds, scenery: scenery.exact, actorIds: exact },
     };
   }
 
@@ -151,11 +173,13 @@ export class Environment {
     const { actorWorld, groundHeight } = environment;
     const rigs = ids?.rigs ?? [...this.#bodies.keys()];
     const saved = { durable: actorWorld, exact: ids?.actorIds };
-    return hosted.planRestore(saved, this.#world.settings.meter * origin.scale, {
+    const scenery = this.scenery.planRestore(environment.scenery ?? [], ids && (ids.scenery ?? []));
+    const others: RigsRestore = {
       bodies: rigs.flatMap(({ parts }) => parts.bodies),
       colliders: rigs.flatMap(({ parts }) => parts.colliders),
       ground: groundHeight === null ? null : { height: groundHeight, ids: ids?.ground ?? undefined },
       restore: () => {
+        this.scenery.withdraw();
         restoreRigs();
         for (const [rig, bodies] of this.#bodies)
           collidersOf(rig).forEach((collider, i) => hosted.renumber(bodies[i], rig.parts.bodies[i], collider));
@@ -166,12 +190,14 @@ export class Environment {
         if (environment.isWindDue) this.#wind = undefined;
         return { bodies: [...this.#bodies.values()].flat(), space: this.#space };
       },
-    });
+    };
+    return hosted.planRestore(saved, this.#world.settings.meter * origin.scale, others, scenery);
   }
 
   /** Call it once the solver has been given a saved state. */
   finishRestore(): void {
     removeGripHands(this.actors);
+    this.scenery.followList();
   }
 
   /** Returns the actors' side of the world, which is made at the first call. */

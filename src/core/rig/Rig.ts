@@ -273,8 +273,7 @@ export class Rig {
   /** Puts the bodies at their animated poses, and pre-rolls them unless that has to wait. */
   reset(frame: WorldFrame): void {
     this.#placeBodies();
-    if (this.#resets.admit(this.#world.channel.openBatch, frame.isInstant))
-      preRoll(this.#kernelRig, frame.settlingTime, frame.floorHeight);
+    if (this.#resets.admit(this.#world.channel.openBatch, frame.isInstant)) preRoll(this.#kernelRig, frame);
   }
 
   /** After the world was built anew: goes on from the front buffer, or else starts afresh. */

@@ -8,6 +8,7 @@ import type { ArchivePointer } from "../../wasm/exports.generated.js";
 import type { StepSettings } from "../../wasm/records.generated.js";
 import type { Log } from "../../support/Log.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
+import type { SceneryList } from "../scenery/SceneryList.js";
 import type { Root } from "../skeleton/Root.js";
 import { WorldOrigin } from "./WorldOrigin.js";
 import type { Rig } from "./Rig.js";
@@ -34,6 +35,7 @@ export class RigWorld {
     settlingTime: 0,
     floorHeight: -Infinity,
     windSpeed: 0,
+    addScenery: (world) => this.environment.scenery.addTo(world),
   };
   #settings: StepSettings;
   /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
@@ -59,6 +61,7 @@ export class RigWorld {
   constructor(
     channel: Channel,
     physics: PhysicsSettings,
+    scenery: SceneryList,
     first: Root,
     log: Log,
     elder: RigWorld | undefined,
@@ -71,7 +74,7 @@ export class RigWorld {
     this.origin = new WorldOrigin(first);
     this.world = new World(channel, this.#settings);
     const windEpoch = elder ? elder.environment.windEpoch + elder.#clock.now : 0;
-    this.environment = new Environment(this.world, this.origin, physics, log, windEpoch);
+    this.environment = new Environment(this.world, this.origin, physics, scenery, log, windEpoch);
     this.world.retakesSteps = false;
     this.world.onRescue = (tag) => this.#takeRescue(tag);
     this.world.onRecover = (isFirstTry) => {
@@ -128,6 +131,10 @@ export class RigWorld {
     for (let i = 0; i < rigs.length; i++) rigs[i].beginFrame(frame, seconds);
     let isIdle = true;
     for (let i = 0; i < rigs.length && isIdle; i++) isIdle = rigs[i].isPaused || rigs[i].canSleep();
+    if (isIdle && !frame.isInstant && this.environment.scenery.isApproaching(!rigs.every(isPaused))) {
+      this.environment.wakeRigs();
+      isIdle = false;
+    }
     this.#isIdle = isIdle;
     const { openBatch } = this.world.channel;
     if (openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
@@ -155,6 +162,7 @@ export class RigWorld {
 
   /** Queues the steps that are due, with the anchors resampled to each one's own time. */
   submit(): void {
+    this.environment.scenery.beforeSteps();
     this.#queueFrame();
     this.#editsSeen = this.world.editCount;
   }
@@ -213,6 +221,7 @@ export class RigWorld {
       for (let i = 0; i < rigs.length; i++) rigs[i].moveAnchors(clock.stepFraction);
       clock.nextStep += timeStep;
       world.finishStep(clock.nextStep);
+      this.environment.scenery.afterStep();
       this.#waitingSteps++;
       this.#steppedBatch = world.channel.openBatch;
     }
@@ -264,6 +273,7 @@ export class RigWorld {
     this.#restartBatch = openBatch;
     this.world.setTime(0);
     this.environment.restartWind();
+    this.environment.scenery.restart();
   }
 
   #describeFrame(): void {

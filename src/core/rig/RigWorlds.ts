@@ -1,6 +1,7 @@
 import type { Pool } from "../../solver/Pool.js";
 import type { Log } from "../../support/Log.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
+import { SceneryList } from "../scenery/SceneryList.js";
 import type { Root } from "../skeleton/Root.js";
 import type { Statistics } from "../Statistics.js";
 import type { Rig } from "./Rig.js";
@@ -9,6 +10,7 @@ import { RigWorld } from "./RigWorld.js";
 /** A runtime's rig worlds by `worldId`. One lasts for as long as a rig is in it. */
 export class RigWorlds {
   readonly physics: PhysicsSettings;
+  readonly scenery = new SceneryList();
   readonly #pool: Pool;
   readonly #log: Log;
   readonly #onRescue: (subject: string) => void;
@@ -31,7 +33,7 @@ export class RigWorlds {
   ): { readonly rigWorld: RigWorld; readonly rig: Rig } {
     const rigWorld =
       this.#byId.get(worldId) ??
-      new RigWorld(this.#pool.choose(), this.physics, root, this.#log, this.#all[0], this.#onRescue);
+      new RigWorld(this.#pool.choose(), this.physics, this.scenery, root, this.#log, this.#all[0], this.#onRescue);
     let rig: Rig;
     try {
       rig = build(rigWorld);
@@ -65,6 +67,7 @@ export class RigWorlds {
   announceFrame(): void {
     const all = this.#all;
     for (let i = 0; i < all.length; i++) all[i].announceFrame();
+    this.scenery.update();
   }
 
   submit(): void {

@@ -1,3 +1,5 @@
+import type { World } from "../../solver/World.js";
+
 /** What is the same, in one frame, for all the rigs of a world. Lengths are in the world's units. */
 export interface WorldFrame {
   /** The time of display, on the clock of the world's steps (s). */
@@ -14,4 +16,6 @@ export interface WorldFrame {
   floorHeight: number;
   /** At the height of a gust (per second). */
   windSpeed: number;
+  /** Adds the runtime's scenery to the world of a pre-roll. */
+  readonly addScenery: (world: World) => void;
 }

@@ -1,5 +1,6 @@
 // One world of a runtime as a snapshot holds it, and its way out and back in.
 import type { GroundIds } from "../../rigid/Ground.js";
+import type { SceneryIds } from "../../rigid/SceneryBody.js";
 import { MAX_BODIES, MAX_SHAPES } from "../../solver/limits.js";
 import { loadWords, saveWords } from "../../solver/snapshot/archives.js";
 import {
@@ -8,6 +9,7 @@ import {
   finiteVec3,
   height,
   indexBelow,
+  optional,
   savedRecord,
   seconds,
   withLength,
@@ -18,6 +20,7 @@ import { loadSolverState, saveSolverState } from "../../solver/snapshot/solverSt
 import type { Four, Vec3 } from "../../support/tuples.js";
 import * as is from "../../support/checks.js";
 import { type SavedStep, checkSavedStep } from "../savedPhysics.js";
+import { type SavedScenery, checkSavedScenery, checkSceneryIds } from "../scenery/savedScenery.js";
 import type { Rig } from "./Rig.js";
 import type { RigWorld } from "./RigWorld.js";
 import { type ExactRig, type SavedRig, checkExactRig, checkSavedRig } from "./savedRig.js";
@@ -52,6 +55,7 @@ export interface SavedEnvironment {
   /** The runtime's wind has been set since the last frame. */
   readonly isWindDue: boolean;
   readonly groundHeight: number | null;
+  readonly scenery?: readonly SavedScenery[];
   /** The props, and the motion of all bodies. `src/rigid` saves and checks it. */
   readonly actorWorld: unknown;
 }
@@ -60,6 +64,7 @@ export interface SavedEnvironment {
 export interface RigWorldIds {
   readonly rigs: readonly ExactRig[];
   readonly ground: GroundIds | null;
+  readonly scenery?: readonly SceneryIds[];
   readonly actorIds: unknown;
 }
 
@@ -101,7 +106,8 @@ export function planRigWorld(
     environment: checkEnvironment,
     rigs: oneForEach(rigs, (rig) => checkSavedRig(rig, nameOf(rig))),
   })("world", parts.durable as SavedRigWorld);
-  const exact = parts.exact === undefined ? undefined : checkExact(rigs, saved, parts.exact);
+  const isExact = parts.exact !== undefined && rigWorld.environment.scenery.holds(saved.environment.scenery ?? []);
+  const exact = isExact ? checkExact(rigs, saved, parts.exact) : undefined;
   const restoreDefinitions = rigWorld.planRestore(saved, exact);
 
   return () => {
@@ -123,6 +129,7 @@ function checkExact(rigs: readonly Rig[], saved: SavedRigWorld, given: unknown):
   const exact = savedRecord<ExactRigWorld>({
     rigs: oneForEach(rigs, checkExactRig),
     ground: is.orNull(savedRecord<GroundIds>({ body: indexBelow(MAX_BODIES), collider: indexBelow(MAX_SHAPES) })),
+    scenery: optional(checkSceneryIds),
     actorIds: is.anything,
     solver: words,
     mainThread: words,
@@ -173,5 +180,6 @@ const checkEnvironment = savedRecord<SavedEnvironment>({
   windEpoch: seconds,
   isWindDue: is.flag,
   groundHeight: height,
+  scenery: optional(checkSavedScenery),
   actorWorld: is.anything,
 });

@@ -7,6 +7,7 @@ import { ClothPreRoll, CommandKind } from "../../../wasm/records.generated.js";
 import type { KernelRig } from "../KernelRig.js";
 import { populate } from "../populate.js";
 import type { RigDef } from "../RigDef.js";
+import type { WorldFrame } from "../WorldFrame.js";
 
 /** A pre-roll takes no more steps than this, nor more than the second figure in steps times bodies and joints. */
 const MAX_STEPS = 600;
@@ -19,10 +20,8 @@ const MAX_CLOTH_WORK = 50_000;
 /**
  * Queues the steps that let a rig's chains fall from the animated pose to where they hang. They run on copies of the
  * bodies, in a world that lasts only that long, so that no time passes for anything that shares the rig's own.
- *
- * @param floorHeight In the world's coordinates, or −∞.
  */
-export function preRoll(rig: KernelRig, seconds: number, floorHeight: number): void {
+export function preRoll(rig: KernelRig, { settlingTime: seconds, floorHeight, addScenery }: WorldFrame): void {
   const { def, roles, links, pointer } = rig;
   const { channel, settings } = rig.world;
   const affordable = Math.min(MAX_STEPS, MAX_WORK / (def.bodies.length + def.joints.length));
@@ -34,6 +33,7 @@ export function preRoll(rig: KernelRig, seconds: number, floorHeight: number): v
   const world = new World(channel, settings);
   const copies = populate(world, damped(def, rig.tolerances.preRollDamping)).bodies;
   if (floorHeight > -Infinity) addFloor(world, floorHeight);
+  addScenery(world);
   copies.forEach((copy, body) => {
     if (!hanging.has(body)) setBulletBodyDynamic(world, copy, false);
     kernel.placePreRollBody(pointer, channel.queue.pointer, body, world.id, copy);
