@@ -18,6 +18,7 @@ Logger.LogLevels = Logger.NoneLogLevel;
 
 /** A user's model, running inline on this runtime. */
 export interface RunningModel extends Dancer<MmdWorkerModel> {
+  readonly runtime: MmdWorkerRuntime;
   readonly metadata: MmdModelMetadata;
 }
 
@@ -36,12 +37,13 @@ export async function startModel(
     },
   );
   let fault: Error | undefined;
-  (dancer.runtime as MmdWorkerRuntime).onErrorObservable.add((error) => (fault ??= error));
+  const runtime = dancer.runtime as MmdWorkerRuntime;
+  runtime.onErrorObservable.add((error) => (fault ??= error));
   const frame = (): void => {
     dancer.frame();
     if (fault) throw new FileError(path, `could not be simulated: ${quote(fault.message)}`, fault);
   };
-  return { ...dancer, frame, metadata: dancer.mesh.metadata as MmdModelMetadata };
+  return { ...dancer, runtime, frame, metadata: dancer.mesh.metadata as MmdModelMetadata };
 }
 
 /** The number of the motion's last frame. */

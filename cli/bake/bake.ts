@@ -1,11 +1,10 @@
-import { FRAME_RATE } from "../../src/core/frame/Timeline.js";
 import { quote } from "../../src/support/text.js";
 import { FileError } from "../files/FileError.js";
 import type { ModelFile, MotionFile } from "../files/inputs.js";
 import { type Output, writeWhole } from "../files/output.js";
 import { joinAroundBoneKeys, joinVmd } from "../files/vmdParts.js";
 import { ExitCode, type Outcome, listNames, section } from "../Outcome.js";
-import { type RunningModel, lastFrameOf, startModel } from "../startModel.js";
+import { lastFrameOf, startModel } from "../startModel.js";
 import type { Progress } from "../Progress.js";
 import { FrameKeys, keptParts } from "./keys.js";
 import { type Unnamed, planBake } from "./planBake.js";
@@ -51,13 +50,15 @@ export async function bake(
   const verifier = new PlaybackVerifier(player, simulated.model, plan.keyed);
   const frameKeys = new FrameKeys(plan.keyed);
 
+  // A frame of no length shows frame 0, with the hair settled.
+  await simulated.runtime.stepAsync(0);
+
   function* chunks(): Generator<Uint8Array> {
     const [before, after] = joinAroundBoneKeys(kept, keys);
     yield before;
     for (let frame = 0; frame < frames; frame++) {
       progress.report("Baking", frame / frames);
-      if (frame === 0) showFirstFrame(simulated);
-      else for (let step = 0; step < STEPS_PER_FRAME; step++) simulated.frame();
+      if (frame > 0) for (let step = 0; step < STEPS_PER_FRAME; step++) simulated.frame();
       yield frameKeys.encode(frame, verifier.solveKeys(frame));
     }
     yield after;
@@ -79,14 +80,6 @@ export async function bake(
     warnings,
   };
   return { data, text: describe(data), exitCode: data.strays.length > 0 ? ExitCode.incomplete : ExitCode.done };
-}
-
-/** Shows frame 0 with no time passing and then resets physics, so that the next steps are those of a live playback. */
-function showFirstFrame({ clock, frame, model }: RunningModel): void {
-  clock.deltaTime = 0;
-  frame();
-  model.initializePhysics();
-  clock.deltaTime = 1000 / (STEPS_PER_FRAME * FRAME_RATE);
 }
 
 function describe({ output, frames, bones, keys, ikSwitchedOff, unnamed, strays, warnings }: BakeReport): string {

@@ -20,14 +20,8 @@ export function loopPlayback(runtime: IMmdRuntime): () => void {
 }
 
 async function restart(runtime: IMmdRuntime): Promise<void> {
-  // The hair swings on through the seam, where a reset would stop it dead.
-  runtime.autoPhysicsInitialization = false;
-  try {
-    await runtime.seekAnimation(0, false);
-    await runtime.playAnimation().catch(ignoreInterruption);
-  } finally {
-    runtime.autoPhysicsInitialization = true;
-  }
+  await runtime.seekAnimation(0, false);
+  await runtime.playAnimation().catch(ignoreInterruption);
 }
 
 /** A browser rejects a request to play music that is paused before it has begun. */

@@ -201,6 +201,17 @@ describe("a baked file, played by babylon-mmd without physics", () => {
 });
 
 describe("the keys of a baked file", () => {
+  it("start on settled hair, so that frame 0 does not pop", async () => {
+    const boneKeys = [0, 10].map((frame) => ({ bone: "head", frame, rotation: turnAboutZ(1) }));
+    const keys = listOf((await baked(ponytail(), { boneKeys })).vmd.boneKeyFrames);
+    const [first, second] = keys
+      .filter(({ boneName }) => boneName === "hair1")
+      .map(({ rotation }) => 2 * Math.asin(rotation[2]));
+    // Hair that hangs from a tilted head is turned back against the tilt.
+    expect(first).toBeLessThan(-0.5);
+    expect(Math.abs(second - first)).toBeLessThan(0.02);
+  });
+
   it("are off on simulated bones, one in each frame, and on in an old motion's straight keys", async () => {
     const straight = headShake("legacy").map((key) => ({ ...key, curve: undefined }));
     const boneKeys = [...straight, { bone: "hair2", frame: 7, physics: "legacy" }];

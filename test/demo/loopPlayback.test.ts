@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { startDancer, yuremono } from "../../scenes/harness/runtimes.js";
 import { writePmx, writeVmd } from "../../scenes/index.js";
 import { loopPlayback } from "../../demo/show/loopPlayback.js";
+import { play, ponytail } from "../support/rigs.js";
 
 const FRAMES = 30;
 
@@ -52,6 +53,23 @@ describe("a looping show", () => {
     frame();
     await aMoment();
     expect([runtime.isAnimationPlaying, runtime.currentFrameTime, song.paused]).toEqual([true, 0, false]);
+  });
+
+  it("lets the hair swing on through the seam", async () => {
+    const boneKeys = [0, 3, 0].map((x, i) => ({ bone: "head", frame: (i * FRAMES) / 2, position: [x, 0, 0] }));
+    const { runtime, frame, bone } = await play(ponytail(), { motion: writeVmd({ boneKeys }) });
+    runtime.pauseAnimation();
+    loopPlayback(runtime);
+    await runtime.playAnimation();
+    const places = [];
+    for (let step = 0; step < 2 * FRAMES + 15; step++) {
+      frame();
+      await aMoment();
+      places.push(bone("tip").worldMatrix[12]);
+    }
+    const jerks = places.slice(2).map((x, i) => Math.abs(x - 2 * places[i + 1] + places[i]));
+    expect(runtime.currentFrameTime).toBeLessThan(10);
+    expect(Math.max(...jerks.slice(-25))).toBeLessThan(2 * Math.max(...jerks.slice(10, -25)));
   });
 
   it("stays paused when the timeline is dragged to the end", async () => {
