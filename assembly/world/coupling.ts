@@ -81,6 +81,8 @@ export class Coupling {
   defineBody(body: BodySim, def: BodyDef, isNew: bool): void {
     const changesMotion = def.motion != body.def.motion;
     if (isNew || changesMotion) this.noteBody(def);
+    // The colliders leave their layer, even those that are removed before the broad phase next sorts them.
+    if (changesMotion && !isNew) this.noteColliders(body);
     if (def.reporting.asksAny) this.invalidate();
     body.define(def);
     if (def.isBulletBody && changesMotion) body.stop();
