@@ -52,6 +52,11 @@ const SUITES: Readonly<Record<string, Suite>> = {
     models: ["character"],
     run: async (subjects, run) => each(subjects, run, (await import("./suites/crowd.js")).benchCrowd),
   },
+  editor: {
+    summary: "dragging a timeline by seeks, beside Bullet, and simulateTo",
+    models: BOTH,
+    run: async (subjects, run) => each(subjects, run, (await import("./suites/editor.js")).benchEditor),
+  },
   browser: {
     summary: "the main thread in Chromium, beside babylon-mmd with and without threads",
     models: BOTH,
