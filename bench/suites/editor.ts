@@ -5,7 +5,7 @@
 import type { Row } from "../../cli/bench/report.js";
 import type { Run, Subject } from "../../cli/bench/suite.js";
 import { type Schedule, shorten, timeInTurns } from "../../cli/bench/timing.js";
-import { type Dancer, startDancer } from "../../scenes/harness/fixture.js";
+import { type Dancer, looping, startDancer } from "../../scenes/harness/fixture.js";
 import { BULLET, wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
 import type { MmdWorkerRuntime } from "../../src/entries/index.js";
 import { Random } from "../../src/support/Random.js";
@@ -13,24 +13,23 @@ import { Random } from "../../src/support/Random.js";
 const DRAG: Schedule = { warmUpBlocks: 6, blocks: 10, callsPerBlock: 120 };
 const SCRUB: Schedule = { warmUpBlocks: 1, blocks: 4, callsPerBlock: 10 };
 
-/** The frames from one seek of a drag to the next: a steady hand, and the slowest one that still takes every pre-roll. */
+/** The frames from one seek of a drag to the next: a steady hand, and one so slow that it takes every pre-roll that it may. */
 const SEEK_INTERVALS = [1, 10];
 
 export async function benchEditor({ name, fixture }: Subject, { effort, report }: Run): Promise<Row[]> {
   const dancers = [await startDancer(yuremono(), fixture), await startDancer(wasmRuntime(true), fixture)];
   for (const { runtime } of dancers) runtime.pauseAnimation();
   const rows: Row[] = [];
-  let bulletFrame = 0;
   for (const interval of SEEK_INTERVALS) {
-    report(`Dragging, with a seek in every ${interval} frames`);
+    report("Dragging");
     const tasks = dancers.map((dancer) => dragging(dancer, interval));
     const [ours, bullet] = await timeInTurns(tasks, shorten(DRAG, effort));
-    const scene = `${name}, a seek every ${interval} frames`;
+    const scene = `${name}, dragging at ${60 / interval} seeks a second`;
     rows.push({ scene, peer: BULLET, ratio: bullet.mean / ours.mean, meanUs: ours.mean, peerMeanUs: bullet.mean });
-    bulletFrame = bullet.mean;
   }
 
   report("Scrubbing");
+  const [playing] = await timeInTurns([looping(dancers[1])], shorten(DRAG, effort));
   const runtime = dancers[0].runtime as MmdWorkerRuntime;
   const duration = runtime.animationFrameTimeDuration;
   const random = new Random(1);
@@ -40,7 +39,7 @@ export async function benchEditor({ name, fixture }: Subject, { effort, report }
     scene: `${name}, simulateTo from a checkpoint`,
     peer: `${BULLET}, playing to the middle`,
     // A frame of the motion is two of the screen's.
-    ratio: (duration * bulletFrame) / cached.mean,
+    ratio: (duration * playing.mean) / cached.mean,
     meanUs: cached.mean,
     checkpointKb: (await runtime.snapshot()).byteLength / 1000,
   });
@@ -52,7 +51,8 @@ function dragging({ runtime, frame }: Dancer, interval: number): () => void {
   const random = new Random(1);
   let frames = 0;
   return () => {
-    if (frames++ % interval === 0) void runtime.seekAnimation(random.between(0, runtime.animationFrameTimeDuration), true);
+    if (frames++ % interval === 0)
+      void runtime.seekAnimation(random.between(0, runtime.animationFrameTimeDuration), true);
     frame();
   };
 }

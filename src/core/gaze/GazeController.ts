@@ -85,7 +85,7 @@ export class GazeController<Target> implements StatefulHook {
       start: this.#start,
       fade: this.#fade,
       tracker: this.#tracker.state,
-      groups: { ...this.#groups.map(({ state }) => state) },
+      groups: Object.fromEntries(this.#groups.map(({ name, state }) => [name, state])),
       eyes: this.#eyes.state,
       saccades: this.#saccades?.state ?? {},
       blinks: this.#blinks?.state ?? {},

@@ -45,6 +45,10 @@ export class TurnGroup {
     this.state = { yaw: new DampedSpring(def.smoothing), pitch: new DampedSpring(def.smoothing) };
   }
 
+  get name(): string {
+    return this.#def.tip === NO_BONE ? "upperBody" : "head";
+  }
+
   /** Works out this frame's turn, and takes it out of the sight's points. */
   plan(sight: Sight): void {
     const { base, tip, bones } = this.#def;

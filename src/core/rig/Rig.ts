@@ -270,11 +270,11 @@ export class Rig {
     for (let i = 0; i < this.attachments.length; i++) this.attachments[i].move(fraction);
   }
 
-  /** Puts the bodies at their animated poses, and pre-rolls them unless that has to wait. */
+  /** Puts the bodies at their animated poses and pre-rolls them, unless that has to wait. */
   reset(frame: WorldFrame): void {
+    if (!this.#resets.admit(this.#world.channel.openBatch, frame.isInstant)) return;
     this.#placeBodies();
-    if (this.#resets.admit(this.#world.channel.openBatch, frame.isInstant))
-      preRoll(this.#kernelRig, frame.settlingTime, frame.floorHeight);
+    preRoll(this.#kernelRig, frame.settlingTime, frame.floorHeight);
   }
 
   /** After the world was built anew: goes on from the front buffer, or else starts afresh. */
