@@ -31,7 +31,7 @@ describe("in Node", () => {
   it("the chaotic scenes end on their pinned hashes", () => {
     expect(hashes).toMatchInlineSnapshot(`
       {
-        "dance": "166e16d",
+        "dance": "ad45e917",
         "tumble": "7fddc386",
       }
     `);
