@@ -2,7 +2,7 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { FRAME, createHeadless, loadModel, loadMotion } from "../../scenes/harness/headless.js";
 import { Garment } from "../../src/entries/cloth.js";
-import { MmdWorkerRuntime } from "../../src/entries/index.js";
+import { Gaze, MmdWorkerRuntime } from "../../src/entries/index.js";
 
 export class Show {
   /** Each has a `mesh`, and while it is on stage a `model` and perhaps a `garment`. */
@@ -130,6 +130,12 @@ export const UPSETS = {
     runtime.timeScale = dice.pick([1, 1, 1, 0.25, 2]);
     runtime.physics.followsTimeScale = dice.chance(0.5);
   },
+  look: toDancer((dancer, dice) => {
+    const options = { target: dancer.mesh.position.add(dice.vector(30)), keepMotion: dice.between(0, 1), blinks: true };
+    if (dancer.gaze?.model === dancer.model) dancer.gaze.set(options);
+    else if (dancer.model.runtimeBones.some(({ name }) => name === "頭"))
+      dancer.gaze = Object.assign(new Gaze(dancer.model, { ...options, seed: 1 }), { model: dancer.model });
+  }),
   switchBodies: toDancer(({ model }, dice) => model.rigidBodyStates.fill(dice.pick([0, 1, 1]))),
   /** A second's walk, whose root moves in every other frame. */
   tickedWalk: toDancer(async ({ mesh }, dice, show) => {

@@ -18,13 +18,17 @@ export function updateSleep(input: RigInputSim, front: Packet): void {
   input.stillTime = isStill ? min(input.stillTime + elapsed, rig.tolerances.sleepTime) : 0;
 }
 
-/** Whether the rig can do without this frame's steps. Ask once the frame's animated pose is solved. */
-export function canRigSleep(input: RigInputSim): bool {
+/**
+ * Whether the rig can do without this frame's steps.
+ *
+ * @param isPoseFinal Whether the frame's animated pose is solved, with all overrides. If not, it is taken to be unchanged.
+ */
+export function canRigSleep(input: RigInputSim, isPoseFinal: bool): bool {
   const rig = input.rig;
   const hasStopped = input.stillTime >= rig.tolerances.sleepTime;
   const isOverdue = rig.idleTime >= rig.tolerances.forcedSleepTime;
   if (!hasStopped && !isOverdue) return false;
-  for (let i = 0; i < rig.anchors.length; i++) {
+  for (let i = 0; i < rig.anchors.length && isPoseFinal; i++) {
     if (!rig.animatedPose(rig.anchors[i].body).isSame(rig.anchors[i].current)) return false;
   }
   return (hasStopped && rig.corrections.sleep.permit()) || (isOverdue && rig.corrections.forcedSleep.permit());

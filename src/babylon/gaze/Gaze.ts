@@ -2,6 +2,7 @@ import { GazeController } from "../../core/gaze/GazeController.js";
 import { describe } from "../../support/checks.js";
 import { neverProxy } from "../../support/reactivity.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
+import type { MorphController } from "../model/MorphController.js";
 import type { RuntimeBone } from "../model/RuntimeBone.js";
 import { createLocator, describeTarget } from "./createLocator.js";
 import type { GazeOptions, GazeTarget } from "./GazeOptions.js";
@@ -22,6 +23,7 @@ export class Gaze {
       indexOf: (bone) => model.runtimeBones.indexOf(bone as RuntimeBone),
       createLocator: (target, head) => createLocator(target, model, head),
       describeTarget: (target) => describeTarget(target, model),
+      morphShapes: (morph) => (model.morph as MorphController).shapesOf(morph),
     });
   }
 
@@ -48,6 +50,14 @@ export class Gaze {
 
   get isDisposed(): boolean {
     return this.#controller.isDisposed;
+  }
+
+  /**
+   * Changes the options that are given, and keeps the others. `target`, `weight` and `keepMotion` fade to their new
+   * values; the rest apply at once. If it throws, nothing has changed.
+   */
+  set(options: GazeOptions): void {
+    this.#controller.set(options);
   }
 
   /** Gives the pose back to the motion at once. To ease out, set `weight` to 0 first. */

@@ -6,6 +6,7 @@ import type { IMmdMaterialProxyConstructor } from "babylon-mmd/esm/Runtime/IMmdM
 import { MmdMorphControllerBase } from "babylon-mmd/esm/Runtime/mmdMorphControllerBase.js";
 import { MorphType } from "../../mmd/pmx.js";
 import { membersOf } from "../../mmd/describeSkeleton.js";
+import type { MorphShape } from "../../core/gaze/eyeClosure.js";
 import type { MorphWeights } from "../../core/skeleton/MorphWeights.js";
 import { neverProxy } from "../../support/reactivity.js";
 import { activeMorphsOf, shareMorphWeights } from "../privates.js";
@@ -37,6 +38,7 @@ export class MorphController extends MmdMorphControllerBase {
   /** The weights that the meshes and materials show. */
   readonly #applied: Float32Array;
   #hasChanges = false;
+  #meshesByTarget: ReadonlyMap<MorphTarget, Mesh> | undefined;
 
   constructor(
     metadata: MmdModelMetadata,
@@ -90,12 +92,37 @@ export class MorphController extends MmdMorphControllerBase {
     for (let i = 0; i < meshes.length; i++) fitShaderToTargets(meshes[i]);
   }
 
+  /** @internal Returns what a morph does to the meshes' positions, as far as Babylon still has them. */
+  shapesOf(morph: number): MorphShape[] {
+    return this.#wiring[morph].meshMorphs.flatMap((member) => {
+      const { targets, drivers } = this.#wiring[member];
+      const ratio = drivers.find((driver) => driver.morph === morph)?.ratio ?? 0;
+      return targets.flatMap((target) => {
+        const base = this.#meshOf(target)?.getVerticesData("position");
+        const moved = target.getPositions();
+        return base && moved ? [{ base, moved, ratio }] : [];
+      });
+    });
+  }
+
   protected override _resetBoneMorph(): void {
     // The core's MorphWeights moves the bones.
   }
 
   protected override _applyBoneMorph(): void {
     // The core's MorphWeights moves the bones.
+  }
+
+  #meshOf(target: MorphTarget): Mesh | undefined {
+    this.#meshesByTarget ??= new Map(
+      this.#meshes.flatMap((mesh) => {
+        const manager = mesh.morphTargetManager;
+        return manager
+          ? Array.from({ length: manager.numTargets }, (_, i) => [manager.getTarget(i), mesh] as const)
+          : [];
+      }),
+    );
+    return this.#meshesByTarget.get(target);
   }
 
   #noteChange(morph: number): void {

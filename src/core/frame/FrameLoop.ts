@@ -146,6 +146,8 @@ export class FrameLoop {
   /** Runs the app's code that sees the composed poses: the models' hooks, and then the worlds' listeners. */
   #runPostSwapHooks(modelFrames: readonly ModelFrame[]): void {
     this.hooks.runPostSwapHooks(modelFrames);
+    if (this.#runtime.rigWorlds.judgeSleepAfterHooks())
+      for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].composeIfWoken();
     this.#runtime.rigWorlds.announceFrame();
   }
 

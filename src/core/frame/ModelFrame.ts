@@ -134,7 +134,7 @@ export class ModelFrame {
     if (writes) for (const [index, value] of writes) evaluator.matrices[index] = value;
     if (physics || !postSwapHooks.isEmpty) root.update(host.readRoot());
     if (this.#cache.isValid) return;
-    if (!postSwapHooks.isEmpty) physics?.wake();
+    if (!postSwapHooks.isEmpty) physics?.expectHooks();
     host.readAfterPhysicsBones?.();
     this.#cache.prepare(this.#isAsleep);
     evaluator.readBackMatrices();
@@ -147,6 +147,11 @@ export class ModelFrame {
     this.#model.evaluator.includePhysics();
     this.#model.evaluator.evaluate();
     this.#cache.store(isAsleep);
+  }
+
+  /** Composes the model again if its hooks, or another's, have woken its world. */
+  composeIfWoken(): void {
+    if (this.#model.physics?.rigWorld.isWokenByHooks) this.compose();
   }
 
   /** Finish phase: hands the final morphs and pose to the renderer. */

@@ -65,8 +65,10 @@ export class PoseCache {
 
   /** Before composing: finds out whether the pose of this frame may be kept. */
   prepare(isAsleep: boolean): void {
-    const { evaluator, skeleton } = this.#sources;
-    this.#isCacheable = isAsleep && areEqual(evaluator.matrices, skeleton.matrices("animated"));
+    const { evaluator, skeleton, poseHooks, postSwapHooks } = this.#sources;
+    // An override must go with its hook.
+    const hasHooks = !poseHooks.isEmpty || !postSwapHooks.isEmpty;
+    this.#isCacheable = isAsleep && !hasHooks && areEqual(evaluator.matrices, skeleton.matrices("animated"));
   }
 
   /** After composing: keeps the pose that has just been composed, if the rig world still sleeps. */

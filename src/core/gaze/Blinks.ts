@@ -2,6 +2,7 @@ import { Random } from "../../support/Random.js";
 import { quote } from "../../support/text.js";
 import type { PoseEditor } from "../hooks/PoseEditor.js";
 import type { MorphWeights } from "../skeleton/MorphWeights.js";
+import { type EyeClosure, type MorphShapes, findEyeClosures } from "./eyeClosure.js";
 import type { Sight } from "./Sight.js";
 
 const USUAL_MORPHS = ["まばたき", "瞬き", "blink", "Blink"];
@@ -16,6 +17,9 @@ const OPENING = 105;
 /** Closes the eyelids now and then, with a morph. When it does depends on the seed and the time alone. */
 export class Blinks {
   readonly #morph: string;
+  readonly #weights: Float32Array;
+  /** The other morphs that shut the eyes, as a smile does. A blink takes only the way that they leave. */
+  readonly #closures: readonly EyeClosure[];
   readonly state: {
     readonly random: Random;
     /** The time since the last blink began, and from then to the next (ms). At first it lies after the end of one. */
@@ -25,16 +29,18 @@ export class Blinks {
   };
 
   /** Returns null if blinks are off, or the model has no usual morph for them. */
-  static create(morphs: MorphWeights, choice: boolean | string, seed: number): Blinks | null {
+  static create(morphs: MorphWeights, choice: boolean | string, seed: number, shapesOf: MorphShapes): Blinks | null {
     if (choice === false) return null;
     const name = (choice === true ? USUAL_MORPHS : [choice]).find((name) => morphs.has(name));
-    if (name !== undefined) return new Blinks(name, seed);
+    if (name !== undefined) return new Blinks(morphs, name, seed, shapesOf);
     if (choice === true) return null;
     throw new RangeError(`Gaze's blinks names the morph ${quote(choice)}, which the model does not have.`);
   }
 
-  private constructor(morph: string, seed: number) {
+  private constructor(morphs: MorphWeights, morph: string, seed: number, shapesOf: MorphShapes) {
     this.#morph = morph;
+    this.#weights = morphs.values;
+    this.#closures = findEyeClosures(morphs.values.length, morphs.indicesOf(morph), shapesOf);
     // The complement gives another sequence than the saccades have.
     const random = new Random(~seed);
     const interval = random.between(MIN_INTERVAL, MAX_INTERVAL);
@@ -52,7 +58,10 @@ export class Blinks {
     }
     const progress = Math.min(1, state.elapsed / CLOSING, (CLOSING + SHUT + OPENING - state.elapsed) / OPENING);
     if (progress <= 0 || state.isSkipped) return;
-    const weight = progress * progress * (3 - 2 * progress);
+    let opening = 1;
+    for (let i = 0; i < this.#closures.length; i++)
+      opening -= this.#weights[this.#closures[i].morph] * this.#closures[i].share;
+    const weight = progress * progress * (3 - 2 * progress) * Math.min(opening, 1);
     if (weight > editor.getMorphWeight(this.#morph)) editor.setMorphWeight(this.#morph, weight);
   }
 }

@@ -1,30 +1,14 @@
 import * as is from "../../support/checks.js";
 import type { Model } from "../frame/Model.js";
-import type { PoseEditor } from "../hooks/PoseEditor.js";
 import { type HookState, type StatefulHook, assignState, copyOf } from "../hooks/StatefulHook.js";
-import type { Angles } from "./Angles.js";
-import { Blinks } from "./Blinks.js";
-import { BoneFrames } from "./BoneFrames.js";
-import { chestOf, createTurnGroups } from "./createTurnGroups.js";
-import { DampedSpring } from "./DampedSpring.js";
-import { Eyes, eyeRatioOf } from "./Eyes.js";
+import type { MorphShapes } from "./eyeClosure.js";
+import { eyeRatioOf } from "./Eyes.js";
 import { findBones } from "./findBones.js";
 import type { GazeDef } from "./GazeDef.js";
+import { GazeSolver } from "./GazeSolver.js";
 import type { Locator } from "./locators.js";
-import { Saccades } from "./Saccades.js";
-import { readSettings } from "./settings.js";
-import { Sight } from "./Sight.js";
-import { TargetTracker } from "./TargetTracker.js";
-import type { TurnGroup } from "./TurnGroup.js";
+import { mergeOptions, readSettings } from "./settings.js";
 
-/** A critically damped spring has gone 96% of its way after this many time constants. */
-const FADE_TIME_CONSTANTS = 5;
-/** A fade this near its end is over, so that at weight 0 the pose is exactly the motion's. */
-const FADE_TOLERANCE = 1e-4;
-/** A longer frame counts as this long (ms). Every spring is at rest by then, and timers need not catch up for ever. */
-const MAX_DELTA_TIME = 10_000;
-
-const NO_SACCADE: Readonly<Angles> = { yaw: 0, pitch: 0 };
 const NOWHERE: Locator = () => false;
 
 const checkWeight = is.quantity(1);
@@ -39,62 +23,36 @@ export interface GazeHost<Target> {
   createLocator(target: Target, head: number): Locator;
   /** Returns numbers that change whenever the app moves a target. */
   describeTarget(target: Target): readonly number[];
+  readonly morphShapes: MorphShapes;
+}
+
+/** What a gaze's options come to. */
+interface Setup {
+  readonly options: GazeDef<unknown, unknown>;
+  readonly head: number;
+  readonly solver: GazeSolver;
 }
 
 /** A gaze without a renderer: a post-swap hook that turns a model's upper body, head and eyes to a target. */
 export class GazeController<Target> implements StatefulHook {
+  readonly #model: Model;
   readonly #host: GazeHost<Target>;
-  readonly #head: number;
-  readonly #sight = new Sight();
-  readonly #tracker: TargetTracker;
-  readonly #fade: DampedSpring;
-  readonly #groups: readonly TurnGroup[];
-  readonly #eyes: Eyes;
-  readonly #saccades: Saccades | null;
-  readonly #blinks: Blinks | null;
-  /** All that the gaze carries from frame to frame, as the live objects of its parts. */
-  readonly #state: object;
-  /** That state as a restart leaves it, and a place to keep it through a frame of no length. */
-  readonly #firstState: HookState;
-  readonly #keptState: HookState;
-  /** Whether the next frame starts at full strength, since nothing has been shown to fade from. */
-  readonly #start = { isAtOnce: true };
+  #setup: Setup;
   #target: Target | null = null;
   #locate = NOWHERE;
-  #weight: number;
+  #weight = 1;
   #removeHook: (() => void) | null;
 
   /** Checks the options and adds the hook. If it throws, the model is as it was. */
   constructor(model: Model, options: GazeDef<Target | null, unknown>, host: GazeHost<Target>) {
-    const { skeleton } = model;
-    const frames = new BoneFrames(model.evaluator.matrices);
-    const bones = findBones(skeleton.def.bones, options?.bones, (bone) => host.indexOf(bone));
-    const settings = readSettings(options, host.defaultSeed, eyeRatioOf(skeleton, bones));
-    const { target = null, weight = 1 } = options;
+    this.#model = model;
     this.#host = host;
-    this.#head = bones.head;
-    this.#tracker = new TargetTracker(frames, bones, chestOf(skeleton, bones), settings);
-    this.#fade = new DampedSpring(settings.fadeTime / FADE_TIME_CONSTANTS);
-    this.#groups = createTurnGroups(skeleton, frames, bones, settings);
-    this.#eyes = new Eyes(skeleton, frames, bones, settings.limits.eyes);
-    this.#saccades = settings.saccades ? new Saccades(settings.seed) : null;
-    this.#blinks = Blinks.create(model.morphs, settings.blinks, settings.seed);
-    this.#setTarget(target);
-    this.#weight = checkWeight("Gaze's weight", weight);
-    this.#state = {
-      start: this.#start,
-      fade: this.#fade,
-      tracker: this.#tracker.state,
-      groups: Object.fromEntries(this.#groups.map(({ name, state }) => [name, state])),
-      eyes: this.#eyes.state,
-      saccades: this.#saccades?.state ?? {},
-      blinks: this.#blinks?.state ?? {},
-    };
-    this.#firstState = copyOf(this.#state);
-    this.#keptState = copyOf(this.#state);
-    this.#start.isAtOnce = !model.frame.hasBeenDrawn;
+    this.#setup = this.#apply({}, options);
     model.checkAlive();
-    const remove = model.postSwapHooks.add((editor) => this.#run(editor), model.editor);
+    const remove = model.postSwapHooks.add(
+      (editor) => this.#setup.solver.run(editor, this.#locate, this.#weight),
+      model.editor,
+    );
     model.gazes.push(this);
     this.#removeHook = () => {
       remove();
@@ -109,7 +67,7 @@ export class GazeController<Target> implements StatefulHook {
 
   set target(target: Target | null) {
     this.#checkAlive();
-    this.#setTarget(target);
+    this.#setTarget(target, this.#setup.head);
   }
 
   /** How much of the gaze shows, from 0 to 1. The pose fades to a new value. */
@@ -126,6 +84,15 @@ export class GazeController<Target> implements StatefulHook {
     return !this.#removeHook;
   }
 
+  /** Changes the options that are given, and keeps the others. If it throws, nothing has changed. */
+  set(changes: GazeDef<Target | null, unknown>): void {
+    this.#checkAlive();
+    this.#model.checkAlive();
+    const { options, solver } = this.#setup;
+    this.#setup = this.#apply(options, changes);
+    this.#setup.solver.takeOver(solver);
+  }
+
   /** Removes the hook, which gives the pose back to the motion at once. */
   dispose(): void {
     this.#removeHook?.();
@@ -133,73 +100,40 @@ export class GazeController<Target> implements StatefulHook {
   }
 
   get settings(): readonly unknown[] {
-    return [this.#target, this.#weight, ...(this.#target === null ? [] : this.#host.describeTarget(this.#target))];
+    const target = this.#target;
+    return [this.#setup, target, this.#weight, ...(target === null ? [] : this.#host.describeTarget(target))];
   }
 
   restart(): void {
-    assignState(this.#state, this.#firstState);
+    this.#setup.solver.restart();
   }
 
   save(): HookState {
-    return { ...copyOf(this.#state), weight: this.#weight };
+    return { ...copyOf(this.#setup.solver.state), weight: this.#weight };
   }
 
   restore(saved: HookState): void {
-    assignState(this.#state, saved);
+    assignState(this.#setup.solver.state, saved);
     if (typeof saved.weight === "number") this.#weight = Math.max(0, Math.min(saved.weight, 1));
   }
 
-  #setTarget(target: Target | null): void {
-    this.#locate = target === null ? NOWHERE : this.#host.createLocator(target, this.#head);
+  /** Checks everything, then takes the target and the weight, and returns what the other options come to. */
+  #apply(present: Setup["options"], changes: GazeDef<Target | null, unknown>): Setup {
+    const [model, host] = [this.#model, this.#host];
+    const options = mergeOptions(present, changes);
+    const bones = findBones(model.skeleton.def.bones, options.bones, (bone) => host.indexOf(bone));
+    const settings = readSettings(options, host.defaultSeed, eyeRatioOf(model.skeleton, bones));
+    const solver = new GazeSolver(model, bones, settings, host.morphShapes);
+    const { target = this.#target, weight = this.#weight } = changes;
+    checkWeight("Gaze's weight", weight);
+    this.#setTarget(target, bones.head);
+    this.#weight = weight;
+    return { options, head: bones.head, solver };
+  }
+
+  #setTarget(target: Target | null, head: number): void {
+    this.#locate = target === null ? NOWHERE : this.#host.createLocator(target, head);
     this.#target = target;
-  }
-
-  /** A frame of no length shows the gaze, and leaves its state as it was. */
-  #run(editor: PoseEditor): void {
-    if (editor.deltaTime > 0) return this.#update(editor);
-    assignState(this.#keptState, this.#state);
-    this.#update(editor);
-    assignState(this.#state, this.#keptState);
-  }
-
-  #update(editor: PoseEditor): void {
-    const sight = this.#sight;
-    sight.deltaTime = editor.deltaTime > 0 ? Math.min(editor.deltaTime, MAX_DELTA_TIME) : 0;
-    sight.wasIdle = this.#fade.value <= 0;
-    this.#saccades?.advance(sight);
-    this.#trackTarget(editor);
-    this.#advanceFade();
-    if (sight.strength > 0) this.#turn(editor);
-    this.#blinks?.update(editor, sight, this.#weight > 0);
-  }
-
-  #trackTarget(editor: PoseEditor): void {
-    const sight = this.#sight;
-    const isLocated = (this.#weight > 0 || !sight.wasIdle) && this.#locate(sight.target, editor);
-    if (isLocated) editor.worldToModel(sight.target, sight.target);
-    // Any read in model space brings the model's matrices up to date with the hooks that ran before this one.
-    if (isLocated || !sight.wasIdle) editor.getModelPosition(this.#head, sight.origin);
-    this.#tracker.update(sight, isLocated);
-  }
-
-  #advanceFade(): void {
-    const sight = this.#sight;
-    const fade = this.#fade;
-    fade.goal = sight.hasTarget ? this.#weight : 0;
-    if (fade.value !== fade.goal) fade.advance(sight);
-    if (this.#start.isAtOnce || Math.abs(fade.value - fade.goal) < FADE_TOLERANCE) fade.snapToGoal();
-    this.#start.isAtOnce = false;
-    sight.strength = Math.max(0, Math.min(fade.value, 1));
-  }
-
-  /** Turns the bones. All reads come before the first write, so the pose is evaluated only once more. */
-  #turn(editor: PoseEditor): void {
-    const sight = this.#sight;
-    const groups = this.#groups;
-    for (let i = 0; i < groups.length; i++) groups[i].plan(sight);
-    if (sight.hasTarget) this.#eyes.plan(sight, this.#saccades ?? NO_SACCADE);
-    for (let i = 0; i < groups.length; i++) groups[i].write(editor);
-    this.#eyes.write(editor, sight);
   }
 
   #checkAlive(): void {

@@ -27,6 +27,8 @@ export interface GazeDef<Target, BoneChoice> {
    * below 1 leaves the rest to the eyes.
    */
   readonly shares?: { readonly upperBody?: number; readonly neck?: number; readonly head?: number };
+  /** The share of the motion's own nods and shakes that shows on top of the gaze, from 0, the default, to 1. */
+  readonly keepMotion?: number;
   /** The head's time constant in milliseconds; the eyes are three times as quick. The default is 60. */
   readonly smoothing?: number;
   /** About how many milliseconds it takes to reach a new weight, to let go and to take hold. The default is 500. */

@@ -22,6 +22,8 @@ export class Sight {
   wasIdle = true;
   /** The gaze's weight as far as it has faded, from 0 to 1. */
   strength = 0;
+  /** The share of the head's turn in the motion that shows on top, as far as that has faded. */
+  keepMotion = 0;
   /** The length of this frame (ms). */
   deltaTime = 0;
 }

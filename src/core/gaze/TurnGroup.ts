@@ -102,7 +102,7 @@ export class TurnGroup {
    * Sets `turn`, in the base's frame. It leads from the motion's yaw and pitch to the gaze's, and keeps the motion's
    * roll.
    */
-  #findTurn({ strength }: Sight): void {
+  #findTurn({ strength, keepMotion }: Sight): void {
     const { base, tip, limit, reach } = this.#def;
     motion.yaw = motion.pitch = 0;
     if (tip !== NO_BONE) {
@@ -110,8 +110,8 @@ export class TurnGroup {
       motion.yaw = Math.atan2(-direction[0], -direction[2]);
       motion.pitch = Math.atan2(direction[1], Math.sqrt(direction[0] * direction[0] + direction[2] * direction[2]));
     }
-    wanted.yaw = motion.yaw + (this.state.yaw.value - motion.yaw) * reach;
-    wanted.pitch = motion.pitch + (this.state.pitch.value - motion.pitch) * reach;
+    wanted.yaw = motion.yaw + (this.state.yaw.value - motion.yaw * (1 - keepMotion)) * reach;
+    wanted.pitch = motion.pitch + (this.state.pitch.value - motion.pitch * (1 - keepMotion)) * reach;
     clampAngles(wanted, limit);
     wanted.yaw = motion.yaw + (wanted.yaw - motion.yaw) * strength;
     wanted.pitch = motion.pitch + (wanted.pitch - motion.pitch) * strength;

@@ -8,6 +8,7 @@ const OPTIONS: readonly (keyof GazeDef<unknown, unknown>)[] = [
   "weight",
   "limits",
   "shares",
+  "keepMotion",
   "smoothing",
   "fadeTime",
   "releaseAngle",
@@ -35,11 +36,12 @@ const checkLimit = is.quantity(Math.PI / 2, "radians");
 type LimitName = keyof typeof LIMITS;
 type Shares = Readonly<typeof SHARES>;
 
-/** The options that are fixed for a gaze's life, checked and complete. */
+/** A gaze's options but for its target, weight and bones, checked and complete. */
 export interface GazeSettings {
   readonly limits: Readonly<Record<LimitName, Readonly<Angles>>>;
   /** The shares of a turn, whose sum is at most 1. */
   readonly shares: Shares;
+  readonly keepMotion: number;
   readonly smoothing: number;
   readonly fadeTime: number;
   readonly releaseAngle: number;
@@ -48,11 +50,32 @@ export interface GazeSettings {
   readonly seed: number;
 }
 
+/** Lays changes over a gaze's options. Those that are groups, such as `limits`, are merged member by member. */
+export function mergeOptions(
+  present: GazeDef<unknown, unknown>,
+  changes: GazeDef<unknown, unknown>,
+): GazeDef<unknown, unknown> {
+  checkOptionNames("Gaze's options", changes, OPTIONS);
+  return overlay(present, { ...changes, target: undefined }) as GazeDef<unknown, unknown>;
+}
+
+/** Copies plain objects, so that the app may reuse its own. A member that is undefined changes nothing. */
+function overlay(present: unknown, change: unknown): unknown {
+  if (change === undefined) return present;
+  if (!isPlain(change)) return change;
+  const merged = isPlain(present) ? { ...present } : {};
+  for (const [name, value] of Object.entries(change)) merged[name] = overlay(merged[name], value);
+  return merged;
+}
+
+function isPlain(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
 /** Checks a gaze's options and fills in the defaults, of which the eyes' limit depends on `eyeRatioOf` the model. */
 export function readSettings(options: GazeDef<unknown, unknown>, defaultSeed: number, eyeRatio: number): GazeSettings {
-  checkOptionNames("Gaze's options", options, OPTIONS);
   const { limits = {}, shares = {}, smoothing = 60, fadeTime = 500, releaseAngle = 100 * DEGREE } = options;
-  const { saccades = true, blinks = false, seed = defaultSeed } = options;
+  const { keepMotion = 0, saccades = true, blinks = false, seed = defaultSeed } = options;
   checkOptionNames("Gaze's limits", limits, Object.keys(LIMITS));
   if (typeof blinks !== "boolean" && typeof blinks !== "string")
     throw new TypeError(`Gaze's blinks must be true, false or the name of a morph, not ${describe(blinks)}.`);
@@ -64,6 +87,7 @@ export function readSettings(options: GazeDef<unknown, unknown>, defaultSeed: nu
       eyes: readLimit("eyes", limits.eyes, Math.min(Math.max(1, Math.abs(eyeRatio) ** -0.5), MAX_EYE_WIDENING)),
     },
     shares: readShares(shares),
+    keepMotion: is.quantity(1)("Gaze's keepMotion", keepMotion),
     smoothing: checkDuration("Gaze's smoothing", smoothing),
     fadeTime: checkDuration("Gaze's fadeTime", fadeTime),
     releaseAngle: is.quantity(Math.PI, "radians")("Gaze's releaseAngle", releaseAngle),

@@ -39,6 +39,8 @@ export class Rig {
   attachments: readonly Attachment[] = [];
   /** Whether the rig's model is paused. */
   isPaused = false;
+  /** Whether post-swap hooks have yet to give this frame's pose its last changes. */
+  awaitsHooks = false;
   readonly #world: World;
   readonly #kernel: KernelExports;
   readonly #kernelRig: KernelRig;
@@ -205,7 +207,7 @@ export class Rig {
   /** Whether the rig can do without this frame's steps. Cloth never stops, so a rig with a garment never can. */
   canSleep(): boolean {
     const isBusy = this.awaitsReset || this.attachments.length > 0 || this.#nextRoles !== undefined;
-    return !isBusy && this.#input.canSleep();
+    return !isBusy && this.#input.canSleep(!this.awaitsHooks);
   }
 
   /** Opens a frame of this length (s), once the root is placed and before the world's clock moves. */

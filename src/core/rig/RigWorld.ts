@@ -25,6 +25,8 @@ export class RigWorld {
   readonly origin: WorldOrigin;
   readonly physics: PhysicsSettings;
   readonly environment: Environment;
+  /** Whether the world began this frame asleep, and its models must be composed again. */
+  isWokenByHooks = false;
   readonly #clock: StepClock;
   readonly #onRescue: (subject: string) => void;
   readonly #frame: WorldFrame = {
@@ -38,6 +40,8 @@ export class RigWorld {
     addScenery: (world) => this.environment.scenery.addTo(world),
   };
   #settings: StepSettings;
+  /** The length of this frame (s). */
+  #seconds = 0;
   /** Steps that wait in the queue for the worker, and the batch that they will leave in. */
   #waitingSteps = 0;
   #waitingBatch = 0;
@@ -114,7 +118,7 @@ export class RigWorld {
    * @param isStepped The caller waits for the solver, so no time need be dropped.
    */
   advance(seconds: number, isStepped: boolean): void {
-    const { maxSubSteps, world: settings } = this.physics;
+    const { world: settings } = this.physics;
     const { rigs } = this;
     const frame = this.#frame;
     this.#appEdits = this.appEdits;
@@ -129,6 +133,28 @@ export class RigWorld {
     this.origin.follow(rigs, this.#clock.now === 0);
     this.environment.update();
     for (let i = 0; i < rigs.length; i++) rigs[i].beginFrame(frame, seconds);
+    this.#seconds = seconds;
+    this.#moveClock();
+  }
+
+  /** Wakes a world that was taken to be asleep, if post-swap hooks have moved an anchor. Its clock then moves after all. */
+  judgeSleepAfterHooks(): void {
+    const { rigs } = this;
+    let hasHooks = false;
+    for (let i = 0; i < rigs.length; i++) {
+      hasHooks ||= rigs[i].awaitsHooks;
+      rigs[i].awaitsHooks = false;
+    }
+    const isInDoubt = hasHooks && this.#isIdle;
+    if (isInDoubt) this.#moveClock();
+    this.isWokenByHooks = isInDoubt && !this.#isIdle;
+  }
+
+  /** Moves the clock on by the frame's length, unless every rig is paused or asleep. */
+  #moveClock(): void {
+    const { rigs } = this;
+    const { maxSubSteps } = this.physics;
+    const seconds = this.#seconds;
     let isIdle = true;
     for (let i = 0; i < rigs.length && isIdle; i++) isIdle = rigs[i].isPaused || rigs[i].canSleep();
     if (isIdle && !frame.isInstant && this.environment.scenery.isApproaching(!rigs.every(isPaused))) {
@@ -139,9 +165,9 @@ export class RigWorld {
     const { openBatch } = this.world.channel;
     if (openBatch !== this.#waitingBatch) this.#waitingSteps = 0;
     this.#waitingBatch = openBatch;
-    const { timeStep } = settings;
+    const { timeStep } = this.#settings;
     const allowed = maxSubSteps * timeStep;
-    this.#isBehind = isStepped && !isIdle && seconds > allowed + NO_TIME && seconds <= MAX_STEPPED_FRAME;
+    this.#isBehind = this.#frame.isStepped && !isIdle && seconds > allowed + NO_TIME && seconds <= MAX_STEPPED_FRAME;
     if (this.#isBehind) this.#clock.advance(seconds, timeStep, Infinity, false);
     else this.#clock.advance(isIdle ? 0 : Math.min(seconds, allowed), timeStep, maxSubSteps - this.#waitingSteps);
     this.#describeFrame();

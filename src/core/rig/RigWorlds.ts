@@ -64,6 +64,16 @@ export class RigWorlds {
     for (let i = 0; i < this.#all.length; i++) this.#all[i].advance(seconds, isStepped);
   }
 
+  /** Returns whether any world has woken. */
+  judgeSleepAfterHooks(): boolean {
+    let hasWoken = false;
+    for (let i = 0; i < this.#all.length; i++) {
+      this.#all[i].judgeSleepAfterHooks();
+      hasWoken ||= this.#all[i].isWokenByHooks;
+    }
+    return hasWoken;
+  }
+
   announceFrame(): void {
     const all = this.#all;
     for (let i = 0; i < all.length; i++) all[i].announceFrame();

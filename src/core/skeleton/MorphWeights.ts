@@ -40,6 +40,11 @@ export class MorphWeights {
     return this.#indicesByName.has(name);
   }
 
+  /** Returns the morphs with this name. */
+  indicesOf(name: string): readonly number[] {
+    return this.#indicesByName.get(name) ?? [];
+  }
+
   /** Returns the weight of the first morph with this name, or 0 if there is none. */
   weightOf(name: string): number {
     const indices = this.#indicesByName.get(name);

@@ -32,8 +32,8 @@ export class RigInput {
   }
 
   /** Whether the rig has stopped, and this frame's pose would not move it. */
-  canSleep(): boolean {
-    return !!this.#kernel.canRigSleep(this.#pointer);
+  canSleep(isPoseFinal: boolean): boolean {
+    return !!this.#kernel.canRigSleep(this.#pointer, isPoseFinal);
   }
 
   /** Restarts the wait for sleep. */

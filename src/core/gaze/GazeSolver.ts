@@ -1,0 +1,132 @@
+import type { Model } from "../frame/Model.js";
+import type { PoseEditor } from "../hooks/PoseEditor.js";
+import { type HookState, assignState, copyOf } from "../hooks/StatefulHook.js";
+import type { Angles } from "./Angles.js";
+import { Blinks } from "./Blinks.js";
+import { BoneFrames } from "./BoneFrames.js";
+import { chestOf, createTurnGroups } from "./createTurnGroups.js";
+import { DampedSpring } from "./DampedSpring.js";
+import type { MorphShapes } from "./eyeClosure.js";
+import { Eyes } from "./Eyes.js";
+import type { GazeBones } from "./findBones.js";
+import type { Locator } from "./locators.js";
+import { Saccades } from "./Saccades.js";
+import type { GazeSettings } from "./settings.js";
+import { Sight } from "./Sight.js";
+import { TargetTracker } from "./TargetTracker.js";
+import type { TurnGroup } from "./TurnGroup.js";
+
+/** A critically damped spring has gone 96% of its way after this many time constants. */
+const FADE_TIME_CONSTANTS = 5;
+/** A fade this near its end is over, so that at weight 0 the pose is exactly the motion's. */
+const FADE_TOLERANCE = 1e-4;
+/** A longer frame counts as this long (ms). Every spring is at rest by then, and timers need not catch up for ever. */
+const MAX_DELTA_TIME = 10_000;
+
+const NO_SACCADE: Readonly<Angles> = { yaw: 0, pitch: 0 };
+
+/** A gaze's work in each frame, for one set of options. */
+export class GazeSolver {
+  readonly settings: GazeSettings;
+  /** All that is carried from frame to frame, as the live objects of the parts. */
+  readonly state: object;
+  readonly #head: number;
+  readonly #sight = new Sight();
+  readonly #tracker: TargetTracker;
+  readonly #fade: DampedSpring;
+  readonly #keepMotion: DampedSpring;
+  readonly #groups: readonly TurnGroup[];
+  readonly #eyes: Eyes;
+  readonly #saccades: Saccades | null;
+  readonly #blinks: Blinks | null;
+  /** The state as a restart leaves it, and a place to keep it through a frame of no length. */
+  readonly #firstState: HookState;
+  readonly #keptState: HookState;
+  /** Whether the next frame starts at full strength, since nothing has been shown to fade from. */
+  readonly #start = { isAtOnce: true };
+
+  constructor(model: Model, bones: GazeBones, settings: GazeSettings, shapesOf: MorphShapes) {
+    const { skeleton } = model;
+    const frames = new BoneFrames(model.evaluator.matrices);
+    this.settings = settings;
+    this.#head = bones.head;
+    this.#tracker = new TargetTracker(frames, bones, chestOf(skeleton, bones), settings);
+    this.#fade = new DampedSpring(settings.fadeTime / FADE_TIME_CONSTANTS);
+    this.#keepMotion = new DampedSpring(settings.fadeTime / FADE_TIME_CONSTANTS);
+    this.#keepMotion.value = settings.keepMotion;
+    this.#groups = createTurnGroups(skeleton, frames, bones, settings);
+    this.#eyes = new Eyes(skeleton, frames, bones, settings.limits.eyes);
+    this.#saccades = settings.saccades ? new Saccades(settings.seed) : null;
+    this.#blinks = Blinks.create(model.morphs, settings.blinks, settings.seed, shapesOf);
+    this.state = {
+      start: this.#start,
+      fade: this.#fade,
+      keepMotion: this.#keepMotion,
+      tracker: this.#tracker.state,
+      groups: Object.fromEntries(this.#groups.map(({ name, state }) => [name, state])),
+      eyes: this.#eyes.state,
+      saccades: this.#saccades?.state ?? {},
+      blinks: this.#blinks?.state ?? {},
+    };
+    this.#firstState = copyOf(this.state);
+    this.#keptState = copyOf(this.state);
+    this.#start.isAtOnce = !model.frame.hasBeenDrawn;
+  }
+
+  restart(): void {
+    assignState(this.state, this.#firstState);
+  }
+
+  /** Goes on from where a solver with other options has come. Saccades and blinks start over if their seed is new. */
+  takeOver({ state, settings }: GazeSolver): void {
+    assignState(this.state, settings.seed === this.settings.seed ? state : { ...state, saccades: {}, blinks: {} });
+  }
+
+  /** A frame of no length shows the gaze, and leaves its state as it was. */
+  run(editor: PoseEditor, locate: Locator, weight: number): void {
+    if (editor.deltaTime > 0) return this.#update(editor, locate, weight);
+    assignState(this.#keptState, this.state);
+    this.#update(editor, locate, weight);
+    assignState(this.state, this.#keptState);
+  }
+
+  #update(editor: PoseEditor, locate: Locator, weight: number): void {
+    const sight = this.#sight;
+    sight.deltaTime = editor.deltaTime > 0 ? Math.min(editor.deltaTime, MAX_DELTA_TIME) : 0;
+    sight.wasIdle = this.#fade.value <= 0;
+    this.#saccades?.advance(sight);
+    this.#trackTarget(editor, (weight > 0 || !sight.wasIdle) && locate(sight.target, editor));
+    this.#fade.goal = sight.hasTarget ? weight : 0;
+    this.#keepMotion.goal = this.settings.keepMotion;
+    this.#advanceFade(this.#fade);
+    this.#advanceFade(this.#keepMotion);
+    this.#start.isAtOnce = false;
+    sight.strength = Math.max(0, Math.min(this.#fade.value, 1));
+    sight.keepMotion = this.#keepMotion.value;
+    if (sight.strength > 0) this.#turn(editor);
+    this.#blinks?.update(editor, sight, weight > 0);
+  }
+
+  #trackTarget(editor: PoseEditor, isLocated: boolean): void {
+    const sight = this.#sight;
+    if (isLocated) editor.worldToModel(sight.target, sight.target);
+    // Any read in model space brings the model's matrices up to date with the hooks that ran before this one.
+    if (isLocated || !sight.wasIdle) editor.getModelPosition(this.#head, sight.origin);
+    this.#tracker.update(sight, isLocated);
+  }
+
+  #advanceFade(fade: DampedSpring): void {
+    if (fade.value !== fade.goal) fade.advance(this.#sight);
+    if (this.#start.isAtOnce || Math.abs(fade.value - fade.goal) < FADE_TOLERANCE) fade.snapToGoal();
+  }
+
+  /** Turns the bones. All reads come before the first write, so the pose is evaluated only once more. */
+  #turn(editor: PoseEditor): void {
+    const sight = this.#sight;
+    const groups = this.#groups;
+    for (let i = 0; i < groups.length; i++) groups[i].plan(sight);
+    if (sight.hasTarget) this.#eyes.plan(sight, this.#saccades ?? NO_SACCADE);
+    for (let i = 0; i < groups.length; i++) groups[i].write(editor);
+    this.#eyes.write(editor, sight);
+  }
+}
