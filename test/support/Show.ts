@@ -113,6 +113,12 @@ export const UPSETS = {
     const shape = dice.chance(0.3) ? { kind: "mesh", positions, indices: [0, 1, 2] } : { kind: "sphere", radius: unit };
     scenery.push(runtime.addScenery({ shapes: [shape], position }));
   }),
+  outsideParent: toDancer(({ model }, dice, { onStage }) => {
+    const [bone] = model.runtimeBones;
+    const other = dice.pick(onStage).model;
+    other.setOutsideParent(other.runtimeBones[0], null);
+    if (other !== model) model.setOutsideParent(bone, dice.pick(other.runtimeBones));
+  }),
   grab: toDancer(async ({ model, mesh }, dice, show) => {
     show.grip?.release();
     const body = dice.pick(model.bodies);

@@ -16,6 +16,7 @@ import type { Clip } from "../../core/clips/Clip.js";
 import type { ClipOptions } from "../../core/clips/ClipOptions.js";
 import type { Model } from "../../core/frame/Model.js";
 import type { HookOptions } from "../../core/hooks/HookList.js";
+import { setOutsideParent } from "../../core/outside/setOutsideParent.js";
 import type { PartKind } from "../../core/parts/PartKind.js";
 import { PartList } from "../../core/parts/PartList.js";
 import type { Runtime } from "../../core/Runtime.js";
@@ -71,6 +72,7 @@ export class MmdWorkerModel implements IMmdModel {
   /** @internal */
   readonly partList: PartList<RuntimeBone>;
 
+  readonly #modelList: Runtime["modelList"];
   readonly #host: MeshHost;
   readonly #pose: Pose;
   readonly #bindingTarget: BindingTarget;
@@ -114,6 +116,7 @@ export class MmdWorkerModel implements IMmdModel {
     this.sortedRuntimeBones = core.skeleton.hierarchy.sorted.map((bone) => this.runtimeBones[bone]);
     this.partList = new PartList(this.runtimeBones, () => core.requirePhysics());
     owners.set(core.skeleton, { model: this, bones: this.runtimeBones });
+    this.#modelList = runtime.modelList;
     this.#host = host;
     this.#pose = new BabylonPose(core, this.runtimeBones, runtime.loop.hooks);
     this.#bindingTarget = {
@@ -181,6 +184,14 @@ export class MmdWorkerModel implements IMmdModel {
   /** Makes a part of the app's own choosing. It may overlap others, and is not listed in `parts`. */
   createPart(options: PartOptions): Part {
     return this.partList.create(options);
+  }
+
+  /**
+   * Hangs one of this model's bones from another model's in place of its own parent, as MMD's outside parent (外部親)
+   * does. At rest the bone lies right on that parent. Null gives it its own parent back.
+   */
+  setOutsideParent(bone: RuntimeBone | string, parent: RuntimeBone | null): void {
+    setOutsideParent(this.#modelList, this.core, bone, parent);
   }
 
   /**

@@ -88,9 +88,12 @@ export class FrameLoop {
     return this.#runtime.modelList.modelFrames.some(({ isSettling }) => isSettling);
   }
 
-  /** Draws those models anew, once the workers have caught up. */
+  /** Draws those models anew, and those that follow them, once the workers have caught up. */
   redraw(): void {
-    for (const frame of this.#runtime.modelList.modelFrames) if (frame.isSettling) frame.redraw();
+    const { models, followers } = this.#runtime.modelList;
+    const leaders = models.filter((model) => !followers.includes(model));
+    for (const { frame, outsideParents } of [...leaders, ...followers])
+      if (outsideParents.follow() || frame.isSettling) frame.redraw();
   }
 
   #afterPhysics(isStepped: boolean, isDrawn: boolean): void {
@@ -138,6 +141,8 @@ export class FrameLoop {
   /** Adds the front buffers' physics to each model's pose. The rig worlds' clocks advance once all roots are known. */
   #compose(modelFrames: readonly ModelFrame[], isStepped: boolean): void {
     for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].readLateWrites();
+    const { followers } = this.#runtime.modelList;
+    for (let i = 0; i < followers.length; i++) followers[i].outsideParents.anticipate();
     this.#runtime.rigWorlds.advance(this.#elapsed, isStepped);
     this.#elapsed = 0;
     for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].compose();

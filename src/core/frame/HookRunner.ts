@@ -8,6 +8,8 @@ interface Turn {
   readonly frame: ModelFrame;
   /** The model's index in the runtime. */
   readonly model: number;
+  /** The model, if it has an outside parent. */
+  readonly follower: Model | undefined;
   readonly entry: HookEntry;
 }
 
@@ -15,6 +17,7 @@ interface Turn {
 class HookOrder {
   readonly #kind: "poseHooks" | "postSwapHooks";
   #frames: readonly ModelFrame[] = [];
+  #followers: readonly Model[] = [];
   #entries: readonly HookList["entries"][] = [];
   #turns: readonly Turn[] = [];
 
@@ -22,19 +25,31 @@ class HookOrder {
     this.#kind = kind;
   }
 
-  turnsOf(frames: readonly ModelFrame[]): readonly Turn[] {
-    let isSame = frames === this.#frames;
+  turnsOf(frames: readonly ModelFrame[], followers: readonly Model[]): readonly Turn[] {
+    let isSame = frames === this.#frames && followers === this.#followers;
     for (let i = 0; i < frames.length && isSame; i++) isSame = frames[i][this.#kind].entries === this.#entries[i];
     if (isSame) return this.#turns;
     this.#frames = frames;
+    this.#followers = followers;
     this.#entries = frames.map((frame) => frame[this.#kind].entries);
     return (this.#turns = frames
-      .flatMap((frame, model) => this.#entries[model].map((entry): Turn => ({ frame, model, entry })))
-      .sort((a, b) => (a.entry.order === b.entry.order ? 0 : a.entry.order - b.entry.order)));
+      .flatMap((frame, model) => {
+        const follower = followers.find((other) => other.frame === frame);
+        return this.#entries[model].map((entry): Turn => ({ frame, model, follower, entry }));
+      })
+      .sort((a, b) => (a.entry.order === b.entry.order ? depthOf(a) - depthOf(b) : a.entry.order - b.entry.order)));
   }
 }
 
-/** Runs the hooks of all models by their order. Each finds the other models' matrices as the hooks before it left them. */
+/** Among hooks of equal order, those of a model run after those of the models that it follows. */
+function depthOf({ follower }: Turn): number {
+  return follower?.outsideParents.ancestors.length ?? 0;
+}
+
+/**
+ * Runs the hooks of all models by their order. Each finds the other models' matrices as the hooks before it left them,
+ * and each bone with an outside parent on that parent.
+ */
 export class HookRunner {
   readonly #modelList: ModelList;
   readonly #poseOrder = new HookOrder("poseHooks");
@@ -55,13 +70,14 @@ export class HookRunner {
    */
   animate(frameTime: number | null, deltaTime: number): void {
     const frames = (this.#frames = this.#modelList.modelFrames);
-    const turns = this.#poseOrder.turnsOf(frames);
+    const turns = this.#poseOrder.turnsOf(frames, this.#modelList.followers);
     this.#begun = 0;
     this.#frameTime = frameTime;
     this.#deltaTime = deltaTime;
     for (let i = 0; i < turns.length; i++) {
-      const { frame, model, entry } = turns[i];
+      const { frame, model, follower, entry } = turns[i];
       this.#beginUpTo(model, frame);
+      if (follower) this.#followAncestors(follower);
       frame.runHook(frame.poseHooks, entry);
       if (turns[i + 1]?.frame !== frame) frame.evaluate();
     }
@@ -70,14 +86,17 @@ export class HookRunner {
   }
 
   runPostSwapHooks(frames: readonly ModelFrame[]): void {
-    const turns = this.#postSwapOrder.turnsOf(frames);
+    const turns = this.#postSwapOrder.turnsOf(frames, this.#modelList.followers);
     for (let i = 0; i < turns.length; i++) {
-      const { frame, entry } = turns[i];
+      const { frame, follower, entry } = turns[i];
+      if (follower) this.#followAncestors(follower);
       frame.runHook(frame.postSwapHooks, entry);
       if (turns[i + 1]?.frame !== frame) frame.evaluate();
     }
     // A hook may have set another model's bone morph.
     if (turns.length > 0) for (let i = 0; i < frames.length; i++) frames[i].evaluate();
+    const { followers } = this.#modelList;
+    for (let i = 0; i < followers.length; i++) if (followers[i].outsideParents.follow()) followers[i].frame.evaluate();
   }
 
   /** Brings a model up to this frame, for a hook of another that is about to read its bones. */
@@ -87,6 +106,18 @@ export class HookRunner {
     if (index < 0) throw new TypeError(`The model ${model.name} belongs to another runtime.`);
     this.#beginUpTo(this.#frames.indexOf(model.frame), undefined);
     model.root.update(model.host.readRoot());
+    this.#followAncestors(model);
+  }
+
+  /** Brings the models that one follows up to this frame, and puts its bones on theirs. */
+  #followAncestors({ outsideParents }: Model): void {
+    const { ancestors } = outsideParents;
+    for (let i = 0; i < ancestors.length; i++) {
+      this.#beginUpTo(this.#frames.indexOf(ancestors[i].frame), undefined);
+      ancestors[i].outsideParents.follow();
+      ancestors[i].frame.evaluate();
+    }
+    outsideParents.follow();
   }
 
   /** @param hooked The model whose hook runs next, which need not be evaluated before that. */

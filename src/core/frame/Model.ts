@@ -6,6 +6,7 @@ import { ClipList } from "../clips/ClipList.js";
 import { HookList } from "../hooks/HookList.js";
 import { PoseEditor } from "../hooks/PoseEditor.js";
 import type { StatefulHook } from "../hooks/StatefulHook.js";
+import { OutsideParents } from "../outside/OutsideParents.js";
 import { ModelPhysics } from "../rig/ModelPhysics.js";
 import type { RigWorlds } from "../rig/RigWorlds.js";
 import { InputPose } from "../skeleton/InputPose.js";
@@ -35,6 +36,7 @@ export class Model implements ModelParts {
   readonly rigidBodyStates: Uint8Array;
   readonly clips: ClipList;
   readonly frame: ModelFrame;
+  readonly outsideParents: OutsideParents<Model> = new OutsideParents<Model>(this);
   /** The model's gazes, which add and remove themselves. */
   readonly gazes: StatefulHook[] = [];
   /** Whether the app has paused the model. A change takes effect with the next frame. */

@@ -111,6 +111,12 @@ export class ModelFrame {
     this.#model.editor.close();
   }
 
+  /** Notes that something has moved a bone from outside the model's own inputs and hooks. */
+  invalidatePose(): void {
+    this.#cache.invalidate();
+    this.#model.evaluator.invalidate();
+  }
+
   /** Evaluates what depends on the overrides so far, so that `matrices` can be read. */
   evaluate(): void {
     if (this.isActive) this.#model.evaluator.evaluate();
@@ -164,11 +170,10 @@ export class ModelFrame {
   /** Composes the last frame anew from the results that have come since. Its overrides stay, and no hook runs. */
   redraw(): void {
     const { evaluator, physics, host } = this.#model;
-    if (!physics) return;
-    physics.rigWorld.beginRedraw();
-    if (!physics.rig.isPictureCurrent) evaluator.invalidate();
+    physics?.rigWorld.beginRedraw();
+    if (!physics?.rig.isPictureCurrent) evaluator.invalidate();
     evaluator.evaluate();
-    physics.rigWorld.redraw(physics.rig, !this.isHidden);
+    physics?.rigWorld.redraw(physics.rig, !this.isHidden);
     if (!this.isHidden && !this.#model.isDisposed) host.writePose();
   }
 

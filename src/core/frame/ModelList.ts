@@ -1,3 +1,4 @@
+import { findAncestors } from "../outside/findAncestors.js";
 import { FAR_LEAP, NEAR_LEAP, NEAR_SEEK } from "../rig/tolerances.js";
 import type { Model } from "./Model.js";
 import type { ModelFrame } from "./ModelFrame.js";
@@ -27,6 +28,8 @@ export class ModelList implements TimelineTarget {
   models: readonly Model[] = [];
   /** The `frame` of each of `models`. */
   modelFrames: readonly ModelFrame[] = [];
+  /** The models with an outside parent, each after all that it follows. This list too is replaced and never changed. */
+  followers: readonly Model[] = [];
   readonly animatables: Animatable[] = [];
   /** Whether playing from frame 0, or a leap, resets the rigs that it displaces. */
   resetsPhysics = true;
@@ -38,13 +41,36 @@ export class ModelList implements TimelineTarget {
   }
 
   add(model: Model): void {
-    model.onMotionChange = () =>
-      this.resetsPhysics ? model.physics?.rig.reportLeap("near") : model.physics?.rig.reportPoseReplaced();
+    model.onMotionChange = () => this.reportNewSource(model);
     this.#setModels([...this.models, model]);
   }
 
   remove(model: Model): void {
     this.#setModels(this.models.filter((other) => other !== model));
+    for (const follower of this.followers) {
+      const { links } = follower.outsideParents;
+      if (!links.some(({ parent }) => parent === model)) continue;
+      follower.outsideParents.replace(links.filter(({ parent }) => parent !== model));
+      this.reportNewSource(follower);
+    }
+    if (this.followers.length > 0) this.sortFollowers();
+  }
+
+  /** Call it after any model's outside parents have changed. */
+  sortFollowers(): void {
+    const parentsOf = ({ outsideParents }: Model): Model[] => outsideParents.links.map(({ parent }) => parent);
+    for (const [model, ancestors] of findAncestors(this.models, parentsOf)) model.outsideParents.ancestors = ancestors;
+    const depthOf = ({ outsideParents }: Model): number => outsideParents.ancestors.length;
+    this.followers = this.models.filter(depthOf).sort((a, b) => depthOf(a) - depthOf(b));
+  }
+
+  /** Tells the rigs of a model and of those that follow it that its pose has a new source: a motion, or an outside parent. */
+  reportNewSource(model: Model): void {
+    const followers = this.followers.filter(({ outsideParents }) => outsideParents.ancestors.includes(model));
+    for (const { physics } of [model, ...followers]) {
+      if (this.resetsPhysics) physics?.rig.reportLeap("near");
+      else physics?.rig.reportPoseReplaced();
+    }
   }
 
   duration(): number {
@@ -91,9 +117,10 @@ export class ModelList implements TimelineTarget {
     const distance = this.leaps.sampled;
     this.leaps.sampled = 0;
     if (distance <= covered) return;
-    for (const { motion, physics } of this.models) {
-      if (distance > FAR_LEAP * FRAME_RATE && (motion || distance === Infinity)) physics?.reportLeap("far");
-      else if (motion) physics?.rig.reportLeap("near");
+    for (const { motion, physics, outsideParents } of this.models) {
+      const isPlayed = !!motion || outsideParents.ancestors.some((ancestor) => ancestor.motion);
+      if (distance > FAR_LEAP * FRAME_RATE && (isPlayed || distance === Infinity)) physics?.reportLeap("far");
+      else if (isPlayed) physics?.rig.reportLeap("near");
     }
   }
 

@@ -42,6 +42,7 @@ function listModel(model: Model): unknown[] {
     ikSolverStates.join(),
     rigidBodyStates.join(),
     ...model.clips.settings,
+    ...model.outsideParents.links.flatMap(({ bone, parent, parentBone }) => [bone, parent, parentBone]),
     ...model.gazes.flatMap(({ settings }) => settings),
     ...(physics?.rig.attachments.flatMap(({ settings }) => settings) ?? []),
   ];

@@ -27,7 +27,7 @@ export class KernelSkeleton {
   /** Where in `kernel.floats` this frame's local rotations start: the input's, with the overrides of hooks. */
   readonly posedRotations: number;
   readonly posedPositions: number;
-  readonly #layers: Record<PoseLayer, { readonly start: number; readonly span: Span<Float32Array> }>;
+  readonly #layers: Record<PoseLayer, { start: number; readonly span: Span<Float32Array> }>;
 
   /** @param simulatedBones The bones that carry a dynamic body. */
   constructor(kernel: Kernel, def: SkeletonDef, simulatedBones: ReadonlySet<number>) {
@@ -79,6 +79,14 @@ export class KernelSkeleton {
   setSimulatedBones(simulated: ReadonlySet<number>, pinned: ReadonlySet<number>): void {
     const followers = this.hierarchy.followers(simulated, pinned);
     this.kernel.writeList(followers, (count) => this.kernel.exports.reserveFollowers(this.pointer, count));
+  }
+
+  /** Makes room for this many outside parents, whose indices follow the bones'. */
+  reserveOutsideParents(count: number): void {
+    const { exports } = this.kernel;
+    exports.reserveOutsideParents(this.pointer, count);
+    this.#layers.animated.start = exports.matricesAddress(this.pointer, false) / WORD_BYTES;
+    this.#layers.shown.start = exports.matricesAddress(this.pointer, true) / WORD_BYTES;
   }
 
   dispose(): void {

@@ -5,6 +5,7 @@ import { type Parts, partsOf } from "../../solver/snapshot/parts.js";
 import * as is from "../../support/checks.js";
 import type { ModelFrame } from "../frame/ModelFrame.js";
 import { checkSameModel } from "../frame/savedModel.js";
+import { planLinks } from "../outside/savedLinks.js";
 import type { Rig } from "../rig/Rig.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import { planRigWorld } from "../rig/savedRigWorld.js";
@@ -37,6 +38,7 @@ export function planRestore(
     checkSameModel(model.name, model.skeleton.def.bones.length, model.save(rigWorlds), saved.models[i]),
   );
   modelList.models.forEach(({ clips }, i) => clips.checkSaved(saved.models[i].clips ?? []));
+  const restoreLinks = orDamaged(() => saved.outsideParents && planLinks(modelList, saved.outsideParents));
   const restorers = orDamaged(() => {
     withLength("runtime.worlds", saved.worlds, rigWorlds.length);
     return rigWorlds.map((rigWorld, i) => planRigWorld(rigWorld, readWorld(i), nameOf));
@@ -47,6 +49,7 @@ export function planRestore(
     speedMonitor.restore(saved.playbackSpeed);
     Object.assign(modelList.leaps, saved.leaps ?? { unsampled: 0, sampled: 0 });
     models.forEach((model, i) => model.restore(saved.models[i]));
+    restoreLinks?.();
     for (const restore of restorers) restore();
     for (const { environment } of rigWorlds) environment.finishRestore();
     return saved;

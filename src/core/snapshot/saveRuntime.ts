@@ -1,5 +1,6 @@
 import { packParts } from "../../solver/snapshot/parts.js";
 import type { Timeline } from "../frame/Timeline.js";
+import { saveLinks } from "../outside/savedLinks.js";
 import { saveRigWorld } from "../rig/savedRigWorld.js";
 import { type SavedRuntime, type SnapshotSource, layoutOf, rigWorldsOf } from "./savedRuntime.js";
 
@@ -19,6 +20,7 @@ export async function saveRuntime(
     playbackSpeed: speedMonitor.save(),
     leaps: { ...modelList.leaps },
     models: models.map((model) => model.save(rigWorlds)),
+    outsideParents: saveLinks(modelList),
   };
   const worlds = await Promise.all(rigWorlds.map(saveRigWorld));
   const durable: SavedRuntime = { ...known, worlds: worlds.map(({ durable }) => durable) };

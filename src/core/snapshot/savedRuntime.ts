@@ -5,6 +5,7 @@ import type { ModelFrame } from "../frame/ModelFrame.js";
 import type { ModelList, PendingLeaps } from "../frame/ModelList.js";
 import type { PlaybackSpeedMonitor, SavedPlaybackSpeed } from "../frame/PlaybackSpeedMonitor.js";
 import { type SavedModel, checkSavedModel } from "../frame/savedModel.js";
+import { type SavedLink, checkSavedLinks } from "../outside/savedLinks.js";
 import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import { type SavedPhysics, checkSavedPhysics } from "../savedPhysics.js";
@@ -24,6 +25,7 @@ export interface SavedRuntime {
   readonly playbackSpeed: SavedPlaybackSpeed;
   readonly leaps?: PendingLeaps;
   readonly models: readonly SavedModel[];
+  readonly outsideParents?: readonly SavedLink[];
   /** In the order of `rigWorldsOf`. Each is checked against the world that it is to be restored in. */
   readonly worlds: readonly unknown[];
 }
@@ -36,6 +38,7 @@ export const checkSavedRuntime = savedRecord<SavedRuntime>({
   playbackSpeed: savedRecord<SavedPlaybackSpeed>({ frameTime: finite, speed: finite }),
   leaps: optional(savedRecord<PendingLeaps>({ unsampled: is.upToInfinity, sampled: is.upToInfinity })),
   models: is.listOf(checkSavedModel),
+  outsideParents: optional(checkSavedLinks),
   worlds: is.listOf(is.anything),
 });
 
