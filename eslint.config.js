@@ -9,7 +9,7 @@ export default defineConfig(
   ts.configs.recommended,
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }] } },
   {
-    files: ["{src,worker,cli,scenes,bench,demo,tools}/**/*.ts"],
+    files: ["{src,worker,cli,scenes,bench,demo,examples,tools}/**/*.ts"],
     ignores: ["**/vite.config.ts"],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
