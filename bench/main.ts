@@ -57,6 +57,11 @@ const SUITES: Readonly<Record<string, Suite>> = {
     models: BOTH,
     run: async (subjects, run) => each(subjects, run, (await import("./suites/editor.js")).benchEditor),
   },
+  clips: {
+    summary: "three layers of clips beside one: sampling, blending and solving",
+    models: ["character"],
+    run: async (subjects, run) => each(subjects, run, (await import("./suites/clips.js")).benchClips),
+  },
   browser: {
     summary: "the main thread in Chromium, beside babylon-mmd with and without threads",
     models: BOTH,

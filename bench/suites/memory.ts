@@ -8,20 +8,18 @@
 // Garbage is the mean growth of V8's young generation across a frame on the main thread, once the scripts are optimised.
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { getHeapSpaceStatistics } from "node:v8";
 import { gzipSync } from "node:zlib";
 import { packagedFiles } from "../../src/wasm/packagedFiles.js";
 import { BULLET, PEER_WASM_PATH, wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
 import type { Row } from "../../cli/bench/report.js";
 import { type ModelFixture, type RuntimeFactory, looping, startDancer } from "../../scenes/harness/fixture.js";
 import type { Run, Subject } from "../../cli/bench/suite.js";
-import { mean, median } from "../../scenes/math/statistics.js";
 import { compareSizes } from "../instruments/compareSizes.js";
+import { garbageOfFrames } from "../instruments/garbageOfFrames.js";
 import { runProbe } from "../probes/runProbe.js";
 
 const FURTHER_MODELS = 7;
 const FRAMES_BEFORE_READING = 120;
-const GARBAGE_FRAMES = { warmUp: 2400, counted: 600 };
 
 export async function benchMemory({ name, fixture }: Subject, { effort, report }: Run): Promise<Row[]> {
   report("Measuring memory");
@@ -67,29 +65,7 @@ async function garbageOf(
   idle?: () => Promise<void>,
 ): Promise<number> {
   const dancer = await startDancer(createRuntime, fixture);
-  const frame = looping(dancer);
-  const growths = [];
-  const overheads = [];
-  for (let i = -effort * GARBAGE_FRAMES.warmUp; i < effort * GARBAGE_FRAMES.counted; i++) {
-    const overhead = growthAcross(() => undefined);
-    const growth = growthAcross(frame);
-    // The young generation shrinks in a frame that collects it, and such a frame does not count.
-    if (i >= 0 && growth >= 0) {
-      growths.push(growth);
-      overheads.push(overhead);
-    }
-    await idle?.();
-  }
+  const bytes = await garbageOfFrames(looping(dancer), effort, idle);
   dancer.scene.dispose();
-  return Math.max(0, mean(growths) - median(overheads));
-}
-
-function growthAcross(task: () => void): number {
-  const before = youngBytes();
-  task();
-  return youngBytes() - before;
-}
-
-function youngBytes(): number {
-  return getHeapSpaceStatistics().find((space) => space.space_name === "new_space")!.space_used_size;
+  return bytes;
 }

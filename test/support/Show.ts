@@ -92,6 +92,24 @@ export const UPSETS = {
   farSeek: ({ runtime }, dice) => runtime.seekAnimation(dice.between(0, runtime.animationFrameTimeDuration), true),
   loop: ({ runtime }) => runtime.seekAnimation(0, true).then(() => runtime.playAnimation()),
   swapMotion: toDancer(({ model, motions }, dice) => model.setRuntimeAnimation(dice.pick(motions))),
+  playClip: toDancer(({ model }, dice, { motions }) => {
+    const motion = dice.pick(motions);
+    model.play(motion, {
+      layer: dice.whole(0, 2),
+      fade: dice.pick([0, 100, 500]),
+      loop: dice.chance(0.3),
+      seamBlend: dice.pick([0, 300]),
+      weight: dice.pick([1, 1, 0.5]),
+      additive: dice.chance(0.2),
+      startTime: dice.between(0, (1000 * motion.endFrame) / 30),
+      mask: dice.chance(0.5) ? undefined : { bones: [dice.pick(model.runtimeBones).name] },
+    });
+  }),
+  changeClip: toDancer(({ model }, dice) => {
+    const clip = dice.pick(model.clips);
+    if (!clip || dice.chance(0.5)) return clip?.stop(dice.pick([0, 300]));
+    Object.assign(clip, { time: dice.between(0, clip.duration), speed: dice.pick([0, 1, 2, -1]) });
+  }),
   emptyFrame: (show) => show.frame(0),
   hugeFrame: (show, dice) => show.frame(dice.pick([150, 1500, 60_000])),
   frameRate: (show, dice) => (show.frameLength = 1000 / dice.pick([30, 50, 60, 60, 60, 90, 144, 240])),

@@ -6,6 +6,8 @@ import type { PlayingClip } from "./PlayingClip.js";
 /** @internal What a clip needs of its model. */
 export interface ClipOwner {
   checkAlive(): void;
+  /** Hears that the app has changed a clip. */
+  noteChange(clip: PlayingClip): void;
   /** Removes the clips that have faded out. */
   sweep(): void;
 }
@@ -88,7 +90,10 @@ export class Clip {
   #set(field: "time" | "speed" | "weight", check: is.Check<number>, value: number): void {
     this.#owner.checkAlive();
     check(FIELD_NAMES[field], value);
-    if (!this.#playing.hasEnded) this.#playing.clock[field] = value;
+    const playing = this.#playing;
+    if (playing.hasEnded || playing.clock[field] === value) return;
+    playing.clock[field] = value;
+    this.#owner.noteChange(playing);
   }
 }
 

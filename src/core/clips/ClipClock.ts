@@ -41,9 +41,10 @@ const ROUNDING = 1e-6;
 export class ClipClock implements ClipProgress {
   readonly duration: number;
   readonly timing: ClipTiming;
-  time: number;
-  speed: number;
-  weight: number;
+  // A field that starts out undefined would box each number that it is given.
+  time = 0;
+  speed = 1;
+  weight = 1;
   stage: Stage = "playing";
   fadeIn: Fade;
   fadesOut: readonly Fade[] = [];
@@ -70,17 +71,25 @@ export class ClipClock implements ClipProgress {
     return false;
   }
 
-  /** @param elapsed Above 0. */
-  advance(elapsed: number): void {
+  /**
+   * Moves on by a time above 0. Says whether that changes the pose otherwise than the motion does: by a fade, a seam or
+   * an end.
+   */
+  advance(elapsed: number): boolean {
     const { duration, fadeIn, fadesOut } = this;
-    if (this.stage === "finished") return this.stop(0);
+    if (this.stage === "finished") {
+      this.stop(0);
+      return true;
+    }
     if (this.stage === "playing" && !this.timing.loop) this.#close(elapsed);
+    const isFading = fadeIn.elapsed < fadeIn.length || this.stage !== "playing";
     fadeIn.elapsed = Math.min(fadeIn.elapsed + elapsed, fadeIn.length);
     for (let i = 0; i < fadesOut.length; i++) fadesOut[i].elapsed += elapsed;
     const time = this.time + elapsed * this.speed;
     if (this.timing.loop && duration > 0 && Number.isFinite(time) && this.speed !== 0)
       this.time = (time % duration) + (time < 0 ? duration : 0);
     else this.time = Math.max(0, Math.min(time, duration));
+    return isFading || (duration > 0 && (time !== this.time || time > duration - this.timing.seamBlend));
   }
 
   /** Works out `share` and `seam`. */

@@ -4,6 +4,7 @@ import type { TrackBinding } from "../animation/Keyframes.js";
 import type { KeyStore } from "../animation/KeyStore.js";
 import type { ModelHost } from "../frame/ModelHost.js";
 import { FRAME_RATE } from "../frame/Timeline.js";
+import type { ModelPhysics } from "../rig/ModelPhysics.js";
 import { Clip, type ClipOwner } from "./Clip.js";
 import { ClipClock } from "./ClipClock.js";
 import { ClipLibrary } from "./ClipLibrary.js";
@@ -19,6 +20,7 @@ export interface ClipModel extends MixedModel {
   /** The model's name, quoted for messages. */
   readonly name: string;
   readonly host: ModelHost;
+  readonly physics: ModelPhysics | undefined;
   checkAlive(): void;
 }
 
@@ -67,6 +69,7 @@ export class ClipList implements ClipOwner {
     const clip = this.#create(this.#library.motionOf(keyframes, bind), mask, options);
     for (const other of this.#playing) if (other.layer === clip.layer) other.clock.giveWay(clip.clock.fadeIn.length);
     this.#playing = [...this.#playing, clip].sort((a, b) => a.layer - b.layer);
+    this.noteChange(clip);
     this.sweep();
     return this.#handles.get(clip) as Clip;
   }
@@ -75,7 +78,13 @@ export class ClipList implements ClipOwner {
     this.#model.checkAlive();
   }
 
+  /** A blend can be far more abrupt than any dance, so the rig is to keep its joints closed on screen. It resets nothing. */
+  noteChange({ tracks }: PlayingClip): void {
+    if (tracks.movesBones) this.#model.physics?.rig.reportPoseReplaced();
+  }
+
   sweep(): void {
+    for (const clip of this.#playing) if (clip.clock.isGone) this.noteChange(clip);
     this.#replace(this.#playing.filter(({ clock }) => !clock.isGone));
   }
 
@@ -87,7 +96,7 @@ export class ClipList implements ClipOwner {
     let isAnyGone = false;
     for (let i = 0; i < playing.length; i++) {
       const { clock } = playing[i];
-      clock.advance(deltaTime);
+      if (clock.advance(deltaTime)) this.noteChange(playing[i]);
       if (clock.stage === "finished" || (clock.stage === "closing" && clock.isGone)) playing[i].end(true);
       isAnyGone ||= clock.isGone;
     }

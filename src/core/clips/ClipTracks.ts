@@ -18,6 +18,8 @@ export class ClipTracks {
   readonly motion: ClipMotion;
   readonly mask: Mask;
   readonly sampler: TrackSampler;
+  /** Whether they can move any bone, by its keys, a morph or an IK switch. */
+  readonly movesBones: boolean;
   readonly movedBones: Int32Array;
   readonly morphs: Int32Array;
   readonly ikSwitches: readonly SwitchTrack[];
@@ -68,5 +70,9 @@ export class ClipTracks {
     this.movedBones = Int32Array.from(moved);
     this.morphs = Int32Array.from(trackOfMorph.keys());
     this.bodySwitches = bodySwitches;
+    this.movesBones =
+      binding.bones.some(passes) ||
+      this.ikSwitches.length > 0 ||
+      def.boneMorphs.some(({ morph }) => trackOfMorph.has(morph));
   }
 }
