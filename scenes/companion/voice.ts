@@ -24,7 +24,15 @@ export function voiceWav(): Uint8Array<ArrayBuffer> {
   const ascii = (text: string): Uint8Array => new TextEncoder().encode(text);
   const wav = new ByteWriter().bytes(ascii("RIFF")).i32(36 + 2 * samples.length);
   // PCM, one channel, 16 bits.
-  wav.bytes(ascii("WAVEfmt ")).i32(16).u16(1).u16(1).i32(SAMPLE_RATE).i32(2 * SAMPLE_RATE).u16(2).u16(16);
+  wav
+    .bytes(ascii("WAVEfmt "))
+    .i32(16)
+    .u16(1)
+    .u16(1)
+    .i32(SAMPLE_RATE)
+    .i32(2 * SAMPLE_RATE)
+    .u16(2)
+    .u16(16);
   wav.bytes(ascii("data")).i32(2 * samples.length);
   for (const sample of samples) wav.u16(Math.round(5000 * sample) & 0xffff);
   return wav.finish();

@@ -90,7 +90,11 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     await page.waitForFunction(() => app.model.clips.length === 3);
     // The voice keeps to the clock on the wall.
     await page.waitForFunction(
-      () => (app.runtime.beforePhysics(4), app.runtime.afterPhysics(), [..."あいうお"].some((name) => app.model.morph.getMorphWeight(name) > 0.3)),
+      () => (
+        app.runtime.beforePhysics(4),
+        app.runtime.afterPhysics(),
+        [..."あいうお"].some((name) => app.model.morph.getMorphWeight(name) > 0.3)
+      ),
       undefined,
       { polling: 5 },
     );
@@ -102,25 +106,35 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     expect((await read("place", "左手首"))[1]).toBeCloseTo(low, 0);
   });
 
-  it("the editor shows a frame alike from any side, and exports those very pictures", { timeout: 300_000 }, async () => {
-    const { page, picture } = await open("editor");
-    const show = async (frame) => {
-      await page.evaluate(() => ((globalThis.isDrawn = false), void app.scene.onAfterRenderObservable.addOnce(() => (isDrawn = true))));
-      await page.getByLabel("Frame").fill(`${frame}`);
-      await page.waitForFunction(() => isDrawn);
-      return page.evaluate(() => document.querySelector("canvas").toDataURL());
-    };
-    const [early, late] = [await show(4), await show(200)];
-    await picture("200");
-    expect([late === early, (await show(4)) === early]).toEqual([false, true]);
+  it(
+    "the editor shows a frame alike from any side, and exports those very pictures",
+    { timeout: 300_000 },
+    async () => {
+      const { page, picture } = await open("editor");
+      const show = async (frame) => {
+        await page.evaluate(
+          () => ((globalThis.isDrawn = false), void app.scene.onAfterRenderObservable.addOnce(() => (isDrawn = true))),
+        );
+        await page.getByLabel("Frame").fill(`${frame}`);
+        await page.waitForFunction(() => isDrawn);
+        return page.evaluate(() => document.querySelector("canvas").toDataURL());
+      };
+      const [early, late] = [await show(4), await show(200)];
+      await picture("200");
+      expect([late === early, (await show(4)) === early]).toEqual([false, true]);
 
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Export").click()]);
-    const entries = await new ZipReader(new Uint8ArrayReader(readFileSync(await download.path()))).getEntries();
-    expect(entries.map(({ filename }) => filename)).toEqual([0, 1, 2, 3, 4].map((frame) => `000${frame}.png`));
-    expect(early.endsWith(Buffer.from(await entries[4].getData(new Uint8ArrayWriter())).toString("base64"))).toBe(true);
-  });
+      const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Export").click()]);
+      const entries = await new ZipReader(new Uint8ArrayReader(readFileSync(await download.path()))).getEntries();
+      expect(entries.map(({ filename }) => filename)).toEqual([0, 1, 2, 3, 4].map((frame) => `000${frame}.png`));
+      expect(early.endsWith(Buffer.from(await entries[4].getData(new Uint8ArrayWriter())).toString("base64"))).toBe(
+        true,
+      );
+    },
+  );
 });
 
 it("the companion takes under 100 lines", () => {
-  expect(readFileSync(new URL("../../examples/companion.ts", import.meta.url), "utf8").split("\n").length).toBeLessThan(100);
+  expect(readFileSync(new URL("../../examples/companion.ts", import.meta.url), "utf8").split("\n").length).toBeLessThan(
+    100,
+  );
 });

@@ -113,6 +113,11 @@ export class ModelPhysics {
     this.rig.reportLeap("near");
   }
 
+  wake(): void {
+    this.rig.wake();
+    for (let i = 0; i < this.#copies.length; i++) this.#copies[i].wake();
+  }
+
   /** Notes that post-swap hooks will run in this frame, so that sleep is judged after them. */
   expectHooks(): void {
     this.rig.awaitsHooks = true;

@@ -157,7 +157,7 @@ export class RigWorld {
     const seconds = this.#seconds;
     let isIdle = true;
     for (let i = 0; i < rigs.length && isIdle; i++) isIdle = rigs[i].isPaused || rigs[i].canSleep();
-    if (isIdle && !frame.isInstant && this.environment.scenery.isApproaching(!rigs.every(isPaused))) {
+    if (isIdle && !this.#frame.isInstant && this.environment.scenery.isApproaching(!rigs.every(isPaused))) {
       this.environment.wakeRigs();
       isIdle = false;
     }
