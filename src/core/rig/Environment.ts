@@ -79,7 +79,7 @@ export class Environment {
   addRig(rig: Rig): void {
     this.#restPoses(rig).forEach((pose, i) => this.#world.place(rig.parts.bodies[i], pose));
     this.#bodies.set(rig, this.#handlesFor(rig));
-    if (this.#bodies.size === 1) this.scenery.open();
+    this.scenery.open();
   }
 
   removeRig(rig: Rig): void {

@@ -45,7 +45,7 @@ export class WorldScenery implements SceneryHost {
 
   /** Takes in the runtime's scenery, now and until `dispose`. */
   open(): void {
-    this.#list.hosts.push(this);
+    if (!this.#list.hosts.includes(this)) this.#list.hosts.push(this);
     this.followList();
   }
 
