@@ -105,6 +105,17 @@ describe("a grip", () => {
     expect(runtime.statistics.rescues).toBe(0);
   });
 
+  it("goes along with a teleport, and the hair feels nothing", async () => {
+    const { runtime, mesh, run, bone } = await standing();
+    const grip = await runtime.grab(BESIDE_TIP, RIGHT);
+    grip.moveTo(at(-1, 6.7, 2));
+    await run(90);
+    const held = bone("tip");
+    mesh.position.x = 300;
+    grip.moveTo(at(299, 6.7, 2));
+    await run(20, () => expect(apart(bone("tip"), held)).toBeLessThan(0.1));
+  });
+
   it("ends with its model, also while the ray is on its way", async () => {
     const { runtime, model } = await standing({}, "transfer");
     const grip = await runtime.grab(BESIDE_TIP, RIGHT);
