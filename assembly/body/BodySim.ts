@@ -123,6 +123,8 @@ export class BodySim {
   heldForce: Velocity;
   /** Bullet solver: the acceleration by wind, fields and forces in the last step that had any. */
   externalLoad: Vec3;
+  /** Bullet solver: the share by which a drive raises the `windResponse` in this step. Zero between steps. */
+  extraWindShare: f32;
 
   /** Creates an immovable body at the origin. One that is never defined can fill the unused lanes of a batch. */
   static create(id: i32 = -1): BodySim {

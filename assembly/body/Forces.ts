@@ -106,7 +106,7 @@ export class Forces {
     const squared = lengthSquared(this.air);
     if (squared == 0) return zero();
     const lag = max<f32>(0, min<f32>(1 - dot(body.state.velocity.linear, this.air).x() / squared, 1));
-    return this.air * splat(lag * min(body.def.windResponse, 1 / timeStep));
+    return this.air * splat(lag * min(body.def.windResponse * (1 + body.extraWindShare), 1 / timeStep));
   }
 
   private fieldsOn(body: BodySim, timeStep: f32): Vec3 {

@@ -135,6 +135,8 @@ export enum CommandKind {
   BeginStep,
   /** Moves a kinematic Bullet body to a Transform over the step. @command Step Body */
   MoveBody,
+  /** Applies a DriveDef to a Bullet body, once its anchor has moved. @command Step Body */
+  DriveBody,
   /** Leads a cloth's targets to a TargetBlock for every four particles. @command Step Cloth */
   MoveCloth,
   /** Runs the step. It takes the client's clock at the step's end, in Seconds. @command Step World */

@@ -19,3 +19,6 @@ export {
 export { canRigSleep, wakeRig } from "./input/sleep";
 export * from "./input/submit";
 export * from "./saved";
+export * from "./tuning/blend";
+export * from "./tuning/drive";
+export { addBoneWriter, bodyTuningAddress, createTuning, releaseTuning } from "./tuning/TuningSim";

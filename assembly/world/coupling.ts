@@ -22,6 +22,7 @@ import { StepSettings } from "../body/StepSettings";
 import { Geometry } from "../geometry/Geometry";
 import { Transform } from "../math/Transform";
 import { Archive } from "../protocol/Archive";
+import { DriveDef, WORLD_ANCHOR } from "../protocol/DriveDef";
 import { BulletSolver } from "../solvers/bullet/BulletSolver";
 import { defineBulletCollider } from "../solvers/bullet/collision/defineBulletCollider";
 import { BroadPhase } from "../solvers/softstep/collision/BroadPhase";
@@ -193,6 +194,12 @@ export class Coupling {
     this.isBulletStale = false;
     this.bullet.stopKinematicBodies();
     this.softStep.setKinematicVelocities(stepsLeft, this.settings.timeStep);
+  }
+
+  /** Gives a Bullet body a drive for the open step. */
+  drive(body: BodySim, def: DriveDef): void {
+    const anchor = def.anchor == WORLD_ANCHOR ? this.registry.ground : this.registry.body(def.anchor);
+    this.bullet.drives.add(body, anchor, def, this.settings.timeStep);
   }
 
   /** Steps every rigid body, and sets the `movedStamp` of those that move. */

@@ -14,6 +14,7 @@ import {
 } from "../protocol/clothRecords";
 import { ColliderDef } from "../body/Collider";
 import { newList } from "../base/Buffer";
+import { DriveDef } from "../protocol/DriveDef";
 import { Packet } from "../protocol/Packet";
 import { FieldDef, WindDef } from "../body/Forces";
 import { JointDef } from "../solvers/softstep/JointSim";
@@ -264,6 +265,8 @@ function step(command: Command, world: WorldSim): void {
       return world.beginStep(command.id);
     case CommandKind.MoveBody:
       return world.body(command.id).moveTo(command.payload<Transform>(), world.settings.timeStep);
+    case CommandKind.DriveBody:
+      return world.coupling.drive(world.body(command.id), command.payload<DriveDef>());
     case CommandKind.MoveCloth:
       return world.cloth(command.id).setTargets(command.payload<TargetBlock>());
     case CommandKind.PreRollCloths:

@@ -14,6 +14,7 @@ import { Forces } from "../../body/Forces";
 import { splat } from "../../math/floats";
 import { Velocity } from "../../math/Transform";
 import { ContactSolver } from "./ContactSolver";
+import { Drives } from "./Drives";
 import { integrateVelocities, integratePositions, setTimeStep } from "./integrate";
 import { SpringJointSolver } from "./SpringJointSolver";
 import { SpringJoint } from "./SpringJoint";
@@ -26,6 +27,7 @@ import { SpringJoint } from "./SpringJoint";
 @unmanaged
 export class BulletSolver {
   contacts: ContactSet;
+  drives: Drives;
   /** Whether a body may have been given a `force` for the next step. */
   hasForces: bool;
   /** Whether the last step has set the dynamic bodies' `externalLoad`. */
@@ -43,6 +45,7 @@ export class BulletSolver {
   static create(batcher: Batcher, ground: BodySim): BulletSolver {
     const solver = Memory.allocate<BulletSolver>();
     solver.contacts = ContactSet.create();
+    solver.drives = Drives.create();
     solver.dynamicBodies = newList<BodySim>();
     solver.kinematicBodies = newList<BodySim>();
     solver.dummyBody = BodySim.create();
@@ -55,6 +58,7 @@ export class BulletSolver {
 
   release(): void {
     this.contacts.release();
+    this.drives.release();
     this.dynamicBodies.release();
     this.kinematicBodies.release();
     Memory.release(this.dummyBody);
@@ -91,9 +95,11 @@ export class BulletSolver {
     const dynamic = this.dynamicBodies;
     findContacts(this.broadPhase, this.contacts);
     this.contactSolver.setPoints(this.contacts.points, this.batcher);
+    this.drives.begin(settings.timeStep);
     for (let i = 0; i < dynamic.length; i += 4) integrateVelocities(dynamic.quad<BodyQuad>(i), settings);
-    this.hasLoads = forces.isActive || this.hasForces;
+    this.hasLoads = forces.isActive || this.hasForces || !this.drives.isEmpty;
     if (this.hasLoads) this.addExternalForces(forces, settings);
+    this.drives.finish(settings);
     this.jointSolver.prepare(settings);
     this.contactSolver.prepare(settings);
     this.contactSolver.solveSplitImpulse(settings.passes);

@@ -1,4 +1,6 @@
+import type { PartChangeOptions } from "../../core/parts/ModelPart.js";
 import type { PartKind } from "../../core/parts/PartKind.js";
+import type { PartSettings } from "../../core/rig/tuning/settings.js";
 import type { RigBody } from "../../rigid/RigBody.js";
 import type { RuntimeBone } from "./RuntimeBone.js";
 
@@ -10,6 +12,10 @@ export interface Part {
   readonly bones: readonly RuntimeBone[];
   /** Some of the model's `bodies`, in their order. A part that was found has only simulated ones. */
   readonly bodies: readonly RigBody[];
+  /** What was last set, without regard to fades. A setting is undefined where overlapping parts have left it mixed. */
+  readonly settings: PartSettings;
+  /** Changes the settings that are given, for each of the part's simulated bodies. */
+  set(settings: PartSettings, options?: PartChangeOptions): void;
 }
 
 /** What an app makes a part of. Each bone or body is given as itself or by its name. */

@@ -1,5 +1,8 @@
 import type { RigBody } from "../../rigid/RigBody.js";
+import * as is from "../../support/checks.js";
 import { neverProxy } from "../../support/reactivity.js";
+import type { Rig } from "../rig/Rig.js";
+import { type PartSettings, SETTING_CHECKS } from "../rig/tuning/settings.js";
 import type { PartKind } from "./PartKind.js";
 
 /** What a part needs of its model. `Bone` is the renderer's type of bone. */
@@ -8,7 +11,17 @@ export interface PartOwner<Bone> {
   readonly bones: readonly Bone[];
   /** Returns the handles of all the model's bodies, which are made only when they are first asked for. */
   getBodies(): readonly RigBody[];
+  /** The rig that has those bodies. It throws once that is gone. */
+  readonly rig: Rig;
 }
+
+/** How a change of a part's settings is made. */
+export interface PartChangeOptions {
+  /** The time that the change takes (ms). The default is 0. */
+  readonly fade?: number;
+}
+
+const CHANGE_CHECKS: is.Checks<PartChangeOptions> = { fade: is.quantity(Infinity, "ms") };
 
 /** Some of a model's bones and bodies, which an app treats as one thing. */
 export class ModelPart<Bone> {
@@ -35,6 +48,17 @@ export class ModelPart<Bone> {
   get bodies(): readonly RigBody[] {
     const all = this.#owner.getBodies();
     return (this.#bodies ??= Object.freeze(this.bodyIndices.map((body) => all[body])));
+  }
+
+  get settings(): PartSettings {
+    return this.#owner.rig.tuning.settingsOf(this.bodyIndices);
+  }
+
+  set(settings: PartSettings, options: PartChangeOptions = {}): void {
+    const { tuning } = this.#owner.rig;
+    const changes = is.checked("settings", settings, SETTING_CHECKS);
+    const { fade = 0 } = is.checked("options", options, CHANGE_CHECKS);
+    tuning.set(this.bodyIndices, changes, fade / 1000);
   }
 
   isOf(owner: PartOwner<Bone>): boolean {

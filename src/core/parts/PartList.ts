@@ -48,7 +48,7 @@ export class PartList<Bone = unknown> implements PartOwner<Bone> {
 
   /** Makes a part of these bones, all below them and the simulated bodies on those; and of these bodies and their bones. */
   create(members: PartMembers<Bone>): ModelPart<Bone> {
-    const { def, skeleton } = this.#rig;
+    const { def, skeleton } = this.rig;
     checkOptionNames("A part's options", members, ["bones", "bodies"]);
     const tops = indicesOf("bones", members.bones, skeleton.def.bones, () => this.bones);
     const bodies = new Set(indicesOf("bodies", members.bodies, def.bodies, () => this.getBodies()));
@@ -68,15 +68,15 @@ export class PartList<Bone = unknown> implements PartOwner<Bone> {
       throw new TypeError(`part must be a kind, or one of this model's own parts, not ${describe(choice)}.`);
     if (part.boneIndices.length === 0)
       throw new RangeError(`The model has no bones in the part ${quote(part.kind)}. ${this.#listFound()}`);
-    return new Set(this.#rig.skeleton.hierarchy.subtrees(part.boneIndices));
+    return new Set(this.rig.skeleton.hierarchy.subtrees(part.boneIndices));
   }
 
-  get #rig(): Rig {
+  get rig(): Rig {
     return this.#requirePhysics().rig;
   }
 
   #find(): { readonly all: readonly ModelPart<Bone>[]; readonly found: readonly ModelPart<Bone>[] } {
-    const { def, skeleton } = this.#rig;
+    const { def, skeleton } = this.rig;
     if (this.#parts) return this.#parts;
     const { ofBones, ofBodies } = findParts(skeleton.def.bones, skeleton.hierarchy, def);
     const all = PART_KINDS.map((kind) => {

@@ -25,6 +25,7 @@ import {
   rolesWithout,
   saveRig,
 } from "./savedRig.js";
+import { RigTuning } from "./tuning/RigTuning.js";
 import type { WorldFrame } from "./WorldFrame.js";
 
 /**
@@ -33,6 +34,7 @@ import type { WorldFrame } from "./WorldFrame.js";
  */
 export class Rig {
   readonly root: Root;
+  readonly tuning: RigTuning;
   /** The batch that brings the rig's bodies to the solver. */
   readonly firstBatch: number;
   /** Replaced and never changed, since an app may add or remove one in the middle of a frame. */
@@ -62,8 +64,9 @@ export class Rig {
     this.#world = world;
     this.#kernel = world.channel.kernel.exports;
     this.#kernelRig = new KernelRig(def, skeleton, world);
-    this.#input = new RigInput(this.#kernelRig);
-    this.#display = new RigDisplay(this.#kernelRig);
+    this.tuning = new RigTuning(this.#kernelRig, () => this.wake());
+    this.#input = new RigInput(this.#kernelRig, this.tuning);
+    this.#display = new RigDisplay(this.#kernelRig, this.tuning);
     this.#chooseIk();
   }
 
@@ -151,6 +154,7 @@ export class Rig {
   /** Asks for a reset that forgets everything. */
   requestRestart(): void {
     this.#resets.isRestart = true;
+    this.tuning.advance(Infinity);
     this.requestReset();
   }
 
@@ -213,6 +217,7 @@ export class Rig {
   /** Opens a frame of this length (s), once the root is placed and before the world's clock moves. */
   beginFrame({ isInstant, isStepped }: WorldFrame, seconds: number): void {
     this.#kernel.filterRigRoot(this.pointer, isInstant ? 0 : seconds);
+    if (!isInstant && !this.isPaused) this.tuning.advance(seconds);
     if (!isInstant && this.#resets.isProvisional) this.requestReset();
     if (!isStepped || !this.awaitsRestart || !this.awaitsReset) return;
     // Nobody will see this picture but the hooks, which would pass the past on to what follows.
@@ -276,7 +281,7 @@ export class Rig {
   reset(frame: WorldFrame): void {
     if (!this.#resets.admit(this.#world.channel.openBatch, frame.isInstant)) return;
     this.#placeBodies();
-    preRoll(this.#kernelRig, frame);
+    preRoll(this.#kernelRig, this.tuning, frame);
   }
 
   /** After the world was built anew: goes on from the front buffer, or else starts afresh. */
@@ -306,6 +311,7 @@ export class Rig {
       putBack((this.#kernelRig.parts = exact?.parts ?? this.parts));
       this.followSettings();
       this.divergenceGuard.reset();
+      this.tuning.restore(saved.tuning);
       this.parts.bodies.forEach((id, body) => {
         this.#kernel.renumberRigBody(this.pointer, body, id);
         changeBulletBody(this.#world, id, saved.responses[body]);
@@ -342,12 +348,14 @@ export class Rig {
     for (const attachment of this.attachments) this.detach(attachment);
     this.#display.dispose();
     this.#input.dispose();
+    this.tuning.dispose();
     this.#kernelRig.dispose();
   }
 
   #classify({ now, elapsed, floorHeight, windSpeed }: WorldFrame): void {
     const front = this.#world.channel.front.pointer;
-    this.#kernel.classifyFrame(this.pointer, front, this.#hasResults, now, elapsed, floorHeight, windSpeed);
+    const load = windSpeed * this.tuning.load.windScale + this.tuning.load.extraLoad;
+    this.#kernel.classifyFrame(this.pointer, front, this.#hasResults, now, elapsed, floorHeight, load);
   }
 
   #isDisplaced(leap: Leap, elapsed: number): boolean {

@@ -25,6 +25,7 @@ import type { SavedResets } from "./ResetSchedule.js";
 import type { Rig } from "./Rig.js";
 import type { RigDef } from "./RigDef.js";
 import { type Role, assignRoles } from "./roles.js";
+import { type SavedTune, checkSavedTuning } from "./tuning/savedTuning.js";
 
 export interface SavedRig extends SavedResets {
   /** The fingerprint of the rig's bodies and joints. */
@@ -42,6 +43,7 @@ export interface SavedRig extends SavedResets {
   readonly anchors: Int32Array;
   readonly anchorPoses: Float32Array;
   readonly anchorVelocities: Float32Array;
+  readonly tuning?: readonly SavedTune[];
   readonly garments: readonly SavedAttachment[];
 }
 
@@ -84,6 +86,7 @@ export function saveRig(rig: Rig, world: World, { roles, nextRoles, resets }: Ri
     switchedOff: switchedOffIn(roles),
     nextSwitchedOff: nextRoles ? switchedOffIn(nextRoles) : null,
     ...resets,
+    tuning: rig.tuning.save(),
     rootPose: rows.packPoses([root.motion.pose]),
     rootVelocity: rows.packVelocities([root.motion.velocity]),
     originShift: rows.packNumbers(root.originShift),
@@ -148,6 +151,7 @@ export function checkSavedRig({ def, attachments }: Rig, model: string): is.Chec
       anchors: bodies,
       anchorPoses: rows.poseRows(anchorCount),
       anchorVelocities: rows.velocityRows(anchorCount),
+      tuning: optional(checkSavedTuning(def)),
       garments: (name, list) => {
         const garments = is.listOf<SavedAttachment>(someRecord)(name, list);
         checkSameGarments(model, garments, attachments);

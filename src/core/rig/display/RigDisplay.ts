@@ -2,14 +2,17 @@ import type { ArchivePointer, KernelExports, RigDisplaySimPointer } from "../../
 import { NO_BONE } from "../../skeleton/SkeletonDef.js";
 import type { KernelRig } from "../KernelRig.js";
 import { followsBone } from "../roles.js";
+import type { RigTuning } from "../tuning/RigTuning.js";
 
 /** The half of a rig that turns results into the pose on screen. It queues no command. See assembly/rig/display. */
 export class RigDisplay {
   readonly #rig: KernelRig;
+  readonly #tuning: RigTuning;
   readonly #kernel: KernelExports;
   readonly #pointer: RigDisplaySimPointer;
 
-  constructor(rig: KernelRig) {
+  constructor(rig: KernelRig, tuning: RigTuning) {
+    this.#tuning = tuning;
     this.#rig = rig;
     this.#kernel = rig.kernel.exports;
     this.#pointer = this.#kernel.createRigDisplay(rig.pointer);
@@ -19,11 +22,13 @@ export class RigDisplay {
   /** Places the simulated bones in the skeleton's shown layer. The frame must be classified, and have results. */
   compose(): void {
     this.#kernel.composeRig(this.#pointer, this.#rig.world.channel.front.pointer);
+    this.#tuning.blend();
   }
 
   /** Places the simulated bones as they were last composed, each chain carried along by its anchor. */
   carry(): void {
     this.#kernel.carryRig(this.#pointer);
+    this.#tuning.blend();
   }
 
   /** Whether the results that were last composed are not outdated. */
@@ -48,7 +53,8 @@ export class RigDisplay {
 
   /** The address of the `Transform` at which a body is on screen, in the world. */
   shownPose(body: number): number {
-    return this.#kernel.shownBodyPose(this.#pointer, body, !followsBone(this.#rig.roles[body]));
+    const isOnItsBone = followsBone(this.#rig.roles[body]) || this.#tuning.isBlended(body);
+    return this.#kernel.shownBodyPose(this.#pointer, body, !isOnItsBone);
   }
 
   /** Starts the filter afresh. */

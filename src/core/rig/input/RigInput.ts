@@ -8,6 +8,7 @@ import type {
 import { TunnelPair } from "../../../wasm/records.generated.js";
 import type { KernelRig } from "../KernelRig.js";
 import { NO_BODY, type Role, followsBone } from "../roles.js";
+import type { RigTuning } from "../tuning/RigTuning.js";
 import { DivergenceGuard } from "./DivergenceGuard.js";
 import { findTunnelPairs } from "./tunnelPairs.js";
 
@@ -15,13 +16,15 @@ import { findTunnelPairs } from "./tunnelPairs.js";
 export class RigInput {
   readonly divergenceGuard: DivergenceGuard;
   readonly #rig: KernelRig;
+  readonly #tuning: RigTuning;
   readonly #kernel: KernelExports;
   readonly #pointer: RigInputSimPointer;
   readonly #queue: PacketPointer;
   readonly #front: PacketPointer;
   #hasSteeredBodies = false;
 
-  constructor(rig: KernelRig) {
+  constructor(rig: KernelRig, tuning: RigTuning) {
+    this.#tuning = tuning;
     this.#rig = rig;
     this.#kernel = rig.kernel.exports;
     this.#pointer = this.#kernel.createRigInput(rig.pointer);
@@ -52,6 +55,7 @@ export class RigInput {
     });
     rig.setRoles(roles);
     this.#followRoles();
+    this.#tuning.followAnchors();
     this.wake();
   }
 
@@ -63,6 +67,7 @@ export class RigInput {
   submit(hasResults: boolean): void {
     const { pointer } = this.#rig;
     this.#kernel.submitRig(this.#pointer, this.#queue, this.#front, hasResults);
+    this.#tuning.followFrame();
     if (this.divergenceGuard.hasDueBodies)
       for (const body of this.divergenceGuard.takeDueBodies()) this.#kernel.placeRigBody(pointer, this.#queue, body);
     if (this.#hasSteeredBodies && hasResults) this.#kernel.steerBodies(pointer, this.#queue, this.#front);
@@ -71,11 +76,13 @@ export class RigInput {
   /** Within a step: moves the anchors to where they were this far between the last frame and this one. */
   moveAnchors(fraction: number): void {
     this.#kernel.moveAnchors(this.#pointer, this.#queue, fraction);
+    this.#tuning.drive(fraction);
   }
 
   /** Puts every body at its animated pose, at rest. */
   placeBodies(): void {
     this.#kernel.resetRig(this.#pointer, this.#queue);
+    this.#tuning.followAnchors();
   }
 
   /** Gives a new solver's bodies the state that they have in the front buffer. */
@@ -86,10 +93,12 @@ export class RigInput {
   /** Starts the corrections afresh in mid-motion, after a frame of this length (s) whose last step may have run ahead. */
   restart(frameLength: number, wasPredicted: boolean): void {
     this.#kernel.restartRigInput(this.#pointer, frameLength, wasPredicted);
+    this.#tuning.followAnchors();
   }
 
   serialize(archive: ArchivePointer): void {
     this.#kernel.serializeRigInput(this.#pointer, archive);
+    this.#tuning.serialize(archive);
   }
 
   dispose(): void {

@@ -7,6 +7,7 @@ import { ClothPreRoll, CommandKind } from "../../../wasm/records.generated.js";
 import type { KernelRig } from "../KernelRig.js";
 import { populate } from "../populate.js";
 import type { RigDef } from "../RigDef.js";
+import type { RigTuning } from "../tuning/RigTuning.js";
 import type { WorldFrame } from "../WorldFrame.js";
 
 /** A pre-roll takes no more steps than this, nor more than the second figure in steps times bodies and joints. */
@@ -21,7 +22,11 @@ const MAX_CLOTH_WORK = 50_000;
  * Queues the steps that let a rig's chains fall from the animated pose to where they hang. They run on copies of the
  * bodies, in a world that lasts only that long, so that no time passes for anything that shares the rig's own.
  */
-export function preRoll(rig: KernelRig, { settlingTime: seconds, floorHeight, addScenery }: WorldFrame): void {
+export function preRoll(
+  rig: KernelRig,
+  tuning: RigTuning,
+  { settlingTime: seconds, floorHeight, addScenery }: WorldFrame,
+): void {
   const { def, roles, links, pointer } = rig;
   const { channel, settings } = rig.world;
   const affordable = Math.min(MAX_STEPS, MAX_WORK / (def.bodies.length + def.joints.length));
@@ -40,6 +45,7 @@ export function preRoll(rig: KernelRig, { settlingTime: seconds, floorHeight, ad
   });
   for (let step = 0; step < steps; step++) {
     world.beginStep();
+    if (step === 0) for (const body of hanging) tuning.drivePreRoll(body, world.id, copies[body]);
     world.finishStep(0);
   }
   for (const body of hanging) kernel.adoptPreRollBody(pointer, channel.queue.pointer, body, world.id, copies[body]);
