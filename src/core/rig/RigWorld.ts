@@ -119,6 +119,8 @@ export class RigWorld {
       if (!areAlike(settings, this.#settings)) this.environment.wakeRigs();
       this.world.configure((this.#settings = settings));
       for (const rig of this.rigs) rig.followSettings();
+      // A clock that has yet to run was set for a first step of the old length.
+      if (this.#clock.now === 0) this.#clock.restart(settings.timeStep);
     }
     frame.isInstant = seconds <= NO_TIME;
     frame.isStepped = isStepped;
