@@ -55,6 +55,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
   };
   readonly #updateDuration = (): void => this.#core.timeline.updateDuration();
   readonly #renderGate = new RenderGate();
+  readonly #scene: Scene | null;
   readonly #sceneDisposal: Subscription | undefined;
   #frameObservers: Subscription[] = [];
   #registeredScene: Scene | undefined;
@@ -63,6 +64,7 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
     this.#core = core;
     this.#log = core.log as BabylonLog;
     this.#Model = Model;
+    this.#scene = scene;
     this.#sceneDisposal = scene?.onDisposeObservable.add(() => this.dispose());
     this.physics = core.physics as BabylonPhysicsSettings;
     this.statistics = core.statistics;
@@ -156,12 +158,18 @@ export class MmdWorkerRuntime implements IMmdRuntime<MmdWorkerModel> {
 
   /**
    * Shows a frame exactly as playing from frame 0 at 60 Hz shows it, whatever came before. It replays the motions,
-   * animatables, hooks, gazes and garments from the nearest checkpoint, while live frames keep the last picture.
+   * animatables, hooks, gazes and garments from the nearest checkpoint, while renders keep the last picture. On a
+   * runtime that is registered, the next render draws the frame and runs none of its own.
    *
    * @returns Whether the frame is shown. It is false if a newer call or a seek has overtaken this one.
    */
-  simulateTo(frameTime: number): Promise<boolean> {
-    return this.#core.simulateTo(frameTime);
+  async simulateTo(frameTime: number): Promise<boolean> {
+    const scene = this.#registeredScene ?? this.#scene;
+    // A render that runs no frame would otherwise draw the replay's.
+    const holding = scene?.onBeforeAnimationsObservable.add(() => this.#core.replay.showHeldPicture());
+    const isShown = await this.#core.simulateTo(frameTime).finally(() => unsubscribe(holding));
+    if (isShown && this.#registeredScene) this.#renderGate.followReplay();
+    return isShown;
   }
 
   /** Drops the checkpoints of `simulateTo`. Call it after a change that the runtime cannot see, as in what a hook does. */

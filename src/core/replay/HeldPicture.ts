@@ -15,12 +15,12 @@ export class HeldPicture {
     for (const { frame } of modelList.models) frame.isHidden = true;
   }
 
-  /** Puts the picture in the models' matrices, and the animatables where they were. Morphs and cloth have not left it. */
+  /** Puts the picture in the models' matrices, and what the timeline moves where it was. Morphs and cloth have not left it. */
   show(): void {
     if (this.#isShown) return;
     this.#isShown = true;
     for (const [model, matrices] of this.#matrices) if (!model.isDisposed) model.evaluator.matrices.set(matrices);
-    this.#modelList.sampleAnimatables(this.#frameTime);
+    this.#modelList.sample(this.#frameTime);
   }
 
   /** Undoes `show`, for a replay that has come to this frame. */
@@ -29,7 +29,7 @@ export class HeldPicture {
     this.#isShown = false;
     for (const { evaluator, skeleton } of this.#modelList.models)
       evaluator.matrices.set(skeleton.matrices(evaluator.layer));
-    this.#modelList.sampleAnimatables(frameTime);
+    this.#modelList.sample(frameTime);
   }
 
   /** Lets the models' frames be drawn again. */
