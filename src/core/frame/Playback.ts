@@ -114,8 +114,7 @@ export class Playback {
     if (wasPlaying && !isPlaying) this.pause();
     if (isPlaying && !wasPlaying) timeline.playWithoutRestart();
     timeline.onEvent("seek");
-    if (timeline.isPlaying && this.#audio?.paused)
-      await this.play().catch(() => this.#log.error("The audio cannot be played."));
+    await this.#resumeAudio();
   }
 
   /** Puts the playhead where a replay has arrived, and tells the observers as a seek does. */
@@ -124,6 +123,7 @@ export class Playback {
     this.#audio?.seekSilently(frameTime / FRAME_RATE);
     this.#timeline.onEvent("tick");
     this.#timeline.onEvent("seek");
+    void this.#resumeAudio();
   }
 
   setTimeScale(timeScale: number): void {
@@ -174,6 +174,12 @@ export class Playback {
       void audio.play().then(() => this.#wantedAudio !== audio && audio.pause());
     }
     this.#timeline.updateDuration();
+  }
+
+  /** Has audio that stands still, as after its end, join a timeline that plays. */
+  async #resumeAudio(): Promise<void> {
+    if (this.#timeline.isPlaying && this.#audio?.paused)
+      await this.play().catch(() => this.#log.error("The audio cannot be played."));
   }
 
   /** Starts the audio. Returns false if the browser cannot play this audio; the animation then goes on without it. */

@@ -131,6 +131,8 @@ export class Replay {
       if (checkpoints.wants(done)) {
         await this.#catchUp();
         if (request.isCancelled) return false;
+        // The app may take a change back before the end, or end the replay by a seek.
+        this.#checkInputs(route, false);
         const place = { frameTime: this.#frameTime, timeScale: route.timeScale, isPlaying: true };
         const snapshot = await saveRuntime(runtime, place);
         if (checkpoints.generation === generation) checkpoints.add(done, snapshot);
@@ -153,6 +155,7 @@ export class Replay {
     }
     if (request.isCancelled) return false;
     this.#release();
+    for (const model of runtime.modelList.models) if (model.isPaused) model.sampleMotion(route.target);
     runtime.playback.arrive(route.target);
     return true;
   }
@@ -165,11 +168,11 @@ export class Replay {
     const checkpoint = this.checkpoints.before(route.frames);
     if (checkpoint) {
       this.#frameTime = planRestore(checkpoint.snapshot, this.#runtime)().frameTime;
-      modelList.sampleAnimatables(this.#frameTime);
     } else {
-      this.#frameTime = modelList.leaps.sampled = modelList.leaps.unsampled = 0;
+      this.#frameTime = 0;
       modelList.initializePhysics(false);
     }
+    modelList.sampleAnimatables(this.#frameTime);
     this.#edits = this.#countEdits();
     return checkpoint?.frames ?? 0;
   }
@@ -193,18 +196,22 @@ export class Replay {
       .join();
   }
 
-  /** Hooks find the timeline as it is while it plays. */
+  /** Hooks find the timeline as it is while it plays. What they change of it stays. */
   #runFrame({ target, timeScale, lastLength }: Route, isLast: boolean): void {
-    const { timeline, loop } = this.#runtime;
+    const { timeline, loop, modelList } = this.#runtime;
     const { frameTime, timeScale: givenScale, isPlaying } = timeline;
     const isShort = isLast && lastLength < FRAME_LENGTH;
     this.#frameTime = isShort ? target : this.#frameTime + strideOf(timeScale);
     if (isLast) this.#held?.release();
+    // A leap, such as that of playing from frame 0, is from where the playhead was. The replay makes none.
+    modelList.leaps.sampled = modelList.leaps.unsampled = 0;
     Object.assign(timeline, { frameTime: this.#frameTime, timeScale, isPlaying: true });
     try {
       loop.replay(this.#frameTime, isShort ? lastLength : FRAME_LENGTH, isLast);
     } finally {
-      Object.assign(timeline, { frameTime, timeScale: givenScale, isPlaying });
+      if (timeline.frameTime === this.#frameTime) timeline.frameTime = frameTime;
+      if (timeline.timeScale === timeScale) timeline.timeScale = givenScale;
+      timeline.isPlaying &&= isPlaying;
     }
   }
 

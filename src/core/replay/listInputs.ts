@@ -27,7 +27,7 @@ function listModel(model: Model): unknown[] {
   return [
     model,
     model.motion,
-    model.isPaused,
+    model.isPaused && model.evaluator.matrices.join(),
     model.input.restVersion,
     model.poseHooks.entries,
     model.postSwapHooks.entries,
