@@ -103,9 +103,10 @@ export interface PmxMaterialOffsetDef {
 }
 
 export type PmxMorphDef = PmxNamed & { name: string; panel?: "brow" | "eye" | "mouth" | "other" } & (
-    | { type: "group"; offsets: readonly { morph: Ref; ratio: number }[] }
+    | { type: "group" | "flip"; offsets: readonly { morph: Ref; ratio: number }[] }
     | { type: "vertex"; offsets: readonly { vertex: number; move: Vec3 }[] }
     | { type: "bone"; offsets: readonly { bone: Ref; move?: Vec3; rotation?: Vec4 }[] }
+    | { type: "impulse"; offsets: readonly { body: Ref; isLocal?: boolean; linear?: Vec3; angular?: Vec3 }[] }
     | { type: "uv"; offsets: readonly { vertex: number; move: Vec2 }[] }
     | { type: "material"; offsets: readonly PmxMaterialOffsetDef[] }
   );

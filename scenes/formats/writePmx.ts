@@ -32,7 +32,7 @@ const BONE_FLAG = {
   afterPhysics: 0x1000,
 };
 const MORPH_PANEL = { brow: 1, eye: 2, mouth: 3, other: 4 };
-const MORPH_TYPE = { group: 0, vertex: 1, bone: 2, uv: 3, material: 8 };
+const MORPH_TYPE = { group: 0, vertex: 1, bone: 2, uv: 3, material: 8, flip: 9, impulse: 10 };
 const SHAPE = { sphere: 0, box: 1, capsule: 2 };
 
 const PLACEHOLDER_MESH: Pick<PmxDef, "vertices" | "materials"> = {
@@ -200,6 +200,7 @@ class PmxWriter {
     out.u8(MORPH_PANEL[morph.panel ?? "other"]).u8(MORPH_TYPE[morph.type]);
     switch (morph.type) {
       case "group":
+      case "flip":
         out.list(morph.offsets, (offset) => out.i32(this.morphIndex(offset.morph)).f32(offset.ratio));
         break;
       case "vertex":
@@ -208,6 +209,11 @@ class PmxWriter {
       case "bone":
         out.list(morph.offsets, ({ bone, move = ZERO, rotation = IDENTITY }) =>
           out.i32(this.boneIndex(bone)).floats(move).floats(rotation),
+        );
+        break;
+      case "impulse":
+        out.list(morph.offsets, ({ body, isLocal = false, linear = ZERO, angular = ZERO }) =>
+          out.i32(this.bodyIndex(body)).u8(isLocal).floats(linear).floats(angular),
         );
         break;
       case "uv":

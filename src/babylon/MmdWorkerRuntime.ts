@@ -5,7 +5,6 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import type { MmdSkinnedMesh } from "babylon-mmd/esm/Runtime/mmdMesh.js";
-import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
 import type { RayTouch, TouchOptions } from "../core/contact/findTouches.js";
 import type { Grip } from "../core/contact/Grip.js";
 import { Runtime, type RuntimeOptions } from "../core/Runtime.js";
@@ -19,6 +18,7 @@ import { messageOf } from "../support/text.js";
 import type { Vector } from "../support/vectors.js";
 import { BabylonLog } from "./BabylonLog.js";
 import { BabylonPhysicsSettings } from "./BabylonPhysicsSettings.js";
+import type { ModelOptions } from "./model/creationOptions.js";
 import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
 import { RenderGate } from "./RenderGate.js";
 import { type Subscription, unsubscribe } from "./Subscription.js";
@@ -197,17 +197,17 @@ export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<Mm
   /** Makes a model of a loaded mesh. Physics is on unless `options.buildPhysics` is false. */
   createMmdModel<TMaterial extends Material>(
     mesh: Mesh,
-    options: IMmdModelCreationOptions<TMaterial> = {},
+    options: ModelOptions<TMaterial> = {},
   ): MmdWorkerModel {
-    return this.#addModel(mesh, undefined, options as IMmdModelCreationOptions);
+    return this.#addModel(mesh, undefined, options as ModelOptions);
   }
 
   createMmdModelFromSkeleton<TMaterial extends Material>(
     mesh: MmdSkinnedMesh,
     skeleton: IMmdLinkedBoneContainer,
-    options: IMmdModelCreationOptions<TMaterial> = {},
+    options: ModelOptions<TMaterial> = {},
   ): MmdWorkerModel {
-    return this.#addModel(mesh, skeleton, options as IMmdModelCreationOptions);
+    return this.#addModel(mesh, skeleton, options as ModelOptions);
   }
 
   destroyMmdModel(model: MmdWorkerModel): void {
@@ -259,7 +259,7 @@ export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<Mm
   #addModel(
     mesh: Mesh,
     skeleton: IMmdLinkedBoneContainer | undefined,
-    options: IMmdModelCreationOptions,
+    options: ModelOptions,
   ): MmdWorkerModel {
     this.#core.checkAlive();
     const model = new this.#Model(unproxied(mesh), skeleton, options, this.#core);

@@ -24,3 +24,4 @@ export type { Grip } from "../core/contact/Grip.js";
 export type { Scenery } from "../core/scenery/Scenery.js";
 export type { SceneryEvents } from "../rigid/SceneryCopy.js";
 export type { SceneryOptions } from "../rigid/sceneryOptions.js";
+export type { ModelOptions } from "../babylon/model/creationOptions.js";

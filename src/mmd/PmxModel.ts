@@ -38,14 +38,18 @@ export interface PmxMorph {
   readonly name: string;
   /** One of `MorphType`, or another kind that only a renderer reads. */
   readonly type: number;
-  /** A group's morphs, or a bone morph's bones. */
+  /** A group's or a flip's morphs, a bone morph's bones, or an impulse morph's bodies. */
   readonly indices?: ArrayLike<number>;
-  /** For each of a group's morphs, the share of the group's weight that it takes. */
+  /** For each of a group's morphs, the share of the group's weight that it takes; for a flip's, its weight. */
   readonly ratios?: ArrayLike<number>;
   /** For each of a bone morph's bones, three numbers. */
   readonly positions?: ArrayLike<number>;
   /** For each of a bone morph's bones, a quaternion. */
   readonly rotations?: ArrayLike<number>;
+  /** For each of an impulse morph's bodies: whether it is pushed in its own axes, and three numbers twice. */
+  readonly isLocals?: ArrayLike<boolean>;
+  readonly velocities?: ArrayLike<number>;
+  readonly torques?: ArrayLike<number>;
 }
 
 export interface PmxRigidBody {
@@ -72,7 +76,7 @@ export interface PmxRigidBody {
 
 export interface PmxJoint {
   readonly name: string;
-  /** One of `JointType`, or another kind that MMD ignores. */
+  /** One of `JointType`, which decides what the six vectors at the end mean. A joint of any other is ignored. */
   readonly type: number;
   readonly rigidbodyIndexA: number;
   readonly rigidbodyIndexB: number;

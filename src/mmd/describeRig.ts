@@ -5,6 +5,7 @@ import type { PrimitiveDef } from "../solver/shapes.js";
 import { fromEulerAngles, relativeTo } from "../support/algebra.js";
 import { quote } from "../support/text.js";
 import type { Transform, Vec3 } from "../support/tuples.js";
+import { describeJointMotion } from "./jointTypes.js";
 import { BodyMode, JointType, ShapeType } from "./pmx.js";
 import { finite, finiteVec3, scaled } from "../support/repair.js";
 import { NO_BONE } from "../core/skeleton/SkeletonDef.js";
@@ -77,7 +78,7 @@ export function isUsable(joint: PmxJoint, bodies: readonly PmxRigidBody[], log: 
   const a = bodies[joint.rigidbodyIndexA];
   const b = bodies[joint.rigidbodyIndexB];
   let problem: string;
-  if (joint.type !== JointType.sixAxisSpring) problem = "MMD has only six-axis spring joints";
+  if (!Object.values<number>(JointType).includes(joint.type)) problem = `PMX has no joint of type ${joint.type}`;
   else if (!a || !b) problem = "it names a rigid body that does not exist";
   else if (a === b) problem = "it joins a rigid body to itself";
   else return isSimulated(a) || isSimulated(b);
@@ -114,19 +115,11 @@ function describeJoint(
   return {
     a,
     b,
+    isOfPmx21: joint.type !== JointType.sixAxisSpring,
     joint: {
       frameA: relativeTo(bodies[a].pose, pose),
       frameB: relativeTo(bodies[b].pose, pose),
-      linear: {
-        lower: scaled(joint.positionMin, scale),
-        upper: scaled(joint.positionMax, scale),
-        stiffness: finiteVec3(joint.springPosition),
-      },
-      angular: {
-        lower: finiteVec3(joint.rotationMin),
-        upper: finiteVec3(joint.rotationMax),
-        stiffness: finiteVec3(joint.springRotation),
-      },
+      ...describeJointMotion(joint, scale),
       usesFrameOffset,
     },
   };

@@ -7,11 +7,12 @@ export const BoneFlag = {
   afterPhysics: 0x1000,
 } as const;
 
-export const MorphType = { group: 0, bone: 2, material: 8 } as const;
+export const MorphType = { group: 0, bone: 2, material: 8, flip: 9, impulse: 10 } as const;
 
 export const ShapeType = { sphere: 0, box: 1, capsule: 2 } as const;
 
 /** A rigid body's mode. In mode 2, the body gives its bone only a rotation. */
 export const BodyMode = { followsBone: 0, simulated: 1, simulatedRotation: 2 } as const;
 
-export const JointType = { sixAxisSpring: 0 } as const;
+/** All but the first are PMX 2.1's. */
+export const JointType = { sixAxisSpring: 0, sixAxis: 1, pointToPoint: 2, coneTwist: 3, slider: 4, hinge: 5 } as const;

@@ -1,5 +1,5 @@
 // The things of an MMD rig: bodies that move by Bullet's rules, their shapes, and their six-axis spring joints.
-import { IDENTITY } from "../support/algebra.js";
+import { IDENTITY, ZERO } from "../support/algebra.js";
 import * as records from "../wasm/records.generated.js";
 import { roundedBoxOf, shapeCodeOf } from "./shapes.js";
 import type { BulletBodyDef, BulletColliderDef, BulletJointDef } from "./bulletDefs.js";
@@ -75,8 +75,8 @@ export function addBulletCollider(world: World, body: number, def: BulletCollide
 }
 
 export function addSpringJoint(world: World, bodyA: number, bodyB: number, def: BulletJointDef): number {
-  const { frameA, frameB, linear, angular, usesFrameOffset } = def;
-  return world.springJoints.add({ frameA, frameB, linear, angular, bodyA, bodyB, usesFrameOffset });
+  const { frameA, frameB, linear, angular, cone = ZERO, motorSpeed = ZERO, motorForce = ZERO, usesFrameOffset } = def;
+  return world.springJoints.add({ frameA, frameB, linear, angular, cone, motorSpeed, motorForce, bodyA, bodyB, usesFrameOffset });
 }
 
 export function changeBulletBody(world: World, body: number, changes: Partial<records.BodyDef>): void {

@@ -37,6 +37,11 @@ export interface BulletJointDef {
   readonly linear: BulletAxesDef;
   /** As in Bullet, turning B by +φ about an axis gives the angle −φ. */
   readonly angular: BulletAxesDef;
+  /** The half angles, about Y and Z, of an elliptic cone that keeps B's X axis. It overrules the limits about those. */
+  readonly cone?: Vec3;
+  /** The speeds that three motors aim for, and their greatest force or torque: along X, about X and about Z. */
+  readonly motorSpeed?: Vec3;
+  readonly motorForce?: Vec3;
   /** Bullet's "use offset for constraint frame". */
   readonly usesFrameOffset: boolean;
 }

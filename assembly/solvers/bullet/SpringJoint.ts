@@ -23,6 +23,10 @@ export class SpringJointDef {
   frameB: Transform;
   linear: SpringAxesDef;
   angular: SpringAxesDef;
+  /** See JointExtras.ts. They are all zeros in a PMX 2.0 file. */
+  cone: Vec3;
+  motorSpeed: Vec3;
+  motorForce: Vec3;
   bodyA: i32;
   bodyB: i32;
   /**

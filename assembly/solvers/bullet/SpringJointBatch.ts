@@ -11,6 +11,7 @@ import { Symmetricx4 } from "../../math/Symmetricx4";
 import { Transformx4 } from "../../math/Transformx4";
 import { atan2 } from "../../math/trig";
 import { Vec3x4 } from "../../math/Vec3x4";
+import { JointExtras } from "./JointExtras";
 import { SpringAxesDef, SpringJointQuad } from "./SpringJoint";
 import { SpringAxisLimits, SpringRows } from "./SpringAxis";
 import { StepSettings } from "../../body/StepSettings";
@@ -38,6 +39,7 @@ export class SpringJointLanes {
   frameB: Transformx4;
   linear: SpringLimits;
   angular: SpringLimits;
+  extras: JointExtras;
 }
 
 /**
@@ -75,6 +77,7 @@ export class SpringJointBatch {
   private inverseInertiaA: Symmetricx4;
   private inverseInertiaB: Symmetricx4;
   private usesFrameOffset: bool;
+  private hasExtras: bool;
 
   /** Fills the batch and its `lanes` from four joints, which must agree on `usesFrameOffset`. */
   assign(joints: SpringJointQuad, lanes: SpringJointLanes): void {
@@ -91,6 +94,7 @@ export class SpringJointBatch {
     lanes.linear.gather(a.linear, b.linear, c.linear, d.linear);
     lanes.angular.gather(a.angular, b.angular, c.angular, d.angular);
     this.usesFrameOffset = a.usesFrameOffset;
+    this.hasExtras = lanes.extras.assign(joints);
   }
 
   /** Sets up the six rows at the bodies' present poses. */
@@ -115,9 +119,11 @@ export class SpringJointBatch {
     const angleY = atan2(axesA.z.dot(axesB.x), cosineY);
     const angleZ = atan2(-axesA.y.dot(axesB.x), axesA.x.dot(axesB.x));
     const limits = lanes.angular;
+    if (this.hasExtras) lanes.extras.fitCone(limits.y, limits.z, angleY, angleZ);
     const atLimitX = limits.x.prepare(angularRows.x, limits.x.nearest(angleX), settings);
     const atLimitY = limits.y.prepare(angularRows.y, limits.y.nearest(angleY), settings);
     const atLimitZ = limits.z.prepare(angularRows.z, limits.z.nearest(angleZ), settings);
+    if (this.hasExtras) lanes.extras.drive(linearRows.x, angularRows.x, angularRows.z, settings.timeStep);
 
     // Each row is about the direction that changes its own angle alone, negated to match the sense of θ.
     const aboutY = across * (-one() / cosineY.max(splat(EPSILON)));

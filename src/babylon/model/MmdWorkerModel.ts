@@ -6,7 +6,6 @@ import type { IMmdModel } from "babylon-mmd/esm/Runtime/IMmdModel.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import type { MmdSkinnedMesh, TrimmedMmdSkinnedMesh } from "babylon-mmd/esm/Runtime/mmdMesh.js";
 import type { MmdMorphControllerBase } from "babylon-mmd/esm/Runtime/mmdMorphControllerBase.js";
-import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
 import {
   CreateMmdRuntimeAnimationHandle,
   type MmdRuntimeAnimationHandle,
@@ -32,7 +31,7 @@ import { plainTextLog } from "../animation/plainTextLog.js";
 import type { Pose, PoseHook } from "../Pose.js";
 import { BabylonPose } from "./BabylonPose.js";
 import { createRuntimeBones } from "./createRuntimeBones.js";
-import { planModel } from "./creationOptions.js";
+import { type ModelOptions, planModel } from "./creationOptions.js";
 import { MeshHost } from "./MeshHost.js";
 import { sizeForMotion } from "./morphManagers.js";
 import type { Part, PartOptions } from "./Part.js";
@@ -86,7 +85,7 @@ export class MmdWorkerModel implements IMmdModel {
   constructor(
     mesh: Mesh,
     bones: IMmdLinkedBoneContainer | undefined,
-    options: IMmdModelCreationOptions,
+    options: ModelOptions,
     runtime: Runtime,
   ) {
     const { keys, log } = runtime;

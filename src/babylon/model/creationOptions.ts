@@ -2,6 +2,7 @@ import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
 import type { IMmdMaterialProxyConstructor } from "babylon-mmd/esm/Runtime/IMmdMaterialProxy.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
@@ -10,10 +11,17 @@ import { MmdStandardMaterialProxy } from "babylon-mmd/esm/Runtime/mmdStandardMat
 import { quote } from "../../support/text.js";
 import type { PhysicsDef } from "../../core/rig/ModelPhysics.js";
 import { describePhysics } from "../../mmd/describeModel.js";
+import { withDroppedMorphs } from "../../mmd/describeMorphs.js";
 import type { Remarks } from "../../support/Log.js";
 import { unproxied } from "../../support/reactivity.js";
 import { checkPeerVersion } from "../versions.js";
 import { isTakenOver } from "./skinning.js";
+
+/** babylon-mmd's options for a model, and one more. */
+export interface ModelOptions<TMaterial extends Material = Material> extends IMmdModelCreationOptions<TMaterial> {
+  /** The model's file, from `PmxReader.ParseAsync`. Only this has PMX 2.1's flip and impulse morphs: a mesh does not. */
+  readonly pmx?: Pick<PmxObject, "morphs">;
+}
 
 /** What a model is to be made from, checked and complete. */
 export interface ModelPlan {
@@ -29,11 +37,11 @@ export interface ModelPlan {
 export function planModel(
   mesh: Mesh,
   skeleton: IMmdLinkedBoneContainer | undefined,
-  options: IMmdModelCreationOptions,
+  options: ModelOptions,
   log: Remarks,
 ): ModelPlan {
   // A mesh that was cloned through a proxy holds proxies.
-  const metadata = unproxied(mmdMetadataOf(mesh));
+  const metadata = withMorphsOf(unproxied(options.pmx), unproxied(mmdMetadataOf(mesh)));
   checkPeerVersion("@babylonjs/core", (mesh.getEngine().constructor as typeof AbstractEngine).Version);
   const container = unproxied(skeleton ?? metadata.skeleton);
   if (!container) throw new Error(`The MMD model ${quote(mesh.name)} has no skeleton. Load it with buildSkeleton on.`);
@@ -51,6 +59,11 @@ export function planModel(
   } = options;
   const physics = buildPhysics ? describePhysics(metadata, buildPhysics === true ? {} : buildPhysics, log) : undefined;
   return { metadata, container, materialProxy: materialProxyConstructor, physics, trimsMetadata: trimMetadata };
+}
+
+function withMorphsOf(pmx: ModelOptions["pmx"], metadata: MmdModelMetadata): MmdModelMetadata {
+  if (pmx === undefined) return metadata;
+  return { ...metadata, morphs: withDroppedMorphs(metadata.morphs, pmx) as MmdModelMetadata["morphs"] };
 }
 
 function mmdMetadataOf(mesh: Mesh | undefined): MmdModelMetadata {

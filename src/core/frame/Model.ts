@@ -7,6 +7,7 @@ import { HookList } from "../hooks/HookList.js";
 import { PoseEditor } from "../hooks/PoseEditor.js";
 import type { StatefulHook } from "../hooks/StatefulHook.js";
 import { OutsideParents } from "../outside/OutsideParents.js";
+import { MorphEffects } from "../morphs/MorphEffects.js";
 import { ModelPhysics } from "../rig/ModelPhysics.js";
 import type { RigWorlds } from "../rig/RigWorlds.js";
 import { InputPose } from "../skeleton/InputPose.js";
@@ -78,6 +79,10 @@ export class Model implements ModelParts {
     this.ikSolverStates = new Uint8Array(def.ikSwitchCount).fill(1);
     this.rigidBodyStates = new Uint8Array(def.physics?.bodyCount ?? 0).fill(1);
     this.clips = new ClipList(this, keys);
+    if (def.morphEffects) {
+      const effects = new MorphEffects(def.morphEffects, this.morphs, this.physics);
+      this.postSwapHooks.add(({ deltaTime }) => effects.run(deltaTime), this.editor, { order: Infinity });
+    }
     this.frame = new ModelFrame(this);
     // Both layers hold a pose from the start.
     this.frame.animate(null, 0);

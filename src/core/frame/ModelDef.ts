@@ -1,3 +1,4 @@
+import type { MorphEffectsDef } from "../morphs/MorphEffects.js";
 import type { PhysicsDef } from "../rig/ModelPhysics.js";
 import type { SkeletonDef } from "../skeleton/SkeletonDef.js";
 
@@ -7,6 +8,8 @@ export interface ModelDef {
   readonly skeleton: SkeletonDef;
   /** One name for each morph. Several morphs may have the same. */
   readonly morphNames: readonly string[];
+  /** Undefined for a model without flip or impulse morphs. */
+  readonly morphEffects?: MorphEffectsDef;
   /** The length of `ikSolverStates`: the file's IK chains, counting those that the skeleton had to leave out. */
   readonly ikSwitchCount: number;
   /** The bones that carry a dynamic body, whether or not the model has physics. */

@@ -21,6 +21,8 @@ export interface RigBodyDef {
 export interface RigJointDef {
   readonly a: number;
   readonly b: number;
+  /** Whether it is of a type that only PMX 2.1 has. */
+  readonly isOfPmx21?: boolean;
   readonly joint: BulletJointDef;
 }
 

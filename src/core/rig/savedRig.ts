@@ -205,7 +205,8 @@ function fingerprintOfRig({ bodies, joints }: RigDef): number {
     isAnchor,
     pose.position.map(Math.fround),
   ]);
-  return fingerprintOf([outline, joints.map(({ a, b }) => `${a} ${b}`).sort()]);
+  // Format 1 was written by a version that left PMX 2.1's joints out.
+  return fingerprintOf([outline, joints.filter(({ isOfPmx21 }) => !isOfPmx21).map(({ a, b }) => `${a} ${b}`).sort()]);
 }
 
 /** Returns the bodies that follow their bones, in the order of the kernel's anchors. */
