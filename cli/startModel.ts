@@ -1,9 +1,11 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
+import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
 import type { MmdWorkerModel, MmdWorkerRuntime } from "../src/entries/index.js";
 import { FRAME_RATE } from "../src/core/frame/Timeline.js";
 import { messageOf, quote } from "../src/support/text.js";
 import { type ModelFixture, type Dancer, startDancer, yuremono } from "../scenes/harness/runtimes.js";
+import { parsePmx21 } from "../scenes/harness/parsePmx21.js";
 import { FileError } from "./files/FileError.js";
 import type { ModelFile, MotionFile } from "./files/inputs.js";
 
@@ -20,6 +22,8 @@ Logger.LogLevels = Logger.NoneLogLevel;
 export interface RunningModel extends Dancer<MmdWorkerModel> {
   readonly runtime: MmdWorkerRuntime;
   readonly metadata: MmdModelMetadata;
+  /** The parsed file, if it is a PMX 2.1. */
+  readonly pmx: PmxObject | undefined;
 }
 
 /** Starts a model on this runtime as an app would, with no repairs. A fault of the runtime is thrown by `frame`. */
@@ -28,14 +32,15 @@ export async function startModel(
   { motion, options }: Pick<ModelFixture, "motion" | "options"> = {},
 ): Promise<RunningModel> {
   const { path, bytes, extension } = file;
-  const dancer = await startDancer(yuremono(), { model: bytes, extension, motion, options, unrepaired: true }).catch(
-    (cause: unknown) => {
-      const message = messageOf(cause);
-      if (PAST_THE_END.test(message))
-        throw new FileError(path, "is cut short or damaged: its data runs past its end", cause);
-      throw new FileError(path, `is damaged, or of a kind that is not supported: ${quote(message)}`, cause);
-    },
-  );
+  // The loader says what is wrong with a file that cannot be parsed.
+  const pmx = await parsePmx21(bytes).catch(() => undefined);
+  const fixture = { model: bytes, extension, motion, options: { ...options, pmx }, unrepaired: true };
+  const dancer = await startDancer(yuremono(), fixture).catch((cause: unknown) => {
+    const message = messageOf(cause);
+    if (PAST_THE_END.test(message))
+      throw new FileError(path, "is cut short or damaged: its data runs past its end", cause);
+    throw new FileError(path, `is damaged, or of a kind that is not supported: ${quote(message)}`, cause);
+  });
   let fault: Error | undefined;
   const runtime = dancer.runtime as MmdWorkerRuntime;
   runtime.onErrorObservable.add((error) => (fault ??= error));
@@ -43,7 +48,7 @@ export async function startModel(
     dancer.frame();
     if (fault) throw new FileError(path, `could not be simulated: ${quote(fault.message)}`, fault);
   };
-  return { ...dancer, runtime, frame, metadata: dancer.mesh.metadata as MmdModelMetadata };
+  return { ...dancer, runtime, frame, pmx, metadata: dancer.mesh.metadata as MmdModelMetadata };
 }
 
 /** The number of the motion's last frame. */

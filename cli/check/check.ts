@@ -11,6 +11,7 @@ import type { Progress } from "../Progress.js";
 import { type Shake, type Stretch, measureJoints } from "./measureJoints.js";
 import { motionOddities } from "./motionOddities.js";
 import type { Oddity } from "./Oddity.js";
+import { pmx21Oddities } from "./pmx21Oddities.js";
 import { readRig } from "./readRig.js";
 import { rigOddities } from "./rigOddities.js";
 
@@ -56,7 +57,7 @@ export async function check(
       frames,
     },
     warnings: rig.warnings,
-    oddities: [...rigOddities(rig), ...(motion ? motionOddities(running, rig) : [])].filter(
+    oddities: [...rigOddities(rig), ...pmx21Oddities(running), ...(motion ? motionOddities(running, rig) : [])].filter(
       ({ names }) => names.length > 0,
     ),
     gaze: gazeBones(running),

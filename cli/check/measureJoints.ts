@@ -85,8 +85,8 @@ class Gauge {
     this.joint = joint;
     this.#placeA = carriedBy(bones[a.def.bone], frame);
     this.#placeB = carriedBy(bones[b.def.bone], frame);
-    this.#lower = finiteVec3(file.positionMin);
-    this.#upper = finiteVec3(file.positionMax);
+    this.#lower = joint.motion.linear.lower;
+    this.#upper = joint.motion.linear.upper;
   }
 
   get stretch(): Stretch {

@@ -2,6 +2,7 @@
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
 import { describeRig, isUsable } from "../../src/mmd/describeRig.js";
+import { type JointMotion, describeJointMotion } from "../../src/mmd/jointTypes.js";
 import type { RigBodyDef } from "../../src/core/rig/RigDef.js";
 import { restPoseOf } from "../../src/babylon/model/skinning.js";
 import { describeSkeleton } from "../../src/mmd/describeSkeleton.js";
@@ -26,6 +27,8 @@ export interface ReadBody {
 export interface ReadJoint {
   readonly name: string;
   readonly file: PmxObject.Joint;
+  /** What the file's fields mean for a joint of its type. */
+  readonly motion: JointMotion;
   readonly a: ReadBody;
   readonly b: ReadBody;
 }
@@ -59,7 +62,13 @@ export function readRig({ metadata, model }: RunningModel): ReadRig {
   for (const file of metadata.joints) {
     const { result: isSolved, remarks } = listen((log) => isUsable(file, metadata.rigidBodies, log));
     if (isSolved)
-      joints.push({ name: file.name, file, a: bodies[file.rigidbodyIndexA], b: bodies[file.rigidbodyIndexB] });
+      joints.push({
+        name: file.name,
+        file,
+        motion: describeJointMotion(file, 1),
+        a: bodies[file.rigidbodyIndexA],
+        b: bodies[file.rigidbodyIndexB],
+      });
     else if (remarks.length === 0) idleJoints.push(file);
   }
   return { bones, bodies, joints, idleJoints, warnings: [...skeleton.remarks, ...rig.remarks] };

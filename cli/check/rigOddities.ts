@@ -1,6 +1,6 @@
 // Where the runtime changes a value, the change is read from its definitions. The rest it keeps, as Bullet does.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { BodyMode } from "../../src/mmd/pmx.js";
+import { BodyMode, JointType } from "../../src/mmd/pmx.js";
 import { NO_BONE } from "../../src/core/skeleton/SkeletonDef.js";
 import { type Oddity, among } from "./Oddity.js";
 import { findTouching, reachOf } from "./findTouching.js";
@@ -119,7 +119,8 @@ interface Axis {
 }
 
 function ofLimits({ joints }: ReadRig): Oddity[] {
-  const odd = among(joints);
+  // The other types keep other things in these fields.
+  const odd = among(joints.filter(({ file }) => file.type <= JointType.sixAxis));
   const onAnyAxis =
     (isOdd: (axis: Axis) => boolean) =>
     ({ file }: ReadJoint): boolean =>
@@ -171,6 +172,12 @@ function ofJoints({ joints, idleJoints }: ReadRig): Oddity[] {
   const gap = ({ file }: ReadJoint, { def }: ReadBody): number =>
     Vector3.Distance(new Vector3(...file.position), new Vector3(...def.pose.position)) - reachOf(def);
   return [
+    odd(
+      "joint-type",
+      "Joints of PMX 2.1's types",
+      "They move as the format says, but for a cone's motor. MMD does not read them, and babylon-mmd misreads them.",
+      ({ file }) => file.type !== JointType.sixAxisSpring,
+    ),
     among(idleJoints)("idle-joint", "Joints between two mode 0 bodies", "They are left out.", () => true),
     odd("shared-pair", "Joints that share their two bodies with another", "All of them are solved.", (joint) =>
       crowded.has(pairOf(joint)),

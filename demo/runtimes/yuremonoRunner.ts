@@ -1,5 +1,6 @@
 import type { Scene } from "@babylonjs/core/scene.js";
 import { type MmdWorkerModel, MmdWorkerRuntime, type Threading } from "yuremono";
+import { parsedFiles } from "../files/loadModel.js";
 import type { Runner } from "./Runner.js";
 
 export interface YuremonoRunner extends Runner<MmdWorkerModel> {
@@ -11,7 +12,7 @@ export async function yuremonoRunner(scene: Scene, threading: Threading | "auto"
   return {
     runtime,
     createModel(root, motion) {
-      const model = runtime.createMmdModel(root, { trimMetadata: false });
+      const model = runtime.createMmdModel(root, { trimMetadata: false, pmx: parsedFiles.get(root) });
       // A motion's keys would otherwise rewrite rigidBodyStates, which here belongs to the physics switch.
       model.setRuntimeAnimation(model.createRuntimeAnimation(motion, undefined, { physicsSwitches: false }));
       return model;

@@ -195,10 +195,7 @@ export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<Mm
   }
 
   /** Makes a model of a loaded mesh. Physics is on unless `options.buildPhysics` is false. */
-  createMmdModel<TMaterial extends Material>(
-    mesh: Mesh,
-    options: ModelOptions<TMaterial> = {},
-  ): MmdWorkerModel {
+  createMmdModel<TMaterial extends Material>(mesh: Mesh, options: ModelOptions<TMaterial> = {}): MmdWorkerModel {
     return this.#addModel(mesh, undefined, options as ModelOptions);
   }
 
@@ -256,11 +253,7 @@ export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<Mm
     this.#log.error(message);
   }
 
-  #addModel(
-    mesh: Mesh,
-    skeleton: IMmdLinkedBoneContainer | undefined,
-    options: ModelOptions,
-  ): MmdWorkerModel {
+  #addModel(mesh: Mesh, skeleton: IMmdLinkedBoneContainer | undefined, options: ModelOptions): MmdWorkerModel {
     this.#core.checkAlive();
     const model = new this.#Model(unproxied(mesh), skeleton, options, this.#core);
     model.onAnimationDurationChangedObservable.add(() => this.#core.timeline.updateDuration());

@@ -20,11 +20,14 @@ export function withDroppedMorphs<Morph extends PmxMorph>(
   loaded: readonly Morph[],
   file: { readonly morphs: readonly PmxMorph[] },
 ): readonly (Morph | PmxMorph)[] {
-  if (!Array.isArray(file?.morphs)) throw new TypeError(`pmx must be what PmxReader has parsed, not ${describe(file)}.`);
+  if (!Array.isArray(file?.morphs))
+    throw new TypeError(`pmx must be what PmxReader has parsed, not ${describe(file)}.`);
   const parsed = file.morphs as readonly PmxMorph[];
   const kept = loaded.filter((morph) => !isFlipOrImpulse(morph));
   const expected = parsed.filter((morph) => !isFlipOrImpulse(morph));
-  const other = [...expected, ...kept.slice(expected.length)].find(({ name }, i) => kept[i]?.name !== name || !expected[i]);
+  const other = [...expected, ...kept.slice(expected.length)].find(
+    ({ name }, i) => kept[i]?.name !== name || !expected[i],
+  );
   if (other) throw new RangeError(`pmx is not this model's file: only one has the morph ${quote(other.name)} there.`);
   const rest = kept.values();
   return parsed.map((morph) => (isFlipOrImpulse(morph) ? morph : (rest.next().value as Morph)));
@@ -39,12 +42,16 @@ export function describeMorphEffects({ morphs, rigidBodies }: PmxModel): MorphEf
     for (const { index, ratio } of membersOf(morphs, morph)) {
       const { type, indices = [], ratios = [], isLocals = [], velocities = [], torques = [] } = morphs[index];
       if (type === MorphType.flip) {
-        const choices = Array.from(indices, (target, i) => morphs[target] && { morph: target, weight: finite(ratios[i]) });
+        const choices = Array.from(
+          indices,
+          (target, i) => morphs[target] && { morph: target, weight: finite(ratios[i]) },
+        );
         flips.push({ morph, ratio, choices });
       }
       for (let i = 0; type === MorphType.impulse && i < indices.length; i++) {
         const [linear, angular] = [finiteVec3(velocities, 3 * i), finiteVec3(torques, 3 * i)];
-        if (rigidBodies[indices[i]]) impulses.push({ morph, ratio, body: indices[i], isLocal: isLocals[i], linear, angular });
+        if (rigidBodies[indices[i]])
+          impulses.push({ morph, ratio, body: indices[i], isLocal: isLocals[i], linear, angular });
       }
     }
   });

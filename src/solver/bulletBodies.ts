@@ -76,7 +76,18 @@ export function addBulletCollider(world: World, body: number, def: BulletCollide
 
 export function addSpringJoint(world: World, bodyA: number, bodyB: number, def: BulletJointDef): number {
   const { frameA, frameB, linear, angular, cone = ZERO, motorSpeed = ZERO, motorForce = ZERO, usesFrameOffset } = def;
-  return world.springJoints.add({ frameA, frameB, linear, angular, cone, motorSpeed, motorForce, bodyA, bodyB, usesFrameOffset });
+  return world.springJoints.add({
+    frameA,
+    frameB,
+    linear,
+    angular,
+    cone,
+    motorSpeed,
+    motorForce,
+    bodyA,
+    bodyB,
+    usesFrameOffset,
+  });
 }
 
 export function changeBulletBody(world: World, body: number, changes: Partial<records.BodyDef>): void {

@@ -215,3 +215,11 @@ describe("a name with control codes", () => {
     expect(JSON.parse(toJson(data)).oddities[0].names).toEqual([name]);
   });
 });
+
+it("reports what PMX 2.1 has added", async () => {
+  const report = await checked((rig) => {
+    joint({ type: 5 })(rig);
+    Object.assign(rig, { morphs: [{ name: "cards", type: "flip", offsets: [] }], softBodies: [] });
+  });
+  expect(found(report)).toEqual({ "joint-type": ["odd"], "flip-or-impulse": ["cards"] });
+});

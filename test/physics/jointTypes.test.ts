@@ -1,21 +1,33 @@
 // PMX 2.1's joints, each between a fixed hook and one body, against what the specification says that it lets through.
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
+import { without } from "../corrections/support.js";
 import { play, positionOf, rotationOf } from "../support/rigs.js";
 
 const [SIX_AXIS, POINT, CONE, SLIDER, HINGE] = [1, 2, 3, 4, 5];
 const PIVOT = new Vector3(0, 10, 0);
 
+/** The jitter filter would let a slow body lag. */
+const unfiltered = (def) => without(["jitterFilter"], () => play(def));
+
 /** Hangs a body 2 units along X from the pivot, under this gravity, and returns where it is after each frame. */
 async function hang(type, fields, gravity, { frames = 240, mass = 1, damping = 0.99 } = {}) {
-  const { run, bone, runtime } = await play({
+  const { run, bone, runtime } = await unfiltered({
     bones: [
       { name: "hook", position: [0, 10, 0] },
       { name: "arm", parent: "hook", position: [0, 10, 0] },
     ],
     bodies: [
       { bone: "hook", mode: 0, mask: 0 },
-      { bone: "arm", position: [2, 10, 0], size: [1.5], mask: 0, mass, linearDamping: damping, angularDamping: damping },
+      {
+        bone: "arm",
+        position: [2, 10, 0],
+        size: [1.5],
+        mask: 0,
+        mass,
+        linearDamping: damping,
+        angularDamping: damping,
+      },
     ],
     joints: [{ type, bodyA: "hook", bodyB: "arm", position: [0, 10, 0], ...fields }],
   });
@@ -76,6 +88,12 @@ describe("a hinge", () => {
   });
 });
 
+it("a motor keeps its model awake", async () => {
+  const fields = { angularMin: [1, 0, 0], angularMax: [-1, 0, 0], angularSpring: [1, 3, 2] };
+  const path = await hang(HINGE, fields, [0, 0, 0], { frames: 15 * 60, damping: 0 });
+  expect(Math.acos(Vector3.Dot(path.at(-1).axis, path.at(-11).axis))).toBeCloseTo(0.5, 1);
+});
+
 describe("a slider", () => {
   const RAIL = { linearMin: [-1, -3, -3], linearMax: [2, 3, 3], angularMin: [0, -1, -1], angularMax: [0, 1, 1] };
 
@@ -90,7 +108,13 @@ describe("a slider", () => {
   });
 
   it("is driven by its motors, up to its limits", async () => {
-    const fields = { ...RAIL, angularMin: [-0.4, 0, 0], angularMax: [0.9, 0, 0], linearSpring: [1, 1, 50], angularSpring: [1, 2, 50] };
+    const fields = {
+      ...RAIL,
+      angularMin: [-0.4, 0, 0],
+      angularMax: [0.9, 0, 0],
+      linearSpring: [1, 1, 50],
+      angularSpring: [1, 2, 50],
+    };
     const path = await hang(SLIDER, fields, [-10, 0, 0], { damping: 0 });
     expect([path[60].shift.x, path.at(-1).shift.x]).toEqual([expect.closeTo(1, 1), expect.closeTo(2, 1)]);
     expect(2 * Math.asin(path.at(-1).rotation.x)).toBeCloseTo(-0.4, 1);
@@ -104,7 +128,11 @@ describe("a cone", () => {
     // A box of limits would let it go 1.4 times as far.
     [[0.1, 0.4, 0.4], [0, -1, 1], 0.4],
   ])("of %j lets a pull along %j swing its X axis by %d", async (angularMin, pull, swing) => {
-    const path = await hang(CONE, { angularMin, linearMin: [0.01, 0, 0] }, pull.map((part) => 20 * part));
+    const path = await hang(
+      CONE,
+      { angularMin, linearMin: [0.01, 0, 0] },
+      pull.map((part) => 20 * part),
+    );
     expect(most(path, ({ shift }) => shift.length())).toBeLessThan(0.05);
     expect(Math.abs(Math.acos(path.at(-1).axis.x) - swing)).toBeLessThan(0.03);
   });

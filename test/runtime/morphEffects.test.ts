@@ -13,9 +13,15 @@ const MODEL = writePmx({
   vertices: [0, 1, 2].map((x) => ({ position: [x, x % 2, 0], normal: [0, 0, -1], skin: "mark" })),
   materials: [{ name: "face", indices: [0, 1, 2] }],
   // The body's X axis is the model's Y.
-  bodies: [{ bone: "puck", size: [1], rotation: [0, 0, Math.PI / 2], mass: 2, mask: 0, linearDamping: 0, angularDamping: 0 }],
+  bodies: [
+    { bone: "puck", size: [1], rotation: [0, 0, Math.PI / 2], mass: 2, mask: 0, linearDamping: 0, angularDamping: 0 },
+  ],
   morphs: [
-    { name: "flip", type: "flip", offsets: ["one", "ten", "smile"].map((morph) => ({ morph, ratio: morph === "ten" ? 0.5 : 1 })) },
+    {
+      name: "flip",
+      type: "flip",
+      offsets: ["one", "ten", "smile"].map((morph) => ({ morph, ratio: morph === "ten" ? 0.5 : 1 })),
+    },
     push("push", { linear: [0.5, 0, 0] }),
     push("own push", { linear: [0.5, 0, 0], isLocal: true }),
     push("spin", { angular: [0, 0.2, 0] }),
@@ -42,8 +48,19 @@ describe("a flip morph", () => {
     const { run, set, mark, mesh } = await open();
     const smile = mesh.metadata.meshes[0].morphTargetManager.getTarget(0);
     set("ten", 0.1);
-    const shown = [0, 0.24, 0.25, 0.5, 0.75, 1, 3, -1].map((weight) => (set("flip", weight), run(1), [mark(), smile.influence]));
-    expect(shown).toEqual([[1, 0], [1, 0], [2, 0], [5, 0], [1, 1], [1, 1], [1, 1], [1, 0]]);
+    const shown = [0, 0.24, 0.25, 0.5, 0.75, 1, 3, -1].map(
+      (weight) => (set("flip", weight), run(1), [mark(), smile.influence]),
+    );
+    expect(shown).toEqual([
+      [1, 0],
+      [1, 0],
+      [2, 0],
+      [5, 0],
+      [1, 1],
+      [1, 1],
+      [1, 1],
+      [1, 0],
+    ]);
   });
 
   it("is driven by a group, and leaves later groups their members", async () => {

@@ -82,12 +82,7 @@ export class MmdWorkerModel implements IMmdModel {
   #currentAnimation: IMmdRuntimeModelAnimation | null = null;
 
   /** @internal */
-  constructor(
-    mesh: Mesh,
-    bones: IMmdLinkedBoneContainer | undefined,
-    options: ModelOptions,
-    runtime: Runtime,
-  ) {
+  constructor(mesh: Mesh, bones: IMmdLinkedBoneContainer | undefined, options: ModelOptions, runtime: Runtime) {
     const { keys, log } = runtime;
     const plan = planModel(mesh, bones, options, log);
     const { metadata, container, physics } = plan;

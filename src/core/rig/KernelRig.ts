@@ -27,6 +27,8 @@ export class KernelRig {
   readonly corrections: Corrections;
   /** The bodies that follow their bones whatever is switched. They come first among the kernel's anchors. */
   readonly permanentAnchors: readonly number[];
+  /** Whether a joint's motor keeps the rig moving, so that it must not sleep. */
+  readonly hasMotors: boolean;
   tolerances: Tolerances;
   /** The ids of the rig's bodies, colliders and joints in the world. */
   parts: BulletParts;
@@ -47,6 +49,9 @@ export class KernelRig {
     this.corrections = new Corrections(kernel, this.pointer);
     this.tolerances = this.#deriveTolerances(given.scale);
     this.def = correctDefinition(given, this.corrections, this.tolerances);
+    this.hasMotors = given.joints.some(({ joint }) =>
+      joint.motorForce?.some((most, i) => most && joint.motorSpeed?.[i]),
+    );
     this.parts = populate(world, this.def);
     this.roles = this.def.bodies.map(({ isAnchor }) => (isAnchor ? "anchor" : "free"));
     this.anchorOf = findAnchors(this.def, skeleton.hierarchy, this.roles);

@@ -217,6 +217,7 @@ export class Rig {
   /** Opens a frame of this length (s), once the root is placed and before the world's clock moves. */
   beginFrame({ isInstant, isStepped }: WorldFrame, seconds: number): void {
     this.#kernel.filterRigRoot(this.pointer, isInstant ? 0 : seconds);
+    if (this.#kernelRig.hasMotors) this.wake();
     if (!isInstant && !this.isPaused) this.tuning.advance(seconds);
     if (!isInstant && this.#resets.isProvisional) this.requestReset();
     if (!isStepped || !this.awaitsRestart || !this.awaitsReset) return;

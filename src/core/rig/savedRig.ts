@@ -206,7 +206,13 @@ function fingerprintOfRig({ bodies, joints }: RigDef): number {
     pose.position.map(Math.fround),
   ]);
   // Format 1 was written by a version that left PMX 2.1's joints out.
-  return fingerprintOf([outline, joints.filter(({ isOfPmx21 }) => !isOfPmx21).map(({ a, b }) => `${a} ${b}`).sort()]);
+  return fingerprintOf([
+    outline,
+    joints
+      .filter(({ isOfPmx21 }) => !isOfPmx21)
+      .map(({ a, b }) => `${a} ${b}`)
+      .sort(),
+  ]);
 }
 
 /** Returns the bodies that follow their bones, in the order of the kernel's anchors. */
