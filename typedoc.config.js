@@ -4,7 +4,7 @@ import { Converter } from "typedoc";
 const { name, exports } = JSON.parse(readFileSync("package.json", "utf8"));
 
 /** Entries that are run or served, not imported from. */
-const WITHOUT_API = ["./register", "./worker.js", "./yuremono.wasm", "./package.json"];
+const WITHOUT_API = ["./readers", "./register", "./worker.js", "./yuremono.wasm", "./package.json"];
 
 /** Calls each module what apps import it as, in place of its path in src/. */
 function nameModules(app) {

@@ -2,6 +2,7 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
 import type { MmdWorkerModel, MmdWorkerRuntime } from "../src/entries/index.js";
+import "../src/entries/readers.js";
 import { FRAME_RATE } from "../src/core/frame/Timeline.js";
 import { messageOf, quote } from "../src/support/text.js";
 import { type ModelFixture, type Dancer, startDancer, yuremono } from "../scenes/harness/runtimes.js";

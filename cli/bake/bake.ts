@@ -68,7 +68,7 @@ export async function bake(
 
   const { ikSwitchedOff, unnamed } = plan;
   const bones = plan.keyed.map(({ name }) => name);
-  const warnings = playerWarnings(ikSwitchedOff, kept.boneKeys.length + keys);
+  const warnings = playerWarnings(plan, kept.boneKeys.length + keys);
   const data = {
     output: output.path,
     frames,

@@ -1,5 +1,6 @@
 // The records of a baked file: those that it keeps from the motion, and the new ones.
 import { BONE_KEY, FIELD_BYTES, writeVmd } from "../../scenes/formats/writeVmd.js";
+import { cutName } from "../../src/mmd/vmdNames.js";
 import { type VmdParts, nameOf, splitVmd } from "../files/vmdParts.js";
 import { switchOnIfStraight } from "./curves.js";
 import type { BakePlan, KeyedBone } from "./planBake.js";
@@ -7,7 +8,7 @@ import type { LocalPose } from "./PlaybackVerifier.js";
 
 /** The motion without the keys that are replaced, and with the plan's IK off. */
 export function keptParts(parts: VmdParts, { keyed, ikSwitchedOff }: BakePlan): VmdParts {
-  const replaced = new Set(keyed.map(({ name }) => name));
+  const replaced = new Set(keyed.map(({ name }) => cutName(name, FIELD_BYTES.trackName)));
   const boneKeys = parts.boneKeys
     .filter((key) => !replaced.has(nameOf(key, FIELD_BYTES.trackName)))
     .map(switchOnIfStraight);
@@ -15,7 +16,8 @@ export function keptParts(parts: VmdParts, { keyed, ikSwitchedOff }: BakePlan): 
 
   const ik = Object.fromEntries(ikSwitchedOff.map((name) => [name, false]));
   const [allOff] = splitVmd(writeVmd({ propertyKeys: [{ frame: 0, ik }] })).propertyKeys;
-  const isKept = (ikSwitch: Uint8Array): boolean => !ikSwitchedOff.includes(nameOf(ikSwitch, FIELD_BYTES.ikName));
+  const switchedOff = new Set(ikSwitchedOff.map((name) => cutName(name, FIELD_BYTES.ikName)));
+  const isKept = (ikSwitch: Uint8Array): boolean => !switchedOff.has(nameOf(ikSwitch, FIELD_BYTES.ikName));
   const propertyKeys = parts.propertyKeys.map(({ head, ikSwitches }) => ({
     head,
     ikSwitches: [...ikSwitches.filter(isKept), ...allOff.ikSwitches],

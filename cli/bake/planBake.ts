@@ -5,7 +5,8 @@ import { describeSkeleton } from "../../src/mmd/describeSkeleton.js";
 import { Hierarchy } from "../../src/core/skeleton/Hierarchy.js";
 import { type BoneDef, NO_BONE } from "../../src/core/skeleton/SkeletonDef.js";
 import { encodeShiftJis } from "../../scenes/formats/shiftJis.js";
-import { FIELD_BYTES } from "../../scenes/formats/writeVmd.js";
+import { NAME_BYTES, type NameFinder, createNameFinder, cutName } from "../../src/mmd/vmdNames.js";
+import { quote } from "../../src/support/text.js";
 import type { RunningModel } from "../startModel.js";
 
 export interface KeyedBone {
@@ -27,6 +28,8 @@ export interface BakePlan {
   readonly keyed: readonly KeyedBone[];
   readonly ikSwitchedOff: readonly string[];
   readonly unnamed: readonly Unnamed[];
+  /** The bones that the file names by a cut or a shared name, which only some players match as MMD does. */
+  readonly looselyNamed: readonly string[];
 }
 
 export function planBake({ metadata, model, runtime }: RunningModel): BakePlan {
@@ -58,16 +61,22 @@ export function planBake({ metadata, model, runtime }: RunningModel): BakePlan {
   }
 
   const names = metadata.bones.map(({ name }) => name);
+  const findBone = createNameFinder(names, NAME_BYTES.track);
+  const ikNames = metadata.bones.map(({ name, ik }) => ik && name);
+  const findChain = createNameFinder(ikNames, NAME_BYTES.ikSwitch);
   const unnamed: Unnamed[] = [];
-  const canName = (bone: number, width: number): boolean => {
-    const reason = whyUnnamed(names[bone], width, names);
-    if (reason) unnamed.push({ bone: names[bone], reason });
+  const looselyNamed = new Set<string>();
+  const canName = (bone: number, find: NameFinder, width: number): boolean => {
+    const name = names[bone];
+    const reason = whyUnnamed(bone, names, find, width);
+    if (reason) unnamed.push({ bone: name, reason });
+    else if (cutName(name, width) !== name || names.lastIndexOf(name) !== bone) looselyNamed.add(name);
     return !reason;
   };
   const order = [...hierarchy.order(false), ...hierarchy.order(true)];
   const keyed = [...needKeys]
     .sort((a, b) => a - b)
-    .filter((bone) => canName(bone, FIELD_BYTES.trackName))
+    .filter((bone) => canName(bone, findBone, NAME_BYTES.track))
     .sort((a, b) => hierarchy.lineage(a).length - hierarchy.lineage(b).length)
     .map((index) => ({
       index,
@@ -75,8 +84,10 @@ export function planBake({ metadata, model, runtime }: RunningModel): BakePlan {
       isSimulated: simulated.has(index),
       precedesParent: order.indexOf(index) < order.indexOf(bones[index].parent),
     }));
-  const ikSwitchedOff = [...chains].filter((goal) => canName(goal, FIELD_BYTES.ikName)).map((goal) => names[goal]);
-  return { keyed, ikSwitchedOff, unnamed };
+  const ikSwitchedOff = [...chains]
+    .filter((goal) => canName(goal, findChain, NAME_BYTES.ikSwitch))
+    .map((goal) => names[goal]);
+  return { keyed, ikSwitchedOff, unnamed, looselyNamed: [...looselyNamed] };
 }
 
 /** The `sources`, and all bones that follow them through a parent or an append source. */
@@ -90,15 +101,16 @@ function movedBy(sources: ReadonlySet<number>, bones: readonly BoneDef[]): Set<n
   return moved;
 }
 
-/** Why VMD cannot hold a name, if so. Cut to fit, it would match no bone, or another whose name starts alike. */
-function whyUnnamed(name: string, width: number, names: readonly string[]): string | undefined {
-  if (names.indexOf(name) !== names.lastIndexOf(name)) return "is the name of several bones";
-  let bytes;
+/** Why no name in a VMD file reaches a bone, if so. */
+function whyUnnamed(bone: number, names: readonly string[], find: NameFinder, width: number): string | undefined {
+  const name = names[bone];
   try {
-    bytes = encodeShiftJis(name);
+    if (encodeShiftJis(name).includes(0)) return "has a zero byte, which ends a name";
   } catch {
     return "has a character that Shift-JIS lacks";
   }
-  if (bytes.includes(0)) return "has a zero byte, which ends a name";
-  return bytes.length > width ? `takes ${bytes.length} bytes of Shift-JIS, and VMD holds ${width}` : undefined;
+  const [taker] = find(cutName(name, width));
+  if (taker === bone) return undefined;
+  if (names[taker] === name) return "is the name of several bones, and the first takes its keys";
+  return `is ambiguous once cut to ${width} bytes, and ${quote(names[taker])} takes its keys`;
 }

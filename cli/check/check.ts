@@ -8,6 +8,7 @@ import { joinVmd } from "../files/vmdParts.js";
 import { ExitCode, type Outcome, listNames, section } from "../Outcome.js";
 import { type RunningModel, lastFrameOf, startModel } from "../startModel.js";
 import type { Progress } from "../Progress.js";
+import { fileOddities } from "./fileOddities.js";
 import { type Shake, type Stretch, measureJoints } from "./measureJoints.js";
 import { motionOddities } from "./motionOddities.js";
 import type { Oddity } from "./Oddity.js";
@@ -57,9 +58,12 @@ export async function check(
       frames,
     },
     warnings: rig.warnings,
-    oddities: [...rigOddities(rig), ...pmx21Oddities(running), ...(motion ? motionOddities(running, rig) : [])].filter(
-      ({ names }) => names.length > 0,
-    ),
+    oddities: [
+      ...rigOddities(rig),
+      ...pmx21Oddities(running),
+      ...fileOddities(model, running.metadata),
+      ...(motion ? motionOddities(running, rig, motion) : []),
+    ].filter(({ names }) => names.length > 0),
     gaze: gazeBones(running),
     stretch: stretch.slice(0, WORST_SHOWN),
     shake: shake.slice(0, WORST_SHOWN),

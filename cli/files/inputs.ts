@@ -1,6 +1,7 @@
 // Files are known by their first bytes, whatever their names say.
 import { readFileSync, statSync } from "node:fs";
 import { extname } from "node:path";
+import { FIRST_VMD_SIGNATURE, inSecondVmdFormat } from "../../src/mmd/firstVmdFormat.js";
 import { messageOf } from "../../src/support/text.js";
 import { FileError, systemReason } from "./FileError.js";
 import { type VmdParts, splitVmd } from "./vmdParts.js";
@@ -14,7 +15,9 @@ export interface ModelFile {
 
 export interface MotionFile {
   readonly path: string;
+  /** In VMD's second format, whichever the file has. */
   readonly parts: VmdParts;
+  readonly hasFirstFormat: boolean;
 }
 
 interface Format {
@@ -30,7 +33,7 @@ const FORMATS: readonly Format[] = [
   { signature: "Pmd", name: "a PMD model", role: "model", extension: ".pmd" },
   { signature: "BPMX", name: "a BPMX model", role: "model", extension: ".bpmx" },
   { signature: "Vocaloid Motion Data 0002", name: "a VMD motion", role: "motion" },
-  { signature: "Vocaloid Motion Data file", name: "in VMD's first format", advice: "Save it again with MMD" },
+  { signature: FIRST_VMD_SIGNATURE, name: "a VMD motion", role: "motion" },
   { signature: "Vocaloid Pose Data", name: "a VPD pose", advice: "Save it as a VMD motion" },
   { signature: "BVMD", name: "a BVMD file", advice: "Give the VMD that it was made from" },
   { signature: "PK\x03\x04", name: "a zip archive", advice: "Unpack it first" },
@@ -49,10 +52,10 @@ export function readModel(path: string): ModelFile {
 
 export function readMotion(path: string): MotionFile {
   const bytes = read(path);
-  identify(path, bytes, "motion");
+  const { signature } = identify(path, bytes, "motion");
   let parts;
   try {
-    parts = splitVmd(bytes);
+    parts = splitVmd(inSecondVmdFormat(bytes));
   } catch (cause) {
     throw new FileError(path, `is cut short: ${messageOf(cause)}`, cause);
   }
@@ -60,7 +63,7 @@ export function readMotion(path: string): MotionFile {
     const kind = parts.cameraKeys.length > 0 ? "is a camera's motion" : "is an empty motion";
     throw new FileError(path, `${kind}, with no keys for a model`);
   }
-  return { path, parts };
+  return { path, parts, hasFirstFormat: signature === FIRST_VMD_SIGNATURE };
 }
 
 function read(path: string): Uint8Array {

@@ -1,6 +1,7 @@
 import { BpmxReader } from "babylon-mmd/esm/Loader/Optimized/Parser/bpmxReader.js";
 import { PmdReader } from "babylon-mmd/esm/Loader/Parser/pmdReader.js";
 import { PmxReader } from "babylon-mmd/esm/Loader/Parser/pmxReader.js";
+import "yuremono/readers";
 import { unreadable } from "./FileError.js";
 import type { Item } from "./findItems.js";
 import { checkSize } from "./limits.js";

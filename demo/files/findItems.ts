@@ -1,4 +1,5 @@
 import { VmdData } from "babylon-mmd/esm/Loader/Parser/vmdObject.js";
+import "yuremono/readers";
 import { FileError, unreadable } from "./FileError.js";
 import { type Format, formatOf } from "./formats.js";
 import { checkSize } from "./limits.js";

@@ -9,6 +9,7 @@ import "babylon-mmd/esm/Loader/pmdLoader.js";
 import "babylon-mmd/esm/Loader/pmxLoader.js";
 import { RegisterDxBmpTextureLoader } from "babylon-mmd/esm/Loader/registerDxBmpTextureLoader.js";
 import { parsePmx21 } from "../../scenes/harness/parsePmx21.js";
+import "yuremono/readers";
 import { unreadable } from "./FileError.js";
 import type { Item } from "./findItems.js";
 import { checkSize } from "./limits.js";

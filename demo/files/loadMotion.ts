@@ -2,6 +2,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
 import { VmdLoader } from "babylon-mmd/esm/Loader/vmdLoader.js";
 import { VpdLoader } from "babylon-mmd/esm/Loader/vpdLoader.js";
+import "yuremono/readers";
 import { unreadable } from "./FileError.js";
 import { formatOf } from "./formats.js";
 import { readPose } from "./readPose.js";

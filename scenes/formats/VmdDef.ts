@@ -8,6 +8,8 @@ export type VmdCurves<Channel extends string> = VmdCurve | Partial<Record<Channe
 
 /** A motion. Frames are whole numbers, 30 to the second. */
 export interface VmdDef {
+  /** Default: 2. */
+  format?: 1 | 2;
   modelName?: string;
   boneKeys?: readonly VmdBoneKeyDef[];
   morphKeys?: readonly VmdMorphKeyDef[];

@@ -3,8 +3,11 @@ import { encodeShiftJis } from "./shiftJis.js";
 import { IDENTITY, ZERO } from "./tuples.js";
 import type { VmdBoneKeyDef, VmdCameraKeyDef, VmdCurve, VmdCurves, VmdDef, VmdPropertyKeyDef } from "./VmdDef.js";
 
-const SIGNATURE = "Vocaloid Motion Data 0002";
 export const FIELD_BYTES = { signature: 30, modelName: 20, trackName: 15, ikName: 20, curveRow: 16 };
+const FORMATS = {
+  1: { signature: "Vocaloid Motion Data file", nameBytes: 10 },
+  2: { signature: "Vocaloid Motion Data 0002", nameBytes: FIELD_BYTES.modelName },
+};
 const CURVE_STEPS = 127;
 const LINEAR: VmdCurve = [20 / CURVE_STEPS, 20 / CURVE_STEPS, 107 / CURVE_STEPS, 107 / CURVE_STEPS];
 const BONE_CHANNELS = ["x", "y", "z", "rotation"] as const;
@@ -17,8 +20,9 @@ export const BONE_KEY = { bytes: 111, frame: 15, position: 19, rotation: 31, cur
 /** Turns a description into the bytes of a VMD file. */
 export function writeVmd(def: VmdDef): Uint8Array<ArrayBuffer> {
   const out = new ByteWriter();
-  writeText(out, SIGNATURE, FIELD_BYTES.signature);
-  writeText(out, def.modelName ?? "", FIELD_BYTES.modelName);
+  const { signature, nameBytes } = FORMATS[def.format ?? 2];
+  writeText(out, signature, FIELD_BYTES.signature);
+  writeText(out, def.modelName ?? "", nameBytes);
   out.list(def.boneKeys, (key) => writeBoneKey(out, key));
   out.list(def.morphKeys, ({ morph, frame, weight }) => {
     writeText(out, morph, FIELD_BYTES.trackName);
@@ -30,11 +34,9 @@ export function writeVmd(def: VmdDef): Uint8Array<ArrayBuffer> {
   return out.finish();
 }
 
-/** MMD cuts long names short, and they then match no bone. Here that is an error. */
+/** Cuts a long name short as MMD does, even inside a character. */
 function writeText(out: ByteWriter, text: string, width: number): void {
-  const bytes = encodeShiftJis(text);
-  if (bytes.length > width) throw new RangeError(`"${text}" takes ${bytes.length} bytes, but its field has ${width}`);
-  out.bytes(bytes, width);
+  out.bytes(encodeShiftJis(text).slice(0, width), width);
 }
 
 function quantise<Channel extends string>(curves: VmdCurves<Channel> | undefined, channel: Channel): VmdCurve {

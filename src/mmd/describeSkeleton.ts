@@ -4,6 +4,7 @@ import { quote } from "../support/text.js";
 import { BoneFlag, MorphType } from "./pmx.js";
 import { finite, finiteVec3, usableQuat } from "../support/repair.js";
 import { withoutCycles } from "./cycles.js";
+import { appendOf } from "./pmdEyes.js";
 import { MAX_IK_ITERATIONS, checkSkeletonSize, withAffordableIk } from "./skeletonLimits.js";
 import {
   type AppendDef,
@@ -42,7 +43,7 @@ export function describeSkeleton(pmx: PmxModel, rest: RestPose, log: Remarks): S
       transformOrder: bone.transformOrder,
       afterPhysics: (bone.flag & BoneFlag.afterPhysics) !== 0,
       fixedAxis: bone.axisLimit && finiteVec3(bone.axisLimit),
-      append: describeAppend(bone, exists),
+      append: describeAppend({ ...bone, appendTransform: appendOf(bones, index) }, exists),
       ik: describeIk(bone, exists),
     };
   });

@@ -17,12 +17,10 @@ export interface VmdBoneTrack {
 /**
  * Whether a motion is older than physics switches.
  *
- * @param plainBones The names under which the motion finds the model's bones that carry no dynamic body.
+ * @param isPlain Whether a track's name finds a bone of the model that carries no dynamic body.
  */
-export function isLegacyMotion(tracks: readonly VmdBoneTrack[], plainBones: ReadonlySet<string>): boolean {
-  return areLegacySwitches(
-    tracks.flatMap(({ name, physicsToggles }) => (plainBones.has(name) ? [physicsToggles] : [])),
-  );
+export function isLegacyMotion(tracks: readonly VmdBoneTrack[], isPlain: (name: string) => boolean): boolean {
+  return areLegacySwitches(tracks.flatMap(({ name, physicsToggles }) => (isPlain(name) ? [physicsToggles] : [])));
 }
 
 /** Whether the switches of tracks that have no physics to switch are those of a legacy motion. */

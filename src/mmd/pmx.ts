@@ -1,6 +1,8 @@
 // The codes of the PMX format that the runtime reads.
 
 export const BoneFlag = {
+  tailIsBone: 0x0001,
+  visible: 0x0008,
   appendsInModelSpace: 0x0080,
   appendsRotation: 0x0100,
   appendsPosition: 0x0200,

@@ -272,13 +272,14 @@ describe("when VMD cannot hold a simulated bone", () => {
     expect(unnamed.map(({ bone }) => bone)).toEqual([names.hair2, names.hair3]);
     expect(await differing()).toEqual([names.hair2, names.hair3]);
     expect(strays.map(({ bone }) => bone)).toEqual([names.hair2, names.hair3]);
-    expect(text).toContain('"ツインテール左12" takes 16 bytes');
+    expect(text).toContain('"ツインテール左12" is ambiguous once cut to 15 bytes');
     expect(exitCode).toBe(3);
   });
 
   it("reports characters outside Shift-JIS, and names that bones share", async () => {
     const rig = renamed({ hair1: "头发" });
-    rig.bones.push({ name: "hair4" });
+    rig.bones[0].name = "hair4";
+    rig.bones[1].parent = 0;
     rig.bodies[4] = { ...rig.bodies[4], name: "hair4", bone: 5 };
     rig.bones[6].parent = 5;
     expect((await baked(rig)).unnamed).toEqual([

@@ -26,6 +26,10 @@ async function zipClaiming(size, data) {
 }
 
 describe("opening loose files", () => {
+  it("takes a motion in VMD's first format", async () => {
+    expect(listed(await open(file("old.vmd", writeVmd({ ...DANCE, format: 1 }))))).toEqual(["motion old.vmd"]);
+  });
+
   it("lists them by kind, the largest first, whatever their letter case", async () => {
     const items = await open(
       file("prop.pmx", "1"),

@@ -21,7 +21,7 @@ export const manifest = JSON.parse(readFileSync(join(checkout, "package.json"), 
 
 /** What an app can import from: "yuremono", "yuremono/cloth" and so on. */
 export const entries = Object.keys(manifest.exports)
-  .filter((path) => !/\.\w+$|register/.test(path))
+  .filter((path) => !/\.\w+$|readers|register/.test(path))
   .map((path) => manifest.name + path.slice(1));
 
 const STRICT = {

@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { chromiumPath } from "../../scenes/harness/chromium.js";
+import { writePmd } from "../../scenes/index.js";
 import { OLDEST_PEERS, checkPeerVersion } from "../../src/babylon/versions.js";
+import { tugOfWar } from "../files/support.js";
 import { App, BUNDLER, checkout, entries, manifest } from "./App.js";
 import { testDrawnMorphs } from "./morphs.js";
 import { expectPlayed, scene } from "./scene.js";
@@ -38,6 +40,11 @@ describe("beside the oldest peers", () => {
 
   it("a garment is made after the scene has cleared its cached data", async () => {
     expect(await play("src/cleared.js")).toMatch(/particles: [1-9]/);
+  });
+
+  it("yuremono/readers corrects the PMD reader", async () => {
+    app.write("model.pmd", writePmd(tugOfWar(["west", "east"])));
+    expect(await play("src/readers.js")).toContain("parents: -1,0,1,0,0,0");
   });
 
   it("the command line bakes a motion", async () => {

@@ -110,6 +110,13 @@ describe("a bundle", () => {
     ["*", "yuremono/debug", ["Babylon", "the debug view"]],
   ];
 
+  it("keeps yuremono/readers, which exports nothing", async () => {
+    const input = app.write("src/corrected.js", 'import "yuremono/readers";');
+    const options = { write: false, minify: false, rolldownOptions: { input } };
+    const { output } = await build({ root: app.root, logLevel: "error", build: options });
+    expect(output[0].code).toMatch(/^correctReaders\(\);$/m);
+  });
+
   it("is checked for every entry", () => {
     const checked = IMPORTS.filter(([names]) => names === "*").map(([, entry]) => entry);
     expect(checked.sort()).toEqual(entries.toSorted());

@@ -141,8 +141,9 @@ describe("writeVmd", () => {
     expect(vmd.propertyKeyFrames).toEqual([{ frameNumber: 5, visible: false, ikStates: [["左足ＩＫ", false]] }]);
   });
 
-  it("refuses a name that the file cannot hold", () => {
-    expect(() => writeVmd({ boneKeys: [{ bone: "ながすぎるなまえ", frame: 0 }] })).toThrow("takes 16 bytes");
+  it("cuts a long name as MMD does, and refuses one that Shift-JIS cannot hold", () => {
+    const file = writeVmd({ boneKeys: [{ bone: "ながすぎるなまえ", frame: 7 }] });
+    expect([...file.subarray(54 + 12, 54 + 16)]).toEqual([0x82, 0xdc, 0x82, 7]);
     expect(() => writeVmd({ boneKeys: [{ bone: "🎀", frame: 0 }] })).toThrow("no Shift-JIS code");
   });
 });

@@ -4,14 +4,13 @@ import type {
   IMmdRuntimeModelAnimation,
   IMmdRuntimeModelAnimationWithBindingInfo,
 } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
-import { MmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdRuntimeModelAnimation.pure.js";
 import type { TrackBinding } from "../../core/animation/Keyframes.js";
 import type { Clip } from "../../core/clips/Clip.js";
 import type { ClipOptions } from "../../core/clips/ClipOptions.js";
 import { describe } from "../../support/checks.js";
 import type { MorphController } from "../model/MorphController.js";
 import { reserveTargets } from "../model/morphManagers.js";
-import { disconnectLegacySwitches } from "./bindAnimation.js";
+import { bindKeyframes } from "./bindAnimation.js";
 import type { BindingTarget } from "./BindingTarget.js";
 import { trackBindingOf } from "./trackBindingOf.js";
 
@@ -45,8 +44,7 @@ export class ClipBinder {
 
   #bind(motion: MmdAnimationBase, timeline: IMmdRuntimeModelAnimation | null): TrackBinding {
     const { model, log } = this.#target;
-    const binding = MmdRuntimeModelAnimation.Create(motion, model, undefined, log);
-    disconnectLegacySwitches(this.#target, binding, undefined, {});
+    const binding = bindKeyframes(this.#target, motion);
     binding.induceMaterialRecompile(false, log);
     for (const target of this.#targetsOf(binding.morphBindIndexMap)) this.#morphTargets.add(target);
     this.makeRoom(timeline);

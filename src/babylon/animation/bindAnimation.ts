@@ -4,8 +4,10 @@ import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animatio
 import { MmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdRuntimeModelAnimation.pure.js";
 import { isLegacyMotion } from "../../mmd/legacyMotions.js";
 import type { BindingTarget } from "./BindingTarget.js";
+import { NameMatcher } from "./NameMatcher.js";
 import { boneTracksOf, disconnectSwitches } from "./physicsSwitches.js";
 import { SampledAnimation } from "./SampledAnimation.js";
+import { forEachSingleBinding } from "./singleBindings.js";
 
 /** Any of babylon-mmd's animations that a model can play. */
 export type BindableAnimation = IMmdBindableModelAnimation | MmdAnimationBase;
@@ -28,7 +30,6 @@ export function bindAnimation(
   retargetingMap: Record<string, string> | undefined,
   options: RuntimeAnimationOptions,
 ): IMmdRuntimeModelAnimation {
-  const { model, log } = target;
   const isSampled = animation instanceof MmdAnimationBase;
   if (
     !isSampled &&
@@ -41,28 +42,37 @@ export function bindAnimation(
     );
   }
 
-  const bound = isSampled
-    ? new SampledAnimation(MmdRuntimeModelAnimation.Create(animation, model, retargetingMap, log), target)
-    : animation.createRuntimeModelAnimation(model, retargetingMap, log);
-  disconnectLegacySwitches(target, bound, retargetingMap, options);
+  if (isSampled) return new SampledAnimation(bindKeyframes(target, animation, retargetingMap, options), target);
+  const names = new NameMatcher(target, retargetingMap);
+  const bound = animation.createRuntimeModelAnimation(target.model, retargetingMap, names.binderLog);
+  forEachSingleBinding(bound, (single) => correctBinding(target, single, names, options));
   return bound;
 }
 
-/** Cuts a bound animation off from the model's bodies, if its switches are to be ignored. */
-export function disconnectLegacySwitches(
+/** Finds what each track of a plain motion drives. */
+export function bindKeyframes(
   target: BindingTarget,
-  bound: IMmdRuntimeModelAnimation,
-  retargetingMap: Record<string, string> | undefined,
-  { physicsSwitches }: RuntimeAnimationOptions,
-): void {
-  const plainBones = plainBoneNames(target, retargetingMap);
-  disconnectSwitches(bound, (motion) => !(physicsSwitches ?? !isLegacyMotion(boneTracksOf(motion), plainBones)));
+  motion: MmdAnimationBase,
+  retargetingMap?: Record<string, string>,
+  options: RuntimeAnimationOptions = {},
+): MmdRuntimeModelAnimation {
+  const names = new NameMatcher(target, retargetingMap);
+  const binding = MmdRuntimeModelAnimation.Create(motion, target.model, retargetingMap, names.binderLog);
+  correctBinding(target, binding, names, options);
+  return binding;
 }
 
-function plainBoneNames(
-  { model, simulatedBones }: BindingTarget,
-  retargetingMap: Record<string, string> | undefined,
-): Set<string> {
-  const plain = model.runtimeBones.filter((_, bone) => !simulatedBones.has(bone));
-  return new Set(plain.map(({ linkedBone: { name } }) => retargetingMap?.[name] ?? name));
+/** Matches a single motion's names as MMD does, and cuts it off from the bodies if its switches are to be ignored. */
+function correctBinding(
+  { simulatedBones }: BindingTarget,
+  single: IMmdRuntimeModelAnimation,
+  names: NameMatcher,
+  { physicsSwitches }: RuntimeAnimationOptions,
+): void {
+  names.rebind(single);
+  const isPlain = (name: string): boolean => {
+    const bone = names.boneOf(name);
+    return bone !== undefined && !simulatedBones.has(bone);
+  };
+  if (!(physicsSwitches ?? !isLegacyMotion(boneTracksOf(single.animation), isPlain))) disconnectSwitches(single);
 }

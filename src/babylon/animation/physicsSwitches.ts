@@ -6,10 +6,8 @@ import type { IMmdAnimation } from "babylon-mmd/esm/Loader/Animation/IMmdAnimati
 import type { MmdAnimationBase } from "babylon-mmd/esm/Loader/Animation/mmdAnimationBase.js";
 import type { MmdModelAnimationContainer } from "babylon-mmd/esm/Loader/Animation/mmdModelAnimationContainer.js";
 import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
-import type { MmdCompositeAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdCompositeAnimation.js";
 import { type VmdBoneTrack, areLegacySwitches } from "../../mmd/legacyMotions.js";
-import { spanBindingsOf, storageOf } from "../privates.js";
-import { unsubscribe } from "../Subscription.js";
+import { storageOf } from "../privates.js";
 
 /** What babylon-mmd's kinds of runtime animation have beyond their common interface. */
 interface Binding extends IMmdRuntimeModelAnimation {
@@ -17,24 +15,9 @@ interface Binding extends IMmdRuntimeModelAnimation {
   readonly boneToBodyBindIndexMap?: (readonly number[] | null)[];
 }
 
-/** Cuts the motions that `isIgnored` picks off from the model's bodies. Each span of a composite is judged alone. */
-export function disconnectSwitches(binding: Binding, isIgnored: (motion: IMmdAnimation) => boolean): void {
-  const spans = spanBindingsOf(binding);
-  if (!spans) {
-    if (isIgnored(binding.animation)) binding.boneToBodyBindIndexMap?.fill(null);
-    return;
-  }
-  const judge = (span: Binding | null | undefined): void => {
-    if (span) disconnectSwitches(span, isIgnored);
-  };
-  spans.forEach(judge);
-  // The composite's own observer is the earlier one, and has bound the new span by then.
-  const observer = (binding.animation as MmdCompositeAnimation).onSpanAddedObservable.add(() => judge(spans.at(-1)));
-  const dispose = binding.dispose?.bind(binding);
-  binding.dispose = () => {
-    unsubscribe(observer);
-    dispose?.();
-  };
+/** Cuts a single motion off from the model's bodies. */
+export function disconnectSwitches(binding: Binding): void {
+  binding.boneToBodyBindIndexMap?.fill(null);
 }
 
 /**

@@ -27,6 +27,7 @@ import { neverProxy, unproxied } from "../../support/reactivity.js";
 import { type BindableAnimation, type RuntimeAnimationOptions, bindAnimation } from "../animation/bindAnimation.js";
 import type { BindingTarget } from "../animation/BindingTarget.js";
 import { ClipBinder } from "../animation/ClipBinder.js";
+import { MotionVisibility } from "../animation/MotionVisibility.js";
 import { plainTextLog } from "../animation/plainTextLog.js";
 import type { Pose, PoseHook } from "../Pose.js";
 import { BabylonPose } from "./BabylonPose.js";
@@ -76,6 +77,7 @@ export class MmdWorkerModel implements IMmdModel {
   readonly #pose: Pose;
   readonly #bindingTarget: BindingTarget;
   readonly #clipBinder: ClipBinder;
+  readonly #visibility: MotionVisibility;
   readonly #animations = new Map<MmdRuntimeAnimationHandle, IMmdRuntimeModelAnimation>();
   /** Each animation's own `dispose`, which only frees it. The one that apps call also unbinds it. */
   readonly #releases = new Map<MmdRuntimeAnimationHandle, (() => void) | undefined>();
@@ -122,6 +124,7 @@ export class MmdWorkerModel implements IMmdModel {
       log: plainTextLog(log),
     };
     this.#clipBinder = new ClipBinder(this.#bindingTarget);
+    this.#visibility = new MotionVisibility(host.meshes);
     host.onDispose = () => this.#destroyAnimations();
     host.takeOverMesh(plan);
   }
@@ -265,9 +268,13 @@ export class MmdWorkerModel implements IMmdModel {
     const next = handle === null ? null : this.#animations.get(handle);
     if (next === undefined) throw new Error(`The model ${this.core.name} has no animation with the handle ${handle}.`);
     if (previous) this.#host.linkedBones.returnToRest();
+    this.#visibility.follow(next?.animation);
     this.core.motion = next && {
       duration: () => next.animation.endFrame,
-      sample: (frameTime) => next.animate(frameTime),
+      sample: (frameTime) => {
+        next.animate(frameTime);
+        this.#visibility.note();
+      },
     };
     this.#currentAnimation = next;
     if (next)
