@@ -38,7 +38,7 @@ const TIMELINE = {
     composite.addSpan(new MmdAnimationSpan(motion));
   },
 };
-const PLAYERS = { ...TIMELINE, "in a clip": (_, model, motion) => model.play(motion, { fadeIn: 0 }) };
+const PLAYERS = { ...TIMELINE, "in a clip": (_, model, motion) => model.play(motion, { fade: 0 }) };
 
 /** Plays a motion for three frames, and collects what is logged. */
 async function show(player, modelDef, motionDef, physics = false) {
