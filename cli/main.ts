@@ -47,9 +47,9 @@ async function run(request: Request, progress: Progress): Promise<Outcome> {
     case "bench":
       return (await import("./bench/bench.js")).bench(model, motion, progress);
     case "check":
-      return (await import("./check/check.js")).check(model!, motion, progress);
+      return (await import("./check/check.js")).check(model!, motion, progress, request.profile);
     case "bake":
-      return (await import("./bake/bake.js")).bake(model!, motion!, request.output!, progress);
+      return (await import("./bake/bake.js")).bake(model!, motion!, request.output!, progress, request.profile);
   }
 }
 

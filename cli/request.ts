@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { PROFILE_NAMES, type PhysicsProfile } from "../src/solver/profiles.js";
 import { quote } from "../src/support/text.js";
 import { hasMotionExtension } from "./files/inputs.js";
 import type { Output } from "./files/output.js";
@@ -17,6 +18,7 @@ dance stands in for one that is left out.
 Options
   -o, --output OUT.vmd   The file that bake writes
   -f, --force            Let bake replace that file
+      --profile NAME     The physics of check and bake: default (babylon-mmd's) or mmd (Bullet 2.75)
       --json             Print the result as JSON
   -h, --help
   -v, --version
@@ -37,6 +39,7 @@ const COMMANDS = {
 const OPTIONS = {
   output: { type: "string", short: "o" },
   force: { type: "boolean", short: "f" },
+  profile: { type: "string" },
   json: { type: "boolean" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
@@ -47,6 +50,7 @@ export interface Request {
   readonly model?: string;
   readonly motion?: string;
   readonly output?: Output;
+  readonly profile?: PhysicsProfile;
   readonly json: boolean;
 }
 
@@ -66,18 +70,23 @@ export function parseRequest(args: string[]): Request | "help" | "version" {
   const { usage, needs } = COMMANDS[command];
   const output = typeof values.output === "string" ? { path: values.output, replaces: !!values.force } : undefined;
   if (command !== "bake" && (output || values.force)) throw new UsageError("Only bake takes --output and --force.");
+  const profile = values.profile as PhysicsProfile | undefined;
+  if (command === "bench" && profile) throw new UsageError("Only check and bake take --profile.");
   if (paths.length < needs || paths.length > 2 || (command === "bake" && !output))
     throw new UsageError(`The form is: yuremono ${usage}.`);
 
   const isMotionAlone = needs === 0 && paths.length === 1 && hasMotionExtension(paths[0]);
   const [model, motion] = isMotionAlone ? [undefined, ...paths] : paths;
-  return { command, model, motion, output, json: !!values.json };
+  return { command, model, motion, output, profile, json: !!values.json };
 }
 
 function checkOption(token: { name: string; rawName: string; value?: string; inlineValue?: boolean }): void {
   const { name, rawName, value, inlineValue } = token;
   if (!Object.hasOwn(OPTIONS, name)) throw new UsageError(`There is no option ${quote(rawName)}.`);
-  if (name !== "output" && value !== undefined) throw new UsageError(`${rawName} takes no value.`);
+  if (name === "profile" && !PROFILE_NAMES.includes(value as PhysicsProfile))
+    throw new UsageError(`${rawName} must be ${PROFILE_NAMES.join(" or ")}${value ? `, not ${quote(value)}` : ""}.`);
+  if (OPTIONS[name as keyof typeof OPTIONS].type === "boolean" && value !== undefined)
+    throw new UsageError(`${rawName} takes no value.`);
   if (name === "output" && (!value || (!inlineValue && value.startsWith("-"))))
     throw new UsageError(`${rawName} needs the name of a file.`);
 }

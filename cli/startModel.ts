@@ -1,7 +1,7 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
-import type { MmdWorkerModel, MmdWorkerRuntime } from "../src/entries/index.js";
+import type { MmdWorkerModel, MmdWorkerRuntime, PhysicsProfile } from "../src/entries/index.js";
 import "../src/entries/readers.js";
 import { FRAME_RATE } from "../src/core/frame/Timeline.js";
 import { messageOf, quote } from "../src/support/text.js";
@@ -30,13 +30,13 @@ export interface RunningModel extends Dancer<MmdWorkerModel> {
 /** Starts a model on this runtime as an app would, with no repairs. A fault of the runtime is thrown by `frame`. */
 export async function startModel(
   file: ModelFile,
-  { motion, options }: Pick<ModelFixture, "motion" | "options"> = {},
+  { motion, options, profile }: Pick<ModelFixture, "motion" | "options"> & { profile?: PhysicsProfile } = {},
 ): Promise<RunningModel> {
   const { path, bytes, extension } = file;
   // The loader says what is wrong with a file that cannot be parsed.
   const pmx = await parsePmx21(bytes).catch(() => undefined);
   const fixture = { model: bytes, extension, motion, options: { ...options, pmx }, unrepaired: true };
-  const dancer = await startDancer(yuremono(), fixture).catch((cause: unknown) => {
+  const dancer = await startDancer(yuremono("inline", profile), fixture).catch((cause: unknown) => {
     const message = messageOf(cause);
     if (PAST_THE_END.test(message))
       throw new FileError(path, "is cut short or damaged: its data runs past its end", cause);

@@ -4,12 +4,14 @@ import { builtInFiles } from "./files/builtInFiles.js";
 import { findItems } from "./files/findItems.js";
 import { Report } from "./files/Report.js";
 import { FrameMeter } from "./runtimes/FrameMeter.js";
+import { followLeader } from "./show/followLeader.js";
 import { Show } from "./show/Show.js";
 import { createStage, type Stage } from "./stage/createStage.js";
 import { element } from "./ui/element.js";
 import { addFeatureRows } from "./ui/featureRows.js";
 import { onFilesChosen } from "./ui/fileInputs.js";
 import { clearNotice, showError, showProgress, showReport } from "./ui/notice.js";
+import { addProfileLabels } from "./ui/profileLabels.js";
 import { addSettingsControls } from "./ui/settingsControls.js";
 import { addSpeedCard } from "./ui/speedCard.js";
 import { requestedThreading } from "./ui/threading.js";
@@ -25,9 +27,10 @@ async function start(): Promise<void> {
   const { engine, scene } = stage;
   const show = new Show(stage, requestedThreading());
   show.onStart.add(() => {
-    const { onErrorObservable } = show.yuremono.runtime;
-    onErrorObservable.removeCallback(showError);
-    onErrorObservable.add(showError);
+    for (const runner of [show.yuremono, show.twin]) {
+      runner?.runtime.onErrorObservable.removeCallback(showError);
+      runner?.runtime.onErrorObservable.add(showError);
+    }
   });
   const meter = new FrameMeter();
 
@@ -42,11 +45,13 @@ async function start(): Promise<void> {
   const refreshTimeline = addTimeline(show);
   addFeatureRows(FEATURES, show, stage);
   addSpeedCard(show, meter);
+  addProfileLabels(show, stage);
 
   const { opening, spare } = builtInFiles();
   await show.open(opening, showProgress);
   show.shelve(await findItems(spare, showProgress, new Report()));
   engine.runRenderLoop(() => {
+    if (show.twin) followLeader(show.runtime, show.twin.runtime, engine.getDeltaTime());
     // In place of `runtime.register(scene)`, so that either runtime is timed in the same way.
     meter.run(show.runner, engine.getDeltaTime());
     scene.render();

@@ -1,4 +1,5 @@
 import { Vec3 } from "../math/vec3";
+import { BulletProfile } from "./BulletProfile";
 
 /** The settings that all of a world's solvers step by. */
 @shared
@@ -12,6 +13,8 @@ export class StepSettings {
   iterations: i32;
   /** The length of a metre in the world's units. Tolerances that are given in metres are multiplied by it. */
   meter: f32;
+  /** The version of Bullet that the Bullet solver follows. It must not change once the world has a collider. */
+  profile: BulletProfile;
 
   /**
    * The Bullet solver's passes over its rows in a step. The count also sets how hard springs brake: see SpringAxis.ts.

@@ -93,7 +93,7 @@ export class Coupling {
 
   /** Gives a collider its definition, with the margins of its body's solver. */
   defineCollider(collider: Collider, def: ColliderDef, geometry: Geometry | null): void {
-    if (collider.body.def.isBulletBody) defineBulletCollider(collider, def, geometry);
+    if (collider.body.def.isBulletBody) defineBulletCollider(collider, def, geometry, this.settings.profile);
     else collider.define(def, geometry);
   }
 

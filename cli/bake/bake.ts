@@ -1,3 +1,4 @@
+import type { PhysicsProfile } from "../../src/solver/profiles.js";
 import { quote } from "../../src/support/text.js";
 import { FileError } from "../files/FileError.js";
 import type { ModelFile, MotionFile } from "../files/inputs.js";
@@ -19,6 +20,7 @@ const STEPS_PER_FRAME = 2;
 
 export interface BakeReport {
   readonly output: string;
+  readonly profile: PhysicsProfile;
   readonly frames: number;
   /** The bones that got a key in every frame. */
   readonly bones: readonly string[];
@@ -36,8 +38,9 @@ export async function bake(
   motion: MotionFile,
   output: Output,
   progress: Progress,
+  profile: PhysicsProfile = "default",
 ): Promise<Outcome<BakeReport>> {
-  const simulated = await startModel(model, { motion: joinVmd(motion.parts) });
+  const simulated = await startModel(model, { motion: joinVmd(motion.parts), profile });
   const frames = lastFrameOf(simulated, motion) + 1;
   const plan = planBake(simulated);
   if (plan.keyed.length + plan.unnamed.length === 0) throw new FileError(model.path, "has no simulated bones to bake");
@@ -71,6 +74,7 @@ export async function bake(
   const warnings = playerWarnings(plan, kept.boneKeys.length + keys);
   const data = {
     output: output.path,
+    profile,
     frames,
     bones,
     keys,

@@ -1,6 +1,7 @@
 import { findBones, findUsualBone } from "../../src/core/gaze/findBones.js";
 import { NO_BONE } from "../../src/core/skeleton/SkeletonDef.js";
 import { FRAME_RATE } from "../../src/core/frame/Timeline.js";
+import type { PhysicsProfile } from "../../src/solver/profiles.js";
 import { quote } from "../../src/support/text.js";
 import { danceVmd } from "../../scenes/index.js";
 import type { ModelFile, MotionFile } from "../files/inputs.js";
@@ -26,6 +27,7 @@ export interface CheckReport {
   readonly model: string;
   /** The motion's path, or null for the built-in dance. */
   readonly motion: string | null;
+  readonly profile: PhysicsProfile;
   readonly counts: Readonly<Record<"bones" | "bodies" | "simulatedBodies" | "joints" | "frames", number>>;
   /** What the runtime logs as it repairs the file or leaves parts of it out. */
   readonly warnings: readonly string[];
@@ -42,14 +44,16 @@ export async function check(
   model: ModelFile,
   motion: MotionFile | undefined,
   progress: Progress,
+  profile: PhysicsProfile = "default",
 ): Promise<Outcome<CheckReport>> {
-  const running = await startModel(model, { motion: motion ? joinVmd(motion.parts) : danceVmd() });
+  const running = await startModel(model, { motion: motion ? joinVmd(motion.parts) : danceVmd(), profile });
   const frames = Math.max(lastFrameOf(running, motion), MIN_FRAMES);
   const rig = readRig(running);
   const { stretch, shake, unmeasured } = measureJoints(running, rig, frames, progress);
   const data: CheckReport = {
     model: model.path,
     motion: motion?.path ?? null,
+    profile,
     counts: {
       bones: rig.bones.length,
       bodies: rig.bodies.length,
@@ -96,7 +100,7 @@ function describe(report: CheckReport): string {
   const motion = report.motion === null ? "the built-in dance" : quote(report.motion);
   return [
     `${quote(report.model)}: ${counts.bones} bones, ${counts.bodies} bodies (${counts.simulatedBodies} simulated), ` +
-      `${counts.joints} joints, over ${counts.frames} frames of ${motion}`,
+      `${counts.joints} joints, over ${counts.frames} frames of ${motion}, in the ${report.profile} profile`,
     section("What is odd, and what the runtime does about it", [...report.warnings, ...oddities]),
     section("The bones that gaze will use", roles),
     section("The joints that stretch most: mean and most (units), and the frame of the most", stretch),

@@ -19,6 +19,8 @@ const FLIGHT = { distance: 24, time: 0.45 };
 
 /** Models differ a thousandfold in their masses, so a ball weighs this many of the body that it is thrown at. */
 const WEIGHT = 3;
+/** An actor may weigh no more, though the bodies of a model may. */
+const MAX_MASS = 1e15;
 
 /** Whatever groups a model's bodies collide with, a ball is in one of them. */
 const ALL_MMD_GROUPS = 0xffff;
@@ -72,7 +74,7 @@ function throwAt(target: Body, eye: Vector3, gravity: Vector3): Actor {
     name: "ball",
     position,
     linearVelocity: straight.subtract(gravity.scale(FLIGHT.time / 2)),
-    mass: WEIGHT * (target.mass || 1),
+    mass: Math.min(WEIGHT * (target.mass || 1), MAX_MASS),
     // These keep it from rolling out of sight.
     linearDamping: 0.1,
     angularDamping: 8,

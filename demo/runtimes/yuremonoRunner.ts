@@ -1,5 +1,5 @@
 import type { Scene } from "@babylonjs/core/scene.js";
-import { type MmdWorkerModel, MmdWorkerRuntime, type Threading } from "yuremono";
+import { type MmdWorkerModel, MmdWorkerRuntime, type MmdWorkerRuntimeOptions } from "yuremono";
 import { parsedFiles } from "../files/loadModel.js";
 import type { Runner } from "./Runner.js";
 
@@ -7,8 +7,8 @@ export interface YuremonoRunner extends Runner<MmdWorkerModel> {
   readonly runtime: MmdWorkerRuntime;
 }
 
-export async function yuremonoRunner(scene: Scene, threading: Threading | "auto"): Promise<YuremonoRunner> {
-  const runtime = await MmdWorkerRuntime.create(scene, { threading });
+export async function yuremonoRunner(scene: Scene, options: MmdWorkerRuntimeOptions): Promise<YuremonoRunner> {
+  const runtime = await MmdWorkerRuntime.create(scene, options);
   return {
     runtime,
     createModel(root, motion) {

@@ -3,6 +3,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
 import type { DancingModel, Runner } from "../runtimes/Runner.js";
 import { MODEL_RENDERING_GROUP, type Stage } from "../stage/createStage.js";
+import type { Place } from "./formation.js";
 
 /** A loaded model, which one runtime at a time may move. It owns the assets that it is made from. */
 export class Dancer {
@@ -10,11 +11,9 @@ export class Dancer {
   readonly #root: Mesh;
   #role: { runner: Runner; model: DancingModel } | undefined;
 
-  constructor(assets: AssetContainer, [x, z]: readonly [number, number]) {
+  constructor(assets: AssetContainer) {
     this.#assets = assets;
     this.#root = assets.meshes[0] as Mesh;
-    this.#root.position.set(x, 0, z);
-    this.#root.computeWorldMatrix(true);
     for (const mesh of assets.meshes) {
       mesh.renderingGroupId = MODEL_RENDERING_GROUP;
       // A mesh's bounds stay where it was loaded, wherever the dance takes it.
@@ -27,7 +26,9 @@ export class Dancer {
     shadows.addShadowCaster(this.#root);
   }
 
-  dance(runner: Runner, motion: MmdAnimation): void {
+  dance(runner: Runner, motion: MmdAnimation, [x, z]: Place): void {
+    this.#root.position.set(x, 0, z);
+    this.#root.computeWorldMatrix(true);
     this.#role = { runner, model: runner.createModel(this.#root, motion) };
   }
 

@@ -10,7 +10,7 @@ import type { Stage } from "../stage/createStage.js";
 import { frameDancers } from "../stage/createCamera.js";
 import { MotionCamera } from "../stage/MotionCamera.js";
 import { companionsOf } from "./casting.js";
-import { PLACES } from "./formation.js";
+import { placesOf } from "./formation.js";
 import { ignoreInterruption, loopPlayback } from "./loopPlayback.js";
 import { type LoadedShow, disposeLoaded, loadShow } from "./loadShow.js";
 import { openFiles } from "./openFiles.js";
@@ -39,7 +39,7 @@ export class Show {
   constructor(stage: Stage, threading: ShowSettings["threading"]) {
     this.#stage = stage;
     this.#camera = new MotionCamera(stage.camera);
-    this.#defaults = { dancers: 1, runner: "yuremono", threading };
+    this.#defaults = { dancers: 1, runner: "yuremono", threading, profile: "default" };
   }
 
   get settings(): ShowSettings {
@@ -49,6 +49,11 @@ export class Show {
   /** It stays, without models, while babylon-mmd has the dancers. */
   get yuremono(): YuremonoRunner {
     return this.#loaded!.yuremono;
+  }
+
+  /** The runtime that shows the `mmd` profile beside the default, if that is asked for. It follows the other's timeline. */
+  get twin(): YuremonoRunner | undefined {
+    return this.#loaded?.twin;
   }
 
   get runner(): Runner {
@@ -120,8 +125,8 @@ export class Show {
     }
     if (last) disposeLoaded(last, loaded);
     for (const dancer of loaded.dancers) if (!last?.dancers.includes(dancer)) dancer.enter(this.#stage);
-    if (settings.dancers !== last?.settings.dancers)
-      frameDancers(this.#stage.camera, PLACES.slice(0, settings.dancers));
+    if (String(placesOf(settings)) !== String(last && placesOf(last.settings)))
+      frameDancers(this.#stage.camera, placesOf(settings));
 
     const restarts = wishes.model ?? wishes.motion ?? wishes.music;
     await (restarts ? this.#resume(0, true) : this.#resume(currentFrameTime, isAnimationPlaying));
@@ -147,7 +152,10 @@ export class Show {
     this.#loaded = loaded;
     const { runner } = this;
     this.#stopLooping = loopPlayback(runner.runtime);
-    for (const dancer of loaded.dancers) dancer.dance(runner, loaded.motion);
+    const places = placesOf(loaded.settings);
+    loaded.dancers.forEach((dancer, i) =>
+      dancer.dance(i > 0 && loaded.twin ? loaded.twin : runner, loaded.motion, places[i]),
+    );
     if (loaded.camera) this.#camera.play(runner.runtime, loaded.camera);
     // A paused runtime takes a player at once.
     void runner.runtime.setAudioPlayer(loaded.music?.player ?? null);
@@ -156,8 +164,10 @@ export class Show {
   async #resume(frame: number, plays: boolean): Promise<void> {
     const { runtime, settings } = this;
     this.onStart.notifyObservers(settings);
-    await runtime.seekAnimation(frame, true);
-    runtime.initializeAllMmdModelsPhysics(false);
+    for (const each of this.twin ? [runtime, this.twin.runtime] : [runtime]) {
+      await each.seekAnimation(frame, true);
+      each.initializeAllMmdModelsPhysics(false);
+    }
     if (plays) await this.play();
   }
 }

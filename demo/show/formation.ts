@@ -1,5 +1,9 @@
+import { type ShowSettings, isPaired } from "./ShowSettings.js";
+
+export type Place = readonly [x: number, z: number];
+
 /** Where each dancer stands: a wedge, and then a second one that shows through its gaps. */
-export const PLACES: readonly (readonly [x: number, z: number])[] = [
+export const PLACES: readonly Place[] = [
   [0, 0],
   [-12, 7],
   [12, 7],
@@ -10,3 +14,13 @@ export const PLACES: readonly (readonly [x: number, z: number])[] = [
   [-23, 30],
   [23, 30],
 ];
+
+/** Where the dancers of the two profiles stand. */
+const PAIR: readonly Place[] = [
+  [-7, 0],
+  [7, 0],
+];
+
+export function placesOf(settings: ShowSettings): readonly Place[] {
+  return isPaired(settings) ? PAIR : PLACES.slice(0, settings.dancers);
+}

@@ -7,14 +7,16 @@ import { loadMusic, type Music } from "../files/loadMusic.js";
 import type { Progress } from "../files/Progress.js";
 import { type YuremonoRunner, yuremonoRunner } from "../runtimes/yuremonoRunner.js";
 import { Dancer } from "./Dancer.js";
-import { PLACES } from "./formation.js";
-import type { ShowSettings } from "./ShowSettings.js";
+import { placesOf } from "./formation.js";
+import { type ShowSettings, isPaired } from "./ShowSettings.js";
 
 /** A show's settings, with the files that they name loaded. */
 export interface LoadedShow {
   readonly settings: ShowSettings;
-  /** A runtime keeps its threading mode for life, so each new mode takes a new one. */
+  /** A runtime keeps its threading mode and its profile for life, so a change of either takes a new one. */
   readonly yuremono: YuremonoRunner;
+  /** The runtime of the second dancer, while the profiles are side by side. */
+  readonly twin: YuremonoRunner | undefined;
   readonly dancers: readonly Dancer[];
   readonly lostTextures: LostTextures;
   readonly motion: MmdAnimation;
@@ -37,33 +39,40 @@ export async function loadShow(
     keeps("motion", "face")?.motion ?? (await loadMotion(scene, settings.motion.file, settings.face?.file));
   const camera = keeps("camera")?.camera ?? (settings.camera && (await loadMotion(scene, settings.camera.file)));
   const music = keeps("music")?.music ?? (settings.music && (await loadMusic(settings.music.file)));
-  const dancers = keeps("model")?.dancers.slice(0, settings.dancers) ?? [];
+  const count = placesOf(settings).length;
+  const dancers = keeps("model")?.dancers.slice(0, count) ?? [];
   let lostTextures = keeps("model")?.lostTextures ?? { missing: [], unreadable: [] };
 
   const task = `Loading ${settings.model.file.name}`;
   const kept = dancers.length;
-  const tell = (share: number): void => progress(task, (dancers.length - kept + share) / (settings.dancers - kept));
+  const tell = (share: number): void => progress(task, (dancers.length - kept + share) / (count - kept));
+  let twin: YuremonoRunner | undefined;
   try {
-    while (dancers.length < settings.dancers) {
+    while (dancers.length < count) {
       tell(0);
       const loaded = await loadModel(scene, settings.model, tell);
-      dancers.push(new Dancer(loaded.assets, PLACES[dancers.length]));
+      dancers.push(new Dancer(loaded.assets));
       lostTextures = loaded.lostTextures;
     }
-    const yuremono = keeps("threading")?.yuremono ?? (await yuremonoRunner(scene, settings.threading));
-    return { settings, yuremono, dancers, lostTextures, motion, camera, music };
+    const { threading } = settings;
+    if (isPaired(settings))
+      twin = keeps("threading")?.twin ?? (await yuremonoRunner(scene, { threading, profile: "mmd" }));
+    const profile = settings.profile === "both" ? "default" : settings.profile;
+    const yuremono = keeps("threading", "profile")?.yuremono ?? (await yuremonoRunner(scene, { threading, profile }));
+    return { settings, yuremono, twin, dancers, lostTextures, motion, camera, music };
   } catch (error) {
-    disposeLoaded({ dancers, music }, last);
+    disposeLoaded({ dancers, music, twin }, last);
     throw error;
   }
 }
 
 /** Frees what a loaded show does not share with the one that stays. */
 export function disposeLoaded(
-  { dancers, music, yuremono }: Pick<LoadedShow, "dancers" | "music"> & Partial<LoadedShow>,
+  { dancers, music, yuremono, twin }: Pick<LoadedShow, "dancers" | "music"> & Partial<LoadedShow>,
   staying: LoadedShow | undefined,
 ): void {
   for (const dancer of dancers) if (!staying?.dancers.includes(dancer)) dancer.dispose();
   if (music !== staying?.music) music?.dispose();
   if (yuremono !== staying?.yuremono) yuremono?.runtime.dispose();
+  if (twin !== staying?.twin) twin?.runtime.dispose();
 }

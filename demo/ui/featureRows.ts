@@ -1,6 +1,7 @@
 import { messageOf } from "../../src/support/text.js";
 import { Row } from "../controls/Row.js";
-import type { Attachment, FeatureContext, Feature } from "../features/Feature.js";
+import type { Attachment, Feature } from "../features/Feature.js";
+import type { YuremonoRunner } from "../runtimes/yuremonoRunner.js";
 import type { Show } from "../show/Show.js";
 import type { Stage } from "../stage/createStage.js";
 import { element } from "./element.js";
@@ -11,13 +12,27 @@ export function addFeatureRows(features: readonly Feature[], show: Show, stage: 
   element("#features", HTMLElement).append(...rows.map((row) => row.element));
   show.onStop.add(() => rows.toReversed().forEach((row) => row.detach()));
   show.onStart.add(() => {
-    const { runner, yuremono } = show;
-    const { runtime } = yuremono;
+    const { runner, yuremono, twin } = show;
     element("#features-note", HTMLElement).hidden = runner === yuremono;
-    const context: FeatureContext = { stage, runner, runtime, models: [...runtime.models] };
-    for (const row of rows)
-      row.attach((feature) => (runner === yuremono ? feature.attach(context) : feature.attachToBullet?.(runner)));
+    for (const row of rows) {
+      if (runner !== yuremono) row.attach((feature) => feature.attachToBullet?.(runner));
+      else row.attach((feature) => attachToAll(feature, twin ? [twin, yuremono] : [yuremono], stage));
+    }
   });
+}
+
+/** Attaches a feature to the dancers of each runtime, or of none if that throws. */
+function attachToAll(feature: Feature, runners: readonly YuremonoRunner[], stage: Stage): Attachment<unknown> {
+  const attachments: Attachment<unknown>[] = [];
+  const dispose = (): void => attachments.forEach((attachment) => attachment.dispose?.());
+  try {
+    for (const runner of runners)
+      attachments.push(feature.attach({ stage, runner, runtime: runner.runtime, models: [...runner.runtime.models] }));
+  } catch (error) {
+    dispose();
+    throw error;
+  }
+  return { set: (value) => attachments.forEach((attachment) => attachment.set(value)), dispose };
 }
 
 class FeatureRow extends Row {

@@ -5,7 +5,7 @@ import { type Item, type Slot, SLOTS } from "../files/findItems.js";
 import { pathOf } from "../files/paths.js";
 import { RUNNER_NAMES } from "../runtimes/Runner.js";
 import { PLACES } from "../show/formation.js";
-import type { ShowSettings } from "../show/ShowSettings.js";
+import { type ShowSettings, isPaired } from "../show/ShowSettings.js";
 import type { Show } from "../show/Show.js";
 import { element } from "./element.js";
 import { addThreadingButtons } from "./threading.js";
@@ -21,14 +21,18 @@ const MENUS: Record<Slot, { label: string; empty?: string }> = {
 
 type Request = (wishes: Partial<ShowSettings>) => void;
 
-/** Adds the controls for files, dancers, runtime and threading. Returns a function that sets them to what is playing. */
+/** Adds the controls for files, dancers, profile, runtime and threading. Returns a function that sets them to what is playing. */
 export function addSettingsControls(show: Show, request: Request): () => void {
   const runner = choice("Runtime", RUNNER_NAMES, "yuremono");
   runner.element.addEventListener("change", () => request({ runner: runner.value }));
   const dancers = slider("Dancers", { min: 1, max: PLACES.length, value: 1 });
   dancers.element.addEventListener("change", () => request({ dancers: dancers.value }));
   element("#runner", HTMLElement).append(runner.element);
-  element("#dancers", HTMLElement).append(new Row("Dancers", "", dancers).element);
+  const profile = choice("Profile", ["default", "mmd", "both"] as const, "default");
+  profile.element.addEventListener("change", () => request({ profile: profile.value }));
+  const dancersRow = new Row("Dancers", "", dancers).element;
+  const profileRow = new Row("Profile", "Bullet 3 or 2.75", profile).element;
+  element("#dancers", HTMLElement).append(dancersRow, profileRow);
   const menus = SLOTS.map((slot) => addMenu(slot, request));
   const refreshThreading = addThreadingButtons(show, (threading) => request({ threading }));
   const freeCamera = element("#free-camera", HTMLButtonElement);
@@ -40,6 +44,9 @@ export function addSettingsControls(show: Show, request: Request): () => void {
     freeCamera.hidden = !settings.camera;
     runner.value = settings.runner;
     dancers.value = settings.dancers;
+    dancersRow.disabled = isPaired(settings);
+    profile.value = settings.profile;
+    profileRow.disabled = settings.runner !== "yuremono";
     for (const refresh of menus) refresh(settings, library);
   };
 }

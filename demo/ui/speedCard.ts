@@ -11,7 +11,8 @@ export function addSpeedCard(show: Show, meter: FrameMeter): void {
   show.onStart.add((settings) => {
     // The frames so far were of other dancers.
     meter.take();
-    if ((["model", "dancers", "threading"] as const).some((key) => settings[key] !== last?.[key])) plot.forgetFigures();
+    if ((["model", "dancers", "threading", "profile"] as const).some((key) => settings[key] !== last?.[key]))
+      plot.forgetFigures();
     last = settings;
   });
   setInterval(() => {

@@ -7,7 +7,7 @@ import { MmdWasmInstanceTypeSPR } from "babylon-mmd/esm/Runtime/Optimized/Instan
 import { GetMmdWasmInstance, type IMmdWasmInstance } from "babylon-mmd/esm/Runtime/Optimized/mmdWasmInstance.js";
 import { MmdWasmPhysics } from "babylon-mmd/esm/Runtime/Optimized/Physics/mmdWasmPhysics.js";
 import initWasm from "babylon-mmd/esm/Runtime/Optimized/wasm/spr/index.js";
-import { type MmdWorkerModel, MmdWorkerRuntime, type Threading } from "../../src/entries/index.js";
+import { type MmdWorkerModel, MmdWorkerRuntime, type PhysicsProfile, type Threading } from "../../src/entries/index.js";
 import type { RuntimeFactory } from "./fixture.js";
 import { startWasmRuntime } from "./startWasmRuntime.js";
 
@@ -21,8 +21,8 @@ export const PEER_WASM_PATH = createRequire(import.meta.url).resolve(
 );
 
 /** `MmdWorkerRuntime`, in one threading mode. */
-export function yuremono(threading: Threading = "inline"): RuntimeFactory<MmdWorkerModel> {
-  return async (scene) => ({ runtime: await MmdWorkerRuntime.create(scene, { threading }) });
+export function yuremono(threading: Threading = "inline", profile?: PhysicsProfile): RuntimeFactory<MmdWorkerModel> {
+  return async (scene) => ({ runtime: await MmdWorkerRuntime.create(scene, { threading, profile }) });
 }
 
 /** `MmdRuntime`, without physics. */

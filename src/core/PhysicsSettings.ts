@@ -3,6 +3,7 @@ import { neverProxy } from "../support/reactivity.js";
 import type { Vector } from "../support/vectors.js";
 import { type Wind, checkWind } from "../rigid/wind.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
+import { PROFILES, type PhysicsProfile } from "../solver/profiles.js";
 import { MODEL_UNITS_PER_METER } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import type { SavedPhysics } from "./savedPhysics.js";
@@ -18,7 +19,14 @@ export class PhysicsSettings {
   #maxSubSteps = 5;
   #settlingTime = 1.5;
   /** The step, the passes and the gravity. They start as MMD's, since authors tune their models to these. */
-  #world: StepSettings = { timeStep: 1 / 60, iterations: 10, gravity: [0, -98, 0], meter: MODEL_UNITS_PER_METER };
+  #world: StepSettings = {
+    timeStep: 1 / 60,
+    iterations: 10,
+    gravity: [0, -98, 0],
+    meter: MODEL_UNITS_PER_METER,
+    profile: PROFILES.default,
+  };
+  #profile: PhysicsProfile = "default";
   #wind: Wind | null = null;
   #groundHeight: number | null = null;
   #followsTimeScale = false;
@@ -26,6 +34,17 @@ export class PhysicsSettings {
   /** @internal The settings of a step, as a new object whenever one changes. */
   get world(): StepSettings {
     return this.#world;
+  }
+
+  /** The equations by which rigs move. It is chosen when the runtime is created. */
+  get profile(): PhysicsProfile {
+    return this.#profile;
+  }
+
+  /** @internal Sets the profile. No world may exist yet. */
+  chooseProfile(profile: PhysicsProfile): void {
+    this.#profile = profile;
+    this.#world = { ...this.#world, profile: PROFILES[profile] };
   }
 
   /** The most steps that a frame may take, or that may wait for a busy worker. Time beyond them is dropped. */
@@ -109,13 +128,23 @@ export class PhysicsSettings {
   /** @internal Returns the settings as a snapshot holds them. */
   save(): SavedPhysics {
     const { timeStep, iterations, gravity } = this.#world;
-    const { maxSubSteps, settlingTime, followsTimeScale, wind, groundHeight } = this;
-    return { timeStep, iterations, gravity, maxSubSteps, settlingTime, followsTimeScale, wind, groundHeight };
+    const { profile, maxSubSteps, settlingTime, followsTimeScale, wind, groundHeight } = this;
+    return { profile, timeStep, iterations, gravity, maxSubSteps, settlingTime, followsTimeScale, wind, groundHeight };
   }
 
-  /** @internal Takes a snapshot's settings. */
-  restore({ timeStep, iterations, gravity, followsTimeScale = false, ...others }: SavedPhysics): void {
+  /** @internal Takes a snapshot's settings, but for its profile. */
+  restore(saved: SavedPhysics): void {
+    const {
+      timeStep,
+      iterations,
+      gravity,
+      maxSubSteps,
+      settlingTime,
+      followsTimeScale = false,
+      wind,
+      groundHeight,
+    } = saved;
     this.#world = { ...this.#world, timeStep, iterations, gravity };
-    Object.assign(this, others, { followsTimeScale });
+    Object.assign(this, { maxSubSteps, settlingTime, followsTimeScale, wind, groundHeight });
   }
 }

@@ -4,6 +4,7 @@ export type { Clip } from "../core/clips/Clip.js";
 export type { ClipMask, ClipOptions } from "../core/clips/ClipOptions.js";
 export type { GazeLimit } from "../core/gaze/GazeDef.js";
 export type { SolverOptions } from "../solver/openChannel.js";
+export type { PhysicsProfile } from "../solver/profiles.js";
 export type { Threading } from "../solver/transport/Transport.js";
 export { bindNode } from "../babylon/bindNode.js";
 export type { HookOptions } from "../core/hooks/HookList.js";

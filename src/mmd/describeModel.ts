@@ -22,7 +22,7 @@ export function describePhysics(pmx: PmxModel, options: PhysicsOptions, log: Rem
     kinematicSharedWorldIds: options.kinematicSharedWorldIds,
     bodyCount: pmx.rigidBodies.length,
     jointCount: pmx.joints.length,
-    describe: (scale) => describeRig(pmx, scale, !options.disableOffsetForConstraintFrame, log),
+    describe: (scale, profile) => describeRig(pmx, scale, !options.disableOffsetForConstraintFrame, log, profile),
   };
 }
 

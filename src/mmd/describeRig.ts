@@ -1,6 +1,7 @@
 // PMX bodies and joints, read as they are read for Bullet, since that is what authors see as they tune.
 import type { PmxBone, PmxJoint, PmxModel, PmxRigidBody } from "./PmxModel.js";
 import type { Remarks } from "../support/Log.js";
+import { PROFILES } from "../solver/profiles.js";
 import type { PrimitiveDef } from "../solver/shapes.js";
 import { fromEulerAngles, relativeTo } from "../support/algebra.js";
 import { quote } from "../support/text.js";
@@ -29,7 +30,13 @@ export function isSimulated({ physicsMode }: PmxRigidBody): boolean {
 }
 
 /** Turns a file's bodies and joints into a rig, with every length multiplied by `scale`. */
-export function describeRig(pmx: PmxModel, scale: number, usesFrameOffset: boolean, log: Remarks): RigDef {
+export function describeRig(
+  pmx: PmxModel,
+  scale: number,
+  usesFrameOffset: boolean,
+  log: Remarks,
+  profile = PROFILES.default,
+): RigDef {
   const { rigidBodies, bones } = pmx;
   const boneOf = rigidBodies.map((body) => boneOfBody(body, bones));
   const joints = pmx.joints.filter((joint) => isUsable(joint, rigidBodies, log));
@@ -54,7 +61,7 @@ export function describeRig(pmx: PmxModel, scale: number, usesFrameOffset: boole
       pose: poseOf(body.shapePosition, body.shapeRotation, scale),
       body: {
         mass,
-        inertia: inertiaOf(shape, mass),
+        inertia: inertiaOf(shape, mass, profile.capsuleMargin * scale),
         linearDamping: share(body.linearDamping),
         angularDamping: share(body.angularDamping),
       },
@@ -69,7 +76,9 @@ export function describeRig(pmx: PmxModel, scale: number, usesFrameOffset: boole
         : undefined,
     };
   });
-  const described = joints.map((joint) => describeJoint(joint, bodies, scale, usesFrameOffset));
+  const described = joints.map((joint) =>
+    describeJoint(joint, bodies, scale, usesFrameOffset && profile.hasFrameOffset),
+  );
   return { bodies, joints: described, scale };
 }
 
@@ -138,13 +147,16 @@ function hasVolume(shape: PrimitiveDef): boolean {
   return shape.radius > 0 && (shape.kind === "sphere" || shape.length > 0);
 }
 
-/** Returns a shape's principal moments of inertia. Bullet gives a capsule those of the box around it. */
-function inertiaOf(shape: PrimitiveDef, mass: number): Vec3 {
+/** Returns a shape's principal moments of inertia. Bullet gives a capsule those of the box around it and its margin. */
+function inertiaOf(shape: PrimitiveDef, mass: number, capsuleMargin: number): Vec3 {
   if (shape.kind === "sphere") {
     const moment = 0.4 * mass * shape.radius ** 2;
     return [moment, moment, moment];
   }
-  const half = shape.kind === "box" ? shape.halfExtents : [shape.radius, shape.radius + shape.length / 2, shape.radius];
+  const half =
+    shape.kind === "box"
+      ? shape.halfExtents
+      : [shape.radius, shape.radius + shape.length / 2, shape.radius].map((extent) => extent + capsuleMargin);
   const about = (first: number, second: number): number => (mass * (first * first + second * second)) / 3;
   return [about(half[1], half[2]), about(half[2], half[0]), about(half[0], half[1])];
 }

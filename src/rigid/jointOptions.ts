@@ -92,12 +92,15 @@ function limitsWithin(least: number, most: number): is.Check<Limits | null> {
   });
 }
 
+/** The largest stiffness or damping. It is enough for a stiff spring on a rig's body with a mass of 1e20. */
+const MAX_SPRING = 1e24;
+
 function axisChecks(least: number, most: number): is.Checks<AxisSettings> {
   return {
     limits: limitsWithin(least, most),
     spring: is.orNull(
       is.record<Spring>(
-        { stiffness: is.notNegative, damping: is.notNegative, target: is.between(least, most) },
+        { stiffness: is.between(0, MAX_SPRING), damping: is.between(0, MAX_SPRING), target: is.between(least, most) },
         "stiffness",
       ),
     ),

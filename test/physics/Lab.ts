@@ -2,6 +2,7 @@ import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Channel } from "../../src/solver/Channel.js";
 import { openTransport } from "../../src/solver/transport/openTransport.js";
 import { addSpringJoint, addBulletBody, addBulletCollider, removeBulletParts } from "../../src/solver/bulletBodies.js";
+import { PROFILES } from "../../src/solver/profiles.js";
 import { World } from "../../src/solver/World.js";
 import { compileKernel } from "../../src/wasm/compileKernel.js";
 import { Kernel } from "../../src/wasm/Kernel.js";
@@ -35,8 +36,8 @@ const transform = ({ position = [0, 0, 0], rotation = [0, 0, 0, 1] }) => ({
 export class Lab {
   #steps = 0;
 
-  constructor(channel, { gravity = [0, 0, 0], timeStep = STEP } = {}) {
-    this.world = new World(channel, { timeStep, iterations: PASSES, gravity, meter: 12.5 });
+  constructor(channel, { gravity = [0, 0, 0], timeStep = STEP, profile = "default" } = {}) {
+    this.world = new World(channel, { timeStep, iterations: PASSES, gravity, meter: 12.5, profile: PROFILES[profile] });
   }
 
   static async open(settings = {}) {

@@ -18,7 +18,7 @@ describe("a body in free fall", () => {
     const lab = await Lab.withGravity();
     const body = lab.body({ velocity: [0, 0, 8], linearDamping: 0.75 });
     lab.step(30);
-    lab.world.configure({ timeStep: 1 / 120, iterations: 10, gravity: [12, 0, 0], meter: 12.5 });
+    lab.world.configure({ ...lab.world.settings, timeStep: 1 / 120, gravity: [12, 0, 0] });
     lab.step();
     expectNear(lab.read(body).velocity.x, 0.1, 1e-6);
     lab.step(59);

@@ -6,28 +6,28 @@ const ERROR_REDUCTION = 0.475;
 
 const clamp = (value, lower, upper) => Math.min(Math.max(value, lower), upper);
 
-function frameOf(body, frame) {
+export function frameOf(body, frame) {
   const arm = frame.position.applyRotationQuaternion(body.rotation);
   const [x, y, z] = AXES.map((axis) => axis.applyRotationQuaternion(body.rotation.multiply(frame.rotation)));
   return { arm, origin: body.position.add(arm), x, y, z };
 }
 
-function spinFrom({ mass, inertia, rotation }, torque) {
+export function spinFrom({ mass, inertia, rotation }, torque) {
   if (mass === 0) return Vector3.Zero();
   const own = torque.applyRotationQuaternion(rotation.conjugate());
   return own.divide(new Vector3(...inertia)).applyRotationQuaternion(rotation);
 }
 
 /** The speed that an axis at coordinate q aims for, and the bounds of its impulse. */
-function demand(q, axes, i) {
+export function demand(q, axes, i, limitReduction = ERROR_REDUCTION, springReduction = ERROR_REDUCTION) {
   const [lower, upper, stiffness] = [axes.lower[i], axes.upper[i], axes.stiffness[i]];
   if (lower <= upper && (q < lower || q > upper)) {
-    const target = (-ERROR_REDUCTION * (q - clamp(q, lower, upper))) / STEP;
+    const target = (-limitReduction * (q - clamp(q, lower, upper))) / STEP;
     const bounds = lower === upper ? [-Infinity, Infinity] : q < lower ? [0, Infinity] : [-Infinity, 0];
     return { isViolated: true, target, bounds };
   }
   const speed = (-stiffness * q) / (PASSES * STEP);
-  const reach = (speed * STEP) / ERROR_REDUCTION;
+  const reach = (speed * STEP) / springReduction;
   const share = lower > upper ? 1 : reach === 0 ? 0 : Math.min(1, ((reach < 0 ? lower : upper) - q) / reach);
   const cap = Math.abs(stiffness * q) * STEP;
   return { isViolated: false, target: share * speed, bounds: [-cap, cap] };

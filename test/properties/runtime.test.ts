@@ -52,9 +52,9 @@ beforeAll(() => {
 });
 
 /** Lends `use` a show of two such models in capes, and checks every frame of it. */
-async function inShow(def, threading, use) {
+async function inShow(def, threading, use, profile = "default") {
   const dancer = { model: writePmx(def), garment: { material: "cloth" } };
-  const show = await Show.open([dancer, dancer], MOTIONS, threading);
+  const show = await Show.open([dancer, dancer], MOTIONS, threading, profile);
   show.onFrame = () => {
     for (const { model } of show.onStage) {
       checkBones(model, true);
@@ -94,13 +94,19 @@ function outcomeOf(def, calls, threading = "inline") {
 }
 
 describe("any rig, under any upsets", () => {
-  property("is shown in finite numbers and pure rotations", 40, [rigs, sequencesOf(LIVE_UPSETS, 20)], (def, calls) =>
-    inShow(def, "inline", async (show) => {
-      for (const [name, seed] of calls) {
-        await LIVE_UPSETS[name](show, new Dice(seed));
-        for (let frame = 0; frame < 8; frame++) await show.frame();
-      }
-    }),
+  const inputs = [rigs, sequencesOf(LIVE_UPSETS, 20), fc.constantFrom("default", "mmd")];
+  property("is shown in finite numbers and pure rotations", 60, inputs, (def, calls, profile) =>
+    inShow(
+      def,
+      "inline",
+      async (show) => {
+        for (const [name, seed] of calls) {
+          await LIVE_UPSETS[name](show, new Dice(seed));
+          for (let frame = 0; frame < 8; frame++) await show.frame();
+        }
+      },
+      profile,
+    ),
   );
 });
 

@@ -22,9 +22,9 @@ export class Show {
    * @param cast The `model` of each dancer as bytes, with the `extension` of its file and any `garment` options.
    * @param motions As bytes.
    */
-  static async open(cast, motions, threading = "inline") {
+  static async open(cast, motions, threading = "inline", profile = "default") {
     const { scene } = createHeadless();
-    const runtime = await MmdWorkerRuntime.create(scene, { threading, maxWorkers: 1 });
+    const runtime = await MmdWorkerRuntime.create(scene, { threading, maxWorkers: 1, profile });
     const show = Object.assign(new Show(), { scene, runtime });
     runtime.onErrorObservable.add((error) => show.errors.push(error));
     show.motions = await Promise.all(motions.map((motion) => loadMotion(scene, motion)));

@@ -15,14 +15,14 @@ import { splat } from "../../math/floats";
 import { Velocity } from "../../math/Transform";
 import { ContactSolver } from "./ContactSolver";
 import { Drives } from "./Drives";
-import { integrateVelocities, integratePositions, setTimeStep } from "./integrate";
+import { forceSharesOf, integrateVelocities, integratePositions, setTimeStep } from "./integrate";
 import { SpringJointSolver } from "./SpringJointSolver";
 import { SpringJoint } from "./SpringJoint";
 
 /**
- * The sequential impulse solver that moves MMD rigs, by the equations of Bullet, for which their authors tuned them. It
- * solves the spring joints of its bodies and the contacts among them. A step is `begin`, `solve` once for each pass,
- * `finish` and `endStep`.
+ * The sequential impulse solver that moves MMD rigs, by the equations of the version of Bullet that its profile
+ * describes. It solves the spring joints of its bodies and the contacts among them. A step is `begin`, `solve` once for
+ * each pass, `finish` and `endStep`.
  */
 @unmanaged
 export class BulletSolver {
@@ -93,8 +93,8 @@ export class BulletSolver {
   /** Finds the contacts, integrates the velocities, sets up the rows and solves the split impulses. */
   begin(forces: Forces, settings: StepSettings): void {
     const dynamic = this.dynamicBodies;
-    findContacts(this.broadPhase, this.contacts);
-    this.contactSolver.setPoints(this.contacts.points, this.batcher);
+    findContacts(this.broadPhase, this.contacts, settings.profile.keepsSphereContacts);
+    this.contactSolver.setPoints(this.contacts.points, this.batcher, settings);
     this.drives.begin(settings.timeStep);
     for (let i = 0; i < dynamic.length; i += 4) integrateVelocities(dynamic.quad<BodyQuad>(i), settings);
     this.hasLoads = forces.isActive || this.hasForces || !this.drives.isEmpty;
@@ -145,12 +145,13 @@ export class BulletSolver {
     for (let i = 0; i < this.dynamicBodies.length; i++) {
       const body = this.dynamicBodies[i];
       const forced = body.responseTo(body.force);
+      const shares = forceSharesOf(body, settings);
       // Drag must not see the fall that gravity has just added, or it would lighten a body that hangs still.
       const falling = body.state.velocity.linear;
-      body.state.velocity.linear = falling - settings.gravity * time;
-      const linear = forced.linear + forces.accelerationOf(body, settings.timeStep);
+      body.state.velocity.linear = falling - settings.gravity * time * shares.xxxx();
+      const linear = (forced.linear + forces.accelerationOf(body, settings.timeStep)) * shares.xxxx();
       body.state.velocity.linear = falling;
-      body.state.velocity += Velocity.of(linear * time, forced.angular * time);
+      body.state.velocity += Velocity.of(linear * time, forced.angular * time * shares.yyyy());
       body.force = Velocity.rest();
       body.externalLoad = linear;
     }

@@ -1,13 +1,14 @@
 // Four contact points, as in Bullet's sequential impulse solver. With d the distance and h the step:
 //
-//   normal row     d > 0: may close by d / h.   Shallow overlap: separates at 0.2 · |d| / h.   Never pulls.
+//   normal row     d > 0: may close at the profile's share of d / h.   Overlap: separates at 0.2 · |d| / h.   Never pulls.
 //   split impulse  Deep overlap separates at that rate too, but on separate velocities that last for one step, so
 //                  that removing it adds no energy.
 //   friction row   Along the sliding direction, within ± friction · normal impulse.
 import { BodySim } from "../../body/BodySim";
 import { BodyQuad } from "../../body/BodyQuad";
+import { StepSettings } from "../../body/StepSettings";
 import { ContactPoint } from "./collision/ContactSet";
-import { EPSILON, Floats, TINY, one, splat, zero } from "../../math/floats";
+import { EPSILON, Floats, one, splat, zero } from "../../math/floats";
 import { Vec3, cross, dot } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { Vec4x4 } from "../../math/Vec4x4";
@@ -16,14 +17,8 @@ import { RowImpulse, LinearRow } from "./rows";
 /** Bullet's error reduction parameter for contacts: the share of an overlap that one step removes. */
 const ERROR_REDUCTION = <f32>0.2;
 
-/** Bullet's split impulse threshold: the depth (units) from which overlap is removed by the split impulse. */
-const SPLIT_IMPULSE_DEPTH = <f32>0.04;
-
 /** Bullet's warm starting factor: the share of its last impulse that a point starts a step with. */
 const WARM_START = <f32>0.85;
-
-/** Bullet's restitution threshold (units/s). Slower impacts do not bounce, so that bodies come to rest. */
-const RESTITUTION_THRESHOLD = <f32>0.2;
 
 /** Four contact points that share no dynamic body. */
 @value
@@ -34,20 +29,27 @@ export class ContactQuad {
   d: ContactPoint;
 }
 
-/**
- * The speed at which a point must separate to bounce. It comes from the damped velocities, before gravity adds to them.
- */
-export function restitutionSpeedOf(point: ContactPoint): f32 {
-  const relative = dampedVelocityAt(point.bodyB, point.offsetB) - dampedVelocityAt(point.bodyA, point.offsetA);
+/** The speed at which a point must separate to bounce. It comes from the velocities as damping leaves them. */
+export function restitutionSpeedOf(point: ContactPoint, settings: StepSettings): f32 {
+  const profile = settings.profile;
+  if (point.age > profile.bounceSteps) return 0;
+  const fall = profile.dampsForces ? settings.gravity * splat(settings.timeStep) : zero();
+  const relative =
+    dampedVelocityAt(point.bodyB, point.offsetB, fall) - dampedVelocityAt(point.bodyA, point.offsetA, fall);
   const speed = dot(point.normal, relative).x();
-  return abs(speed) < RESTITUTION_THRESHOLD ? 0 : max<f32>(0, -point.restitution * speed);
+  return abs(speed) < profile.minBounceSpeed ? 0 : max<f32>(0, -point.restitution * speed);
 }
 
-/** The velocity of the point at `offset` from a body's centre, after the coming step's damping. */
-function dampedVelocityAt(body: BodySim, offset: Vec3): Vec3 {
+/**
+ * The velocity of the point at `offset` from a body's centre, after the coming step's damping.
+ *
+ * @param fall What gravity adds to a dynamic body's velocity before that.
+ */
+function dampedVelocityAt(body: BodySim, offset: Vec3, fall: Vec3): Vec3 {
   const factors = body.isDynamic ? body.dampingFactors : one();
   const velocity = body.state.velocity;
-  return velocity.linear * factors.xxxx() + cross(velocity.angular, offset) * factors.yyyy();
+  const linear = body.isDynamic ? velocity.linear + fall : velocity.linear;
+  return linear * factors.xxxx() + cross(velocity.angular, offset) * factors.yyyy();
 }
 
 /** The rows of four contact points that share no dynamic body, a point to a lane. */
@@ -71,7 +73,7 @@ export class ContactBatch {
     return (this.splitImpulse.target > zero()).any();
   }
 
-  prepare(points: ContactQuad, timeStep: f32): void {
+  prepare(points: ContactQuad, settings: StepSettings): void {
     const p0 = points.a;
     const p1 = points.b;
     const p2 = points.c;
@@ -89,17 +91,18 @@ export class ContactBatch {
     const b = this.bodiesB.inverseMass;
     this.inverseMassA = a.linear;
     this.inverseMassB = b.linear;
-    this.normal.prepare(n, offsetA.cross(n), offsetB.cross(n), a, b, TINY);
-    this.tangent.prepare(t, offsetA.cross(t), offsetB.cross(t), a, b, TINY);
+    this.normal.prepare(n, offsetA.cross(n), offsetB.cross(n), a, b);
+    this.tangent.prepare(t, offsetA.cross(t), offsetB.cross(t), a, b);
 
     const scalars = Vec4x4.transpose(p0.scalars, p1.scalars, p2.scalars, p3.scalars);
     const distance = scalars.x;
     const lastImpulse = scalars.y;
     const friction = scalars.z;
     const restitutionSpeed = scalars.w;
-    const closingInOneStep = distance * splat(-1 / timeStep);
-    const correction = (distance > zero()).choose(closingInOneStep, closingInOneStep * splat(ERROR_REDUCTION));
-    const isDeep = distance <= splat(-SPLIT_IMPULSE_DEPTH);
+    const closingInOneStep = distance * splat(-1 / settings.timeStep);
+    const correction =
+      closingInOneStep * (distance > zero()).choose(splat(settings.profile.gapErrorReduction), splat(ERROR_REDUCTION));
+    const isDeep = distance <= splat(-settings.profile.splitImpulseDepth);
     this.normalImpulse.target = restitutionSpeed + correction.unless(isDeep);
     this.normalImpulse.total = lastImpulse * splat(WARM_START);
     this.splitImpulse.target = correction & isDeep;

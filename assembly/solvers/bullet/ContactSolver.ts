@@ -41,12 +41,12 @@ export class ContactSolver {
   /**
    * Packs the step's points into batches. Call it before forces change the velocities, which restitution depends on.
    */
-  setPoints(points: Records<ContactPoint>, batcher: Batcher): void {
+  setPoints(points: Records<ContactPoint>, batcher: Batcher, settings: StepSettings): void {
     this.lanes.clear();
     batcher.begin();
     for (let i = 0; i < points.length; i++) {
       const point = points[i];
-      point.restitutionSpeed = point.restitution > 0 ? restitutionSpeedOf(point) : 0;
+      point.restitutionSpeed = point.restitution > 0 ? restitutionSpeedOf(point, settings) : 0;
       batcher.add(point, point.bodyA, point.bodyB, this.lanes, this.dummy);
     }
     this.batches.resize(this.lanes.length >> 2);
@@ -56,7 +56,7 @@ export class ContactSolver {
     this.deepBatches.clear();
     for (let i = 0; i < this.batches.length; i++) {
       const batch = this.batches[i];
-      batch.prepare(this.lanes.quad<ContactQuad>(i << 2), settings.timeStep);
+      batch.prepare(this.lanes.quad<ContactQuad>(i << 2), settings);
       if (batch.isDeep) this.deepBatches.push(batch);
     }
     for (let i = 0; i < this.batches.length; i++) this.batches[i].warmStart();

@@ -16,6 +16,7 @@ import { splat } from "../../math/floats";
 import { Velocity } from "../../math/Transform";
 import { Vec3, cross, lengthSquared, lerp } from "../../math/vec3";
 import { DriveDef } from "../../protocol/DriveDef";
+import { forceSharesOf } from "./integrate";
 
 @unmanaged
 class Drive {
@@ -76,7 +77,7 @@ export class Drives {
     for (let i = 0; i < this.drives.length; i++) {
       const drive = this.drives[i];
       const carried = drive.def.carried;
-      const load = settings.gravity * splat(drive.def.gravityScale - 1);
+      const load = settings.gravity * splat(drive.def.gravityScale - 1) * forceSharesOf(drive.body, settings).xxxx();
       drive.body.externalLoad += load;
       drive.body.state.velocity += Velocity.of(
         carried.at(drive.lever) + load * splat(settings.timeStep),

@@ -1,18 +1,15 @@
 // What one axis of a joint asks of its row, as in Bullet's btGeneric6DofSpringConstraint, for which MMD models are
-// tuned. With q the axis's coordinate, h the step and N the number of passes:
+// tuned. With q the axis's coordinate, h the step, N the number of passes and e the profile's error reduction:
 //
-//   outside its limits    target −0.475 · (q − limit) / h, acting only back towards the limits
+//   outside its limits    target −e · (q − limit) / h, acting only back towards the limits
 //   inside, with spring   target −k · q / (N · h), with an impulse of at most |k · q| · h
 //
 // So a limit never anticipates, and a spring is a capped motor that also brakes.
-import { EPSILON, Floats, Mask, PI, splat, zero } from "../../math/floats";
+import { Floats, Mask, PI, splat, zero } from "../../math/floats";
 import { Symmetricx4 } from "../../math/Symmetricx4";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { effectiveMass } from "./rows";
 import { StepSettings } from "../../body/StepSettings";
-
-/** The stop error reduction that MMD gives its joints: the share of a limit's violation that one step removes. */
-const ERROR_REDUCTION = <f32>0.475;
 
 /** The row of one axis, in each of four joints. */
 @value
@@ -50,10 +47,11 @@ export class SpringRows {
   private zByX: Floats;
   private zByY: Floats;
 
-  setResponse(response: Symmetricx4): void {
-    this.x.mass = effectiveMass(response.diagonal.x, EPSILON);
-    this.y.mass = effectiveMass(response.diagonal.y, EPSILON);
-    this.z.mass = effectiveMass(response.diagonal.z, EPSILON);
+  /** A row whose own response is at most `minK` is dropped. */
+  setResponse(response: Symmetricx4, minK: Floats): void {
+    this.x.mass = effectiveMass(response.diagonal.x, minK);
+    this.y.mass = effectiveMass(response.diagonal.y, minK);
+    this.z.mass = effectiveMass(response.diagonal.z, minK);
     this.yByX = response.x.y * this.y.mass;
     this.zByX = response.x.z * this.z.mass;
     this.zByY = response.y.z * this.z.mass;
@@ -99,12 +97,13 @@ export class SpringAxisLimits {
     const isAtLower = (isLocked | (q < lower)).unless(isFree);
     const isAtUpper = (isLocked | (q > upper)).unless(isFree);
     const isAtLimit = isAtLower | isAtUpper;
-    const correctionRate = splat(ERROR_REDUCTION / settings.timeStep);
+    const correctionRate = splat(settings.profile.limitErrorReduction / settings.timeStep);
+    const approachRate = splat(settings.profile.springErrorReduction / settings.timeStep);
 
     // The motor is slowed so that it aims no further than the limit that it is heading for.
     const force = this.stiffness * q;
     const motorSpeed = force * splat(-1 / (<f32>settings.passes * settings.timeStep));
-    const slowed = motorSpeed.clamp((lower - q) * correctionRate, (upper - q) * correctionRate);
+    const slowed = motorSpeed.clamp((lower - q) * approachRate, (upper - q) * approachRate);
     const cap = (force.abs() * splat(settings.timeStep)).unless(isAtLimit);
 
     const correction = (q.clamp(lower, upper) - q) * correctionRate;

@@ -5,7 +5,7 @@
 //
 // Turning B by +φ about an axis gives θ = −φ, as in Bullet; files give their limits in that sense.
 import { BodyQuad, Velocityx4 } from "../../body/BodyQuad";
-import { EPSILON, Floats, TINY, one, splat } from "../../math/floats";
+import { EPSILON, Floats, TINY, one, splat, zero } from "../../math/floats";
 import { Mat3x4 } from "../../math/Mat3x4";
 import { Symmetricx4 } from "../../math/Symmetricx4";
 import { Transformx4 } from "../../math/Transformx4";
@@ -108,7 +108,9 @@ export class SpringJointBatch {
     const axesA = (rotationA * lanes.frameA.rotation).toMatrix();
     const axesB = (rotationB * lanes.frameB.rotation).toMatrix();
 
-    const shift = axesA.transposedTimes(this.bodiesB.position - this.bodiesA.position + (offsetB - offsetA));
+    const gap = this.bodiesB.position - this.bodiesA.position + (offsetB - offsetA);
+    if (settings.profile.sharesJointOrigin) offsetA.set(offsetA + gap);
+    const shift = axesA.transposedTimes(gap);
     lanes.linear.x.prepare(linearRows.x, shift.x, settings);
     lanes.linear.y.prepare(linearRows.y, shift.y, settings);
     lanes.linear.z.prepare(linearRows.z, shift.z, settings);
@@ -136,7 +138,7 @@ export class SpringJointBatch {
     this.inverseMassB = b.linear;
     this.inverseInertiaA = a.angular;
     this.inverseInertiaB = b.angular;
-    const isAnchored = (a.linear.min(b.linear) < splat(EPSILON)) & i32x4.splat(-i32(this.usesFrameOffset));
+    const isAnchored = a.linear.min(b.linear).equals(zero()) & i32x4.splat(-i32(this.usesFrameOffset));
     const shared = Vec3x4.of(atLimitY & atLimitZ, atLimitZ & atLimitX, atLimitX & atLimitY) & isAnchored;
     const shareOfB = b.linear / (a.linear + b.linear).max(splat(TINY));
     this.armsA = armsOf(offsetA, axesA, shareOfB, shared);
@@ -180,11 +182,15 @@ export class SpringJointBatch {
     const spinsB = this.inverseInertiaB.timesEach(this.armsB);
     const byArms = Symmetricx4.product(this.armsA, spinsA) + Symmetricx4.product(this.armsB, spinsB);
     const inverseMass = this.inverseMassA + this.inverseMassB;
+    // The bound falls with the inverse masses, or heavy bodies would lose every row and fall off their joints.
+    const minK = inverseMass.min(one()) * splat(EPSILON);
     linearRows.setResponse(
       Symmetricx4.of(byArms.diagonal + Vec3x4.of(inverseMass, inverseMass, inverseMass), byArms.opposite),
+      minK,
     );
     angularRows.setResponse(
       Symmetricx4.product(angularAxes, (this.inverseInertiaA + this.inverseInertiaB).timesEach(angularAxes)),
+      minK,
     );
     const angularByLinear = Mat3x4.of(
       angularAxes.transposedTimes(spinsA.x + spinsB.x),

@@ -1,10 +1,10 @@
-// Semi-implicit Euler for four dynamic bodies at a time, with Bullet's damping and gyroscopic term.
+// Semi-implicit Euler for four dynamic bodies at a time, with the damping and the gyroscopic term of the profile.
 import { BodySim } from "../../body/BodySim";
 import { BodyQuad, Velocityx4 } from "../../body/BodyQuad";
 import { ReportKind, report } from "../../protocol/reports";
 import { gyroscopicChange } from "../../body/gyroscopic";
 import { Floats, one, splat, zero } from "../../math/floats";
-import { vec4 } from "../../math/vec3";
+import { Vec4, vec4 } from "../../math/vec3";
 import { Quatx4 } from "../../math/Quatx4";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { StepSettings } from "../../body/StepSettings";
@@ -28,6 +28,12 @@ const DIVERGED_SPEED = <f32>1e6;
 /** Bullet's turn error reduction for split impulses: the share of the angular split velocity that turns a body. */
 const SPLIT_TURN_SHARE = <f32>0.1;
 
+/**
+ * The gyroscopic term depends only on the ratios of the moments of inertia, but takes their cubes. Moments are scaled
+ * down to this, so that those do not overflow.
+ */
+const MAX_GYROSCOPIC_MOMENT = <f32>1e8;
+
 /** Computes a body's damping factors for steps of this length. */
 export function setTimeStep(body: BodySim, timeStep: f32): void {
   const linear = body.def.linearSpeedLoss;
@@ -35,24 +41,38 @@ export function setTimeStep(body: BodySim, timeStep: f32): void {
   body.dampingFactors = vec4(Mathf.pow(1 - linear, timeStep), Mathf.pow(1 - angular, timeStep), linear, angular);
 }
 
+/** The shares of a force (x) and of a torque (y) that are left to act on a dynamic body once it has been damped. */
+export function forceSharesOf(body: BodySim, settings: StepSettings): Vec4 {
+  return settings.profile.dampsForces ? body.dampingFactors : one();
+}
+
 /** Applies damping, gravity and the gyroscopic term, and updates the inverse inertias in world axes. */
 export function integrateVelocities(bodies: BodyQuad, settings: StepSettings): void {
   const step = splat(settings.timeStep);
   const axes = bodies.rotation.toMatrix();
   bodies.storeInverseInertia(bodies.inverseInertiaAt(axes));
-  const damped = damp(bodies);
-  const gyroscopic = axes * gyroscopicChange(axes.transposedTimes(damped.angular), bodies.inertia, step);
-  bodies.velocity = Velocityx4.of(damped.linear + Vec3x4.repeat(settings.gravity * step), damped.angular + gyroscopic);
-}
-
-function damp(bodies: BodyQuad): Velocityx4 {
+  const profile = settings.profile;
   const velocity = bodies.velocity;
   const damping = bodies.dampingFactors;
   const linear = velocity.linear * damping.x;
   const angular = velocity.angular * damping.y;
-  const isStill = linear.lengthSquared().max(angular.lengthSquared()) < splat(STANDSTILL_SPEED_SQUARED);
-  const factor = isStill.choose(splat(STANDSTILL_FACTOR), one());
-  return Velocityx4.of(dampSlowSpeed(linear * factor, damping.z), dampSlowSpeed(angular * factor, damping.w));
+  if (profile.maxTurn < Infinity)
+    angular.set(
+      angular * (splat(profile.maxTurn / settings.timeStep) / velocity.angular.lengthSquared().sqrt()).min(one()),
+    );
+  if (profile.hasLowSpeedDamping) {
+    const isStill = linear.lengthSquared().max(angular.lengthSquared()) < splat(STANDSTILL_SPEED_SQUARED);
+    const factor = isStill.choose(splat(STANDSTILL_FACTOR), one());
+    linear.set(dampSlowSpeed(linear * factor, damping.z));
+    angular.set(dampSlowSpeed(angular * factor, damping.w));
+  }
+  if (profile.hasGyroscopicTerm) {
+    const inertia = bodies.inertia;
+    const moments = inertia * (splat(MAX_GYROSCOPIC_MOMENT) / inertia.largest()).min(one());
+    angular.set(angular + axes * gyroscopicChange(axes.transposedTimes(angular), moments, step));
+  }
+  const fall = Vec3x4.repeat(settings.gravity * step) * (profile.dampsForces ? damping.x : one());
+  bodies.velocity = Velocityx4.of(linear + fall, angular);
 }
 
 function dampSlowSpeed(velocity: Vec3x4, threshold: Floats): Vec3x4 {

@@ -6,12 +6,12 @@
 // Each pass adds the impulse (target − u) / K, and keeps the row's total within its bounds.
 // Every type here holds four rows, which share no dynamic body.
 import { InverseMassx4, Velocityx4 } from "../../body/BodyQuad";
-import { Floats, one, splat } from "../../math/floats";
+import { Floats, TINY, one, splat } from "../../math/floats";
 import { Vec3x4 } from "../../math/Vec3x4";
 
 /** The effective mass 1 / K of a row, or zero if K is so small that the row cannot move its bodies. */
-export function effectiveMass(k: Floats, minK: f32): Floats {
-  return (one() / k) & (k > splat(minK));
+export function effectiveMass(k: Floats, minK: Floats): Floats {
+  return (one() / k) & (k > minK);
 }
 
 /** The speed that a row aims for, and its accumulated impulse. */
@@ -42,7 +42,7 @@ export class LinearRow {
   spinB: Vec3x4;
   mass: Floats;
 
-  prepare(n: Vec3x4, a: Vec3x4, b: Vec3x4, inverseA: InverseMassx4, inverseB: InverseMassx4, minK: f32): void {
+  prepare(n: Vec3x4, a: Vec3x4, b: Vec3x4, inverseA: InverseMassx4, inverseB: InverseMassx4): void {
     const spinA = inverseA.angular * a;
     const spinB = inverseB.angular * b;
     this.n = n;
@@ -50,7 +50,7 @@ export class LinearRow {
     this.b = b;
     this.spinA = spinA;
     this.spinB = spinB;
-    this.mass = effectiveMass(inverseA.linear + inverseB.linear + a.dot(spinA) + b.dot(spinB), minK);
+    this.mass = effectiveMass(inverseA.linear + inverseB.linear + a.dot(spinA) + b.dot(spinB), splat(TINY));
   }
 
   speed(a: Velocityx4, b: Velocityx4): Floats {

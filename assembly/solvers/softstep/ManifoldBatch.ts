@@ -38,6 +38,9 @@ const MIN_RESPONSE = <f32>1e-3;
 /** The number of passes over a manifold's points in a bounce: enough for a box that lands flat to leave flat. */
 const RESTITUTION_PASSES = 8;
 
+/** Friction impulses are squared at this scale, a power of two, so that those on a mass of 1e20 do not overflow. */
+const FRICTION_SCALE = <f32>(1.0 / 4096);
+
 /** The normal constraint of one point, in each of four manifolds. */
 @value
 class PointRow {
@@ -350,7 +353,9 @@ export class ManifoldBatch {
     const before = Vec3x4.of(this.frictionImpulse.x, this.frictionImpulse.y, this.frictionImpulse.z);
     const x = before.x - frictionSpeeds.x * this.slideMass;
     const y = before.y - frictionSpeeds.y * this.slideMass;
-    const share = (limit / (x * x + y * y + splat(TINY)).sqrt()).min(one());
+    const scale = splat(FRICTION_SCALE);
+    const squared = x * scale * (x * scale) + y * scale * (y * scale) + splat(TINY * FRICTION_SCALE * FRICTION_SCALE);
+    const share = ((limit * scale) / squared.sqrt()).min(one());
     const twisting = frictionSpeeds.z + this.twistByX * (x * share - before.x) + this.twistByY * (y * share - before.y);
     const maxTwist = limit * this.twistLever;
     this.frictionImpulse = Vec3x4.of(

@@ -1,3 +1,4 @@
+import { PROFILES, type ProfileDef } from "../../solver/profiles.js";
 import type { Root } from "../skeleton/Root.js";
 import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import type { Leap } from "./ResetSchedule.js";
@@ -23,7 +24,7 @@ export interface PhysicsDef extends WorldChoice {
   /** The most joints that the rig may have. */
   readonly jointCount: number;
   /** Describes the rig with its lengths multiplied by `scale`, which depends on the world that it enters. */
-  describe(scale: number): RigDef;
+  describe(scale: number, profile: ProfileDef): RigDef;
 }
 
 /** Lets a renderer's adapter overrule `rigidBodyStates`. */
@@ -54,7 +55,8 @@ export class ModelPhysics {
 
   constructor(def: PhysicsDef, skeleton: KernelSkeleton, root: Root, rigWorlds: RigWorlds, filter: BodyStateFilter) {
     const worldId = def.worldId ?? rigWorlds.physics.nextWorldId;
-    const describe = (rigWorld: RigWorld): RigDef => def.describe(root.scale / rigWorld.origin.scale);
+    const describe = (rigWorld: RigWorld): RigDef =>
+      def.describe(root.scale / rigWorld.origin.scale, PROFILES[rigWorlds.physics.profile]);
     const own = rigWorlds.enter(worldId, root, (rigWorld) => {
       // Before the slow part, and so counting even the joints that will be ignored.
       rigWorld.world.bodies.checkRoom(def.bodyCount);

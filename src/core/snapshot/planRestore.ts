@@ -32,6 +32,9 @@ export function planRestore(
   const rigWorlds = rigWorldsOf(models);
   const nameOf = (rig: Rig): string => (models.find(({ skeleton }) => skeleton === rig.skeleton) as ModelFrame).name;
   const { saved, readWorld } = orDamaged(() => open(snapshot, rigWorlds, nameOf));
+  const { profile = "default" } = saved.physics;
+  if (profile !== physics.profile)
+    throw foreign(`it was taken with the profile "${profile}", and this runtime has "${physics.profile}"`);
   if (saved.models.length !== models.length)
     throw foreign(`it has ${counted(saved.models, "model")}, and this runtime has ${models.length}`);
   models.forEach((model, i) =>

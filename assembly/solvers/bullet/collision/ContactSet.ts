@@ -41,6 +41,8 @@ export class ContactPoint {
   bodyA: BodySim;
   bodyB: BodySim;
   restitution: f32;
+  /** The number of steps that have had the point, this one included. It stops growing at 2²⁴. */
+  age: f32;
 
   @inline get colliderA(): i32 {
     return <i32>(this.pair >> 32);
@@ -122,7 +124,8 @@ export class ContactSet {
   }
 
   /**
-   * Adds a point on A's surface. It replaces a cached point within the breaking threshold, and takes over its impulse.
+   * Adds a point on A's surface. It replaces a cached point within the breaking threshold, and takes over its impulse
+   * and its age.
    */
   add(onA: Vec3, normal: Vec3, distance: f32): void {
     const a = this.a;
@@ -130,6 +133,7 @@ export class ContactSet {
     const localA = a.body.state.pose.localPoint(onA);
     let index = this.nearestCached(localA);
     const impulse = index < 0 ? <f32>0 : this.points[index].impulse;
+    const age = index < 0 ? <f32>0 : this.points[index].age;
     if (index < 0 && this.points.length - this.firstPoint == POINTS_PER_PAIR)
       index = this.pointToReplace(localA, distance);
 
@@ -139,6 +143,7 @@ export class ContactSet {
     point.normal = normal;
     point.distance = distance;
     point.impulse = impulse;
+    point.age = age;
     point.friction = max(-MAX_FRICTION, min(a.def.friction * b.def.friction, MAX_FRICTION));
     point.restitution = a.def.restitution * b.def.restitution;
     point.pair = pairKey(a, b);
@@ -162,6 +167,7 @@ export class ContactSet {
       const gap = poseB.position - poseA.position + (point.offsetB - point.offsetA);
       const distance = dot(gap, point.normal);
       point.distance = distance.x();
+      point.age += 1;
       if (
         point.distance <= breakingThreshold &&
         lengthSquared(gap - point.normal * distance) <= breakingThreshold * breakingThreshold
@@ -200,6 +206,7 @@ export class ContactSet {
       point.impulse = archive.float(point.impulse);
       point.friction = archive.float(point.friction);
       point.restitution = archive.float(point.restitution);
+      point.age = archive.float(point.age);
       // A point of a collider that has gone stays under a key that no pair has.
       if (!archive.isLoading || !a || !b) continue;
       point.pair = pairKey(a, b);

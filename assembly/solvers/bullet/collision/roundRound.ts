@@ -7,7 +7,7 @@ import { CROSSED_DISTANCE, ColliderQuad } from "./ColliderQuad";
 import { ContactSet } from "./ContactSet";
 import { PairList } from "./PairList";
 
-export function collideRoundPairs(pairs: PairList, contacts: ContactSet): void {
+export function collideRoundPairs(pairs: PairList, contacts: ContactSet, keepsSphereContacts: bool): void {
   for (let i = 0; i < pairs.count; i += 4) {
     const a = pairs.first.quad<ColliderQuad>(i);
     const b = pairs.second.quad<ColliderQuad>(i);
@@ -44,11 +44,12 @@ export function collideRoundPairs(pairs: PairList, contacts: ContactSet): void {
       const lane = ctz(lanes);
       const first = pairs.first[i + lane];
       const second = pairs.second[i + lane];
-      // As in Bullet, two spheres touch only in overlap and remember nothing.
-      if (first.shape != Shape.Sphere || second.shape != Shape.Sphere) contacts.open(first, second);
-      else if (distance.lane(lane) <= 0) contacts.openEmpty(first, second);
-      else continue;
-      contacts.add(surfaceA.lane(lane), normal.lane(lane), distance.lane(lane));
+      // As in Bullet, two spheres gain a point only in overlap.
+      const areSpheres = first.shape == Shape.Sphere && second.shape == Shape.Sphere;
+      if (!areSpheres || keepsSphereContacts) contacts.open(first, second);
+      else contacts.openEmpty(first, second);
+      if (!areSpheres || distance.lane(lane) <= 0)
+        contacts.add(surfaceA.lane(lane), normal.lane(lane), distance.lane(lane));
       contacts.close();
     }
   }
