@@ -19,7 +19,9 @@ import { addTimeline } from "./ui/timeline.js";
 
 declare global {
   /** For the browser's console, and for scripts that drive the page. Set once the first dancer is on stage. */
-  var demo: (Stage & { readonly runtime: MmdWorkerRuntime; show: Show; meter: FrameMeter }) | undefined;
+  var demo:
+    | (Stage & { readonly runtime: MmdWorkerRuntime; show: Show; meter: FrameMeter; runFrame(deltaTime: number): void })
+    | undefined;
 }
 
 async function start(): Promise<void> {
@@ -50,12 +52,15 @@ async function start(): Promise<void> {
   const { opening, spare } = builtInFiles();
   await show.open(opening, showProgress);
   show.shelve(await findItems(spare, showProgress, new Report()));
-  engine.runRenderLoop(() => {
-    if (show.twin) followLeader(show.runtime, show.twin.runtime, engine.getDeltaTime());
-    // In place of `runtime.register(scene)`, so that either runtime is timed in the same way.
-    meter.run(show.runner, engine.getDeltaTime());
-    scene.render();
+  // In place of `runtime.register(scene)`, so that either runtime is timed in the same way.
+  const runFrame = (deltaTime: number): void => {
+    if (show.twin) followLeader(show.runtime, show.twin.runtime, deltaTime);
+    meter.run(show.runner, deltaTime);
     refreshTimeline();
+  };
+  engine.runRenderLoop(() => {
+    runFrame(engine.getDeltaTime());
+    scene.render();
   });
 
   onFilesChosen((files, report) => follow(show.open(files, showProgress, report)));
@@ -69,6 +74,7 @@ async function start(): Promise<void> {
     },
     show,
     meter,
+    runFrame,
   };
 }
 

@@ -58,6 +58,9 @@ describe("a mistake gets one line", () => {
     [["check", "a.pmx", "-o", "b"], 2, "Only bake takes --output"],
     [["bake", ...FILES], 2, "The form is: yuremono bake MODEL MOTION -o"],
     [["bake", ...FILES, "-o", "--force"], 2, "-o needs the name of a file"],
+    [["check", "a.pmx", "--profile", "MMD"], 2, '--profile must be default or mmd, not "MMD"'],
+    [["check", "a.pmx", "--profile"], 2, "--profile must be default or mmd"],
+    [["bench", "--profile", "mmd"], 2, "Only check and bake take --profile"],
     [["bench", "無い.VMD", "--json"], 1, '"無い.VMD" cannot be read'],
     [["check", ...FILES.toReversed()], 1, '"首振り.VMD" is a VMD motion, not a model'],
     [["bake", ...FILES, "-fo", FILES[1]], 1, '"首振り.VMD" is an input'],
@@ -73,8 +76,8 @@ describe("a mistake gets one line", () => {
 
 describe.concurrent("a command", () => {
   it("checks, with JSON on stdout and progress on stderr", async () => {
-    const { code, stdout, stderr } = await run(["check", ...FILES, "--json"]);
-    expect([code, JSON.parse(stdout).gaze.head]).toEqual([0, "head"]);
+    const { code, stdout, stderr } = await run(["check", ...FILES, "--json", "--profile", "mmd"]);
+    expect([code, JSON.parse(stdout)]).toMatchObject([0, { gaze: { head: "head" }, profile: "mmd" }]);
     expect(stderr).toMatch(/^(Simulating \d+%\n)+$/);
   });
 

@@ -47,7 +47,7 @@ describe("in the mmd profile", () => {
   it.each([
     ["gravity", () => undefined],
     ["wind", ({ runtime }) => (runtime.physics.wind = { velocity: { x: 30, y: 0, z: 0 } })],
-    ["a part's gravity", ({ model }) => model.getPart("hair").set({ gravity: 0 })],
+    ["a part's gravity", ({ model }) => model.getPart("hair").set({ gravityScale: 0 })],
   ])("a damping of 1 cancels %s", async (_name, act) => {
     const def = ponytail();
     for (const body of def.bodies) body.linearDamping = 1;

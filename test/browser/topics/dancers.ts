@@ -47,6 +47,32 @@ export function testDancers(visit, itOnce) {
     await tab.page.getByRole("button", { name: "Pause" }).click();
   });
 
+  itOnce("shows the profiles side by side and in step, and then either alone", async () => {
+    const profiles = () =>
+      tab.page.evaluate(() => [demo.runtime, demo.show.twin?.runtime].map((runtime) => runtime?.physics.profile));
+    const before = await contents(tab);
+    await tab.choose("Profile", "both");
+    expect(await profiles()).toEqual(["default", "mmd"]);
+    await tab.page.evaluate(() => demo.runtime.seekAnimation(100, true).then(() => demo.show.play()));
+    const [frames, wrists] = await tab.page.evaluate(() => {
+      for (let frame = 0; frame < 10; frame++) demo.runFrame(1000 / 60);
+      const runtimes = [demo.runtime, demo.show.twin.runtime];
+      const wristOf = ({ models }) => [...models[0].runtimeBones.find(({ name }) => name === "左手首").worldMatrix];
+      return [runtimes.map(({ currentFrameTime }) => currentFrameTime), runtimes.map(wristOf)];
+    });
+    expect(frames).toEqual([expect.closeTo(105), expect.closeTo(105)]);
+    expect(wrists[1]).toEqual(wrists[0].map((value) => expect.closeTo(value, 1)));
+    await tab.render();
+    expect(await tab.page.locator(".profile-label").allTextContents()).toEqual(["default", "mmd"]);
+    await tab.page.getByRole("button", { name: "Pause" }).click();
+
+    await tab.choose("Profile", "mmd");
+    expect(await profiles()).toEqual(["mmd", undefined]);
+    await tab.choose("Profile", "default");
+    await tab.page.evaluate((frame) => demo.runtime.seekAnimation(frame, true), before.frame);
+    expect(await contents(tab)).toEqual(before);
+  });
+
   itOnce("adds a dancer in step with the first, and leaves nothing of her behind", async () => {
     const counts = () =>
       tab.page.evaluate(() => ["meshes", "materials", "textures"].map((list) => demo.scene[list].length));
