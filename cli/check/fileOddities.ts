@@ -16,6 +16,9 @@ function ofPmd(file: ModelFile, { bones }: PmxModel): Oddity[] {
   const pmd = readPmdSkeleton(file.bytes);
   const odd = among(bones.map(({ name }, index) => ({ name, index, type: pmd?.bones[index]?.type })));
   const misplaced = new Set(pmd ? misplacedChains(pmd).map(({ goal }) => goal) : []);
+  const limited = new Set(
+    bones.flatMap(({ ik }) => ik?.links.flatMap((link) => (link.limitation ? link.target : [])) ?? []),
+  );
   return [
     odd(
       "pmd-follower",
@@ -29,6 +32,12 @@ function ofPmd(file: ModelFile, { bones }: PmxModel): Oddity[] {
       "PMD bones that take a share of another's turn, as twist helpers do",
       `They turn only in an app that has ${WITH_READERS}.`,
       ({ type }) => type === PmdBoneType.sharesTurn,
+    ),
+    odd(
+      "pmd-knee",
+      "A PMD's knees under IK",
+      `They straighten only in an app that has ${WITH_READERS}. Elsewhere they stay bent by 29° or more.`,
+      ({ index }) => !!pmd && limited.has(index),
     ),
     odd(
       "pmd-ik-order",

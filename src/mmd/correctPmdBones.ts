@@ -1,4 +1,5 @@
 // Puts back what babylon-mmd's reader loses as it turns a PMD's bones into a PMX's.
+import type { Vec3 } from "../support/tuples.js";
 import { type PmdSkeleton, PmdBoneType, chainsByBone, misplacedChains } from "./pmdBytes.js";
 import { BoneFlag } from "./pmx.js";
 import type { PmxBone } from "./PmxModel.js";
@@ -26,6 +27,7 @@ export function correctPmdBones(bones: readonly ReadBone[], file: PmdSkeleton): 
   };
 
   correctAppends(bones, file);
+  correctKneeLimits(bones);
   if (misplacedChains(file).length > 0) orderChains(bones, file, familyOf);
   appendAfterIk(bones, familyOf);
 }
@@ -47,6 +49,19 @@ function correctAppends(bones: readonly ReadBone[], file: PmdSkeleton): void {
       bone.tailPosition = -1;
     }
   });
+}
+
+/**
+ * A PMD has no IK limits, so the reader supplies the knees': from -180 to -0.5. Those are degrees, and as radians they
+ * keep a knee bent by 29°. A limit that can be in radians is left alone, in case a later reader converts them itself.
+ */
+function correctKneeLimits(bones: readonly ReadBone[]): void {
+  const toRadians = (angles: Vec3): number[] => angles.map((angle) => (angle * Math.PI) / 180);
+  for (const { limitation } of bones.flatMap(({ ik }) => ik?.links ?? [])) {
+    if (!limitation || limitation.minimumAngle[0] >= -2 * Math.PI) continue;
+    const { minimumAngle, maximumAngle } = limitation;
+    Object.assign(limitation, { minimumAngle: toRadians(minimumAngle), maximumAngle: toRadians(maximumAngle) });
+  }
 }
 
 /** Has the chains solved in the file's order, by transform order, so that every bone keeps its index. */

@@ -5,7 +5,7 @@ import { bake } from "../../cli/bake/bake.js";
 import { check } from "../../cli/check/check.js";
 import { nameOf, splitVmd } from "../../cli/files/vmdParts.js";
 import { writePmd } from "../../scenes/index.js";
-import { ARM, FACE, tugOfWar } from "../files/support.js";
+import { ARM, FACE, LEG, tugOfWar } from "../files/support.js";
 import { ponytail } from "../support/rigs.js";
 import { headShake, scratch, silence } from "./support.js";
 
@@ -22,6 +22,7 @@ describe("check reports", () => {
   it.each([
     ["pmd-follower", ["左目", "右目"], FACE],
     ["pmd-twist-helper", ["腕捩1"], ARM],
+    ["pmd-knee", ["左ひざ"], LEG],
     ["pmd-ik-order", ["east"], tugOfWar(["west", "east"])],
   ])("%s", async (id, names, def) => {
     expect((await found(writePmd(def)))[id]).toEqual(names);

@@ -5,7 +5,7 @@ import { scriptRuntime, yuremono } from "../../scenes/harness/runtimes.js";
 import { writePmd, writeVmd } from "../../scenes/index.js";
 import { corpusModel, hasCorpus } from "../support/corpus.js";
 import { positionOf } from "../support/rigs.js";
-import { ARM, FACE, posePmd, tugOfWar, yaw, yawOf } from "./support.js";
+import { ARM, FACE, LEG, posePmd, tugOfWar, yaw, yawOf } from "./support.js";
 
 const uncorrected = PmdReader.ParseAsync.bind(PmdReader);
 await import("../../src/entries/readers.js");
@@ -22,6 +22,14 @@ describe.each([
   it("a twist helper takes its share, and a follower of any bone the whole turn", async () => {
     const { bone } = await posePmd(ARM, { 腕捩: { rotation: yaw(1) } }, runtime);
     expect([yawOf(bone("腕捩1")), yawOf(bone("袖"))]).toEqual([expect.closeTo(0.25, 4), expect.closeTo(1, 4)]);
+  });
+
+  it("a knee bends no further than its foot's goal asks", async () => {
+    const { bone } = await posePmd(LEG, { 左足ＩＫ: { position: [0, 0.05, 0] } }, runtime);
+    // Thigh and shin span 9.95 units with the knee this far out. Near full reach, IK stops somewhat short of it.
+    const exact = Math.sqrt(5 ** 2 + 0.2 ** 2 - 4.975 ** 2);
+    expect(-positionOf(bone("左ひざ")).z).toBeGreaterThan(0.2);
+    expect(-positionOf(bone("左ひざ")).z).toBeLessThan(exact);
   });
 
   it("a helper takes its share of what IK does in the same frame", async () => {

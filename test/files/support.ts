@@ -36,6 +36,16 @@ export const ARM = {
   ],
 };
 
+export const LEG = {
+  bones: [
+    { name: "左足", position: [0, 10, 0] },
+    { name: "左ひざ", parent: "左足", position: [0, 5, -0.2] },
+    { name: "左足首", parent: "左ひざ" },
+    { name: "左足ＩＫ" },
+  ],
+  chains: [{ bone: "左足ＩＫ", target: "左足首", links: ["左ひざ", "左足"] }],
+};
+
 /** Three chains that pull one link three ways, so that the last to be solved wins. */
 export const tugOfWar = (order) => ({
   bones: [
