@@ -3,7 +3,7 @@ import { neverProxy } from "../../support/reactivity.js";
 import { checkFade, checkSpeed } from "./ClipOptions.js";
 import type { PlayingClip } from "./PlayingClip.js";
 
-/** @internal What a clip needs of its model. */
+/** What a clip needs of its model. */
 export interface ClipOwner {
   checkAlive(): void;
   /** Hears that the app has changed a clip. */
