@@ -159,6 +159,40 @@ describe("a clip's physics switches", () => {
     ...[1, 2, 3, 4].map((i) => ({ bone: `hair${i}`, frame: 0, rotation: about(i > 1 ? 0.01 : -1.5, 0, 0), physics })),
   ];
 
+  it("take hair from the solver and give it back, without a jump", async () => {
+    const { model, load, run, record, at } = await stage();
+    run(20);
+    model.play(await load(held(false)), { fade: 500 });
+    const heights = [at("tip").y, ...record(400, () => at("tip").y)];
+    expect(heights[0]).toBeLessThan(6.1);
+    expect(heights[150]).toBeGreaterThan(9.6);
+    expect(heights[400]).toBeLessThan(7);
+    expect(largestStep(heights)).toBeLessThan(0.25);
+    expect([...model.rigidBodyStates]).toEqual([1, 1, 1, 1, 1]);
+  });
+
+  it("lend hair to the solver that the app has switched off, and take it back without a jump", async () => {
+    const { model, load, run, record, at, bone } = await stage();
+    model.rigidBodyStates.fill(0);
+    bone("hair1").linkedBone.rotationQuaternion = Quaternion.FromEulerAngles(-1.5, 0, 0);
+    run(5);
+    model.play(await load(held(true)), { fade: 500 });
+    const heights = [at("tip").y, ...record(320, () => at("tip").y)];
+    expect(heights[240]).toBeLessThan(7);
+    expect(heights[320]).toBe(heights[0]);
+    // The tip falls up to 0.3 units in a frame as it swings, and a jump would be of 3.
+    expect(largestStep(heights)).toBeLessThan(0.4);
+  });
+
+  it("give hair back at once when the clip is cut off", async () => {
+    const { model, load, run, at } = await stage();
+    const clip = model.play(await load(held(false)));
+    run(20);
+    clip.stop();
+    run(200);
+    expect(at("tip").y).toBeLessThan(7);
+  });
+
   it("are ignored in a motion that is older than they are", async () => {
     const { model, load, run, at } = await stage();
     model.play(await load(held("legacy")));

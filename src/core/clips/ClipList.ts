@@ -4,7 +4,6 @@ import type { TrackBinding } from "../animation/Keyframes.js";
 import type { KeyStore } from "../animation/KeyStore.js";
 import type { ModelHost } from "../frame/ModelHost.js";
 import { FRAME_RATE } from "../frame/Timeline.js";
-import type { ModelPhysics } from "../rig/ModelPhysics.js";
 import { Clip, type ClipOwner } from "./Clip.js";
 import { ClipClock } from "./ClipClock.js";
 import { ClipLibrary } from "./ClipLibrary.js";
@@ -20,7 +19,6 @@ export interface ClipModel extends MixedModel {
   /** The model's name, quoted for messages. */
   readonly name: string;
   readonly host: ModelHost;
-  readonly physics: ModelPhysics | undefined;
   checkAlive(): void;
 }
 
@@ -35,8 +33,10 @@ export class ClipList implements ClipOwner {
   readonly #handles = new WeakMap<PlayingClip, Clip>();
   /** It is made for the first clip. */
   #mixer: ClipMixer | undefined;
-  /** Whether the last `mix` had any clip. */
+  /** Whether the last `mix` had anything to do. */
   #isMixed = false;
+  /** Whether a clip has gone in this frame, which is then still mixed: its bodies change over only at the end of it. */
+  #hasLostClip = false;
   /** Whether this frame has a length. */
   #takesTime = false;
 
@@ -57,7 +57,7 @@ export class ClipList implements ClipOwner {
 
   /** The model's `rigidBodyStates`, with the clips' switches over them. */
   get bodyStates(): Uint8Array {
-    return (this.#isMixed && this.#mixer?.bodyStates) || this.#model.rigidBodyStates;
+    return (this.#isMixed && this.#mixer?.bodies?.states) || this.#model.rigidBodyStates;
   }
 
   /** @param bind Says what the motion's tracks drive. It is called once for each motion, after all checks. */
@@ -101,18 +101,22 @@ export class ClipList implements ClipOwner {
       isAnyGone ||= clock.isGone;
     }
     if (isAnyGone) this.sweep();
+    this.#hasLostClip = isAnyGone;
   }
 
   /** Blends the clips over the input pose and the morphs, and marks the input pose dirty if the result is new. */
   mix(): void {
     const playing = this.#playing;
-    const wasMixed = this.#isMixed;
-    this.#isMixed = playing.length > 0;
-    if (!this.#isMixed && !wasMixed) return;
     const { host, input } = this.#model;
+    const wasMixed = this.#isMixed;
+    this.#isMixed = playing.length > 0 || this.#hasLostClip;
+    this.#hasLostClip = false;
+    if (wasMixed !== this.#isMixed) input.isDirty = true;
+    if (wasMixed && !this.#isMixed) this.#mixer?.bodies?.release();
+    if (!this.#isMixed) return;
     for (let i = 0; i < playing.length; i++) host.readRestPositions?.(playing[i].tracks.movedBones);
     this.#mixer ??= new ClipMixer(this.#model);
-    if (this.#mixer.mix(playing, this.#takesTime) || wasMixed !== this.#isMixed) input.isDirty = true;
+    if (this.#mixer.mix(playing, this.#takesTime)) input.isDirty = true;
     this.#takesTime = false;
   }
 

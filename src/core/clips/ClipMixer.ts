@@ -1,9 +1,11 @@
 import type { MixerPointer } from "../../wasm/exports.generated.js";
 import { WORD_BYTES } from "../../wasm/Kernel.js";
 import { FRAME_RATE } from "../frame/Timeline.js";
+import type { ModelPhysics } from "../rig/ModelPhysics.js";
 import type { InputPose } from "../skeleton/InputPose.js";
 import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import type { MorphWeights } from "../skeleton/MorphWeights.js";
+import { BodySwitches } from "./BodySwitches.js";
 import type { PlayingClip } from "./PlayingClip.js";
 import { SwitchMix } from "./SwitchMix.js";
 
@@ -14,6 +16,7 @@ export interface MixedModel {
   readonly morphs: MorphWeights;
   readonly ikSolverStates: Uint8Array;
   readonly rigidBodyStates: Uint8Array;
+  readonly physics: ModelPhysics | undefined;
 }
 
 /** A clip with a smaller share is passed over. The kernel divides by a share, in 32-bit floats. */
@@ -21,23 +24,20 @@ const LEAST_SHARE = 1e-9;
 
 /** Blends a model's clips over its bones, morphs and switches. See assembly/animation/Mixer.ts. */
 export class ClipMixer {
-  /** For each rigid body, 1 if it has any weight. */
-  readonly bodyStates: Uint8Array;
+  readonly bodies: BodySwitches | undefined;
   readonly #model: MixedModel;
   readonly #pointer: MixerPointer;
   /** Where in `kernel.floats` the morphs' weights are mixed. */
   readonly #weightsStart: number;
   readonly #ik: SwitchMix;
-  readonly #bodies: SwitchMix;
 
   constructor(model: MixedModel) {
     const { kernel, pointer } = model.skeleton;
-    this.bodyStates = model.rigidBodyStates.slice();
+    this.bodies = model.physics && new BodySwitches(model.physics, model.rigidBodyStates);
     this.#model = model;
     this.#pointer = kernel.exports.createMixer(pointer);
     this.#weightsStart = kernel.exports.mixedWeightsAddress(this.#pointer) / WORD_BYTES;
     this.#ik = new SwitchMix("ikSwitches", model.ikSolverStates);
-    this.#bodies = new SwitchMix("bodySwitches", model.rigidBodyStates);
   }
 
   /**
@@ -65,9 +65,7 @@ export class ClipMixer {
           morphs.overrideAt(keyed[k], floats[this.#weightsStart + keyed[k]]);
     }
     const hasIkChanged = this.#ik.mix(clips);
-    const haveBodiesChanged = this.#bodies.mix(clips);
-    const { weights } = this.#bodies;
-    for (let i = 0; i < weights.length; i++) this.bodyStates[i] = weights[i] > 0 ? 1 : 0;
+    const haveBodiesChanged = !!this.bodies?.mix(clips);
     return hasIkChanged || haveBodiesChanged || !!kernel.exports.hasMixChanged(this.#pointer);
   }
 

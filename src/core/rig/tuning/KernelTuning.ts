@@ -37,6 +37,8 @@ export class KernelTuning {
   /** The largest factor on the wind, and the speed of a wind that loads joints as the largest extra gravity does. */
   windScale = 1;
   extraLoad = 0;
+  /** For each body, a factor on its weight, by which clips fade its physics switch. */
+  readonly switchWeights: Float32Array;
   readonly #rig: KernelRig;
   /** For each body, the square of the rate (rad/s) at which its chain would swing under its weight alone. */
   readonly #swingRates: Float64Array;
@@ -48,6 +50,7 @@ export class KernelTuning {
     const pointer = exports.createTuning(rig.pointer, MAX_PULL_SPEED * rig.def.scale);
     this.pointer = pointer;
     this.chains = new Chains(rig.def);
+    this.switchWeights = new Float32Array(rig.def.bodies.length).fill(1);
     this.#rig = rig;
     this.#swingRates = Float64Array.from(this.chains.lengths(), (length) => (ROD_FACTOR * RIGGED_GRAVITY) / length);
     this.#records = Int32Array.from(rig.def.bodies, (_, body) => exports.bodyTuningAddress(pointer, body) / WORD_BYTES);
@@ -69,13 +72,13 @@ export class KernelTuning {
       const springRate = SPRING_STRENGTH * swingRate * ratio;
       const springDamping = 2 * SPRING_DAMPING * Math.sqrt(springRate) + SPRING_LAG * springRate;
       const criticalRate = 2 * Math.sqrt(swingRate + springRate);
-      floats[at + offsets.weight / WORD_BYTES] = weight[body];
+      floats[at + offsets.weight / WORD_BYTES] = weight[body] * this.switchWeights[body];
       floats[at + offsets.springRate / WORD_BYTES] = springRate;
       floats[at + offsets.dampingRate / WORD_BYTES] = damping[body] * criticalRate + springDamping;
       floats[at + offsets.gravityScale / WORD_BYTES] = gravityScale[body];
       floats[at + offsets.windScale / WORD_BYTES] = windResponse[body];
       floats[at + offsets.carriedShare / WORD_BYTES] = 1 - rootMotion[body];
-      this.isBlending ||= weight[body] < 1;
+      this.isBlending ||= weight[body] * this.switchWeights[body] < 1;
       this.isCarrying ||= rootMotion[body] < 1;
       this.isDriving ||= stiffness[body] + damping[body] > 0 || gravityScale[body] !== 1 || windResponse[body] !== 1;
       this.windScale = Math.max(this.windScale, windResponse[body]);

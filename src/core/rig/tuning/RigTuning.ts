@@ -61,6 +61,13 @@ export class RigTuning {
     this.#wake();
   }
 
+  /** Multiplies each body's weight by that of a physics switch that clips are fading. Only the picture changes. */
+  setSwitchWeights(weights: Float32Array): void {
+    const [state, sim] = this.#open();
+    sim.switchWeights.set(weights);
+    sim.write(state.values);
+  }
+
   /** Moves the fades on by this many seconds. Infinity ends them. */
   advance(seconds: number): void {
     if (!this.#state?.isFading) return;
