@@ -48,7 +48,7 @@ export class Show {
 
   leave(dancer) {
     this.runtime.destroyMmdModel(dancer.model);
-    dancer.model = dancer.garment = undefined;
+    dancer.model = dancer.swaying = dancer.garment = undefined;
   }
 
   dress(dancer) {
@@ -77,6 +77,17 @@ export class Show {
     for (const { mesh } of this.dancers) mesh.rotation.y += (this.spin * milliseconds) / 1000;
   }
 }
+
+const SETTING_RANGES = [
+  ["weight", 0, 1],
+  ["stiffness", 0, 1],
+  ["damping", 0, 1],
+  ["gravityScale", -1, 2],
+  ["windResponse", 0, 4],
+  ["rootMotion", 0, 1],
+] as const;
+
+const isAtOrBelow = (bone, top) => !!bone && (bone === top || isAtOrBelow(bone.parentBone, top));
 
 const toDancer = (upset) => (show, dice) => upset(dice.pick(show.onStage), dice, show);
 
@@ -194,6 +205,21 @@ export const UPSETS = {
   changeClothes: toDancer((dancer, _dice, show) => {
     dancer.garment?.dispose();
     show.dress(dancer);
+  }),
+  tune: toDancer(({ model, swaying }, dice) => {
+    const part = dice.pick([...model.parts, swaying]);
+    const [setting, least, most] = dice.pick(SETTING_RANGES);
+    const value = () => dice.pick([least, most, dice.between(least, most)]);
+    part?.set({ [setting]: dice.chance(0.3) ? [value(), value()] : value() }, { fade: dice.pick([0, 300, 3000]) });
+  }),
+  /** Lets a hand dangle, or takes that back. */
+  sway: toDancer((dancer, _dice, show) => {
+    const { model, swaying } = dancer;
+    swaying?.dispose();
+    const bones = model.runtimeBones.filter(({ name }) => name === "左手首");
+    const isFree = (bone) => !model.parts.some((part) => part.bones.some((other) => isAtOrBelow(other, bone)));
+    dancer.swaying = !swaying && bones.some(isFree) ? model.createPart({ bones, sway: true }) : undefined;
+    show.snapshot = undefined;
   }),
   snapshot: async (show) => (show.snapshot = await show.runtime.snapshot()),
   restore: (show) => show.snapshot && show.runtime.restore(show.snapshot),

@@ -10,12 +10,14 @@ export interface Part {
   readonly kind: PartKind | "custom";
   /** Some of the model's `runtimeBones`, in their order. */
   readonly bones: readonly RuntimeBone[];
-  /** Some of the model's `bodies`, in their order. A part that was found has only simulated ones. */
+  /** Some of the model's `bodies`, in their order. A part that was found has only simulated ones; one with `sway` has its own. */
   readonly bodies: readonly RigBody[];
   /** What was last set, without regard to fades. A setting is undefined where overlapping parts have left it mixed. */
   readonly settings: PartSettings;
   /** Changes the settings that are given, for each of the part's simulated bodies. */
   set(settings: PartSettings, options?: PartChangeOptions): void;
+  /** Removes the bodies that `sway` has made. For any other part it does nothing. */
+  dispose(): void;
 }
 
 /** What an app makes a part of. Each bone or body is given as itself or by its name. */
@@ -24,4 +26,6 @@ export interface PartOptions {
   readonly bones?: readonly (RuntimeBone | string)[];
   /** Each brings its own bone. */
   readonly bodies?: readonly (RigBody | string)[];
+  /** Gives `bones`, which physics must not move yet, bodies and joints that swing as a strand of hair does. */
+  readonly sway?: boolean;
 }

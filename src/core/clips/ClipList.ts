@@ -80,7 +80,7 @@ export class ClipList implements ClipOwner {
 
   /** A blend can be far more abrupt than any dance, so the rig is to keep its joints closed on screen. It resets nothing. */
   noteChange({ tracks }: PlayingClip): void {
-    if (tracks.movesBones) this.#model.physics?.rig.reportPoseReplaced();
+    if (tracks.movesBones) this.#model.physics?.reportPoseReplaced();
   }
 
   sweep(): void {

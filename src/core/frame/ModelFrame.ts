@@ -169,14 +169,14 @@ export class ModelFrame {
 
   /** Whether the last frame drew the model's physics before the results that it needs were in. */
   get isSettling(): boolean {
-    return this.isActive && !!this.#model.physics?.rig.isSettling;
+    return this.isActive && !!this.#model.physics?.ownRigs.some(({ isSettling }) => isSettling);
   }
 
   /** Composes the last frame anew from the results that have come since. Its overrides stay, and no hook runs. */
   redraw(): void {
     const { evaluator, physics, host } = this.#model;
     physics?.rigWorld.beginRedraw();
-    if (!physics?.rig.isPictureCurrent) evaluator.invalidate();
+    if (!physics?.ownRigs.every(({ isPictureCurrent }) => isPictureCurrent)) evaluator.invalidate();
     evaluator.evaluate();
     physics?.rigWorld.redraw(physics.rig, !this.isHidden);
     if (!this.isHidden && !this.#model.isDisposed) host.writePose();
@@ -193,6 +193,7 @@ export class ModelFrame {
       ikSolverStates: [...ikSolverStates],
       rigidBodyStates: [...rigidBodyStates],
       appliedBodyStates: [...(physics?.appliedBodyStates ?? [])],
+      swayingParts: physics ? physics.ownRigs.length - 1 : 0,
       gazes: this.#model.gazes.map((gaze) => gaze.save()),
       clips: this.#model.clips.save(),
     };

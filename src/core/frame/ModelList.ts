@@ -68,8 +68,8 @@ export class ModelList implements TimelineTarget {
   reportNewSource(model: Model): void {
     const followers = this.followers.filter(({ outsideParents }) => outsideParents.ancestors.includes(model));
     for (const { physics } of [model, ...followers]) {
-      if (this.resetsPhysics) physics?.rig.reportLeap("near");
-      else physics?.rig.reportPoseReplaced();
+      if (this.resetsPhysics) physics?.reportNearLeap();
+      else physics?.reportPoseReplaced();
     }
   }
 
@@ -120,13 +120,13 @@ export class ModelList implements TimelineTarget {
     for (const { motion, physics, outsideParents } of this.models) {
       const isPlayed = !!motion || outsideParents.ancestors.some((ancestor) => ancestor.motion);
       if (distance > FAR_LEAP * FRAME_RATE && (isPlayed || distance === Infinity)) physics?.reportLeap("far");
-      else if (isPlayed) physics?.rig.reportLeap("near");
+      else if (isPlayed) physics?.reportNearLeap();
     }
   }
 
   /** Tells every rig that the animation's speed has changed by this share. */
   reportPlaybackSpeedChange(share: number): void {
-    for (let i = 0; i < this.models.length; i++) this.models[i].physics?.rig.reportPlaybackSpeedChange(share);
+    for (let i = 0; i < this.models.length; i++) this.models[i].physics?.reportPlaybackSpeedChange(share);
   }
 
   initializePhysics(onlyAnimated: boolean): void {

@@ -18,6 +18,8 @@ export interface SavedModel {
   readonly rigidBodyStates: readonly number[];
   /** `rigidBodyStates` as the model's rig was last given them. */
   readonly appliedBodyStates: readonly number[];
+  /** The number of parts that were made with `sway`. */
+  readonly swayingParts?: number;
   /** The state of each gaze, in the order in which they were made. */
   readonly gazes?: readonly HookState[];
   /** From the lowest layer up, and within a layer the oldest first. */
@@ -50,6 +52,7 @@ export const checkSavedModel = savedRecord<SavedModel>({
   ikSolverStates: switches,
   rigidBodyStates: switches,
   appliedBodyStates: switches,
+  swayingParts: optional(count),
   gazes: optional(is.listOf(checkHookState)),
   clips: optional(is.listOf(checkSavedClip)),
 });
@@ -62,5 +65,7 @@ export function checkSameModel(name: string, boneCount: number, present: SavedMo
     throw foreign(`the model ${name} was created with other physics options`);
   if (lists.some((list) => saved[list].length !== present[list].length))
     throw foreign(`the model ${name} has other morphs, IK chains or bodies`);
+  const [had, has] = [saved.swayingParts ?? 0, present.swayingParts ?? 0];
+  if (had !== has) throw foreign(`the model ${name} had ${had} of its parts made with sway, and has ${has}`);
   if (saved.bones.some(({ index }) => index >= boneCount)) throw damaged("a bone is missing");
 }

@@ -13,6 +13,8 @@ export interface PartOwner<Bone> {
   getBodies(): readonly RigBody[];
   /** The rig that has those bodies. It throws once that is gone. */
   readonly rig: Rig;
+  /** Takes the bodies away, if they were made for the part. */
+  dispose?(): void;
 }
 
 /** How a change of a part's settings is made. */
@@ -31,7 +33,7 @@ export class ModelPart<Bone> {
 
   readonly kind: PartKind | "custom";
   readonly bones: readonly Bone[];
-  /** The places of the part's bones and bodies in the model's file, in rising order. */
+  /** The places of the part's bones in the model's file and of its bodies in their rig, in rising order. */
   readonly boneIndices: readonly number[];
   readonly bodyIndices: readonly number[];
   readonly #owner: PartOwner<Bone>;
@@ -61,7 +63,11 @@ export class ModelPart<Bone> {
     tuning.set(this.bodyIndices, changes, fade / 1000);
   }
 
-  isOf(owner: PartOwner<Bone>): boolean {
-    return owner === this.#owner;
+  dispose(): void {
+    this.#owner.dispose?.();
+  }
+
+  isOf({ bones }: PartOwner<Bone>): boolean {
+    return bones === this.#owner.bones;
   }
 }

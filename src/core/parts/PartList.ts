@@ -5,6 +5,7 @@ import { quote } from "../../support/text.js";
 import type { ModelPhysics } from "../rig/ModelPhysics.js";
 import type { Rig } from "../rig/Rig.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
+import { addSway } from "./addSway.js";
 import { findParts } from "./findParts.js";
 import { ModelPart, type PartOwner } from "./ModelPart.js";
 import { PART_KINDS, type PartKind } from "./PartKind.js";
@@ -13,6 +14,7 @@ import { PART_KINDS, type PartKind } from "./PartKind.js";
 export interface PartMembers<Bone> {
   readonly bones?: readonly (Bone | string)[];
   readonly bodies?: readonly (RigBody | string)[];
+  readonly sway?: boolean;
 }
 
 /** A model's parts, which are found when they are first asked for. `Bone` is the renderer's type of bone. */
@@ -49,9 +51,13 @@ export class PartList<Bone = unknown> implements PartOwner<Bone> {
   /** Makes a part of these bones, all below them and the simulated bodies on those; and of these bodies and their bones. */
   create(members: PartMembers<Bone>): ModelPart<Bone> {
     const { def, skeleton } = this.rig;
-    checkOptionNames("A part's options", members, ["bones", "bodies"]);
+    checkOptionNames("A part's options", members, ["bones", "bodies", "sway"]);
     const tops = indicesOf("bones", members.bones, skeleton.def.bones, () => this.bones);
     const bodies = new Set(indicesOf("bodies", members.bodies, def.bodies, () => this.getBodies()));
+    if (members.sway !== undefined && is.flag("sway", members.sway)) {
+      if (tops.length > 0 && bodies.size === 0) return addSway(tops, this.bones, this.#requirePhysics);
+      throw new RangeError("A part with sway is made from bones alone, and needs at least one.");
+    }
     if (tops.length + bodies.size === 0) throw new RangeError("A part needs bones, or bodies, to be made from.");
     const below = new Set(skeleton.hierarchy.subtrees(tops));
     const bones = new Set([...below, ...[...bodies].map((body) => def.bodies[body].bone)]);

@@ -43,7 +43,7 @@ function listModel(model: Model): unknown[] {
     rigidBodyStates.join(),
     ...model.clips.settings,
     ...model.outsideParents.links.flatMap(({ bone, parent, parentBone }) => [bone, parent, parentBone]),
-    physics?.rig.tuning.inputs,
+    ...(physics?.ownRigs.flatMap((rig) => [rig, rig.tuning.inputs]) ?? []),
     ...model.gazes.flatMap(({ settings }) => settings),
     ...(physics?.rig.attachments.flatMap(({ settings }) => settings) ?? []),
   ];

@@ -24,6 +24,8 @@ export class KernelRig {
   readonly world: World;
   readonly skeleton: KernelSkeleton;
   readonly def: RigDef;
+  /** The model's own rig, if this one was added to it. */
+  readonly host: KernelRig | undefined;
   readonly corrections: Corrections;
   /** The bodies that follow their bones whatever is switched. They come first among the kernel's anchors. */
   readonly permanentAnchors: readonly number[];
@@ -38,10 +40,11 @@ export class KernelRig {
   anchorIndices: ReadonlyMap<number, number> = new Map();
 
   /** The world must have room for the rig. */
-  constructor(given: RigDef, skeleton: KernelSkeleton, world: World) {
+  constructor(given: RigDef, skeleton: KernelSkeleton, world: World, host?: KernelRig) {
     const { kernel } = world.channel;
     this.kernel = kernel;
     this.world = world;
+    this.host = host;
     this.skeleton = skeleton;
     this.pointer = kernel.exports.createRig(skeleton.pointer, world.id, given.scale);
     this.corrections = new Corrections(kernel, this.pointer);

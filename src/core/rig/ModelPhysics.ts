@@ -47,6 +47,9 @@ export class ModelPhysics {
   readonly rig: Rig;
   /** The rig worlds that hold the rig or a copy of it, with the rig's own first. */
   readonly rigWorlds: readonly RigWorld[];
+  /** The rigs that place the model's bones: `rig`, and those that the app has added. The list is replaced, never changed. */
+  ownRigs: readonly Rig[];
+  readonly #worldId: number;
   readonly #copies: readonly Rig[];
   readonly #dynamicBodies: Int32Array;
   /** `rigidBodyStates` as they were last passed on to the rig. */
@@ -84,6 +87,8 @@ export class ModelPhysics {
     this.#filter = filter;
     this.rigWorld = own.rigWorld;
     this.rig = own.rig;
+    this.ownRigs = [own.rig];
+    this.#worldId = worldId;
     this.#dynamicBodies = Int32Array.from(own.rig.def.bodies.flatMap(({ isAnchor }, i) => (isAnchor ? [] : [i])));
     this.appliedBodyStates = new Uint8Array(def.bodyCount).fill(1);
   }
@@ -103,39 +108,75 @@ export class ModelPhysics {
     return true;
   }
 
+  /** Adds a rig for bones that no other moves. It is in the world and in the units of `rig`. */
+  addRig(def: RigDef): Rig {
+    const { skeleton, root, isPaused } = this.rig;
+    const { rig } = this.#rigWorlds.enter(
+      this.#worldId,
+      root,
+      ({ world }) => new Rig(def, skeleton, root, world, this.rig),
+    );
+    rig.isPaused = isPaused;
+    this.ownRigs = [...this.ownRigs, rig];
+    return rig;
+  }
+
+  /** Removes an added rig, unless it is gone already. */
+  removeRig(rig: Rig): void {
+    if (!this.ownRigs.includes(rig)) return;
+    this.ownRigs = this.ownRigs.filter((other) => other !== rig);
+    this.#rigWorlds.leave(rig);
+    // A sleeping model would keep the picture that it has.
+    this.wake();
+  }
+
   compose(): void {
-    this.rigWorld.compose(this.rig);
+    for (let i = 0; i < this.ownRigs.length; i++) this.rigWorld.compose(this.ownRigs[i]);
   }
 
   setPaused(isPaused: boolean): void {
-    for (const rig of [this.rig, ...this.#copies]) rig.isPaused = isPaused;
+    for (const rig of [...this.ownRigs, ...this.#copies]) rig.isPaused = isPaused;
     // The motion plays on meanwhile. A snapshot that is taken in the pause must know that too.
-    this.rig.reportLeap("near");
+    this.reportNearLeap();
   }
 
   wake(): void {
-    this.rig.wake();
+    for (let i = 0; i < this.ownRigs.length; i++) this.ownRigs[i].wake();
     for (let i = 0; i < this.#copies.length; i++) this.#copies[i].wake();
   }
 
   /** Notes that post-swap hooks will run in this frame, so that sleep is judged after them. */
   expectHooks(): void {
-    this.rig.awaitsHooks = true;
+    for (let i = 0; i < this.ownRigs.length; i++) this.ownRigs[i].awaitsHooks = true;
     for (let i = 0; i < this.#copies.length; i++) this.#copies[i].awaitsHooks = true;
   }
 
   reportLeap(leap: Leap): void {
-    for (const rig of [this.rig, ...this.#copies]) rig.reportLeap(leap);
+    for (const rig of [...this.ownRigs, ...this.#copies]) rig.reportLeap(leap);
+  }
+
+  /** Only chains answer a near leap, so the copies need not hear of it. Nor need they of the next two. */
+  reportNearLeap(): void {
+    for (const rig of this.ownRigs) rig.reportLeap("near");
+  }
+
+  reportPoseReplaced(): void {
+    for (const rig of this.ownRigs) rig.reportPoseReplaced();
+  }
+
+  reportPlaybackSpeedChange(share: number): void {
+    for (let i = 0; i < this.ownRigs.length; i++) this.ownRigs[i].reportPlaybackSpeedChange(share);
   }
 
   /** Asks for a reset that forgets everything. The worlds that hold only a copy keep their clocks. */
   requestRestart(): void {
-    this.rig.requestRestart();
+    for (const rig of this.ownRigs) rig.requestRestart();
     for (const copy of this.#copies) copy.requestReset();
   }
 
   dispose(): void {
-    for (const rig of [this.rig, ...this.#copies]) this.#rigWorlds.leave(rig);
+    for (const rig of [...this.ownRigs, ...this.#copies]) this.#rigWorlds.leave(rig);
+    this.ownRigs = [];
   }
 }
 

@@ -55,7 +55,8 @@ export class Rig {
   #isComposed = false;
   #isSubmitted = false;
 
-  constructor(def: RigDef, skeleton: KernelSkeleton, root: Root, world: World) {
+  /** @param host The model's own rig, if this one is added to it. */
+  constructor(def: RigDef, skeleton: KernelSkeleton, root: Root, world: World, host?: Rig) {
     world.bodies.checkRoom(def.bodies.length);
     world.colliders.checkRoom(def.bodies.length);
     world.springJoints.checkRoom(def.joints.length);
@@ -63,7 +64,7 @@ export class Rig {
     this.root = root;
     this.#world = world;
     this.#kernel = world.channel.kernel.exports;
-    this.#kernelRig = new KernelRig(def, skeleton, world);
+    this.#kernelRig = new KernelRig(def, skeleton, world, host && host.#kernelRig);
     this.tuning = new RigTuning(this.#kernelRig, () => this.wake());
     this.#input = new RigInput(this.#kernelRig, this.tuning);
     this.#display = new RigDisplay(this.#kernelRig, this.tuning);
@@ -382,7 +383,7 @@ export class Rig {
    * starts from the pose that it had, so IK goes on until the solver has taken over.
    */
   #chooseIk(): void {
-    if (this.isAllAnchors) return;
+    if (this.isAllAnchors || this.#kernelRig.host) return;
     const { roles } = this.#kernelRig;
     const skips = (this.#nextRoles ?? roles).every(isAsInFile) && (this.awaitsReset || roles.every(isAsInFile));
     this.#kernel.skipSimulatedIkChains(this.skeleton.pointer, skips);

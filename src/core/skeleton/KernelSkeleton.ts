@@ -13,6 +13,9 @@ export const TRANSLATION = 12;
 /** One of a skeleton's two evaluated poses: `animated` has no physics, and `shown` adds it. */
 export type PoseLayer = "animated" | "shown";
 
+/** The bones that a rig places, and those that stay as animated even below them. See `Hierarchy.followers`. */
+type RiggedBones = Readonly<Record<"simulated" | "pinned", ReadonlySet<number>>>;
+
 /** A skeleton in the kernel's memory. */
 export class KernelSkeleton {
   readonly kernel: Kernel;
@@ -27,6 +30,7 @@ export class KernelSkeleton {
   /** Where in `kernel.floats` this frame's local rotations start: the input's, with the overrides of hooks. */
   readonly posedRotations: number;
   readonly posedPositions: number;
+  readonly #riggedBones = new Map<object, RiggedBones>();
   readonly #layers: Record<PoseLayer, { start: number; readonly span: Span<Float32Array> }>;
 
   /** @param simulatedBones The bones that carry a dynamic body. */
@@ -75,9 +79,13 @@ export class KernelSkeleton {
     return span.of(this.kernel.floats, start, this.def.bones.length * MATRIX_WORDS);
   }
 
-  /** Says which bones physics places, and which stay as animated even below those. See `Hierarchy.followers`. */
-  setSimulatedBones(simulated: ReadonlySet<number>, pinned: ReadonlySet<number>): void {
-    const followers = this.hierarchy.followers(simulated, pinned);
+  /** Says what one of the model's rigs does to the bones, or that it is gone. */
+  setSimulatedBones(rig: object, bones: RiggedBones | undefined): void {
+    if (bones) this.#riggedBones.set(rig, bones);
+    else this.#riggedBones.delete(rig);
+    const all = (kind: keyof RiggedBones): Set<number> =>
+      new Set([...this.#riggedBones.values()].flatMap((each) => [...each[kind]]));
+    const followers = this.hierarchy.followers(all("simulated"), all("pinned"));
     this.kernel.writeList(followers, (count) => this.kernel.exports.reserveFollowers(this.pointer, count));
   }
 

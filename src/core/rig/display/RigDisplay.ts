@@ -74,7 +74,7 @@ export class RigDisplay {
     simulated.delete(NO_BONE);
     // A bone whose anchor holds a joint is pinned: the chain hangs from its animated pose, and must not look torn off.
     const jointed = def.joints.flatMap(({ a, b }) => [a, b]);
-    skeleton.setSimulatedBones(simulated, bonesOf(jointed, true));
+    skeleton.setSimulatedBones(this, { simulated, pinned: bonesOf(jointed, true) });
   }
 
   /** Starts the corrections afresh in mid-motion. The anchors must have their velocities. */
@@ -87,6 +87,7 @@ export class RigDisplay {
   }
 
   dispose(): void {
+    if (this.#rig.host) this.#rig.skeleton.setSimulatedBones(this, undefined);
     this.#kernel.releaseRigDisplay(this.#pointer);
   }
 }

@@ -43,6 +43,7 @@ export function preRoll(
     if (!hanging.has(body)) setBulletBodyDynamic(world, copy, false);
     kernel.placePreRollBody(pointer, channel.queue.pointer, body, world.id, copy);
   });
+  if (rig.host) addAnchors(world, rig.host);
   for (let step = 0; step < steps; step++) {
     world.beginStep();
     if (step === 0) for (const body of hanging) tuning.drivePreRoll(body, world.id, copies[body]);
@@ -64,6 +65,14 @@ export function preRollCloths(rig: KernelRig, cloths: readonly SimulatedCloth[],
   world.channel.kernel.words.set(
     cloths.map(({ id }) => id),
     address / WORD_BYTES,
+  );
+}
+
+/** Adds the anchors of a model's own rig, on which the chains of an added one come to rest. */
+function addAnchors(world: World, { def, permanentAnchors, kernel, pointer }: KernelRig): void {
+  const { bodies } = populate(world, { ...def, bodies: permanentAnchors.map((body) => def.bodies[body]), joints: [] });
+  permanentAnchors.forEach((body, i) =>
+    kernel.exports.placePreRollBody(pointer, world.channel.queue.pointer, body, world.id, bodies[i]),
   );
 }
 
