@@ -1,7 +1,7 @@
 // A rig for bones that their author left unrigged: a capsule along each, jointed as a usual strand of hair is.
 import { quat } from "gl-matrix";
 import { roundedBoxOf } from "../../solver/shapes.js";
-import { NO_ROTATION, ZERO, add, copyQuat, length, relativeTo, scale, subtract } from "../../support/algebra.js";
+import { NO_ROTATION, ZERO, add, length, relativeTo, scale, subtract } from "../../support/algebra.js";
 import type { Transform, Vec3 } from "../../support/tuples.js";
 import type { RigBodyDef, RigDef, RigJointDef } from "../rig/RigDef.js";
 import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
@@ -64,7 +64,8 @@ export function describeSway(members: readonly number[], skeleton: KernelSkeleto
     }
 
     const above = holderOf(parent);
-    const rotation = copyQuat(quat.rotationTo([0, 0, 0, 1], [0, -1, 0], scale(span, 1 / size)));
+    const rotation: [number, number, number, number] = [0, 0, 0, 1];
+    quat.rotationTo(rotation, [0, -1, 0], scale(span, 1 / size));
     const pose = { position: add(start, scale(span, 0.5)), rotation };
     const points = SAMPLES.map((share) => add(start, scale(span, share)));
     const gaps = obstacles.map((obstacle) => Math.min(...points.map((point) => distanceTo(obstacle, point))));

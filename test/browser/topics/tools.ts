@@ -18,6 +18,18 @@ export function testTools(visit) {
     expect((await tipAt(8)) - (await tipAt(0))).toBeGreaterThan(1);
   });
 
+  it("tunes the part that is chosen, and keeps each part's settings", async () => {
+    const settings = () => tab.page.evaluate(() => demo.runtime.models[0].getPart("hair").settings);
+    const [part, stiffness] = [await tab.control("combobox", "Part"), await tab.control("slider", "Stiffness")];
+    await stiffness.fill("0.8");
+    await part.selectOption("skirt");
+    expect([await stiffness.inputValue(), (await settings()).stiffness]).toEqual(["0", 0.8]);
+    await part.selectOption("hair");
+    expect(await stiffness.inputValue()).toBe("0.8");
+    await stiffness.fill("0");
+    await tab.step(20);
+  });
+
   for (const kind of ["the mouse", "a finger"]) {
     it(`lets ${kind} drag the hair while the camera stays, and move the camera from elsewhere`, async () => {
       const joints = () => tab.page.evaluate(() => demo.runtime.models[0].world.joints.length);
