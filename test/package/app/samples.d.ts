@@ -13,6 +13,8 @@ declare const runtime: import("yuremono").MmdWorkerRuntime;
 declare const model: import("yuremono").MmdWorkerModel;
 declare const otherModel: import("yuremono").MmdWorkerModel;
 
+declare function bone(name: string): import("yuremono").MmdWorkerModel["runtimeBones"][number];
+
 declare const buffer: ArrayBuffer;
 declare const positions: Float32Array;
 declare const indices: Uint32Array;
