@@ -41,7 +41,7 @@ export interface BodyOwner {
   readonly bones: readonly RendererTypes["bone"][];
 }
 
-/** @internal Where a rig has a body, in its world. */
+/** Where a rig has a body, in its world. */
 export interface RigBodyPlace {
   readonly name: string;
   readonly boneIndex: number;

@@ -142,7 +142,8 @@ export class FrameLoop {
   #compose(modelFrames: readonly ModelFrame[], isStepped: boolean): void {
     for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].readLateWrites();
     const { followers } = this.#runtime.modelList;
-    for (let i = 0; i < followers.length; i++) followers[i].outsideParents.anticipate();
+    // Outside parents are followed among the post-swap hooks, so those decide whether a follower sleeps.
+    for (let i = 0; i < followers.length; i++) followers[i].physics?.expectHooks();
     this.#runtime.rigWorlds.advance(this.#elapsed, isStepped);
     this.#elapsed = 0;
     for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].compose();

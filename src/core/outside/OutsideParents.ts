@@ -9,7 +9,6 @@ export interface LinkedModel {
   readonly skeleton: KernelSkeleton;
   readonly root: Root;
   readonly evaluator: PoseEvaluator;
-  readonly physics: { wake(): void } | undefined;
   readonly host: { readRoot(): ArrayLike<number> };
   readonly frame: { readonly isActive: boolean; invalidatePose(): void };
 }
@@ -21,8 +20,6 @@ export interface OutsideLink<Model> {
   readonly parentBone: number;
   /** Where the parent bone was last seen, in the child's model space: a position, and then a rotation. */
   readonly pose: Float32Array;
-  /** The same in the parent's animated pose, before its physics and its post-swap hooks. */
-  readonly animatedPose: Float32Array;
 }
 
 const POSE_WORDS = 7;
@@ -45,8 +42,8 @@ export class OutsideParents<Model extends LinkedModel> {
   /** Makes a link from the parent's present pose, for `replace`. */
   link(bone: number, parent: Model, parentBone: number): OutsideLink<Model> {
     const pose = Float32Array.of(0, 0, 0, 0, 0, 0, 1);
-    if (this.#look(parent, parentBone, parent.evaluator.matrices)) pose.set(seen);
-    return { bone, parent, parentBone, pose, animatedPose: pose.slice() };
+    if (this.#look(parent, parentBone)) pose.set(seen);
+    return { bone, parent, parentBone, pose };
   }
 
   /** Takes other links. Call `ModelList.sortFollowers` afterwards. */
@@ -69,7 +66,7 @@ export class OutsideParents<Model extends LinkedModel> {
     let hasMoved = false;
     for (let i = 0; i < this.links.length && this.#model.frame.isActive; i++) {
       const link = this.links[i];
-      if (!this.#look(link.parent, link.parentBone, link.parent.evaluator.matrices) || !takeSeen(link.pose)) continue;
+      if (!this.#look(link.parent, link.parentBone) || !takeSeen(link.pose)) continue;
       this.#place(link);
       hasMoved = true;
     }
@@ -77,19 +74,9 @@ export class OutsideParents<Model extends LinkedModel> {
     return hasMoved;
   }
 
-  /** Wakes the model's physics if a parent has been animated elsewhere, since `follow` comes too late in a frame for that. */
-  anticipate(): void {
-    const { physics, frame } = this.#model;
-    if (!physics || !frame.isActive) return;
-    for (let i = 0; i < this.links.length; i++) {
-      const { parent, parentBone, animatedPose } = this.links[i];
-      if (this.#look(parent, parentBone, parent.skeleton.matrices("animated")) && takeSeen(animatedPose))
-        physics.wake();
-    }
-  }
-
   /** Fills in `seen`, and says whether it is finite. An app may have written anything to the parent's matrices. */
-  #look(parent: Model, bone: number, matrices: Float32Array): boolean {
+  #look(parent: Model, bone: number): boolean {
+    const { matrices } = parent.evaluator;
     const { root, host } = this.#model;
     root.update(host.readRoot());
     parent.root.update(parent.host.readRoot());

@@ -11,8 +11,6 @@ export interface SavedLink {
   readonly parentBone: number;
   /** Where the parent bone was last seen, in the child's model space: a position and then a rotation. */
   readonly pose: readonly number[];
-  /** The same in the parent's animated pose. */
-  readonly animatedPose: readonly number[];
 }
 
 const checkPose: is.Check<readonly number[]> = (name, value) => {
@@ -28,19 +26,17 @@ export const checkSavedLinks = is.listOf(
     parent: count,
     parentBone: count,
     pose: checkPose,
-    animatedPose: checkPose,
   }),
 );
 
 export function saveLinks({ models }: ModelList): SavedLink[] {
   return models.flatMap(({ outsideParents }, model) =>
-    outsideParents.links.map(({ bone, parent, parentBone, pose, animatedPose }): SavedLink => ({
+    outsideParents.links.map(({ bone, parent, parentBone, pose }): SavedLink => ({
       model,
       bone,
       parent: models.indexOf(parent),
       parentBone,
       pose: [...pose],
-      animatedPose: [...animatedPose],
     })),
   );
 }
@@ -60,12 +56,11 @@ export function planLinks(modelList: ModelList, saved: readonly SavedLink[]): ()
   return () => {
     models.forEach(({ outsideParents }, i) =>
       outsideParents.replace(
-        linksOf[i].map(({ bone, parent, parentBone, pose, animatedPose }) => ({
+        linksOf[i].map(({ bone, parent, parentBone, pose }) => ({
           bone,
           parent: models[parent],
           parentBone,
           pose: Float32Array.from(pose),
-          animatedPose: Float32Array.from(animatedPose),
         })),
       ),
     );

@@ -9,7 +9,7 @@ import { type Placement, type Rotation, type Vector, newRotation, newVector } fr
 /** @internal Fills in the pose of what scenery follows, and says whether that has any. */
 export type PoseReader = (position: Vector, rotation: Rotation) => boolean;
 
-/** @internal What scenery needs of its runtime. */
+/** What scenery needs of its runtime. */
 export interface SceneryOwner {
   remove(scenery: Scenery): void;
   wakeRigs(): void;
