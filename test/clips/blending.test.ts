@@ -185,12 +185,13 @@ describe("a clip's physics switches", () => {
   });
 
   it("give hair back at once when the clip is cut off", async () => {
-    const { model, load, run, at } = await stage();
+    const { model, mesh, load, run, at } = await stage();
     const clip = model.play(await load(held(false)));
     run(20);
     clip.stop();
-    run(200);
-    expect(at("tip").y).toBeLessThan(7);
+    run(5);
+    run(20, () => (mesh.position.x += 0.1));
+    expect(at("tip").x).toBeLessThan(-0.5);
   });
 
   it("are ignored in a motion that is older than they are", async () => {
