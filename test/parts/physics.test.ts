@@ -74,7 +74,7 @@ describe("windResponse", () => {
 
 describe("stiffness", () => {
   const leanAt = (stiffness) =>
-    ((WIND_LOAD / GRAVITY) * SWING_RATE) / (SWING_RATE + (3 * ROD_RATE * stiffness) / (1 - stiffness));
+    ((WIND_LOAD / GRAVITY) * SWING_RATE) / (SWING_RATE + (2 * ROD_RATE * stiffness) / (1 - stiffness) ** 2);
 
   it.each([
     [0.25, {}, 1 / 60],

@@ -18,7 +18,7 @@ const SAMPLES = [0, 0.25, 0.5, 0.75, 1];
 /** How far a joint bends and twists (rad): 30° and 5°. */
 const LIMITS: Vec3 = [Math.PI / 6, Math.PI / 36, Math.PI / 6];
 /** The share of its speed that a body loses in a second, as in most authors' hair. */
-const DAMPING = 0.9;
+const DAMPING = 0.98;
 /** A file's bodies are in 16 groups. */
 const ALL_GROUPS = 0xffff;
 

@@ -10,18 +10,18 @@ const RIGGED_GRAVITY = 98;
 /** A rod of length L that hangs by one end swings at the square root of this times g / L (rad/s), and a chain nearly so. */
 const ROD_FACTOR = 1.5;
 /**
- * At a stiffness of one half, the spring is this many times as strong as a chain's own weight. A dance shakes most chains
- * faster than they swing, and a weaker spring would only bring them into resonance.
+ * At a stiffness s, the spring is this times s / (1 − s)² as strong as a chain's own weight. A dance shakes most chains
+ * faster than they swing, so a curve that rose more slowly would do little but bring them into resonance.
  */
-const SPRING_STRENGTH = 3;
+const SPRING_STRENGTH = 2;
 /** The spring's own damping ratio, which keeps it from ringing. */
 const SPRING_DAMPING = 0.5;
-/** A stiffness of 1 is this many times as stiff as one of a half, which is as good as rigid. */
+/** The bound on s / (1 − s)², which is as good as rigid. */
 const MAX_STIFFNESS_RATIO = 1e6;
 /** The spring also damps by its rate times this (s). Even the stiffest then closes a gap no faster than a joint does. */
 const SPRING_LAG = 1 / 60;
-/** The most speed that stiffness gives a body in a step (model units/s). With more, a leg would prise a skirt's joints open. */
-const MAX_PULL_SPEED = 10;
+/** The most speed that stiffness gives a body in a step (model units/s). With more, it would chatter against contacts. */
+const MAX_PULL_SPEED = 5;
 
 /** The settings of each of a rig's bodies in one frame. */
 export type TuningValues = Readonly<Record<SettingName, Float64Array>>;
@@ -68,7 +68,8 @@ export class KernelTuning {
     for (let body = 0; body < this.#records.length; body++) {
       const at = this.#records[body];
       const swingRate = this.#swingRates[body];
-      const ratio = Math.min(stiffness[body] / (1 - stiffness[body]), MAX_STIFFNESS_RATIO);
+      const slack = 1 - stiffness[body];
+      const ratio = Math.min(stiffness[body] / (slack * slack), MAX_STIFFNESS_RATIO);
       const springRate = SPRING_STRENGTH * swingRate * ratio;
       const springDamping = 2 * SPRING_DAMPING * Math.sqrt(springRate) + SPRING_LAG * springRate;
       const criticalRate = 2 * Math.sqrt(swingRate + springRate);
