@@ -103,7 +103,7 @@ describe("stiffness", () => {
     expect(Vector3.Distance(tip, new Vector3(-1.5, 10 - LENGTH, 0))).toBeGreaterThan(0.9 * (RADIUS + 1));
     expect(Vector3.Distance(tip, new Vector3(0, 10, 0))).toBeCloseTo(LENGTH, 1);
     hand.remove();
-    expect(Math.abs((await watch(1)).at(-1))).toBeLessThan(0.005);
+    expect(Math.abs((await watch(2)).at(-1))).toBeLessThan(0.005);
   });
 });
 
