@@ -33,6 +33,9 @@ export interface SceneryPose {
 /** Scenery that moves this near to a body (m) wakes its model, so that the hair is awake before it is met. */
 const WAKING_DISTANCE = 0.05;
 
+/** A longer move than this (m) is a leap, as of a hand that tracking has lost. Swept, it would fling what it met. */
+const LONGEST_MOVE = 0.5;
+
 const CONTACT_EVENTS = { contactBegin: "begin", contactStay: "stay", contactEnd: "end" } as const;
 
 const placing = {
@@ -97,10 +100,12 @@ export class SceneryCopy {
     this.place();
   }
 
-  /** Has the coming steps take it to its pose. */
-  aim(): void {
-    this.#send(CommandKind.AimBody);
-    this.isMoving = true;
+  /** Has the coming steps take it to its pose, which has moved this far. After a leap it is put there, and returns false. */
+  aim(distance: number): boolean {
+    this.isMoving = distance <= LONGEST_MOVE * this.#registry.meter;
+    if (this.isMoving) this.#send(CommandKind.AimBody);
+    else this.place();
+    return this.isMoving;
   }
 
   /** Call it once the world has new coordinates. */

@@ -82,6 +82,14 @@ describe("scenery", () => {
     expect(apart(tipOf(third), IN_THE_WAY.position)).toBeGreaterThan(1.25);
   });
 
+  it("flings no hair when it leaps, as a hand does that tracking has found again", async () => {
+    const { runtime, model, run } = await standing();
+    const hand = runtime.addScenery({ shapes: ball(1), position: at(-1.35, 6.5, 2) });
+    await run(2);
+    hand.moveTo(at(40, 6.5, 2));
+    await run(10, () => expect(apart(tipOf(model), at(0, 6.5, 2))).toBeLessThan(0.1));
+  });
+
   it("moves a garment", async () => {
     const { runtime, model, run } = await standing();
     const cape = new Garment(model, { material: "cloth" });

@@ -14,7 +14,8 @@ export class Show {
   spin = 0;
   snapshot;
   grip;
-  scenery = [];
+  hand;
+  terrain;
   /** Runs after every frame. */
   onFrame = () => {};
 
@@ -89,6 +90,8 @@ const SETTING_RANGES = [
 
 const isAtOrBelow = (bone, top) => !!bone && (bone === top || isAtOrBelow(bone.parentBone, top));
 
+const OUT_OF_REACH = new Vector3(0, 50_000, 0);
+
 const toDancer = (upset) => (show, dice) => upset(dice.pick(show.onStage), dice, show);
 
 /** Each takes a show and dice. Their outcome does not depend on the threading mode. */
@@ -132,15 +135,27 @@ export const UPSETS = {
     const body = dice.pick(model.bodies);
     body?.applyImpulse(dice.vector(20 * body.mass * mesh.scaling.y));
   }),
-  /** Adds a ball or a slope near a dancer, or moves or removes one. */
-  scenery: toDancer(({ mesh }, dice, { runtime, scenery }) => {
-    const unit = Math.abs(mesh.scaling.y);
-    const position = mesh.position.add(dice.vector(4 * unit).addInPlaceFromFloats(0, 9 * unit, 0));
-    if (scenery.length > 0 && dice.chance(0.4)) return dice.pick(scenery).moveTo(position, dice.rotation(0.3));
-    if (scenery.length > 1) return scenery.shift().remove();
-    const positions = [-30, -14, -30, 30, -12, -30, 0, -13, 30].map((value) => value * unit);
-    const shape = dice.chance(0.3) ? { kind: "mesh", positions, indices: [0, 1, 2] } : { kind: "sphere", radius: unit };
-    scenery.push(runtime.addScenery({ shapes: [shape], position }));
+  /** Lays a slope below a dancer, or takes it away. */
+  terrain: toDancer(({ mesh }, dice, show) => {
+    show.terrain?.remove();
+    const shapes = [{ kind: "mesh", positions: [-30, 0, -30, 30, 2, -30, 0, 1, 30], indices: [0, 1, 2] }];
+    const position = mesh.position.subtractFromFloats(0, 3, 0);
+    show.terrain = dice.chance(0.6) ? show.runtime.addScenery({ shapes, position }) : undefined;
+  }),
+  /** A hand leaps to a dancer's side, passes behind it, and leaps away. */
+  stroke: toDancer(async ({ mesh }, dice, show) => {
+    const unit = Math.min(...show.onStage.map((dancer) => Math.abs(dancer.mesh.scaling.y)));
+    const hand = show.runtime.addScenery({ shapes: [{ kind: "sphere", radius: 0.6 * unit }], position: OUT_OF_REACH });
+    const start = mesh.position.add(new Vector3(-4, dice.between(6, 15), 3).scale(Math.abs(mesh.scaling.y)));
+    try {
+      for (let frame = 0; frame < 20; frame++) {
+        hand.moveTo(start.addInPlaceFromFloats(0.4 * unit, 0, 0));
+        await show.frame(FRAME);
+      }
+    } finally {
+      show.hand?.remove();
+      (show.hand = hand).moveTo(OUT_OF_REACH);
+    }
   }),
   outsideParent: toDancer(({ model }, dice, { onStage }) => {
     const [bone] = model.runtimeBones;

@@ -76,14 +76,18 @@ export class Scenery {
     if (this.takePose(undefined, rotation)) this.#teleport();
   }
 
-  /** Moves the scenery there over the next frame, pushing aside what swings. One with a mesh or a plane is teleported. */
+  /** Moves the scenery there over the next frame, pushing aside what swings. A move of over 50 cm, or of a mesh or a plane, is a teleport. */
   moveTo(position: Readonly<Vector>, rotation?: Readonly<Rotation>): void {
     this.checkAlive();
     is.checkVector("position", position);
     if (rotation !== undefined) is.checkRotation("rotation", rotation);
+    const last = this.pose.position;
+    const distance = Math.sqrt((position.x - last.x) ** 2 + (position.y - last.y) ** 2 + (position.z - last.z) ** 2);
     if (!this.takePose(position, rotation)) return;
     if (this.plan.type === "static") return this.#teleport();
-    for (let i = 0; i < this.copies.length; i++) this.copies[i].aim();
+    let hasLeapt = false;
+    for (let i = 0; i < this.copies.length; i++) if (!this.copies[i].aim(distance)) hasLeapt = true;
+    if (hasLeapt) this.#owner?.wakeRigs();
   }
 
   /** Adds a listener for what the scenery meets in any model's world, and returns the function that removes it. */
