@@ -4,6 +4,7 @@
 import type { Bone } from "@babylonjs/core/Bones/bone.js";
 import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { MorphTargetManager } from "@babylonjs/core/Morph/morphTargetManager.js";
 import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
@@ -26,6 +27,23 @@ export function isWritten(value: Flagged): boolean {
 /** Lowers the flag that `isWritten` reads. */
 export function clearWritten(value: Flagged): void {
   value._isDirty = false;
+}
+
+// Babylon's matrices
+
+/**
+ * Makes a matrix keep its elements in this array, which all its methods read through `_m`. Returns the function that
+ * moves them back.
+ */
+export function moveMatrixInto(matrix: Matrix, elements: Float32Array): () => void {
+  const stored = matrix as unknown as { _m: Float32Array | number[] };
+  const own = stored._m;
+  elements.set(own);
+  stored._m = elements;
+  return () => {
+    elements.forEach((element, i) => (own[i] = element));
+    stored._m = own;
+  };
 }
 
 // Babylon's bones

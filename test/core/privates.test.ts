@@ -71,6 +71,17 @@ describe("in the installed Babylon", () => {
     expect(privates.skinningSlotOf(new Bone("other", skeleton, null, null, null, null, 5), 1)).toBe(5);
   });
 
+  it("a matrix reads the array that it was moved into, until it is moved back", () => {
+    const matrix = createBone().bone.getFinalMatrix().setTranslationFromFloats(1, 2, 3);
+    const elements = new Float32Array(16);
+    const moveBack = privates.moveMatrixInto(matrix, elements);
+    elements[12] = 7;
+    expect(matrix.getTranslation().asArray()).toEqual([7, 2, 3]);
+    moveBack();
+    elements[12] = 9;
+    expect(matrix.getTranslation().asArray()).toEqual([7, 2, 3]);
+  });
+
   it("a node that is attached to a bone notices the mark", () => {
     const { scene, bone } = createBone();
     const node = new TransformNode("node", scene).attachToBone(bone, new TransformNode("root", scene));

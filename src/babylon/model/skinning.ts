@@ -3,11 +3,10 @@ import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { scale } from "../../support/algebra.js";
 import { finiteVec3 } from "../../support/repair.js";
-import { MATRIX_WORDS, TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
+import { TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
 import type { RestPose } from "../../mmd/describeSkeleton.js";
-import { markAttachedNodesDirty, replaceSkinningMethod, skinningSlotOf } from "../privates.js";
-
-const IDENTITY = Matrix.Identity();
+import { replaceSkinningMethod } from "../privates.js";
+import { SkinningWriter } from "./SkinningWriter.js";
 
 const takenOver = new WeakSet<IMmdLinkedBoneContainer>();
 
@@ -17,56 +16,23 @@ export function isTakenOver(container: IMmdLinkedBoneContainer): boolean {
 }
 
 /**
- * Makes a skeleton skin from these model-space matrices instead of its own bones. Each skinning matrix is the bone's
- * inverse bind matrix times its matrix here, and Babylon asks for them as it draws. Returns the function that undoes
- * it.
+ * Makes a skeleton skin from these model-space matrices instead of its own bones. Babylon asks for the skinning
+ * matrices as it draws. Returns the function that undoes it.
  */
 export function takeOverSkinning(container: IMmdLinkedBoneContainer, matrices: Float32Array): () => void {
+  // Only a real skeleton is ever asked, so the bones are not touched before that.
+  let writer: SkinningWriter | undefined;
   const restore = replaceSkinningMethod(container, function (target) {
     this.onBeforeComputeObservable.notifyObservers(this);
-    const { bones } = this;
-    for (let i = 0; i < bones.length; i++) {
-      const bone = bones[i];
-      const slot = skinningSlotOf(bone, i);
-      markAttachedNodesDirty(bone);
-      if (slot < 0) continue;
-      skinBone(bone, matrices, i * MATRIX_WORDS, target, slot * MATRIX_WORDS);
-    }
-    // Vertices with no bone use the slot after the last.
-    IDENTITY.copyToArray(target, bones.length * MATRIX_WORDS);
+    writer ??= new SkinningWriter(this.bones, matrices);
+    writer.write(target);
   });
   takenOver.add(container);
   return () => {
     takenOver.delete(container);
+    writer?.dispose();
     restore();
   };
-}
-
-/** Copies the matrix at `from` into a bone's final matrix, and writes its skinning matrix at `to`. */
-function skinBone(bone: Bone, matrices: Float32Array, from: number, target: Float32Array, to: number): void {
-  const finalMatrix = bone.getFinalMatrix();
-  const final = finalMatrix.asArray();
-  const inverseBind = bone.getAbsoluteInverseBindMatrix();
-  const bind = inverseBind.asArray();
-  const x = bind[TRANSLATION];
-  const y = bind[TRANSLATION + 1];
-  const z = bind[TRANSLATION + 2];
-  // An MMD bone is bound unturned, so the product only shifts the origin: a quarter of the work of a full one.
-  for (let column = 0; column < 4; column++) {
-    const ofX = (target[to + column] = final[column] = matrices[from + column]);
-    const ofY = (target[to + 4 + column] = final[4 + column] = matrices[from + 4 + column]);
-    const ofZ = (target[to + 8 + column] = final[8 + column] = matrices[from + 8 + column]);
-    const origin = (final[TRANSLATION + column] = matrices[from + TRANSLATION + column]);
-    target[to + TRANSLATION + column] = x * ofX + y * ofY + z * ofZ + origin;
-  }
-  finalMatrix.markAsUpdated();
-  if (!isTranslation(bind)) inverseBind.multiplyToArray(finalMatrix, target, to);
-}
-
-/** Whether an affine matrix neither turns nor scales. */
-function isTranslation(m: ArrayLike<number>): boolean {
-  const keepsLengths = m[0] === 1 && m[5] === 1 && m[10] === 1;
-  return keepsLengths && m[1] === 0 && m[2] === 0 && m[4] === 0 && m[6] === 0 && m[8] === 0 && m[9] === 0;
 }
 
 /** Moves a bone whose position is NaN to its parent. It would spoil the bind matrix of every bone below it. */
