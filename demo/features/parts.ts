@@ -57,8 +57,8 @@ class PartsControl implements Control<ReadonlyMap<PartKind, Settings>> {
 const control = new PartsControl();
 
 export const parts: Feature<ReadonlyMap<PartKind, Settings>> = {
-  name: "Parts",
-  description: "How each one sways",
+  name: "Sway",
+  description: "Tuned part by part",
   control,
   attach({ models }) {
     control.offer(models[0].parts.filter(({ bodies }) => bodies.length > 0).map(({ kind }) => kind));

@@ -1,6 +1,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
 import { characterPmx, danceVmd } from "../../scenes/index.js";
+import { checkSavedTuning } from "../../src/core/rig/tuning/savedTuning.js";
 import { dancer, difference, expectSameFilm } from "../editor/support.js";
 import { batchesIn } from "../robust/support.js";
 import { boneOf, figure, sway, theatre } from "../scene/support.js";
@@ -220,6 +221,16 @@ describe("a tuned model", () => {
     await first.runtime.restore(fromAnotherKernel("runtime", snapshot));
     expect(difference((await first.film(31, 70, hertz)).at(-1), future.at(-1))).toBeLessThan(0.02);
   });
+
+  it.each([{ setting: "mass" }, { body: 6 }, { target: 2 }, { given: [0, NaN] }, { left: 2 }, { from: undefined }])(
+    "refuses saved tuning that is damaged to %j",
+    (damage) => {
+      const check = checkSavedTuning({ bodies: Array(6) });
+      const tune = { setting: "weight", body: 5, given: [0, 1], target: 0.5, from: 1, duration: 1, left: 0.5 };
+      expect(check("tuning", [tune])).toEqual([tune]);
+      expect(() => check("tuning", [{ ...tune, ...damage }])).toThrow(/tuning\[0\]/);
+    },
+  );
 
   it("loses its tuning to a snapshot that has none", async () => {
     const { runtime, hair, film } = await swaying();
