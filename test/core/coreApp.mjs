@@ -67,7 +67,7 @@ if (uses.postSwapHook)
   model.postSwapHooks.add((editor) => editor.aim(boneNamed(aim.bone), aim.axis, aim.point), model.editor);
 if (uses.gaze) {
   const createLocator = (point) => (result) => (result.set(point), true);
-  new GazeController(model, gaze, { defaultSeed: 0, indexOf: () => -1, createLocator });
+  new GazeController(model, gaze, { defaultSeed: 0, indexOf: () => -1, createLocator, morphShapes: () => [] });
 }
 
 runtime.timeline.setManualDuration(Infinity);
