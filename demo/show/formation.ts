@@ -17,8 +17,8 @@ export const PLACES: readonly Place[] = [
 
 /** Where the dancers of the two profiles stand. */
 const PAIR: readonly Place[] = [
-  [-7, 0],
-  [7, 0],
+  [-6, 0],
+  [6, 0],
 ];
 
 export function placesOf(settings: ShowSettings): readonly Place[] {

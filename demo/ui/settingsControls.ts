@@ -4,7 +4,7 @@ import { Row } from "../controls/Row.js";
 import { type Item, type Slot, SLOTS } from "../files/findItems.js";
 import { pathOf } from "../files/paths.js";
 import { RUNNER_NAMES } from "../runtimes/Runner.js";
-import { PLACES } from "../show/formation.js";
+import { PLACES, placesOf } from "../show/formation.js";
 import { type ShowSettings, isPaired } from "../show/ShowSettings.js";
 import type { Show } from "../show/Show.js";
 import { element } from "./element.js";
@@ -31,7 +31,7 @@ export function addSettingsControls(show: Show, request: Request): () => void {
   const profile = choice("Profile", ["default", "mmd", "both"] as const, "default");
   profile.element.addEventListener("change", () => request({ profile: profile.value }));
   const dancersRow = new Row("Dancers", "", dancers).element;
-  const profileRow = new Row("Profile", "Bullet 3 or 2.75", profile).element;
+  const profileRow = new Row("Profile", "Equations", profile).element;
   element("#dancers", HTMLElement).append(dancersRow, profileRow);
   const menus = SLOTS.map((slot) => addMenu(slot, request));
   const refreshThreading = addThreadingButtons(show, (threading) => request({ threading }));
@@ -43,7 +43,7 @@ export function addSettingsControls(show: Show, request: Request): () => void {
     refreshThreading();
     freeCamera.hidden = !settings.camera;
     runner.value = settings.runner;
-    dancers.value = settings.dancers;
+    dancers.value = placesOf(settings).length;
     dancersRow.disabled = isPaired(settings);
     profile.value = settings.profile;
     profileRow.disabled = settings.runner !== "yuremono";
