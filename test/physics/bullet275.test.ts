@@ -2,7 +2,7 @@ import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, it } from "vitest";
 import { Dice } from "../support/Dice.js";
 import { expectNear, expectSameRotation } from "../support/near.js";
-import { FREE, LOCKED, Lab, box, sphere } from "./Lab.js";
+import { FREE, LOCKED, Lab, box, capsule, sphere } from "./Lab.js";
 import { step275 } from "./scalar275.js";
 
 const openLab = () => Lab.withGravity({ profile: "mmd" });
@@ -140,4 +140,23 @@ it.each([
   lab.step(120);
   const { x, y } = lab.read(ball).position;
   expectNear(Math.hypot(x, y), (0.1 - rounding) * Math.SQRT2 + rounding + 1, 1e-3);
+});
+
+describe("in the mmd profile", () => {
+  it("even the slowest impact bounces", async () => {
+    const lab = await Lab.open({ profile: "mmd" });
+    lab.floor({ restitution: 1 });
+    const ball = lab.body({ shape: sphere(1), restitution: 0.5, position: [0, 1, 0], velocity: [0, -0.1, 0] });
+    lab.step();
+    expectNear(lab.read(ball).velocity, [0, 0.05, 0], 1e-4);
+  });
+
+  // Its breaking threshold is 0.0258 with the margin, and 0.0245 without.
+  it("a capsule's margin lets it meet the floor from farther off, and close a fifth of the gap", async () => {
+    const lab = await openLab();
+    lab.floor();
+    const falling = lab.body({ shape: capsule(0.5, 1), position: [0, 1.025, 0] });
+    lab.step();
+    expectNear(lab.read(falling).position, [0, 1.02, 0], 1e-4);
+  });
 });
