@@ -1,6 +1,9 @@
-import { basename } from "node:path";
+import { writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
+import { writePmd, writeVmd } from "../../../scenes/index.js";
 import { POSE_SHIFT } from "../../demo/support.js";
+import { tugOfWar } from "../../files/support.js";
 import { MUSIC_SECONDS, SLIDE, TEXTURE_SIZE } from "../puppet.js";
 import { SLOWLY, capeSwing, contents, hairBend, seek, textureSize } from "../readings.js";
 
@@ -170,5 +173,14 @@ export function testFiles(visit, itOnce) {
       expect((await tab.boneMatrix("センター"))[12]).toBeCloseTo(POSE_SHIFT);
       expect(await contents(tab)).toMatchObject({ duration: 0 });
     }
+  });
+
+  it("opens a PMD and a VMD that babylon-mmd's own readers refuse", async () => {
+    const [model, motion] = ["unordered.pmd", "first.vmd"].map((name) => join(dirname(files.motion), name));
+    writeFileSync(model, writePmd(tugOfWar(["west", "east"])));
+    writeFileSync(motion, writeVmd({ format: 1, boneKeys: [{ bone: "root", frame: 40, position: [1, 0, 0] }] }));
+    await tab.drop(model, motion);
+    const { names } = await contents(tab);
+    expect(names.slice(0, 2)).toEqual(["unordered.pmd", "first.vmd"]);
   });
 }
