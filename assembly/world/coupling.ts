@@ -262,7 +262,7 @@ export class Coupling {
   /** Saves or loads what the two solvers keep between steps. */
   serializeSolvers(archive: Archive): void {
     this.softStep.pairs.serialize(archive, this.registry.colliders);
-    this.bullet.serialize(archive, this.registry.colliders);
+    this.bullet.serialize(archive, this.bulletSet.bodies, this.registry.colliders);
   }
 
   /** Saves or loads the last words of a world's state. They only serve drawing. */

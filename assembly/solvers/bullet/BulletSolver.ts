@@ -131,11 +131,12 @@ export class BulletSolver {
     }
   }
 
-  serialize(archive: Archive, colliders: List<Collider | null>): void {
+  /** @param bodies The solver's bodies as they are now. Its own lists may be those of the last step. */
+  serialize(archive: Archive, bodies: List<BodySim>, colliders: List<Collider | null>): void {
     this.hasForces = archive.flag(this.hasForces);
     this.hasLoads = archive.flag(this.hasLoads);
-    for (let i = 0; i < this.dynamicBodies.length && this.hasLoads; i++)
-      this.dynamicBodies[i].externalLoad = archive.coordinates(this.dynamicBodies[i].externalLoad);
+    for (let i = 0; i < bodies.length && this.hasLoads; i++)
+      if (bodies[i].isDynamic) bodies[i].externalLoad = archive.coordinates(bodies[i].externalLoad);
     this.contacts.serialize(archive, colliders);
   }
 
