@@ -34,7 +34,10 @@ export class Blinks {
     const name = (choice === true ? USUAL_MORPHS : [choice]).find((name) => morphs.has(name));
     if (name !== undefined) return new Blinks(morphs, name, seed, shapesOf);
     if (choice === true) return null;
-    throw new RangeError(`Gaze's blinks names the morph ${quote(choice)}, which the model does not have.`);
+    const names = morphs.names.map(quote).join(", ") || "none";
+    throw new RangeError(
+      `Gaze's blinks names the morph ${quote(choice)}, which the model does not have. It has ${names}.`,
+    );
   }
 
   private constructor(morphs: MorphWeights, morph: string, seed: number, shapesOf: MorphShapes) {

@@ -42,7 +42,8 @@ export function findBones(
     const bone = typeof choice === "string" ? findNamed(bones, choice) : indexOf(choice);
     if (bone !== NO_BONE) return bone;
     throw new RangeError(
-      `Gaze's bones.${role} must be one of the model's runtimeBones or the name of one, not ${describe(choice)}.`,
+      `Gaze's bones.${role} must be one of the model's runtimeBones or the name of one, not ${describe(choice)}. ` +
+        `It has ${bones.map(({ name }) => quote(name)).join(", ")}.`,
     );
   };
   if (find("head") === NO_BONE)
