@@ -84,8 +84,7 @@ export class ModelFrame {
   beginAnimate(frameTime: number | null, deltaTime: number): void {
     const model = this.#model;
     if (model.isDisposed) return;
-    if (this.#isPaused !== model.isPaused) model.physics?.setPaused(model.isPaused);
-    this.#isPaused = model.isPaused;
+    this.#setPaused(model.isPaused);
     if (this.#isPaused) return;
     if (frameTime !== null) model.sampleMotion(frameTime);
     model.clips.advance(deltaTime);
@@ -193,6 +192,7 @@ export class ModelFrame {
       ikSolverStates: [...ikSolverStates],
       rigidBodyStates: [...rigidBodyStates],
       appliedBodyStates: [...(physics?.appliedBodyStates ?? [])],
+      wasPaused: this.#isPaused,
       swayingParts: physics ? physics.ownRigs.length - 1 : 0,
       gazes: this.#model.gazes.map((gaze) => gaze.save()),
       clips: this.#model.clips.save(),
@@ -201,6 +201,7 @@ export class ModelFrame {
 
   restore(saved: SavedModel): void {
     const { host, morphs, physics, ikSolverStates, rigidBodyStates } = this.#model;
+    this.#setPaused(saved.wasPaused ?? this.#isPaused);
     host.restoreBones(saved.bones);
     morphs.restore(saved.morphWeights);
     this.#writeMorphs();
@@ -214,6 +215,11 @@ export class ModelFrame {
 
   get #isAsleep(): boolean {
     return !!this.#model.physics?.rigWorld.isAsleep;
+  }
+
+  #setPaused(isPaused: boolean): void {
+    if (this.#isPaused !== isPaused) this.#model.physics?.setPaused(isPaused);
+    this.#isPaused = isPaused;
   }
 
   /** Reads the app's bones and switches, and starts a pose from them unless the last one still holds. */

@@ -18,6 +18,8 @@ export interface SavedModel {
   readonly rigidBodyStates: readonly number[];
   /** `rigidBodyStates` as the model's rig was last given them. */
   readonly appliedBodyStates: readonly number[];
+  /** Whether the last frame found the model paused, so that the first one that does not must land it. */
+  readonly wasPaused?: boolean;
   /** The number of parts that were made with `sway`. */
   readonly swayingParts?: number;
   /** The state of each gaze, in the order in which they were made. */
@@ -52,6 +54,7 @@ export const checkSavedModel = savedRecord<SavedModel>({
   ikSolverStates: switches,
   rigidBodyStates: switches,
   appliedBodyStates: switches,
+  wasPaused: optional(is.flag),
   swayingParts: optional(count),
   gazes: optional(is.listOf(checkHookState)),
   clips: optional(is.listOf(checkSavedClip)),

@@ -138,7 +138,7 @@ export class ModelPhysics {
 
   setPaused(isPaused: boolean): void {
     for (const rig of [...this.ownRigs, ...this.#copies]) rig.isPaused = isPaused;
-    // The motion plays on meanwhile. A snapshot that is taken in the pause must know that too.
+    // The motion plays on meanwhile.
     this.reportNearLeap();
   }
 
