@@ -56,6 +56,11 @@ export class Ground extends Body {
     this._reading.notePosition(space.pointFrom(pose.position, 0, { x: 0, y: 0, z: 0 }));
   }
 
+  /** @internal Has the solver forget its contacts. */
+  _restart(): void {
+    this.#shape._renew();
+  }
+
   /** @internal */
   _reshape(): void {
     throw new TypeError("The ground cannot be changed. Set physics.groundHeight to null, and add a plane of your own.");

@@ -99,6 +99,10 @@ export class HostedWorld {
     this.#ground = undefined;
   }
 
+  restartGround(): void {
+    this.#ground?._restart();
+  }
+
   /** @param now The time of display, on the clock of the world's steps. */
   announceFrame(now: number): void {
     if (this.#registry.isDisposed) return;

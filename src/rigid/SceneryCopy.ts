@@ -92,11 +92,7 @@ export class SceneryCopy {
 
   /** Puts it at its pose with new colliders, of which the solver remembers no contact. */
   restart(): void {
-    for (const shape of this.body.shapes) {
-      const { _id } = shape;
-      shape._withdraw();
-      shape._define(_id);
-    }
+    for (const shape of this.body.shapes) shape._renew();
     this.place();
   }
 

@@ -115,6 +115,13 @@ export class Shape {
     this.#geometrySpace = undefined;
   }
 
+  /** @internal Replaces the collider by a new one of the same id, of which the solver remembers no contact. */
+  _renew(): void {
+    const id = this._id;
+    this._withdraw();
+    this._define(id);
+  }
+
   #checkAlive(): void {
     this.body._checkAlive();
     if (this._id < 0) throw new Error("This shape has been removed from its actor.");

@@ -9,7 +9,7 @@ import { PIGTAIL } from "../drop-in/rigs.js";
 import { banner } from "../garment/rigs.js";
 import { mean } from "../garment/support.js";
 import { dress } from "../garment/worlds.js";
-import { boneOf, theatre } from "../scene/support.js";
+import { boneOf, sway, theatre } from "../scene/support.js";
 import { positionOf } from "../support/rigs.js";
 import { dancer, expectSameFilm } from "./support.js";
 
@@ -161,6 +161,22 @@ describe("initializePhysics forgets everything", () => {
     ],
   ])("an export is the same after %s as on a new model", async (_, preview, hertz) => {
     expectSameFilm(await exportAfter(preview, hertz), await exportAfter(() => {}, hertz));
+  });
+
+  it("and for hair that lies on the floor", async () => {
+    const { runtime, add, run } = await theatre();
+    const model = await add();
+    runtime.physics.groundHeight = 7;
+    const film = async () => {
+      const pictures = [];
+      model.initializePhysics();
+      await run(20, (frame) => {
+        sway(model, frame / 60);
+        if (frame > 1) pictures.push(model.worldTransformMatrices.slice());
+      });
+      return pictures;
+    };
+    expectSameFilm(await film(), await film());
   });
 
   it("and in a worker", async () => {

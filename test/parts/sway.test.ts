@@ -129,6 +129,23 @@ describe("a part with sway", () => {
     expect(cord.settings.stiffness).toEqual([0.5, 0]);
   });
 
+  it("is in a shared world's snapshot, whether it came before or after the next model", async () => {
+    const [late, early] = [await theatre(), await theatre()];
+    const add = (stage, x) => stage.add({ def: corded(), worldId: 1, arrange: (mesh) => (mesh.position.x = x) });
+    const addSway = (model) => model.createPart({ bones: ["cord1"], sway: true });
+    const models = [await add(late, 0), await add(late, 20)];
+    await late.run(3);
+    addSway(models[0]).set({ gravityScale: -1 });
+    await late.run(5);
+    const first = await add(early, 0);
+    addSway(first);
+    const copies = [first, await add(early, 20)];
+    await early.runtime.restore(await late.runtime.snapshot());
+    for (const { run } of [late, early]) await run(10);
+    const picturesOf = (list) => list.map(({ worldTransformMatrices }) => worldTransformMatrices);
+    expectSameFilm(picturesOf(copies), picturesOf(models));
+  });
+
   it("forgets its past with the rest of the model", async () => {
     const [early, late] = [await staged(), await staged()];
     early.addSway();

@@ -75,10 +75,19 @@ export class Environment {
     return this.#bodies.get(rig) ?? [];
   }
 
-  /** A rig's bodies stand at rest until its first frame, so that they can be found and joined before that. */
-  addRig(rig: Rig): void {
+  /**
+   * A rig's bodies stand at rest until its first frame, so that they can be found and joined before that.
+   *
+   * @param later The rigs that come after it in the world, whose order a snapshot keeps.
+   */
+  addRig(rig: Rig, later: readonly Rig[]): void {
     this.#restPoses(rig).forEach((pose, i) => this.#world.place(rig.parts.bodies[i], pose));
     this.#bodies.set(rig, this.#handlesFor(rig));
+    for (const other of later) {
+      const bodies = this.#bodies.get(other) ?? [];
+      this.#bodies.delete(other);
+      this.#bodies.set(other, bodies);
+    }
     this.scenery.open();
   }
 
@@ -106,10 +115,12 @@ export class Environment {
     if (hasGroundMoved) this.#layGround(groundHeight);
   }
 
-  /** Starts the gusts over, with the world's clock. */
-  restartWind(): void {
+  /** With the world's clock: starts the gusts over, and forgets what has touched the ground and the scenery. */
+  restart(): void {
     this.windEpoch = 0;
     if (this.#wind) this.#wind = undefined;
+    this.#hosted?.restartGround();
+    this.scenery.restart();
   }
 
   wakeRigs(): void {

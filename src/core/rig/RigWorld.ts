@@ -98,11 +98,16 @@ export class RigWorld {
     return this.#appEdits + this.world.editCount - this.#editsSeen;
   }
 
-  /** A rig may join in the middle of a frame, after the roots were placed. */
+  /**
+   * A rig may join in the middle of a frame, after the roots were placed. A model's rigs stay together, so that a snapshot
+   * does not depend on when a part was given its sway.
+   */
   add(rig: Rig): void {
-    this.rigs.push(rig);
+    const { rigs } = this;
+    const place = rigs.findLastIndex(({ skeleton }) => skeleton === rig.skeleton) + 1 || rigs.length;
+    rigs.splice(place, 0, rig);
     this.origin.placeRoot(rig);
-    this.environment.addRig(rig);
+    this.environment.addRig(rig, rigs.slice(place + 1));
     this.origin.invalidate();
   }
 
@@ -300,8 +305,7 @@ export class RigWorld {
     this.#restartShift = earlierShift + this.#clock.restart(this.#settings.timeStep);
     this.#restartBatch = openBatch;
     this.world.setTime(0);
-    this.environment.restartWind();
-    this.environment.scenery.restart();
+    this.environment.restart();
   }
 
   #describeFrame(): void {
