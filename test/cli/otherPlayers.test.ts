@@ -86,13 +86,14 @@ describe("a baked file in three.js", () => {
 
 describe("a baked file in MMD", () => {
   it("is warned of once it passes 600,000 bone keys", () => {
-    expect(playerWarnings([], 600_000)).toEqual([]);
-    expect(playerWarnings([], 600_001)).toEqual([expect.stringMatching(/600001 bone keys.*reported to hold 600000/)]);
+    const plan = { ikSwitchedOff: [], looselyNamed: [] };
+    expect(playerWarnings(plan, 600_000)).toEqual([]);
+    expect(playerWarnings(plan, 600_001)).toEqual([expect.stringMatching(/600001 bone keys.*reported to hold 600000/)]);
   });
 
   it("has its kept keys counted with the new ones", async () => {
     const { bytes } = await baked(ponytail(), { boneKeys: [...headShake(), { bone: "hair2", frame: 7 }] });
-    expect(playerWarnings).toHaveBeenLastCalledWith([], splitVmd(bytes).boneKeys.length);
+    expect(playerWarnings).toHaveBeenLastCalledWith(expect.anything(), splitVmd(bytes).boneKeys.length);
   });
 });
 

@@ -7,8 +7,9 @@ import { BpmxConverter } from "babylon-mmd/esm/Loader/Optimized/bpmxConverter.js
 import { HumanoidMmd } from "babylon-mmd/esm/Runtime/Util/humanoidMmd.js";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { loadModel } from "../../scenes/harness/headless.js";
+import { MmdWorkerRuntime } from "../../src/entries/index.js";
 import { Kernel } from "../../src/wasm/Kernel.js";
-import { corpusModel, corpusMotion, hasCorpus } from "../support/corpus.js";
+import { corpusModel, corpusMotion, hasCorpus, tieEyes } from "../support/corpus.js";
 import { PIGTAIL, PUPPET, wave, wriggle } from "./rigs.js";
 import { expectSame, openApp } from "./scenario.js";
 
@@ -153,7 +154,9 @@ describe("a model is built as under MmdRuntime", () => {
     expectSame(
       async (app) => {
         const { model: bytes, extension } = corpusModel(name);
-        const model = app.runtime.createMmdModel(await loadModel(app.scene, bytes, extension), { buildPhysics: false });
+        const mesh = await loadModel(app.scene, bytes, extension);
+        if (extension === ".pmd" && !(app.runtime instanceof MmdWorkerRuntime)) tieEyes(mesh);
+        const model = app.runtime.createMmdModel(mesh, { buildPhysics: false });
         await app.play(model, await app.motion(corpusMotion("xyz-magic")));
         app.clock.deltaTime = 1234;
         app.render(8, () => app.notePose(model));

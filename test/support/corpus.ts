@@ -18,3 +18,10 @@ export function corpusModel(name) {
 export function corpusMotion(name) {
   return new Uint8Array(readFileSync(join(corpusFolder, name, "motion.vmd")));
 }
+
+/** Has a loaded PMD's eyes follow 両目, as they do on this runtime unaided, so that babylon-mmd's can be compared. */
+export function tieEyes({ metadata: { bones } }) {
+  const parentIndex = bones.findIndex(({ name }) => name === "両目");
+  for (const bone of bones)
+    if (/^[左右]目$/.test(bone.name) && bone.appendTransform) bone.appendTransform = { parentIndex, ratio: 1 };
+}
