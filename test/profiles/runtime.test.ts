@@ -93,7 +93,7 @@ describe("under the mmd profile, rough use", () => {
   it("gives the same bits in every threading mode, and again after a restore", async () => {
     const outcomeIn = async (threading) => {
       const [show, dice] = [await open(threading), new Dice(2)];
-      for (const name of ["look", "wind", "floor", "scenery", "grab", "teleport", "nearSeek", "push"]) {
+      for (const name of ["look", "wind", "floor", "terrain", "grab", "teleport", "nearSeek", "push"]) {
         await UPSETS[name](show, dice);
         await run(show, 6);
       }

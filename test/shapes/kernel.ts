@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { NO_ROTATION, ZERO } from "../../src/support/algebra.js";
+import { GeometryDef } from "../../src/wasm/records.generated.js";
 
 const SHAPES = ["box", "capsule", "sphere", "hull", "plane", "mesh"];
 
@@ -22,11 +23,12 @@ const receive = (index) => [...new Float32Array(kernel.memory.buffer, kernel.vec
 
 export function createGeometry({ isMesh, vertices, indices }) {
   const count = vertices.length / 3;
-  const def = kernel.zeroedBytes(16 + 16 * count + 4 * indices.length);
-  new Int32Array(kernel.memory.buffer, def).set([count, indices.length, Number(isMesh)]);
-  const floats = new Float32Array(kernel.memory.buffer, def + 16);
+  const def = kernel.zeroedBytes(GeometryDef.bytes + 16 * count + 4 * indices.length);
+  const header = { vertexCount: count, indexCount: indices.length, isMesh, lender: 0, lentId: 0 };
+  GeometryDef.write(new DataView(kernel.memory.buffer), def, header);
+  const floats = new Float32Array(kernel.memory.buffer, def + GeometryDef.bytes);
   for (let i = 0; i < count; i++) floats.set(vertices.subarray(3 * i, 3 * i + 3), 4 * i);
-  new Int32Array(kernel.memory.buffer, def + 16 + 16 * count).set(indices);
+  new Int32Array(kernel.memory.buffer, def + GeometryDef.bytes + 16 * count).set(indices);
   const geometry = kernel.createGeometry(def);
   kernel.releaseBytes(def);
   return geometry;

@@ -49,7 +49,7 @@ export function bindAnimation(
   return bound;
 }
 
-/** Finds what each track of a plain motion drives. */
+/** @internal Finds what each track of a plain motion drives. */
 export function bindKeyframes(
   target: BindingTarget,
   motion: MmdAnimationBase,
