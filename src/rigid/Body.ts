@@ -20,7 +20,7 @@ import { newVec3 } from "./SolverSpace.js";
  */
 export type BodyType = "static" | "kinematic" | "dynamic";
 
-/** The types by which apps know a `model` and a `bone`. A renderer's adapter adds them to this interface. */
+/** The types by which apps know a `model`, a `bone` and a `garment`. A renderer's adapter adds them here. */
 export interface RendererTypes {
   readonly [name: string]: unknown;
 }

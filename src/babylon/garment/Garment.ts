@@ -7,6 +7,12 @@ import type { Part } from "../model/Part.js";
 import { BabylonMeshAdapter } from "./BabylonMeshAdapter.js";
 import { meshesOf } from "./meshesOf.js";
 
+declare module "../../rigid/Body.js" {
+  interface RendererTypes {
+    readonly garment: Garment;
+  }
+}
+
 /** A vertex of a model, at rest and in model space. */
 export interface ModelVertex {
   readonly mesh: Mesh;

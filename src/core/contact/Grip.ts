@@ -3,7 +3,6 @@ import { BodyGrip } from "../../rigid/BodyGrip.js";
 import { checkVector } from "../../support/checks.js";
 import { neverProxy } from "../../support/reactivity.js";
 import type { Vector } from "../../support/vectors.js";
-import type { BaseGarment } from "../garment/BaseGarment.js";
 import type { GarmentGrip } from "../garment/GarmentHand.js";
 import type { RayTouch } from "./findTouches.js";
 
@@ -16,7 +15,7 @@ export class Grip implements RayTouch {
   readonly model: RendererTypes["model"] | undefined;
   readonly body: Body | undefined;
   readonly bone: RendererTypes["bone"] | undefined;
-  readonly garment: BaseGarment | undefined;
+  readonly garment: RendererTypes["garment"] | undefined;
   readonly position: Vector;
   readonly distance: number;
   readonly #hold: GarmentGrip;

@@ -4,7 +4,6 @@ import * as is from "../../support/checks.js";
 import type { Vec3 } from "../../support/tuples.js";
 import { type Vector, fromVec3, toVec3 } from "../../support/vectors.js";
 import type { Model } from "../frame/Model.js";
-import type { BaseGarment } from "../garment/BaseGarment.js";
 import type { RigWorld } from "../rig/RigWorld.js";
 import { garments, owners } from "./owners.js";
 
@@ -23,7 +22,7 @@ export interface RayTouch {
   readonly body: Body | undefined;
   /** The body's bone, if it has one. */
   readonly bone: RendererTypes["bone"] | undefined;
-  readonly garment: BaseGarment | undefined;
+  readonly garment: RendererTypes["garment"] | undefined;
   /** In the scene. */
   readonly position: Vector;
   /** Along the ray, in scene units. */
@@ -93,7 +92,7 @@ export async function findTouches(
 function findCloths({ skeleton, physics }: Model, origin: Vector, direction: Vector, maxDistance: number): Found[] {
   const model = owners.get(skeleton)?.model;
   return (physics?.rig.attachments ?? []).flatMap((attachment) => {
-    const garment = garments.get(attachment);
+    const garment = garments.get(attachment) as RayTouch["garment"];
     const hit = garment?.weight ? garment.castRay(origin, direction) : undefined;
     if (!physics || !hit || hit.distance > maxDistance) return [];
     return [{ touch: { model, body: undefined, bone: undefined, garment, ...hit }, rigWorld: physics.rigWorld }];
