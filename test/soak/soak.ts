@@ -24,6 +24,25 @@ const CROUCH = writeVmd({
   ]),
 });
 
+/** The highest speed at which an upset plays a motion. */
+const FASTEST = 2;
+
+/** Joints are held to what a dance does to them, which a ride on a giant's finger is not. */
+const UPSETS = {
+  ...LIVE_UPSETS,
+  /** For two seconds, one dancer rides on the other's head, with the same root. */
+  async outsideParent(show, dice) {
+    const [rider, carrier] = dice.chance(0.5) ? show.onStage : show.onStage.toReversed();
+    const head = carrier?.model.runtimeBones.find(({ name }) => name === "頭");
+    if (!head) return;
+    for (const field of ["position", "rotation", "scaling"]) rider.mesh[field].copyFrom(carrier.mesh[field]);
+    const [bone] = rider.model.runtimeBones;
+    rider.model.setOutsideParent(bone, head);
+    for (let time = 0; time < 2000; time += show.frameLength) await show.frame();
+    rider.model.setOutsideParent(bone, null);
+  },
+};
+
 /** Returns findings, each with a `name`, a `text` and whether it `isClean`. */
 export async function soak({ dancer, motions, threading, minutes, seed }) {
   const weigh = watchMemory();
@@ -41,7 +60,8 @@ export async function soak({ dancer, motions, threading, minutes, seed }) {
       if (garment) for (const surface of surfacesOf(model, dancer.garment.material)) checkFinite("A garment", surface);
       if (!gauges.has(model)) gauges.set(model, gaugesOf(model));
       const gap = gauges.get(model).gap();
-      if (gap > widest.gap) widest = { gap, moment: moment() };
+      // A grip is meant to pull on the joints.
+      if (gap > widest.gap && !show.grip?.isHolding) widest = { gap, moment: moment() };
     }
     if (runtime.statistics.rescues > 0) firstRescue ??= moment();
   };
@@ -49,9 +69,9 @@ export async function soak({ dancer, motions, threading, minutes, seed }) {
   let [danced, upsets] = [0, 0];
   const danceUntil = async (seconds) => {
     while (danced < seconds) {
-      const name = dice.pick(Object.keys(LIVE_UPSETS));
+      const name = dice.pick(Object.keys(UPSETS));
       if (recent.push(name) > 4) recent.shift();
-      await LIVE_UPSETS[name](show, dice);
+      await UPSETS[name](show, dice);
       upsets++;
       const end = danced + (dice.chance(0.25) ? 0 : dice.between(0, LONGEST_CALM));
       for (; danced < end; danced += show.frameLength / 1000) await show.frame();
@@ -91,7 +111,7 @@ export async function soak({ dancer, motions, threading, minutes, seed }) {
 const finding = (name, isClean, text) => ({ name, isClean, text });
 
 /**
- * Plays each motion through undisturbed, with everyone on stage. It then restores a snapshot of them all, since a kernel
+ * Plays each motion through undisturbed, at two speeds and with everyone on stage. It then restores a snapshot of them all, since a kernel
  * grows once to hold that and never shrinks. A short run might meet it only after the first quarter, and see a leak.
  */
 async function rehearse(show) {
@@ -99,8 +119,11 @@ async function rehearse(show) {
   for (const dancer of dancers) if (!dancer.model) show.enter(dancer);
   for (let motion = 0; motion < show.motions.length; motion++) {
     for (const { model, motions } of dancers) model.setRuntimeAnimation(motions[motion]);
-    await LIVE_UPSETS.loop(show);
-    while (runtime.isAnimationPlaying) await show.frame();
+    for (const timeScale of [FASTEST, 1]) {
+      runtime.timeScale = timeScale;
+      await LIVE_UPSETS.loop(show);
+      while (runtime.isAnimationPlaying) await show.frame();
+    }
   }
   await runtime.restore(await runtime.snapshot());
 }
