@@ -69,6 +69,12 @@ describe("an app in Node that disposes of scenes and worlds with work in flight"
 });
 
 describe("a thousand cycles leave both kernels and the heap flat", () => {
+  const SLOPE = { kind: "mesh", positions: [-30, 0, -30, 30, 2, -30, 0, 1, 30], indices: [0, 1, 2] };
+  const UNRIGGED = [
+    { name: "ear", position: [1, 10, 0] },
+    { name: "tip", parent: "ear", position: [2, 10, 0] },
+  ];
+
   /** V8 goes on compiling for thousands of cycles. */
   function heapWithoutCode() {
     const { code_and_metadata_size: code, bytecode_and_metadata_size: bytecode } = getHeapCodeStatistics();
@@ -117,6 +123,26 @@ describe("a thousand cycles leave both kernels and the heap flat", () => {
       };
     }),
   );
+
+  it("of a companion with clips, tuning, sway, scenery and an outside parent", () =>
+    expectFlat(async () => {
+      const { runtime, scene, run, model: host } = await play(ponytail());
+      runtime.physics.settlingTime = 0.02;
+      const def = ponytail();
+      const mesh = await loadModel(scene, writePmx({ ...def, bones: [...def.bones, ...UNRIGGED] }));
+      const motion = await loadMotion(scene, danceVmd());
+      return async () => {
+        const model = runtime.createMmdModel(mesh, { trimMetadata: false });
+        const scenery = runtime.addScenery({ shapes: [SLOPE] });
+        model.setOutsideParent(model.runtimeBones[0], host.runtimeBones[0]);
+        model.createPart({ bones: model.runtimeBones.slice(-UNRIGGED.length), sway: true }).set({ weight: 0.5 });
+        for (const each of [host, model]) each.play(motion, { fade: 10, mask: { bones: [each.runtimeBones[0].name] } });
+        run(2);
+        await runtime.restore(await runtime.snapshot());
+        scenery.remove();
+        runtime.destroyMmdModel(model);
+      };
+    }));
 
   /** Returns one cycle of a model with a prop on a joint, in the world of a model that lives on. */
   async function visitSharedWorld(options, file, live) {
