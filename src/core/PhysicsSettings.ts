@@ -4,7 +4,7 @@ import type { Vector } from "../support/vectors.js";
 import { type Wind, checkWind } from "../rigid/wind.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
 import { PROFILES, type PhysicsProfile } from "../solver/profiles.js";
-import { MODEL_UNITS_PER_METER } from "../support/units.js";
+import { MMD_GRAVITY, MODEL_UNITS_PER_METER } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import type { SavedPhysics } from "./savedPhysics.js";
 
@@ -22,7 +22,7 @@ export class PhysicsSettings {
   #world: StepSettings = {
     timeStep: 1 / 60,
     iterations: 10,
-    gravity: [0, -98, 0],
+    gravity: [0, -MMD_GRAVITY, 0],
     meter: MODEL_UNITS_PER_METER,
     profile: PROFILES.default,
   };

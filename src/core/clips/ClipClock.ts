@@ -1,3 +1,4 @@
+import { smoothstep } from "../../support/smoothstep.js";
 import type { ClipOptions } from "./ClipOptions.js";
 
 /** A fade that is under way (ms). */
@@ -155,8 +156,7 @@ function copyOf({ time, speed, weight, stage, fadeIn, fadesOut }: ClipProgress):
   return { time, speed, weight, stage, fadeIn: { ...fadeIn }, fadesOut: fadesOut.map((fade) => ({ ...fade })) };
 }
 
-/** Smoothstep, which starts and ends at rest, so that a fade gives hair no jerk. */
+/** A fade starts and ends at rest, so that it gives hair no jerk. */
 function ease(progress: number): number {
-  const x = Math.max(0, Math.min(progress, 1));
-  return x * x * (3 - 2 * x);
+  return smoothstep(Math.max(0, Math.min(progress, 1)));
 }

@@ -1,3 +1,4 @@
+import { smoothstep } from "../../support/smoothstep.js";
 import { Random } from "../../support/Random.js";
 import { quote } from "../../support/text.js";
 import type { PoseEditor } from "../hooks/PoseEditor.js";
@@ -64,7 +65,7 @@ export class Blinks {
     let opening = 1;
     for (let i = 0; i < this.#closures.length; i++)
       opening -= this.#weights[this.#closures[i].morph] * this.#closures[i].share;
-    const weight = progress * progress * (3 - 2 * progress) * Math.min(opening, 1);
+    const weight = smoothstep(progress) * Math.min(opening, 1);
     if (weight > editor.getMorphWeight(this.#morph)) editor.setMorphWeight(this.#morph, weight);
   }
 }

@@ -1,6 +1,7 @@
 // The pull of a chain turns each of its links back into line, like a spring of stiffness K = Σ tension × arm. Joints
 // know nothing of that spring, so a step h takes it explicitly, which is unstable where h² K / I > 4. A long chain of
 // small bodies then zigzags and whirls for ever, under Bullet too. Such a chain is given the inertia that it lacks.
+import { MMD_GRAVITY } from "../../../support/units.js";
 import { dot } from "../../../support/algebra.js";
 import type { Vec3 } from "../../../support/tuples.js";
 import { type Link, findLinks } from "../links.js";
@@ -8,7 +9,7 @@ import type { RigDef } from "../RigDef.js";
 import type { Tolerances } from "../tolerances.js";
 
 /** h² times gravity at MMD's values (units). A world's own may change later, and a definition must not depend on when. */
-const FALL = 98 / 60 ** 2;
+const FALL = MMD_GRAVITY / 60 ** 2;
 
 /** The rig with enough inertia in each chain for the weight that hangs from it, or undefined if every chain is stable. */
 export function stabilizeInertia(def: RigDef, { unstableLoad, stableLoad }: Tolerances): RigDef | undefined {

@@ -1,3 +1,4 @@
+import { MMD_GRAVITY } from "../../../support/units.js";
 import type { TuningSimPointer } from "../../../wasm/exports.generated.js";
 import { WORD_BYTES } from "../../../wasm/Kernel.js";
 import { BodyTuning } from "../../../wasm/records.generated.js";
@@ -5,8 +6,6 @@ import type { KernelRig } from "../KernelRig.js";
 import { Chains } from "./chains.js";
 import type { SettingName } from "./settings.js";
 
-/** MMD's gravity (model units/s²), for which authors rig. Stiffness and damping are measured against it, whatever the world's. */
-const RIGGED_GRAVITY = 98;
 /** A rod of length L that hangs by one end swings at the square root of this times g / L (rad/s), and a chain nearly so. */
 const ROD_FACTOR = 1.5;
 /**
@@ -40,7 +39,7 @@ export class KernelTuning {
   /** For each body, a factor on its weight, by which clips fade its physics switch. */
   readonly switchWeights: Float32Array;
   readonly #rig: KernelRig;
-  /** For each body, the square of the rate (rad/s) at which its chain would swing under its weight alone. */
+  /** For each body, the square of the rate (rad/s) at which its chain would swing in MMD's gravity, whatever the world's. */
   readonly #swingRates: Float64Array;
   /** Where in `kernel.floats` each body's record is. */
   readonly #records: Int32Array;
@@ -52,7 +51,7 @@ export class KernelTuning {
     this.chains = new Chains(rig.def);
     this.switchWeights = new Float32Array(rig.def.bodies.length).fill(1);
     this.#rig = rig;
-    this.#swingRates = Float64Array.from(this.chains.lengths(), (length) => (ROD_FACTOR * RIGGED_GRAVITY) / length);
+    this.#swingRates = Float64Array.from(this.chains.lengths(), (length) => (ROD_FACTOR * MMD_GRAVITY) / length);
     this.#records = Int32Array.from(rig.def.bodies, (_, body) => exports.bodyTuningAddress(pointer, body) / WORD_BYTES);
     for (const [body, parent] of this.chains.writers(rig.skeleton.hierarchy))
       exports.addBoneWriter(pointer, body, parent);

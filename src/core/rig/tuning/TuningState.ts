@@ -1,3 +1,4 @@
+import { smoothstep } from "../../../support/smoothstep.js";
 import type { TuningValues } from "./KernelTuning.js";
 import type { SavedTune } from "./savedTuning.js";
 import { DEFAULTS, type PartValue, SETTING_NAMES, type SettingName, valueAlong } from "./settings.js";
@@ -76,7 +77,7 @@ export class TuningState {
   /** A fade eases in and out, and ends exactly on its target. */
   #show({ setting, body, from, target, duration, left }: Tune): void {
     const share = left > 0 ? left / duration : 0;
-    const value = target + (from - target) * share * share * (3 - 2 * share);
+    const value = target + (from - target) * smoothstep(share);
     // Rounding must not take a value out of its range.
     this.values[setting][body] = Math.min(Math.max(value, Math.min(from, target)), Math.max(from, target));
     this.#isFading ||= left > 0;
