@@ -1,22 +1,17 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import type { Observable } from "@babylonjs/core/Misc/observable.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import type { MmdSkinnedMesh } from "babylon-mmd/esm/Runtime/mmdMesh.js";
-import type { RayTouch, TouchOptions } from "../core/contact/findTouches.js";
-import type { Grip } from "../core/contact/Grip.js";
+import { RuntimeLog } from "../core/api/RuntimeLog.js";
 import { Runtime, type RuntimeOptions } from "../core/Runtime.js";
-import type { Scenery } from "../core/scenery/Scenery.js";
-import type { RuntimeStatistics } from "../core/Statistics.js";
-import type { SceneryOptions } from "../rigid/sceneryOptions.js";
-import type { Threading } from "../solver/transport/Transport.js";
+import type { Remarks } from "../support/Log.js";
 import { nodeBuiltins } from "../support/node.js";
 import { unproxied } from "../support/reactivity.js";
 import { messageOf } from "../support/text.js";
-import type { Vector } from "../support/vectors.js";
-import { BabylonLog } from "./BabylonLog.js";
 import { BabylonPhysicsSettings } from "./BabylonPhysicsSettings.js";
 import type { ModelOptions } from "./model/creationOptions.js";
 import type { MmdWorkerModel } from "./model/MmdWorkerModel.js";
@@ -28,17 +23,21 @@ import { OLDEST_PEERS } from "./versions.js";
 /** What Babylon and its physics engines take every frame for under `scene.useConstantAnimationDeltaTime` (ms). */
 const CONSTANT_DELTA_TIME = 16;
 
+const LOGGER: Remarks = {
+  log: (message) => Logger.Log(message),
+  warn: (message) => Logger.Warn(message),
+  error: (message) => Logger.Error(message),
+};
+
 /** An MMD runtime with the interface of babylon-mmd's, whose physics runs in a worker and whose pose can be hooked. */
 export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<MmdWorkerModel> {
   readonly physics: BabylonPhysicsSettings;
-  readonly statistics: RuntimeStatistics;
   /** Tells of faults that a frame survives, such as a hook that throws. Each is also logged, once. */
-  readonly onErrorObservable: Observable<Error>;
+  readonly onErrorObservable = new Observable<Error>();
 
   readonly #core: Runtime;
-  readonly #log: BabylonLog;
+  readonly #log: RuntimeLog;
   readonly #Model: typeof MmdWorkerModel;
-  readonly #models: MmdWorkerModel[] = [];
   readonly #renderGate = new RenderGate();
   readonly #scene: Scene | null;
   readonly #sceneDisposal: Subscription | undefined;
@@ -48,13 +47,12 @@ export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<Mm
   private constructor(scene: Scene | null, core: Runtime, Model: typeof MmdWorkerModel) {
     super(core);
     this.#core = core;
-    this.#log = core.log as BabylonLog;
+    this.#log = core.log as RuntimeLog;
     this.#Model = Model;
     this.#scene = scene;
     this.#sceneDisposal = scene?.onDisposeObservable.add(() => this.dispose());
     this.physics = core.physics as BabylonPhysicsSettings;
-    this.statistics = core.statistics;
-    this.onErrorObservable = this.#log.onFault;
+    this.#log.onFault = (error) => this.onErrorObservable.notifyObservers(error);
   }
 
   /**
@@ -63,31 +61,21 @@ export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<Mm
    * @param scene The runtime is disposed with it.
    */
   static async create(scene: Scene | null = null, options: RuntimeOptions = {}): Promise<MmdWorkerRuntime> {
-    const host = { log: new BabylonLog(), physics: new BabylonPhysicsSettings(), load: loadModelClass };
+    const log = new RuntimeLog(LOGGER, "An observer of onErrorObservable");
+    const host = { log, physics: new BabylonPhysicsSettings(), load: loadModelClass };
     const runtime = new MmdWorkerRuntime(scene, await Runtime.start(options, host), await loadModelClass());
     if (!scene?.isDisposed) return runtime;
     runtime.dispose();
     throw new Error("The scene was disposed before its MMD runtime could start.");
   }
 
-  /** The threading mode in use. It turns to `inline` if a worker fails. */
-  get threading(): Threading {
-    return this.#core.pool.threading;
-  }
-
-  /** Why the mode is not the one asked for, which for `auto` is `shared`; or null. */
-  get fallbackReason(): string | null {
-    return this.#core.pool.fallbackReason;
-  }
-
   /** Destroys the models and ends the workers. Calling it again does nothing. */
-  dispose(_scene?: Scene): void {
+  override dispose(_scene?: Scene): void {
     if (this.#core.isDisposed) return;
     this.closeTimeline();
     this.unregister();
     unsubscribe(this.#sceneDisposal);
-    this.#models.length = 0;
-    this.#core.dispose();
+    super.dispose();
     this.onErrorObservable.clear();
   }
 
@@ -161,39 +149,6 @@ export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<Mm
     this.#core.replay.checkpoints.clear();
   }
 
-  /** Saves the rigs, garments, gazes and props, the physics settings and the place in the animation, as bytes to keep. */
-  snapshot(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#core.snapshot();
-  }
-
-  /**
-   * Goes back to a snapshot, which then has the same future. A frame of 0 ms draws it. The runtime must have the same
-   * models and garments, made in the same order. If it rejects, the runtime is as it was.
-   */
-  restore(snapshot: Uint8Array | ArrayBuffer): Promise<void> {
-    return this.#core.restore(snapshot);
-  }
-
-  /** Adds a thing that the hair, garments and props of all models meet, also those of models that are made later. */
-  addScenery(options: SceneryOptions): Scenery {
-    this.#core.checkAlive();
-    return this.#core.rigWorlds.scenery.add(options);
-  }
-
-  /** Finds the nearest body or garment on a ray in the scene, of any model and whether or not it swings; or null. */
-  touch(origin: Readonly<Vector>, direction: Readonly<Vector>, options: TouchOptions = {}): Promise<RayTouch | null> {
-    return this.#core.toucher.touch(origin, direction, options);
-  }
-
-  /** Takes hold of the nearest thing that swings on a ray in the scene: a simulated body, a garment or a dynamic prop. */
-  grab(origin: Readonly<Vector>, direction: Readonly<Vector>, options: TouchOptions = {}): Promise<Grip | null> {
-    return this.#core.toucher.grab(origin, direction, options);
-  }
-
-  get models(): readonly MmdWorkerModel[] {
-    return this.#models;
-  }
-
   /** Makes a model of a loaded mesh. Physics is on unless `options.buildPhysics` is false. */
   createMmdModel<TMaterial extends Material>(mesh: Mesh, options: ModelOptions<TMaterial> = {}): MmdWorkerModel {
     return this.#addModel(mesh, undefined, options as ModelOptions);
@@ -205,12 +160,6 @@ export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<Mm
     options: ModelOptions<TMaterial> = {},
   ): MmdWorkerModel {
     return this.#addModel(mesh, skeleton, options as ModelOptions);
-  }
-
-  destroyMmdModel(model: MmdWorkerModel): void {
-    this.#core.checkOwns(model?.core);
-    this.#models.splice(this.#models.indexOf(model), 1);
-    this.#core.destroyModel(model.core);
   }
 
   /** Whether a seek, a new motion or playing from frame 0 resets the models whose pose it has moved. */
@@ -232,15 +181,6 @@ export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<Mm
     this.#core.modelList.initializePhysics(onlyAnimated);
   }
 
-  /** Whether remarks on files and bindings reach Babylon's `Logger`. */
-  get loggingEnabled(): boolean {
-    return this.#log.enabled;
-  }
-
-  set loggingEnabled(enabled: boolean) {
-    this.#log.enabled = enabled;
-  }
-
   log(message: string): void {
     this.#log.log(message);
   }
@@ -257,8 +197,7 @@ export class MmdWorkerRuntime extends TimelineControls implements IMmdRuntime<Mm
     this.#core.checkAlive();
     const model = new this.#Model(unproxied(mesh), skeleton, options, this.#core);
     model.onAnimationDurationChangedObservable.add(() => this.#core.timeline.updateDuration());
-    this.#models.push(model);
-    return model;
+    return this.adopt(model);
   }
 }
 

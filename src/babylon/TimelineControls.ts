@@ -1,17 +1,15 @@
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
 import type { IMmdRuntimeAnimatable } from "babylon-mmd/esm/Runtime/IMmdRuntimeAnimatable.js";
+import { BaseRuntime } from "../core/api/BaseRuntime.js";
 import { FRAME_RATE, type TimelineEvent } from "../core/frame/Timeline.js";
 import type { Runtime } from "../core/Runtime.js";
-import { neverProxy, unproxied } from "../support/reactivity.js";
+import { unproxied } from "../support/reactivity.js";
+import type { BabylonTypes } from "./BabylonTypes.js";
 import { PlayerSoundtrack } from "./PlayerSoundtrack.js";
 
 /** The part of babylon-mmd's runtime interface that plays the timeline, with its audio and its animatables. */
-export abstract class TimelineControls {
-  static {
-    neverProxy(this);
-  }
-
+export abstract class TimelineControls extends BaseRuntime<BabylonTypes> {
   readonly onAnimationDurationChangedObservable = new Observable<void>();
   readonly onPlayAnimationObservable = new Observable<void>();
   readonly onPauseAnimationObservable = new Observable<void>();
@@ -30,6 +28,7 @@ export abstract class TimelineControls {
 
   /** @internal */
   constructor(core: Runtime) {
+    super(core);
     this.#core = core;
     core.timeline.onEvent = (event) => this.#timelineObservables[event].notifyObservers();
   }

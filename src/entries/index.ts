@@ -11,7 +11,7 @@ export type { HookOptions } from "../core/hooks/HookList.js";
 export type { Pose, PoseHook } from "../babylon/Pose.js";
 export { MmdWorkerRuntime } from "../babylon/MmdWorkerRuntime.js";
 export type { MmdWorkerModel } from "../babylon/model/MmdWorkerModel.js";
-export type { Part, PartOptions } from "../babylon/model/Part.js";
+export type { Part, PartOptions } from "../core/parts/Part.js";
 export type { PartChangeOptions } from "../core/parts/ModelPart.js";
 export type { PartSettings, PartValue } from "../core/rig/tuning/settings.js";
 export type { PartKind } from "../core/parts/PartKind.js";

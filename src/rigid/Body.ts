@@ -10,6 +10,7 @@ import { BodyReading } from "./BodyReading.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
 import { Frame } from "./Frame.js";
 import type { Joint } from "./Joint.js";
+import type { AnyRenderer } from "./renderers.js";
 import type { Shape } from "./Shape.js";
 import { newVec3 } from "./SolverSpace.js";
 
@@ -19,11 +20,6 @@ import { newVec3 } from "./SolverSpace.js";
  * - `dynamic` is moved by forces, contacts and joints.
  */
 export type BodyType = "static" | "kinematic" | "dynamic";
-
-/** The types by which apps know a `model`, a `bone` and a `garment`. A renderer's adapter adds them here. */
-export interface RendererTypes {
-  readonly [name: string]: unknown;
-}
 
 const wrench = { linear: newVec3(), angular: newVec3(), point: newVec3(), hasPoint: false };
 const NOTHING: Readonly<Vector> = { x: 0, y: 0, z: 0 };
@@ -71,12 +67,12 @@ export abstract class Body {
   }
 
   /** The model that the body belongs to, if any. */
-  get model(): RendererTypes["model"] | undefined {
+  get model(): AnyRenderer["model"] | undefined {
     return undefined;
   }
 
   /** The body's bone in that model, if it has one. */
-  get bone(): RendererTypes["bone"] | undefined {
+  get bone(): AnyRenderer["bone"] | undefined {
     return undefined;
   }
 

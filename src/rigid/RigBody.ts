@@ -6,7 +6,8 @@ import { WORD_BYTES } from "../wasm/Kernel.js";
 import * as records from "../wasm/records.generated.js";
 import { type BodyDef, type ColliderDef, Motion, Shape as ShapeCode } from "../wasm/records.generated.js";
 import { changeBulletBody } from "../solver/bulletBodies.js";
-import { Body, type BodyType, type RendererTypes } from "./Body.js";
+import { Body, type BodyType } from "./Body.js";
+import type { AnyRenderer } from "./renderers.js";
 import type { ActorRegistry } from "./ActorRegistry.js";
 import { Shape } from "./Shape.js";
 import type { ShapePlan } from "./shapeOptions.js";
@@ -37,8 +38,8 @@ export const RIG_BODY_SETTINGS: is.Checks<RigBodySettings> = {
 
 /** A model and its bones, as the app knows them. */
 export interface BodyOwner {
-  readonly model: RendererTypes["model"];
-  readonly bones: readonly RendererTypes["bone"][];
+  readonly model: AnyRenderer["model"];
+  readonly bones: readonly AnyRenderer["bone"][];
 }
 
 /** Where a rig has a body, in its world. */
@@ -95,11 +96,11 @@ export class RigBody extends Body {
     this.#tags.push(registry.register(shape, this.#colliderDef(collider).tag));
   }
 
-  override get model(): RendererTypes["model"] {
-    return this.#getOwner()?.model as RendererTypes["model"];
+  override get model(): AnyRenderer["model"] {
+    return this.#getOwner()?.model as AnyRenderer["model"];
   }
 
-  override get bone(): RendererTypes["bone"] | undefined {
+  override get bone(): AnyRenderer["bone"] | undefined {
     return this.#getOwner()?.bones[this.boneIndex];
   }
 

@@ -1,17 +1,12 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { BaseGarment, type BaseGarmentOptions, createAll } from "../../core/garment/BaseGarment.js";
+import type { Part } from "../../core/parts/Part.js";
 import type { PartKind } from "../../core/parts/PartKind.js";
 import { type ParsedPmx, describeSoftBodies } from "../../mmd/softBodies.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
-import type { Part } from "../model/Part.js";
+import type { RuntimeBone } from "../model/RuntimeBone.js";
 import { BabylonMeshAdapter } from "./BabylonMeshAdapter.js";
 import { meshesOf } from "./meshesOf.js";
-
-declare module "../../rigid/Body.js" {
-  interface RendererTypes {
-    readonly garment: Garment;
-  }
-}
 
 /** A vertex of a model, at rest and in model space. */
 export interface ModelVertex {
@@ -32,7 +27,7 @@ export type VertexLimit = number | ((vertex: ModelVertex) => number);
 /** What a garment is made from, and the first values of its properties. Lengths are in model units. */
 export interface GarmentOptions extends BaseGarmentOptions<Mesh> {
   // These repeat the base's fields under the types that apps can import, and inherit their comments.
-  readonly part?: PartKind | Part;
+  readonly part?: PartKind | Part<RuntimeBone>;
   readonly vertices?: VertexSet;
   readonly pins?: VertexSet;
   readonly maxDistance?: VertexLimit;

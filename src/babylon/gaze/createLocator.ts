@@ -5,10 +5,16 @@ import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { type ReadonlyMat4, mat4 } from "gl-matrix";
-import { type Locator, type PointerView, faceLocator, pointerLocator } from "../../core/gaze/locators.js";
+import {
+  type Locator,
+  type PointerView,
+  faceLocator,
+  isPoint,
+  pointLocator,
+  pointerLocator,
+} from "../../core/gaze/locators.js";
 import { TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
 import { describe } from "../../support/checks.js";
-import type { Vector } from "../../support/vectors.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
 import type { GazeTarget } from "./GazeOptions.js";
 
@@ -33,8 +39,7 @@ export function createLocator(target: NonNullable<GazeTarget>, looker: MmdWorker
     if ("runtimeBones" in target)
       return faceLocator(target.runtimeBones, target.worldTransformMatrices, () => readWorldMatrix(target.mesh));
     if ("computeWorldMatrix" in target) return nodeLocator(target);
-    if ("x" in target && [target.x, target.y, target.z].every((part) => typeof part === "number"))
-      return pointLocator(target);
+    if (isPoint(target)) return pointLocator(target);
   }
   throw new TypeError(
     `Gaze's target must be a Vector3, a node, a camera, a model, "pointer" or null, not ${describe(target)}.`,
@@ -50,15 +55,6 @@ export function describeTarget(target: NonNullable<GazeTarget>, looker: MmdWorke
   if ("runtimeBones" in target) return Array.from(readWorldMatrix(target.mesh) ?? []);
   if ("computeWorldMatrix" in target) return Array.from(readWorldMatrix(target) ?? []).slice(TRANSLATION);
   return [target.x, target.y, target.z];
-}
-
-function pointLocator(point: Readonly<Vector>): Locator {
-  return (result) => {
-    result[0] = point.x;
-    result[1] = point.y;
-    result[2] = point.z;
-    return true;
-  };
 }
 
 function nodeLocator(node: Node): Locator {

@@ -1,3 +1,4 @@
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { MmdAnimationBase } from "babylon-mmd/esm/Loader/Animation/mmdAnimationBase.js";
@@ -10,71 +11,43 @@ import {
   CreateMmdRuntimeAnimationHandle,
   type MmdRuntimeAnimationHandle,
 } from "babylon-mmd/esm/Runtime/mmdRuntimeAnimationHandle.js";
-import { owners } from "../../core/contact/owners.js";
+import { BaseModel } from "../../core/api/BaseModel.js";
 import type { Clip } from "../../core/clips/Clip.js";
 import type { ClipOptions } from "../../core/clips/ClipOptions.js";
-import type { Model } from "../../core/frame/Model.js";
-import type { HookOptions } from "../../core/hooks/HookList.js";
-import { setOutsideParent } from "../../core/outside/setOutsideParent.js";
-import type { PartKind } from "../../core/parts/PartKind.js";
-import { PartList } from "../../core/parts/PartList.js";
+import { HookPose } from "../../core/hooks/HookPose.js";
 import type { Runtime } from "../../core/Runtime.js";
 import { MATRIX_WORDS } from "../../core/skeleton/KernelSkeleton.js";
 import { describeModel } from "../../mmd/describeModel.js";
-import type { ActorWorld } from "../../rigid/ActorWorld.js";
-import type { RigBody } from "../../rigid/RigBody.js";
-import { neverProxy, unproxied } from "../../support/reactivity.js";
+import { unproxied } from "../../support/reactivity.js";
 import { type BindableAnimation, type RuntimeAnimationOptions, bindAnimation } from "../animation/bindAnimation.js";
 import type { BindingTarget } from "../animation/BindingTarget.js";
 import { ClipBinder } from "../animation/ClipBinder.js";
 import { MotionVisibility } from "../animation/MotionVisibility.js";
 import { plainTextLog } from "../animation/plainTextLog.js";
-import type { Pose, PoseHook } from "../Pose.js";
-import { BabylonPose } from "./BabylonPose.js";
+import type { Pose } from "../Pose.js";
 import { createRuntimeBones } from "./createRuntimeBones.js";
 import { type ModelOptions, planModel } from "./creationOptions.js";
 import { MeshHost } from "./MeshHost.js";
 import { sizeForMotion } from "./morphManagers.js";
-import type { Part, PartOptions } from "./Part.js";
 import type { RuntimeBone } from "./RuntimeBone.js";
 import { repairBindPose, restPoseOf } from "./skinning.js";
 
-declare module "../../rigid/Body.js" {
-  interface RendererTypes {
-    readonly model: MmdWorkerModel;
-    readonly bone: RuntimeBone;
-  }
-}
+const MATHS = { Vector3, Quaternion, mirrorsZ: false };
 
 const keptMatrix = new Float32Array(MATRIX_WORDS);
 
 /** A model of an `MmdWorkerRuntime`: babylon-mmd's `MmdModel`, with hooks. */
-export class MmdWorkerModel implements IMmdModel {
-  static {
-    neverProxy(this);
-  }
-
+export class MmdWorkerModel extends BaseModel<RuntimeBone, Pose> implements IMmdModel {
   readonly mesh: MmdSkinnedMesh | TrimmedMmdSkinnedMesh;
   readonly skeleton: IMmdLinkedBoneContainer;
   /** Sixteen floats for each bone, in model space. The array keeps its identity for the model's life. */
   readonly worldTransformMatrices: Float32Array;
-  /** One switch for each IK chain; 0 switches the chain off. */
-  readonly ikSolverStates: Uint8Array;
-  /** One switch for each rigid body; 0 makes the body follow its bone. Empty without physics. */
-  readonly rigidBodyStates: Uint8Array;
-  readonly runtimeBones: readonly RuntimeBone[];
   /** The bones of `runtimeBones`, by transform order. */
   readonly sortedRuntimeBones: readonly RuntimeBone[];
   readonly morph: MmdMorphControllerBase;
   readonly onAnimationDurationChangedObservable = new Observable<number>();
-  /** @internal The core's model, which this one adapts to Babylon. */
-  readonly core: Model;
-  /** @internal */
-  readonly partList: PartList<RuntimeBone>;
 
-  readonly #modelList: Runtime["modelList"];
   readonly #host: MeshHost;
-  readonly #pose: Pose;
   readonly #bindingTarget: BindingTarget;
   readonly #clipBinder: ClipBinder;
   readonly #visibility: MotionVisibility;
@@ -93,15 +66,7 @@ export class MmdWorkerModel implements IMmdModel {
     const def = describeModel(metadata.header.modelName || mesh.name, metadata, restPoseOf(container), log);
     const core = runtime.createModel({ ...def, physics }, (input, morphs) => new MeshHost(mesh, plan, input, morphs));
     const host = core.host as MeshHost;
-
-    this.core = core;
-    this.mesh = mesh;
-    this.skeleton = container;
-    this.morph = host.morph;
-    this.worldTransformMatrices = host.matrices;
-    this.ikSolverStates = core.ikSolverStates;
-    this.rigidBodyStates = core.rigidBodyStates;
-    this.runtimeBones = createRuntimeBones(
+    const runtimeBones = createRuntimeBones(
       metadata,
       container.bones,
       core.skeleton,
@@ -109,12 +74,14 @@ export class MmdWorkerModel implements IMmdModel {
       !!physics,
       (bone, solvesIk) => this.#updateWorldMatrix(bone, solvesIk),
     );
-    this.sortedRuntimeBones = core.skeleton.hierarchy.sorted.map((bone) => this.runtimeBones[bone]);
-    this.partList = new PartList(this.runtimeBones, () => core.requirePhysics());
-    owners.set(core.skeleton, { model: this, bones: this.runtimeBones });
-    this.#modelList = runtime.modelList;
+    super(runtime.modelList, core, runtimeBones, new HookPose(core, runtimeBones, runtime.loop.hooks, MATHS));
+
+    this.mesh = mesh;
+    this.skeleton = container;
+    this.morph = host.morph;
+    this.worldTransformMatrices = host.matrices;
+    this.sortedRuntimeBones = core.skeleton.hierarchy.sorted.map((bone) => runtimeBones[bone]);
     this.#host = host;
-    this.#pose = new BabylonPose(core, this.runtimeBones, runtime.loop.hooks);
     this.#bindingTarget = {
       model: this,
       core,
@@ -135,81 +102,6 @@ export class MmdWorkerModel implements IMmdModel {
 
   get currentAnimation(): IMmdRuntimeModelAnimation | null {
     return this.#currentAnimation;
-  }
-
-  /**
-   * A paused model keeps its pose, runs no hooks and costs next to nothing, as for one that is out of sight. Its world
-   * stands still unless another model moves in it. A change takes effect with the next frame.
-   */
-  get isPaused(): boolean {
-    return this.core.isPaused;
-  }
-
-  set isPaused(isPaused: boolean) {
-    this.core.isPaused = !!isPaused;
-  }
-
-  /**
-   * The world that the model's bodies are in, in the scene's coordinates. It lasts as long as any model with its
-   * `worldId`.
-   */
-  get world(): ActorWorld {
-    return this.core.requirePhysics().rigWorld.environment.actors;
-  }
-
-  /** The model's rigid bodies, in the file's order. */
-  get bodies(): readonly RigBody[] {
-    const { rigWorld, rig } = this.core.requirePhysics();
-    return rigWorld.environment.bodiesOf(rig);
-  }
-
-  /** Returns the first of the model's rigid bodies with this name. */
-  getBody(name: string): RigBody | undefined {
-    return this.bodies.find((body) => body.name === name);
-  }
-
-  /** The parts that the model has, such as its hair and its skirt. Each simulated body is in exactly one of them. */
-  get parts(): readonly Part[] {
-    return this.partList.found;
-  }
-
-  /** Returns the part of this kind. If the model has no such thing, the part has no bones and no bodies. */
-  getPart(kind: PartKind): Part {
-    return this.partList.get(kind);
-  }
-
-  /** Makes a part of the app's own choosing. It may overlap others, and is not listed in `parts`. */
-  createPart(options: PartOptions): Part {
-    return this.partList.create(options);
-  }
-
-  /**
-   * Hangs one of this model's bones from another model's in place of its own parent, as MMD's outside parent (外部親)
-   * does. At rest the bone lies right on that parent. Null gives it its own parent back.
-   */
-  setOutsideParent(bone: RuntimeBone | string, parent: RuntimeBone | null): void {
-    setOutsideParent(this.#modelList, this.core, bone, parent);
-  }
-
-  /**
-   * Runs a hook in every frame after the motion is sampled, and before append and IK are solved.
-   *
-   * @returns The function that removes it.
-   */
-  addPoseHook(hook: PoseHook, options: HookOptions = {}): () => void {
-    this.core.checkAlive();
-    return this.core.poseHooks.add(hook, this.#pose, options);
-  }
-
-  /**
-   * Runs a hook in every frame after the physics results are swapped in. What it sets is on screen in that frame,
-   * and is the pose that physics follows next.
-   *
-   * @returns The function that removes it.
-   */
-  addPostSwapHook(hook: PoseHook, options: HookOptions = {}): () => void {
-    this.core.checkAlive();
-    return this.core.postSwapHooks.add(hook, this.#pose, options);
   }
 
   /**
@@ -283,12 +175,6 @@ export class MmdWorkerModel implements IMmdModel {
     const duration = next?.animation.endFrame ?? 0;
     if (duration !== (previous?.animation.endFrame ?? 0))
       this.onAnimationDurationChangedObservable.notifyObservers(duration);
-  }
-
-  /** Has the next frame start hair, garments and gazes afresh from its pose. Nothing after that depends on the past. */
-  initializePhysics(): void {
-    this.core.checkAlive();
-    this.core.restart();
   }
 
   /**

@@ -1,4 +1,5 @@
-import type { Body, RendererTypes } from "../../rigid/Body.js";
+import type { Body } from "../../rigid/Body.js";
+import type { AnyRenderer, RendererTypes } from "../../rigid/renderers.js";
 import { add, cross, length, scale } from "../../support/algebra.js";
 import * as is from "../../support/checks.js";
 import type { Vec3 } from "../../support/tuples.js";
@@ -15,14 +16,14 @@ export interface TouchOptions {
 }
 
 /** What a ray has met: a body or a garment. */
-export interface RayTouch {
+export interface RayTouch<Types extends RendererTypes = AnyRenderer> {
   /** Undefined for a prop, scenery or the ground. */
-  readonly model: RendererTypes["model"] | undefined;
+  readonly model: Types["model"] | undefined;
   /** Undefined for a garment. */
   readonly body: Body | undefined;
   /** The body's bone, if it has one. */
-  readonly bone: RendererTypes["bone"] | undefined;
-  readonly garment: RendererTypes["garment"] | undefined;
+  readonly bone: Types["bone"] | undefined;
+  readonly garment: Types["garment"] | undefined;
   /** In the scene. */
   readonly position: Vector;
   /** Along the ray, in scene units. */
@@ -92,7 +93,7 @@ export async function findTouches(
 function findCloths({ skeleton, physics }: Model, origin: Vector, direction: Vector, maxDistance: number): Found[] {
   const model = owners.get(skeleton)?.model;
   return (physics?.rig.attachments ?? []).flatMap((attachment) => {
-    const garment = garments.get(attachment);
+    const garment = garments.get(attachment) as AnyRenderer["garment"] | undefined;
     const hit = garment?.weight ? garment.castRay(origin, direction) : undefined;
     if (!physics || !hit || hit.distance > maxDistance) return [];
     return [{ touch: { model, body: undefined, bone: undefined, garment, ...hit }, rigWorld: physics.rigWorld }];

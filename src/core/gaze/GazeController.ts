@@ -21,8 +21,8 @@ export interface GazeHost<Target> {
   indexOf(bone: unknown): number;
   /** Returns the function that finds a target in each frame. It throws for a value that is no target. */
   createLocator(target: Target, head: number): Locator;
-  /** Returns numbers that change whenever the app moves a target. */
-  describeTarget(target: Target): readonly number[];
+  /** Returns numbers that change whenever the app moves a target. Only a renderer with replays needs it. */
+  describeTarget?(target: Target): readonly number[];
   readonly morphShapes: MorphShapes;
 }
 
@@ -101,7 +101,7 @@ export class GazeController<Target> implements StatefulHook {
 
   get settings(): readonly unknown[] {
     const target = this.#target;
-    return [this.#setup, target, this.#weight, ...(target === null ? [] : this.#host.describeTarget(target))];
+    return [this.#setup, target, this.#weight, ...(target === null ? [] : (this.#host.describeTarget?.(target) ?? []))];
   }
 
   restart(): void {

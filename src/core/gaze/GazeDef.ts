@@ -39,7 +39,7 @@ export interface GazeDef<Target, BoneChoice> {
   readonly saccades?: boolean;
   /** True blinks with まばたき if the model has it, and a string names another morph. The default is false. */
   readonly blinks?: boolean | string;
-  /** An integer that fixes saccades and blinks. The default is the mesh's `uniqueId`, so a crowd is out of step. */
+  /** An integer that fixes saccades and blinks. The default is the mesh's `uniqueId` or `id`, so a crowd is out of step. */
   readonly seed?: number;
   /** Bones to use in place of those that are found by their usual names. Null leaves one out. */
   readonly bones?: {

@@ -1,5 +1,6 @@
 // Where a gaze's target is in the scene. A renderer's adapter reads its own objects, and these do the rest.
 import { type ReadonlyMat4, vec3 } from "gl-matrix";
+import type { Vector } from "../../support/vectors.js";
 import type { PoseEditor } from "../hooks/PoseEditor.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import { BoneFrames } from "./BoneFrames.js";
@@ -27,6 +28,22 @@ export interface PointerView {
   sceneToCamera: ReadonlyMat4;
   cameraToScene: ReadonlyMat4;
   projection: ReadonlyMat4;
+}
+
+/** Whether a target is a vector. */
+export function isPoint(target: object): target is Readonly<Vector> {
+  const { x, y, z } = target as Partial<Vector>;
+  return [x, y, z].every((part) => typeof part === "number");
+}
+
+/** Locates a point of the scene, which is read anew in each frame. */
+export function pointLocator(point: Readonly<Vector>): Locator {
+  return (result) => {
+    result[0] = point.x;
+    result[1] = point.y;
+    result[2] = point.z;
+    return true;
+  };
 }
 
 /**

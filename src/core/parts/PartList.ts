@@ -8,14 +8,8 @@ import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import { addSway } from "./addSway.js";
 import { findParts } from "./findParts.js";
 import { ModelPart, type PartOwner } from "./ModelPart.js";
+import type { PartOptions } from "./Part.js";
 import { PART_KINDS, type PartKind } from "./PartKind.js";
-
-/** What an app makes a part of. Each bone or body is given as itself or by its name. */
-export interface PartMembers<Bone> {
-  readonly bones?: readonly (Bone | string)[];
-  readonly bodies?: readonly (RigBody | string)[];
-  readonly sway?: boolean;
-}
 
 /** A model's parts, which are found when they are first asked for. `Bone` is the renderer's type of bone. */
 export class PartList<Bone = unknown> implements PartOwner<Bone> {
@@ -49,7 +43,7 @@ export class PartList<Bone = unknown> implements PartOwner<Bone> {
   }
 
   /** Makes a part of these bones, all below them and the simulated bodies on those; and of these bodies and their bones. */
-  create(members: PartMembers<Bone>): ModelPart<Bone> {
+  create(members: PartOptions<Bone>): ModelPart<Bone> {
     const { def, skeleton } = this.rig;
     checkOptionNames("A part's options", members, ["bones", "bodies", "sway"]);
     const tops = indicesOf("bones", members.bones, skeleton.def.bones, () => this.bones);
