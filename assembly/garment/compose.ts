@@ -38,7 +38,7 @@ const FADE_STEPS = <f32>3;
 /** A particle is never drawn farther than this (model units) from its skinned place. */
 const MAX_SLIP = <f32>1;
 
-/** Works out the particles on screen from the front buffer, which holds the results of `frontBatch`. */
+/** Works out the particles on screen from the front buffer, which holds the results of `frontBatch`. @cold */
 export function composeGarment(
   garment: GarmentSim,
   front: Packet,

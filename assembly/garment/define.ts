@@ -1,3 +1,4 @@
+// @cold-all
 // How scripts describe a garment to the kernel. Positions are in model space, at rest.
 import { Memory } from "../base/memory";
 import { splat } from "../math/floats";

@@ -1,3 +1,4 @@
+// @cold-all
 // A frame that has nothing new to show draws the cloth's last picture again, as rig/display/carry.ts does for chains.
 // Each particle keeps its offset from the skin, turned with the bone that the garment hangs from.
 import { splat, zero } from "../math/floats";

@@ -1,3 +1,4 @@
+// @cold-all
 // What a snapshot holds of a garment on the main thread: its history, as words or as durable data.
 import { Memory } from "../base/memory";
 import { Archive } from "../protocol/Archive";

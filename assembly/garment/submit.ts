@@ -61,7 +61,7 @@ function skinSphere(rest: Vec4, skin: Mat4, toWorld: Mat4, scale: f32): Vec4 {
   return toWorld.point(skin.direction(rest) + skin.origin * splat(scale)).withW(rest);
 }
 
-/** Whether a leap has displaced the bone that the cloth hangs from, in a frame of this length (s). */
+/** Whether a leap has displaced the bone that the cloth hangs from, in a frame of this length (s). @cold */
 export function isGarmentDisplaced(garment: GarmentSim, elapsed: f32): bool {
   const rig = garment.rig;
   return isDisplaced(
@@ -72,7 +72,7 @@ export function isGarmentDisplaced(garment: GarmentSim, elapsed: f32): bool {
   );
 }
 
-/** Puts the cloth on the skin, at rest. */
+/** Puts the cloth on the skin, at rest. @cold */
 export function resetGarment(garment: GarmentSim, queue: Packet): void {
   const rig = garment.rig;
   garment.lastRoot = rig.root;
@@ -87,6 +87,8 @@ export function resetGarment(garment: GarmentSim, queue: Packet): void {
  * Teleports the cloth through the motion of this frame that it should not feel, and says whether there was any.
  *
  * @param rootShare How much of the root's motion the cloth feels, from 0 to 1.
+ *
+ * @cold
  */
 export function teleportGarment(garment: GarmentSim, queue: Packet, rootShare: f32): bool {
   const rig = garment.rig;
@@ -121,7 +123,11 @@ export function isGarmentSunk(garment: GarmentSim, ground: f32, meter: f32): boo
   return garment.anchor.current.position.y() < ground - MAX_ANCHOR_DEPTH * meter;
 }
 
-/** Notes that a batch's results will be those of this frame. Call it after any teleport, if the frame changes the cloth. */
+/**
+ * Notes that a batch's results will be those of this frame. Call it after any teleport, if the frame changes the cloth.
+ *
+ * @cold
+ */
 export function recordGarment(garment: GarmentSim, batch: f64): void {
   const frame = garment.history.record(batch);
   frame.capsules.copyFrom(garment.capsules);
@@ -135,7 +141,7 @@ export function moveGarment(garment: GarmentSim, queue: Packet, fraction: f32): 
   queueTargets(garment, queue, CommandKind.MoveCloth, fraction);
 }
 
-/** Moves the anchor's history from the followed bone to the garment's own, as if the two were one rigid body. */
+/** Moves the anchor's history from the followed bone to the garment's own, as if the two were one rigid body. @cold */
 function returnToAnchorBone(garment: GarmentSim): void {
   const anchor = garment.anchor;
   const pose = garment.rig.bonePose(garment.anchorBone, garment.rig.skeleton.animated);

@@ -1,3 +1,4 @@
+// @cold-all
 // An app that moves a root at a fixed rate, below that of the screen, gives it as a staircase: a leap in some frames and
 // a standstill in the others. This is a jitter buffer that turns the staircase into the ramp that it stands for.
 //

@@ -98,6 +98,8 @@ function expectedPose(rig: RigSim, history: PoseHistory): Transform {
 /**
  * Whether the root's motion loads a chain as a gale would, as a fast spin or a tight bend does without any jerk. A point
  * that moves with the root, at r from it, is accelerated by a + α × r + ω × (ω × r).
+ *
+ * @cold
  */
 function isFlungByRoot(rig: RigSim, front: Packet): bool {
   const elapsed = rig.frame.elapsed;

@@ -1,3 +1,4 @@
+// @cold-all
 // How scripts describe a rig to the kernel. Bodies go by their index in the rig, and every index must be in range.
 import { Transform } from "../math/Transform";
 import { vec3, vec4 } from "../math/vec3";

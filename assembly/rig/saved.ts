@@ -1,3 +1,4 @@
+// @cold-all
 // What a snapshot's durable part needs of a rig: where its root and anchors were in the last frame, and how they moved.
 // Scripts pass each record through one place in memory.
 import { Memory } from "../base/memory";

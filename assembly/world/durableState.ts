@@ -1,3 +1,4 @@
+// @cold-all
 // A world's state without its solvers' caches, as records that scripts read and write. Any kernel can go on from it.
 // The records are no stored format: scripts turn them into a snapshot's named data.
 import { BodySim } from "../body/BodySim";

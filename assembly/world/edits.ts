@@ -1,3 +1,4 @@
+// @cold-all
 // The changes that a client may make to a world between any two steps. It removes a body's colliders and joints before
 // the body. Each edit tells the coupling what has changed, and the solvers rebuild their lists before they next run.
 import { Memory } from "../base/memory";

@@ -85,6 +85,7 @@ function route(command: Command, world: WorldSim): void {
   else changeWorld(command, world);
 }
 
+/** @cold */
 function changeWorld(command: Command, world: WorldSim): void {
   const id = command.id;
   switch (command.kind) {
@@ -154,6 +155,7 @@ function spendForces(world: WorldSim, spending: Spending): void {
   }
 }
 
+/** @cold */
 function changeBody(command: Command, world: WorldSim): void {
   const body = world.body(command.id);
   const kind = command.kind;
@@ -207,6 +209,7 @@ function aimOrSetPose(world: WorldSim, body: BodySim, partial: PartialPose, isTa
   world.coupling.noteJump(body);
 }
 
+/** @cold */
 function changeCloth(command: Command, world: WorldSim): void {
   const id = command.id;
   if (command.kind == CommandKind.AddCloth) return world.cloths.put(id, ClothSim.create(command.payload<ClothDef>()));

@@ -1,3 +1,4 @@
+// @cold-all
 // Scene queries. Each reports its hits in the order of the colliders' ids, and then the answer that ends it.
 import { BodySim } from "../body/BodySim";
 import { Collider, ColliderDef } from "../body/Collider";

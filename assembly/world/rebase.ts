@@ -1,3 +1,4 @@
+// @cold-all
 import { splat } from "../math/floats";
 import { Transform, Velocity } from "../math/Transform";
 import { Vec3, vec4 } from "../math/vec3";

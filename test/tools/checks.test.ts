@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { beforeAll, describe, expect, it } from "vitest";
 import { Kernel } from "../../src/wasm/Kernel.js";
 import { compileCached } from "../../tools/dialect/cache.js";
@@ -48,4 +49,8 @@ it("leaves no check in the kernel that ships", async () => {
   const binary = readFileSync("dist/yuremono.wasm");
   expect(WebAssembly.Module.imports(await WebAssembly.compile(binary))).toEqual([]);
   expect(binary.includes(Buffer.from("outside the list", "utf16le"))).toBe(false);
+});
+
+it("keeps the kernel that ships within 150 kB, gzipped", () => {
+  expect(gzipSync(readFileSync("dist/yuremono.wasm"), { level: 9 }).length).toBeLessThanOrEqual(150_000);
 });

@@ -63,6 +63,27 @@ describe("inlining", () => {
     expect(isCalled(declared, "brief")).toBe(false);
     expect(isCalled(declared, "lengthy")).toBe(true);
   });
+
+  it("leaves out a function that opts out though it takes a value, and refuses to give that a temporary", async () => {
+    const source = (argument) => `
+      @value class Pair { a: Floats; b: Floats; }
+      /** @noinline */ function total(pair: Pair, times: i32): f32 { return times ? total(pair, times - 1) + pair.b.x() : 0; }
+      export function sample(times: i32): f32 { const pair = ${argument}; pair.b = f32x4.splat(2); return total(pair, times); }
+      export function other(pair: usize): f32 { return total(changetype<Pair>(pair), 1); }`;
+    expect((await exportsOf(source("Memory.allocate<Pair>()"))).sample(3)).toBe(6);
+    await expect(exportsOf(source("Memory.temporary<Pair>()"))).rejects.toThrow("Nor can a @noinline function");
+  });
+
+  it("has cold code call a bulky function, and no other code", async () => {
+    const source = (hot, cold) => `${hot}
+      import { multiply } from "../../assembly/math/quat";
+      ${cold} export function square(x: f32): f32 { return multiply(f32x4.splat(x), f32x4.splat(x)).w(); }`;
+    const callsMultiply = async (text) => Buffer.from((await translated(text)).code).includes("quat/multiply");
+    expect(await callsMultiply(source("", ""))).toBe(false);
+    expect(await callsMultiply(source("", "/** @cold */"))).toBe(true);
+    expect(await callsMultiply(source("// @cold-all", ""))).toBe(true);
+    expect((await exportsOf(source("", "/** @cold */"))).square(3)).toBe(-18);
+  });
 });
 
 describe("the build fails", () => {

@@ -4,6 +4,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { compileCached, writeWhole } from "./cache.js";
+import { compileInThread } from "./compileInThread.js";
 
 const BINARY = "dist/yuremono.wasm";
 const CHECKED_BINARY = ".cache/checked.wasm";
@@ -19,8 +20,11 @@ function customSection(name: string, text: string): Buffer {
 const { names, checked, out } = parseArgs({
   options: { names: { type: "boolean" }, checked: { type: "boolean" }, out: { type: "string" } },
 }).values;
-const release = await compileCached("release");
-const { path } = checked || names ? await compileCached(checked ? "checked" : "profile") : release;
+const [other, release] = await Promise.all([
+  checked || names ? compileInThread(checked ? "checked" : "profile") : undefined,
+  compileCached("release"),
+]);
+const { path } = other ?? release;
 
 // The binary and the scripts carry the same stamp, by which a stale copy on a server is told from the right one.
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };

@@ -13,7 +13,12 @@ export interface CachedBuild {
   readonly records: string;
 }
 
-const OPTIMIZER_FILES = ["package-lock.json", "tools/dialect/optimize.ts", "tools/dialect/promoteTemporaries.ts"];
+const OPTIMIZER_FILES = [
+  "package-lock.json",
+  ...["optimize", "promoteTemporaries", "dropUnreadLocals", "alignLocals", "bulky"].map(
+    (name) => `tools/dialect/${name}.ts`,
+  ),
+];
 
 /**
  * Builds a module, doing only what has not been done before. Unchanged sources are not translated again, and unchanged

@@ -1,4 +1,7 @@
 import binaryen from "binaryen";
+import { alignLocals } from "./alignLocals.js";
+import { BULKY_FUNCTIONS } from "./bulky.js";
+import { dropUnreadLocals } from "./dropUnreadLocals.js";
 import type { Flavor } from "./flavor.js";
 import { PHASE_FUNCTIONS } from "./phases.js";
 import { checkNoTemporaries, promoteTemporaries } from "./promoteTemporaries.js";
@@ -28,6 +31,14 @@ const FOLD_ADDRESSES = [
   "remove-unused-module-elements",
 ];
 
+/** Passes that move the constant part of an address, such as that of a field within a field, into its load or store. */
+const FOLD_OFFSETS = [
+  "vacuum",
+  "reorder-locals",
+  "simplify-locals-notee-nostructure",
+  "optimize-added-constants-propagate",
+];
+
 /** The largest function with one caller that is inlined, in expressions. With no limit, a build takes over ten minutes. */
 const ONE_CALLER_INLINE_SIZE = 80;
 
@@ -36,20 +47,28 @@ export function optimize(code: Uint8Array, flavor: Flavor): Uint8Array {
   // The checked build inlines little, so that a stack trace names its functions, and is optimised only lightly.
   const isChecked = flavor === "checked";
   resetOptions(isChecked ? 0 : ONE_CALLER_INLINE_SIZE);
+  const called = [...BULKY_FUNCTIONS, ...(flavor === "profile" ? Object.keys(PHASE_FUNCTIONS) : [])];
   const folded = binaryen.readBinary(code);
   folded.setFeatures(FEATURES);
-  if (flavor === "profile") keepPhasesApart(folded);
+  keepApart(folded, called);
   folded.runPasses(FOLD_ADDRESSES);
 
-  const module = binaryen.parseText(promoteTemporaries(folded.emitText()));
+  const module = binaryen.parseText(dropUnreadLocals(promoteTemporaries(folded.emitText())));
   module.setFeatures(FEATURES);
-  if (flavor === "profile") keepPhasesApart(module);
+  keepApart(module, called);
+  module.runPasses(FOLD_OFFSETS);
   binaryen.setOptimizeLevel(isChecked ? 1 : 3);
   module.optimize();
-  checkNoTemporaries(module.emitText());
+  // A second round takes a quarter as long as the first, and still finds something.
+  if (!isChecked) module.optimize();
+  const text = module.emitText();
+  checkNoTemporaries(text);
+
+  const result = isChecked ? module : binaryen.parseText(alignLocals(text));
+  result.setFeatures(FEATURES);
   binaryen.setDebugInfo(flavor !== "release");
-  if (!module.validate()) throw new Error("The optimised module is not valid.");
-  return module.emitBinary();
+  if (!result.validate()) throw new Error("The optimised module is not valid.");
+  return result.emitBinary();
 }
 
 /** The same module without the names of its functions, locals and globals. */
@@ -69,15 +88,16 @@ function resetOptions(oneCallerInlineSize: number): void {
   binaryen.setDebugInfo(true);
   binaryen.setClosedWorld(true);
   binaryen.setFastMath(true);
+  binaryen.setLowMemoryUnused(true);
   binaryen.setOptimizeStackIR(true);
   binaryen.setAlwaysInlineMaxSize(2);
   binaryen.setFlexibleInlineMaxSize(65);
   binaryen.setOneCallerInlineMaxSize(oneCallerInlineSize);
 }
 
-/** The marks do not survive a module's being written out and read again. */
-function keepPhasesApart(module: binaryen.Module): void {
-  for (const name of Object.keys(PHASE_FUNCTIONS)) {
+/** Marks functions as not to be inlined. The marks do not survive a module's being written out and read again. */
+function keepApart(module: binaryen.Module, names: readonly string[]): void {
+  for (const name of names) {
     binaryen.setPassArgument("no-inline", name);
     module.runPasses(["no-inline"]);
   }

@@ -3,7 +3,7 @@ export const TEMPORARY_BASE = 0x7a00_0000;
 const TEMPORARY_END = 0x7e00_0000;
 
 const isTemporary = (address: number): boolean => address >= TEMPORARY_BASE && address < TEMPORARY_END;
-const splitFunctions = (text: string): string[] => text.split(/^(?= \(func )/m);
+export const splitFunctions = (text: string): string[] => text.split(/^(?= \(func )/m);
 const signatureOf = (body: string): string => body.slice(0, body.indexOf("\n"));
 
 /**
@@ -22,7 +22,8 @@ export function checkNoTemporaries(text: string): void {
     if (![...body.matchAll(/\(i32\.const (\d+)\)/g)].some((match) => isTemporary(Number(match[1])))) continue;
     throw new Error(
       `A temporary has no fixed address in${signatureOf(body)}). ` +
-        "A variable of a @value type cannot be rebound in a loop or a branch: call its set() instead.",
+        "A variable of a @value type cannot be rebound in a loop or a branch: call its set() instead. " +
+        "Nor can a @noinline function take or return a temporary.",
     );
   }
 }

@@ -1,6 +1,7 @@
 import type * as as from "assemblyscript";
 import asc from "assemblyscript/asc";
 import { removeAsserts } from "./asserts.js";
+import { installColdCalls } from "./cold.js";
 import { generateCommandTable } from "./commandTable.js";
 import { declareExports } from "./exportTypes.js";
 import { type Flavor, KERNEL_ENTRY } from "./flavor.js";
@@ -20,11 +21,15 @@ export interface Translation {
   readonly records: string;
 }
 
-/** The checked build keeps this many bytes from address 0 unused, to catch what goes through a null pointer. */
+/**
+ * This many bytes from address 0 are unused. The optimiser relies on that to fold constants into offsets, and the
+ * checked build catches there what goes through a null pointer.
+ */
 const NULL_PAGE_BYTES = 1024;
 
 // The allocator doubles the memory each time, and none is ever given back. This makes it grow by an eighth.
 patchLibrary("rt/tlsf", "max(pagesBefore, pagesNeeded)", "max(pagesBefore >> 3, pagesNeeded)");
+installColdCalls();
 
 /** Runs the AssemblyScript compiler, with the dialect and the options in asconfig.json. */
 export async function translate(flavor: Flavor, entry: string): Promise<Translation> {
@@ -84,6 +89,7 @@ function optionsFor(flavor: Flavor): string[] {
   const constants = Object.entries({ CHECKED: Number(isChecked), NULL_PAGE_BYTES, TEMPORARY_BASE });
   return [
     ...constants.flatMap(([name, value]) => ["--use", `${name}=${value}`]),
-    ...(isChecked ? ["--memoryBase", `${NULL_PAGE_BYTES}`] : ["--noAssert", "--use", "abort="]),
+    ...["--memoryBase", `${NULL_PAGE_BYTES}`],
+    ...(isChecked ? [] : ["--noAssert", "--use", "abort="]),
   ];
 }

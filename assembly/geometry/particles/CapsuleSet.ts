@@ -34,6 +34,7 @@ export class CapsuleSet {
   /** Scratch: for each block, how far firm capsules have pushed it in this pass. */
   private pushes: Records<Vec3x4>;
 
+  /** @noinline */
   static create(def: ClothDef): CapsuleSet {
     const set = Memory.allocate<CapsuleSet>();
     const cells = def.reliefSize * def.reliefSize;

@@ -126,6 +126,7 @@ export class ContactSheet {
     }
   }
 
+  /** @noinline */
   private addSpan(spans: Records<Span>, def: ClothDef, a: i32, b: i32, c: i32): void {
     const ab = restDistance(def, a, b);
     const bc = restDistance(def, b, c);

@@ -25,7 +25,11 @@ export function outdatePicture(display: RigDisplaySim, isDropped: bool): void {
   if (display.picture != Picture.None) display.picture = isDropped ? Picture.None : Picture.Outdated;
 }
 
-/** Moves the picture to the present pose. Call it before bodies change their roles, and with them their anchors. */
+/**
+ * Moves the picture to the present pose. Call it before bodies change their roles, and with them their anchors.
+ *
+ * @cold
+ */
 export function rebasePicture(display: RigDisplaySim): void {
   const rig = display.rig;
   for (let i = 0; i < rig.simulated.length && display.picture != Picture.None; i++)
@@ -35,7 +39,7 @@ export function rebasePicture(display: RigDisplaySim): void {
   display.root = rig.root;
 }
 
-/** The address of a Transform that holds a body's pose on screen, in the world. */
+/** The address of a Transform that holds a body's pose on screen, in the world. @cold */
 export function shownBodyPose(display: RigDisplaySim, index: i32, isSimulated: bool): usize {
   const rig = display.rig;
   const body = rig.bodies[index];

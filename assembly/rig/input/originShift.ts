@@ -1,3 +1,4 @@
+// @cold-all
 // A world's origin and unit follow one of its models. To the others, each change of them looks like a move of their
 // roots. It is no motion in the scene, so they are teleported through it.
 import { zero } from "../../math/floats";

@@ -1,3 +1,4 @@
+// @cold-all
 // Starting a rig's bodies afresh: from the animated pose, from a pre-roll, or from the last results of a lost solver.
 import { zero } from "../../math/floats";
 import { CommandKind, CopyPoseCommand, VelocityCommand } from "../../protocol/commands";

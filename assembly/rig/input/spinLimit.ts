@@ -7,7 +7,7 @@ import { Packet } from "../../protocol/Packet";
 import { RigInputSim } from "./RigInputSim";
 import { teleportRig } from "./teleport";
 
-/** Call it in a frame that has a length, before the root's pose is recorded. */
+/** Call it in a frame that has a length, before the root's pose is recorded. @cold */
 export function limitSpin(input: RigInputSim, queue: Packet): void {
   const rig = input.rig;
   const turn = multiply(rig.root.rotation, conjugate(rig.rootHistory.current.rotation));

@@ -1,3 +1,4 @@
+// @cold-all
 // A leg that moves fast tunnels through a skirt. When it comes back it drives the skirt before it, and contacts then
 // hold the skirt on the wrong side for good. A body is caught if the leg is about where the bind pose has it, and yet
 // the body lies behind the leg, or is folded up above it. If that lasts, the skirt is led back through the leg.

@@ -1,3 +1,4 @@
+// @cold-all
 // The part of an anchor's motion that is the root's doing, step by step. It is the anchor's motion in the world less its
 // motion in the model. Each goes through the dead zone, so what the chains are teleported through is in neither.
 import { conjugate } from "../../math/quat";

@@ -6,10 +6,10 @@ import { splat, zero } from "../../math/floats";
 import { Mat3x4 } from "../../math/Mat3x4";
 import { Mat4 } from "../../math/Mat4";
 import { ParticleBlock, fillSpareLanes } from "../../math/Particles";
-import { identityQuat } from "../../math/quat";
+import { Quat, identityQuat } from "../../math/quat";
 import { TaperedCapsule } from "../../math/TaperedCapsule";
 import { Transform } from "../../math/Transform";
-import { lengthSquared } from "../../math/vec3";
+import { Vec3, lengthSquared } from "../../math/vec3";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { Archive } from "../../protocol/Archive";
 import { ObstacleDef, ResultBlock, TargetBlock } from "../../protocol/clothRecords";
@@ -52,10 +52,10 @@ export class ClothState {
     this.restartObstacles(bodies);
   }
 
-  /** Sets the positions and normals that the targets reach at the end of the next step. */
+  /** Sets the positions and normals that the targets reach at the end of the next step. @noinline */
   setTargets(first: TargetBlock): void {
     const shift = this.origin.moveNear(first.position.lane(0));
-    if (lengthSquared(shift) > 0) this.transformBy(Transform.of(-shift, identityQuat()));
+    if (lengthSquared(shift) > 0) this.transformBy(identityQuat(), -shift);
     const origin = Vec3x4.repeat(this.origin.position);
     for (let i = 0; i < this.motionConstraints.length; i++) {
       const target = Memory.after(first, i);
@@ -95,7 +95,7 @@ export class ClothState {
   /** Moves the cloth rigidly, with its last targets and obstacle poses, so that it feels nothing of that motion. */
   teleport(motion: Transform): void {
     const origin = this.origin.position;
-    this.transformBy(Transform.of(motion.point(origin) - origin, motion.rotation));
+    this.transformBy(motion.rotation, motion.point(origin) - origin);
   }
 
   /** Sets the particles' positions, velocities and targets from blocks that `writeResults` has written. */
@@ -155,7 +155,9 @@ export class ClothState {
     return (sum < splat(Infinity)).bits() == 0b1111;
   }
 
-  private transformBy(motion: Transform): void {
+  /** @cold */
+  private transformBy(rotation: Quat, translation: Vec3): void {
+    const motion = Transform.of(translation, rotation);
     const turn = Mat3x4.repeat(Mat4.compose(motion.rotation, motion.position));
     const shift = Vec3x4.repeat(motion.position);
     for (let i = 0; i < this.blocks.length; i++) {

@@ -136,7 +136,11 @@ export class BodySearch {
     }
   }
 
-  /** Whether the collider is a plane that the garment hangs from far behind, and which therefore lets it through. */
+  /**
+   * Whether the collider is a plane that the garment hangs from far behind, and which therefore lets it through.
+   *
+   * @cold
+   */
   private hangsBehind(collider: Collider): bool {
     if (collider.shape != Shape.Plane) return false;
     const pose = collider.body.state.pose * collider.def.pose;

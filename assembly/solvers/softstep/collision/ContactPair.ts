@@ -93,7 +93,7 @@ export class ContactPair {
     this.isReported = true;
   }
 
-  /** Adds the points that touch, or that have an impulse, to the last report. */
+  /** Adds the points that touch, or that have an impulse, to the last report. @cold */
   reportPoints(meter: f32): void {
     for (let manifold = this.manifold; manifold; manifold = nextOf(manifold)) {
       for (let i = 0; i < manifold.count; i++) {
