@@ -7,7 +7,8 @@ import { BodyDef } from "../body/BodyDef";
 import { Collider, ColliderDef } from "../body/Collider";
 import { StepSettings } from "../body/StepSettings";
 import { Transform } from "../math/Transform";
-import { SpringJoint, SpringJointDef } from "../solvers/bullet/SpringJoint";
+import { SpringJointDef } from "../protocol/SpringJointDef";
+import { SpringJoint } from "../solvers/bullet/SpringJoint";
 import { JointSim, JointDef } from "../solvers/softstep/JointSim";
 import { WorldSim } from "./WorldSim";
 

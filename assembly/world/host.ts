@@ -21,7 +21,7 @@ import { JointDef } from "../solvers/softstep/JointSim";
 import { splat } from "../math/floats";
 import { Transform, Velocity } from "../math/Transform";
 import { Geometry, GeometryDef } from "../geometry/Geometry";
-import { SpringJointDef } from "../solvers/bullet/SpringJoint";
+import { SpringJointDef } from "../protocol/SpringJointDef";
 import {
   addSpringJoint,
   configureWorld,

@@ -12,7 +12,8 @@ import { Transformx4 } from "../../math/Transformx4";
 import { atan2 } from "../../math/trig";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { JointExtras } from "./JointExtras";
-import { SpringAxesDef, SpringJointQuad } from "./SpringJoint";
+import { SpringAxesDef } from "../../protocol/SpringJointDef";
+import { SpringJointQuad } from "./SpringJoint";
 import { SpringAxisLimits, SpringRows } from "./SpringAxis";
 import { StepSettings } from "../../body/StepSettings";
 
