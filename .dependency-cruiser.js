@@ -16,7 +16,7 @@ const KERNEL = {
   world: [...SHARED, ...SOLVERS],
   skeleton: SHARED,
   animation: [...SHARED, "skeleton"],
-  rig: POSING,
+  rig: [...POSING, "mesh"],
   garment: [...POSING, "mesh", "rig"],
 };
 

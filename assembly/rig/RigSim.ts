@@ -28,7 +28,7 @@ export class RigBodySim {
   id: i32;
   /** NO_BONE ties the body to the model's root. */
   bone: i32;
-  /** The anchor that a simulated body hangs from, by its index among the anchors; or NO_ANCHOR. */
+  /** The anchor that the body hangs from, or that it is, by its index among the anchors; or NO_ANCHOR. */
   anchor: i32;
   writesBone: bool;
   /** MMD's mode 2: the bone takes only the body's rotation. */
@@ -38,9 +38,8 @@ export class RigBodySim {
 }
 
 /** How a simulated body hangs from its parent, which is the next body towards its anchor. */
-@shared
 @unmanaged
-class LinkDef {
+export class Link {
   /** The joint between the two, in the body's frame. */
   joint: Vec3;
   /** c / (|c|² + k²) in the body's frame, as display/predictionCorrection.ts explains. */
@@ -48,10 +47,6 @@ class LinkDef {
   jointInParent: Vec3;
   /** How far the joint lets its two sides part. */
   play: f32;
-}
-
-@unmanaged
-export class Link extends LinkDef {
   body: RigBodySim;
   parent: RigBodySim;
 }

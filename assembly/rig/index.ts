@@ -9,15 +9,13 @@ export { createRigDisplay, fitDisplayToRoles, releaseRigDisplay, serializeRigDis
 export * from "./input/divergence";
 export { reportOriginShift } from "./input/originShift";
 export * from "./input/reset";
-export {
-  addTunnelPair,
-  createRigInput,
-  fitInputToRoles,
-  releaseRigInput,
-  serializeRigInput,
-} from "./input/RigInputSim";
+export { createRigInput, fitInputToRoles, releaseRigInput, serializeRigInput } from "./input/RigInputSim";
 export { canRigSleep, wakeRig } from "./input/sleep";
 export * from "./input/submit";
+export * from "./input/tunnelPairs";
+export * from "./plan/correct";
+export * from "./plan/populate";
+export * from "./plan/roles";
 export * from "./saved";
 export * from "./tuning/blend";
 export * from "./tuning/drive";

@@ -2,8 +2,9 @@
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import type { PmxObject } from "babylon-mmd/esm/Loader/Parser/pmxObject.js";
 import { describeRig, isUsable } from "../../src/mmd/describeRig.js";
-import { type JointMotion, describeJointMotion } from "../../src/mmd/jointTypes.js";
+import { describeJointMotion } from "../../src/mmd/jointTypes.js";
 import type { RigBodyDef } from "../../src/core/rig/RigDef.js";
+import type { JointMotion } from "../../src/core/rig/RigTable.js";
 import { restPoseOf } from "../../src/babylon/model/skinning.js";
 import { describeSkeleton } from "../../src/mmd/describeSkeleton.js";
 import { Hierarchy } from "../../src/core/skeleton/Hierarchy.js";

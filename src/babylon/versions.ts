@@ -8,6 +8,9 @@ export type Peer = keyof typeof OLDEST_PEERS;
 /** Refuses a version that is too old. A package manager may only have warned of it. */
 export function checkPeerVersion(peer: Peer, version: string): void {
   const oldest = OLDEST_PEERS[peer];
-  if (version.localeCompare(oldest, "en", { numeric: true }) < 0)
+  // `localeCompare` would do, but its first call loads collation data, which takes longer than making a small model.
+  const parts = version.split(".");
+  const differences = oldest.split(".").map((least, i) => parseInt(parts[i]) - parseInt(least));
+  if ((differences.find((difference) => difference !== 0) ?? 0) < 0)
     throw new Error(`${peer} ${version} is too old for yuremono, which needs ${oldest} or later.`);
 }

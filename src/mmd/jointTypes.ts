@@ -1,6 +1,7 @@
 // PMX 2.1's joints, as six axes. Every type keeps its settings in the fields of type 0, as its specification lists.
 // Axes and signs are those of the Bullet constraint that the specification names for each.
-import type { BulletAxesDef, BulletJointDef } from "../solver/bulletDefs.js";
+import type { JointMotion } from "../core/rig/RigTable.js";
+import type { BulletAxesDef } from "../solver/bulletDefs.js";
 import { ZERO } from "../support/algebra.js";
 import { finiteVec3, scaled } from "../support/repair.js";
 import type { Vec3 } from "../support/tuples.js";
@@ -17,9 +18,6 @@ type Range = readonly [lower: number, upper: number];
 
 const LOCKED: Range = [0, 0];
 const FREE: Range = [1, -1];
-
-/** How a joint lets its two bodies move. */
-export type JointMotion = Pick<BulletJointDef, "linear" | "angular" | "cone" | "motorSpeed" | "motorForce">;
 
 /** Reads a joint of any type, with lengths multiplied by `scale`. */
 export function describeJointMotion(joint: PmxJoint, scale: number): JointMotion {

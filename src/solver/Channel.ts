@@ -121,7 +121,14 @@ export class Channel {
 
   /** A number by which reports can name a thing. No other thing on this channel has it. */
   takeTag(): number {
-    return (this.#lastTag = (this.#lastTag + 1) | 0);
+    return this.takeTags(1);
+  }
+
+  /** Takes this many tags in a row, and returns the first. */
+  takeTags(count: number): number {
+    const first = (this.#lastTag + 1) | 0;
+    this.#lastTag = (this.#lastTag + count) | 0;
+    return first;
   }
 
   openWorld(world: Client): number {

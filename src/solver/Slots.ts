@@ -7,6 +7,17 @@ export interface SlotCommands<Def> {
   generation(): number;
 }
 
+/** Stands for the definitions of things that were added together, until one of them is needed. */
+class Unread<Def> {
+  readonly ids: readonly number[];
+  readonly read: () => readonly Def[];
+
+  constructor(ids: readonly number[], read: () => readonly Def[]) {
+    this.ids = ids;
+    this.read = read;
+  }
+}
+
 /**
  * A world's things of one kind, by id. It keeps their definitions, from which the world can be built again.
  * A new thing takes the lowest free id, so ids follow from what is there and not from how it came to be.
@@ -15,7 +26,7 @@ export class Slots<Def> {
   readonly #plural: string;
   readonly #capacity: number;
   readonly #commands: SlotCommands<Def>;
-  readonly #defs: (Def | undefined)[] = [];
+  readonly #defs: (Def | Unread<Def> | undefined)[] = [];
   /** The generation in which each thing was made. */
   readonly #createdIn: number[] = [];
   #count = 0;
@@ -38,7 +49,12 @@ export class Slots<Def> {
   }
 
   get(id: number): Def | undefined {
-    return this.#defs[id];
+    const defs = this.#defs;
+    const unread = defs[id];
+    if (!(unread instanceof Unread)) return unread;
+    const { ids } = unread;
+    unread.read().forEach((def, i) => defs[ids[i]] === unread && (defs[ids[i]] = def));
+    return defs[id] as Def;
   }
 
   /** Whether a thing could still be taken out of the queue, with every command about it. */
@@ -67,6 +83,30 @@ export class Slots<Def> {
     return id;
   }
 
+  /**
+   * Takes the ids for things whose commands the caller queues itself.
+   *
+   * @param read Returns their definitions, in the same order. It is called once at most.
+   */
+  addQueued(count: number, read: () => readonly Def[]): number[] {
+    this.checkRoom(count);
+    const ids: number[] = [];
+    const unread = new Unread(ids, read);
+    const defs = this.#defs;
+    const createdIn = this.#createdIn;
+    const generation = this.#commands.generation();
+    let id = this.#searchStart;
+    for (; ids.length < count; id++) {
+      if (defs[id] !== undefined) continue;
+      defs[id] = unread;
+      createdIn[id] = generation;
+      ids.push(id);
+    }
+    this.#searchStart = id;
+    this.#count += count;
+    return ids;
+  }
+
   set(id: number, def: Def): void {
     if (this.#defs[id] === undefined) {
       this.#count++;
@@ -90,6 +130,6 @@ export class Slots<Def> {
 
   /** Defines everything again, for a world that starts empty. */
   replay(): void {
-    this.#defs.forEach((def, id) => def !== undefined && this.#commands.define(id, def));
+    this.#defs.forEach((def, id) => def !== undefined && this.#commands.define(id, this.get(id) as Def));
   }
 }

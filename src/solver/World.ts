@@ -76,7 +76,7 @@ export class World {
   });
   /** The number of particles in all the world's cloths, which keep this count. */
   particleCount = 0;
-  /** Counts the commands with which scripts have made, changed or removed things in the world. */
+  /** Rises whenever scripts make, change or remove things in the world. */
   editCount = 0;
 
   #settings: records.StepSettings;
@@ -195,7 +195,7 @@ export class World {
   }
 
   dispose(): void {
-    const isUnsent = this.firstBatch === this.channel.openBatch;
+    const isUnsent = this.firstBatch === this.channel.openBatch && this.#steps.after(0) === 0;
     if (!(isUnsent && withdrawWorld(this.channel.kernel, this.channel.queue, this.id)))
       this.send(CommandKind.DestroyWorld, 0);
     this.channel.closeWorld(this.id);
@@ -203,6 +203,12 @@ export class World {
 
   /** Queues a command with room for this many bytes after it, and returns their address. */
   send(kind: number, id: number, bytes = 0): number {
+    this.noteQueued(kind);
+    return this.channel.kernel.exports.queueCommand(this.channel.queue.pointer, kind, this.id, id, bytes);
+  }
+
+  /** Notes that commands of this kind have joined the queue. */
+  noteQueued(kind: number): void {
     if (isStructural(kind)) this.#loaded = undefined;
     if (isEdit(kind)) this.editCount++;
     if (isUse(kind)) {
@@ -210,7 +216,6 @@ export class World {
       this.#usedTag = this.channel.lastTag;
     }
     this.#hasWritten = true;
-    return this.channel.kernel.exports.queueCommand(this.channel.queue.pointer, kind, this.id, id, bytes);
   }
 
   /** Queues a command with a record, and returns the address of the further bytes after that. */

@@ -27,8 +27,15 @@ const NO_SLEEP: records.SleepDef = {
 const NO_REPORTS: records.ReportingDef = { minForce: 0, begin: false, stay: false, end: false };
 
 /** Adds a Bullet body at the origin, and returns its id. */
-export function addBulletBody(world: World, { mass, inertia, linearDamping, angularDamping }: BulletBodyDef): number {
-  return world.bodies.add({
+export function addBulletBody(world: World, def: BulletBodyDef): number {
+  return world.bodies.add(bulletBodyOf(def, world.channel.takeTag()));
+}
+
+export function bulletBodyOf(
+  { mass, inertia, linearDamping, angularDamping }: BulletBodyDef,
+  tag: number,
+): records.BodyDef {
+  return {
     massFrame: IDENTITY,
     inertia,
     linearFactor: EVERY_AXIS,
@@ -48,15 +55,15 @@ export function addBulletBody(world: World, { mass, inertia, linearDamping, angu
     substeps: 0,
     dominance: 0,
     motion: records.Motion.Dynamic,
-    tag: world.channel.takeTag(),
+    tag,
     isBulletBody: true,
     isFloor: false,
-  });
+  };
 }
 
-export function addBulletCollider(world: World, body: number, def: BulletColliderDef): number {
+export function bulletColliderOf(body: number, def: BulletColliderDef, tag: number): records.ColliderDef {
   const { core, radius } = roundedBoxOf(def.shape);
-  return world.colliders.add({
+  return {
     pose: IDENTITY,
     core,
     radius,
@@ -69,25 +76,14 @@ export function addBulletCollider(world: World, body: number, def: BulletCollide
     restitutionCombine: records.Combine.Multiply,
     groups: def.groups,
     mask: def.mask,
-    tag: world.channel.takeTag(),
+    tag,
     isTrigger: false,
-  });
+  };
 }
 
-export function addSpringJoint(world: World, bodyA: number, bodyB: number, def: BulletJointDef): number {
+export function springJointOf(bodyA: number, bodyB: number, def: BulletJointDef): records.SpringJointDef {
   const { frameA, frameB, linear, angular, cone = ZERO, motorSpeed = ZERO, motorForce = ZERO, usesFrameOffset } = def;
-  return world.springJoints.add({
-    frameA,
-    frameB,
-    linear,
-    angular,
-    cone,
-    motorSpeed,
-    motorForce,
-    bodyA,
-    bodyB,
-    usesFrameOffset,
-  });
+  return { frameA, frameB, linear, angular, cone, motorSpeed, motorForce, bodyA, bodyB, usesFrameOffset };
 }
 
 export function changeBulletBody(world: World, body: number, changes: Partial<records.BodyDef>): void {

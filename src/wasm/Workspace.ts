@@ -20,7 +20,7 @@ type Lending<Given> = { [I in keyof Given]: Given[I] extends { pointsTo: string 
 type Passes = Omit<KernelExports, "memory">;
 
 /**
- * Scratch memory in a kernel, for passes over whole meshes. Those run once, when scripts are still interpreted and the
+ * Scratch memory in a kernel, for passes over whole meshes and rigs. Those run once, when scripts are still interpreted and the
  * kernel is tens of times as fast. Arrays are copied in and out, each once, so none may change while it is in use here.
  */
 export class Workspace {
@@ -78,6 +78,21 @@ export class Workspace {
 
   lendRecords<Record>(layout: Layout<Record>, records: readonly Record[]): Scratch {
     return this.once(records, () => this.#copyIn(listOf(layout, records), records.length, layout.bytes));
+  }
+
+  /** Returns the kernel's copy of records whose fields are all doubles. */
+  lendRows(layout: Layout<object>, rows: Float64Array): Scratch {
+    return this.once(rows, () => {
+      const list = this.exports.scratchBuffer(rows.byteLength / layout.bytes, layout.bytes) as Scratch;
+      new Float64Array(this.exports.memory.buffer, this.exports.bufferAddress(list), rows.length).set(rows);
+      return list;
+    });
+  }
+
+  /** Copies what a pass has changed in an array that was lent back into that array. */
+  takeBack(array: Numbers): void {
+    const address = this.exports.bufferAddress(this.#made.get(array) as Scratch);
+    array.set(new (array.constructor as NumbersClass<Numbers>)(this.exports.memory.buffer, address, array.length));
   }
 
   /** Returns a copy of a list that a pass has filled. */

@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Channel } from "../../src/solver/Channel.js";
 import { openTransport } from "../../src/solver/transport/openTransport.js";
-import { addSpringJoint, addBulletBody, addBulletCollider, removeBulletParts } from "../../src/solver/bulletBodies.js";
+import { springJointOf, addBulletBody, bulletColliderOf, removeBulletParts } from "../../src/solver/bulletBodies.js";
 import { PROFILES } from "../../src/solver/profiles.js";
 import { World } from "../../src/solver/World.js";
 import { compileKernel } from "../../src/wasm/compileKernel.js";
@@ -64,7 +64,9 @@ export class Lab {
   }
 
   collider(body, { shape, friction = 0, restitution = 0, groups = 1, mask = 0xffff }) {
-    return addBulletCollider(this.world, body, { shape, friction, restitution, groups, mask });
+    return this.world.colliders.add(
+      bulletColliderOf(body, { shape, friction, restitution, groups, mask }, this.world.channel.takeTag()),
+    );
   }
 
   /** A slab whose top is the plane y = 0. */
@@ -74,7 +76,7 @@ export class Lab {
 
   joint(a, b, { frameA = {}, frameB = {}, linear = LOCKED, angular = LOCKED, usesFrameOffset = true } = {}) {
     const frames = { frameA: transform(frameA), frameB: transform(frameB) };
-    return addSpringJoint(this.world, a, b, { ...frames, linear, angular, usesFrameOffset });
+    return this.world.springJoints.add(springJointOf(a, b, { ...frames, linear, angular, usesFrameOffset }));
   }
 
   remove(contents) {

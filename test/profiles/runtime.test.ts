@@ -39,9 +39,9 @@ describe("in the mmd profile", () => {
     const def = ponytail();
     Object.assign(def.bodies[1], { shape: "capsule", size: [0.2, 1, 0], mass: 3 });
     const { mesh } = await playIn("mmd", def);
-    const { bodies, joints } = describeRig(mesh.metadata, 2, true, console, PROFILES.mmd);
+    const { bodies, usesFrameOffset } = describeRig(mesh.metadata, 2, true, console, PROFILES.mmd);
     expectNear(bodies[1].body.inertia, [0.48 ** 2 + 1.48 ** 2, 2 * 0.48 ** 2, 0.48 ** 2 + 1.48 ** 2], 1e-5);
-    expect(joints.some(({ joint }) => joint.usesFrameOffset)).toBe(false);
+    expect(usesFrameOffset).toBe(false);
   });
 
   it.each([

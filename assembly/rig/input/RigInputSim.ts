@@ -45,7 +45,6 @@ export class TunnelState {
 }
 
 /** A simulated body, and a leg that may tunnel through it. The leg is a capsule. */
-@shared
 @unmanaged
 export class TunnelPair {
   /** The direction from the leg's axis to the body in the bind pose, in the leg's frame. */
@@ -104,11 +103,6 @@ export function fitInputToRoles(input: RigInputSim, keptAnchors: i32): void {
   input.tunnels.resize(min(input.tunnels.length, keptAnchors));
   while (input.tunnels.length < input.rig.anchors.length) input.tunnels.appendZeroed();
   input.tunnelPairs.clear();
-}
-
-/** Returns the address of a new TunnelPair, for the caller to fill in. */
-export function addTunnelPair(input: RigInputSim): usize {
-  return changetype<usize>(input.tunnelPairs.append());
 }
 
 export function serializeRigInput(input: RigInputSim, archive: Archive): void {

@@ -3,7 +3,8 @@ import { quat } from "gl-matrix";
 import { roundedBoxOf } from "../../solver/shapes.js";
 import { NO_ROTATION, ZERO, add, length, relativeTo, scale, subtract } from "../../support/algebra.js";
 import type { Transform, Vec3 } from "../../support/tuples.js";
-import type { RigBodyDef, RigDef, RigJointDef } from "../rig/RigDef.js";
+import type { RigBodyDef, RigDef } from "../rig/RigDef.js";
+import { type JointMotion, RigTable } from "../rig/RigTable.js";
 import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 
 // Lengths are in model units.
@@ -17,6 +18,10 @@ const RADIUS = { share: 0.25, least: 0.03, most: 0.3 };
 const SAMPLES = [0, 0.25, 0.5, 0.75, 1];
 /** How far a joint bends and twists (rad): 30° and 5°. */
 const LIMITS: Vec3 = [Math.PI / 6, Math.PI / 36, Math.PI / 6];
+const MOTION: JointMotion = {
+  linear: { lower: ZERO, upper: ZERO, stiffness: ZERO },
+  angular: { lower: scale(LIMITS, -1), upper: LIMITS, stiffness: ZERO },
+};
 /** The share of its speed that a body loses in a second, as in most authors' hair. */
 const DAMPING = 0.98;
 /** A file's bodies are in 16 groups. */
@@ -26,7 +31,7 @@ const ALL_GROUPS = 0xffff;
  * Describes chains for these bones, parents first, in the units of the model's own rig. The chains meet that rig's
  * anchors, and not each other. It has no bodies if no bone has any length.
  */
-export function describeSway(members: readonly number[], skeleton: KernelSkeleton, own: RigDef): RigDef {
+export function describeSway(members: readonly number[], skeleton: KernelSkeleton, own: RigDef): RigTable {
   const { hierarchy, def } = skeleton;
   const unit = own.scale;
   const placeOf = (bone: number): Vec3 => scale(def.bones[bone]?.position ?? ZERO, unit);
@@ -41,7 +46,7 @@ export function describeSway(members: readonly number[], skeleton: KernelSkeleto
   );
 
   const bodies: RigBodyDef[] = [];
-  const joints: RigJointDef[] = [];
+  const joints: { readonly a: number; readonly b: number; readonly pose: Transform }[] = [];
   /** For each bone, the body that what hangs on it is joined to, and that body's place in its chain. */
   const holders = new Map<number, { readonly body: number; readonly depth: number }>();
   const holderOf = (bone: number): { readonly body: number; readonly depth: number } =>
@@ -95,10 +100,16 @@ export function describeSway(members: readonly number[], skeleton: KernelSkeleto
         mask,
       },
     });
-    joints.push(jointAt({ position: start, rotation }, above.body, body, bodies));
+    joints.push({ a: above.body, b: body, pose: { position: start, rotation } });
     holders.set(bone, { body, depth: above.depth + 1 });
   }
-  return { bodies, joints, scale: unit };
+  const table = new RigTable(bodies.length, joints.length, unit, true);
+  bodies.forEach((body, i) => table.setBody(i, body));
+  joints.forEach(({ a, b, pose }, i) => {
+    table.placeJoint(i, a, b, pose.position, pose.rotation);
+    table.setJointMotion(i, MOTION);
+  });
+  return table;
 }
 
 /** The chains have anchors of their own, which touch nothing. */
@@ -106,17 +117,6 @@ function anchorOn(bone: number, name: string, position: Vec3): RigBodyDef {
   const body = { mass: 0, inertia: ZERO, linearDamping: 0, angularDamping: 0 };
   const pose = { position, rotation: NO_ROTATION };
   return { name, isAnchor: true, bone, keepsBonePosition: false, pose, body, collider: undefined };
-}
-
-function jointAt(pose: Transform, a: number, b: number, bodies: readonly RigBodyDef[]): RigJointDef {
-  const joint = {
-    frameA: relativeTo(bodies[a].pose, pose),
-    frameB: relativeTo(bodies[b].pose, pose),
-    linear: { lower: ZERO, upper: ZERO, stiffness: ZERO },
-    angular: { lower: scale(LIMITS, -1), upper: LIMITS, stiffness: ZERO },
-    usesFrameOffset: true,
-  };
-  return { a, b, joint };
 }
 
 /** How far a point is from a body at rest. It is 0 or less inside. */

@@ -1,6 +1,5 @@
 import { length, scale, subtract } from "../../support/algebra.js";
 import type { Vec3 } from "../../support/tuples.js";
-import { findLinks } from "../rig/links.js";
 import type { RigDef } from "../rig/RigDef.js";
 import type { Hierarchy } from "../skeleton/Hierarchy.js";
 import { type BoneDef, NO_BONE } from "../skeleton/SkeletonDef.js";
@@ -68,7 +67,6 @@ export function simulatedBodiesByBone({ bodies }: RigDef): ReadonlyMap<number, r
 /** Returns the anchor that is fewest joints away from each body. The list has a hole where joints lead to none. */
 function findJoinedAnchors(rig: RigDef): number[] {
   const anchorOf: number[] = [];
-  const roles = rig.bodies.map(({ isAnchor }) => (isAnchor ? "anchor" : "free"));
-  for (const { body, parent } of findLinks(rig, roles)) anchorOf[body] = anchorOf[parent] ?? parent;
+  for (const { body, parent } of rig.links) anchorOf[body] = anchorOf[parent] ?? parent;
   return anchorOf;
 }

@@ -17,6 +17,7 @@ import type { PhysicsSettings } from "../PhysicsSettings.js";
 import type { SceneryList } from "../scenery/SceneryList.js";
 import { WorldScenery } from "../scenery/WorldScenery.js";
 import type { WorldOrigin } from "./WorldOrigin.js";
+import { placeAtRest } from "./populate.js";
 import type { Rig } from "./Rig.js";
 import type { RigWorldIds, SavedEnvironment, SavedRigWorld } from "./savedRigWorld.js";
 
@@ -81,7 +82,7 @@ export class Environment {
    * @param later The rigs that come after it in the world, whose order a snapshot keeps.
    */
   addRig(rig: Rig, later: readonly Rig[]): void {
-    this.#restPoses(rig).forEach((pose, i) => this.#world.place(rig.parts.bodies[i], pose));
+    placeAtRest(this.#world, rig.def, rig.parts.bodies, this.#rootPose(rig));
     this.#bodies.set(rig, this.#handlesFor(rig));
     for (const other of later) {
       const bodies = this.#bodies.get(other) ?? [];
@@ -232,17 +233,17 @@ export class Environment {
   }
 
   /** In the world's coordinates. */
-  #restPoses({ def, root }: Rig): Transform[] {
+  #rootPose({ root }: Rig): Transform {
     const position = this.#origin.toWorld(root.position, [0, 0, 0]);
-    const inWorld = { position: copyVec3(position), rotation: copyQuat(root.rotation) };
-    return def.bodies.map(({ pose }) => compose(inWorld, pose));
+    return { position: copyVec3(position), rotation: copyQuat(root.rotation) };
   }
 
   #handlesFor(rig: Rig): RigBody[] {
     if (!this.#hosted) return [];
     const colliders = collidersOf(rig);
-    const places = this.#restPoses(rig).map((pose, i) => {
-      const { name, bone: boneIndex } = rig.def.bodies[i];
+    const root = this.#rootPose(rig);
+    const places = rig.def.bodies.map(({ name, bone: boneIndex, pose: inModel }, i) => {
+      const pose = compose(root, inModel);
       const boneName = rig.skeleton.def.bones[boneIndex]?.name;
       const place = { name, boneIndex, boneName, id: rig.parts.bodies[i], collider: colliders[i], pose };
       return {

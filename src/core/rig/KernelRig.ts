@@ -1,18 +1,19 @@
 import { type BulletParts, removeBulletParts } from "../../solver/bulletBodies.js";
 import type { World } from "../../solver/World.js";
-import { ZERO, dot, scale, subtract } from "../../support/algebra.js";
+import { MMD_GRAVITY } from "../../support/units.js";
 import type { RigSimPointer } from "../../wasm/exports.generated.js";
 import type { Kernel } from "../../wasm/Kernel.js";
-import { LinkDef, RigTolerances } from "../../wasm/records.generated.js";
+import { BodyRow, JointRow, RigTolerances } from "../../wasm/records.generated.js";
+import { Workspace } from "../../wasm/Workspace.js";
 import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
-import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import { Corrections } from "./Corrections.js";
-import { correctDefinition } from "./input/correctDefinition.js";
-import { type Link, findLinks } from "./links.js";
 import { populate } from "./populate.js";
-import type { RigDef } from "./RigDef.js";
-import { NO_BODY, type Role, findAnchors, followsBone } from "./roles.js";
+import { BODY, type RigTable } from "./RigTable.js";
+import { type Role, followsBone } from "./roles.js";
 import { type Tolerances, tolerancesOf } from "./tolerances.js";
+
+/** h² times gravity at MMD's values (units). A world's own may change later, and a definition must not depend on when. */
+const FALL = MMD_GRAVITY / 60 ** 2;
 
 /**
  * What a rig's input and display share: its bodies in the world, their roles, and the kernel's record of which bones
@@ -23,45 +24,45 @@ export class KernelRig {
   readonly pointer: RigSimPointer;
   readonly world: World;
   readonly skeleton: KernelSkeleton;
-  readonly def: RigDef;
+  readonly def: RigTable;
   /** The model's own rig, if this one was added to it. */
   readonly host: KernelRig | undefined;
   readonly corrections: Corrections;
   /** The bodies that follow their bones whatever is switched. They come first among the kernel's anchors. */
   readonly permanentAnchors: readonly number[];
-  /** Whether a joint's motor keeps the rig moving, so that it must not sleep. */
-  readonly hasMotors: boolean;
   tolerances: Tolerances;
   /** The ids of the rig's bodies, colliders and joints in the world. */
   parts: BulletParts;
   roles: readonly Role[];
-  links: readonly Link[] = [];
-  /** For each body, the body that is its anchor, or NO_BODY. */
-  anchorOf: readonly number[];
-  /** For each body that is an anchor, its index among the kernel's anchors. */
-  anchorIndices: ReadonlyMap<number, number> = new Map();
+  /** How the bodies hang in their present roles. See `RigTable.readLinks`. */
+  linkWords: Int32Array;
 
-  /** The world must have room for the rig. */
-  constructor(given: RigDef, skeleton: KernelSkeleton, world: World, host?: KernelRig) {
+  /** The world must have room for the rig, whose table this corrects. */
+  constructor(table: RigTable, skeleton: KernelSkeleton, world: World, host?: KernelRig) {
     const { kernel } = world.channel;
     this.kernel = kernel;
     this.world = world;
     this.host = host;
     this.skeleton = skeleton;
-    this.pointer = kernel.exports.createRig(skeleton.pointer, world.id, given.scale);
+    this.def = table;
+    this.pointer = kernel.exports.createRig(skeleton.pointer, world.id, table.scale);
     this.corrections = new Corrections(kernel, this.pointer);
-    this.tolerances = this.#deriveTolerances(given.scale);
-    this.def = correctDefinition(given, this.corrections, this.tolerances);
-    this.hasMotors = given.joints.some(({ joint }) =>
-      joint.motorForce?.some((most, i) => most && joint.motorSpeed?.[i]),
-    );
-    this.parts = populate(world, this.def);
-    this.roles = this.def.bodies.map(({ isAnchor }) => (isAnchor ? "anchor" : "free"));
-    this.anchorOf = findAnchors(this.def, skeleton.hierarchy, this.roles);
-    this.permanentAnchors = this.#bodiesIn("anchor");
-    this.#defineBodies();
-    for (const body of this.permanentAnchors) kernel.exports.makeAnchor(this.pointer, body);
-    this.#defineRoles();
+    this.tolerances = this.#deriveTolerances(table.scale);
+    const roles: Role[] = [];
+    const anchors: number[] = [];
+    for (let body = 0; body < table.bodyCount; body++) {
+      const isAnchor = table.bodyRows[body * BODY.length + BODY.isAnchor];
+      roles.push(isAnchor ? "anchor" : "free");
+      if (isAnchor) anchors.push(body);
+    }
+    this.roles = roles;
+    this.permanentAnchors = anchors;
+    [this.parts, this.linkWords] = Workspace.use(kernel, (space) => {
+      this.#correct(space);
+      const parts = populate(world, table, space);
+      return [parts, this.#defineRoles(space, parts)];
+    });
+    table.finish(this.linkWords);
   }
 
   /** Whether the rig is made of anchors alone, as is a model's copy in another's world. */
@@ -78,8 +79,11 @@ export class KernelRig {
   /** Tells the kernel of new roles. The caller sees to the bodies in the world. */
   setRoles(roles: readonly Role[]): void {
     this.roles = roles;
-    this.anchorOf = findAnchors(this.def, this.skeleton.hierarchy, roles);
-    this.#defineRoles();
+    roles.forEach((role, body) => {
+      this.def.bodyRows[body * BODY.length + BODY.followsBone] = +followsBone(role);
+      this.def.bodyRows[body * BODY.length + BODY.isSteered] = +(role === "steered");
+    });
+    this.linkWords = Workspace.use(this.kernel, (space) => this.#defineRoles(space, this.parts));
   }
 
   dispose(): void {
@@ -93,44 +97,27 @@ export class KernelRig {
     return tolerances;
   }
 
-  #bodiesIn(wanted: Role): number[] {
-    return this.roles.flatMap((role, body) => (role === wanted ? [body] : []));
+  #correct(space: Workspace): void {
+    const { bodyRows, jointRows, jointOrder } = this.def;
+    const { unstableLoad, stableLoad } = this.tolerances;
+    const bodies = space.lendRows(BodyRow, bodyRows);
+    const joints = space.lendRows(JointRow, jointRows);
+    space.run("correctRig", this.pointer, bodies, joints, jointOrder, FALL, unstableLoad, stableLoad);
+    space.takeBack(bodyRows);
+    space.takeBack(jointRows);
+    space.takeBack(jointOrder);
   }
 
-  /** A dynamic body without a bone writes none, but is reset beside its anchor. */
-  #defineBodies(): void {
-    const { def, anchorOf, pointer, parts } = this;
-    def.bodies.forEach(({ bone: ownBone, keepsBonePosition, pose }, i) => {
-      const writesBone = ownBone !== NO_BONE;
-      const bone = writesBone || anchorOf[i] === NO_BODY ? ownBone : def.bodies[anchorOf[i]].bone;
-      const offset = subtract(pose.position, scale(this.skeleton.def.bones[bone]?.position ?? ZERO, def.scale));
-      const { exports } = this.kernel;
-      exports.defineRigBody(pointer, parts.bodies[i], bone, writesBone, keepsBonePosition, ...offset, ...pose.rotation);
-    });
-  }
-
-  #defineRoles(): void {
-    const { pointer, roles, permanentAnchors } = this;
-    const { exports } = this.kernel;
-    const held = this.#bodiesIn("held");
-    exports.clearRoles(pointer, permanentAnchors.length);
-    for (const body of held) exports.makeAnchor(pointer, body);
-    this.anchorIndices = new Map([...permanentAnchors, ...held].map((body, index) => [body, index]));
-    this.anchorOf.forEach((anchor, body) => {
-      if (followsBone(roles[body])) return;
-      exports.makeSimulated(pointer, body, this.anchorIndices.get(anchor) ?? NO_BODY, roles[body] === "steered");
-    });
-    this.links = findLinks(this.def, roles);
-    for (const link of this.links) {
-      const address = exports.linkBodies(pointer, link.body, link.parent);
-      LinkDef.write(this.kernel.view, address, this.#isSeam(link) ? link : { ...link, play: Infinity });
-    }
-  }
-
-  /** Whether a link is a seam that would look torn if it opened, so that joint projection should hold it. */
-  #isSeam({ body, parent, joint }: Link): boolean {
-    // A steered body goes wherever its bone is animated to, and a parent of other chains may not be placed on screen.
-    const hangsFreely = this.roles[body] === "free" && this.anchorOf[parent] === this.anchorOf[body];
-    return hangsFreely && dot(joint, joint) <= this.tolerances.maxJointArm ** 2;
+  /** Returns the links. */
+  #defineRoles(space: Workspace, parts: BulletParts): Int32Array {
+    const { bodyRows, jointRows, jointOrder, scale } = this.def;
+    const bodies = space.lendRows(BodyRow, bodyRows);
+    const joints = space.lendRows(JointRow, jointRows);
+    const { parents } = this.skeleton.hierarchy;
+    const { maxJointArm } = this.tolerances;
+    const ids = new Int32Array(parts.bodies);
+    const links = space.list();
+    space.run("defineRoles", this.pointer, bodies, joints, jointOrder, parents, ids, scale, maxJointArm, links);
+    return space.take(Int32Array, links);
   }
 }

@@ -3,7 +3,7 @@ import type { Root } from "../skeleton/Root.js";
 import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import type { Leap } from "./ResetSchedule.js";
 import { Rig } from "./Rig.js";
-import type { RigDef } from "./RigDef.js";
+import { BODY, type RigTable } from "./RigTable.js";
 import type { RigWorld } from "./RigWorld.js";
 import type { RigWorlds } from "./RigWorlds.js";
 
@@ -24,7 +24,7 @@ export interface PhysicsDef extends WorldChoice {
   /** The most joints that the rig may have. */
   readonly jointCount: number;
   /** Describes the rig with its lengths multiplied by `scale`, which depends on the world that it enters. */
-  describe(scale: number, profile: ProfileDef): RigDef;
+  describe(scale: number, profile: ProfileDef): RigTable;
 }
 
 /** Lets a renderer's adapter overrule `rigidBodyStates`. */
@@ -58,7 +58,7 @@ export class ModelPhysics {
 
   constructor(def: PhysicsDef, skeleton: KernelSkeleton, root: Root, rigWorlds: RigWorlds, filter: BodyStateFilter) {
     const worldId = def.worldId ?? rigWorlds.physics.nextWorldId;
-    const describe = (rigWorld: RigWorld): RigDef =>
+    const describe = (rigWorld: RigWorld): RigTable =>
       def.describe(root.scale / rigWorld.origin.scale, PROFILES[rigWorlds.physics.profile]);
     const own = rigWorlds.enter(worldId, root, (rigWorld) => {
       // Before the slow part, and so counting even the joints that will be ignored.
@@ -74,7 +74,7 @@ export class ModelPhysics {
           rigWorlds.enter(
             id,
             root,
-            (rigWorld) => new Rig(anchorsOf(describe(rigWorld)), skeleton, root, rigWorld.world),
+            (rigWorld) => new Rig(describe(rigWorld).anchors(), skeleton, root, rigWorld.world),
           ),
         );
       }
@@ -91,7 +91,7 @@ export class ModelPhysics {
     this.rig = own.rig;
     this.ownRigs = [own.rig];
     this.#worldId = worldId;
-    this.#dynamicBodies = Int32Array.from(own.rig.def.bodies.flatMap(({ isAnchor }, i) => (isAnchor ? [] : [i])));
+    this.#dynamicBodies = dynamicBodiesOf(own.rig.def);
     this.appliedBodyStates = new Uint8Array(def.bodyCount).fill(1);
   }
 
@@ -111,7 +111,7 @@ export class ModelPhysics {
   }
 
   /** Adds a rig for bones that no other moves. It is in the world and in the units of `rig`. */
-  addRig(def: RigDef): Rig {
+  addRig(def: RigTable): Rig {
     const { skeleton, root, isPaused } = this.rig;
     const { rig } = this.#rigWorlds.enter(
       this.#worldId,
@@ -182,6 +182,8 @@ export class ModelPhysics {
   }
 }
 
-function anchorsOf({ bodies, scale }: RigDef): RigDef {
-  return { bodies: bodies.filter(({ isAnchor }) => isAnchor), joints: [], scale };
+function dynamicBodiesOf({ bodyCount, bodyRows }: RigTable): Int32Array {
+  const bodies = [];
+  for (let body = 0; body < bodyCount; body++) if (!bodyRows[body * BODY.length + BODY.isAnchor]) bodies.push(body);
+  return new Int32Array(bodies);
 }

@@ -14,7 +14,7 @@ import { preRoll, preRollCloths } from "./input/preRoll.js";
 import { RigInput } from "./input/RigInput.js";
 import { KernelRig } from "./KernelRig.js";
 import { type Leap, ResetSchedule } from "./ResetSchedule.js";
-import type { RigDef } from "./RigDef.js";
+import type { RigTable } from "./RigTable.js";
 import { type Role, assignRoles, isAsInFile } from "./roles.js";
 import {
   type ExactRig,
@@ -56,10 +56,10 @@ export class Rig {
   #isSubmitted = false;
 
   /** @param host The model's own rig, if this one is added to it. */
-  constructor(def: RigDef, skeleton: KernelSkeleton, root: Root, world: World, host?: Rig) {
-    world.bodies.checkRoom(def.bodies.length);
-    world.colliders.checkRoom(def.bodies.length);
-    world.springJoints.checkRoom(def.joints.length);
+  constructor(def: RigTable, skeleton: KernelSkeleton, root: Root, world: World, host?: Rig) {
+    world.bodies.checkRoom(def.bodyCount);
+    world.colliders.checkRoom(def.bodyCount);
+    world.springJoints.checkRoom(def.jointCount);
     this.firstBatch = world.channel.openBatch;
     this.root = root;
     this.#world = world;
@@ -72,7 +72,7 @@ export class Rig {
   }
 
   /** The rig as the solver has it, after the corrections of its definition. */
-  get def(): RigDef {
+  get def(): RigTable {
     return this.#kernelRig.def;
   }
 
@@ -218,7 +218,7 @@ export class Rig {
   /** Opens a frame of this length (s), once the root is placed and before the world's clock moves. */
   beginFrame({ isInstant, isStepped }: WorldFrame, seconds: number): void {
     this.#kernel.filterRigRoot(this.pointer, isInstant ? 0 : seconds);
-    if (this.#kernelRig.hasMotors) this.wake();
+    if (this.#kernelRig.def.hasMotors) this.wake();
     if (!isInstant && !this.isPaused) this.tuning.advance(seconds);
     if (!isInstant && this.#resets.isProvisional) this.requestReset();
     if (!isStepped || !this.awaitsRestart || !this.awaitsReset) return;

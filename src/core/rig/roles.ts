@@ -35,35 +35,3 @@ export function assignRoles({ bodies }: RigDef, hierarchy: Hierarchy, states: Ui
     return support === undefined || bodies[support].isAnchor ? "held" : "steered";
   });
 }
-
-/**
- * For each body, its anchor: the body that follows a bone and is fewest joints away, with which it is teleported. Without
- * such a path it is the nearest one up the skeleton, or any, or NO_BODY.
- */
-export function findAnchors({ bodies, joints }: RigDef, hierarchy: Hierarchy, roles: readonly Role[]): number[] {
-  const neighbours = bodies.map((): number[] => []);
-  joints.forEach(({ a, b }) => (neighbours[a].push(b), neighbours[b].push(a)));
-  const anchorOf = roles.map((role, body) => (followsBone(role) ? body : NO_BODY));
-  const anchors = anchorOf.filter((body) => body !== NO_BODY);
-  const spreadFrom = (reached: number[]): void => {
-    for (let i = 0; i < reached.length; i++) {
-      const around = neighbours[reached[i]];
-      for (let k = 0; k < around.length; k++) {
-        if (anchorOf[around[k]] !== NO_BODY) continue;
-        anchorOf[around[k]] = anchorOf[reached[i]];
-        reached.push(around[k]);
-      }
-    }
-  };
-  spreadFrom([...anchors]);
-  if (anchors.length === 0) return anchorOf;
-
-  const anchorOn = new Map(anchors.map((body) => [bodies[body].bone, body]));
-  const findAnchored = hierarchy.searchUp((bone) => anchorOn.has(bone));
-  bodies.forEach(({ bone }, body) => {
-    if (anchorOf[body] !== NO_BODY) return;
-    anchorOf[body] = anchorOn.get(findAnchored(bone)) ?? anchors[0];
-    spreadFrom([body]);
-  });
-  return anchorOf;
-}

@@ -12,8 +12,12 @@ export interface ChainPlan {
   readonly spineStarts: number[];
 }
 
+/** What a model's rigs do to a bone: one places it, or it stays where the animation puts it even below such a bone. */
+export const Rigging = { simulated: 1, pinned: 2 } as const;
+
 /** Works out, once, the orders in which the kernel visits bones. */
 export class Hierarchy {
+  readonly parents: Int32Array;
   readonly children: readonly (readonly number[])[];
   /** All bones, by transform order and then by index. */
   readonly sorted: readonly number[];
@@ -22,6 +26,7 @@ export class Hierarchy {
   constructor(bones: readonly BoneDef[]) {
     const children = bones.map((): number[] => []);
     bones.forEach(({ parent }, bone) => children[parent]?.push(bone));
+    this.parents = new Int32Array(bones.map(({ parent }) => parent));
     this.children = children;
     this.sorted = [...bones.keys()].sort((a, b) => bones[a].transformOrder - bones[b].transformOrder);
     this.#bones = bones;
@@ -120,17 +125,20 @@ export class Hierarchy {
    * Returns the bones that follow simulated ones on screen, through their parent or their append source, in order.
    * A simulated bone that another appends from is listed as `~bone`.
    *
-   * @param pinned Bones that stay where the animation puts them.
+   * @param rigging The bits of `Rigging` for each bone.
    */
-  followers(simulated: ReadonlySet<number>, pinned: ReadonlySet<number>): number[] {
-    const moved = new Set(simulated);
+  followers(rigging: Uint8Array): number[] {
+    const { sorted } = this;
+    const isMoved = new Uint8Array(sorted.length);
+    const follows = (bone: number): boolean =>
+      bone !== NO_BONE && (isMoved[bone] | (rigging[bone] & Rigging.simulated)) !== 0;
     const followers = [];
-    for (const bone of this.sorted) {
+    for (let i = 0; i < sorted.length; i++) {
+      const bone = sorted[i];
       const { parent, append, afterPhysics } = this.#bones[bone];
-      if (append && simulated.has(append.source)) followers.push(~append.source);
-      if (afterPhysics || simulated.has(bone) || pinned.has(bone)) continue;
-      if (!moved.has(parent) && !moved.has(append?.source ?? NO_BONE)) continue;
-      moved.add(bone);
+      if (append && rigging[append.source] & Rigging.simulated) followers.push(~append.source);
+      if (afterPhysics || rigging[bone] || !(follows(parent) || (append && follows(append.source)))) continue;
+      isMoved[bone] = 1;
       followers.push(bone);
     }
     return followers;

@@ -13,9 +13,6 @@ export const TRANSLATION = 12;
 /** One of a skeleton's two evaluated poses: `animated` has no physics, and `shown` adds it. */
 export type PoseLayer = "animated" | "shown";
 
-/** The bones that a rig places, and those that stay as animated even below them. See `Hierarchy.followers`. */
-type RiggedBones = Readonly<Record<"simulated" | "pinned", ReadonlySet<number>>>;
-
 /** A skeleton in the kernel's memory. */
 export class KernelSkeleton {
   readonly kernel: Kernel;
@@ -30,7 +27,7 @@ export class KernelSkeleton {
   /** Where in `kernel.floats` this frame's local rotations start: the input's, with the overrides of hooks. */
   readonly posedRotations: number;
   readonly posedPositions: number;
-  readonly #riggedBones = new Map<object, RiggedBones>();
+  readonly #riggings = new Map<object, Uint8Array>();
   readonly #layers: Record<PoseLayer, { start: number; readonly span: Span<Float32Array> }>;
 
   /** @param simulatedBones The bones that carry a dynamic body. */
@@ -79,13 +76,13 @@ export class KernelSkeleton {
     return span.of(this.kernel.floats, start, this.def.bones.length * MATRIX_WORDS);
   }
 
-  /** Says what one of the model's rigs does to the bones, or that it is gone. */
-  setSimulatedBones(rig: object, bones: RiggedBones | undefined): void {
-    if (bones) this.#riggedBones.set(rig, bones);
-    else this.#riggedBones.delete(rig);
-    const all = (kind: keyof RiggedBones): Set<number> =>
-      new Set([...this.#riggedBones.values()].flatMap((each) => [...each[kind]]));
-    const followers = this.hierarchy.followers(all("simulated"), all("pinned"));
+  /** Says what one of the model's rigs does to each bone, in the bits of `Rigging`, or that the rig is gone. */
+  setRigging(rig: object, rigging: Uint8Array | undefined): void {
+    if (rigging) this.#riggings.set(rig, rigging);
+    else this.#riggings.delete(rig);
+    const [first = new Uint8Array(0), ...others] = this.#riggings.values();
+    const all = others.reduce((sum, other) => sum.map((bits, bone) => bits | other[bone]), first);
+    const followers = this.hierarchy.followers(all);
     this.kernel.writeList(followers, (count) => this.kernel.exports.reserveFollowers(this.pointer, count));
   }
 

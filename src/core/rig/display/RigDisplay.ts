@@ -1,6 +1,8 @@
 import type { ArchivePointer, KernelExports, RigDisplaySimPointer } from "../../../wasm/exports.generated.js";
+import { Rigging } from "../../skeleton/Hierarchy.js";
 import { NO_BONE } from "../../skeleton/SkeletonDef.js";
 import type { KernelRig } from "../KernelRig.js";
+import { BODY, JOINT } from "../RigTable.js";
 import { followsBone } from "../roles.js";
 import type { RigTuning } from "../tuning/RigTuning.js";
 
@@ -64,17 +66,23 @@ export class RigDisplay {
 
   /** Call it after the rig's roles have changed. */
   followRoles(): void {
-    const { def, roles, skeleton, permanentAnchors, isAllAnchors } = this.#rig;
+    const { def, skeleton, permanentAnchors, isAllAnchors } = this.#rig;
     this.#kernel.fitDisplayToRoles(this.#pointer, permanentAnchors.length);
     // A model's copy in another world has no say in what follows physics on screen.
     if (isAllAnchors) return;
-    const bonesOf = (bodies: readonly number[], areAnchors: boolean): Set<number> =>
-      new Set(bodies.filter((body) => followsBone(roles[body]) === areAnchors).map((body) => def.bodies[body].bone));
-    const simulated = bonesOf([...roles.keys()], false);
-    simulated.delete(NO_BONE);
-    // A bone whose anchor holds a joint is pinned: the chain hangs from its animated pose, and must not look torn off.
-    const jointed = def.joints.flatMap(({ a, b }) => [a, b]);
-    skeleton.setSimulatedBones(this, { simulated, pinned: bonesOf(jointed, true) });
+    const { bodyRows, jointRows } = def;
+    const rigging = new Uint8Array(skeleton.def.bones.length);
+    const isJointed = new Uint8Array(def.bodyCount);
+    for (let at = 0; at < jointRows.length; at += JOINT.length)
+      isJointed[jointRows[at + JOINT.a]] = isJointed[jointRows[at + JOINT.b]] = 1;
+    for (let body = 0, at = 0; at < bodyRows.length; body++, at += BODY.length) {
+      const bone = bodyRows[at + BODY.bone];
+      if (bone === NO_BONE) continue;
+      if (!bodyRows[at + BODY.followsBone]) rigging[bone] |= Rigging.simulated;
+      // A bone whose anchor holds a joint is pinned: the chain hangs from its animated pose, and must not look torn off.
+      else if (isJointed[body]) rigging[bone] |= Rigging.pinned;
+    }
+    skeleton.setRigging(this, rigging);
   }
 
   /** Starts the corrections afresh in mid-motion. The anchors must have their velocities. */
@@ -87,7 +95,7 @@ export class RigDisplay {
   }
 
   dispose(): void {
-    if (this.#rig.host) this.#rig.skeleton.setSimulatedBones(this, undefined);
+    if (this.#rig.host) this.#rig.skeleton.setRigging(this, undefined);
     this.#kernel.releaseRigDisplay(this.#pointer);
   }
 }

@@ -1,8 +1,8 @@
 import { WORD_BYTES } from "../../../wasm/Kernel.js";
 import { BodyResult, BodyState, Transform } from "../../../wasm/records.generated.js";
 import type { KernelRig } from "../KernelRig.js";
-import { playOf } from "../links.js";
 import type { RigDef } from "../RigDef.js";
+import { JOINT, type RigTable } from "../RigTable.js";
 
 const POSITION = BodyResult.offsets.state + BodyState.offsets.pose + Transform.offsets.position;
 
@@ -100,10 +100,10 @@ export class DivergenceGuard {
   }
 }
 
-function leashesOf({ def, links, roles, tolerances }: KernelRig): Leash[] {
+function leashesOf({ def, linkWords, roles, tolerances }: KernelRig): Leash[] {
   const play = linearPlay(def);
   const leashes = new Map<number, Leash>();
-  for (const { body, parent, joint, jointInParent } of links) {
+  for (const { body, parent, joint, jointInParent } of def.readLinks(linkWords)) {
     const above = leashes.get(parent) ?? { anchor: parent, length: tolerances.divergenceMargin };
     // A steered body goes wherever its bone is animated to.
     const span = roles[body] === "free" ? Math.hypot(...joint) + Math.hypot(...jointInParent) + play[body] : Infinity;
@@ -113,12 +113,13 @@ function leashesOf({ def, links, roles, tolerances }: KernelRig): Leash[] {
 }
 
 /** For each body, how far the loosest of its joints lets it slide. */
-function linearPlay({ bodies, joints }: RigDef): number[] {
-  const play = bodies.map(() => 0);
-  for (const { a, b, joint } of joints) {
-    const slide = playOf(joint);
-    play[a] = Math.max(play[a], slide);
-    play[b] = Math.max(play[b], slide);
+function linearPlay({ bodyCount, jointRows: rows }: RigTable): Float64Array {
+  const play = new Float64Array(bodyCount);
+  for (let at = 0; at < rows.length; at += JOINT.length) {
+    const a = rows[at + JOINT.a];
+    const b = rows[at + JOINT.b];
+    play[a] = Math.max(play[a], rows[at + JOINT.play]);
+    play[b] = Math.max(play[b], rows[at + JOINT.play]);
   }
   return play;
 }

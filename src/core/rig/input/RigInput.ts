@@ -5,12 +5,13 @@ import type {
   PacketPointer,
   RigInputSimPointer,
 } from "../../../wasm/exports.generated.js";
-import { TunnelPair } from "../../../wasm/records.generated.js";
+import { BodyRow } from "../../../wasm/records.generated.js";
+import { Workspace } from "../../../wasm/Workspace.js";
 import type { KernelRig } from "../KernelRig.js";
-import { NO_BODY, type Role, followsBone } from "../roles.js";
+import { BODY } from "../RigTable.js";
+import { type Role, followsBone } from "../roles.js";
 import type { RigTuning } from "../tuning/RigTuning.js";
 import { DivergenceGuard } from "./DivergenceGuard.js";
-import { findTunnelPairs } from "./tunnelPairs.js";
 
 /** The half of a rig that turns the animated pose into commands. It never reads the picture. See assembly/rig/input. */
 export class RigInput {
@@ -47,11 +48,14 @@ export class RigInput {
   /** Gives the bodies new roles, in the world and in the kernel's record, in a frame of this length (s). */
   changeRoles(roles: readonly Role[], elapsed: number): void {
     const rig = this.#rig;
+    // Among the kernel's anchors, the held bodies follow the permanent ones.
+    let anchor = rig.permanentAnchors.length - 1;
     roles.forEach((role, body) => {
+      if (rig.roles[body] === "held") anchor++;
       if (followsBone(role) === followsBone(rig.roles[body])) return;
       setBulletBodyDynamic(rig.world, rig.parts.bodies[body], role !== "held");
       if (role === "held") this.#kernel.placeRigBody(rig.pointer, this.#queue, body);
-      else this.#kernel.launchAnchor(rig.pointer, this.#queue, rig.anchorIndices.get(body) as number, elapsed);
+      else this.#kernel.launchAnchor(rig.pointer, this.#queue, anchor, elapsed);
     });
     rig.setRoles(roles);
     this.#followRoles();
@@ -106,13 +110,15 @@ export class RigInput {
   }
 
   #followRoles(): void {
-    const { kernel, def, skeleton, roles, links, anchorOf, anchorIndices, tolerances } = this.#rig;
-    this.#kernel.fitInputToRoles(this.#pointer, this.#rig.permanentAnchors.length);
-    const hanging = new Map(links.map(({ body }) => [body, anchorOf[body]]));
-    for (const pair of findTunnelPairs(def, skeleton.hierarchy, hanging, tolerances)) {
-      const address = this.#kernel.addTunnelPair(this.#pointer);
-      TunnelPair.write(kernel.view, address, { ...pair, leg: anchorIndices.get(pair.leg) ?? NO_BODY });
-    }
+    const { kernel, def, skeleton, roles, permanentAnchors, tolerances } = this.#rig;
+    const { timeStep, legCosine } = tolerances;
+    const rows = def.bodyRows;
+    for (let at = 0; at < rows.length; at += BODY.length)
+      rows[at + BODY.drag] = (1 - (1 - rows[at + BODY.linearDamping]) ** timeStep) / timeStep;
+    this.#kernel.fitInputToRoles(this.#pointer, permanentAnchors.length);
+    Workspace.use(kernel, (space) =>
+      space.run("findTunnelPairs", this.#pointer, space.lendRows(BodyRow, rows), skeleton.hierarchy.parents, legCosine),
+    );
     this.divergenceGuard.followRoles();
     this.#hasSteeredBodies = roles.includes("steered");
   }

@@ -1,12 +1,12 @@
 import { addFloor } from "../../../rigid/Ground.js";
-import { setBulletBodyDynamic } from "../../../solver/bulletBodies.js";
 import type { SimulatedCloth } from "../../../solver/SimulatedCloth.js";
 import { World } from "../../../solver/World.js";
 import { WORD_BYTES } from "../../../wasm/Kernel.js";
 import { ClothPreRoll, CommandKind } from "../../../wasm/records.generated.js";
+import { Workspace } from "../../../wasm/Workspace.js";
 import type { KernelRig } from "../KernelRig.js";
 import { populate } from "../populate.js";
-import type { RigDef } from "../RigDef.js";
+import { BODY, LINK_WORDS, type RigTable } from "../RigTable.js";
 import type { RigTuning } from "../tuning/RigTuning.js";
 import type { WorldFrame } from "../WorldFrame.js";
 
@@ -27,29 +27,28 @@ export function preRoll(
   tuning: RigTuning,
   { settlingTime: seconds, floorHeight, addScenery }: WorldFrame,
 ): void {
-  const { def, roles, links, pointer } = rig;
+  const { def, roles, linkWords, pointer } = rig;
   const { channel, settings } = rig.world;
-  const affordable = Math.min(MAX_STEPS, MAX_WORK / (def.bodies.length + def.joints.length));
+  const affordable = Math.min(MAX_STEPS, MAX_WORK / (def.bodyCount + def.jointCount));
   const steps = Math.floor(Math.min(Math.round(seconds / settings.timeStep), affordable));
-  const hanging = new Set(links.flatMap(({ body }) => (roles[body] === "free" ? [body] : [])));
-  if (steps === 0 || hanging.size === 0 || !rig.corrections.permit("preRoll")) return;
+  const hanging: number[] = [];
+  for (let i = 0; i < linkWords.length; i += LINK_WORDS) if (roles[linkWords[i]] === "free") hanging.push(linkWords[i]);
+  if (steps === 0 || hanging.length === 0 || !rig.corrections.permit("preRoll")) return;
 
   const kernel = channel.kernel.exports;
   const world = new World(channel, settings);
-  const copies = populate(world, damped(def, rig.tolerances.preRollDamping)).bodies;
+  const copies = add(world, loosened(def, hanging, rig.tolerances.preRollDamping));
   if (floorHeight > -Infinity) addFloor(world, floorHeight);
   addScenery(world);
-  copies.forEach((copy, body) => {
-    if (!hanging.has(body)) setBulletBodyDynamic(world, copy, false);
-    kernel.placePreRollBody(pointer, channel.queue.pointer, body, world.id, copy);
-  });
+  const queue = channel.queue.pointer;
+  copies.forEach((copy, body) => kernel.placePreRollBody(pointer, queue, body, world.id, copy));
   if (rig.host) addAnchors(world, rig.host);
   for (let step = 0; step < steps; step++) {
     world.beginStep();
-    if (step === 0) for (const body of hanging) tuning.drivePreRoll(body, world.id, copies[body]);
+    if (step === 0) tuning.drivePreRoll(hanging, world.id, copies);
     world.finishStep(0);
   }
-  for (const body of hanging) kernel.adoptPreRollBody(pointer, channel.queue.pointer, body, world.id, copies[body]);
+  hanging.forEach((body) => kernel.adoptPreRollBody(pointer, queue, body, world.id, copies[body]));
   world.dispose();
 }
 
@@ -70,17 +69,27 @@ export function preRollCloths(rig: KernelRig, cloths: readonly SimulatedCloth[],
 
 /** Adds the anchors of a model's own rig, on which the chains of an added one come to rest. */
 function addAnchors(world: World, { def, permanentAnchors, kernel, pointer }: KernelRig): void {
-  const { bodies } = populate(world, { ...def, bodies: permanentAnchors.map((body) => def.bodies[body]), joints: [] });
+  const bodies = add(world, def.anchors());
   permanentAnchors.forEach((body, i) =>
     kernel.exports.placePreRollBody(pointer, world.channel.queue.pointer, body, world.id, bodies[i]),
   );
 }
 
-function damped(def: RigDef, least: number): RigDef {
-  const bodies = def.bodies.map(({ body, ...rest }) => {
-    const linearDamping = Math.max(body.linearDamping, least);
-    const angularDamping = Math.max(body.angularDamping, least);
-    return { ...rest, body: { ...body, linearDamping, angularDamping } };
-  });
-  return { ...def, bodies };
+/** Adds a rig to the world of a pre-roll, and returns its bodies' ids. */
+function add(world: World, table: RigTable): readonly number[] {
+  return Workspace.use(world.channel.kernel, (space) => populate(world, table, space).bodies);
+}
+
+/** Returns a rig in which only these bodies have mass, and they have at least this damping. */
+function loosened(table: RigTable, hanging: readonly number[], damping: number): RigTable {
+  const copy = table.copyBodies();
+  const rows = copy.bodyRows;
+  for (let at = BODY.mass; at < rows.length; at += BODY.length) rows[at] = 0;
+  for (let i = 0; i < hanging.length; i++) {
+    const at = hanging[i] * BODY.length;
+    rows[at + BODY.mass] = table.bodyRows[at + BODY.mass];
+    rows[at + BODY.linearDamping] = Math.max(rows[at + BODY.linearDamping], damping);
+    rows[at + BODY.angularDamping] = Math.max(rows[at + BODY.angularDamping], damping);
+  }
+  return copy;
 }

@@ -102,9 +102,10 @@ export class RigTuning {
     if (this.#sim?.isDriving) this.#kernel.driveBodies(this.#sim.pointer, this.#queue, fraction);
   }
 
-  /** Within the first step of a pre-roll: tunes a body's copy, which has this id in that world. */
-  drivePreRoll(body: number, world: number, id: number): void {
-    if (this.#sim?.isDriving) this.#kernel.drivePreRollBody(this.#sim.pointer, this.#queue, body, world, id);
+  /** Within the first step of a pre-roll: tunes the copies of these bodies. `ids` has each body's in that world. */
+  drivePreRoll(bodies: readonly number[], world: number, ids: readonly number[]): void {
+    if (!this.#sim?.isDriving) return;
+    for (const body of bodies) this.#kernel.drivePreRollBody(this.#sim.pointer, this.#queue, body, world, ids[body]);
   }
 
   save(): SavedTune[] {

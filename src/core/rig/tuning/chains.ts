@@ -2,8 +2,7 @@
 import { length, subtract } from "../../../support/algebra.js";
 import type { Hierarchy } from "../../skeleton/Hierarchy.js";
 import { NO_BONE } from "../../skeleton/SkeletonDef.js";
-import { type Link, findLinks } from "../links.js";
-import type { RigDef } from "../RigDef.js";
+import type { Link, RigDef } from "../RigDef.js";
 import { NO_BODY } from "../roles.js";
 
 /** A chain counts as no shorter than this (model units). Shorter ones swing on their springs more than by their weight. */
@@ -21,10 +20,7 @@ export class Chains {
 
   constructor(def: RigDef) {
     this.#def = def;
-    this.#links = findLinks(
-      def,
-      def.bodies.map(({ isAnchor }) => (isAnchor ? "anchor" : "free")),
-    );
+    this.#links = def.links;
   }
 
   /** Returns how far along its chain each of these bodies is, from 0 to 1. Only they count, and one alone is half way. */
