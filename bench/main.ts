@@ -1,17 +1,19 @@
 import { parseArgs } from "node:util";
 import { messageOf } from "../src/support/text.js";
-import { subjectOf } from "../cli/bench/bench.js";
-import { type ModelFile, hasMotionExtension, readModel, readMotion } from "../cli/files/inputs.js";
+import { hasMotionExtension, readMotion } from "../cli/files/inputs.js";
 import { Progress } from "../cli/Progress.js";
 import { type Row, formatTable } from "../cli/bench/report.js";
 import type { Run, Subject } from "../cli/bench/suite.js";
-import { gownPmx } from "../scenes/index.js";
+import { realSubject, subjectNamed } from "./subjects.js";
 
 interface Suite {
   readonly summary: string;
   /** The models that the suite takes if none is named. A suite without them has scenes of its own. */
   readonly models?: readonly string[];
-  readonly run: (subjects: readonly Subject[], run: Run) => Promise<Row[]>;
+  /** How the suite takes the model of `--real`, if it does: beside its own, or in their place. */
+  readonly real?: "beside" | "instead";
+  /** @param known The rows of the suites before it. */
+  readonly run: (subjects: readonly Subject[], run: Run, known: readonly Row[]) => Promise<Row[]>;
 }
 
 const BOTH = ["character", "gown"];
@@ -20,7 +22,8 @@ const BOTH = ["character", "gown"];
 const SUITES: Readonly<Record<string, Suite>> = {
   frames: {
     summary: "whole frames and the main thread, beside Bullet and Havok (the default)",
-    models: ["character"],
+    models: BOTH,
+    real: "beside",
     async run(subjects, run) {
       const [{ benchFrames }, { HAVOK, havokRuntime }] = await Promise.all([
         import("../cli/bench/frames.js"),
@@ -32,11 +35,13 @@ const SUITES: Readonly<Record<string, Suite>> = {
   phases: {
     summary: "where the time of an inline frame goes",
     models: BOTH,
+    real: "beside",
     run: async (subjects, run) => each(subjects, run, (await import("./suites/phases.js")).benchPhases),
   },
   memory: {
     summary: "memory, garbage and the size of the WebAssembly",
     models: BOTH,
+    real: "beside",
     async run(subjects, run) {
       const { benchMemory, benchSize } = await import("./suites/memory.js");
       return [...(await each(subjects, run, benchMemory)), ...benchSize()];
@@ -45,12 +50,20 @@ const SUITES: Readonly<Record<string, Suite>> = {
   start: {
     summary: "for how long a cold start blocks the main thread",
     models: BOTH,
+    real: "beside",
     run: async (subjects, run) => each(subjects, run, (await import("./suites/start.js")).benchStart),
   },
   crowd: {
-    summary: "fifty dancers at 60 Hz, at rest, and paused",
+    summary: "100 dancers at 60 Hz in shared mode, and 50 in transfer mode",
     models: ["character"],
+    real: "instead",
     run: async (subjects, run) => each(subjects, run, (await import("./suites/crowd.js")).benchCrowd),
+  },
+  idle: {
+    summary: "models at rest, with and without a gaze, and paused, beside dancing ones",
+    models: ["character"],
+    real: "instead",
+    run: async (subjects, run) => each(subjects, run, (await import("./suites/idle.js")).benchIdle),
   },
   editor: {
     summary: "dragging a timeline by seeks, beside Bullet, and simulateTo",
@@ -65,12 +78,14 @@ const SUITES: Readonly<Record<string, Suite>> = {
   browser: {
     summary: "the main thread in Chromium, beside babylon-mmd with and without threads",
     models: BOTH,
+    real: "beside",
     run: async (subjects, run) => each(subjects, run, (await import("./suites/browser.js")).benchBrowser),
   },
   chart: {
     summary: "draws docs/images/performance.svg",
     models: BOTH,
-    run: async (subjects, run) => (await import("./suites/chart.js")).benchChart(subjects, run),
+    real: "beside",
+    run: async (subjects, run, known) => (await import("./suites/chart.js")).benchChart(subjects, run, known),
   },
   scale: {
     summary: "the gown, and ten times the gown",
@@ -90,7 +105,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   },
 };
 
-const USAGE = `Usage: npm run bench -- [SUITE...] [MODEL...] [MOTION] [--json] [--quick]
+const USAGE = `Usage: npm run bench -- [SUITE...] [MODEL...] [MOTION] [--real NAME=MODEL[,MOTION]] [--json] [--quick]
 
 A ratio is the peer's time or size over ours.
 ${Object.entries(SUITES)
@@ -99,6 +114,7 @@ ${Object.entries(SUITES)
 
   MODEL    character, gown, or a .pmx, .pmd or .bpmx file
   MOTION   a .vmd file, in place of the built-in dance
+  --real   a named model with its own motion, beside the generated ones (in crowd and idle, in their place)
   --json   print the rows as JSON
   --quick  a short trial, whose figures mean little`;
 
@@ -114,27 +130,23 @@ async function each(
   return rows;
 }
 
-function modelNamed(name: string): ModelFile | undefined {
-  if (name === "character") return undefined;
-  return name === "gown" ? { path: name, bytes: gownPmx(), extension: ".pmx" } : readModel(name);
-}
-
-async function runSuites(names: readonly string[], run: Run): Promise<Row[]> {
+async function runSuites(names: readonly string[], real: Subject | undefined, run: Run): Promise<Row[]> {
   const motions = names.filter(hasMotionExtension);
   if (motions.length > 1) throw new Error("Give one motion at most.");
   const motion = motions.length ? readMotion(motions[0]) : undefined;
-  const models = names.filter((name) => !Object.hasOwn(SUITES, name) && !motions.includes(name)).map(modelNamed);
+  const named = [];
+  for (const name of names)
+    if (!Object.hasOwn(SUITES, name) && !motions.includes(name)) named.push(await subjectNamed(name, motion));
   const suites = names.filter((name) => Object.hasOwn(SUITES, name)).map((name) => SUITES[name]);
-  if (!suites.length || (models.length && !suites.some((suite) => suite.models))) suites.unshift(SUITES.frames);
+  if (!suites.length || (named.length && !suites.some((suite) => suite.models))) suites.unshift(SUITES.frames);
 
-  const rows = [];
+  const rows: Row[] = [];
   for (const suite of suites) {
-    const subjects = [];
-    if (suite.models) {
-      for (const model of models.length ? models : suite.models.map(modelNamed))
-        subjects.push(await subjectOf(model, motion));
-    }
-    rows.push(...(await suite.run(subjects, run)));
+    const subjects = [...named];
+    if (!named.length && !(real && suite.real === "instead"))
+      for (const model of suite.models ?? []) subjects.push(await subjectNamed(model, motion));
+    if (real && suite.real) subjects.push(real);
+    rows.push(...(await suite.run(subjects, run, rows)));
   }
   return rows;
 }
@@ -142,6 +154,7 @@ async function runSuites(names: readonly string[], run: Run): Promise<Row[]> {
 const progress = new Progress(process.stderr);
 try {
   const options = {
+    real: { type: "string" },
     json: { type: "boolean" },
     quick: { type: "boolean" },
     help: { type: "boolean", short: "h" },
@@ -152,7 +165,8 @@ try {
   if (values.help) console.log(USAGE);
   else {
     const run: Run = { effort: values.quick ? QUICK_EFFORT : 1, report: (task, share) => progress.report(task, share) };
-    const rows = await runSuites(positionals, run).finally(() => progress.end());
+    const real = values.real === undefined ? undefined : await realSubject(values.real);
+    const rows = await runSuites(positionals, real, run).finally(() => progress.end());
     console.log(values.json ? JSON.stringify(rows, null, 2) : formatTable(rows));
   }
 } catch (error) {

@@ -6,7 +6,6 @@ import { MmdWasmRuntimeAnimationEvaluationType as Evaluation } from "babylon-mmd
 import { MmdWasmPhysics } from "babylon-mmd/esm/Runtime/Optimized/Physics/mmdWasmPhysics.js";
 import { MmdWorkerRuntime } from "../../src/entries/index.js";
 import { Display } from "../instruments/Display.js";
-import { FRAME } from "../../scenes/harness/headless.js";
 import { type Row, compare } from "../../cli/bench/report.js";
 import { type RuntimeFactory, type Dancer, looping, startDancer } from "../../scenes/harness/fixture.js";
 import { startWasmRuntime } from "../../scenes/harness/startWasmRuntime.js";
@@ -47,10 +46,11 @@ async function download(path: string): Promise<Uint8Array> {
 }
 
 /** Runs frames back to back, so that V8 optimises the scripts. The peer waits for its threads by itself. */
-async function warmUp({ runtime, frame }: Dancer, frames: number): Promise<void> {
+async function warmUp(dancer: Dancer, frames: number): Promise<void> {
+  const frame = looping(dancer);
   for (let i = 0; i < frames; i++) {
-    if (runtime instanceof MmdWorkerRuntime) await runtime.stepAsync(FRAME);
-    else frame();
+    frame();
+    if (dancer.runtime instanceof MmdWorkerRuntime) await dancer.runtime.stepAsync(0);
   }
 }
 

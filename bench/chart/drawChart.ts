@@ -20,6 +20,7 @@ const LOOKS: Readonly<Record<Phase, { label: string; colour: string }>> = {
   solve: { label: "solve", colour: "#f7819f" },
   integrate: { label: "integrate", colour: "#f9b079" },
   handOver: { label: "hand-over", colour: "#8fd98f" },
+  skinning: { label: "skinning", colour: "#e59ae0" },
   script: { label: "script", colour: "#d5dae6" },
 };
 

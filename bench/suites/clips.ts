@@ -22,12 +22,10 @@ export async function benchClips({ name, fixture }: Subject, { effort, report }:
     { ...shorten(BACK_TO_BACK, 4 * effort), onProgress: (share) => report("Timing layers", share) },
   );
   report("Measuring garbage");
-  const [peerBytes, bytes] = [
-    await garbageOfFrames(dancers[0].frame, effort),
-    await garbageOfFrames(dancers[1].frame, effort),
-  ];
+  const peerBytes = (await garbageOfFrames(dancers[0].drawnFrame, effort)).bytes;
+  const { bytes, ownBytes } = await garbageOfFrames(dancers[1].drawnFrame, effort);
   for (const { scene } of dancers) scene.dispose();
-  return [{ ...compare(`${name}, three layers`, three, "one layer", one), bytes, peerBytes }];
+  return [{ ...compare(`${name}, three layers`, three, "one layer", one), bytes, ownBytes, peerBytes }];
 }
 
 async function startLayers(fixture: ModelFixture, count: number): Promise<Dancer> {

@@ -1,67 +1,41 @@
-// Fifty dancers in one runtime, who share a motion and have a world each.
+// Many dancers in one runtime, who share a motion and have a world each.
 //
-// With workers, frames come at a true 60 Hz, and the ratio is the frame rate over that. The worker's time is that of
-// the slowest one, and a frame is late if it finds any of them still busy. The modes run one after another, since they
-// would compete for the cores. Then a dancing crowd takes turns, inline and back to back, with one whose motion has
-// stopped and whose hair has had time to fall asleep, and with one whose models are paused.
+// Frames come at a true 60 Hz, and the ratio is the frame rate over that. The worker's time is that of the slowest one,
+// and a frame is late if any of them owed it results and had none. The modes run one after another, since they would
+// compete for the cores.
 import { type MmdWorkerModel, type MmdWorkerRuntime, type Threading } from "../../src/entries/index.js";
 import { yuremono } from "../../scenes/harness/runtimes.js";
 import { Display } from "../instruments/Display.js";
 import { FRAME } from "../../scenes/harness/headless.js";
-import { type Row, compare } from "../../cli/bench/report.js";
+import { type Row } from "../../cli/bench/report.js";
 import { type ModelFixture, type Dancer, loadMesh, looping, startDancer } from "../../scenes/harness/fixture.js";
 import type { Run, Subject } from "../../cli/bench/suite.js";
-import { type Schedule, shorten, timeInTurns } from "../../cli/bench/timing.js";
 import { median, quantile } from "../../scenes/math/statistics.js";
 
-const DANCERS = 50;
+const CROWDS = [
+  { mode: "shared", dancers: 100 },
+  { mode: "transfer", dancers: 50 },
+] as const;
 
 /** How long a paced crowd dances (ms). */
 const PACED = { warmUp: 4000, counted: 10_000 };
 
-/** All crowds dance for this many frames before any stops. */
-const OPENING_FRAMES = 120;
-
-/** Fifteen seconds in which to fall asleep, and five that count. */
-const IDLE: Schedule = { warmUpBlocks: 90, blocks: 30, callsPerBlock: 10 };
-
-interface Crowd extends Dancer<MmdWorkerModel> {
+export interface Crowd extends Dancer<MmdWorkerModel> {
   readonly runtime: MmdWorkerRuntime;
 }
 
 export async function benchCrowd({ name, fixture }: Subject, { effort, report }: Run): Promise<Row[]> {
-  const scene = `${DANCERS} × ${name}`;
   const rows = [];
-  for (const mode of ["shared", "transfer"] as const) {
+  for (const { mode, dancers } of CROWDS) {
     report(`Pacing a crowd, ${mode}`);
-    rows.push(await pace(`${scene}, ${mode}`, await startCrowd(mode, fixture), effort));
+    rows.push(await pace(`${dancers} × ${name}, ${mode}`, await startCrowd(mode, fixture, dancers), effort));
   }
-
-  const crowds = [
-    await startCrowd("inline", fixture),
-    await startCrowd("inline", fixture),
-    await startCrowd("inline", fixture),
-  ];
-  const [dancing, resting, paused] = crowds;
-  for (const { frame } of crowds) for (let i = 0; i < effort * OPENING_FRAMES; i++) frame();
-  resting.runtime.pauseAnimation();
-  for (const model of paused.runtime.models) model.isPaused = true;
-  const [whileDancing, atRest, whilePaused] = await timeInTurns([looping(dancing), resting.frame, looping(paused)], {
-    ...shorten(IDLE, effort),
-    onProgress: (share) => report("Timing idle crowds", share),
-  });
-  for (const crowd of crowds) crowd.scene.dispose();
-  const peer = "the same crowd, dancing";
-  return [
-    ...rows,
-    compare(`${scene}, at rest`, atRest, peer, whileDancing),
-    compare(`${scene}, paused`, whilePaused, peer, whileDancing),
-  ];
+  return rows;
 }
 
-async function startCrowd(threading: Threading, fixture: ModelFixture): Promise<Crowd> {
+export async function startCrowd(threading: Threading, fixture: ModelFixture, size: number): Promise<Crowd> {
   const crowd = (await startDancer(yuremono(threading), fixture)) as Crowd;
-  while (crowd.runtime.models.length < DANCERS) crowd.addModel(await loadMesh(crowd.scene, fixture));
+  while (crowd.runtime.models.length < size) crowd.addModel(await loadMesh(crowd.scene, fixture));
   return crowd;
 }
 

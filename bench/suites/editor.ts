@@ -47,12 +47,12 @@ export async function benchEditor({ name, fixture }: Subject, { effort, report }
 }
 
 /** Returns a frame that now and then seeks to a place of its own. */
-function dragging({ runtime, frame }: Dancer, interval: number): () => void {
+function dragging({ runtime, drawnFrame }: Dancer, interval: number): () => void {
   const random = new Random(1);
   let frames = 0;
   return () => {
     if (frames++ % interval === 0)
       void runtime.seekAnimation(random.between(0, runtime.animationFrameTimeDuration), true);
-    frame();
+    drawnFrame();
   };
 }

@@ -5,7 +5,8 @@
 // kernels count. Compiled WebAssembly, and the engine of a worker, do not. Memories grow in large steps, so the cost of
 // one more model is the mean of several, which share the motion.
 //
-// Garbage is the mean growth of V8's young generation across a frame on the main thread, once the scripts are optimised.
+// Garbage is what V8's allocation profiler sees on the main thread in a mean frame, once the scripts are optimised.
+// `ownBytes` is the part of it that our scripts allocate, and the rest is Babylon's.
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
@@ -15,7 +16,7 @@ import type { Row } from "../../cli/bench/report.js";
 import { type ModelFixture, type RuntimeFactory, looping, startDancer } from "../../scenes/harness/fixture.js";
 import type { Run, Subject } from "../../cli/bench/suite.js";
 import { compareSizes } from "../instruments/compareSizes.js";
-import { garbageOfFrames } from "../instruments/garbageOfFrames.js";
+import { type Garbage, garbageOfFrames } from "../instruments/garbageOfFrames.js";
 import { runProbe } from "../probes/runProbe.js";
 
 const FURTHER_MODELS = 7;
@@ -33,14 +34,20 @@ export async function benchMemory({ name, fixture }: Subject, { effort, report }
     compareSizes(`${name}, one more model`, ours.further, BULLET, bullet.further),
   ];
   report("Measuring garbage");
-  const peerBytes = await garbageOf(wasmRuntime(true), fixture, effort);
+  const peerBytes = (await garbageOf(wasmRuntime(true), fixture, effort)).bytes;
   for (const mode of ["inline", "shared", "transfer"] as const) {
-    const bytes = await garbageOf(yuremono(mode), fixture, effort, mode === "inline" ? undefined : () => sleep(1));
+    const { bytes, ownBytes } = await garbageOf(
+      yuremono(mode),
+      fixture,
+      effort,
+      mode === "inline" ? undefined : () => sleep(1),
+    );
     rows.push({
       scene: `${name}, garbage of a frame, ${mode}`,
       peer: BULLET,
       ratio: peerBytes / Math.max(bytes, 1),
       bytes,
+      ownBytes,
       peerBytes,
     });
   }
@@ -55,7 +62,7 @@ export function benchSize(): Row[] {
 }
 
 /**
- * The bytes that a frame allocates on the main thread, on average.
+ * What a frame allocates on the main thread.
  * @param idle Awaited between frames, so that a worker can finish.
  */
 async function garbageOf(
@@ -63,9 +70,9 @@ async function garbageOf(
   fixture: ModelFixture,
   effort: number,
   idle?: () => Promise<void>,
-): Promise<number> {
+): Promise<Garbage> {
   const dancer = await startDancer(createRuntime, fixture);
-  const bytes = await garbageOfFrames(looping(dancer), effort, idle);
+  const garbage = await garbageOfFrames(looping(dancer), effort, idle);
   dancer.scene.dispose();
-  return bytes;
+  return garbage;
 }

@@ -24,12 +24,14 @@ export const PHASES = [
   "solve",
   "integrate",
   "handOver",
+  "skinning",
   "script",
 ] as const;
 export type Phase = (typeof PHASES)[number];
 
 /** The phase of a function that is not one of `PHASE_FUNCTIONS`, by its path. Any other belongs to its caller's. */
 const FOLDERS: readonly (readonly [RegExp, Phase])[] = [
+  [/skinning|\/Bones\/skeleton\.js/i, "skinning"],
   [/^assembly\/(animation|skeleton)\//, "pose"],
   [/^assembly\/(rig|protocol)\/|\/src\/solver\//, "handOver"],
 ];
@@ -50,8 +52,13 @@ export async function benchPhases({ name, fixture }: Subject, run: Run): Promise
       onProgress: (share) => run.report("Timing whole frames", share),
     },
   );
-  const times = Object.fromEntries(PHASES.map((phase) => [`${phase}Us`, shares[phase] * ours.median]));
-  return [{ scene: name, peer: BULLET, ratio: bullet.median / ours.median, medianUs: ours.median, ...times }];
+  return [phaseRow(name, ours.median, bullet.median, shares)];
+}
+
+/** The row that splits a frame's time (µs) by phase. */
+export function phaseRow(scene: string, ours: number, bullet: number, shares: Record<Phase, number>): Row {
+  const times = Object.fromEntries(PHASES.map((phase) => [`${phase}Us`, shares[phase] * ours]));
+  return { scene, peer: BULLET, ratio: bullet / ours, medianUs: ours, ...times };
 }
 
 /** The shares add up to 1. */

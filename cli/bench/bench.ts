@@ -9,7 +9,8 @@ import { ExitCode, type Outcome } from "../Outcome.js";
 import { startModel } from "../startModel.js";
 import type { Progress } from "../Progress.js";
 
-const LEGEND = `Times are microseconds for a frame at 60 Hz. A ratio is the peer's time over ours.
+const LEGEND = `Times are microseconds for a frame at 60 Hz and its skinning matrices. A ratio is the peer's
+time over ours. The main thread's time is with a worker and a gaze.
 distance is how far the sway is from Bullet's, in model units, without the worst twentieth of
 the bodies; peerOwnDistance is how far Bullet's is from itself with its joints shuffled.`;
 

@@ -1,9 +1,9 @@
 // Whole frames of a dance, beside babylon-mmd's MmdWasmRuntime.
 //
-// A whole frame is `beforePhysics` and `afterPhysics` with physics inline. The main thread's time is the same two calls
-// with a worker, and the worker's is what the solver reports of itself. The distance is the mean one between a body's
-// path and its path under Bullet, without the worst twentieth of the bodies. It is taken inline, since a worker that is
-// on time gives the same bits.
+// A whole frame is `beforePhysics`, `afterPhysics` and the skinning matrices, with physics inline. The main thread's time
+// is the same with a worker and a gaze, and the worker's is what the solver reports of itself. The distance is the mean
+// one between a body's path and its path under Bullet, without the worst twentieth of the bodies. It is taken inline,
+// since a worker that is on time gives the same bits.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Gaze, type MmdWorkerModel, type MmdWorkerRuntime } from "../../src/entries/index.js";
 import { BULLET, wasmRuntime, yuremono } from "../../scenes/harness/runtimes.js";
@@ -18,7 +18,7 @@ import { median, quantile } from "../../scenes/math/statistics.js";
 export const BACK_TO_BACK: Schedule = { warmUpBlocks: 48, blocks: 24, callsPerBlock: 50 };
 
 /** Frame by frame, with time for the worker to finish and for the caches to cool. */
-const PACED: Schedule = { warmUpBlocks: 400, blocks: 400, callsPerBlock: 1, idle: () => sleep(2) };
+const PACED: Schedule = { warmUpBlocks: 600, blocks: 600, callsPerBlock: 1, idle: () => sleep(2) };
 
 const SWAY = { seconds: 10 };
 const QUICK_SWAY = { seconds: 3 };
@@ -40,6 +40,7 @@ export async function benchFrames(
   });
 
   const threaded = [await startDancer(yuremono("shared"), fixture), await startDancer(yuremono("transfer"), fixture)];
+  if (canGaze) threaded.forEach(addGaze);
   const workerTimes = threaded.map((): number[] => []);
   const [poseOnly, ...mainThread] = await timeDancers([await startDancer(wasmRuntime(false), fixture), ...threaded], {
     ...shorten(PACED, effort),

@@ -1,7 +1,9 @@
 // Puts a model and a motion on any runtime, in Node or in a browser.
+import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { MmdAnimation } from "babylon-mmd/esm/Loader/Animation/mmdAnimation.js";
+import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { IMmdModel } from "babylon-mmd/esm/Runtime/IMmdModel.js";
 import type { IMmdRuntime } from "babylon-mmd/esm/Runtime/IMmdRuntime.js";
 import type { IMmdModelCreationOptions } from "babylon-mmd/esm/Runtime/mmdRuntime.js";
@@ -44,6 +46,8 @@ export interface Dancer<Model extends AnimatedModel = AnimatedModel> extends Hea
   readonly mesh: Mesh;
   /** Runs one whole frame, without drawing. */
   readonly frame: () => void;
+  /** A frame as an app pays for it: with the skinning matrices, which Babylon fills before it draws. */
+  readonly drawnFrame: () => void;
   /** Adds another model to the runtime, which shares the first one's motion. */
   readonly addModel: (mesh: Mesh) => Model;
 }
@@ -90,7 +94,11 @@ export async function startLoadedDancer<Model extends AnimatedModel>(
 ): Promise<Dancer<Model>> {
   const { runtime, prepare = (motion) => motion, stepScene } = await createRuntime(scene);
   onDone?.("runtime");
-  const create = (mesh: Mesh): Model => runtime.createMmdModel(mesh, { trimMetadata: false, ...options });
+  const skeletons: Skeleton[] = [];
+  const create = (mesh: Mesh): Model => {
+    skeletons.push((mesh.metadata as MmdModelMetadata).skeleton as Skeleton);
+    return runtime.createMmdModel(mesh, { trimMetadata: false, ...options });
+  };
   const model = create(mesh);
   onDone?.("model");
   const prepared = motion && prepare(motion);
@@ -106,16 +114,20 @@ export async function startLoadedDancer<Model extends AnimatedModel>(
     stepScene?.(clock.deltaTime);
     runtime.afterPhysics();
   };
-  return { scene, clock, runtime, model, mesh, frame, addModel: (mesh) => bind(create(mesh)) };
+  const drawnFrame = (): void => {
+    frame();
+    for (let i = 0; i < skeletons.length; i++) skeletons[i].prepare(true);
+  };
+  return { scene, clock, runtime, model, mesh, frame, drawnFrame, addModel: (mesh) => bind(create(mesh)) };
 }
 
-/** Returns a frame that starts the motion again whenever it has ended. */
-export function looping({ runtime, frame }: Dancer): () => void {
+/** Returns a drawn frame that starts the motion again whenever it has ended. */
+export function looping({ runtime, drawnFrame }: Dancer): () => void {
   return () => {
     if (!runtime.isAnimationPlaying) {
       void runtime.seekAnimation(0, false);
       void runtime.playAnimation();
     }
-    frame();
+    drawnFrame();
   };
 }
