@@ -4,8 +4,6 @@ import { type PhysicsProfile, checkProfile } from "../solver/profiles.js";
 import type { Log } from "../support/Log.js";
 import * as is from "../support/checks.js";
 import { checkOptionNames } from "../support/checks.js";
-import { resolveUrl } from "../support/resolveUrl.js";
-import { compileKernel } from "../wasm/compileKernel.js";
 import { KeyStore } from "./animation/KeyStore.js";
 import { Toucher } from "./contact/Toucher.js";
 import { FrameLoop, SETTLING_ROUNDS } from "./frame/FrameLoop.js";
@@ -35,7 +33,7 @@ export interface RuntimeOptions extends SolverOptions {
 export interface RuntimeHost {
   readonly log: Log;
   readonly physics: PhysicsSettings;
-  /** Loads the adapter's own modules while the kernel compiles. No worker starts if it rejects. */
+  /** Loads the adapter's own modules while the kernel compiles. No worker is left if it rejects. */
   load?(): Promise<unknown>;
 }
 
@@ -80,8 +78,8 @@ export class Runtime {
     checkOptionNames("The runtime's options", options, [...SOLVER_OPTION_NAMES, "maxWorkers", "profile"]);
     host.physics.chooseProfile(checkProfile("profile", options.profile ?? "default"));
     const maxWorkers = checkWorkerCount("maxWorkers", options.maxWorkers ?? suitableWorkerCount());
-    await Promise.all([compileKernel(resolveUrl("wasmUrl", options.wasmUrl)), host.load?.()]);
-    return new Runtime(await openPool(options, maxWorkers, (error) => host.log.fault(error)), host);
+    const onFault = (error: Error): void => host.log.fault(error);
+    return new Runtime(await openPool(options, maxWorkers, onFault, () => host.load?.()), host);
   }
 
   get isDisposed(): boolean {

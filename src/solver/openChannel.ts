@@ -23,13 +23,22 @@ export const SOLVER_OPTION_NAMES: readonly (keyof SolverOptions)[] = ["threading
 /**
  * Starts a kernel on this thread and a solver wherever `threading` says. See `openTransport`.
  *
+ * @param loadMore Loads whatever else is needed meanwhile. If that rejects, so does this, and no worker is left.
  * @internal
  */
-export async function openChannel(options: SolverOptions, onFault: (error: Error) => void): Promise<Channel> {
+export async function openChannel(
+  options: SolverOptions,
+  onFault: (error: Error) => void,
+  loadMore?: () => Promise<unknown> | undefined,
+): Promise<Channel> {
   const workerUrl = resolveUrl("workerUrl", options.workerUrl);
-  const module = await compileKernel(resolveUrl("wasmUrl", options.wasmUrl));
-  const kernel = await Kernel.instantiate(module);
-  const { transport, fallbackReason } = await openTransport(module, options.threading ?? "auto", workerUrl);
+  const module = compileKernel(resolveUrl("wasmUrl", options.wasmUrl));
+  const started = Promise.all([module.then((compiled) => Kernel.instantiate(compiled)), loadMore?.()]);
+  const ready = started.then(() => module);
+  // The options may be refused before anything awaits it.
+  ready.catch(() => undefined);
+  const { transport, fallbackReason } = await openTransport(ready, options.threading ?? "auto", workerUrl);
+  const [kernel] = await started;
   return new Channel(kernel, transport, fallbackReason, onceEach(onFault));
 }
 
@@ -42,10 +51,11 @@ export async function openPool(
   options: SolverOptions,
   maxWorkers: number,
   onFault: (error: Error) => void,
+  loadMore?: () => Promise<unknown> | undefined,
 ): Promise<Pool> {
   const workerUrl = resolveUrl("workerUrl", options.workerUrl);
   const tell = onceEach(onFault);
-  const first = await openChannel(options, tell);
+  const first = await openChannel(options, tell, loadMore);
   const { kernel, transport } = first;
   return new Pool(first, maxWorkers, () => {
     const worker = new SolverWorker(kernel.module, workerUrl);

@@ -32,27 +32,43 @@ async function compileFrom(url: URL): Promise<WebAssembly.Module> {
   if (!WebAssembly.validate(Uint8Array.from(SIMD_PROBE)))
     throw new Error("yuremono needs WebAssembly SIMD, which this browser or engine does not have.");
 
-  const bytes = await read(url).catch((cause: unknown) => {
+  let streamed: Promise<WebAssembly.Module | undefined> | undefined;
+  const bytes = await read(url, (response) => (streamed = compileAsItComes(response))).catch((cause: unknown) => {
     throw new Error(`yuremono could not load ${url.href}: ${messageOf(cause)}. ${ADVICE}`, { cause });
   });
   if (!MAGIC.every((byte, i) => bytes[i] === byte)) {
     const found = /^\s*</.test(new TextDecoder().decode(bytes.subarray(0, 64))) ? "an HTML page" : "something else";
     throw new Error(`${url.href} should be WebAssembly, but the server sent ${found}. ${ADVICE}`);
   }
-  const module = await WebAssembly.compile(bytes).catch((cause: unknown) => {
-    // A sound file can be refused too, by a content security policy.
-    const damage = WebAssembly.validate(bytes) ? "" : ", which is cut short or damaged";
-    throw new Error(`yuremono could not compile ${url.href}${damage}: ${messageOf(cause)}`, { cause });
-  });
+  const module =
+    (await streamed) ??
+    (await WebAssembly.compile(bytes).catch((cause: unknown) => {
+      // A sound file can be refused too, by a content security policy.
+      const damage = WebAssembly.validate(bytes) ? "" : ", which is cut short or damaged";
+      throw new Error(`yuremono could not compile ${url.href}${damage}: ${messageOf(cause)}`, { cause });
+    }));
   const version = versionOf(module);
   if (version === KERNEL_VERSION) return module;
   const found = version === undefined ? "is not yuremono's WebAssembly" : `is from yuremono ${quote(version)}`;
   throw new Error(`${url.href} ${found}. Serve the yuremono.wasm of this version, ${quote(KERNEL_VERSION)}.`);
 }
 
-async function read(url: URL): Promise<Uint8Array<ArrayBuffer>> {
+/**
+ * Compiles while the file downloads, which also lets a browser cache the code. Engines do that only under the right
+ * content type. After any failure it resolves to undefined, and the bytes tell the cause.
+ */
+async function compileAsItComes(response: Response): Promise<WebAssembly.Module | undefined> {
+  try {
+    if (response.headers.get("Content-Type") !== "application/wasm") return undefined;
+    return await WebAssembly.compileStreaming(response.clone());
+  } catch {
+    return undefined;
+  }
+}
+
+async function read(url: URL, onResponse: (response: Response) => void): Promise<Uint8Array<ArrayBuffer>> {
   const node = nodeBuiltins();
   if (node && url.protocol === "file:")
     return new Uint8Array(await node.getBuiltinModule("node:fs/promises").readFile(url));
-  return download(url);
+  return download(url, onResponse);
 }

@@ -6,8 +6,12 @@ const MAX_SILENT_TICKS = 60;
 /** The length of a watchdog's tick, in milliseconds. */
 const TICK = 1000;
 
-/** Fetches a file, for however long its bytes keep coming. */
-export async function download(url: URL): Promise<Uint8Array<ArrayBuffer>> {
+/**
+ * Fetches a file, for however long its bytes keep coming.
+ *
+ * @param onResponse Is shown a good response before its body is read.
+ */
+export async function download(url: URL, onResponse?: (response: Response) => void): Promise<Uint8Array<ArrayBuffer>> {
   const request = new AbortController();
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let silentTicks = 0;
@@ -16,6 +20,7 @@ export async function download(url: URL): Promise<Uint8Array<ArrayBuffer>> {
   async function receive(): Promise<Uint8Array<ArrayBuffer>> {
     const response = await fetch(url, { signal: request.signal });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    onResponse?.(response);
     // A polyfilled fetch may have no streams.
     if (!response.body) return new Uint8Array(await response.arrayBuffer());
     const reader = response.body.getReader();

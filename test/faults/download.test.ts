@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
+import threads from "node:worker_threads";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { PhysicsWorld } from "../../src/entries/physics.js";
 
@@ -10,13 +11,13 @@ const wasm = readFileSync(new URL("../../dist/yuremono.wasm", import.meta.url));
 const tick = (count) => vi.advanceTimersByTime(1000 * count);
 
 /** Asks a server of its own for the kernel, and leaves the answer to the test. */
-async function request() {
+async function request(threading = "inline") {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => (server.closeAllConnections(), void server.close()));
   const wasmUrl = `http://127.0.0.1:${server.address().port}/slow.wasm`;
   const reads = vi.spyOn(ReadableStreamDefaultReader.prototype, "read");
-  const create = () => PhysicsWorld.create({ threading: "inline", wasmUrl });
+  const create = () => PhysicsWorld.create({ threading, wasmUrl });
   const created = create();
   const [, response] = await once(server, "request");
 
@@ -58,5 +59,41 @@ describe("a download of the kernel", () => {
     response.end(wasm.subarray(10));
     (await created).dispose();
     expect(vi.getTimerCount()).toBe(0);
+  });
+
+  it("is compiled as it comes, where its content type allows that", async () => {
+    const compile = vi.spyOn(WebAssembly, "compile");
+    const { created, response } = await request();
+    response.setHeader("Content-Type", "application/wasm").end(wasm);
+    (await created).dispose();
+    expect(compile).not.toHaveBeenCalled();
+  });
+
+  it("that is compiled as it comes, and is cut short, is told so", async () => {
+    const { created, response } = await request();
+    response.setHeader("Content-Type", "application/wasm").end(wasm.subarray(0, 1000));
+    await expect(created).rejects.toThrow("cut short or damaged");
+  });
+});
+
+describe("the first worker", () => {
+  it("starts while the kernel downloads, and is not taken to hang meanwhile", async () => {
+    const posts = vi.spyOn(threads.Worker.prototype, "postMessage");
+    const { created, response } = await request("shared");
+    await once(posts.mock.contexts[0], "online");
+    tick(59);
+    response.end(wasm);
+    const world = await created;
+    world.dispose();
+    expect(world.threading).toBe("shared");
+  });
+
+  it("is ended if the kernel fails to load, which is the error that the app hears of", async () => {
+    const posts = vi.spyOn(threads.Worker.prototype, "postMessage");
+    const { created, response } = await request("auto");
+    const exit = once(posts.mock.contexts[0], "exit");
+    response.writeHead(404).end();
+    await expect(created).rejects.toThrow(/^yuremono could not load .* 404/);
+    await exit;
   });
 });

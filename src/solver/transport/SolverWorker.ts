@@ -33,11 +33,16 @@ export class SolverWorker {
   readonly #waiters: Waiter[] = [];
   readonly #watchdog = setInterval(() => this.#tick(), TICK);
   #silentTicks = 0;
-  #hasStarted = false;
+  /** Whether the worker has been given the kernel and has yet to answer. */
+  #isStarting = false;
   #end: Error | undefined;
 
-  /** Starts the worker, and never throws. The worker's first message says that it is ready. */
-  constructor(module: WebAssembly.Module, url: URL | undefined) {
+  /**
+   * Starts the worker, and never throws. The worker's first message says that it is ready.
+   *
+   * @param module The kernel, which may still be on its way while the worker loads its script.
+   */
+  constructor(module: WebAssembly.Module | Promise<WebAssembly.Module>, url: URL | undefined) {
     this.#service = wrap<SolverService>(this.#control.port1);
     this.#frames.port1.onmessage = ({ data }: MessageEvent<ArrayBuffer | null>) => {
       this.noteLife();
@@ -78,17 +83,20 @@ export class SolverWorker {
     this.#stop(new Error("The physics worker was disposed."));
   }
 
-  async #start(module: WebAssembly.Module, url: URL | undefined): Promise<void> {
+  async #start(module: WebAssembly.Module | Promise<WebAssembly.Module>, url: URL | undefined): Promise<void> {
     const frames = this.#frames.port2;
     this.#thread = spawnWorker(url, this.#control.port2, (reason) => this.#fail(reason));
     this.#thread.hold(false);
-    await this.#service?.start(module, transfer(frames, [frames]));
-    this.#hasStarted = true;
+    // A module that is there goes at once, so that it comes before any batch.
+    const kernel = module instanceof Promise ? await module : module;
+    this.#isStarting = true;
+    await this.#service?.start(kernel, transfer(frames, [frames]));
+    this.#isStarting = false;
     this.noteLife();
   }
 
   #tick(): void {
-    if (this.#hasStarted && !this.hasBatch()) this.noteLife();
+    if (!this.#isStarting && !this.hasBatch()) this.noteLife();
     else if (++this.#silentTicks > MAX_SILENT_TICKS)
       this.#fail(`it did not answer within ${(MAX_SILENT_TICKS * TICK) / 1000} s`);
   }

@@ -18,14 +18,17 @@ export interface OpenedTransport {
   readonly fallbackReason: string | null;
 }
 
-/** `auto` takes the best mode that works. A mode asked for by name either starts or throws. */
+/**
+ * `auto` takes the best mode that works. A mode asked for by name either starts or throws. A worker is spawned before
+ * the module is awaited, so that the two load side by side; if the module rejects, so does this, and no worker is left.
+ */
 export async function openTransport(
-  module: WebAssembly.Module,
+  module: WebAssembly.Module | Promise<WebAssembly.Module>,
   choice: Threading | "auto",
   workerUrl?: URL,
 ): Promise<OpenedTransport> {
   if (!CHOICES.includes(choice)) throw new RangeError(`threading must be one of ${CHOICES.join(", ")}, not ${choice}.`);
-  const inline = async (): Promise<Transport> => new InlineTransport(await SolverHost.start(module));
+  const inline = async (): Promise<Transport> => new InlineTransport(await SolverHost.start(await module));
   if (choice === "inline") return { transport: await inline(), fallbackReason: null };
 
   const canShare = typeof SharedArrayBuffer !== "undefined" && globalThis.crossOriginIsolated !== false;
@@ -35,6 +38,7 @@ export async function openTransport(
   try {
     await worker.nextMessage();
   } catch (cause) {
+    await module;
     if (choice === "auto")
       return { transport: await inline(), fallbackReason: `No worker could start. ${messageOf(cause)}` };
     throw new Error(`threading "${choice}" cannot be used: no worker could start. ${messageOf(cause)}`, { cause });

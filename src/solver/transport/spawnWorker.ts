@@ -19,7 +19,9 @@ export function spawnWorker(url: URL | undefined, control: MessagePort, onFailur
     // Held in a variable, the path is not taken for an asset by bundlers.
     const path = "../../../dist/worker.js";
     // The parent's flags are about the parent's entry point, and some of them stop a worker from loading.
-    const worker = new Worker(url ?? new URL(/* webpackIgnore: true */ path, import.meta.url), { execArgv: [] });
+    // The package's own worker prints nothing, and piping its output to the process's takes a third of the spawn.
+    const options = { execArgv: [], stdout: !url, stderr: !url };
+    const worker = new Worker(url ?? new URL(/* webpackIgnore: true */ path, import.meta.url), options);
     worker.on("error", (error) => onFailure(error.message));
     worker.on("exit", (code) => onFailure(`it exited with code ${code}`));
     worker.postMessage(control, [control as never]);
