@@ -4,7 +4,8 @@ import { quote } from "../support/text.js";
 import { type BoneDef, NO_BONE } from "../core/skeleton/SkeletonDef.js";
 
 /** Returns the bones with every harmful cycle cut. Each cycle is logged, by one of its bones' names. */
-export function withoutCycles(given: readonly BoneDef[], log: Remarks): BoneDef[] {
+export function withoutCycles(given: readonly BoneDef[], log: Remarks): readonly BoneDef[] {
+  if (given.every(isPlain)) return given;
   const bones = [...given];
   const say = (bone: number, text: string): string => `Bone ${quote(given[bone].name)} ${text}.`;
 
@@ -26,6 +27,11 @@ export function withoutCycles(given: readonly BoneDef[], log: Remarks): BoneDef[
   for (const [bone] of findCycles(bones.map(({ ik }) => ik?.effector ?? NO_BONE)))
     log.warn(say(bone, "is its own IK target, directly or through other chains"));
   return bones;
+}
+
+/** Whether a bone reads only earlier ones, as in most files, and has no goal for its effector. Such bones make no cycle. */
+function isPlain({ parent, append, ik }: BoneDef, bone: number, bones: readonly BoneDef[]): boolean {
+  return parent < bone && !(append && append.source >= bone) && !(ik && bones[ik.effector].ik);
 }
 
 /** Returns the cycles in a list that gives, for each bone, the one that it leads to or `NO_BONE`. */

@@ -20,10 +20,10 @@ export function checkSkeletonSize(bones: readonly PmxBone[]): void {
     if (count > most) throw new RangeError(`The model has ${count} ${things}, and the limit is ${most}.`);
   };
   check(bones.length, MAX_BONES, "bones");
-  const links = bones.flatMap(({ ik }) => (ik ? [ik.links.length] : []));
-  check(links.length, MAX_IK_CHAINS, "IK chains");
+  const goals = bones.filter(({ ik }) => ik);
+  check(goals.length, MAX_IK_CHAINS, "IK chains");
   check(
-    links.reduce((sum, count) => sum + count, 0),
+    goals.reduce((sum, { ik }) => sum + (ik?.links.length ?? 0), 0),
     MAX_IK_LINKS,
     "IK links",
   );
@@ -31,6 +31,9 @@ export function checkSkeletonSize(bones: readonly PmxBone[]): void {
 
 /** Cuts the iterations of all chains by one ratio, if together they would take too long. */
 export function withAffordableIk(bones: readonly BoneDef[], log: Remarks): readonly BoneDef[] {
+  // No spine is longer than the skeleton, which settles it for nearly every model.
+  const turns = bones.reduce((sum, { ik }) => (ik ? sum + ik.iterations * ik.links.length : sum), 0);
+  if (turns * bones.length <= MAX_IK_WORK) return bones;
   const hierarchy = new Hierarchy(bones);
   let work = 0;
   for (const { ik } of bones) if (ik) work += ik.iterations * ik.links.length * hierarchy.planChain(ik).spine.length;

@@ -164,12 +164,12 @@ function wire(morphs: readonly MmdModelMetadata.Morph[], hasMaterials: boolean):
     drivers: [],
   }));
   wiring.forEach((wires, morph) => {
-    for (const { index, ratio } of membersOf(morphs, morph)) {
+    membersOf(morphs, morph).forEach(({ index, ratio }) => {
       wires.drivesMaterials ||= hasMaterials && morphs[index].type === MorphType.material;
-      if (wiring[index].targets.length === 0) continue;
+      if (wiring[index].targets.length === 0) return;
       wires.meshMorphs.push(index);
       wiring[index].drivers.push({ morph, ratio });
-    }
+    });
   });
   return wiring;
 }

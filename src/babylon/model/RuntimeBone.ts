@@ -7,16 +7,6 @@ import { BoneFlag } from "../../mmd/pmx.js";
 import { TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
 import { neverProxy } from "../../support/reactivity.js";
 
-/** @internal */
-export interface BoneSetup {
-  readonly metadata: MmdModelMetadata.Bone;
-  readonly linkedBone: IMmdRuntimeLinkedBone;
-  readonly worldMatrix: Float32Array;
-  readonly ikSolverIndex: number;
-  readonly rigidBodyIndices: readonly number[];
-  readonly reevaluate: (solvesIk: boolean) => void;
-}
-
 /** A bone of a model, with the members that babylon-mmd's runtime bones have. */
 export class RuntimeBone implements IMmdRuntimeBone {
   static {
@@ -37,23 +27,31 @@ export class RuntimeBone implements IMmdRuntimeBone {
   readonly worldMatrix: Float32Array;
   /** The place in the model's `ikSolverStates` of the IK chain whose goal this bone is, or −1. */
   readonly ikSolverIndex: number;
-  readonly rigidBodyIndices: readonly number[];
+  readonly rigidBodyIndices: readonly number[] = [];
   /** The bone whose rotation this one appends (付与), and the share of it that it takes. */
   readonly appendedRotation: { readonly source: RuntimeBone; readonly ratio: number } | null = null;
-  readonly #reevaluate: (solvesIk: boolean) => void;
+  readonly #index: number;
+  readonly #reevaluate: (bone: number, solvesIk: boolean) => void;
 
   /** @internal */
-  constructor(setup: BoneSetup) {
-    this.linkedBone = setup.linkedBone;
-    this.name = setup.metadata.name;
-    this.englishName = setup.metadata.englishName;
-    this.transformOrder = setup.metadata.transformOrder;
-    this.flag = setup.metadata.flag;
-    this.transformAfterPhysics = (this.flag & BoneFlag.afterPhysics) !== 0;
-    this.worldMatrix = setup.worldMatrix;
-    this.ikSolverIndex = setup.ikSolverIndex;
-    this.rigidBodyIndices = setup.rigidBodyIndices;
-    this.#reevaluate = setup.reevaluate;
+  constructor(
+    index: number,
+    metadata: MmdModelMetadata.Bone,
+    linkedBone: IMmdRuntimeLinkedBone,
+    worldMatrix: Float32Array,
+    ikSolverIndex: number,
+    reevaluate: (bone: number, solvesIk: boolean) => void,
+  ) {
+    this.linkedBone = linkedBone;
+    this.name = metadata.name;
+    this.englishName = metadata.englishName;
+    this.transformOrder = metadata.transformOrder;
+    this.flag = metadata.flag;
+    this.transformAfterPhysics = (metadata.flag & BoneFlag.afterPhysics) !== 0;
+    this.worldMatrix = worldMatrix;
+    this.ikSolverIndex = ikSolverIndex;
+    this.#index = index;
+    this.#reevaluate = reevaluate;
   }
 
   getWorldMatrixToRef(target: Matrix): Matrix {
@@ -75,6 +73,6 @@ export class RuntimeBone implements IMmdRuntimeBone {
    * @param _usePhysics Has no effect: the model knows whether its physics is on.
    */
   updateWorldMatrix(_usePhysics = false, computeIk = false): void {
-    this.#reevaluate(computeIk);
+    this.#reevaluate(this.#index, computeIk);
   }
 }

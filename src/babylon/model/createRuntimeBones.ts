@@ -1,39 +1,37 @@
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { MATRIX_WORDS, type KernelSkeleton } from "../../core/skeleton/KernelSkeleton.js";
+import { NO_BONE } from "../../core/skeleton/SkeletonDef.js";
 import { RuntimeBone } from "./RuntimeBone.js";
+
+type Unlinked = { -readonly [Member in "parentBone" | "appendedRotation"]: RuntimeBone[Member] };
 
 /** Creates a model's runtime bones, each with a view of its own part of `matrices`. */
 export function createRuntimeBones(
   metadata: MmdModelMetadata,
   linkedBones: readonly IMmdRuntimeLinkedBone[],
-  { def, hierarchy }: KernelSkeleton,
+  { def }: KernelSkeleton,
   matrices: Float32Array,
   hasPhysics: boolean,
   reevaluate: (bone: number, solvesIk: boolean) => void,
 ): RuntimeBone[] {
-  const bodiesOn = def.bones.map((): number[] => []);
-  if (hasPhysics) metadata.rigidBodies.forEach(({ boneIndex }, body) => bodiesOn[boneIndex]?.push(body));
-
-  let chains = 0;
-  const bones = def.bones.map(
-    ({ ik }, index) =>
-      new RuntimeBone({
-        metadata: metadata.bones[index],
-        linkedBone: linkedBones[index],
-        worldMatrix: matrices.subarray(index * MATRIX_WORDS, (index + 1) * MATRIX_WORDS),
-        ikSolverIndex: ik ? chains++ : -1,
-        rigidBodyIndices: bodiesOn[index],
-        reevaluate: (solvesIk) => reevaluate(index, solvesIk),
-      }),
-  );
+  const bones: RuntimeBone[] = [];
+  for (let index = 0, chains = 0; index < def.bones.length; index++) {
+    const worldMatrix = matrices.subarray(index * MATRIX_WORDS, (index + 1) * MATRIX_WORDS);
+    const ikSolverIndex = def.bones[index].ik ? chains++ : -1;
+    bones.push(
+      new RuntimeBone(index, metadata.bones[index], linkedBones[index], worldMatrix, ikSolverIndex, reevaluate),
+    );
+  }
   // Bones may refer to later ones, so the links come second.
-  def.bones.forEach(({ parent, append }, index) =>
-    Object.assign(bones[index], {
-      parentBone: bones[parent] ?? null,
-      childBones: hierarchy.children[index].map((child) => bones[child]),
-      appendedRotation: append?.rotation ? { source: bones[append.source], ratio: append.ratio } : null,
-    } satisfies Partial<RuntimeBone>),
-  );
+  def.bones.forEach(({ parent, append }, index) => {
+    const bone: Unlinked = bones[index];
+    if (append?.rotation) bone.appendedRotation = { source: bones[append.source], ratio: append.ratio };
+    if (parent === NO_BONE) return;
+    bone.parentBone = bones[parent];
+    (bones[parent].childBones as RuntimeBone[]).push(bones[index]);
+  });
+  if (hasPhysics)
+    metadata.rigidBodies.forEach(({ boneIndex }, body) => (bones[boneIndex]?.rigidBodyIndices as number[])?.push(body));
   return bones;
 }

@@ -1,7 +1,6 @@
 import type { Bone } from "@babylonjs/core/Bones/bone.js";
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
-import { scale } from "../../support/algebra.js";
 import { finiteVec3 } from "../../support/repair.js";
 import { TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
 import type { RestPose } from "../../mmd/describeSkeleton.js";
@@ -37,18 +36,27 @@ export function takeOverSkinning(container: IMmdLinkedBoneContainer, matrices: F
 
 /** Moves a bone whose position is NaN to its parent. It would spoil the bind matrix of every bone below it. */
 export function repairBindPose(container: IMmdLinkedBoneContainer): void {
-  for (const bone of container.bones) {
+  container.bones.forEach((bone) => {
     const rest = bone.getRestMatrix();
-    if (Number.isFinite(rest.determinant() + rest.getTranslation().length()) || !("updateMatrix" in bone)) continue;
+    if (isSound(rest.m) || !("updateMatrix" in bone)) return;
     rest.copyFrom(Matrix.Translation(...finiteVec3(rest.getTranslation().asArray())));
     (bone as Bone).updateMatrix(rest);
-  }
+  });
+}
+
+function isSound(m: ArrayLike<number>): boolean {
+  const axes = m[0] + m[1] + m[2] + m[4] + m[5] + m[6] + m[8] + m[9] + m[10];
+  return Number.isFinite(axes + m[TRANSLATION] + m[TRANSLATION + 1] + m[TRANSLATION + 2]);
 }
 
 /** Returns where a skeleton's bones lie at rest, which the loader's metadata does not keep. */
 export function restPoseOf({ bones }: IMmdLinkedBoneContainer): RestPose {
-  return (bone) => ({
-    offset: finiteVec3(bones[bone].getRestMatrix().m, TRANSLATION),
-    position: scale(finiteVec3(bones[bone].getAbsoluteInverseBindMatrix().m, TRANSLATION), -1),
-  });
+  return (bone) => {
+    const rest = bones[bone].getRestMatrix().m;
+    const inverse = bones[bone].getAbsoluteInverseBindMatrix().m;
+    return {
+      offset: [rest[TRANSLATION], rest[TRANSLATION + 1], rest[TRANSLATION + 2]],
+      position: [-inverse[TRANSLATION], -inverse[TRANSLATION + 1], -inverse[TRANSLATION + 2]],
+    };
+  };
 }

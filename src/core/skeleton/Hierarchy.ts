@@ -22,19 +22,31 @@ export class Hierarchy {
   /** All bones, by transform order and then by index. */
   readonly sorted: readonly number[];
   readonly #bones: readonly BoneDef[];
+  readonly #orders: readonly [before: number[], after: number[]] = [[], []];
+  readonly #plans = new Map<IkDef, ChainPlan>();
 
   constructor(bones: readonly BoneDef[]) {
     const children = bones.map((): number[] => []);
-    bones.forEach(({ parent }, bone) => children[parent]?.push(bone));
-    this.parents = new Int32Array(bones.map(({ parent }) => parent));
+    const sorted = [];
+    let isSorted = true;
+    this.parents = new Int32Array(bones.length);
+    for (let bone = 0; bone < bones.length; bone++) {
+      const { parent, transformOrder } = bones[bone];
+      this.parents[bone] = parent;
+      if (parent !== NO_BONE) children[parent].push(bone);
+      if (bone > 0 && transformOrder < bones[bone - 1].transformOrder) isSorted = false;
+      sorted.push(bone);
+    }
+    if (!isSorted) sorted.sort((a, b) => bones[a].transformOrder - bones[b].transformOrder);
+    sorted.forEach((bone) => this.#orders[+bones[bone].afterPhysics].push(bone));
     this.children = children;
-    this.sorted = [...bones.keys()].sort((a, b) => bones[a].transformOrder - bones[b].transformOrder);
+    this.sorted = sorted;
     this.#bones = bones;
   }
 
   /** Returns the bones that are evaluated before physics, or those after it, in their order. */
-  order(afterPhysics: boolean): number[] {
-    return this.sorted.filter((bone) => this.#bones[bone].afterPhysics === afterPhysics);
+  order(afterPhysics: boolean): readonly number[] {
+    return this.#orders[+afterPhysics];
   }
 
   /** Returns the bone, its parent, and so on up to a root. */
@@ -71,54 +83,74 @@ export class Hierarchy {
     return this.#bones[bone]?.parent ?? NO_BONE;
   }
 
-  planChain({ links, effector }: IkDef): ChainPlan {
-    const linkBones = new Set(links.map(({ bone }) => bone));
+  planChain(ik: IkDef): ChainPlan {
+    const known = this.#plans.get(ik);
+    if (known) return known;
+    const { parents, children } = this;
+    const links = ik.links.map(({ bone }) => bone);
+    const linkBones = new Set(links);
     const moved = [...linkBones].filter((link) => {
-      let above = this.#bones[link].parent;
-      while (above !== NO_BONE && !linkBones.has(above)) above = this.#bones[above].parent;
+      let above = parents[link];
+      while (above !== NO_BONE && !linkBones.has(above)) above = parents[above];
       return above === NO_BONE;
     });
     // The list grows as it is read, which puts parents before their children.
-    for (const bone of moved) moved.push(...this.children[bone]);
+    for (let i = 0; i < moved.length; i++) children[moved[i]].forEach((child) => moved.push(child));
 
     // This set too grows as it is read, until it holds every ancestor.
-    const needed = new Set([...linkBones, effector]);
-    for (const bone of needed) if (bone !== NO_BONE) needed.add(this.#bones[bone].parent);
+    const needed = new Set(links).add(ik.effector);
+    needed.forEach((bone) => bone !== NO_BONE && needed.add(parents[bone]));
     const spine = moved.filter((bone) => needed.has(bone));
-    if (!spine.includes(effector)) spine.push(effector);
-    return {
-      spine,
-      branches: moved.filter((bone) => !needed.has(bone)),
-      spineStarts: links.map(({ bone }) => spine.indexOf(bone)),
-    };
+    if (!spine.includes(ik.effector)) spine.push(ik.effector);
+    const branches = moved.filter((bone) => !needed.has(bone));
+    const plan = { spine, branches, spineStarts: links.map((bone) => spine.indexOf(bone)) };
+    this.#plans.set(ik, plan);
+    return plan;
   }
 
-  /** Returns, for each bone, the bones that must be evaluated again when it changes. */
-  dependents(): number[][] {
-    const dependents = this.children.map((children) => [...children]);
-    const turn: number[] = [];
-    [...this.order(false), ...this.order(true)].forEach((bone, position) => (turn[bone] = position));
+  /**
+   * Returns the bones that must be evaluated again when another changes. Those of a bone are in `list`, from its entry
+   * in `starts` to the next.
+   */
+  dependents(): { readonly list: readonly number[]; readonly starts: readonly number[] } {
+    const bones = this.#bones;
+    const { children } = this;
+    /** For each bone that has any, its dependents beyond its children. */
+    const others = new Array<number[] | undefined>(bones.length);
+    const add = (bone: number, dependent: number): unknown => (others[bone] ??= []).push(dependent);
+    const turn = new Int32Array(bones.length);
+    this.#orders[0].concat(this.#orders[1]).forEach((bone, position) => (turn[bone] = position));
 
     // A chain is solved as a whole when its goal's turn comes, which evaluates all that it moves once more.
-    const [firstTurn, lastTurn] = [[...turn], [...turn]];
-    this.#bones.forEach(({ ik }, goal) => {
+    const firstTurn = turn.slice();
+    const lastTurn = turn.slice();
+    bones.forEach(({ ik }, goal) => {
       if (!ik) return;
       const { spine, branches } = this.planChain(ik);
-      for (const bone of [...spine, ...branches]) {
-        dependents[bone].push(goal);
-        dependents[goal].push(bone);
+      spine.concat(branches).forEach((bone) => {
+        add(bone, goal);
+        add(goal, bone);
         firstTurn[bone] = Math.min(firstTurn[bone], turn[goal]);
         lastTurn[bone] = Math.max(lastTurn[bone], turn[goal]);
-      }
+      });
     });
 
-    this.#bones.forEach(({ parent, append }, bone) => {
-      if (append) dependents[append.source].push(bone);
+    for (let bone = 0; bone < bones.length; bone++) {
+      const { parent, append } = bones[bone];
+      if (append) add(append.source, bone);
       // A bone that reads one solved later must find it as a frame starts it, so that one is solved again too.
-      if (parent !== NO_BONE && lastTurn[parent] > firstTurn[bone]) dependents[bone].push(parent);
-      if (append && lastTurn[append.source] > firstTurn[bone]) dependents[bone].push(append.source);
-    });
-    return dependents;
+      if (parent !== NO_BONE && lastTurn[parent] > firstTurn[bone]) add(bone, parent);
+      if (append && lastTurn[append.source] > firstTurn[bone]) add(bone, append.source);
+    }
+
+    const list: number[] = [];
+    const starts = [0];
+    for (let bone = 0; bone < bones.length; bone++) {
+      const dependents = others[bone] ? children[bone].concat(others[bone] as number[]) : children[bone];
+      for (let i = 0; i < dependents.length; i++) list.push(dependents[i]);
+      starts.push(list.length);
+    }
+    return { list, starts };
   }
 
   /**

@@ -39,8 +39,9 @@ export class KernelSkeleton {
     this.hierarchy = new Hierarchy(def.bones);
     this.pointer = pointer;
 
+    const { defineBone } = exports;
     def.bones.forEach(({ parent, offset, position, fixedAxis, append }, bone) => {
-      exports.defineBone(pointer, bone, parent, ...offset, ...position);
+      defineBone(pointer, bone, parent, offset[0], offset[1], offset[2], position[0], position[1], position[2]);
       if (fixedAxis) exports.defineFixedAxis(pointer, bone, ...fixedAxis);
       if (append)
         exports.defineAppend(
@@ -53,10 +54,12 @@ export class KernelSkeleton {
           append.inModelSpace,
         );
     });
-    this.ikChains = def.bones.flatMap(({ ik }, goal) => (ik ? [this.#defineChain(goal, ik, simulatedBones)] : []));
-    for (const { morph, ratio, bone, position, rotation } of def.boneMorphs) {
-      exports.defineBoneMorph(pointer, morph, ratio, bone, ...position, ...rotation);
-    }
+    const ikChains: IkChainPointer[] = [];
+    def.bones.forEach(({ ik }, goal) => ik && ikChains.push(this.#defineChain(goal, ik, simulatedBones)));
+    this.ikChains = ikChains;
+    def.boneMorphs.forEach(({ morph, ratio, bone, position: p, rotation: q }) =>
+      exports.defineBoneMorph(pointer, morph, ratio, bone, p[0], p[1], p[2], q[0], q[1], q[2], q[3]),
+    );
     this.#defineOrders();
 
     this.inputRotations = exports.rotationsAddress(pointer, false) / WORD_BYTES;
@@ -119,10 +122,8 @@ export class KernelSkeleton {
         kernel.exports.reserveOrder(pointer, afterPhysics, count),
       );
     }
-    const dependents = hierarchy.dependents();
-    const starts = [0];
-    for (const list of dependents) starts.push(starts[starts.length - 1] + list.length);
-    kernel.writeList(dependents.flat(), (count) => kernel.exports.reserveDependents(pointer, count));
+    const { list, starts } = hierarchy.dependents();
+    kernel.writeList(list, (count) => kernel.exports.reserveDependents(pointer, count));
     kernel.writeList(starts, (count) => kernel.exports.reserveDependentStarts(pointer, count));
   }
 }
