@@ -32,7 +32,8 @@ const SCRIPTS = {
   core: CORE,
   mmd: CORE,
   babylon: [...CORE, "mmd"],
-  entries: [...CORE, "mmd", "babylon"],
+  three: [...CORE, "mmd"],
+  entries: [...CORE, "mmd", "babylon", "three"],
 };
 
 const under = (root, folders) => `^${root}/(${folders.join("|")})/`;
@@ -76,6 +77,12 @@ export default {
       "Only src/babylon and the entries may name Babylon.js or babylon-mmd.",
       { path: "^(src|worker)/", pathNot: under("src", ["babylon", "entries"]) },
       { path: "node_modules/(@babylonjs|babylon-mmd)/" },
+    ),
+    forbid(
+      "three-outside-its-folder",
+      "Only src/three may name three.js.",
+      { path: "^(src|worker)/", pathNot: under("src", ["three"]) },
+      { path: "node_modules/(@types/)?three" },
     ),
     forbid(
       "worker-beyond-the-solver",

@@ -75,6 +75,11 @@ const SUITES: Readonly<Record<string, Suite>> = {
     models: ["character"],
     run: async (subjects, run) => each(subjects, run, (await import("./suites/clips.js")).benchClips),
   },
+  three: {
+    summary: "whole frames under three.js, beside three-stdlib's helper with Ammo",
+    models: BOTH,
+    run: async (subjects, run) => each(subjects, run, (await import("./suites/three.js")).benchThree),
+  },
   browser: {
     summary: "the main thread in Chromium, beside babylon-mmd with and without threads",
     models: BOTH,

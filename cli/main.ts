@@ -24,12 +24,13 @@ function isInstalled(name: string): boolean {
 }
 
 async function preparePeers(): Promise<void> {
-  const missing = Object.entries(manifest.peerDependencies).filter(([name]) => !isInstalled(name));
+  const peers = Object.keys(OLDEST_PEERS) as Peer[];
+  const missing = peers.filter((name) => !isInstalled(name));
   if (missing.length > 0) {
-    const packages = missing.map(([name, range]) => quote(`${name}@${range}`));
-    throw new Error(`Peer dependencies are missing. Run: npm install ${packages.join(" ")}`);
+    const packages = missing.map((name) => quote(`${name}@${manifest.peerDependencies[name]}`));
+    throw new Error(`The command line reads its files with Babylon.js. Run: npm install ${packages.join(" ")}`);
   }
-  for (const peer of Object.keys(OLDEST_PEERS) as Peer[]) {
+  for (const peer of peers) {
     const text = readFileSync(new URL(import.meta.resolve(`${peer}/package.json`)), "utf8");
     checkPeerVersion(peer, (JSON.parse(text) as { version: string }).version);
   }

@@ -110,12 +110,17 @@ export class Runtime {
     if (!this.replay.isRunning) this.loop.afterPhysics();
   }
 
-  /** Runs one whole frame of this length (ms), once the workers have caught up. */
-  stepAsync(deltaTime: number): Promise<void> {
+  /**
+   * Runs one whole frame of this length (ms), once the workers have caught up.
+   *
+   * @param onBegin Is called as that frame begins, for a renderer that moves the bones itself.
+   */
+  stepAsync(deltaTime: number, onBegin?: () => void): Promise<void> {
     return this.#enqueue(async () => {
       if (!(deltaTime >= 0 && deltaTime < Infinity))
         throw new RangeError(`stepAsync takes a time of 0 ms or more, not ${deltaTime}.`);
       await this.catchUp();
+      onBegin?.();
       this.checkAlive();
       this.loop.step(deltaTime);
       for (let round = 0; round < SETTLING_ROUNDS && this.loop.isSettling; round++) {

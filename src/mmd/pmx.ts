@@ -9,7 +9,7 @@ export const BoneFlag = {
   afterPhysics: 0x1000,
 } as const;
 
-export const MorphType = { group: 0, bone: 2, material: 8, flip: 9, impulse: 10 } as const;
+export const MorphType = { group: 0, vertex: 1, bone: 2, material: 8, flip: 9, impulse: 10 } as const;
 
 export const ShapeType = { sphere: 0, box: 1, capsule: 2 } as const;
 

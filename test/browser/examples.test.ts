@@ -24,6 +24,24 @@ const PROBE = `
   };
   globalThis.app = { scene, runtime, model, place, facing, run };`;
 
+/** The same for the example of three.js. `pixels` counts those that differ from the first, in a box of the view. */
+const THREE_PROBE = `
+  const facing = (name) => mesh.skeleton.getBoneByName(name).matrixWorld.elements.slice(8, 11);
+  const run = async (count) => {
+    renderer.setAnimationLoop(null);
+    for (let frame = 0; frame < count; frame++) await runtime.stepAsync(1000 / 60);
+    renderer.render(scene, camera);
+  };
+  const pixels = (left, bottom, width, height) => {
+    const gl = renderer.getContext();
+    const box = [left, bottom, width, height].map((share) => Math.round(share * gl.drawingBufferWidth));
+    const colours = new Uint32Array(box[2] * box[3]);
+    renderer.render(scene, camera);
+    gl.readPixels(...box, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(colours.buffer));
+    return colours.filter((colour) => colour !== colours[0]).length;
+  };
+  globalThis.app = { runtime, model, facing, run, pixels };`;
+
 describe.skipIf(!chromiumPath)("in Chromium", () => {
   let scratch, browser, server;
 
@@ -38,7 +56,7 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     rmSync(scratch, { recursive: true, force: true });
   });
 
-  async function open(name) {
+  async function open(name, probe = PROBE) {
     const page = await browser.newPage({ viewport: { width: SIZE, height: SIZE } });
     const errors = [];
     page.setDefaultTimeout(200_000);
@@ -50,7 +68,7 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     });
     await page.route(`**/examples/${name}.ts`, async (route) => {
       const response = await route.fetch();
-      await route.fulfill({ response, body: `${await response.text()}\n${PROBE}` });
+      await route.fulfill({ response, body: `${await response.text()}\n${probe}` });
     });
     await page.goto(`${server.url}examples/${name}`);
     await page.waitForFunction(() => globalThis.app);
@@ -105,6 +123,33 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     await picture("after");
     expect((await read("place", "左手首"))[1]).toBeCloseTo(low, 0);
   });
+
+  it(
+    "the three.js app dances in a worker, follows the pointer, and draws its cloth",
+    { timeout: 300_000 },
+    async () => {
+      const { page, picture, run } = await open("three", THREE_PROBE);
+      await page.waitForFunction(() => app.runtime.statistics.frames > 2);
+      expect(await page.evaluate(() => app.runtime.threading)).toBe("shared");
+      await run(0);
+      await page.evaluate(() => void app.model.mixer.setTime(0));
+      for (const side of [-1, 1]) {
+        await page.mouse.move((0.5 + 0.45 * side) * SIZE, 0.2 * SIZE);
+        await run(45);
+        await picture(side < 0 ? "left" : "right");
+        expect(side * (await page.evaluate(() => app.facing("頭")[0]))).toBeGreaterThan(0.2);
+      }
+      // With its bodies switched off, the skirt can be blown aside only as cloth.
+      const beside = () => page.evaluate(() => app.pixels(0.73, 0.36, 0.1, 0.12));
+      await page.evaluate(() => ((app.model.mixer.timeScale = 0), app.model.rigidBodyStates.fill(0)));
+      await run(30);
+      expect(await beside()).toBe(0);
+      await page.evaluate(() => (app.runtime.physics.wind = { velocity: { x: 150, y: 60, z: 0 } }));
+      await run(30);
+      await picture("wind");
+      expect(await beside()).toBeGreaterThan(SIZE / 4);
+    },
+  );
 
   it(
     "the editor shows a frame alike from any side, and exports those very pictures",

@@ -45,7 +45,9 @@ describe("without its peers", () => {
   });
 
   it("says in a line what to install", async () => {
-    expect(await run(["bench"], { root })).toEqual(failure(1, 'Peer .*npm install "@babylonjs/core@.*"babylon-mmd@'));
+    expect(await run(["bench"], { root })).toEqual(
+      failure(1, '.* Run: npm install "@babylonjs/core@[^"]*" "babylon-mmd@[^"]*"(?=\n)'),
+    );
   });
 });
 

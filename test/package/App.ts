@@ -24,6 +24,10 @@ export const entries = Object.keys(manifest.exports)
   .filter((path) => !/\.\w+$|readers|register/.test(path))
   .map((path) => manifest.name + path.slice(1));
 
+/** The entries of an app that has only one renderer. */
+export const babylonEntries = entries.filter((entry) => entry !== "yuremono/three");
+export const threeEntries = ["yuremono/three", "yuremono/physics"];
+
 const STRICT = {
   strict: true,
   exactOptionalPropertyTypes: true,

@@ -1,12 +1,12 @@
 // The package beside the oldest versions of its peers that it admits.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { chromiumPath } from "../../scenes/harness/chromium.js";
 import { writePmd } from "../../scenes/index.js";
 import { OLDEST_PEERS, checkPeerVersion } from "../../src/babylon/versions.js";
 import { tugOfWar } from "../files/support.js";
-import { App, BUNDLER, checkout, entries, manifest } from "./App.js";
+import { App, BUNDLER, babylonEntries, checkout, manifest } from "./App.js";
 import { testDrawnMorphs } from "./morphs.js";
 import { expectPlayed, scene } from "./scene.js";
 
@@ -31,7 +31,11 @@ function alter(name, change) {
 describe("beside the oldest peers", () => {
   it("which are where the manifest's ranges begin", () => {
     const starts = Object.entries(manifest.peerDependencies).map(([name, range]) => [name, range.match(/[\d.]+/)[0]]);
-    expect(Object.fromEntries(starts)).toEqual(OLDEST_PEERS);
+    expect(Object.fromEntries(starts)).toMatchObject(OLDEST_PEERS);
+  });
+
+  it("nothing of three.js is installed", () => {
+    expect(["three", "@types/three"].filter((name) => existsSync(app.path("node_modules", name)))).toEqual([]);
   });
 
   it("a model plays in Node", async () => {
@@ -53,7 +57,7 @@ describe("beside the oldest peers", () => {
   });
 
   it("the declarations pass a strict check, and babylon-mmd's own types accept the runtime", () => {
-    const imports = entries.map((entry, i) => `export * as entry${i} from "${entry}";`);
+    const imports = babylonEntries.map((entry, i) => `export * as entry${i} from "${entry}";`);
     const accepted = readFileSync(join(checkout, "test/drop-in/accepted.check.ts"), "utf8");
     const files = [
       app.write("all.ts", imports.join("\n")),

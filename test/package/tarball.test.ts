@@ -95,9 +95,10 @@ describe("in server-side rendering", () => {
 describe("a bundle", () => {
   const PARTS = {
     Babylon: /\/node_modules\/(@babylonjs|babylon-mmd)\//,
+    "three.js": /\/node_modules\/three\//,
     "the runtime": /\/yuremono\/dist\/(babylon\/MmdWorkerRuntime|core\/Runtime)/,
-    gaze: /\/yuremono\/dist\/(babylon|core)\/gaze\//,
-    cloth: /\/yuremono\/dist\/(cloth|babylon\/garment|core\/garment)\//,
+    gaze: /\/yuremono\/dist\/(babylon|three|core)\/gaze\//,
+    cloth: /\/yuremono\/dist\/(cloth\/|babylon\/garment\/|core\/garment\/|three\/garment\/Garment)/,
     "the debug view": /\/yuremono\/dist\/babylon\/debug\//,
   };
 
@@ -106,6 +107,8 @@ describe("a bundle", () => {
     ["*", "yuremono", ["Babylon", "the runtime", "gaze"]],
     ["{ MmdWorkerRuntime }", "yuremono", ["Babylon", "the runtime"]],
     ["*", "yuremono/cloth", ["cloth"]],
+    ["*", "yuremono/three", ["three.js", "the runtime", "gaze", "cloth"]],
+    ["{ MmdWorkerRuntime }", "yuremono/three", ["three.js", "the runtime"]],
     ["*", "yuremono/physics", []],
     ["*", "yuremono/debug", ["Babylon", "the debug view"]],
   ];

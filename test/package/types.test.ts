@@ -16,6 +16,21 @@ describe("the shipped declarations", () => {
   });
 });
 
+it("an app with both renderers gets each one's own types from its runtime, and either from a body", () => {
+  const code = `
+    import type { Bone } from "three";
+    import type * as babylon from "yuremono";
+    import type * as three from "yuremono/three";
+    declare const runtimes: [babylon.MmdWorkerRuntime, three.MmdWorkerRuntime];
+    const ray = [{ x: 0, y: 0, z: 0 }, { x: 0, y: 0, z: 1 }] as const;
+    export const first: babylon.RuntimeBone | undefined = (await runtimes[0].touch(...ray))?.bone;
+    export const second: Bone | undefined = (await runtimes[1].grab(...ray))?.bone;
+    export const either: babylon.RuntimeBone | Bone | undefined = runtimes[1].models[0].bodies[0].bone;
+    // @ts-expect-error
+    export const wrong: Bone | undefined = (await runtimes[0].touch(...ray))?.bone;`;
+  expect(app.checkTypes([app.write("both.ts", code)], BUNDLER).get("both.ts")).toEqual([]);
+});
+
 describe("the manual's samples", () => {
   /** A fence that says more, such as "ts assemblyscript", is not TypeScript for apps. */
   const BLOCK = /^ *```(?:ts|typescript)\r?\n([^]*?)^ *```/gm;

@@ -39,8 +39,10 @@ export interface GarmentOptions extends BaseGarmentOptions<Mesh> {
 export class Garment extends BaseGarment {
   /** Makes a garment. If it throws, the model is as it was. */
   constructor(model: MmdWorkerModel, options: GarmentOptions) {
-    if (typeof model?.core?.requirePhysics !== "function")
-      throw new TypeError("A garment needs a model of an MmdWorkerRuntime.");
+    if (model?.renderer !== "Babylon.js")
+      throw new TypeError(
+        "A garment needs a model of an MmdWorkerRuntime. For three.js, import it from yuremono/three.",
+      );
     const { rigWorld, rig } = model.core.requirePhysics();
     if (model.mesh.isDisposed()) throw new Error("A garment cannot be made from a mesh that has been disposed.");
     const meshes = meshesOf(model.mesh).map((mesh) => new BabylonMeshAdapter(mesh));

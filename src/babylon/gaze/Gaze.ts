@@ -7,7 +7,7 @@ import type { BoneChoice, GazeOptions, GazeTarget } from "./GazeOptions.js";
 /** Makes a model look at a target, on top of its motion. Physics follows the turned pose, so the hair feels it. */
 export class Gaze extends BaseGaze<NonNullable<GazeTarget>, BoneChoice> {
   constructor(model: MmdWorkerModel, options: GazeOptions = {}) {
-    super(model, options, () => ({
+    super("Babylon.js", model, options, () => ({
       defaultSeed: model.mesh.uniqueId,
       createLocator: (target, head) => createLocator(target, model, head),
       describeTarget: (target) => describeTarget(target, model),

@@ -46,6 +46,8 @@ export class MmdWorkerModel extends BaseModel<RuntimeBone, Pose> implements IMmd
   readonly sortedRuntimeBones: readonly RuntimeBone[];
   readonly morph: MmdMorphControllerBase;
   readonly onAnimationDurationChangedObservable = new Observable<number>();
+  /** @internal */
+  readonly renderer = "Babylon.js";
 
   readonly #host: MeshHost;
   readonly #bindingTarget: BindingTarget;

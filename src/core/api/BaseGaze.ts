@@ -2,7 +2,7 @@ import { describe } from "../../support/checks.js";
 import { neverProxy } from "../../support/reactivity.js";
 import { GazeController, type GazeHost } from "../gaze/GazeController.js";
 import type { GazeDef } from "../gaze/GazeDef.js";
-import { BaseModel } from "./BaseModel.js";
+import { BaseModel, type RendererName } from "./BaseModel.js";
 
 /** All of a gaze that is the same under every renderer, with that renderer's types for a target and for a bone. */
 export abstract class BaseGaze<Target, BoneChoice> {
@@ -14,12 +14,15 @@ export abstract class BaseGaze<Target, BoneChoice> {
 
   /** @internal `createHost` is called once the model has been checked. */
   constructor(
+    renderer: RendererName,
     model: BaseModel<unknown, unknown>,
     options: GazeDef<Target | null, BoneChoice>,
     createHost: () => Omit<GazeHost<Target>, "indexOf">,
   ) {
-    if (!(model instanceof BaseModel))
-      throw new TypeError(`Gaze needs a model from MmdWorkerRuntime's createMmdModel, not ${describe(model)}.`);
+    if (!(model instanceof BaseModel) || model.renderer !== renderer) {
+      const other = model instanceof BaseModel ? `one for ${model.renderer}` : describe(model);
+      throw new TypeError(`Gaze needs a model from MmdWorkerRuntime's createMmdModel, not ${other}.`);
+    }
     const indexOf = (bone: unknown): number => model.runtimeBones.indexOf(bone);
     this.#controller = new GazeController(model.core, options, { ...createHost(), indexOf });
   }

@@ -10,6 +10,9 @@ import type { Part, PartOptions } from "../parts/Part.js";
 import type { PartKind } from "../parts/PartKind.js";
 import { PartList } from "../parts/PartList.js";
 
+/** @internal */
+export type RendererName = "Babylon.js" | "three.js";
+
 /** All of a model that is the same under every renderer, with that renderer's types for a bone and for a hook's pose. */
 export abstract class BaseModel<Bone, Pose> {
   static {
@@ -24,6 +27,8 @@ export abstract class BaseModel<Bone, Pose> {
   readonly rigidBodyStates: Uint8Array;
   /** @internal The core's model, which this one adapts to a renderer. */
   readonly core: Model;
+  /** @internal */
+  abstract readonly renderer: RendererName;
   /** @internal */
   readonly partList: PartList<Bone>;
   readonly #modelList: ModelList;

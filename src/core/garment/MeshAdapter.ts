@@ -28,7 +28,9 @@ export interface MaterialRange {
 export interface VertexMorph {
   /** The morph's present weight. It is read in every frame. */
   readonly influence: number;
-  /** Returns where each vertex is at a weight of 1, as three floats in model space. */
+  /** The first of the vertices that `getPositions` has last returned. The default is 0. */
+  readonly firstVertex?: number;
+  /** Returns where consecutive vertices are at a weight of 1, as three floats each in model space. No other moves. */
   getPositions(): ArrayLike<number> | null;
 }
 
@@ -37,8 +39,10 @@ export interface MeshAdapter<Mesh extends object = object> {
   /** The renderer's own mesh, by which the app knows it. */
   readonly mesh: Mesh;
   readonly name: string;
+  /** Whether the app knows the mesh as mirrored along Z. */
+  readonly mirrorsZ?: boolean;
   readonly vertexCount: number;
-  /** Three vertices for each triangle. */
+  /** Three vertices for each triangle: the file's first, third and second. */
   readonly indices: ArrayLike<number>;
   /** In the order of the model's file. */
   readonly materials: readonly MaterialRange[];

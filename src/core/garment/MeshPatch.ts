@@ -84,7 +84,7 @@ export class MeshPatch {
     const live = this.#editor.attribute("position");
     let start = Infinity;
     let end = 0;
-    for (let vertex = 0; 3 * vertex < live.length; vertex++) {
+    for (let vertex = this.morphs.start; vertex < this.morphs.end && 3 * vertex < live.length; vertex++) {
       if (this.#isClaimed[vertex]) continue;
       for (let i = 3 * vertex; i < 3 * vertex + 3; i++) {
         if (live[i] === positions[i]) continue;

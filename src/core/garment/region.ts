@@ -57,7 +57,7 @@ export function vertexOf(mesh: MeshAdapter, index: number, positions: Points, pl
   return { mesh, index, x: positions[3 * place], y: positions[3 * place + 1], z: positions[3 * place + 2] };
 }
 
-/** Returns a vertex as the app's tests are given it: with the renderer's mesh in place of its adapter. */
+/** Returns a vertex as the app's tests are given it: with the renderer's own mesh, and in its axes. */
 export function forApp<Mesh>({ mesh, index, x, y, z }: Vertex): MeshVertex<Mesh> {
-  return { mesh: mesh.mesh as Mesh, index, x, y, z };
+  return { mesh: mesh.mesh as Mesh, index, x, y, z: mesh.mirrorsZ ? -z : z };
 }

@@ -124,7 +124,10 @@ function toTest<Mesh extends object>(
 ): VertexTest {
   if (typeof set === "function") return (vertex) => set(forApp(vertex));
   const owner = meshes.find(({ mesh }) => mesh === unproxied(set.mesh));
-  if (!owner) throw new RangeError(`${name}.mesh must be one of the model's own, from model.mesh.metadata.meshes.`);
+  if (!owner)
+    throw new RangeError(
+      `${name}.mesh must be one of the model's own: from model.mesh.metadata.meshes, or under three.js model.mesh.`,
+    );
   checkIndices(`${name}.indices`, set.indices, owner.vertexCount);
   const indices = new Set(Array.from(set.indices));
   return ({ mesh, index }) => mesh === owner && indices.has(index);

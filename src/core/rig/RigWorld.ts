@@ -76,7 +76,7 @@ export class RigWorld {
     this.#settings = physics.world;
     this.#clock = new StepClock(physics.fixedTimeStep);
     this.origin = new WorldOrigin(first);
-    this.world = new World(channel, this.#settings);
+    this.world = new World(channel, this.#solverSettings());
     const windEpoch = elder ? elder.environment.windEpoch + elder.#clock.now : 0;
     this.environment = new Environment(this.world, this.origin, physics, scenery, log, windEpoch);
     this.world.retakesSteps = false;
@@ -129,7 +129,8 @@ export class RigWorld {
     this.#appEdits = this.appEdits;
     if (settings !== this.#settings) {
       if (!areAlike(settings, this.#settings)) this.environment.wakeRigs();
-      this.world.configure((this.#settings = settings));
+      this.#settings = settings;
+      this.world.configure(this.#solverSettings());
       for (const rig of this.rigs) rig.followSettings();
       // A clock that has yet to run was set for a first step of the old length.
       if (this.#clock.now === 0) this.#clock.restart(settings.timeStep);
@@ -137,7 +138,9 @@ export class RigWorld {
     frame.isInstant = seconds <= NO_TIME;
     frame.isStepped = isStepped;
     if (rigs.some(awaitsRestart)) this.#restart();
+    const wasMirrored = this.origin.isMirrored;
     this.origin.follow(rigs, this.#clock.now === 0);
+    if (this.origin.isMirrored !== wasMirrored) this.world.configure(this.#solverSettings());
     this.environment.update();
     for (let i = 0; i < rigs.length; i++) rigs[i].beginFrame(frame, seconds);
     this.#seconds = seconds;
@@ -284,7 +287,8 @@ export class RigWorld {
   /** Checks the props, and returns the function that restores all but the kernels' state. See `planActors` for its result. */
   planRestore(saved: SavedRigWorld, ids: RigWorldIds | undefined): () => () => DurableState {
     return this.environment.planRestore(saved, ids, () => {
-      this.world.configure((this.#settings = { ...this.#settings, ...saved.step }));
+      this.#settings = { ...this.#settings, ...saved.step };
+      this.world.configure(this.#solverSettings(saved.origin.isMirrored));
       this.#clock.restore(saved.clock);
       this.#waitingSteps = this.#restartBatch = 0;
       this.#isIdle = false;
@@ -296,6 +300,12 @@ export class RigWorld {
   /** Saves or loads what the main thread's kernel knows of its rigs. */
   serialize(archive: ArchivePointer): void {
     for (const rig of this.rigs) rig.serialize(archive);
+  }
+
+  /** Returns the settings with the gravity, which the app gives in the scene's axes, in the world's. */
+  #solverSettings(isMirrored = this.origin.isMirrored): StepSettings {
+    const [x, y, z] = this.#settings.gravity;
+    return isMirrored && x !== 0 ? { ...this.#settings, gravity: [-x, y, z] } : this.#settings;
   }
 
   /** Starts the clock and the gusts over. Rigs that are not reset feel nothing but a frame of another length. */

@@ -81,6 +81,10 @@ export class MorphWeights {
     this.#hasOverrides = true;
   }
 
+  isOverridden(morph: number): boolean {
+    return !Number.isNaN(this.#overridden[morph]);
+  }
+
   clearOverrides(): void {
     if (!this.#hasOverrides) return;
     this.#hasOverrides = false;
