@@ -19,19 +19,20 @@ export function createService(): SolverService {
       host = SolverHost.startAtOnce(module);
       port = frames;
       port.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
-        let envelope = new Envelope(data);
+        const envelope = new Envelope(data);
         const results = host.execute(envelope.read(), notify);
-        if (results.length > envelope.capacity)
-          envelope = new Envelope(new ArrayBuffer(Envelope.bytesFor(results.length)));
+        if (results.length > envelope.capacity) envelope.adopt(new ArrayBuffer(Envelope.bytesFor(results.length)));
         envelope.write(results);
         port.postMessage(envelope.buffer, [envelope.buffer]);
       };
     },
 
-    serve(buffer) {
-      const envelope = new Envelope(buffer);
-      while (envelope.awaitTurn()) {
+    serve(buffers) {
+      const envelopes = buffers.map((buffer) => new Envelope(buffer));
+      for (let i = 0, fits = true; fits && envelopes[i].awaitTurn(); i ^= 1) {
+        const envelope = envelopes[i];
         envelope.write(envelope.length > 0 ? host.execute(envelope.read(), notify) : host.results);
+        fits = !envelope.isOverfull;
         if (envelope.handBack()) notify();
       }
     },

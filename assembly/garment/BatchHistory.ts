@@ -4,8 +4,8 @@ import { Memory } from "../base/memory";
 import { TaperedCapsule } from "../math/TaperedCapsule";
 import { Transform } from "../math/Transform";
 
-/** The batches in flight: the front buffer's, the one that the solver has, and the one that is being filled. */
-const LIVE_BATCHES = 3;
+/** The batches in flight: the front buffer's, the two that the solver has, and the one that is being filled. */
+const LIVE_BATCHES = 4;
 
 /** What is remembered of the last frame in a batch of commands. */
 @unmanaged

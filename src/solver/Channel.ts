@@ -34,8 +34,11 @@ interface PendingQuery {
 }
 
 /**
- * The main thread's end of the way to one solver. Commands gather in `queue` and leave in numbered batches, one at a
- * time. The solver writes each batch's results to the transport's back buffer, and `swap` makes them the `front`.
+ * The main thread's end of the way to one solver. Commands gather in `queue` and leave in numbered batches. The
+ * solver writes each batch's results to a back buffer of the transport's, and `swap` makes them the `front`.
+ *
+ * While results are on time, one batch is in flight. When they are not, a second may wait behind it at the worker.
+ * Otherwise the worker would idle for a frame and then get two frames' steps at once, which would make it late again.
  *
  * A solver that is lost is replaced by an inline one. To readers of the front buffer that is only a late result.
  */
@@ -55,6 +58,12 @@ export class Channel {
   #sentBatch = 0;
   #frontBatch = 0;
   #deliveredBatch = 0;
+  /** The batches whose results the transport owes. Those that a lost solver had are not among them. */
+  #inFlight = 0;
+  /** Whether the last `swap` left a batch in flight. */
+  #isBehind = false;
+  /** The calls of `catchUp` under way. They wait for an idle solver, so meanwhile no batch goes behind another. */
+  #waiting = 0;
   /** Whether the last `submit` found the solver busy. */
   #isHeldBack = false;
   /** The replacing of a lost solver, while that goes on. It never rejects. */
@@ -142,17 +151,22 @@ export class Channel {
     this.#worlds[id] = undefined;
   }
 
-  /** Makes the back buffer the front, if the solver has finished with it, and passes on its reports. Never waits. */
-  swap(): void {
-    const back = this.isBusy && !this.#end ? this.#transport.receive() : undefined;
-    if (!back) return;
-    this.front.write(back);
-    this.#frontBatch = this.#sentBatch;
-    const reports = readReports(this.kernel, this.front);
-    if (reports.length > 0 && this.#undelivered.push(reports) === 1) this.#deliverReports();
-    if (this.#undelivered.length > 0) return;
-    this.#deliveredBatch = this.#frontBatch;
-    for (let id = 0; id < this.#worlds.length; id++) this.#worlds[id]?.onDelivered?.();
+  /**
+   * Makes each back buffer that the solver has finished with the front, and passes on its reports. Never waits.
+   *
+   * @returns False if results were owed and none had come.
+   */
+  swap(): boolean {
+    const first = this.#frontBatch;
+    // A listener may send a batch, which is for the next swap.
+    const last = this.#sentBatch;
+    while (this.#frontBatch < last && !this.#end) {
+      const back = this.#transport.receive();
+      if (!back) break;
+      this.#takeResults(back);
+    }
+    this.#isBehind = this.#frontBatch < last;
+    return first === last || this.#frontBatch > first;
   }
 
   /** Withdraws the things that came and went unused, seldom enough for each to cost a constant time. */
@@ -162,22 +176,27 @@ export class Channel {
     this.#sweptBytes = this.queue.bytes;
   }
 
-  /** Sends the queue, unless the last batch has yet to be swapped in: then it keeps for the next call. */
+  /** Sends the queue, unless the solver has no room for it: then it keeps for the next call. */
   submit(): void {
     this.#isHeldBack = false;
     if (this.queue.isEmpty) return;
     if (this.#end) return this.queue.clear();
-    this.#isHeldBack = this.isBusy || this.#recovery !== undefined;
+    this.#isHeldBack = this.#recovery !== undefined || (this.isBusy && !this.#hasRoom());
     if (!this.#isHeldBack) this.#send();
   }
 
   /** Resolves once the front buffer shows every command for which `submit` has been called. Rejects if it never will. */
   async catchUp(): Promise<void> {
-    while (!this.#end && (this.isBusy || this.#isHeldBack || this.#recovery)) {
-      if (this.#isHeldBack) this.submit();
-      // A transport that rejects has been disposed or has reported its failure, and the next turn sees to either.
-      await (this.#recovery ?? this.#transport.finished().catch(() => undefined));
-      this.swap();
+    this.#waiting++;
+    try {
+      while (!this.#end && (this.isBusy || this.#isHeldBack || this.#recovery)) {
+        if (this.#isHeldBack) this.submit();
+        // A transport that rejects has been disposed or has reported its failure, and the next turn sees to either.
+        await (this.#recovery ?? this.#transport.finished().catch(() => undefined));
+        this.swap();
+      }
+    } finally {
+      this.#waiting--;
     }
     if (this.#end) throw this.#end;
   }
@@ -207,11 +226,32 @@ export class Channel {
     this.#stop(new Error("The physics world was disposed before it could answer."));
   }
 
-  #send(): void {
+  #takeResults(back: Int32Array): void {
+    this.front.write(back);
+    this.#frontBatch = this.#sentBatch - --this.#inFlight;
+    const reports = readReports(this.kernel, this.front);
+    if (reports.length > 0 && this.#undelivered.push(reports) === 1) this.#deliverReports();
+    if (this.#undelivered.length > 0) return;
+    this.#deliveredBatch = this.#frontBatch;
+    for (let id = 0; id < this.#worlds.length; id++) this.#worlds[id]?.onDelivered?.();
+  }
+
+  /** Whether the queue may go behind the batch in flight. */
+  #hasRoom(): boolean {
+    if (!this.#isBehind || this.#waiting > 0) return false;
+    return this.#transport.hasRoomFor(Math.max(this.queue.bytes / WORD_BYTES, this.#resultWords()));
+  }
+
+  #resultWords(): number {
     let bytes = 0;
     for (let id = 0; id < this.#worlds.length; id++)
       bytes += this.#worlds[id]?.resultBytes ?? this.kernel.exports.resultBytes(0, 0, 0);
-    this.#transport.send(this.queue.read(), bytes / WORD_BYTES);
+    return bytes / WORD_BYTES;
+  }
+
+  #send(): void {
+    this.#transport.send(this.queue.read(), this.#resultWords());
+    this.#inFlight++;
     this.queue.clear();
     this.#sweptBytes = 0;
     this.#sentBatch++;
@@ -240,6 +280,7 @@ export class Channel {
       for (const world of this.#worlds) if (!world?.isLender) world?.recover(wasInWorker);
       this.#recovery = undefined;
       this.#isHeldBack = false;
+      this.#inFlight = 0;
       this.#send();
     } catch (error) {
       if (this.#end) return;

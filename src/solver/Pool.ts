@@ -57,13 +57,10 @@ export class Pool {
     return channels[channels.length - 1];
   }
 
-  /** Swaps in each channel's results. Returns false if any are late. */
+  /** Swaps in each channel's results. Returns false if one owed some and had none. */
   swap(): boolean {
     let isOnTime = true;
-    for (let i = 0; i < this.#channels.length; i++) {
-      this.#channels[i].swap();
-      if (this.#channels[i].isBusy) isOnTime = false;
-    }
+    for (let i = 0; i < this.#channels.length; i++) if (!this.#channels[i].swap()) isOnTime = false;
     return isOnTime;
   }
 

@@ -1,26 +1,32 @@
-/** Counts the steps in a world's last two batches, which are all that a solver can take down with it. */
+/** The batches that a solver can take down with it: the two that it has, and the one that is being filled. */
+const LIVE_BATCHES = 3;
+
+/** Counts the steps in a world's last batches. */
 export class StepTally {
-  #batch = 0;
-  #steps = 0;
-  #earlierBatch = 0;
-  #earlierSteps = 0;
+  /** The latest comes first. */
+  readonly #batches = new Float64Array(LIVE_BATCHES);
+  readonly #steps = new Float64Array(LIVE_BATCHES);
 
   add(batch: number): void {
-    if (batch !== this.#batch) {
-      this.#earlierBatch = this.#batch;
-      this.#earlierSteps = this.#steps;
-      this.#batch = batch;
-      this.#steps = 0;
+    const batches = this.#batches;
+    const steps = this.#steps;
+    if (batch !== batches[0]) {
+      for (let i = LIVE_BATCHES - 1; i > 0; i--) {
+        batches[i] = batches[i - 1];
+        steps[i] = steps[i - 1];
+      }
+      batches[0] = batch;
+      steps[0] = 0;
     }
-    this.#steps++;
+    steps[0]++;
   }
 
   /** The number of steps in later batches than this one. */
   after(batch: number): number {
-    return (this.#batch > batch ? this.#steps : 0) + (this.#earlierBatch > batch ? this.#earlierSteps : 0);
+    return this.#steps.reduce((sum, steps, i) => (this.#batches[i] > batch ? sum + steps : sum), 0);
   }
 
   clear(): void {
-    this.#steps = this.#earlierSteps = 0;
+    this.#steps.fill(0);
   }
 }

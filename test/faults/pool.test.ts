@@ -76,7 +76,7 @@ describe("a pool of workers", () => {
     expect(runtime.statistics.solverTime).toBe(Math.max(...runtime.models.map((model) => channelOf(model).solverTime)));
   });
 
-  it("counts the frames that find a worker busy", async () => {
+  it("counts the frames that get no results from a busy worker", async () => {
     const { runtime, run } = await crowd({ threading: "transfer" });
     run(10);
     expect(runtime.statistics).toMatchObject({ frames: 10, lateFrames: 9 });

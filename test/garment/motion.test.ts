@@ -214,6 +214,21 @@ describe("a skirt in a dance", () => {
     expectUnharmed(dancer, 90, delayResults(2));
   });
 
+  it("shows the same while results are late, whether or not a second batch has gone to the solver", async () => {
+    const pictures = [];
+    for (const hasRoom of [false, true]) {
+      const { run, shown } = await dancing();
+      run(30);
+      const receive = vi.spyOn(InlineTransport.prototype, "receive").mockReturnValue(undefined);
+      const room = vi.spyOn(InlineTransport.prototype, "hasRoomFor").mockReturnValue(false);
+      room.mockReturnValueOnce(hasRoom);
+      run(4);
+      pictures.push(shown().map((point) => point.asArray()));
+      for (const spy of [receive, room]) spy.mockRestore();
+    }
+    expect(pictures[1]).toEqual(pictures[0]);
+  });
+
   /** Also returns the hem's highest point while results are late. */
   async function afterLateResults(period) {
     const dancer = await dancing();

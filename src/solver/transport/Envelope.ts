@@ -13,11 +13,17 @@ export type Turn = (typeof Turn)[keyof typeof Turn];
 
 /** The buffer that takes commands to the worker and comes back as the back buffer. One side holds it at a time. */
 export class Envelope<Memory extends ArrayBufferLike> {
-  readonly buffer: Memory;
-  readonly #words: Int32Array;
+  buffer: Memory;
+  #words: Int32Array;
   readonly #span = new Span<Int32Array>();
 
   constructor(buffer: Memory) {
+    this.buffer = buffer;
+    this.#words = new Int32Array(buffer);
+  }
+
+  /** Goes on with another buffer, such as the one that a message has brought back. */
+  adopt(buffer: Memory): void {
     this.buffer = buffer;
     this.#words = new Int32Array(buffer);
   }
@@ -38,6 +44,11 @@ export class Envelope<Memory extends ArrayBufferLike> {
   /** The words that were last written, or that would have been had they fitted. */
   get length(): number {
     return this.#words[LENGTH];
+  }
+
+  /** Whether the words that were last written did not fit. */
+  get isOverfull(): boolean {
+    return this.length > this.capacity;
   }
 
   write(words: Int32Array): void {

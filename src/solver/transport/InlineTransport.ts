@@ -13,6 +13,10 @@ export class InlineTransport implements Transport {
     this.#host = host;
   }
 
+  hasRoomFor(): boolean {
+    return false;
+  }
+
   send(commands: Int32Array): void {
     try {
       this.#back = this.#host.execute(commands);

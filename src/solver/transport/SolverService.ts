@@ -5,6 +5,9 @@ export interface SolverService {
    * with its results. A null on `frames` is a sign of life.
    */
   start(module: WebAssembly.Module, frames: MessagePort): void;
-  /** Serves a shared envelope until it is closed. Notices that were asked for go out on `frames`. */
-  serve(envelope: SharedArrayBuffer): void;
+  /**
+   * Serves two shared envelopes in turn, until they are closed or results do not fit. An envelope with no commands gets
+   * the last results again. Notices that were asked for go out on `frames`.
+   */
+  serve(envelopes: readonly SharedArrayBuffer[]): void;
 }

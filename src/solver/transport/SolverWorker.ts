@@ -30,6 +30,7 @@ export class SolverWorker {
   /** comlink's proxy, which is dropped at the end: it keeps its unanswered calls alive, and they keep this object. */
   #service: Remote<SolverService> | undefined;
   #thread: Thread | undefined;
+  readonly #transferList: ArrayBuffer[] = [];
   readonly #waiters: Waiter[] = [];
   readonly #watchdog = setInterval(() => this.#tick(), TICK);
   #silentTicks = 0;
@@ -65,11 +66,12 @@ export class SolverWorker {
   }
 
   post(envelope: ArrayBuffer): void {
-    this.#frames.port1.postMessage(envelope, [envelope]);
+    this.#transferList[0] = envelope;
+    this.#frames.port1.postMessage(envelope, this.#transferList);
   }
 
-  serve(envelope: SharedArrayBuffer): void {
-    this.#service?.serve(envelope).catch((error: unknown) => this.#fail(messageOf(error)));
+  serve(envelopes: readonly SharedArrayBuffer[]): void {
+    this.#service?.serve(envelopes).catch((error: unknown) => this.#fail(messageOf(error)));
   }
 
   /** Resolves at the worker's next message. Rejects if the worker has ended, or ends first. */
