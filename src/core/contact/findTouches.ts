@@ -93,7 +93,7 @@ export async function findTouches(
 function findCloths({ skeleton, physics }: Model, origin: Vector, direction: Vector, maxDistance: number): Found[] {
   const model = owners.get(skeleton)?.model;
   return (physics?.rig.attachments ?? []).flatMap((attachment) => {
-    const garment = garments.get(attachment) as AnyRenderer["garment"] | undefined;
+    const garment = garments.get(attachment);
     const hit = garment?.weight ? garment.castRay(origin, direction) : undefined;
     if (!physics || !hit || hit.distance > maxDistance) return [];
     return [{ touch: { model, body: undefined, bone: undefined, garment, ...hit }, rigWorld: physics.rigWorld }];
