@@ -18,7 +18,7 @@ dance stands in for one that is left out.
 Options
   -o, --output OUT.vmd   The file that bake writes
   -f, --force            Let bake replace that file
-      --profile NAME     The physics of check and bake: default (babylon-mmd's) or mmd (Bullet 2.75)
+      --profile NAME     The physics of check and bake: babylon-mmd (the default) or mmd (Bullet 2.75)
       --json             Print the result as JSON
   -h, --help
   -v, --version

@@ -38,7 +38,7 @@ export async function bake(
   motion: MotionFile,
   output: Output,
   progress: Progress,
-  profile: PhysicsProfile = "default",
+  profile: PhysicsProfile = "babylon-mmd",
 ): Promise<Outcome<BakeReport>> {
   const simulated = await startModel(model, { motion: joinVmd(motion.parts), profile });
   const frames = lastFrameOf(simulated, motion) + 1;

@@ -44,7 +44,7 @@ export async function check(
   model: ModelFile,
   motion: MotionFile | undefined,
   progress: Progress,
-  profile: PhysicsProfile = "default",
+  profile: PhysicsProfile = "babylon-mmd",
 ): Promise<Outcome<CheckReport>> {
   const running = await startModel(model, { motion: motion ? joinVmd(motion.parts) : danceVmd(), profile });
   const frames = Math.max(lastFrameOf(running, motion), MIN_FRAMES);

@@ -39,7 +39,7 @@ export class Show {
   constructor(stage: Stage, threading: ShowSettings["threading"]) {
     this.#stage = stage;
     this.#camera = new MotionCamera(stage.camera);
-    this.#defaults = { dancers: 1, runner: "yuremono", threading, profile: "default" };
+    this.#defaults = { dancers: 1, runner: "yuremono", threading, profile: "babylon-mmd" };
   }
 
   get settings(): ShowSettings {

@@ -57,7 +57,7 @@ export async function loadShow(
     const { threading } = settings;
     if (isPaired(settings))
       twin = keeps("threading")?.twin ?? (await yuremonoRunner(scene, { threading, profile: "mmd" }));
-    const profile = settings.profile === "both" ? "default" : settings.profile;
+    const profile = settings.profile === "both" ? "babylon-mmd" : settings.profile;
     const yuremono = keeps("threading", "profile")?.yuremono ?? (await yuremonoRunner(scene, { threading, profile }));
     return { settings, yuremono, twin, dancers, lostTextures, motion, camera, music };
   } catch (error) {

@@ -28,7 +28,7 @@ export function addSettingsControls(show: Show, request: Request): () => void {
   const dancers = slider("Dancers", { min: 1, max: PLACES.length, value: 1 });
   dancers.element.addEventListener("change", () => request({ dancers: dancers.value }));
   element("#runner", HTMLElement).append(runner.element);
-  const profile = choice("Profile", ["default", "mmd", "both"] as const, "default");
+  const profile = choice("Profile", ["babylon-mmd", "mmd", "both"] as const, "babylon-mmd");
   profile.element.addEventListener("change", () => request({ profile: profile.value }));
   const dancersRow = new Row("Dancers", "", dancers).element;
   const profileRow = new Row("Profile", "Equations", profile).element;

@@ -3,10 +3,16 @@ import { neverProxy } from "../support/reactivity.js";
 import type { Vector } from "../support/vectors.js";
 import { type Wind, checkWind } from "../rigid/wind.js";
 import { MAX_ITERATIONS } from "../solver/limits.js";
-import { PROFILES, type PhysicsProfile } from "../solver/profiles.js";
+import { DEFAULT_PROFILE, PROFILES, type PhysicsProfile } from "../solver/profiles.js";
 import { MMD_GRAVITY, MODEL_UNITS_PER_METER } from "../support/units.js";
 import type { StepSettings } from "../wasm/records.generated.js";
 import type { SavedPhysics } from "./savedPhysics.js";
+
+/** @internal Accepts the length of a runtime's step. */
+export const checkTimeStep: is.Check<number> = (name, seconds) => {
+  if (seconds > 0 && seconds <= 1) return seconds;
+  throw new RangeError(`${name} must be above 0 and at most 1 second, not ${seconds}.`);
+};
 
 /** The settings that all of a runtime's worlds share. */
 export class PhysicsSettings {
@@ -24,9 +30,9 @@ export class PhysicsSettings {
     iterations: 10,
     gravity: [0, -MMD_GRAVITY, 0],
     meter: MODEL_UNITS_PER_METER,
-    profile: PROFILES.default,
+    profile: PROFILES[DEFAULT_PROFILE],
   };
-  #profile: PhysicsProfile = "default";
+  #profile = DEFAULT_PROFILE;
   #wind: Wind | null = null;
   #groundHeight: number | null = null;
   #followsTimeScale = false;
@@ -57,14 +63,12 @@ export class PhysicsSettings {
   }
 
   /** The length of a step, in seconds. */
-  get fixedTimeStep(): number {
+  get timeStep(): number {
     return this.#world.timeStep;
   }
 
-  set fixedTimeStep(timeStep: number) {
-    if (!(timeStep > 0 && timeStep <= 1))
-      throw new RangeError(`fixedTimeStep must be above 0 and at most 1 second, not ${timeStep}.`);
-    this.#world = { ...this.#world, timeStep };
+  set timeStep(seconds: number) {
+    this.#world = { ...this.#world, timeStep: checkTimeStep("timeStep", seconds) };
   }
 
   /**

@@ -1,6 +1,6 @@
 import { SOLVER_OPTION_NAMES, type SolverOptions, openPool } from "../solver/openChannel.js";
 import { type Pool, suitableWorkerCount } from "../solver/Pool.js";
-import { type PhysicsProfile, checkProfile } from "../solver/profiles.js";
+import { DEFAULT_PROFILE, type PhysicsProfile, checkProfile } from "../solver/profiles.js";
 import type { Log } from "../support/Log.js";
 import * as is from "../support/checks.js";
 import { checkOptionNames } from "../support/checks.js";
@@ -23,7 +23,7 @@ import { Statistics } from "./Statistics.js";
 
 /** Where a runtime's physics runs, and by which equations. */
 export interface RuntimeOptions extends SolverOptions {
-  /** `"mmd"` moves rigs as Bullet 2.75 does, for which authors tune them. `"default"` moves them as babylon-mmd does. */
+  /** `"mmd"` moves rigs as Bullet 2.75 does, for which authors tune them. The default is `"babylon-mmd"`. */
   readonly profile?: PhysicsProfile;
   /** Worlds are spread over at most this many workers. The default is one less than the cores, from 1 to 8. */
   readonly maxWorkers?: number;
@@ -76,7 +76,7 @@ export class Runtime {
   /** Checks the options, loads the kernel, and starts the first worker. */
   static async start(options: RuntimeOptions, host: RuntimeHost): Promise<Runtime> {
     checkOptionNames("The runtime's options", options, [...SOLVER_OPTION_NAMES, "maxWorkers", "profile"]);
-    host.physics.chooseProfile(checkProfile("profile", options.profile ?? "default"));
+    host.physics.chooseProfile(checkProfile("profile", options.profile ?? DEFAULT_PROFILE));
     const maxWorkers = checkWorkerCount("maxWorkers", options.maxWorkers ?? suitableWorkerCount());
     const onFault = (error: Error): void => host.log.fault(error);
     return new Runtime(await openPool(options, maxWorkers, onFault, () => host.load?.()), host);

@@ -5,7 +5,6 @@ export type { SolverOptions } from "../solver/openChannel.js";
 export type { Threading } from "../solver/transport/Transport.js";
 export type { ClothBehaviour } from "../cloth/describeCloth.js";
 export { type Fabric, type FabricChoice, fabrics } from "../cloth/fabrics.js";
-export type { GarmentGrip, GarmentHit } from "../core/garment/GarmentHand.js";
 export type { BodyChoice, MaterialChoice } from "../core/garment/GarmentShape.js";
 export {
   Garment,

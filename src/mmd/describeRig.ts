@@ -1,7 +1,7 @@
 // PMX bodies and joints, read as they are read for Bullet, since that is what authors see as they tune.
 import type { PmxBone, PmxJoint, PmxModel, PmxRigidBody } from "./PmxModel.js";
 import type { Remarks } from "../support/Log.js";
-import { PROFILES } from "../solver/profiles.js";
+import { DEFAULT_PROFILE, PROFILES } from "../solver/profiles.js";
 import { fromEulerAngles } from "../support/algebra.js";
 import { quote } from "../support/text.js";
 import type { Vec3 } from "../support/tuples.js";
@@ -37,7 +37,7 @@ export function describeRig(
   scale: number,
   usesFrameOffset: boolean,
   log: Remarks,
-  profile = PROFILES.default,
+  profile = PROFILES[DEFAULT_PROFILE],
 ): RigTable {
   const { rigidBodies, bones } = pmx;
   const joints = pmx.joints.filter((joint) => isUsable(joint, rigidBodies, log));

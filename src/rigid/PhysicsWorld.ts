@@ -19,7 +19,7 @@ import { planActors } from "./restoreActors.js";
 import { saveActors } from "./savedActors.js";
 import { loadSolverState, saveSolverState } from "../solver/snapshot/solverState.js";
 import type { Threading } from "../solver/transport/Transport.js";
-import { PROFILES } from "../solver/profiles.js";
+import { DEFAULT_PROFILE, PROFILES } from "../solver/profiles.js";
 import { World } from "../solver/World.js";
 
 /** What can be changed after a world is made. */
@@ -324,5 +324,5 @@ export class PhysicsWorld extends ActorWorld {
 }
 
 function stepSettingsOf({ gravity, timeStep, iterations, unitsPerMeter }: Required<CompartmentOptions>): StepSettings {
-  return { gravity: toVec3(gravity), timeStep, iterations, meter: unitsPerMeter, profile: PROFILES.default };
+  return { gravity: toVec3(gravity), timeStep, iterations, meter: unitsPerMeter, profile: PROFILES[DEFAULT_PROFILE] };
 }

@@ -46,7 +46,6 @@ export interface BodyOwner {
 export interface RigBodyPlace {
   readonly name: string;
   readonly boneIndex: number;
-  readonly boneName: string | undefined;
   readonly id: number;
   readonly collider: number | undefined;
   /** The batch that first gives the body a pose, and where it is until then, in the solver's coordinates. */
@@ -60,14 +59,12 @@ export interface RigBodyPlace {
 
 /** One of a model's own rigid bodies. Its model moves it, shapes it and removes it. */
 export class RigBody extends Body {
-  /** The place of the body's bone among its model's bones, or -1 if it has none. */
-  readonly boneIndex: number;
-  /** The name of the body's bone, if it has one. */
-  readonly boneName: string | undefined;
   /** @internal The body's `modelJoints`, in the solver's units. */
   readonly _rigJoints: { readonly a: RigBody; readonly anchorA: Vec3; readonly anchorB: Vec3 }[] = [];
   #modelJoints: readonly RigJoint[] | undefined;
   #shapes: readonly Shape[] = [];
+  /** The place of the body's bone among its model's bones, or -1 if it has none. */
+  readonly #boneIndex: number;
   readonly #shownPose: () => number;
   readonly #getOwner: () => BodyOwner | undefined;
   readonly #tags: number[];
@@ -75,13 +72,12 @@ export class RigBody extends Body {
   /** @internal */
   constructor(
     registry: ActorRegistry,
-    { name, boneIndex, boneName, id, collider, batch, pose, shownPose, getOwner }: RigBodyPlace,
+    { name, boneIndex, id, collider, batch, pose, shownPose, getOwner }: RigBodyPlace,
   ) {
     super(registry);
     const { space } = registry;
     this.name = name;
-    this.boneIndex = boneIndex;
-    this.boneName = boneName;
+    this.#boneIndex = boneIndex;
     this._id = id;
     this.#shownPose = shownPose;
     this.#getOwner = getOwner;
@@ -101,7 +97,7 @@ export class RigBody extends Body {
   }
 
   override get bone(): AnyRenderer["bone"] | undefined {
-    return this.#getOwner()?.bones[this.boneIndex];
+    return this.#getOwner()?.bones[this.#boneIndex];
   }
 
   /** The body's type, which is `kinematic` while it follows its bone. */

@@ -3,10 +3,12 @@ import { oneOf } from "../support/checks.js";
 import type { BulletProfile } from "../wasm/records.generated.js";
 
 /**
- * The equations by which rigs move. `default` is babylon-mmd's Bullet 3. `mmd` is Bullet 2.75, which MMD and PmxEditor
+ * The equations by which rigs move. `babylon-mmd` is that library's Bullet 3. `mmd` is Bullet 2.75, which MMD and PmxEditor
  * are reported to run.
  */
-export type PhysicsProfile = "default" | "mmd";
+export type PhysicsProfile = "babylon-mmd" | "mmd";
+
+export const DEFAULT_PROFILE: PhysicsProfile = "babylon-mmd";
 
 export interface ProfileDef extends BulletProfile {
   /** Whether joints can have Bullet's "use offset for constraint frame", which came after 2.75. */
@@ -14,7 +16,7 @@ export interface ProfileDef extends BulletProfile {
 }
 
 export const PROFILES: Readonly<Record<PhysicsProfile, ProfileDef>> = {
-  default: {
+  "babylon-mmd": {
     limitErrorReduction: 0.475,
     springErrorReduction: 0.475,
     gapErrorReduction: 1,

@@ -83,6 +83,6 @@ it("a model's body tells its bone, if it has one", async () => {
   const def = ponytail();
   def.bodies.push({ name: "loose" });
   const { model } = await play(def);
-  expect(model.getBody("hair2")).toMatchObject({ boneIndex: 3, boneName: "hair2" });
-  expect(model.getBody("loose")).toMatchObject({ boneIndex: -1, boneName: undefined });
+  expect(model.getBody("hair2").bone).toBe(model.runtimeBones[3]);
+  expect(model.getBody("loose").bone).toBeUndefined();
 });

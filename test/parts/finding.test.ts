@@ -108,7 +108,7 @@ describe("a whole model", () => {
   ])("has each simulated body in one part, and its skirt with or without names: %s", async (_name, make) => {
     const [{ model }, nameless] = [await play(make()), await play(make(), { arrange: eraseNames })];
     const indices = (bodies, owner = model) => bodies.map((body) => owner.bodies.indexOf(body)).sort((a, b) => a - b);
-    const onBones = (pattern) => indices(model.bodies.filter(({ boneName }) => pattern.test(boneName)));
+    const onBones = (pattern) => indices(model.bodies.filter(({ bone }) => pattern.test(bone?.name)));
     const simulated = model.bodies.filter(({ type }) => type === "dynamic");
     expect(indices(model.parts.flatMap(({ bodies }) => bodies))).toEqual(indices(simulated));
     expect(indices(model.getPart("hair").bodies)).toEqual(onBones(/髪|テール|アホ毛/));

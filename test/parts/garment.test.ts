@@ -45,7 +45,7 @@ describe("a garment made of a part", () => {
 
   it("takes what hangs below the bodies of an app's own part", async () => {
     const { model } = await play(characterPmx());
-    const part = model.createPart({ bodies: model.bodies.filter(({ boneName }) => boneName === "左テール3") });
+    const part = model.createPart({ bodies: model.bodies.filter(({ bone }) => bone?.name === "左テール3") });
     expect(takenBy(model, { part })).toEqual(takenBy(model, { vertices: weightedOn(model, /左テール3/) }));
   });
 

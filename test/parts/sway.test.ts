@@ -42,7 +42,7 @@ describe("a part with sway", () => {
       const { model, addSway, at, run, film } = await staged(corded([-3, 10, -4], hasBodies));
       const [bodies, states] = [model.bodies, [...model.rigidBodyStates]];
       const cord = addSway();
-      expect(cord.bodies.map(({ boneName }) => boneName)).toEqual(CORD.slice(0, 4));
+      expect(cord.bodies.map(({ bone }) => bone.name)).toEqual(CORD.slice(0, 4));
       expect(model.bodies).toBe(bodies);
       expect([...model.rigidBodyStates]).toEqual(states);
       await run();

@@ -36,7 +36,7 @@ const transform = ({ position = [0, 0, 0], rotation = [0, 0, 0, 1] }) => ({
 export class Lab {
   #steps = 0;
 
-  constructor(channel, { gravity = [0, 0, 0], timeStep = STEP, profile = "default" } = {}) {
+  constructor(channel, { gravity = [0, 0, 0], timeStep = STEP, profile = "babylon-mmd" } = {}) {
     this.world = new World(channel, { timeStep, iterations: PASSES, gravity, meter: 12.5, profile: PROFILES[profile] });
   }
 

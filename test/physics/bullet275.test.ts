@@ -130,7 +130,7 @@ describe("the mmd profile agrees with a scalar version of Bullet 2.75's equation
 });
 
 it.each([
-  ["default", 0.01],
+  ["babylon-mmd", 0.01],
   ["mmd", 0.04],
 ])("the %s profile rounds the edges of a thin box by %f", async (profile, rounding) => {
   const lab = await Lab.open({ profile });

@@ -26,7 +26,7 @@ it("bake writes the sway of the profile that it is given", async () => {
 
 it("check measures the joints under the profile that it is given", async () => {
   const [usual, mmd] = [await check(...files(), silence), await check(...files(), silence, "mmd")];
-  expect([usual.data.profile, mmd.data.profile]).toEqual(["default", "mmd"]);
+  expect([usual.data.profile, mmd.data.profile]).toEqual(["babylon-mmd", "mmd"]);
   expect(mmd.text).toContain("in the mmd profile");
   expect(mmd.data.stretch).not.toEqual(usual.data.stretch);
 });

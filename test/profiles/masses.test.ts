@@ -45,7 +45,7 @@ const ACTS = {
   },
 };
 
-describe.each(["default", "mmd"])("in the %s profile, a strand with any mass from 1e-6 to 1e20", (profile) => {
+describe.each(["babylon-mmd", "mmd"])("in the %s profile, a strand with any mass from 1e-6 to 1e20", (profile) => {
   it.each(Object.keys(ACTS))("%s as one with a usual mass does", async (act) => {
     const tipOf = async (mass) => {
       const strand = await strandOf(mass, profile);

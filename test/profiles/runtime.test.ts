@@ -14,16 +14,28 @@ import { checkBodies, checkBones, checkFinite, surfacesOf } from "../support/sou
 
 const playIn = (profile, def = ponytail()) => play(def, {}, yuremono("inline", profile));
 
+it("a runtime's step is its timeStep, as a world's is, and babylon-mmd's fixedTimeStep is the same setting", async () => {
+  const { physics } = (await playIn(undefined)).runtime;
+  physics.timeStep = 1 / 90;
+  expect(physics.fixedTimeStep).toBe(1 / 90);
+  physics.fixedTimeStep = 1 / 120;
+  expect(physics.timeStep).toBe(1 / 120);
+  for (const name of ["timeStep", "fixedTimeStep"])
+    expect(() => (physics[name] = 0)).toThrow(new RegExp(`^${name} must`));
+});
+
 describe("a runtime's profile", () => {
   it("is the default unless another is asked for, and a wrong name is refused", async () => {
-    expect((await playIn(undefined)).runtime.physics.profile).toBe("default");
+    expect((await playIn(undefined)).runtime.physics.profile).toBe("babylon-mmd");
     expect((await playIn("mmd")).runtime.physics.profile).toBe("mmd");
-    await expect(MmdWorkerRuntime.create(null, { profile: "MMD" })).rejects.toThrow(/profile.*"default".*"mmd".*MMD/);
+    await expect(MmdWorkerRuntime.create(null, { profile: "MMD" })).rejects.toThrow(
+      /profile.*"babylon-mmd".*"mmd".*MMD/,
+    );
   });
 
   it.each([
-    ["default", "mmd"],
-    ["mmd", "default"],
+    ["babylon-mmd", "mmd"],
+    ["mmd", "babylon-mmd"],
   ])("is named by its snapshots: one of %s is refused under %s, which stays as it was", async (from, to) => {
     const [{ runtime: source }, { runtime }] = [await playIn(from), await playIn(to)];
     const before = await runtime.snapshot();

@@ -52,7 +52,7 @@ beforeAll(() => {
 });
 
 /** Lends `use` a show of two such models in capes, and checks every frame of it. */
-async function inShow(def, threading, use, profile = "default") {
+async function inShow(def, threading, use, profile = "babylon-mmd") {
   const dancer = { model: writePmx(def), garment: { material: "cloth" } };
   const show = await Show.open([dancer, dancer], MOTIONS, threading, profile);
   show.onFrame = () => {
@@ -94,7 +94,7 @@ function outcomeOf(def, calls, threading = "inline") {
 }
 
 describe("any rig, under any upsets", () => {
-  const inputs = [rigs, sequencesOf(LIVE_UPSETS, 20), fc.constantFrom("default", "mmd")];
+  const inputs = [rigs, sequencesOf(LIVE_UPSETS, 20), fc.constantFrom("babylon-mmd", "mmd")];
   property("is shown in finite numbers and pure rotations", 60, inputs, (def, calls, profile) =>
     inShow(
       def,

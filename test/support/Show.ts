@@ -23,7 +23,7 @@ export class Show {
    * @param cast The `model` of each dancer as bytes, with the `extension` of its file and any `garment` options.
    * @param motions As bytes.
    */
-  static async open(cast, motions, threading = "inline", profile = "default") {
+  static async open(cast, motions, threading = "inline", profile = "babylon-mmd") {
     const { scene } = createHeadless();
     const runtime = await MmdWorkerRuntime.create(scene, { threading, maxWorkers: 1, profile });
     const show = Object.assign(new Show(), { scene, runtime });

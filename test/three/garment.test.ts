@@ -100,6 +100,9 @@ describe("a mesh with garments", () => {
       true,
       true,
     ]);
+    position.clearUpdateRanges();
+    run();
+    expect(position.updateRanges[0].count).toBeLessThan(count / 2);
     expect(mesh.boundingBox.min.z).toBeLessThan(least - 1);
     expect(drawnVertices(mesh).every(({ z }) => z >= mesh.boundingBox.min.z)).toBe(true);
   });

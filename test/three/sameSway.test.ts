@@ -42,7 +42,7 @@ async function pathsOf(file, names, frames, { loader, motion }) {
 
 describe.each(LOADER_NAMES)("a model from %s", (loader) => {
   // A chain that rattles in its limits is chaotic, so both sides get the same numbers, down to a mirrored root.
-  it.each(["default", "mmd"])(
+  it.each(["babylon-mmd", "mmd"])(
     "swings lopsided joints exactly as under Babylon, with the profile %s",
     async (profile) => {
       const def = withLimits(ponytail(), { ...LOPSIDED, rotation: [0.2, -0.4, 0.3] });

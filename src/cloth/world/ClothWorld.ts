@@ -1,5 +1,5 @@
 import { SOLVER_OPTION_NAMES, type SolverOptions, openChannel } from "../../solver/openChannel.js";
-import { PROFILES } from "../../solver/profiles.js";
+import { DEFAULT_PROFILE, PROFILES } from "../../solver/profiles.js";
 import type { Threading } from "../../solver/transport/Transport.js";
 import { World } from "../../solver/World.js";
 import * as is from "../../support/checks.js";
@@ -63,7 +63,7 @@ export class ClothWorld {
       iterations: 1,
       gravity: [gravity.x, gravity.y, gravity.z],
       meter: unitsPerMeter,
-      profile: PROFILES.default,
+      profile: PROFILES[DEFAULT_PROFILE],
     });
     return new ClothWorld(world, unitsPerMeter);
   }

@@ -129,13 +129,13 @@ export class BaseGarment {
     return !this.#rig.attachments.includes(this.#attachment);
   }
 
-  /** Where a ray in the scene first meets the cloth as it was last drawn, if it does. A disposed garment has none. */
+  /** @internal Where a ray in the scene first meets the cloth as it was last drawn, if it does. A disposed garment has none. */
   castRay(origin: Readonly<Vector>, direction: Readonly<Vector>): GarmentHit | undefined {
     const ray = [is.vector("origin", origin), is.direction("direction", direction)] as const;
     return this.isDisposed ? undefined : this.#attachment.hand.castRay(...ray);
   }
 
-  /** Takes hold of the cloth nearest to a point in the scene. That ends any earlier grip on this garment. */
+  /** @internal Takes hold of the cloth nearest to a point in the scene. That ends any earlier grip on this garment. */
   grab(point: Readonly<Vector>): GarmentGrip {
     if (this.isDisposed) throw new Error("A garment that has been disposed cannot be grabbed.");
     return this.#attachment.hand.grab(is.vector("point", point));

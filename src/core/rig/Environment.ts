@@ -244,8 +244,7 @@ export class Environment {
     const root = this.#rootPose(rig);
     const places = rig.def.bodies.map(({ name, bone: boneIndex, pose: inModel }, i) => {
       const pose = compose(root, inModel);
-      const boneName = rig.skeleton.def.bones[boneIndex]?.name;
-      const place = { name, boneIndex, boneName, id: rig.parts.bodies[i], collider: colliders[i], pose };
+      const place = { name, boneIndex, id: rig.parts.bodies[i], collider: colliders[i], pose };
       return {
         ...place,
         batch: rig.firstBatch,

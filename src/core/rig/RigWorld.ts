@@ -74,7 +74,7 @@ export class RigWorld {
     this.#onRescue = onRescue;
     this.physics = physics;
     this.#settings = physics.world;
-    this.#clock = new StepClock(physics.fixedTimeStep);
+    this.#clock = new StepClock(physics.timeStep);
     this.origin = new WorldOrigin(first);
     this.world = new World(channel, this.#solverSettings());
     const windEpoch = elder ? elder.environment.windEpoch + elder.#clock.now : 0;

@@ -1,3 +1,4 @@
+import { DEFAULT_PROFILE } from "../../solver/profiles.js";
 import { withLength } from "../../solver/snapshot/checks.js";
 import { type Snapshot, unpackSnapshot } from "../../solver/snapshot/container.js";
 import { counted, foreign, migrated, orDamaged } from "../../solver/snapshot/errors.js";
@@ -32,7 +33,7 @@ export function planRestore(
   const rigWorlds = rigWorldsOf(models);
   const nameOf = (rig: Rig): string => (models.find(({ skeleton }) => skeleton === rig.skeleton) as ModelFrame).name;
   const { saved, readWorld } = orDamaged(() => open(snapshot, rigWorlds, nameOf));
-  const { profile = "default" } = saved.physics;
+  const { profile = DEFAULT_PROFILE } = saved.physics;
   if (profile !== physics.profile)
     throw foreign(`it was taken with the profile "${profile}", and this runtime has "${physics.profile}"`);
   if (saved.models.length !== models.length)

@@ -12,12 +12,6 @@ import { KINDS, writeAttribute } from "./attributes.js";
 import { standIns } from "./standIns.js";
 import { TakenMorph } from "./TakenMorph.js";
 
-/** The part of an attribute that has changed since three.js last uploaded it, counted in numbers. */
-interface UpdateRange {
-  start: number;
-  count: number;
-}
-
 const box = new Box3();
 const sphere = new Sphere();
 
@@ -33,7 +27,6 @@ export class ThreeMeshEditor implements MeshEditor {
   readonly #skeleton: Skeleton;
   readonly #identityBone = new Bone();
   readonly #attributes: Attributes;
-  readonly #ranges = byAttribute((): UpdateRange => ({ start: 0, count: 0 }));
 
   constructor(mesh: SkinnedMesh, originals: Attributes) {
     const { geometry, skeleton, boundingBox, boundingSphere } = mesh;
@@ -68,13 +61,11 @@ export class ThreeMeshEditor implements MeshEditor {
     const first = part.byteOffset / Float32Array.BYTES_PER_ELEMENT / size;
     const last = first + part.length / size;
     writeAttribute(name, this.#attributes[name], first, last, attribute.array);
-    // three.js empties the list as it uploads. Until then the one range grows, also over frames that are not drawn.
-    const range = this.#ranges[name];
-    const isPending = attribute.updateRanges.length > 0;
-    const end = Math.max(last * attribute.itemSize, isPending ? range.start + range.count : 0);
-    range.start = Math.min(first * attribute.itemSize, isPending ? range.start : end);
+    // The one range grows until three.js uploads it, also over frames that are not drawn.
+    const range = attribute.updateRanges[0];
+    const end = Math.max(last * attribute.itemSize, range.start + range.count);
+    range.start = Math.min(first * attribute.itemSize, range.count > 0 ? range.start : end);
     range.count = end - range.start;
-    if (!isPending) attribute.updateRanges.push(range);
     attribute.needsUpdate = true;
   }
 
@@ -111,10 +102,18 @@ function standInFor(geometry: BufferGeometry): BufferGeometry {
     const { array, itemSize, normalized } = attribute;
     const isCopied = changing.includes(kind) || "isInterleavedBufferAttribute" in attribute;
     standIn.setAttribute(kind, isCopied ? attribute.clone() : new BufferAttribute(array, itemSize, normalized));
+    if (changing.includes(kind)) keepOneRange(standIn.getAttribute(kind) as BufferAttribute);
   }
   standIn.setIndex(geometry.index && new BufferAttribute(geometry.index.array, 1));
   const { name, groups, drawRange, userData, morphTargetsRelative } = geometry;
   Object.assign(standIn, { name, groups, drawRange, userData, morphTargetsRelative });
   standIn.boundingSphere = geometry.boundingSphere;
   return standIn;
+}
+
+/** Gives an attribute one update range for good, which an upload empties. Refilling the list would allocate in each frame. */
+function keepOneRange(attribute: BufferAttribute): void {
+  const range = { start: 0, count: 0 };
+  attribute.updateRanges.push(range);
+  attribute.clearUpdateRanges = () => void (range.start = range.count = 0);
 }

@@ -52,7 +52,7 @@ export function testDancers(visit, itOnce) {
       tab.page.evaluate(() => [demo.runtime, demo.show.twin?.runtime].map((runtime) => runtime?.physics.profile));
     const before = await contents(tab);
     await tab.choose("Profile", "both");
-    expect(await profiles()).toEqual(["default", "mmd"]);
+    expect(await profiles()).toEqual(["babylon-mmd", "mmd"]);
     await tab.page.evaluate(() => demo.runtime.seekAnimation(100, true).then(() => demo.show.play()));
     const [frames, wrists] = await tab.page.evaluate(() => {
       for (let frame = 0; frame < 10; frame++) demo.runFrame(1000 / 60);
@@ -63,12 +63,12 @@ export function testDancers(visit, itOnce) {
     expect(frames).toEqual([expect.closeTo(105), expect.closeTo(105)]);
     expect(wrists[1]).toEqual(wrists[0].map((value) => expect.closeTo(value, 1)));
     await tab.render();
-    expect(await tab.page.locator(".profile-label").allTextContents()).toEqual(["default", "mmd"]);
+    expect(await tab.page.locator(".profile-label").allTextContents()).toEqual(["babylon-mmd", "mmd"]);
     await tab.page.getByRole("button", { name: "Pause" }).click();
 
     await tab.choose("Profile", "mmd");
     expect(await profiles()).toEqual(["mmd", undefined]);
-    await tab.choose("Profile", "default");
+    await tab.choose("Profile", "babylon-mmd");
     await tab.page.evaluate((frame) => demo.runtime.seekAnimation(frame, true), before.frame);
     expect(await contents(tab)).toEqual(before);
   });
