@@ -22,6 +22,15 @@ export default {
   out: "docs/api",
   readme: "none",
   excludeInternal: true,
+  // These only carry a renderer's own types into the core's.
+  intentionallyNotExported: [
+    "RendererTypes",
+    "AnyRenderer",
+    "BabylonTypes",
+    "ThreeTypes",
+    "MeshVertexSet",
+    "MeshVertexLimit",
+  ],
   disableSources: true,
   treatWarningsAsErrors: true,
 };

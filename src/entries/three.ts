@@ -1,6 +1,7 @@
 // `yuremono/three`. It imports nothing of Babylon.
 export { MmdWorkerRuntime, type ModelSource } from "../three/MmdWorkerRuntime.js";
 export type { MmdWorkerModel, ModelOptions } from "../three/model/MmdWorkerModel.js";
+export type { PhysicsOptions } from "../mmd/describeModel.js";
 export type { Pose, PoseHook } from "../three/Pose.js";
 export type { ThreePhysicsSettings as PhysicsSettings } from "../three/ThreePhysicsSettings.js";
 export { type BoneChoice, Gaze, type GazeOptions, type GazeTarget, type PointerTarget } from "../three/gaze/Gaze.js";

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { loadThreeClip } from "../../scenes/harness/three.js";
 import { characterPmx, danceVmd } from "../../scenes/index.js";
 import { ponytail } from "../support/rigs.js";
-import { FRAME, gap, skinningOf, stage } from "./support.js";
+import { FRAME, gap, skinningOf, stage, turn } from "./support.js";
 
 const loader = "@moeru/three-mmd";
 const [character, dance] = [characterPmx(), danceVmd()];
@@ -62,6 +62,23 @@ describe("an MMD that has become a model", () => {
     expect(switches({ physics: false })).toEqual([0, model.bodies.length]);
     source.ikSolver.setEnabled(mesh.skeleton.bones.indexOf(bone("左足ＩＫ")), false);
     expect(switches()).toEqual([1, 0]);
+  });
+
+  it("moves bones by its file's bone morphs, also through a flip morph", async () => {
+    const offsets = [{ bone: "head", move: [1, 2, 3], rotation: turn(0, 1, 0, 1).toArray() }];
+    const morphs = [
+      { name: "lean", type: "bone", offsets },
+      { name: "pick", type: "flip", offsets: [{ morph: "lean", ratio: 1 }] },
+    ];
+    const { mesh, placeOf, turnOf, run } = await stage({ bones: [{ name: "head" }], morphs }, { loader });
+    for (const weights of [
+      [1, 0],
+      [0, 1],
+    ]) {
+      mesh.morphTargetInfluences = weights;
+      run(2);
+      expect(gap([...placeOf("head"), ...turnOf("head")], [1, 2, -3, ...turn(0, 1, 0, -1)])).toBeLessThan(1e-5);
+    }
   });
 
   it("has a physics service that sets gravity, resets, and draws the bodies", async () => {

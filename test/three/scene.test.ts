@@ -1,7 +1,7 @@
 // What a three.js app gives and gets in the scene's coordinates: gaze, wind, gravity, floor, props, parts and touch.
 import { Group, Object3D, PerspectiveCamera, Vector2, Vector3 } from "three";
 import { describe, expect, it } from "vitest";
-import { characterPmx, danceVmd } from "../../scenes/index.js";
+import { characterPmx, danceVmd, writeVmd } from "../../scenes/index.js";
 import { Garment, Gaze, bindNode } from "../../src/entries/three.js";
 import { ponytail } from "../support/rigs.js";
 import { gap, skinningOf, stage, turn } from "./support.js";
@@ -127,6 +127,15 @@ describe("in the scene", () => {
     (await runtime.grab(...ray)).moveTo(new Vector3(2, 8, -3));
     run(90);
     expect(placeOf("tip").distanceTo(new Vector3(2, 8, -3))).toBeLessThan(1);
+  });
+
+  it("hair stays on the head, and is not flung, where a mixer's loop jumps", async () => {
+    const boneKeys = [0, 30].map((frame) => ({ bone: "root", frame, position: [frame / 3, 0, 0] }));
+    const { placeOf, run } = await stage(ponytail(), { motion: writeVmd({ boneKeys }) });
+    const tips = [];
+    run(150, () => tips.push(placeOf("tip").sub(placeOf("head"))));
+    expect(Math.max(...tips.map((tip) => tip.length()))).toBeLessThan(4.5);
+    expect(Math.max(...tips.map((tip) => tip.y))).toBeLessThan(-3);
   });
 
   it("parts are found by their bones, and a weight of 0 shows the animated pose", async () => {

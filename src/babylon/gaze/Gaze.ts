@@ -2,10 +2,10 @@ import { BaseGaze } from "../../core/api/BaseGaze.js";
 import type { MmdWorkerModel } from "../model/MmdWorkerModel.js";
 import type { MorphController } from "../model/MorphController.js";
 import { createLocator, describeTarget } from "./createLocator.js";
-import type { BoneChoice, GazeOptions, GazeTarget } from "./GazeOptions.js";
+import type { GazeOptions, GazeTarget } from "./GazeOptions.js";
 
 /** Makes a model look at a target, on top of its motion. Physics follows the turned pose, so the hair feels it. */
-export class Gaze extends BaseGaze<NonNullable<GazeTarget>, BoneChoice> {
+export class Gaze extends BaseGaze<NonNullable<GazeTarget>, GazeOptions> {
   constructor(model: MmdWorkerModel, options: GazeOptions = {}) {
     super("Babylon.js", model, options, () => ({
       defaultSeed: model.mesh.uniqueId,

@@ -4,8 +4,8 @@ import { GazeController, type GazeHost } from "../gaze/GazeController.js";
 import type { GazeDef } from "../gaze/GazeDef.js";
 import { BaseModel, type RendererName } from "./BaseModel.js";
 
-/** All of a gaze that is the same under every renderer, with that renderer's types for a target and for a bone. */
-export abstract class BaseGaze<Target, BoneChoice> {
+/** All of a gaze that is the same under every renderer, with that renderer's types for a target and for the options. */
+export abstract class BaseGaze<Target, Options extends GazeDef<Target | null, unknown>> {
   static {
     neverProxy(this);
   }
@@ -16,7 +16,7 @@ export abstract class BaseGaze<Target, BoneChoice> {
   constructor(
     renderer: RendererName,
     model: BaseModel<unknown, unknown>,
-    options: GazeDef<Target | null, BoneChoice>,
+    options: Options,
     createHost: () => Omit<GazeHost<Target>, "indexOf">,
   ) {
     if (!(model instanceof BaseModel) || model.renderer !== renderer) {
@@ -56,7 +56,7 @@ export abstract class BaseGaze<Target, BoneChoice> {
    * Changes the options that are given, and keeps the others. `target`, `weight` and `keepMotion` fade to their new
    * values; the rest apply at once. If it throws, nothing has changed.
    */
-  set(options: GazeDef<Target | null, BoneChoice>): void {
+  set(options: Options): void {
     this.#controller.set(options);
   }
 

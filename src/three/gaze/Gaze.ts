@@ -23,7 +23,7 @@ export type BoneChoice = Bone | string;
 export interface GazeOptions extends GazeDef<GazeTarget, BoneChoice> {}
 
 /** Makes a model look at a target, on top of its motion. Physics follows the turned pose, so the hair feels it. */
-export class Gaze extends BaseGaze<NonNullable<GazeTarget>, BoneChoice> {
+export class Gaze extends BaseGaze<NonNullable<GazeTarget>, GazeOptions> {
   constructor(model: MmdWorkerModel, options: GazeOptions = {}) {
     super("three.js", model, options, () => ({
       defaultSeed: model.mesh.id,
