@@ -3,6 +3,7 @@ import { AnimationMixer, Vector3 } from "three";
 import { describe, expect, it } from "vitest";
 import { loadThreeClip } from "../../scenes/harness/three.js";
 import { characterPmx, danceVmd } from "../../scenes/index.js";
+import { MorphType } from "../../src/mmd/pmx.js";
 import { ponytail } from "../support/rigs.js";
 import { FRAME, gap, skinningOf, stage, turn } from "./support.js";
 
@@ -68,9 +69,11 @@ describe("an MMD that has become a model", () => {
     const offsets = [{ bone: "head", move: [1, 2, 3], rotation: turn(0, 1, 0, 1).toArray() }];
     const morphs = [
       { name: "lean", type: "bone", offsets },
-      { name: "pick", type: "flip", offsets: [{ morph: "lean", ratio: 1 }] },
+      { name: "pick", type: "group", offsets: [{ morph: "lean", ratio: 1 }] },
     ];
-    const { mesh, placeOf, turnOf, run } = await stage({ bones: [{ name: "head" }], morphs }, { loader });
+    // The stand-in cannot load a flip morph, which has the same fields as a group.
+    const arrange = (_mesh, { pmx }) => (pmx.morphs[1].type = MorphType.flip);
+    const { mesh, placeOf, turnOf, run } = await stage({ bones: [{ name: "head" }], morphs }, { loader, arrange });
     for (const weights of [
       [1, 0],
       [0, 1],

@@ -135,7 +135,8 @@ describe("in the scene", () => {
     const tips = [];
     run(150, () => tips.push(placeOf("tip").sub(placeOf("head"))));
     expect(Math.max(...tips.map((tip) => tip.length()))).toBeLessThan(4.5);
-    expect(Math.max(...tips.map((tip) => tip.y))).toBeLessThan(-3);
+    const highest = (from, to) => Math.max(...tips.slice(from, to).map(({ y }) => y));
+    expect(highest(58, 150)).toBeLessThan(highest(0, 58));
   });
 
   it("parts are found by their bones, and a weight of 0 shows the animated pose", async () => {

@@ -22,7 +22,7 @@ export async function stage(file, { loader = "three-stdlib", extension, motion, 
   const runtime = rest.runtime ?? (await startRuntime(rest));
   const source = await LOADERS[loader](file.bones ? writePmx(file) : file, extension);
   const mesh = source.mesh ?? source;
-  arrange?.(mesh);
+  arrange?.(mesh, source);
   const model = runtime.createMmdModel(source, {
     ...(motion && { animation: loadThreeClip(motion, mesh) }),
     ...options,
