@@ -11,6 +11,13 @@ export class Buffer {
     this.length = 0;
   }
 
+  /** Empties the list, and gives its memory back. */
+  shrink(): void {
+    releaseBytes(this.data);
+    this.data = this.capacityBytes = 0;
+    this.length = 0;
+  }
+
   release(): void {
     releaseBytes(this.data);
     Memory.release(this);

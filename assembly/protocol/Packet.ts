@@ -46,6 +46,10 @@ export function packetBytes(packet: Packet): i32 {
   return packet.length * <i32>sizeof<v128>();
 }
 
+export function shrinkPacket(packet: Packet): void {
+  packet.shrink();
+}
+
 /** Makes the packet this long, for the caller to fill, and returns its address. */
 export function resizePacket(packet: Packet, bytes: i32): usize {
   packet.resize(bytes / <i32>sizeof<v128>());

@@ -2,11 +2,19 @@ import type { PacketPointer } from "../wasm/exports.generated.js";
 import { type Kernel, WORD_BYTES } from "../wasm/Kernel.js";
 import { Span } from "../wasm/Span.js";
 
+/** A packet keeps this much room whatever it holds (bytes), or else this many times its recent size. */
+const KEPT_BYTES = 64 * 1024;
+const KEPT_FACTOR = 4;
+
 /** Commands or results in a kernel's memory. Only kernels know what the words mean. */
 export class Packet {
   readonly pointer: PacketPointer;
   readonly #kernel: Kernel;
   readonly #span = new Span<Int32Array>();
+  /** The most that the packet has held since it last gave its room back (bytes). */
+  #peak = 0;
+  /** The most that it has held lately (bytes). It falls by an eighth with each use. */
+  #recent = 0;
 
   constructor(kernel: Kernel) {
     this.#kernel = kernel;
@@ -32,11 +40,27 @@ export class Packet {
   }
 
   write(words: Int32Array): void {
+    this.#trim();
     const address = this.#kernel.exports.resizePacket(this.pointer, words.length * WORD_BYTES);
     this.#kernel.words.set(words, address / WORD_BYTES);
   }
 
   clear(): void {
+    this.#trim();
     this.#kernel.exports.resizePacket(this.pointer, 0);
+  }
+
+  /**
+   * Once the words are done with, gives back the room that an unusually long batch has taken, such as that of a frame of
+   * seconds or of a snapshot. A kernel's memory never shrinks, so whatever came next would need new pages.
+   */
+  #trim(): void {
+    const { bytes } = this;
+    this.#peak = Math.max(this.#peak, bytes);
+    if (this.#peak > KEPT_BYTES && this.#peak > KEPT_FACTOR * this.#recent) {
+      this.#kernel.exports.shrinkPacket(this.pointer);
+      this.#peak = 0;
+    }
+    this.#recent = Math.max(bytes, this.#recent - (this.#recent >> 3));
   }
 }

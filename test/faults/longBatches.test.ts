@@ -1,0 +1,26 @@
+import { describe, expect, it, vi } from "vitest";
+import { Packet } from "../../src/solver/Packet.js";
+import { compileKernel } from "../../src/wasm/compileKernel.js";
+import { Kernel } from "../../src/wasm/Kernel.js";
+
+const [SHORT, LONG] = [new Int32Array(400), new Int32Array(500_000)];
+
+describe("a packet", () => {
+  it.each([1, 3])("leaves the room of %i long batches to whatever needs memory next", async (count) => {
+    const kernel = await Kernel.instantiate(await compileKernel());
+    const packet = new Packet(kernel);
+    for (let i = 0; i < count; i++) packet.write(LONG);
+    for (let i = 0; i < (count === 1 ? 1 : 20); i++) packet.write(SHORT);
+    const size = kernel.words.length;
+    kernel.exports.zeroedBytes(0.9 * LONG.byteLength);
+    expect(kernel.words.length).toBe(size);
+  });
+
+  it("keeps its room while long batches come in every few frames", async () => {
+    const kernel = await Kernel.instantiate(await compileKernel());
+    const shrinkPacket = vi.fn(kernel.exports.shrinkPacket);
+    const packet = new Packet(Object.assign(kernel, { exports: { ...kernel.exports, shrinkPacket } }));
+    for (let frame = 0; frame < 60; frame++) packet.write(frame % 4 ? SHORT : LONG);
+    expect(shrinkPacket).toHaveBeenCalledOnce();
+  });
+});
