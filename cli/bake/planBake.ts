@@ -1,5 +1,5 @@
 // Which bones need keys, and which IK must be off, for a player without physics to show the simulated pose.
-import { boneOfBody, isSimulated } from "../../src/mmd/describeRig.js";
+import { bonesOfBodies, isSimulated } from "../../src/mmd/describeRig.js";
 import { restPoseOf } from "../../src/babylon/model/skinning.js";
 import { describeSkeleton } from "../../src/mmd/describeSkeleton.js";
 import { Hierarchy } from "../../src/core/skeleton/Hierarchy.js";
@@ -36,7 +36,7 @@ export function planBake({ metadata, model, runtime }: RunningModel): BakePlan {
   const { bones } = describeSkeleton(metadata, restPoseOf(model.skeleton), runtime);
   const hierarchy = new Hierarchy(bones);
   const bonesOf = (bodies: typeof metadata.rigidBodies): number[] =>
-    bodies.map((body) => boneOfBody(body, metadata.bones)).filter((bone) => bone !== NO_BONE);
+    bonesOfBodies({ rigidBodies: bodies, bones: metadata.bones }).filter((bone) => bone !== NO_BONE);
   const simulated = new Set(bonesOf(metadata.rigidBodies.filter(isSimulated)));
   const moved = movedBy(simulated, bones);
 

@@ -2,7 +2,7 @@ import type { ModelDef } from "../core/frame/ModelDef.js";
 import { type PhysicsDef, type WorldChoice, checkWorldChoice } from "../core/rig/ModelPhysics.js";
 import type { Remarks } from "../support/Log.js";
 import { describeMorphEffects } from "./describeMorphs.js";
-import { boneOfBody, describeRig, isSimulated } from "./describeRig.js";
+import { bonesOfBodies, describeRig, isSimulated } from "./describeRig.js";
 import { type RestPose, describeSkeleton } from "./describeSkeleton.js";
 import type { PmxModel } from "./PmxModel.js";
 import { checkRigSize } from "./rigLimits.js";
@@ -34,6 +34,6 @@ export function describeModel(name: string, pmx: PmxModel, rest: RestPose, log: 
     morphNames: pmx.morphs.map((morph) => morph.name),
     morphEffects: describeMorphEffects(pmx),
     ikSwitchCount: pmx.bones.filter(({ ik }) => ik).length,
-    simulatedBones: new Set(pmx.rigidBodies.filter(isSimulated).map((body) => boneOfBody(body, pmx.bones))),
+    simulatedBones: new Set(bonesOfBodies(pmx).filter((_, body) => isSimulated(pmx.rigidBodies[body]))),
   };
 }

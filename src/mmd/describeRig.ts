@@ -1,5 +1,5 @@
 // PMX bodies and joints, read as they are read for Bullet, since that is what authors see as they tune.
-import type { PmxBone, PmxJoint, PmxModel, PmxRigidBody } from "./PmxModel.js";
+import type { PmxJoint, PmxModel, PmxRigidBody } from "./PmxModel.js";
 import type { Remarks } from "../support/Log.js";
 import { DEFAULT_PROFILE, PROFILES } from "../solver/profiles.js";
 import { fromEulerAngles } from "../support/algebra.js";
@@ -14,16 +14,14 @@ import { Shape } from "../wasm/records.generated.js";
 
 const JOINT_TYPES: readonly number[] = Object.values(JointType);
 
-const bonesByName = new WeakMap<readonly PmxBone[], ReadonlyMap<string, number>>();
-
-/**
- * Returns a body's bone, or `NO_BONE`. A body with a bad bone index goes to the bone with its name, if there is one.
- */
-export function boneOfBody({ boneIndex, name }: PmxRigidBody, bones: readonly PmxBone[]): number {
-  if (bones[boneIndex]) return boneIndex;
-  const byName = bonesByName.get(bones) ?? new Map(bones.map((bone, index) => [bone.name, index]));
-  bonesByName.set(bones, byName);
-  return byName.get(name) ?? NO_BONE;
+/** Returns each body's bone, or `NO_BONE`. A body with a bad bone index goes to the bone with its name, if there is one. */
+export function bonesOfBodies({ rigidBodies, bones }: Pick<PmxModel, "rigidBodies" | "bones">): number[] {
+  let byName: ReadonlyMap<string, number> | undefined;
+  return rigidBodies.map(({ boneIndex, name }) => {
+    if (bones[boneIndex]) return boneIndex;
+    byName ??= new Map(bones.map((bone, index) => [bone.name, index]));
+    return byName.get(name) ?? NO_BONE;
+  });
 }
 
 /** Whether a body is in mode 1 or 2. */
@@ -39,7 +37,8 @@ export function describeRig(
   log: Remarks,
   profile = PROFILES[DEFAULT_PROFILE],
 ): RigTable {
-  const { rigidBodies, bones } = pmx;
+  const { rigidBodies } = pmx;
+  const bones = bonesOfBodies(pmx);
   const joints = pmx.joints.filter((joint) => isUsable(joint, rigidBodies, log));
   const table = new RigTable(rigidBodies.length, joints.length, scale, usesFrameOffset && profile.hasFrameOffset);
   for (let i = 0; i < rigidBodies.length; i++) {
@@ -48,7 +47,7 @@ export function describeRig(
       log.warn(`Rigid body ${quote(body.name)} holds numbers that are not finite; they count as 0.`);
       body = repaired(body, scale);
     } else if (scale !== 1) body = repaired(body, scale);
-    describeBody(table, i, body, boneOfBody(body, bones), profile.capsuleMargin * scale);
+    describeBody(table, i, body, bones[i], profile.capsuleMargin * scale);
   }
   if (rigidBodies.some(({ physicsMode }) => physicsMode === BodyMode.simulatedRotation))
     releasePositions(table, pmx, joints);

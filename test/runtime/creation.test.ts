@@ -64,6 +64,17 @@ describe("a new model's rig", () => {
     expect(later.bodies[index]).toMatchObject({ mass: 2 * mass, name: "edited" });
     expect(anchorOf(later)).not.toEqual(anchorOf(model));
   });
+
+  it("finds a body's bone by the name that it has now, though an earlier copy had the same bones", async () => {
+    const { scene, runtime, mesh } = await open({
+      arrange: ({ metadata }) => (metadata.rigidBodies[0].boneIndex = -1),
+    });
+    const copy = await loadModel(scene, bytes);
+    const { bones, rigidBodies } = mesh.metadata;
+    Object.assign(copy.metadata, { bones, rigidBodies });
+    bones[3].name = rigidBodies[0].name = "renamed";
+    expect(runtime.createMmdModel(copy).bodies[0].boneIndex).toBe(3);
+  });
 });
 
 describe("things whose commands are queued together", () => {
