@@ -73,7 +73,7 @@ describe("a new model's rig", () => {
     const { bones, rigidBodies } = mesh.metadata;
     Object.assign(copy.metadata, { bones, rigidBodies });
     bones[3].name = rigidBodies[0].name = "renamed";
-    expect(runtime.createMmdModel(copy).bodies[0].boneIndex).toBe(3);
+    expect(runtime.createMmdModel(copy).bodies[0].bone.name).toBe("renamed");
   });
 });
 
