@@ -72,16 +72,29 @@ export class Points extends List<Vec3> {
   }
 }
 
+/** One vector of a `Points`, by its address. */
+@unmanaged
+export class Point {
+  value: Vec3;
+}
+
 @unmanaged
 export class PointsView {
-  @inline @operator("[]") get(index: i32): Vec3 {
+  /**
+   * A loop that changes several points should take them all before it stores to one. An index that is read after a store
+   * may have to wait for that store's address, and so each store would wait for the one before it.
+   */
+  @inline at(index: i32): Point {
     assert(this.holds(index), "The index is outside the list.");
-    return load<v128>(changetype<usize>(this) + <usize>index * sizeof<v128>());
+    return changetype<Point>(changetype<usize>(this) + <usize>index * sizeof<v128>());
+  }
+
+  @inline @operator("[]") get(index: i32): Vec3 {
+    return this.at(index).value;
   }
 
   @inline @operator("[]=") set(index: i32, value: Vec3): void {
-    assert(this.holds(index), "The index is outside the list.");
-    store<v128>(changetype<usize>(this) + <usize>index * sizeof<v128>(), value);
+    this.at(index).value = value;
   }
 
   /** Only for asserts: the bare array has no length, but the checked heap knows the size of its block. */

@@ -1,6 +1,6 @@
 import type { CapsulePose, Grid } from "../../scenes/cloth.js";
 
-/** The curtain of scenes/cloth.ts, running in one engine. */
+/** A sheet of cotton that hangs from its `firstRow`, such as the curtain of scenes/cloth.ts, running in one engine. */
 export interface Curtain {
   /** Moves the capsules and runs one step. */
   step(poses: readonly CapsulePose[]): void | Promise<void>;
@@ -11,7 +11,8 @@ export interface Curtain {
 /** What every engine builds its curtain from. */
 export interface CurtainPlan {
   readonly sheet: Grid;
-  readonly inverseMasses: ArrayLike<number>;
   /** Where the capsules start. */
   readonly poses: readonly CapsulePose[];
+  /** The rate at which speed is lost (1/s). */
+  readonly damping: number;
 }

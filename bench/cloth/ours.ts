@@ -5,11 +5,11 @@ import type { Curtain, CurtainPlan } from "./Curtain.js";
 
 /** @param onEmpty Awaited once the world has its capsules, before the cloth is added. */
 export async function ourCurtain(
-  { sheet, poses }: CurtainPlan,
+  { sheet, poses, damping }: CurtainPlan,
   substeps: number,
   onEmpty?: () => Promise<void>,
 ): Promise<Curtain> {
-  const { timeStep, gravity, thickness, friction, damping } = curtain;
+  const { timeStep, gravity, thickness, friction } = curtain;
   const world = await ClothWorld.create({ threading: "inline", timeStep, gravity: { x: 0, y: -gravity, z: 0 } });
   const capsules = poses.map((pose) => world.addCollider({ shape: { kind: "capsule", ...curtain.capsule }, ...pose }));
   await onEmpty?.();

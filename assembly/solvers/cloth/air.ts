@@ -31,6 +31,9 @@ export function addAirForces(
   const overtakingSpeed = splat(massPerArea / (timeStep * max(settings.drag, settings.lift)));
   for (let i = 0; i < faces.length; i++) {
     const face = faces[i];
+    const a = forces.at(face.a);
+    const b = forces.at(face.b);
+    const c = forces.at(face.c);
     const flow = wind - (v[face.a] + v[face.b] + v[face.c]) * third;
     const normal = cross(x[face.b] - x[face.a], x[face.c] - x[face.a]);
     const speed = dot(flow, flow).max(splat(TINY)).sqrt();
@@ -39,8 +42,8 @@ export function addAirForces(
     const across = normal * speed - flow * (flux / speed);
     const doubleForce = flow * (drag * flux.abs()) + across * ((lift * flux) / doubleArea);
     const share = doubleForce * (splat(1.0 / 6) * (overtakingSpeed / speed).min(one()));
-    forces[face.a] += share;
-    forces[face.b] += share;
-    forces[face.c] += share;
+    a.value += share;
+    b.value += share;
+    c.value += share;
   }
 }

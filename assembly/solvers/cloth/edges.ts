@@ -8,7 +8,7 @@ import { Floats, TINY, splat } from "../../math/floats";
 import { Vec3, lengthSquared, lengthsSquared } from "../../math/vec3";
 import { NO_CONSTRAINT, colourConstraints } from "./colouring";
 import { EdgeDef, ParticleDef } from "../../protocol/clothRecords";
-import { IndexQuad, PointsView } from "../../math/Particles";
+import { IndexQuad, Point, PointsView } from "../../math/Particles";
 
 /** Four distance constraints that share no particle. */
 @unmanaged
@@ -62,26 +62,27 @@ export function solveEdges(batches: Records<EdgeBatch>, x: PointsView, substep: 
   const perSubstepSquared = splat(1 / (substep * substep));
   const tiny = splat(TINY);
   for (let batch = batches.first, end = batches.end; batch != end; batch = Memory.after(batch, 1)) {
-    const a = batch.a;
-    const b = batch.b;
-    const first = x[b.a] - x[a.a];
-    const second = x[b.b] - x[a.b];
-    const third = x[b.c] - x[a.c];
-    const fourth = x[b.d] - x[a.d];
+    const a0 = x.at(batch.a.a);
+    const b0 = x.at(batch.b.a);
+    const a1 = x.at(batch.a.b);
+    const b1 = x.at(batch.b.b);
+    const a2 = x.at(batch.a.c);
+    const b2 = x.at(batch.b.c);
+    const a3 = x.at(batch.a.d);
+    const b3 = x.at(batch.b.d);
+    const first = b0.value - a0.value;
+    const second = b1.value - a1.value;
+    const third = b2.value - a2.value;
+    const fourth = b3.value - a3.value;
     const length = lengthsSquared(first, second, third, fourth).sqrt();
     const denominator = batch.inverseMassA + batch.inverseMassB + batch.compliance * perSubstepSquared;
     const correction = (length - batch.rest) / (length * denominator).max(tiny);
-    drawTogether(
-      a,
-      b,
-      x,
-      first,
-      second,
-      third,
-      fourth,
-      correction * batch.inverseMassA,
-      correction * batch.inverseMassB,
-    );
+    const onA = correction * batch.inverseMassA;
+    const onB = correction * batch.inverseMassB;
+    drawTogether(a0, b0, first, onA.xxxx(), onB.xxxx());
+    drawTogether(a1, b1, second, onA.yyyy(), onB.yyyy());
+    drawTogether(a2, b2, third, onA.zzzz(), onB.zzzz());
+    drawTogether(a3, b3, fourth, onA.wwww(), onB.wwww());
   }
 }
 
@@ -92,41 +93,26 @@ export function solveEdges(batches: Records<EdgeBatch>, x: PointsView, substep: 
  */
 export function smoothVelocities(batches: Records<EdgeBatch>, v: PointsView, share: f32): void {
   for (let batch = batches.first, end = batches.end; batch != end; batch = Memory.after(batch, 1)) {
-    const a = batch.a;
-    const b = batch.b;
+    const a0 = v.at(batch.a.a);
+    const b0 = v.at(batch.b.a);
+    const a1 = v.at(batch.a.b);
+    const b1 = v.at(batch.b.b);
+    const a2 = v.at(batch.a.c);
+    const b2 = v.at(batch.b.c);
+    const a3 = v.at(batch.a.d);
+    const b3 = v.at(batch.b.d);
     const impulse = splat(share) / (batch.inverseMassA + batch.inverseMassB).max(splat(TINY));
-    drawTogether(
-      a,
-      b,
-      v,
-      v[b.a] - v[a.a],
-      v[b.b] - v[a.b],
-      v[b.c] - v[a.c],
-      v[b.d] - v[a.d],
-      impulse * batch.inverseMassA,
-      impulse * batch.inverseMassB,
-    );
+    const onA = impulse * batch.inverseMassA;
+    const onB = impulse * batch.inverseMassB;
+    drawTogether(a0, b0, b0.value - a0.value, onA.xxxx(), onB.xxxx());
+    drawTogether(a1, b1, b1.value - a1.value, onA.yyyy(), onB.yyyy());
+    drawTogether(a2, b2, b2.value - a2.value, onA.zzzz(), onB.zzzz());
+    drawTogether(a3, b3, b3.value - a3.value, onA.wwww(), onB.wwww());
   }
 }
 
-/** Moves the two ends of four edges towards each other, by these shares of their differences. */
-function drawTogether(
-  a: IndexQuad,
-  b: IndexQuad,
-  x: PointsView,
-  first: Vec3,
-  second: Vec3,
-  third: Vec3,
-  fourth: Vec3,
-  onA: Floats,
-  onB: Floats,
-): void {
-  x[a.a] += first * onA.xxxx();
-  x[b.a] -= first * onB.xxxx();
-  x[a.b] += second * onA.yyyy();
-  x[b.b] -= second * onB.yyyy();
-  x[a.c] += third * onA.zzzz();
-  x[b.c] -= third * onB.zzzz();
-  x[a.d] += fourth * onA.wwww();
-  x[b.d] -= fourth * onB.wwww();
+/** Moves the two ends of an edge towards each other, by these shares of their difference. */
+function drawTogether(a: Point, b: Point, difference: Vec3, onA: Floats, onB: Floats): void {
+  a.value += difference * onA;
+  b.value -= difference * onB;
 }

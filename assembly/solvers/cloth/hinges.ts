@@ -48,10 +48,14 @@ class Hinge {
   correct(x: PointsView, correction: Vec3): void {
     const p = this.particles;
     const shares = this.shares;
-    x[p.a] -= correction * shares.xxxx();
-    x[p.b] -= correction * shares.yyyy();
-    x[p.c] -= correction * shares.zzzz();
-    x[p.d] -= correction * shares.wwww();
+    const a = x.at(p.a);
+    const b = x.at(p.b);
+    const c = x.at(p.c);
+    const d = x.at(p.d);
+    a.value -= correction * shares.xxxx();
+    b.value -= correction * shares.yyyy();
+    c.value -= correction * shares.zzzz();
+    d.value -= correction * shares.wwww();
   }
 }
 
