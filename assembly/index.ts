@@ -36,4 +36,5 @@ export * from "./animation/Mixer";
 export * from "./skeleton/define";
 export * from "./skeleton/frame";
 export * from "./skeleton/outsideParents";
+export { reserveSkinningMatrices, writeSkinningMatrices } from "./skeleton/skinningMatrices";
 export * from "./rig/index";

@@ -172,16 +172,16 @@ function fractionOf(share: f32, claims: Floats, isAdditive: bool): Floats {
 function closeSeam(player: Player, sampled: BoneInputs, seam: f32): void {
   for (let i = 0; i < player.rotations.length; i++) {
     const track = player.rotations[i];
-    const gap = multiply(conjugate(track.value(track.keyCount - 1, 4)), track.value(0, 4));
+    const gap = multiply(conjugate(track.value(track.keyCount - 1)), track.value(0));
     sampled.rotations[track.target] = multiply(sampled.rotations[track.target], slerp(identityQuat(), gap, seam));
   }
   for (let i = 0; i < player.positions.length; i++) {
     const track = player.positions[i];
-    const gap = (track.value(0, 3) - track.value(track.keyCount - 1, 3)).xyz();
+    const gap = (track.value(0) - track.value(track.keyCount - 1)).xyz();
     sampled.positions[track.target] = sampled.positions[track.target] + gap * splat(seam);
   }
   for (let i = 0; i < player.weights.length; i++)
-    player.sampledWeights[i] = player.sampledWeights[i] * (1 - seam) + player.weights[i].value(0, 1).x() * seam;
+    player.sampledWeights[i] = player.sampledWeights[i] * (1 - seam) + player.weights[i].value(0).x() * seam;
 }
 
 /** Makes an additive clip's bones absolute: each turns and shifts from the mix so far as it would from rest. */

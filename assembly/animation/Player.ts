@@ -5,6 +5,7 @@ import { one, splat } from "../math/floats";
 import { Quat, slerpWeight } from "../math/quat";
 import { Quatx4 } from "../math/Quatx4";
 import { lerp } from "../math/vec3";
+import { interleaveLow, lowHalves } from "../math/Vec3x4";
 import { BoneInputs, Skeleton } from "../skeleton/Skeleton";
 import { ease } from "./curves";
 import { Track } from "./Track";
@@ -18,7 +19,12 @@ export class Player {
   weights: Records<Track>;
   /** The value of each weight track at the last sampled time. */
   sampledWeights: List<f32>;
+  /** `bindings` at the last sample. */
+  seenBindings: i32;
 }
+
+/** Counts the tracks that have been added. Adding one copies its keys afresh, which an editor may have changed in place. */
+let bindings = 0;
 
 export function createPlayer(skeleton: Skeleton): Player {
   const player = Memory.allocate<Player>();
@@ -49,7 +55,7 @@ export function addRotationTrack(
   values: usize,
   curves: usize,
 ): void {
-  addTrack(player.rotations, bone, keyCount, frames, values, curves);
+  addTrack(player.rotations, bone, keyCount, frames, values, 4, curves, 1);
 }
 
 /** Adds a track of translations from a bone's rest position. The last three arguments are as `Track` describes. */
@@ -61,12 +67,12 @@ export function addPositionTrack(
   values: usize,
   curves: usize,
 ): void {
-  addTrack(player.positions, bone, keyCount, frames, values, curves);
+  addTrack(player.positions, bone, keyCount, frames, values, 3, curves, 3);
 }
 
 /** Adds a track of morph weights, which are interpolated linearly into `sampledWeights`. */
 export function addWeightTrack(player: Player, morph: i32, keyCount: i32, frames: usize, values: usize): void {
-  addTrack(player.weights, morph, keyCount, frames, values, 0);
+  addTrack(player.weights, morph, keyCount, frames, values, 1, 0, 0);
   player.sampledWeights.push(0);
 }
 
@@ -76,14 +82,23 @@ function addTrack(
   keyCount: i32,
   frames: usize,
   values: usize,
+  valueSize: i32,
   curves: usize,
+  curveCount: i32,
 ): void {
   const track = tracks.appendZeroed();
   track.target = target;
   track.keyCount = keyCount;
   track.frames = frames;
   track.values = values;
+  track.valueSize = valueSize;
   track.curves = curves;
+  track.curveCount = curveCount;
+  bindings++;
+}
+
+function forgetKeys(tracks: Records<Track>): void {
+  for (let i = 0; i < tracks.length; i++) tracks[i].forget();
 }
 
 /** The address of the sampled weights: one float for each weight track. */
@@ -106,6 +121,12 @@ export function sampleInto(player: Player, time: f64, pose: BoneInputs): void {
   const skeleton = player.skeleton;
   const rotations = player.rotations;
   const last = rotations.length - 1;
+  if (player.seenBindings != bindings) {
+    player.seenBindings = bindings;
+    forgetKeys(rotations);
+    forgetKeys(player.positions);
+    forgetKeys(player.weights);
+  }
   for (let i = 0; i <= last; i += 4) {
     sampleRotations(
       pose.rotations,
@@ -119,32 +140,22 @@ export function sampleInto(player: Player, time: f64, pose: BoneInputs): void {
   for (let i = 0; i < player.positions.length; i++) {
     const track = player.positions[i];
     const progress = splat(track.seek(time));
-    const shift = lerp(
-      track.value(track.key, 3),
-      track.value(track.nextKey, 3),
-      ease(load<v128>(track.nextCurves(3)), progress.xyz()),
-    );
+    const shift = lerp(track.from, track.to, ease(track.curve, progress.xyz()));
     pose.positions[track.target] = skeleton.bones[track.target].restOffset + shift.xyz();
   }
   for (let i = 0; i < player.weights.length; i++) {
     const track = player.weights[i];
     const progress = splat(track.seek(time));
-    player.sampledWeights[i] = lerp(track.value(track.key, 1), track.value(track.nextKey, 1), progress).x();
+    player.sampledWeights[i] = lerp(track.from, track.to, progress).x();
   }
 }
 
 /** Samples four rotation tracks at once, by slerp along their easing curves. */
 function sampleRotations(out: List<Quat>, time: f64, a: Track, b: Track, c: Track, d: Track): void {
   const progress = f32x4(a.seek(time), b.seek(time), c.seek(time), d.seek(time));
-  const curves = i32x4(
-    load<u32>(a.nextCurves(1)),
-    load<u32>(b.nextCurves(1)),
-    load<u32>(c.nextCurves(1)),
-    load<u32>(d.nextCurves(1)),
-  );
-  const eased = ease(curves, progress);
-  const from = Quatx4.gather(a.value(a.key, 4), b.value(b.key, 4), c.value(c.key, 4), d.value(d.key, 4));
-  const to = Quatx4.gather(a.value(a.nextKey, 4), b.value(b.nextKey, 4), c.value(c.nextKey, 4), d.value(d.nextKey, 4));
+  const eased = ease(lowHalves(interleaveLow(a.curve, b.curve), interleaveLow(c.curve, d.curve)), progress);
+  const from = Quatx4.gather(a.from, b.from, c.from, d.from);
+  const to = Quatx4.gather(a.to, b.to, c.to, d.to);
   const cosine = from.dot(to);
   const fromWeight = slerpWeight(cosine.abs(), one() - eased);
   const toWeight = slerpWeight(cosine.abs(), eased).timesSign(cosine);

@@ -1,39 +1,56 @@
-/** One animated quantity: a bone's rotation, a bone's position or a morph's weight. */
+/**
+ * One animated quantity: a bone's rotation, a bone's position or a morph's weight. It keeps a copy of the two keys around
+ * the present time, so that most frames read nothing else.
+ */
 @unmanaged
 export class Track {
+  /** The values at `key` and at the next key, in as many lanes as a value has. */
+  from: v128;
+  to: v128;
+  /** The easing curves between them, one to a lane. */
+  curve: v128;
+  /** The frames of the two keys. After the last key, `end` is infinite. */
+  private start: f64;
+  private end: f64;
+  /** The index of the bone or morph that the track moves. */
+  target: i32;
+  /** The last key at or before the present time, or else the first. */
+  key: i32;
   keyCount: i32;
   /** The address of the keys' frame numbers (u32). */
   frames: usize;
-  /** The address of the keys' values (f32). */
+  /** The address of the keys' values (f32), and the number of floats in each. */
   values: usize;
-  /** The address of the keys' easing curves: four bytes for each component that is eased. */
+  valueSize: i32;
+  /** The address of the keys' easing curves, of four bytes each, and the number of curves that a key has. */
   curves: usize;
-  /** The index of the bone or morph that the track moves. */
-  target: i32;
-  /** The last key at or before the present time. */
-  key: i32;
-  /** The key after `key`, or `key` itself at the end of the track. */
-  nextKey: i32;
+  curveCount: i32;
 
   /** Finds the keys around a time in motion frames, and returns the fraction of the way from one to the other. */
-  seek(time: f64): f32 {
-    const last = this.keyCount - 1;
-    let key = this.key;
-    if (time < this.frame(key) || (key < last && time >= this.frame(key + 1))) key = this.search(time);
+  @inline seek(time: f64): f32 {
+    if (!(time >= this.start && time < this.end)) this.copyKeysAt(time);
+    return time > this.start ? <f32>((time - this.start) / (this.end - this.start)) : 0;
+  }
+
+  /** Loads the vector that starts at a key's value. */
+  @inline value(key: i32): v128 {
+    return load<v128>(this.values + <usize>(key * this.valueSize) * sizeof<f32>());
+  }
+
+  /** Drops the copy of the keys. */
+  forget(): void {
+    this.end = -Infinity;
+  }
+
+  private copyKeysAt(time: f64): void {
+    const key = this.search(time);
+    const next = min(key + 1, this.keyCount - 1);
     this.key = key;
-    this.nextKey = min(key + 1, last);
-    const start = this.frame(key);
-    return key == last || time <= start ? 0 : <f32>((time - start) / (this.frame(key + 1) - start));
-  }
-
-  /** Loads the vector that starts at a key's value, where each value is `size` floats long. */
-  @inline value(key: i32, size: i32): v128 {
-    return load<v128>(this.values + <usize>(key * size) * sizeof<f32>());
-  }
-
-  /** The address of the curves that lead to the next key, for keys with `count` curves. */
-  @inline nextCurves(count: i32): usize {
-    return this.curves + <usize>(this.nextKey * count) * sizeof<u32>();
+    this.start = this.frame(key);
+    this.end = next > key ? this.frame(next) : Infinity;
+    this.from = this.value(key);
+    this.to = this.value(next);
+    if (this.curveCount > 0) this.curve = load<v128>(this.curves + <usize>(next * this.curveCount) * sizeof<u32>());
   }
 
   @inline private frame(key: i32): f64 {

@@ -142,6 +142,58 @@ export class BodyQuad {
     value.scatter(this.a.state.velocity, this.b.state.velocity, this.c.state.velocity, this.d.state.velocity);
   }
 
+  get angularVelocity(): Vec3x4 {
+    return Vec3x4.gather(
+      this.a.state.velocity.angular,
+      this.b.state.velocity.angular,
+      this.c.state.velocity.angular,
+      this.d.state.velocity.angular,
+    );
+  }
+
+  get linearVelocity(): Vec3x4 {
+    return Vec3x4.gather(
+      this.a.state.velocity.linear,
+      this.b.state.velocity.linear,
+      this.c.state.velocity.linear,
+      this.d.state.velocity.linear,
+    );
+  }
+
+  /** The linear velocities less those of four other bodies. Subtracting first saves a transposition. */
+  linearVelocityFrom(others: BodyQuad): Vec3x4 {
+    return Vec3x4.gather(
+      this.a.state.velocity.linear - others.a.state.velocity.linear,
+      this.b.state.velocity.linear - others.b.state.velocity.linear,
+      this.c.state.velocity.linear - others.c.state.velocity.linear,
+      this.d.state.velocity.linear - others.d.state.velocity.linear,
+    );
+  }
+
+  addLinearVelocity(change: Vec3x4): void {
+    const each = Vec4x4.scatter(change);
+    const a = this.a.state.velocity;
+    const b = this.b.state.velocity;
+    const c = this.c.state.velocity;
+    const d = this.d.state.velocity;
+    a.linear += each.x;
+    b.linear += each.y;
+    c.linear += each.z;
+    d.linear += each.w;
+  }
+
+  addAngularVelocity(change: Vec3x4): void {
+    const each = Vec4x4.scatter(change);
+    const a = this.a.state.velocity;
+    const b = this.b.state.velocity;
+    const c = this.c.state.velocity;
+    const d = this.d.state.velocity;
+    a.angular += each.x;
+    b.angular += each.y;
+    c.angular += each.z;
+    d.angular += each.w;
+  }
+
   get splitVelocity(): Velocityx4 {
     return Velocityx4.gather(this.a.splitVelocity, this.b.splitVelocity, this.c.splitVelocity, this.d.splitVelocity);
   }

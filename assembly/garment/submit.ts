@@ -14,17 +14,14 @@ import { Vec4, cross, normalize } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
 import { isDisplaced } from "../rig/deadZone";
 import { followPose } from "../rig/input/teleport";
+import { findSkinningMatrices } from "../skeleton/skinningMatrices";
 import { GarmentSim } from "./GarmentSim";
 
 /** Skins the particles' targets and the capsules to the pose on screen. Call it once in each frame, first. */
 export function skinGarment(garment: GarmentSim): void {
   const rig = garment.rig;
   const skeleton = rig.skeleton;
-  for (let bone = 0; bone < garment.skinning.length; bone++) {
-    const matrix = garment.skinning[bone];
-    matrix.set(skeleton.shown.matrices[bone]);
-    matrix.origin = matrix.point(-skeleton.extras[bone].restPosition);
-  }
+  findSkinningMatrices(skeleton, skeleton.shown.matrices, garment.skinning);
   const toWorld = Mat4.compose(rig.root.rotation, rig.root.position);
   for (let i = 0; i < garment.particles.length; i++) {
     const particle = garment.particles[i];

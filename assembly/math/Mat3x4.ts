@@ -26,6 +26,15 @@ export class Mat3x4 {
     return this.x * v.x + this.y * v.y + this.z * v.z;
   }
 
+  @operator.prefix("-") negated(): Mat3x4 {
+    return Mat3x4.of(-this.x, -this.y, -this.z);
+  }
+
+  /** Column 0, 1 or 2 of matrices that lie in memory. */
+  column(index: i32): Vec3x4 {
+    return Memory.after(this.x, index);
+  }
+
   /** Multiplies by the transpose, which for a rotation takes a world vector into its frame. */
   transposedTimes(v: Vec3x4): Vec3x4 {
     return Vec3x4.of(this.x.dot(v), this.y.dot(v), this.z.dot(v));

@@ -1,5 +1,5 @@
 import { Memory } from "../base/memory";
-import { Floats, one, splat } from "./floats";
+import { Floats, Mask, one, splat } from "./floats";
 import { Mat3x4 } from "./Mat3x4";
 import { LARGEST_HALF_TURN_SQUARED, Quat } from "./quat";
 import { cosOfRoot, sinc } from "./trig";
@@ -27,6 +27,10 @@ export class Quatx4 {
   /** The four quaternions, as x, y, z and w. */
   scatter(): Vec4x4 {
     return Vec4x4.transpose(this.vector.x, this.vector.y, this.vector.z, this.w);
+  }
+
+  static choose(mask: Mask, ifTrue: Quatx4, ifFalse: Quatx4): Quatx4 {
+    return Quatx4.of(Vec3x4.choose(mask, ifTrue.vector, ifFalse.vector), mask.choose(ifTrue.w, ifFalse.w));
   }
 
   set(other: Quatx4): void {

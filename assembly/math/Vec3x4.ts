@@ -54,6 +54,21 @@ export class Vec3x4 {
     return lowHalves(interleaveLow(this.x.spread(index), this.y.spread(index)), this.z.spread(index));
   }
 
+  /** Component 0, 1 or 2 of four vectors that lie in memory. */
+  component(axis: i32): Floats {
+    return load<v128>(changetype<usize>(this) + <usize>axis * sizeof<v128>());
+  }
+
+  /** One vector of four that lie in memory, in every lane. */
+  spread(index: i32): Vec3x4 {
+    const address = changetype<usize>(this) + <usize>index * sizeof<f32>();
+    return Vec3x4.of(
+      v128.load32_splat(address, offsetof<Vec3x4>("x")),
+      v128.load32_splat(address, offsetof<Vec3x4>("y")),
+      v128.load32_splat(address, offsetof<Vec3x4>("z")),
+    );
+  }
+
   /** Replaces one vector of four that lie in memory. */
   setLane(index: i32, v: Vec3): void {
     const address = changetype<usize>(this) + <usize>index * sizeof<f32>();
@@ -87,6 +102,11 @@ export class Vec3x4 {
   /** The vectors in the lanes where the mask holds, and zero in the others. */
   @operator("&") where(mask: Mask): Vec3x4 {
     return Vec3x4.of(this.x & mask, this.y & mask, this.z & mask);
+  }
+
+  /** The vectors in the lanes where the mask does not hold, and zero in the others. */
+  unless(mask: Mask): Vec3x4 {
+    return Vec3x4.of(this.x.unless(mask), this.y.unless(mask), this.z.unless(mask));
   }
 
   /** The product, component by component. */
@@ -123,6 +143,11 @@ export class Vec3x4 {
 
   max(other: Vec3x4): Vec3x4 {
     return Vec3x4.of(this.x.max(other.x), this.y.max(other.y), this.z.max(other.z));
+  }
+
+  /** The lanes in which no component is above the other vector's. */
+  allAtMost(other: Vec3x4): Mask {
+    return (this.x <= other.x) & (this.y <= other.y) & (this.z <= other.z);
   }
 
   largest(): Floats {

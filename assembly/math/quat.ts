@@ -9,6 +9,9 @@ export type Quat = v128;
 /** Bullet's bound on the turn of one step, as the square of half that angle (rad²). */
 export const LARGEST_HALF_TURN_SQUARED: f32 = (PI / 8) * (PI / 8);
 
+/** Below this square of a half angle's tangent, which is a turn of 16°, four terms of its series are exact in f32. */
+const SMALL_TURN_TANGENT_SQUARED: f32 = 0.02;
+
 export function identityQuat(): Quat {
   return vec4(0, 0, 0, 1);
 }
@@ -48,7 +51,15 @@ export function fromZTo(v: Vec3): Quat {
 
 /** A rotation's axis times its angle, taken the short way round. @noinline */
 export function toRotationVector(q: Quat): Vec3 {
-  const sine = dot(q, q).sqrt();
+  const sineSquared = dot(q, q);
+  // Most turns are one frame's, for which the series of atan(t) / t needs no root, and one division for two.
+  if (sineSquared.x() < SMALL_TURN_TANGENT_SQUARED * q.w() * q.w()) {
+    const secant = one() / q.wwww();
+    const t2 = sineSquared * secant * secant;
+    const series = splat(2) - splat(2.0 / 3) * t2 + (splat(2.0 / 5) - splat(2.0 / 7) * t2) * (t2 * t2);
+    return q * secant * series;
+  }
+  const sine = sineSquared.sqrt();
   const angle = splat(2) * atan2(sine, q.wwww().abs());
   return (q * (angle / sine.max(splat(TINY)))).timesSign(q.wwww());
 }

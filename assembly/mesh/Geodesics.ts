@@ -1,6 +1,6 @@
 import { List } from "../base/Buffer";
 import { scratch, scratchRecord } from "../base/scratch";
-import { Frontier } from "./Frontier";
+import { PriorityQueue } from "../base/PriorityQueue";
 import { Groups } from "./Groups";
 import { NONE } from "./HashChains";
 import { Positions } from "./Positions";
@@ -13,7 +13,7 @@ export class Geodesics {
   nearest: List<i32>;
   private positions: Positions;
   private neighbours: Groups;
-  private frontier: Frontier;
+  private frontier: PriorityQueue;
 
   static create(positions: Positions, neighbours: Groups): Geodesics {
     const geodesics = scratchRecord<Geodesics>();
@@ -23,7 +23,7 @@ export class Geodesics {
     geodesics.nearest.fill(neighbours.count, NONE);
     geodesics.positions = positions;
     geodesics.neighbours = neighbours;
-    geodesics.frontier = scratch<Frontier>();
+    geodesics.frontier = scratch<PriorityQueue>();
     return geodesics;
   }
 
@@ -36,8 +36,8 @@ export class Geodesics {
   spread(reach: f64): void {
     const frontier = this.frontier;
     while (frontier.length > 0) {
-      const point = frontier.first.point;
-      const distance = frontier.first.distance;
+      const point = frontier.first.index;
+      const distance = frontier.first.key;
       frontier.removeFirst();
       if (distance <= this.distances[point]) this.leave(point, distance, reach);
     }

@@ -21,8 +21,9 @@ export class RigBodySim {
   /** The bone's pose in the body's frame, and the reverse. */
   boneInBody: Transform;
   bodyInBone: Transform;
-  /** Scratch for `RigSim.animatedPose`. */
+  /** What `RigSim.animatedPose` last gave, and the rig's `poseVersion` then. */
   animated: Transform;
+  animatedVersion: i32;
   /** The body's place among the rig's bodies, and its id in the world. */
   index: i32;
   id: i32;
@@ -61,7 +62,7 @@ export class Anchor extends PoseHistory {
 
 @unmanaged
 export class RigSim {
-  /** The model's root in the world, as the rig feels it. It trails a root that the app moves in ticks. */
+  /** The model's root in the world, as the rig feels it. It trails a root that the app moves in ticks. See `setRoot`. */
   root: Transform;
   rootFilter: TickFilter;
   /** The velocity of `rootHistory`, low-pass filtered, so that frames of uneven length do not pass for acceleration. */
@@ -72,6 +73,8 @@ export class RigSim {
   corrections: CorrectionTable;
   skeleton: Skeleton;
   world: i32;
+  /** A count of the root's changes, from 1. */
+  private rootVersion: i32;
   /** World units to a model unit. It differs from 1 only where models of different sizes share a world. */
   scale: f32;
   /** Seconds for which no anchor has moved and nothing has woken the rig. */
@@ -88,6 +91,7 @@ export class RigSim {
   static create(skeleton: Skeleton, world: i32, scale: f32): RigSim {
     const rig = Memory.allocate<RigSim>();
     rig.root = Transform.identity();
+    rig.rootVersion = 1;
     rig.rootFilter.given = rig.root;
     rig.rootFilter.restart();
     rig.rootHistory = Memory.allocate<PoseHistory>();
@@ -134,6 +138,16 @@ export class RigSim {
     return this.frame.is(FrameKind.Stalled) ? 1 : steps * max<f32>(1, this.predictedSteps);
   }
 
+  /** A count that rises whenever an `animatedPose` may have changed. */
+  @inline get poseVersion(): i32 {
+    return this.rootVersion + this.skeleton.version;
+  }
+
+  setRoot(root: Transform): void {
+    this.rootVersion += i32(!root.isSame(this.root));
+    this.root = root;
+  }
+
   /** Records the root's pose, in a classified frame that has a length. */
   recordRoot(): void {
     const elapsed = this.frame.elapsed;
@@ -165,7 +179,7 @@ export class RigSim {
 
   /** Where the animation, without physics, puts a body. */
   animatedPose(body: RigBodySim): Transform {
-    this.animate(body);
+    if (body.animatedVersion != this.poseVersion) this.animate(body);
     return body.animated;
   }
 
@@ -186,6 +200,7 @@ export class RigSim {
 
   /** The work of `animatedPose`, kept apart because that is inlined in a dozen places. */
   private animate(body: RigBodySim): void {
+    body.animatedVersion = this.poseVersion;
     body.animated = this.bonePose(body.bone, this.skeleton.animated) * body.bodyInBone;
   }
 }

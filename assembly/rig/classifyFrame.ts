@@ -5,7 +5,7 @@ import { Transform } from "../math/Transform";
 import { cross, lengthSquared } from "../math/vec3";
 import { Packet } from "../protocol/Packet";
 import { resultState, resultTime } from "../protocol/results";
-import { zonesBetween } from "./deadZone";
+import { exceedsZones } from "./deadZone";
 import { PoseHistory } from "./PoseHistory";
 import { RigSim } from "./RigSim";
 import { FrameKind } from "./RigFrame";
@@ -81,9 +81,9 @@ function hasAnchorJumped(rig: RigSim): bool {
     const anchor = rig.anchors[i];
     if (!anchor.hasChains) continue;
     const pose = rig.animatedPose(anchor.body);
-    if (zonesBetween(toExpectedRoot * pose, pose, tolerances) > jerkZones) return true;
+    if (exceedsZones(toExpectedRoot * pose, pose, jerkZones, tolerances)) return true;
     const zones = anchor.isNearlyStill(tolerances) ? jerkZones : cutZones;
-    if (zonesBetween(expectedPose(rig, anchor), pose, tolerances) > min(zones, maxZones)) return true;
+    if (exceedsZones(expectedPose(rig, anchor), pose, min(zones, maxZones), tolerances)) return true;
   }
   return false;
 }

@@ -35,6 +35,11 @@ export function areApart(from: Transform, to: Transform, zones: f32, tolerances:
   );
 }
 
+/** Whether `zonesBetween` is above `zones`. Most poses pass the quick test, in which an angle counts for over half. */
+export function exceedsZones(from: Transform, to: Transform, zones: f32, tolerances: RigTolerances): bool {
+  return areApart(from, to, zones / 2, tolerances) && zonesBetween(from, to, tolerances) > zones;
+}
+
 /** Whether a pose is worth a reset: far both from the last one, and from where that was heading in this time (s). */
 export function isDisplaced(history: PoseHistory, pose: Transform, elapsed: f32, tolerances: RigTolerances): bool {
   const zones = tolerances.resetZones;

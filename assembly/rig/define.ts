@@ -35,11 +35,12 @@ export function renumberRigBody(rig: RigSim, body: i32, id: i32): void {
 }
 
 export function setRigRoot(rig: RigSim, x: f32, y: f32, z: f32, qx: f32, qy: f32, qz: f32, qw: f32): void {
-  rig.root = rig.rootFilter.given = Transform.of(vec3(x, y, z), vec4(qx, qy, qz, qw));
+  rig.rootFilter.given = Transform.of(vec3(x, y, z), vec4(qx, qy, qz, qw));
+  rig.setRoot(rig.rootFilter.given);
 }
 
 /** Works out the root that the rig feels in a frame of this length (s). Call it once the root is set. */
 export function filterRigRoot(rig: RigSim, elapsed: f32): void {
   rig.rootFilter.advance(elapsed, rig.tolerances, rig.corrections.tickFilter);
-  rig.root = rig.rootFilter.felt;
+  rig.setRoot(rig.rootFilter.felt);
 }

@@ -14,6 +14,12 @@ export enum EulerOrder {
 /** The `hinge` of a link whose limits do not leave exactly one axis free. */
 export const NO_HINGE = -1;
 
+/**
+ * The deepest nesting of chains, which bounds the recursion. If an effector is the goal of another chain, that is
+ * solved first.
+ */
+export const MAX_NESTING = 8;
+
 /** One bone that an IK chain turns, with its limits. */
 @unmanaged
 export class IkLink {
@@ -59,6 +65,8 @@ export class IkLink {
 /** An inverse kinematics chain: links that turn so that the effector bone reaches the goal bone. */
 @unmanaged
 export class IkChain {
+  /** Where the goal was, in model space, as the chain began to be solved. */
+  goalPosition: Vec3;
   goal: i32;
   effector: i32;
   iterations: i32;
@@ -85,6 +93,11 @@ export class IkChain {
     chain.spine = newList<i32>();
     chain.branches = newList<i32>();
     return chain;
+  }
+
+  /** Whether an iteration is in the first half. Only then do hinges keep to their axis, and limits reflect. */
+  @inline isEarly(iteration: i32): bool {
+    return iteration < this.iterations >> 1;
   }
 
   release(): void {

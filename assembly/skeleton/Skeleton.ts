@@ -12,6 +12,7 @@ export const NO_BONE = -1;
 export enum BoneTrait {
   AppendsRotation = 1 << 0,
   AppendsPosition = 1 << 1,
+  Appends = AppendsRotation | AppendsPosition,
   /** The bone appends its source's motion in model space, and not relative to the source's parent. */
   AppendsInModelSpace = 1 << 2,
   FixedAxis = 1 << 3,
@@ -25,6 +26,8 @@ export enum BoneTrait {
 export class Bone {
   /** The bone's position relative to its parent, in the rest pose. */
   restOffset: Vec3;
+  /** The bone's position in model space, in the rest pose. */
+  restPosition: Vec3;
   parent: i32;
   /** The bone's `BoneTrait` flags. */
   traits: i32;
@@ -32,13 +35,13 @@ export class Bone {
   chain: IkChain | null;
   /** Whether something that the bone depends on has changed since it was last solved. */
   isStale: bool;
+  /** Whether something uses the bone before its own turn has come, and so finds it as `resetBone` leaves it. */
+  isUsedEarly: bool;
 }
 
 /** The part of a bone that is read only if it has traits. */
 @unmanaged
 export class BoneExtras {
-  /** The bone's position in model space, in the rest pose. */
-  restPosition: Vec3;
   fixedAxis: Vec3;
   morphRotation: Quat;
   morphPosition: Vec3;
@@ -116,6 +119,32 @@ export class BoneMorph {
   ratio: f32;
 }
 
+/** The order in which a pose is solved: see schedulePose.ts. */
+@unmanaged
+export class PoseSchedule {
+  /** The bones whose `isUsedEarly` is set. */
+  earlyBones: List<i32>;
+  /** The stages, one after another. Even ones list bones to evaluate, and odd ones the goals of chains to solve. */
+  steps: List<i32>;
+  /** Where in `steps` each stage ends. */
+  stageEnds: List<i32>;
+
+  static create(): PoseSchedule {
+    const schedule = Memory.allocate<PoseSchedule>();
+    schedule.earlyBones = newList<i32>();
+    schedule.steps = newList<i32>();
+    schedule.stageEnds = newList<i32>();
+    return schedule;
+  }
+
+  release(): void {
+    this.earlyBones.release();
+    this.steps.release();
+    this.stageEnds.release();
+    Memory.release(this);
+  }
+}
+
 /** A model's bones, with the inputs and the solved poses of the present frame. */
 @unmanaged
 export class Skeleton {
@@ -124,6 +153,8 @@ export class Skeleton {
   /** The bones that are solved before physics, and those that are solved after it, each in transform order. */
   beforePhysics: List<i32>;
   afterPhysics: List<i32>;
+  /** The order in which the animated layer is solved. It is empty until the first pose. */
+  schedule: PoseSchedule;
   /**
    * The bones that depend on each bone. Those of bone i run from `dependentStarts[i]` up to `dependentStarts[i + 1]`.
    */
@@ -149,6 +180,8 @@ export class Skeleton {
   /** The pose on screen. */
   shown: PoseLayer;
 
+  /** A count that rises whenever the animated layer may have changed. */
+  version: i32;
   /** Whether nothing has been solved in this frame yet. */
   isUnsolved: bool;
   /** The bones whose `isStale` is set. */
@@ -167,6 +200,7 @@ export class Skeleton {
     }
     skeleton.beforePhysics = newList<i32>();
     skeleton.afterPhysics = newList<i32>();
+    skeleton.schedule = PoseSchedule.create();
     skeleton.dependents = newList<i32>();
     skeleton.dependentStarts = newList<i32>();
     skeleton.followers = newList<i32>();
@@ -189,6 +223,7 @@ export class Skeleton {
     this.extras.release();
     this.beforePhysics.release();
     this.afterPhysics.release();
+    this.schedule.release();
     this.dependents.release();
     this.dependentStarts.release();
     this.followers.release();

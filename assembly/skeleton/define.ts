@@ -28,7 +28,7 @@ export function defineBone(
   const offset = vec3(offsetX, offsetY, offsetZ);
   skeleton.bones[bone].parent = parent;
   skeleton.bones[bone].restOffset = offset;
-  skeleton.extras[bone].restPosition = vec3(x, y, z);
+  skeleton.bones[bone].restPosition = vec3(x, y, z);
   skeleton.input.positions[bone] = offset;
 }
 

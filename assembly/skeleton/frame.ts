@@ -2,9 +2,11 @@
 import { splat, zero } from "../math/floats";
 import { conjugate, identityQuat, multiply, normalizeQuat, slerp } from "../math/quat";
 import { vec3, vec4 } from "../math/vec3";
-import { Evaluate, evaluateBone, ownRotation, ownShift, resetBone } from "./evaluateBone";
+import { evaluateBone, evaluateBones, ownRotation, ownShift, resetBone } from "./evaluateBone";
 import { PoseLayer, NO_BONE, Skeleton, BoneTrait } from "./Skeleton";
+import { schedulePose } from "./schedulePose";
 import { solveIkOf } from "./solveIk";
+import { solveChains } from "./solveLimbs";
 
 /** Starts a frame from the `input` pose, which ends the last frame's overrides. */
 export function beginPose(skeleton: Skeleton): void {
@@ -75,29 +77,28 @@ export function markStale(skeleton: Skeleton, bone: i32): void {
 
 /** Brings the animated layer up to date: all of it the first time in a frame, then only what overrides affect. */
 export function solvePose(skeleton: Skeleton): void {
-  const layer = skeleton.animated;
+  const schedule = skeleton.schedule;
   const stale = skeleton.staleBones;
-  const all = skeleton.isUnsolved;
-  if (all) for (let i = 0; i < skeleton.bones.length; i++) Evaluate.reset(skeleton, layer, i);
-  else for (let i = 0; i < stale.length; i++) resetBone(skeleton, layer, stale[i]);
-
-  const order = skeleton.beforePhysics;
-  for (let i = 0; i < order.length; i++) {
-    const index = order[i];
-    const bone = skeleton.bones[index];
-    if (!all && !bone.isStale) continue;
-    Evaluate.matrix(skeleton, layer, index);
-    if (bone.chain) solveIkOf(skeleton, layer, index);
+  const onlyStale = !skeleton.isUnsolved;
+  if (onlyStale && stale.length == 0) return;
+  skeleton.version++;
+  if (schedule.stageEnds.length == 0) schedulePose(skeleton);
+  for (let i = 0; i < schedule.earlyBones.length; i++) {
+    const bone = schedule.earlyBones[i];
+    if (!onlyStale || skeleton.bones[bone].isStale) resetBone(skeleton, skeleton.animated, bone);
   }
-  // After-physics bones get their final pose later, but hooks and kinematic bodies need one now.
-  for (let i = 0; i < skeleton.afterPhysics.length; i++) {
-    const index = skeleton.afterPhysics[i];
-    if (all || skeleton.bones[index].isStale) evaluateBone(skeleton, layer, index);
+  for (let stage = 0, start = 0; stage < schedule.stageEnds.length; start = schedule.stageEnds[stage++]) {
+    if (stage & 1) solveChains(skeleton, start, schedule.stageEnds[stage], onlyStale);
+    else evaluateBones(skeleton, start, schedule.stageEnds[stage], onlyStale);
   }
-
   for (let i = 0; i < stale.length; i++) skeleton.bones[stale[i]].isStale = false;
   stale.clear();
   skeleton.isUnsolved = false;
+}
+
+/** Notes that a script has written to the animated layer's matrices. */
+export function noteMatricesWritten(skeleton: Skeleton): void {
+  skeleton.version++;
 }
 
 /** Starts the shown layer from the animated one. Rigs then place their simulated bones in it. */
@@ -147,6 +148,7 @@ function deriveLocal(skeleton: Skeleton, layer: PoseLayer, index: i32): void {
 /** Evaluates one bone again from its input and its parent's matrix, for `RuntimeBone.updateWorldMatrix`. */
 export function reevaluateBone(skeleton: Skeleton, inShownLayer: bool, bone: i32, solvesIk: bool): void {
   const layer = skeleton.layer(inShownLayer);
+  skeleton.version++;
   skeleton.posed.rotations[bone] = skeleton.input.rotations[bone];
   skeleton.posed.positions[bone] = skeleton.input.positions[bone];
   layer.locals[bone].rotation = ownRotation(skeleton, bone);

@@ -1,71 +1,79 @@
 // Cyclic coordinate descent with MMD's rules: each link in turn points the effector at the goal.
+import { List } from "../base/Buffer";
 import { one, splat, zero } from "../math/floats";
 import { conjugate, identityQuat, multiply, slerp } from "../math/quat";
 import { Vec3, cross, dot, lengthSquared, normalize } from "../math/vec3";
-import { Evaluate, evaluateBone } from "./evaluateBone";
-import { IkChain, IkLink, NO_HINGE } from "./IkChain";
+import { evaluateBone } from "./evaluateBone";
+import { IkChain, IkLink, MAX_NESTING, NO_HINGE } from "./IkChain";
 import { limitRotation } from "./ikLimits";
 import { PoseLayer, NO_BONE, Skeleton } from "./Skeleton";
 
 /** The square of the tolerance: an effector has arrived within 1e-4 units, and a link is aligned within 1e-4 rad. */
-const TOLERANCE_SQUARED = <f32>1e-8;
-
-/**
- * The deepest nesting of chains, which bounds the recursion. If an effector is the goal of another chain, that is
- * solved first.
- */
-const MAX_NESTING = 8;
+export const TOLERANCE_SQUARED = <f32>1e-8;
 
 /**
  * Solves the IK chain whose goal is this bone, unless there is none, it is switched off, or physics would overwrite it.
  */
 export function solveIkOf(skeleton: Skeleton, layer: PoseLayer, bone: i32, depth: i32 = 0): void {
   const chain = skeleton.bones[bone].chain;
-  if (!chain || chain.weight == 0 || chain.isBeingSolved || depth > MAX_NESTING) return;
-  if (chain.isAllSimulated && skeleton.skipsSimulatedChains) return;
+  if (!chain || !isSwitchedOn(skeleton, chain) || chain.isBeingSolved || depth > MAX_NESTING) return;
   chain.isBeingSolved = true;
-  solve(skeleton, layer, chain, depth);
-  if (chain.weight < 1) weaken(skeleton, layer, chain);
+  finishChain(skeleton, layer, chain, beginChain(skeleton, layer, chain, depth) && iterate(skeleton, layer, chain));
   chain.isBeingSolved = false;
 }
 
-/** Takes the links of a solved chain back towards their own rotations, to leave them the chain's `weight` of its turns. */
-function weaken(skeleton: Skeleton, layer: PoseLayer, chain: IkChain): void {
-  for (let i = 0; i < chain.links.length; i++) {
-    const local = layer.locals[chain.links[i].bone];
-    local.ikRotation = slerp(identityQuat(), local.ikRotation, chain.weight);
-  }
-  for (let i = 0; i < chain.spine.length; i++) evaluateBone(skeleton, layer, chain.spine[i]);
-  for (let i = 0; i < chain.branches.length; i++) evaluateBone(skeleton, layer, chain.branches[i]);
+/** Whether a chain has any weight, and physics would not overwrite its result. */
+export function isSwitchedOn(skeleton: Skeleton, chain: IkChain): bool {
+  return chain.weight != 0 && !(chain.isAllSimulated && skeleton.skipsSimulatedChains);
 }
 
-function solve(skeleton: Skeleton, layer: PoseLayer, chain: IkChain, depth: i32): void {
+/** Takes the goal's position, and the IK turns out of the links. Returns whether the effector has yet to arrive. */
+export function beginChain(skeleton: Skeleton, layer: PoseLayer, chain: IkChain, depth: i32): bool {
   const links = chain.links;
   for (let i = 0; i < links.length; i++) layer.locals[links[i].bone].ikRotation = identityQuat();
-  const goal = layer.matrices[chain.goal].origin;
-  const effector = layer.matrices[chain.effector];
-
+  chain.goalPosition = layer.matrices[chain.goal].origin;
   evaluateBone(skeleton, layer, chain.effector);
   solveIkOf(skeleton, layer, chain.effector, depth + 1);
-  if (hasArrived(effector.origin, goal)) return;
+  if (hasArrived(layer.matrices[chain.effector].origin, chain.goalPosition)) return false;
   for (let i = links.length - 1; i >= 0; i--) evaluateBone(skeleton, layer, links[i].bone);
   evaluateBone(skeleton, layer, chain.effector);
+  return true;
+}
 
-  // Hinges keep to their axis, and limits reflect, only in the first half of the iterations.
-  const firstHalf = chain.iterations >> 1;
+/** Runs the iterations of a chain that has begun, which keep its spine up to date. Returns whether any link has turned. */
+export function iterate(skeleton: Skeleton, layer: PoseLayer, chain: IkChain): bool {
+  const links = chain.links;
+  const goal = chain.goalPosition;
+  const effector = layer.matrices[chain.effector];
   let hasTurned = false;
   for (let iteration = 0; iteration < chain.iterations && !hasArrived(effector.origin, goal); iteration++) {
     let isStuck = true;
     for (let i = 0; i < links.length; i++) {
       const link = links[i];
-      if (link.isFixed || !turnLink(skeleton, layer, link, effector.origin, goal, iteration < firstHalf)) continue;
-      for (let k = link.spineStart; k < chain.spine.length; k++) Evaluate.matrix(skeleton, layer, chain.spine[k]);
+      if (link.isFixed || !turnLink(skeleton, layer, link, effector.origin, goal, chain.isEarly(iteration))) continue;
+      evaluateAll(skeleton, layer, chain.spine, link.spineStart);
       isStuck = false;
     }
     if (isStuck) break;
     hasTurned = true;
   }
-  if (hasTurned) for (let i = 0; i < chain.branches.length; i++) evaluateBone(skeleton, layer, chain.branches[i]);
+  return hasTurned;
+}
+
+/** Leaves the links the chain's `weight` of their turns, and updates the branches. The spine must be up to date. */
+export function finishChain(skeleton: Skeleton, layer: PoseLayer, chain: IkChain, hasTurned: bool): void {
+  if (hasTurned) evaluateAll(skeleton, layer, chain.branches, 0);
+  if (chain.weight >= 1) return;
+  for (let i = 0; i < chain.links.length; i++) {
+    const local = layer.locals[chain.links[i].bone];
+    local.ikRotation = slerp(identityQuat(), local.ikRotation, chain.weight);
+  }
+  evaluateAll(skeleton, layer, chain.spine, 0);
+  evaluateAll(skeleton, layer, chain.branches, 0);
+}
+
+export function evaluateAll(skeleton: Skeleton, layer: PoseLayer, bones: List<i32>, start: i32): void {
+  for (let i = start; i < bones.length; i++) evaluateBone(skeleton, layer, bones[i]);
 }
 
 function hasArrived(effector: Vec3, goal: Vec3): bool {

@@ -11,6 +11,7 @@ import type { IPlayer } from "babylon-mmd/esm/Runtime/Audio/IAudioPlayer.js";
 import type { IMmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
 import type { MmdMorphControllerBase } from "babylon-mmd/esm/Runtime/mmdMorphControllerBase.js";
 import type { IMmdLinkedBoneContainer, IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
+import { onFirstCall } from "../support/onFirstCall.js";
 
 // Babylon's vectors and quaternions
 
@@ -32,48 +33,75 @@ export function clearWritten(value: Flagged): void {
 // Babylon's matrices
 
 /**
- * Makes a matrix keep its elements in this array, which all its methods read through `_m`. Returns the function that
- * moves them back.
+ * Makes matrices keep their elements side by side in one array. All their methods read them through `_m`. Returns the
+ * function that moves them back.
  */
-export function moveMatrixInto(matrix: Matrix, elements: Float32Array): () => void {
-  const stored = matrix as unknown as { _m: Float32Array | number[] };
-  const own = stored._m;
-  elements.set(own);
-  stored._m = elements;
-  return () => {
-    elements.forEach((element, i) => (own[i] = element));
-    stored._m = own;
-  };
+export function moveMatricesInto(matrices: readonly Matrix[], elements: Float32Array): () => void {
+  const stored = matrices as unknown as readonly { _m: Float32Array | number[] }[];
+  const owns = stored.map((matrix, i) => {
+    const own = matrix._m;
+    (matrix._m = elements.subarray(i * own.length, (i + 1) * own.length)).set(own);
+    // It must not go on taking itself for the identity.
+    matrices[i].markAsUpdated();
+    return own;
+  });
+  return () =>
+    stored.forEach((matrix, i) => {
+      for (let k = 0; k < owns[i].length; k++) owns[i][k] = matrix._m[k];
+      matrix._m = owns[i];
+    });
 }
 
 // Babylon's bones
 
-/** A `Bone` hands out its vectors only through `_decompose`, and calls `markAsDirty` on every other write. */
-interface BoneAccess {
-  _decompose: () => void;
-  markAsDirty: () => unknown;
-}
-
 /** Whether nobody can hold a bone's position, rotation or scaling yet: `_decompose` creates them on first use. */
 export function hasNoVectorsYet(bone: IMmdRuntimeLinkedBone): boolean {
-  const { _decompose, _localRotation } = bone as Partial<BoneAccess> & { _localRotation?: unknown };
+  const { _decompose, _localRotation } = bone as { _decompose?: unknown; _localRotation?: unknown };
   return typeof _decompose === "function" && !_localRotation;
 }
 
-/** Calls back once, when a bone is next read or written. Returns the function that stops waiting. */
-export function onNextAccess(linkedBone: IMmdRuntimeLinkedBone, accessed: () => void): () => void {
-  const bone = linkedBone as unknown as BoneAccess;
-  const { _decompose, markAsDirty } = bone;
-  const restore = (): void => void Object.assign(bone, { _decompose, markAsDirty });
-  const noticing =
-    <Result>(method: () => Result) =>
-    (): Result => {
-      restore();
-      accessed();
-      return method.call(bone);
-    };
-  Object.assign(bone, { _decompose: noticing(_decompose), markAsDirty: noticing(markAsDirty) });
-  return restore;
+/**
+ * Calls back once for each bone, just before its local transform is first read or written. A `Bone` hands out its vectors
+ * only through `_decompose` and its matrix through `_compose`, and calls `markAsDirty` once that matrix is replaced.
+ * Returns the function that stops waiting.
+ *
+ * @param canWait A bone for which it is false counts as replaced, at once.
+ */
+export function onFirstTransformAccess(
+  bones: readonly IMmdRuntimeLinkedBone[],
+  canWait: (bone: IMmdRuntimeLinkedBone) => boolean,
+  accessed: (index: number, isReplaced: boolean) => void,
+): () => void {
+  const localMatrixOf = (bone: unknown): Matrix => (bone as { _localMatrix: Matrix })._localMatrix;
+  const flags: number[] = [];
+  return onFirstCall(
+    bones,
+    ["_decompose", "_compose", "markAsDirty"],
+    (bone, index) => {
+      if (!canWait(bone)) return false;
+      // A bone ignores a matrix with the flag of its own, as its rest matrix may have.
+      localMatrixOf(bone).markAsUpdated();
+      flags[index] = localMatrixOf(bone).updateFlag;
+      return true;
+    },
+    (index, method) =>
+      accessed(index, !method || (method === "markAsDirty" && localMatrixOf(bones[index]).updateFlag !== flags[index])),
+  );
+}
+
+/**
+ * Calls back once for each bone, just before its final or its inverse bind matrix is first handed out, or the latter is
+ * worked out anew by `_updateAbsoluteBindMatrices`. Returns the function that stops waiting.
+ *
+ * @param canWait A bone for which it is false counts as accessed at once.
+ */
+export function onFirstMatrixAccess(
+  bones: readonly Bone[],
+  canWait: (bone: Bone, index: number) => boolean,
+  accessed: (index: number) => void,
+): () => void {
+  const methods = ["getFinalMatrix", "getAbsoluteInverseBindMatrix", "_updateAbsoluteBindMatrices"];
+  return onFirstCall(bones, methods, canWait, accessed);
 }
 
 /** Returns a bone's place among the skinning matrices: `_index` if that is set, where −1 means that it has none. */

@@ -35,17 +35,17 @@ export class Kernel {
   }
 
   get floats(): Float32Array {
-    this.#followGrowth();
+    if (this.#words.length === 0) this.#renewViews();
     return this.#floats;
   }
 
   get words(): Int32Array {
-    this.#followGrowth();
+    if (this.#words.length === 0) this.#renewViews();
     return this.#words;
   }
 
   get view(): DataView {
-    this.#followGrowth();
+    if (this.#words.length === 0) this.#renewViews();
     return this.#view;
   }
 
@@ -56,8 +56,7 @@ export class Kernel {
   }
 
   /** Growth detaches the old buffer, which empties its views. */
-  #followGrowth(): void {
-    if (this.#words.length > 0) return;
+  #renewViews(): void {
     const { buffer } = this.exports.memory;
     this.#floats = new Float32Array(buffer);
     this.#words = new Int32Array(buffer);

@@ -53,15 +53,35 @@ describe("in the installed Babylon", () => {
   });
 
   it.each([
-    ["a read", (bone) => bone.scaling],
-    ["a setter", (bone) => (bone.rotationQuaternion = new Quaternion(1, 0, 0, 0))],
-    ["a method", (bone) => bone.translate(Vector3.Up())],
-  ])("%s is noticed as a bone's first access, once", (_, access) => {
+    ["a read", false, (bone) => bone.scaling],
+    ["a setter", false, (bone) => (bone.rotationQuaternion = new Quaternion(1, 0, 0, 0))],
+    ["a method", false, (bone) => bone.translate(Vector3.Up())],
+    ["a read of its matrix", false, (bone) => bone.getAbsoluteMatrix()],
+    ["a bare markAsDirty", false, (bone) => bone.markAsDirty()],
+    ["a return to rest", true, (bone) => bone.returnToRest()],
+  ])("%s is noticed as the first access to a bone's transform, once", (_, isReplaced, access) => {
     const { bone } = createBone();
     const accessed = vi.fn();
-    privates.onNextAccess(bone, accessed);
+    privates.onFirstTransformAccess([bone], () => true, accessed);
     access(bone);
     access(bone);
+    expect(accessed.mock.calls).toEqual([[0, isReplaced]]);
+  });
+
+  it.each([
+    ["a read of its world matrix", (bone) => bone.getWorldMatrix()],
+    ["a new bind matrix", (bone) => bone.updateMatrix(bone.getRestMatrix())],
+    [
+      "an attached node",
+      (bone, scene) =>
+        new TransformNode("node", scene).attachToBone(bone, new TransformNode("root", scene)).computeWorldMatrix(true),
+    ],
+  ])("%s is noticed as the first access to a bone's matrices, once", (_, access) => {
+    const { bone, scene } = createBone();
+    const accessed = vi.fn();
+    privates.onFirstMatrixAccess([bone], () => true, accessed);
+    access(bone, scene);
+    access(bone, scene);
     expect(accessed).toHaveBeenCalledOnce();
   });
 
@@ -74,7 +94,7 @@ describe("in the installed Babylon", () => {
   it("a matrix reads the array that it was moved into, until it is moved back", () => {
     const matrix = createBone().bone.getFinalMatrix().setTranslationFromFloats(1, 2, 3);
     const elements = new Float32Array(16);
-    const moveBack = privates.moveMatrixInto(matrix, elements);
+    const moveBack = privates.moveMatricesInto([matrix], elements);
     elements[12] = 7;
     expect(matrix.getTranslation().asArray()).toEqual([7, 2, 3]);
     moveBack();

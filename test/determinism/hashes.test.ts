@@ -31,8 +31,8 @@ describe("in Node", () => {
   it("the chaotic scenes end on their pinned hashes", () => {
     expect(hashes).toMatchInlineSnapshot(`
       {
-        "dance": "ad45e917",
-        "tumble": "7fddc386",
+        "dance": "bad0cb26",
+        "tumble": "7324361b",
       }
     `);
   });

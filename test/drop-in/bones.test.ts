@@ -96,6 +96,54 @@ describe("bones are posed as under MmdRuntime", () => {
     expectSamePoses([...ARM, reach({ links: [{ bone: "b", limit: { min, max } }, { bone: "a" }] })]),
   );
 
+  describe("with legs, which are solved side by side", () => {
+    const KNEE = { min: [-3.14, 0, 0], max: [-0.01, 0, 0] };
+    const leg = (n, { goalOn = "root", knee = { limit: KNEE }, iterations = 6 } = {}) => [
+      { name: `thigh${n}`, parent: "root", position: [n, 7, 0] },
+      { name: `knee${n}`, parent: `thigh${n}`, position: [n, 4, -0.3] },
+      { name: `ankle${n}`, parent: `knee${n}`, position: [n, 1, 0] },
+      { name: `toe${n}`, parent: `ankle${n}`, position: [n, 0, -1] },
+      {
+        name: `goal${n}`,
+        parent: goalOn,
+        position: [n, 3, 0],
+        ik: { target: `ankle${n}`, iterations, links: [{ bone: `knee${n}`, ...knee }, { bone: `thigh${n}` }] },
+      },
+      {
+        name: `toeGoal${n}`,
+        parent: `goal${n}`,
+        position: [n, 2, -1],
+        ik: { target: `toe${n}`, iterations: 3, links: [{ bone: `ankle${n}` }] },
+      },
+    ];
+
+    it.each(
+      Object.entries({
+        "more than fill the lanes": [0, 1, 2, 3, 4].flatMap((n) => leg(n)),
+        "differ in their limits": [...leg(0), ...leg(1, { knee: { limit: { min: [-1.6, 0, 0], max: [-1.4, 0, 0] } } })],
+        "differ in their iterations": [...leg(0), ...leg(1, { iterations: 1 })],
+        "differ in their joints": [...leg(0), ...leg(1, { knee: {} })],
+        "reach for an earlier leg": [...leg(0), ...leg(1, { goalOn: "toe0" })],
+        "are read before their turn": [
+          ...leg(0).slice(0, 4),
+          extra("x", { append: { from: "knee0" } }),
+          ...leg(0).slice(4),
+        ],
+        "are read between two turns": [
+          ...leg(0).slice(0, 5),
+          extra("x", { append: { from: "ankle0" } }),
+          ...leg(0).slice(5),
+          ...leg(1),
+        ],
+      }),
+    )("that %s", (_, bones) => expectSamePoses([ARM[0], ...bones]));
+
+    it("below a scaled bone", () =>
+      expectSamePoses([ARM[0], ...leg(0), ...leg(1)], (model) => {
+        boneOf(model, "root").linkedBone.scaling.set(1.3, 0.8, 1);
+      }));
+  });
+
   it("with scaled bones, also in an IK chain", () =>
     expectSamePoses([...ARM, reach(), extra("x"), extra("y", { parent: "x" })], (model) => {
       boneOf(model, "x").linkedBone.scaling = new Vector3(2, 0.5, -1);

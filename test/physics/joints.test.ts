@@ -156,6 +156,26 @@ describe("a joint", () => {
     );
   });
 
+  it("gives a net the same bits however its joints are packed, and others if their order is reversed", async () => {
+    async function swing(strangers, arrange = (links) => links) {
+      const lab = await Lab.open({ gravity: [0, -GRAVITY, 0] });
+      const nets = [7, ...strangers].map((seed) => {
+        const dice = new Dice(seed);
+        const ids = Array.from({ length: 14 }, (_, i) => lab.body({ mass: i < 3 ? 0 : 1, position: dice.vector(1) }));
+        const links = Array.from({ length: 30 }, () => [dice.pick(ids), dice.pick(ids)]).filter(([a, b]) => a !== b);
+        return { ids, links: arrange(links) };
+      });
+      for (let i = 0; i < 30; i++)
+        for (const { links } of nets.toReversed()) if (links[i]) lab.joint(...links[i], { angular: FREE });
+      lab.step(3);
+      return nets[0].ids.map((id) => lab.read(id).position.asArray());
+    }
+    const alone = await swing([]);
+    expect(await swing([1])).toEqual(alone);
+    expect(await swing([2, 3, 4, 5])).toEqual(alone);
+    expect(await swing([], (links) => links.toReversed())).not.toEqual(alone);
+  });
+
   it("gives the velocities of a plain scalar solver, on random frames, limits and springs", async () => {
     const lab = await Lab.open();
     const dice = new Dice(3);

@@ -31,7 +31,7 @@ export function isResetWorthwhile(rig: RigSim, elapsed: f32, countsAll: bool): b
 export function resetRig(input: RigInputSim, queue: Packet): void {
   const rig = input.rig;
   rig.rootFilter.restart();
-  rig.root = rig.rootFilter.given;
+  rig.setRoot(rig.rootFilter.given);
   input.wasPredicted = false;
   for (let i = 0; i < rig.anchors.length; i++) rig.anchors[i].restart(rig.animatedPose(rig.anchors[i].body));
   for (let i = 0; i < rig.bodies.length; i++) placeRigBody(rig, queue, i);

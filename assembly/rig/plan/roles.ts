@@ -60,7 +60,7 @@ function defineBodies(rig: RigSim, graph: JointGraph, ids: List<i32>, scale: f64
     body.writesBone = i32(row.bone) != NO_BONE;
     body.bone = i32(body.writesBone || anchor == NO_BODY ? row.bone : graph.bodies[anchor].bone);
     offset.setAlong(0, 0);
-    if (body.bone != NO_BONE) offset.widen(rig.skeleton.extras[body.bone].restPosition);
+    if (body.bone != NO_BONE) offset.widen(rig.skeleton.bones[body.bone].restPosition);
     offset.setSum(row.position, offset, -scale);
     body.bodyInBone = Transform.of(offset.narrow(), row.rotation.narrow());
     body.boneInBody = body.bodyInBone.inverse();

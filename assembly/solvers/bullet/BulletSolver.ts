@@ -83,7 +83,7 @@ export class BulletSolver {
     }
     this.dynamicBodies.padToQuads(this.dummyBody);
     this.broadPhase.rebuild(own.colliders);
-    this.jointSolver.rebuild(joints, this.batcher);
+    this.jointSolver.rebuild(joints);
   }
 
   stopKinematicBodies(): void {

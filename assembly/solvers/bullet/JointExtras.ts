@@ -41,10 +41,10 @@ export class JointExtras {
   }
 
   /** Amends rows that have been prepared. */
-  drive(alongX: SpringAxis, aboutX: SpringAxis, aboutZ: SpringAxis, timeStep: f32): void {
-    driveRow(alongX, this.motorSpeed.x, this.motorForce.x * splat(timeStep));
-    driveRow(aboutX, this.motorSpeed.y, this.motorForce.y * splat(timeStep));
-    driveRow(aboutZ, this.motorSpeed.z, this.motorForce.z * splat(timeStep));
+  drive(alongX: SpringAxis, aboutX: SpringAxis, aboutZ: SpringAxis, timeStep: Floats): void {
+    driveRow(alongX, this.motorSpeed.x, this.motorForce.x * timeStep);
+    driveRow(aboutX, this.motorSpeed.y, this.motorForce.y * timeStep);
+    driveRow(aboutZ, this.motorSpeed.z, this.motorForce.z * timeStep);
   }
 }
 

@@ -5,11 +5,31 @@
 //   inside, with spring   target −k · q / (N · h), with an impulse of at most |k · q| · h
 //
 // So a limit never anticipates, and a spring is a capped motor that also brakes.
+import { Memory } from "../../base/memory";
 import { Floats, Mask, PI, splat, zero } from "../../math/floats";
 import { Symmetricx4 } from "../../math/Symmetricx4";
 import { Vec3x4 } from "../../math/Vec3x4";
 import { effectiveMass } from "./rows";
+import { SpringAxesDef } from "../../protocol/SpringJointDef";
 import { StepSettings } from "../../body/StepSettings";
+
+/** What a step's settings come to for every axis, in all four lanes. */
+@value
+export class SpringRates {
+  timeStep: Floats;
+  /** The speed that a unit of error asks for: back from beyond a limit, and at most on the way to one (1/s). */
+  correction: Floats;
+  approach: Floats;
+  /** The speed that a unit of a spring's force asks for. */
+  motor: Floats;
+
+  set(settings: StepSettings): void {
+    this.timeStep = splat(settings.timeStep);
+    this.correction = splat(settings.profile.limitErrorReduction / settings.timeStep);
+    this.approach = splat(settings.profile.springErrorReduction / settings.timeStep);
+    this.motor = splat(-1 / (<f32>settings.passes * settings.timeStep));
+  }
+}
 
 /** The row of one axis, in each of four joints. */
 @value
@@ -21,6 +41,11 @@ export class SpringAxis {
   minImpulse: Floats;
   maxImpulse: Floats;
   mass: Floats;
+
+  /** The lanes that are at a limit, as a locked axis always is. */
+  get isAtLimit(): Mask {
+    return (this.maxImpulse - this.minImpulse).equals(splat(Infinity));
+  }
 
   /** The accumulated impulse that would bring `speed` to the target, were there no bounds. */
   wanted(speed: Floats): Floats {
@@ -42,6 +67,8 @@ export class SpringRows {
   x: SpringAxis;
   y: SpringAxis;
   z: SpringAxis;
+  /** What one phase leaves for the next: the axes' coordinates in the set-up, and in a pass their speeds and then their impulses. */
+  values: Vec3x4;
   /** The impulse that a later row need not give, for each unit that an earlier one has given. */
   private yByX: Floats;
   private zByX: Floats;
@@ -55,6 +82,13 @@ export class SpringRows {
     this.yByX = response.x.y * this.y.mass;
     this.zByX = response.x.z * this.z.mass;
     this.zByY = response.y.z * this.z.mass;
+  }
+
+  /** Raises the targets by these speeds. */
+  shiftTargets(speeds: Vec3x4): void {
+    this.x.target += speeds.x;
+    this.y.target += speeds.y;
+    this.z.target += speeds.z;
   }
 
   /** Solves the three rows in turn, and returns the impulses that this adds. */
@@ -85,11 +119,8 @@ export class SpringAxisLimits {
     return angle - turns * splat(2 * PI);
   }
 
-  /**
-   * Sets up the row of an axis whose coordinate is q. Returns the lanes that are at a limit, as a locked axis always
-   * is.
-   */
-  prepare(axis: SpringAxis, q: Floats, settings: StepSettings): Mask {
+  /** Sets up the row of an axis whose coordinate is q. */
+  prepare(axis: SpringAxis, q: Floats, rates: SpringRates): void {
     const lower = this.lower;
     const upper = this.upper;
     const isFree = lower > upper;
@@ -97,20 +128,54 @@ export class SpringAxisLimits {
     const isAtLower = (isLocked | (q < lower)).unless(isFree);
     const isAtUpper = (isLocked | (q > upper)).unless(isFree);
     const isAtLimit = isAtLower | isAtUpper;
-    const correctionRate = splat(settings.profile.limitErrorReduction / settings.timeStep);
-    const approachRate = splat(settings.profile.springErrorReduction / settings.timeStep);
 
     // The motor is slowed so that it aims no further than the limit that it is heading for.
     const force = this.stiffness * q;
-    const motorSpeed = force * splat(-1 / (<f32>settings.passes * settings.timeStep));
-    const slowed = motorSpeed.clamp((lower - q) * approachRate, (upper - q) * approachRate);
-    const cap = (force.abs() * splat(settings.timeStep)).unless(isAtLimit);
+    const motorSpeed = force * rates.motor;
+    const slowed = motorSpeed.clamp((lower - q) * rates.approach, (upper - q) * rates.approach);
+    const cap = (force.abs() * rates.timeStep).unless(isAtLimit);
 
-    const correction = (q.clamp(lower, upper) - q) * correctionRate;
+    const correction = (q.clamp(lower, upper) - q) * rates.correction;
     axis.target = isAtLimit.choose(correction, isFree.choose(motorSpeed, slowed));
     axis.total = zero();
     axis.minImpulse = -((splat(Infinity) & isAtUpper) | cap);
     axis.maxImpulse = (splat(Infinity) & isAtLower) | cap;
-    return isAtLimit;
+  }
+
+  /** What `prepare` comes to if the axis is locked in all four joints. */
+  prepareLocked(axis: SpringAxis, q: Floats, rates: SpringRates): void {
+    axis.target = (this.lower - q) * rates.correction;
+    axis.total = zero();
+    axis.minImpulse = splat(-Infinity);
+    axis.maxImpulse = splat(Infinity);
+  }
+}
+
+/** The limits and springs of the three linear axes of four joints, or of the three angular ones. */
+@value
+export class SpringLimits {
+  x: SpringAxisLimits;
+  y: SpringAxisLimits;
+  z: SpringAxisLimits;
+  /** Whether all twelve axes were locked when they were gathered, as most linear ones are. */
+  isLocked: bool;
+
+  gather(a: SpringAxesDef, b: SpringAxesDef, c: SpringAxesDef, d: SpringAxesDef): void {
+    const lower = Vec3x4.gather(a.lower, b.lower, c.lower, d.lower);
+    const upper = Vec3x4.gather(a.upper, b.upper, c.upper, d.upper);
+    const stiffness = Vec3x4.gather(a.stiffness, b.stiffness, c.stiffness, d.stiffness);
+    this.x.set(lower.x, upper.x, stiffness.x);
+    this.y.set(lower.y, upper.y, stiffness.y);
+    this.z.set(lower.z, upper.z, stiffness.z);
+    this.isLocked = (lower.x.equals(upper.x) & lower.y.equals(upper.y) & lower.z.equals(upper.z)).bits() == 0b1111;
+  }
+
+  /** Sets up three rows, whose `values` are their coordinates. */
+  prepare(rows: SpringRows, rates: SpringRates): void {
+    for (let axis = 0; axis < 3; axis++) {
+      const limits = Memory.after(this.x, axis);
+      if (this.isLocked) limits.prepareLocked(Memory.after(rows.x, axis), rows.values.component(axis), rates);
+      else limits.prepare(Memory.after(rows.x, axis), rows.values.component(axis), rates);
+    }
   }
 }

@@ -1,9 +1,17 @@
 import { BodySim } from "../../body/BodySim";
 import { Memory } from "../../base/memory";
-import { splat } from "../../math/floats";
 import { Transform } from "../../math/Transform";
 import { wrapAngle } from "../../math/trig";
 import { SpringJointDef } from "../../protocol/SpringJointDef";
+
+/** Which of a joint's bodies are dynamic. A batch holds joints of one kind, so it can skip a body that never gives way. */
+export enum JointKind {
+  BothMove,
+  OnlyBMoves,
+  OnlyAMoves,
+}
+
+export const JOINT_KINDS = 3;
 
 /** A joint of the Bullet solver. It keeps nothing from step to step, since Bullet does not warm start joints. */
 @unmanaged
@@ -28,12 +36,17 @@ export class SpringJoint {
     const joint = Memory.allocate<SpringJoint>();
     joint.bodyA = joint.bodyB = body;
     joint.def.frameA = joint.def.frameB = Transform.identity();
-    joint.def.linear.lower = joint.def.angular.lower = splat(1);
     return joint;
+  }
+
+  /** At least one of the bodies must be dynamic. */
+  get kind(): JointKind {
+    if (!this.bodyA.isDynamic) return JointKind.OnlyBMoves;
+    return this.bodyB.isDynamic ? JointKind.BothMove : JointKind.OnlyAMoves;
   }
 }
 
-/** Four joints that share no dynamic body. */
+/** Four joints of one kind that share no dynamic body. */
 @value
 export class SpringJointQuad {
   a: SpringJoint;

@@ -1,10 +1,14 @@
 import { BodySim } from "../../body/BodySim";
 import { List, Records, newList, newRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
-import { Batcher } from "../../body/Batcher";
-import { SpringJoint, SpringJointQuad } from "./SpringJoint";
-import { SpringJointBatch, SpringJointLanes } from "./SpringJointBatch";
 import { StepSettings } from "../../body/StepSettings";
+import { scheduleJoints } from "./scheduleJoints";
+import { SpringJoint, SpringJointQuad } from "./SpringJoint";
+import { SpringJointBatch } from "./SpringJointBatch";
+import { JointSetup, SpringJointLanes } from "./SpringJointLanes";
+
+/** Worlds are set up one at a time, so all share one scratch, which then stays in the cache. */
+const SETUP = memory.data(offsetof<JointSetup>(), 16);
 
 /**
  * A world's spring joints in batches, which are formed again only when the solver's lists are rebuilt. A pass gives the
@@ -14,12 +18,15 @@ import { StepSettings } from "../../body/StepSettings";
 export class SpringJointSolver {
   private batches: Records<SpringJointBatch>;
   private lanes: Records<SpringJointLanes>;
+  /** The number of batches in each stage. Those of one stage share no dynamic body. */
+  private stageLengths: List<i32>;
   private dummy: SpringJoint;
 
   static create(ground: BodySim): SpringJointSolver {
     const solver = Memory.allocate<SpringJointSolver>();
     solver.batches = newRecords<SpringJointBatch>();
     solver.lanes = newRecords<SpringJointLanes>();
+    solver.stageLengths = newList<i32>();
     solver.dummy = SpringJoint.dummy(ground);
     return solver;
   }
@@ -27,34 +34,48 @@ export class SpringJointSolver {
   release(): void {
     this.batches.release();
     this.lanes.release();
+    this.stageLengths.release();
     Memory.release(this.dummy);
     Memory.release(this);
   }
 
   /** Packs the joints into batches. Free slots in `joints` hold null. */
-  rebuild(joints: List<SpringJoint | null>, batcher: Batcher): void {
+  rebuild(joints: List<SpringJoint | null>): void {
+    const chosen = newList<SpringJoint>();
     const ordered = newList<SpringJoint>();
+    this.stageLengths.clear();
     for (let usesFrameOffset = 0; usesFrameOffset <= 1; usesFrameOffset++) {
-      batcher.begin();
+      chosen.clear();
       for (let i = 0; i < joints.length; i++) {
         const joint = joints[i];
         if (!joint || i32(joint.def.usesFrameOffset) != usesFrameOffset) continue;
-        if (joint.bodyA.isDynamic || joint.bodyB.isDynamic)
-          batcher.add<SpringJoint>(joint, joint.bodyA, joint.bodyB, ordered, this.dummy);
+        if (joint.bodyA.isDynamic || joint.bodyB.isDynamic) chosen.push(joint);
       }
+      scheduleJoints(chosen, this.dummy, ordered, this.stageLengths);
     }
     const count = ordered.length >> 2;
     this.batches.resize(count);
     this.lanes.resize(count);
-    for (let i = 0; i < count; i++) this.batches[i].assign(ordered.quad<SpringJointQuad>(i << 2), this.lanes[i]);
+    for (let i = 0; i < count; i++) this.lanes[i].assign(ordered.quad<SpringJointQuad>(i << 2), this.batches[i]);
     ordered.release();
+    chosen.release();
   }
 
   prepare(settings: StepSettings): void {
-    for (let i = 0; i < this.batches.length; i++) this.batches[i].prepare(this.lanes[i], settings);
+    const setup = changetype<JointSetup>(SETUP);
+    setup.begin(settings);
+    for (let i = 0; i < this.batches.length; i++) this.lanes[i].prepare(this.batches[i], setup);
   }
 
+  /** One pass. Each phase runs for a whole stage, so the processor has other batches to work on while one waits. */
   solve(): void {
-    for (let i = 0; i < this.batches.length; i++) this.batches[i].solve();
+    let start = this.batches.first;
+    for (let stage = 0; stage < this.stageLengths.length; stage++) {
+      const end = Memory.after(start, this.stageLengths[stage]);
+      for (let batch = start; batch != end; batch = Memory.after(batch, 1)) batch.measure();
+      for (let batch = start; batch != end; batch = Memory.after(batch, 1)) batch.solveRows();
+      for (let batch = start; batch != end; batch = Memory.after(batch, 1)) batch.apply();
+      start = end;
+    }
   }
 }

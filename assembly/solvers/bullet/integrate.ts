@@ -101,9 +101,8 @@ export function integratePositions(bodies: BodyQuad, timeStep: f32): void {
   if (isValid.bits() != 0b1111) {
     for (let lanes = ~isValid.bits() & 0b1111; lanes; lanes &= lanes - 1)
       report(ReportKind.Rescue, bodies.lane(ctz(lanes)).def.tag);
-    const before = bodies.rotation;
     position.set(Vec3x4.choose(isValid, position, bodies.position));
-    turned.set(Quatx4.of(Vec3x4.choose(isValid, turned.vector, before.vector), isValid.choose(turned.w, before.w)));
+    turned.set(Quatx4.choose(isValid, turned, bodies.rotation));
     bodies.velocity = Velocityx4.of(velocity.linear & isValid, velocity.angular & isValid);
     bodies.splitVelocity = Velocityx4.of(Vec3x4.zero(), Vec3x4.zero());
   }

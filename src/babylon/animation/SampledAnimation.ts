@@ -47,10 +47,10 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
     const motion = this.#motion;
     this.#linkedBones.readRestPositions(motion.movedBones);
     motion.sample(frameTime);
-    this.#linkedBones.writeRotations(motion.turnedBones);
-    this.#linkedBones.writePositions(motion.movedBones);
-    if (motion.visibility === undefined) return;
-    for (let i = 0; i < this.#meshes.length; i++) this.#meshes[i].visibility = motion.visibility;
+    this.#linkedBones.writeSampled(motion.turnedBones, motion.movedBones);
+    const { visibility } = motion;
+    const meshes = this.#meshes;
+    if (visibility !== undefined) for (let i = 0; i < meshes.length; i++) meshes[i].visibility = visibility;
   }
 
   induceMaterialRecompile(updateMorphTarget: boolean, logger?: ILogger): void {

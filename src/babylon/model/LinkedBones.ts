@@ -4,14 +4,22 @@ import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeL
 import { VECTOR_WORDS } from "../../wasm/Kernel.js";
 import type { SavedBone } from "../../core/frame/savedModel.js";
 import type { InputPose } from "../../core/skeleton/InputPose.js";
-import { clearWritten, hasNoVectorsYet, isWritten, onNextAccess } from "../privates.js";
+import { TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
+import { clearWritten, hasNoVectorsYet, isWritten, onFirstTransformAccess } from "../privates.js";
+
+const UNTURNED = Quaternion.Identity();
+const UNSCALED = Vector3.One();
 
 const rotation = new Quaternion();
 const position = new Vector3();
+const scaling = new Vector3();
 
 /**
- * Keeps a model's input pose equal to its Babylon bones, which apps and script-driven animations write. Babylon flags
- * a vector when it changes, which tells the bones that have to be copied.
+ * Keeps a model's input pose equal to its Babylon bones, which apps and script-driven animations write.
+ *
+ * Most bones are never accessed by anyone, and visiting each would miss the cache. Such a bone is left alone: the input
+ * pose holds its transform, and hands it over at the first access. From then on the bone is watched, and copied both
+ * ways. Babylon flags a vector when it changes, which tells the watched bones that have to be read.
  */
 export class LinkedBones {
   readonly #input: InputPose;
@@ -20,43 +28,44 @@ export class LinkedBones {
    * Whether the bones are Babylon's own. Stand-ins may share their vectors' flags with others, and are always copied.
    */
   readonly #ownsFlags: boolean;
-  readonly #afterPhysics: readonly number[];
   /** The bones whose shift from rest another appends. */
   readonly #shiftSources: readonly number[];
   /** Three numbers for each bone: the rest position that the input pose knows. */
   readonly #restOffsets: number[];
-  /** The bones that anything has accessed. Most of a model's never are, and looking at each would miss the cache. */
+  /** The watched bones; those among them that come after physics; and for each bone, 1 if it is watched. */
   readonly #watched: number[] = [];
-  /** For each bone that was not watched from the start, the function that stops waiting for its first access. */
-  readonly #stopWaiting: (() => void)[] = [];
+  readonly #watchedAfterPhysics: number[] = [];
+  readonly #isWatched: Uint8Array;
+  readonly #stopWaiting: () => void;
 
   constructor(input: InputPose, bones: readonly IMmdRuntimeLinkedBone[]) {
-    this.#input = input;
-    this.#bones = bones.slice(0, input.skeleton.def.bones.length);
-    this.#afterPhysics = input.skeleton.hierarchy.order(true);
     const defs = input.skeleton.def.bones;
+    this.#input = input;
+    this.#bones = bones.slice(0, defs.length);
     this.#shiftSources = [...new Set(defs.flatMap(({ append }) => (append?.position ? [append.source] : [])))];
     this.#restOffsets = defs.flatMap(({ offset }) => offset);
+    this.#isWatched = new Uint8Array(defs.length);
     this.#ownsFlags = bones.every((bone) => (bone as { getClassName?(): string }).getClassName?.() === "Bone");
-    this.#bones.forEach((bone, index) => {
-      const canWait = this.#ownsFlags && hasNoVectorsYet(bone);
-      // The input pose starts at rest, and reading a bone would make Babylon take its matrix apart.
-      if (!canWait || !isAtRest(bone as Bone)) this.read(index);
-      const watch = (): void => void this.#watched.push(index);
-      if (canWait) this.#stopWaiting.push(onNextAccess(bone, watch));
-      else watch();
-    });
+    this.#stopWaiting = onFirstTransformAccess(
+      this.#bones,
+      // The input pose starts at rest.
+      (bone) => this.#ownsFlags && hasNoVectorsYet(bone) && isAtRest(bone as Bone),
+      (index, isReplaced) => this.#watch(index, isReplaced),
+    );
+    for (const index of this.#watched) this.read(index);
   }
 
+  /** Leaves each bone with its transform. */
   dispose(): void {
-    for (const stop of this.#stopWaiting) stop();
+    this.#stopWaiting();
+    for (const index of this.#bones.keys()) if (this.#isPosedUnseen(index)) this.#watch(index, false);
   }
 
   /** Copies the bones that have been written into the input pose. */
   readChanged(): void {
     const watched = this.#watched;
     for (let i = 0; i < watched.length; i++) if (this.hasChanged(watched[i])) this.read(watched[i]);
-    this.readRestPositions(this.#shiftSources);
+    if (this.#shiftSources.length > 0) this.readRestPositions(this.#shiftSources);
   }
 
   /**
@@ -67,10 +76,16 @@ export class LinkedBones {
     const known = this.#restOffsets;
     for (let i = 0; i < indices.length; i++) {
       const index = indices[i];
-      const { x, y, z } = this.#bones[index].getRestMatrix().getTranslationToRef(position);
-      const isSame = x === known[3 * index] && y === known[3 * index + 1] && z === known[3 * index + 2];
-      if (isSame || !Number.isFinite(x + y + z)) continue;
-      position.toArray(known, 3 * index);
+      const rest = this.#bones[index].getRestMatrix();
+      const { m } = rest;
+      const at = 3 * index;
+      if (m[TRANSLATION] === known[at] && m[TRANSLATION + 1] === known[at + 1] && m[TRANSLATION + 2] === known[at + 2])
+        continue;
+      const { x, y, z } = rest.getTranslationToRef(position);
+      if (!Number.isFinite(x + y + z)) continue;
+      // This access has the bone take its transform over, before the input pose loses it.
+      this.read(index);
+      position.toArray(known, at);
       this.#input.setRestOffset(index, position);
       this.read(index);
     }
@@ -78,8 +93,8 @@ export class LinkedBones {
 
   /** Copies the after-physics bones that have been written since the animate phase, which still count in this frame. */
   readAfterPhysics(): void {
-    for (let i = 0; i < this.#afterPhysics.length; i++) {
-      const index = this.#afterPhysics[i];
+    for (let i = 0; i < this.#watchedAfterPhysics.length; i++) {
+      const index = this.#watchedAfterPhysics[i];
       if (!this.#ownsFlags || !this.hasChanged(index)) continue;
       this.read(index);
       this.#input.applyNow(index);
@@ -96,40 +111,27 @@ export class LinkedBones {
 
   /** Copies one bone into the input pose. */
   read(index: number): void {
-    const { rotationQuaternion, position, scaling } = this.#bones[index];
-    this.#input.setBone(index, position, rotationQuaternion, scaling);
-    if (!this.#ownsFlags) return;
-    clearWritten(rotationQuaternion);
-    clearWritten(position);
-    clearWritten(scaling);
+    const bone = this.#bones[index];
+    this.#input.setBone(index, bone.position, bone.rotationQuaternion, bone.scaling);
+    this.#clearFlags(bone);
   }
 
-  /** Shows the app the rotations that a motion has sampled into the input pose. */
-  writeRotations(indices: Int32Array): void {
-    const { kernel, inputRotations } = this.#input.skeleton;
-    const floats = kernel.floats;
-    for (let i = 0; i < indices.length; i++) {
-      const bone = this.#bones[indices[i]];
-      bone.rotationQuaternion = Quaternion.FromArrayToRef(floats, inputRotations + indices[i] * VECTOR_WORDS, rotation);
-      if (this.#ownsFlags) clearWritten(bone.rotationQuaternion);
-    }
-  }
-
-  /** Shows the app the positions that a motion has sampled into the input pose. */
-  writePositions(indices: Int32Array): void {
-    const { kernel, inputPositions } = this.#input.skeleton;
-    const floats = kernel.floats;
-    for (let i = 0; i < indices.length; i++) {
-      const bone = this.#bones[indices[i]];
-      bone.position = Vector3.FromArrayToRef(floats, inputPositions + indices[i] * VECTOR_WORDS, position);
-      if (this.#ownsFlags) clearWritten(bone.position);
-    }
+  /** Shows the app the rotations and the positions that a motion has sampled into the input pose. */
+  writeSampled(turned: Int32Array, moved: Int32Array): void {
+    if (this.#watched.length === 0) return;
+    for (let i = 0; i < turned.length; i++) if (this.#isWatched[turned[i]]) this.#writeRotation(turned[i]);
+    for (let i = 0; i < moved.length; i++) if (this.#isWatched[moved[i]]) this.#writePosition(moved[i]);
   }
 
   /** Returns the bones that may have left their rest pose. One that is not finite counts as at rest. */
   save(): SavedBone[] {
-    return this.#watched.flatMap((index) => {
-      const { position: p, rotationQuaternion: q, scaling: s } = this.#bones[index];
+    return this.#bones.flatMap((bone, index) => {
+      if (this.#isPosedUnseen(index)) {
+        const [p, q] = [this.#inputPosition(index), this.#inputRotation(index)];
+        return { index, position: p.asArray(), rotation: q.asArray(), scaling: UNSCALED.asArray() };
+      }
+      if (!this.#isWatched[index]) return [];
+      const { position: p, rotationQuaternion: q, scaling: s } = bone;
       const saved = { index, position: p.asArray(), rotation: q.asArray(), scaling: s.asArray() };
       return [...saved.position, ...saved.rotation, ...saved.scaling].every(Number.isFinite) ? [saved] : [];
     });
@@ -137,26 +139,85 @@ export class LinkedBones {
 
   restore(saved: readonly SavedBone[]): void {
     const { bones } = this.#input.skeleton.def;
-    const atRest = this.#watched.map((index): SavedBone => ({
-      index,
-      position: bones[index].offset,
-      rotation: [0, 0, 0, 1],
-      scaling: [1, 1, 1],
-    }));
-    for (const pose of [...atRest, ...saved]) {
-      const bone = this.#bones[pose.index];
-      bone.position = position.set(...pose.position);
-      bone.rotationQuaternion = rotation.set(...pose.rotation);
-      bone.scaling = position.set(...pose.scaling);
-    }
+    bones.forEach(({ offset }, index) => this.#set(index, position.set(...offset), UNTURNED, UNSCALED));
+    for (const pose of saved)
+      this.#set(
+        pose.index,
+        position.set(...pose.position),
+        rotation.set(...pose.rotation),
+        scaling.set(...pose.scaling),
+      );
   }
 
   returnToRest(): void {
     this.readRestPositions([...this.#bones.keys()]);
-    this.#bones.forEach((bone, index) => {
-      bone.position = position.fromArray(this.#restOffsets, 3 * index);
-      bone.rotationQuaternion = rotation.set(0, 0, 0, 1);
-    });
+    for (const index of this.#bones.keys())
+      this.#set(index, position.fromArray(this.#restOffsets, 3 * index), UNTURNED);
+  }
+
+  /** @param isReplaced Whether the bone has a transform of its own, which the input pose's must not overwrite. */
+  #watch(index: number, isReplaced: boolean): void {
+    const isPosed = !isReplaced && this.#isPosedUnseen(index);
+    this.#isWatched[index] = 1;
+    this.#watched.push(index);
+    if (this.#input.skeleton.def.bones[index].afterPhysics) this.#watchedAfterPhysics.push(index);
+    if (!isPosed) return;
+    // This may interrupt a write from the scratch vectors, so it has its own.
+    const bone = this.#bones[index];
+    bone.position = this.#inputPosition(index, new Vector3());
+    bone.rotationQuaternion = this.#inputRotation(index, new Quaternion());
+    this.#clearFlags(bone);
+  }
+
+  /** Whether a bone that is not watched has left its rest pose in the input pose. */
+  #isPosedUnseen(index: number): boolean {
+    if (this.#isWatched[index]) return false;
+    const { kernel, inputPositions, inputRotations, def } = this.#input.skeleton;
+    const { floats } = kernel;
+    const start = index * VECTOR_WORDS;
+    const isTurned = UNTURNED.asArray().some((value, i) => floats[inputRotations + start + i] !== value);
+    return (
+      isTurned || def.bones[index].offset.some((value, i) => floats[inputPositions + start + i] !== Math.fround(value))
+    );
+  }
+
+  /** Sets a bone's transform where it is kept. Only Babylon's bone keeps a scaling. */
+  #set(index: number, newPosition: Vector3, newRotation: Quaternion, newScaling?: Vector3): void {
+    if (!this.#isWatched[index] && (!newScaling || newScaling.equals(UNSCALED)))
+      return this.#input.setBone(index, newPosition, newRotation, UNSCALED);
+    const bone = this.#bones[index];
+    bone.position = newPosition;
+    bone.rotationQuaternion = newRotation;
+    if (newScaling) bone.scaling = newScaling;
+  }
+
+  #writeRotation(index: number): void {
+    const bone = this.#bones[index];
+    bone.rotationQuaternion = this.#inputRotation(index);
+    if (this.#ownsFlags) clearWritten(bone.rotationQuaternion);
+  }
+
+  #writePosition(index: number): void {
+    const bone = this.#bones[index];
+    bone.position = this.#inputPosition(index);
+    if (this.#ownsFlags) clearWritten(bone.position);
+  }
+
+  #inputRotation(index: number, result = rotation): Quaternion {
+    const { kernel, inputRotations } = this.#input.skeleton;
+    return Quaternion.FromArrayToRef(kernel.floats, inputRotations + index * VECTOR_WORDS, result);
+  }
+
+  #inputPosition(index: number, result = position): Vector3 {
+    const { kernel, inputPositions } = this.#input.skeleton;
+    return Vector3.FromArrayToRef(kernel.floats, inputPositions + index * VECTOR_WORDS, result);
+  }
+
+  #clearFlags(bone: IMmdRuntimeLinkedBone): void {
+    if (!this.#ownsFlags) return;
+    clearWritten(bone.rotationQuaternion);
+    clearWritten(bone.position);
+    clearWritten(bone.scaling);
   }
 }
 

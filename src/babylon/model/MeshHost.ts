@@ -1,8 +1,10 @@
 import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Model } from "../../core/frame/Model.js";
 import type { ModelHost } from "../../core/frame/ModelHost.js";
 import type { InputPose } from "../../core/skeleton/InputPose.js";
 import type { MorphWeights } from "../../core/skeleton/MorphWeights.js";
+import type { PoseEvaluator } from "../../core/skeleton/PoseEvaluator.js";
 import { MATRIX_WORDS } from "../../core/skeleton/KernelSkeleton.js";
 import type { SavedBone } from "../../core/frame/savedModel.js";
 import { bodiesOfLegacyGroups } from "../animation/physicsSwitches.js";
@@ -15,6 +17,7 @@ import { takeOverSkinning } from "./skinning.js";
 /** Babylon's side of one model: its root mesh, its bones, its morph targets and its skinning. */
 export class MeshHost implements ModelHost {
   readonly matrices: Float32Array;
+  readonly readsMatricesOnDemand = true;
   readonly morph: MorphController;
   readonly linkedBones: LinkedBones;
   /** The meshes that are drawn, under the root. */
@@ -22,8 +25,12 @@ export class MeshHost implements ModelHost {
   /** Hears that the model is about to be destroyed. */
   onDispose: (() => void) | undefined;
   readonly #mesh: Mesh;
-  readonly #skinnedSkeleton: Skeleton | null;
+  /** The skeleton that the model has taken over, unless that is a stand-in, and the one in its metadata. */
+  readonly #skeletons: readonly Skeleton[];
   #restoreSkinning: (() => void) | undefined;
+  #evaluator: PoseEvaluator | undefined;
+  /** The evaluator's `version` when the skeleton was last marked dirty. */
+  #drawnVersion = NaN;
 
   constructor(mesh: Mesh, { metadata, container, materialProxy }: ModelPlan, input: InputPose, morphs: MorphWeights) {
     this.matrices = new Float32Array(container.bones.length * MATRIX_WORDS);
@@ -31,21 +38,23 @@ export class MeshHost implements ModelHost {
     this.linkedBones = new LinkedBones(input, container.bones);
     this.meshes = metadata.meshes;
     this.#mesh = mesh;
-    this.#skinnedSkeleton = metadata.skeleton;
+    this.#skeletons = [...new Set([container, metadata.skeleton])].filter(isSkeleton);
   }
 
   /**
-   * Makes the mesh skin from `matrices`, and trims its metadata. Call it once nothing in the model's making can fail.
+   * Makes the mesh skin from the model's pose, and trims its metadata. Call it once nothing in the model's making can fail.
    */
-  takeOverMesh({ metadata, container, trimsMetadata }: ModelPlan): void {
-    this.#restoreSkinning = takeOverSkinning(container, this.matrices);
+  takeOverMesh({ metadata, container, trimsMetadata }: ModelPlan, model: Model): void {
+    this.#restoreSkinning = takeOverSkinning(container, model);
+    this.#evaluator = model.evaluator;
     const { header, meshes, materials, skeleton } = metadata;
     if (trimsMetadata) this.#mesh.metadata = { isTrimmedMmdSkinedModel: true, header, meshes, materials, skeleton };
   }
 
   readRoot(): ArrayLike<number> {
-    // Babylon computes world matrices only as it draws, so this one is asked for afresh.
-    return this.#mesh.computeWorldMatrix(true).m;
+    // Babylon computes world matrices only as it draws, so this one is asked for afresh if anything may have moved it.
+    const mesh = this.#mesh;
+    return mesh.computeWorldMatrix(!!mesh.parent || !mesh.isSynchronized()).m;
   }
 
   readBones(): void {
@@ -69,9 +78,12 @@ export class MeshHost implements ModelHost {
     this.morph.update();
   }
 
-  /** Makes Babylon compute the skinning matrices from `matrices` as it next draws: see `takeOverSkinning`. */
+  /** Makes Babylon ask for the skinning matrices as it next draws, unless it has them: see `takeOverSkinning`. */
   writePose(): void {
-    if (this.#skinnedSkeleton) markSkeletonDirty(this.#skinnedSkeleton);
+    const evaluator = this.#evaluator;
+    if (!evaluator || (!evaluator.isShared && evaluator.version === this.#drawnVersion)) return;
+    for (let i = 0; i < this.#skeletons.length; i++) markSkeletonDirty(this.#skeletons[i]);
+    this.#drawnVersion = evaluator.version;
   }
 
   saveBones(): SavedBone[] {
@@ -86,8 +98,12 @@ export class MeshHost implements ModelHost {
     this.onDispose?.();
     this.linkedBones.dispose();
     this.#restoreSkinning?.();
-    this.writePose();
+    this.#skeletons.forEach(markSkeletonDirty);
     const mesh = this.#mesh;
     if (mesh.metadata && "isTrimmedMmdSkinedModel" in mesh.metadata) mesh.metadata = null;
   }
+}
+
+function isSkeleton(container: object | null): container is Skeleton {
+  return !!container && "getTransformMatrices" in container;
 }

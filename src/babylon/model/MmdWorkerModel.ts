@@ -40,8 +40,6 @@ const keptMatrix = new Float32Array(MATRIX_WORDS);
 export class MmdWorkerModel extends BaseModel<RuntimeBone, Pose> implements IMmdModel {
   readonly mesh: MmdSkinnedMesh | TrimmedMmdSkinnedMesh;
   readonly skeleton: IMmdLinkedBoneContainer;
-  /** Sixteen floats for each bone, in model space. The array keeps its identity for the model's life. */
-  readonly worldTransformMatrices: Float32Array;
   /** The bones of `runtimeBones`, by transform order. */
   readonly sortedRuntimeBones: readonly RuntimeBone[];
   readonly morph: MmdMorphControllerBase;
@@ -72,7 +70,7 @@ export class MmdWorkerModel extends BaseModel<RuntimeBone, Pose> implements IMmd
       metadata,
       container.bones,
       core.skeleton,
-      host.matrices,
+      core.evaluator,
       !!physics,
       (bone, solvesIk) => this.#updateWorldMatrix(bone, solvesIk),
     );
@@ -81,7 +79,6 @@ export class MmdWorkerModel extends BaseModel<RuntimeBone, Pose> implements IMmd
     this.mesh = mesh;
     this.skeleton = container;
     this.morph = host.morph;
-    this.worldTransformMatrices = host.matrices;
     this.sortedRuntimeBones = core.skeleton.hierarchy.sorted.map((bone) => runtimeBones[bone]);
     this.#host = host;
     this.#bindingTarget = {
@@ -95,7 +92,13 @@ export class MmdWorkerModel extends BaseModel<RuntimeBone, Pose> implements IMmd
     this.#clipBinder = new ClipBinder(this.#bindingTarget);
     this.#visibility = new MotionVisibility(host.meshes);
     host.onDispose = () => this.#destroyAnimations();
-    host.takeOverMesh(plan);
+    host.takeOverMesh(plan, core);
+  }
+
+  /** Sixteen floats for each bone, in model space. The array keeps its identity for the model's life. */
+  get worldTransformMatrices(): Float32Array {
+    this.core.evaluator.share();
+    return this.#host.matrices;
   }
 
   get runtimeAnimations(): ReadonlyMap<MmdRuntimeAnimationHandle, IMmdRuntimeModelAnimation> {

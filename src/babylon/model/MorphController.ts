@@ -33,11 +33,15 @@ export class MorphController extends MmdMorphControllerBase {
   }
 
   readonly #weights: MorphWeights;
+  /** The meshes that have morph targets. */
   readonly #meshes: readonly Mesh[];
   readonly #wiring: readonly Wiring[];
   /** The weights that the meshes and materials show. */
   readonly #applied: Float32Array;
-  #hasChanges = false;
+  /** The morphs that have been set since, each once: the first `#changeCount` of `#changes`. */
+  readonly #changes: Int32Array;
+  #changeCount = 0;
+  readonly #isListed: Uint8Array;
   #meshesByTarget: ReadonlyMap<MorphTarget, Mesh> | undefined;
 
   constructor(
@@ -55,9 +59,11 @@ export class MorphController extends MmdMorphControllerBase {
       meshes.flatMap((mesh) => mesh.morphTargetManager ?? []),
     );
     this.#weights = weights;
-    this.#meshes = meshes;
+    this.#meshes = meshes.filter((mesh) => mesh.morphTargetManager);
     this.#wiring = wire(morphs, materialProxy !== null);
     this.#applied = new Float32Array(morphs.length);
+    this.#changes = new Int32Array(morphs.length);
+    this.#isListed = new Uint8Array(morphs.length);
     shareMorphWeights(this, weights.values);
     weights.onChange = (morph) => this.#noteChange(morph);
   }
@@ -84,7 +90,7 @@ export class MorphController extends MmdMorphControllerBase {
   /** Shows the present weights on the meshes and materials. */
   override update(): void {
     const meshes = this.#meshes;
-    if (this.#hasChanges) {
+    if (this.#weights.hasChanges) {
       for (let i = 0; i < meshes.length; i++) completeTargets(meshes[i]);
       this.#applyChanges();
     }
@@ -126,16 +132,19 @@ export class MorphController extends MmdMorphControllerBase {
   }
 
   #noteChange(morph: number): void {
-    this.#hasChanges = true;
+    if (!this.#isListed[morph]) this.#changes[this.#changeCount++] = morph;
+    this.#isListed[morph] = 1;
     // Material morphs apply in the order in which they became active, which shows where one adds and one multiplies.
     if (this.#wiring[morph].drivesMaterials) activeMorphsOf(this).add(this.morphs[morph].name);
   }
 
   #applyChanges(): void {
-    this.#hasChanges = false;
+    this.#weights.hasChanges = false;
     const weights = this.#weights.values;
     let hasMaterialChanges = false;
-    for (let morph = 0; morph < weights.length; morph++) {
+    while (this.#changeCount > 0) {
+      const morph = this.#changes[--this.#changeCount];
+      this.#isListed[morph] = 0;
       if (weights[morph] === this.#applied[morph]) continue;
       this.#applied[morph] = weights[morph];
       const { meshMorphs, drivesMaterials } = this.#wiring[morph];

@@ -4,7 +4,8 @@ import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.j
 import type { IMmdRuntimeBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeBone.js";
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { BoneFlag } from "../../mmd/pmx.js";
-import { TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
+import { MATRIX_WORDS, TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
+import type { PoseEvaluator } from "../../core/skeleton/PoseEvaluator.js";
 import { neverProxy } from "../../support/reactivity.js";
 
 /** A bone of a model, with the members that babylon-mmd's runtime bones have. */
@@ -21,16 +22,14 @@ export class RuntimeBone implements IMmdRuntimeBone {
   readonly transformOrder: number;
   readonly flag: number;
   readonly transformAfterPhysics: boolean;
-  /**
-   * The bone's matrix in model space. It is a view of the model's `worldTransformMatrices`, for the model's whole life.
-   */
-  readonly worldMatrix: Float32Array;
   /** The place in the model's `ikSolverStates` of the IK chain whose goal this bone is, or −1. */
   readonly ikSolverIndex: number;
   readonly rigidBodyIndices: readonly number[] = [];
   /** The bone whose rotation this one appends (付与), and the share of it that it takes. */
   readonly appendedRotation: { readonly source: RuntimeBone; readonly ratio: number } | null = null;
   readonly #index: number;
+  readonly #evaluator: PoseEvaluator;
+  #worldMatrix: Float32Array | undefined;
   readonly #reevaluate: (bone: number, solvesIk: boolean) => void;
 
   /** @internal */
@@ -38,7 +37,7 @@ export class RuntimeBone implements IMmdRuntimeBone {
     index: number,
     metadata: MmdModelMetadata.Bone,
     linkedBone: IMmdRuntimeLinkedBone,
-    worldMatrix: Float32Array,
+    evaluator: PoseEvaluator,
     ikSolverIndex: number,
     reevaluate: (bone: number, solvesIk: boolean) => void,
   ) {
@@ -48,18 +47,26 @@ export class RuntimeBone implements IMmdRuntimeBone {
     this.transformOrder = metadata.transformOrder;
     this.flag = metadata.flag;
     this.transformAfterPhysics = (metadata.flag & BoneFlag.afterPhysics) !== 0;
-    this.worldMatrix = worldMatrix;
+    this.#evaluator = evaluator;
     this.ikSolverIndex = ikSolverIndex;
     this.#index = index;
     this.#reevaluate = reevaluate;
   }
 
+  /**
+   * The bone's matrix in model space. It is a view of the model's `worldTransformMatrices`, for the model's whole life.
+   */
+  get worldMatrix(): Float32Array {
+    const start = this.#index * MATRIX_WORDS;
+    return (this.#worldMatrix ??= this.#evaluator.matrices.subarray(start, start + MATRIX_WORDS));
+  }
+
   getWorldMatrixToRef(target: Matrix): Matrix {
-    return Matrix.FromArrayToRef(this.worldMatrix, 0, target);
+    return Matrix.FromArrayToRef(this.#evaluator.peek(), this.#index * MATRIX_WORDS, target);
   }
 
   getWorldTranslationToRef(target: Vector3): Vector3 {
-    return Vector3.FromArrayToRef(this.worldMatrix, TRANSLATION, target);
+    return Vector3.FromArrayToRef(this.#evaluator.peek(), this.#index * MATRIX_WORDS + TRANSLATION, target);
   }
 
   setWorldTranslation(source: DeepImmutable<Vector3>): void {

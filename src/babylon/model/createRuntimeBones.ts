@@ -1,27 +1,25 @@
 import type { MmdModelMetadata } from "babylon-mmd/esm/Loader/mmdModelMetadata.js";
 import type { IMmdRuntimeLinkedBone } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
-import { MATRIX_WORDS, type KernelSkeleton } from "../../core/skeleton/KernelSkeleton.js";
+import type { KernelSkeleton } from "../../core/skeleton/KernelSkeleton.js";
+import type { PoseEvaluator } from "../../core/skeleton/PoseEvaluator.js";
 import { NO_BONE } from "../../core/skeleton/SkeletonDef.js";
 import { RuntimeBone } from "./RuntimeBone.js";
 
 type Unlinked = { -readonly [Member in "parentBone" | "appendedRotation"]: RuntimeBone[Member] };
 
-/** Creates a model's runtime bones, each with a view of its own part of `matrices`. */
+/** Creates a model's runtime bones. */
 export function createRuntimeBones(
   metadata: MmdModelMetadata,
   linkedBones: readonly IMmdRuntimeLinkedBone[],
   { def }: KernelSkeleton,
-  matrices: Float32Array,
+  evaluator: PoseEvaluator,
   hasPhysics: boolean,
   reevaluate: (bone: number, solvesIk: boolean) => void,
 ): RuntimeBone[] {
   const bones: RuntimeBone[] = [];
   for (let index = 0, chains = 0; index < def.bones.length; index++) {
-    const worldMatrix = matrices.subarray(index * MATRIX_WORDS, (index + 1) * MATRIX_WORDS);
     const ikSolverIndex = def.bones[index].ik ? chains++ : -1;
-    bones.push(
-      new RuntimeBone(index, metadata.bones[index], linkedBones[index], worldMatrix, ikSolverIndex, reevaluate),
-    );
+    bones.push(new RuntimeBone(index, metadata.bones[index], linkedBones[index], evaluator, ikSolverIndex, reevaluate));
   }
   // Bones may refer to later ones, so the links come second.
   def.bones.forEach(({ parent, append }, index) => {

@@ -2,6 +2,7 @@ import type { Bone } from "@babylonjs/core/Bones/bone.js";
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { IMmdLinkedBoneContainer } from "babylon-mmd/esm/Runtime/IMmdRuntimeLinkedBone.js";
 import { finiteVec3 } from "../../support/repair.js";
+import type { Model } from "../../core/frame/Model.js";
 import { TRANSLATION } from "../../core/skeleton/KernelSkeleton.js";
 import type { RestPose } from "../../mmd/describeSkeleton.js";
 import { replaceSkinningMethod } from "../privates.js";
@@ -9,21 +10,21 @@ import { SkinningWriter } from "./SkinningWriter.js";
 
 const takenOver = new WeakSet<IMmdLinkedBoneContainer>();
 
-/** Whether a skeleton already skins from some model's matrices. */
+/** Whether a skeleton already skins from some model's pose. */
 export function isTakenOver(container: IMmdLinkedBoneContainer): boolean {
   return takenOver.has(container);
 }
 
 /**
- * Makes a skeleton skin from these model-space matrices instead of its own bones. Babylon asks for the skinning
+ * Makes a skeleton skin from a model's pose instead of its own bones. Babylon asks for the skinning
  * matrices as it draws. Returns the function that undoes it.
  */
-export function takeOverSkinning(container: IMmdLinkedBoneContainer, matrices: Float32Array): () => void {
+export function takeOverSkinning(container: IMmdLinkedBoneContainer, { skeleton, evaluator }: Model): () => void {
   // Only a real skeleton is ever asked, so the bones are not touched before that.
   let writer: SkinningWriter | undefined;
   const restore = replaceSkinningMethod(container, function (target) {
     this.onBeforeComputeObservable.notifyObservers(this);
-    writer ??= new SkinningWriter(this.bones, matrices);
+    writer ??= new SkinningWriter(this.bones, skeleton.def.bones, evaluator);
     writer.write(target);
   });
   takenOver.add(container);

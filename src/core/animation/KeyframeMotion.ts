@@ -6,6 +6,14 @@ import type { KeyStore } from "./KeyStore.js";
 import { lastKeyAt } from "./lastKeyAt.js";
 import { TrackSampler } from "./TrackSampler.js";
 
+/** The physics switch of a bone's track, and the bodies on that bone. */
+interface BodySwitch {
+  /** The sampler's rotation track; or −1 if all keys agree, as they mostly do. */
+  readonly track: number;
+  readonly states: BoneTrack["physicsToggles"];
+  readonly bodies: readonly number[];
+}
+
 /** A motion's keys, bound to one model. Sampling it sets the model's input pose, morph weights and switches. */
 export class KeyframeMotion implements Motion {
   /** The bones whose rotations the motion sets. */
@@ -20,8 +28,7 @@ export class KeyframeMotion implements Motion {
   readonly #keyframes: Keyframes;
   readonly #binding: TrackBinding;
   readonly #sampler: TrackSampler;
-  /** For each of the sampler's rotation tracks, its keys and its number in the binding. */
-  readonly #boneTracks: { readonly track: BoneTrack; readonly index: number }[] = [];
+  readonly #switches: BodySwitch[] = [];
   /** For each of the sampler's weight tracks, its morphs. */
   readonly #morphs: (readonly number[])[] = [];
   #isDisposed = false;
@@ -29,12 +36,16 @@ export class KeyframeMotion implements Motion {
   constructor(model: Model, keyframes: Keyframes, binding: TrackBinding, store: KeyStore) {
     const { boneTracks, movableBoneTracks, morphTracks } = keyframes;
     const sampler = new TrackSampler(model.input, store);
+    const turned: number[] = [];
     const moved: number[] = [];
     [...boneTracks, ...movableBoneTracks].forEach((track, index) => {
       const bone = binding.bones[index];
       if (bone === NO_BONE) return;
       sampler.addRotations(bone, track);
-      this.#boneTracks.push({ track, index });
+      const [states, bodies] = [track.physicsToggles, binding.bodies[index]];
+      if (bodies?.length && states.length > 0)
+        this.#switches.push({ track: states.includes(1 - states[0]) ? turned.length : -1, states, bodies });
+      turned.push(bone);
       if (index < boneTracks.length) return;
       sampler.addPositions(bone, movableBoneTracks[index - boneTracks.length]);
       moved.push(bone);
@@ -45,7 +56,7 @@ export class KeyframeMotion implements Motion {
       sampler.addWeights(morphs[0], track);
       this.#morphs.push(morphs);
     });
-    this.turnedBones = Int32Array.from(this.#boneTracks, ({ index }) => binding.bones[index]);
+    this.turnedBones = Int32Array.from(turned);
     this.movedBones = Int32Array.from(moved);
     this.#model = model;
     this.#keyframes = keyframes;
@@ -72,21 +83,21 @@ export class KeyframeMotion implements Motion {
   }
 
   #applyMorphWeights(): void {
+    const sampled = this.#sampler.weights;
+    const weights = this.#model.morphs;
     for (let track = 0; track < this.#morphs.length; track++) {
       const morphs = this.#morphs[track];
-      const weight = this.#sampler.weight(track);
-      for (let i = 0; i < morphs.length; i++) this.#model.morphs.set(morphs[i], weight);
+      for (let i = 0; i < morphs.length; i++) weights.set(morphs[i], sampled[track]);
     }
   }
 
   #applyBodySwitches(): void {
-    const states = this.#model.rigidBodyStates;
-    for (let sampled = 0; sampled < this.#boneTracks.length; sampled++) {
-      const { track, index } = this.#boneTracks[sampled];
-      const bodies = this.#binding.bodies[index];
-      if (!bodies?.length || track.physicsToggles.length === 0) continue;
-      const state = track.physicsToggles[this.#sampler.currentKey(sampled)];
-      for (let i = 0; i < bodies.length; i++) states[bodies[i]] = state;
+    const { rigidBodyStates } = this.#model;
+    const switches = this.#switches;
+    for (let k = 0; k < switches.length; k++) {
+      const { track, states, bodies } = switches[k];
+      const state = states[track < 0 ? 0 : this.#sampler.currentKey(track)];
+      for (let i = 0; i < bodies.length; i++) rigidBodyStates[bodies[i]] = state;
     }
   }
 

@@ -1,5 +1,6 @@
 import type { PlayerPointer } from "../../wasm/exports.generated.js";
 import { WORD_BYTES } from "../../wasm/Kernel.js";
+import { Span } from "../../wasm/Span.js";
 import type { InputPose } from "../skeleton/InputPose.js";
 import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import type { PositionTrack, RotationTrack, WeightTrack } from "./Keyframes.js";
@@ -24,6 +25,8 @@ export class TrackSampler {
   readonly #held: Keys[] = [];
   /** Where in `kernel.floats` the sampled weights start. */
   #weightsStart = 0;
+  #weightCount = 0;
+  readonly #weights = new Span<Float32Array>();
 
   constructor(input: InputPose, store: KeyStore) {
     const { skeleton } = input;
@@ -53,18 +56,19 @@ export class TrackSampler {
     const { frameNumbers, weights } = track.frameNumbers.length ? track : REST;
     const { exports } = this.#skeleton.kernel;
     exports.addWeightTrack(this.pointer, morph, frameNumbers.length, this.#hold(frameNumbers), this.#hold(weights));
+    this.#weightCount++;
     this.#weightsStart = exports.sampledWeightsAddress(this.pointer) / WORD_BYTES;
   }
 
-  /** Writes the bones' values at a frame into the input pose, and keeps the weights for `weight`. */
+  /** Writes the bones' values at a frame into the input pose, and keeps the weights for `weights`. */
   sample(frameTime: number): void {
     this.#skeleton.kernel.exports.sampleMotion(this.pointer, frameTime);
     this.#input.isDirty = true;
   }
 
-  /** Returns a weight track's value at the time that was sampled. */
-  weight(track: number): number {
-    return this.#skeleton.kernel.floats[this.#weightsStart + track];
+  /** The weight tracks' values at the time that was sampled, as a view that holds until the kernel's memory grows. */
+  get weights(): Float32Array {
+    return this.#weights.of(this.#skeleton.kernel.floats, this.#weightsStart, this.#weightCount);
   }
 
   /** Returns the last key of a rotation track at or before the time that was sampled. */

@@ -73,6 +73,8 @@ export class Model implements ModelParts {
     }
     const matrices = this.host.matrices.subarray(0, def.skeleton.bones.length * MATRIX_WORDS);
     this.evaluator = new PoseEvaluator(skeleton, this.morphs, this.physics, matrices);
+    if (!this.host.readsMatricesOnDemand) this.evaluator.share();
+    if (this.physics) this.physics.onPictureRead = () => this.evaluator.catchUp();
     this.editor = new PoseEditor(skeleton, this.root, this.morphs, this.evaluator);
     this.poseHooks = new HookList(`A pose hook of ${this.name}`, log);
     this.postSwapHooks = new HookList(`A post-swap hook of ${this.name}`, log);
@@ -135,7 +137,10 @@ export class Model implements ModelParts {
   /** Frees the model. A hook may call it in the middle of a frame. */
   dispose(): void {
     this.host.dispose();
+    // An app may go on reading the matrices.
+    this.evaluator.share();
     this.#isDisposed = true;
+    this.frame.isActive = false;
     this.editor.close();
     this.poseHooks.clear();
     this.postSwapHooks.clear();

@@ -34,10 +34,16 @@ export class ModelFrame {
   /** The model's name, quoted for messages. */
   readonly name: string;
   readonly skeleton: KernelSkeleton;
+  readonly poseHooks: HookList;
+  readonly postSwapHooks: HookList;
+  /** Whether the model takes part in the phases that follow `animate`: it is neither paused nor disposed. */
+  isActive = true;
   readonly #model: ModelParts;
   readonly #cache: PoseCache;
   /** Whether the model was paused as this frame began. A pause that began later would leave the frame half done. */
   #isPaused = false;
+  /** Whether this frame has had its animate phase, which an app may leave out. */
+  #isAnimated = false;
   /** Whether a replay is running frames that are not to be drawn. */
   isHidden = false;
   /** Whether any frame has been finished. */
@@ -46,21 +52,10 @@ export class ModelFrame {
   constructor(model: ModelParts) {
     this.name = model.name;
     this.skeleton = model.skeleton;
+    this.poseHooks = model.poseHooks;
+    this.postSwapHooks = model.postSwapHooks;
     this.#model = model;
     this.#cache = new PoseCache(model);
-  }
-
-  /** Whether the model takes part in the phases that follow `animate`. */
-  get isActive(): boolean {
-    return !this.#isPaused && !this.#model.isDisposed;
-  }
-
-  get poseHooks(): HookList {
-    return this.#model.poseHooks;
-  }
-
-  get postSwapHooks(): HookList {
-    return this.#model.postSwapHooks;
   }
 
   /** The rig worlds that hold a rig of the model. */
@@ -84,13 +79,14 @@ export class ModelFrame {
   beginAnimate(frameTime: number | null, deltaTime: number): void {
     const model = this.#model;
     if (model.isDisposed) return;
-    this.#setPaused(model.isPaused);
+    if (model.isPaused !== this.#isPaused) this.#setPaused(model.isPaused);
     if (this.#isPaused) return;
     if (frameTime !== null) model.sampleMotion(frameTime);
     model.clips.advance(deltaTime);
     model.editor.deltaTime = deltaTime;
+    this.#isAnimated = true;
     // What was written to the matrices between frames is dropped, as it is for a model that moves.
-    this.#cache.checkMatrices();
+    if (this.#cache.isValid) this.#cache.checkMatrices();
     this.#beginPose();
   }
 
@@ -99,20 +95,23 @@ export class ModelFrame {
     if (!this.isActive || this.#cache.isValid) return;
     this.#model.evaluator.evaluate();
     // A post-swap hook may change a weight again, and a morph target that passes through zero is dear to a renderer.
-    if (this.#model.postSwapHooks.isEmpty) this.#writeMorphs();
+    if (this.postSwapHooks.isEmpty && this.#model.morphs.hasChanges) this.#writeMorphs();
   }
 
   /** Runs one of the model's hooks. */
   runHook(hooks: HookList, entry: HookEntry): void {
     if (!this.isActive) return;
-    this.#model.editor.open();
+    const { editor } = this.#model;
+    if (entry.isRemoved) editor.beginPose?.();
+    editor.open();
     hooks.run(entry);
-    this.#model.editor.close();
+    editor.close();
+    editor.beginPose = undefined;
   }
 
   /** Notes that something has moved a bone from outside the model's own inputs and hooks. */
   invalidatePose(): void {
-    this.#cache.invalidate();
+    this.#cache.isValid = false;
     this.#model.evaluator.invalidate();
   }
 
@@ -126,37 +125,35 @@ export class ModelFrame {
    * matrices.
    */
   readLateWrites(): void {
-    const { host, root, evaluator, physics, postSwapHooks } = this.#model;
-    const writes = this.#cache.checkMatrices();
+    const { host, root, evaluator, editor, physics, postSwapHooks } = this.#model;
+    const writes = this.#cache.isValid ? this.#cache.checkMatrices() : undefined;
     // The last frame's pose is still there if `animate` found it cached, or if the app did not call `beforePhysics`.
     if (evaluator.layer === "shown") {
-      this.#model.editor.deltaTime = 0;
+      if (!this.#isAnimated) editor.deltaTime = 0;
       this.#beginPose();
       this.#runOwnPoseHooks();
       this.finishAnimate();
       if (this.#model.isDisposed) return;
     }
+    this.#isAnimated = false;
     if (writes) for (const [index, value] of writes) evaluator.matrices[index] = value;
     if (physics || !postSwapHooks.isEmpty) root.update(host.readRoot());
-    if (this.#cache.isValid) return;
     if (!postSwapHooks.isEmpty) physics?.expectHooks();
+    editor.beginPose = this.#cache.isValid && !postSwapHooks.isEmpty ? this.#dropKeptPose : undefined;
+    if (this.#cache.isValid) return;
     host.readAfterPhysicsBones?.();
     this.#cache.prepare(this.#isAsleep);
-    evaluator.readBackMatrices();
+    if (evaluator.isShared) evaluator.readBackMatrices();
   }
 
   /** Compose phase: places the simulated bones from the front buffer, and the bones that hang on them. */
   compose(): void {
-    const isAsleep = this.#isAsleep;
-    if (isAsleep && this.#cache.isValid) return;
-    this.#model.evaluator.includePhysics();
-    this.#model.evaluator.evaluate();
-    this.#cache.store(isAsleep);
+    this.#compose(!this.postSwapHooks.isEmpty);
   }
 
   /** Composes the model again if its hooks, or another's, have woken its world. */
   composeIfWoken(): void {
-    if (this.#model.physics?.rigWorld.isWokenByHooks) this.compose();
+    if (this.#model.physics?.rigWorld.isWokenByHooks) this.#compose(false);
   }
 
   /** Finish phase: hands the final morphs and pose to the renderer. */
@@ -205,13 +202,29 @@ export class ModelFrame {
     host.restoreBones(saved.bones);
     morphs.restore(saved.morphWeights);
     this.#writeMorphs();
-    this.#cache.invalidate();
+    this.#cache.isValid = false;
     ikSolverStates.set(saved.ikSolverStates);
     rigidBodyStates.set(saved.rigidBodyStates);
     physics?.appliedBodyStates.set(saved.appliedBodyStates);
     saved.gazes?.forEach((gaze, i) => this.#model.gazes[i]?.restore(gaze));
     this.#model.clips.restore(saved.clips ?? []);
   }
+
+  #compose(awaitsHooks: boolean): void {
+    const isAsleep = this.#isAsleep;
+    if (isAsleep && this.#cache.isValid) return;
+    this.#model.evaluator.includePhysics(awaitsHooks);
+    this.#cache.store(isAsleep);
+  }
+
+  /** Poses the model afresh in the middle of the post-swap hooks, without the last frame's overrides. */
+  readonly #dropKeptPose = (): void => {
+    const { editor, evaluator, ikSolverStates, clips } = this.#model;
+    editor.beginPose = undefined;
+    evaluator.begin(ikSolverStates);
+    clips.pose();
+    evaluator.includePhysics(true);
+  };
 
   get #isAsleep(): boolean {
     return !!this.#model.physics?.rigWorld.isAsleep;
@@ -220,6 +233,7 @@ export class ModelFrame {
   #setPaused(isPaused: boolean): void {
     if (this.#isPaused !== isPaused) this.#model.physics?.setPaused(isPaused);
     this.#isPaused = isPaused;
+    this.isActive = !isPaused;
   }
 
   /** Reads the app's bones and switches, and starts a pose from them unless the last one still holds. */
@@ -228,10 +242,11 @@ export class ModelFrame {
     morphs.clearOverrides();
     host.readBones();
     clips.mix();
-    if (physics?.applyBodyStates(clips.bodyStates)) this.#cache.invalidate();
+    if (physics?.applyBodyStates(clips.bodyStates)) this.#cache.isValid = false;
     this.#cache.checkSources();
     if (this.#cache.isValid) return;
 
+    this.#cache.noteBegun();
     evaluator.begin(this.#model.ikSolverStates);
     clips.pose();
     if (!poseHooks.isEmpty) root.update(host.readRoot());

@@ -13,6 +13,8 @@ export interface ModelHost extends BodyStateFilter {
    * between `beforePhysics` and `afterPhysics` counts as animated.
    */
   readonly matrices: Float32Array;
+  /** Whether the host gets `matrices` only through the model's `PoseEvaluator`, which then fills them only if it does. */
+  readonly readsMatricesOnDemand?: boolean;
 
   /** Returns the world matrix that the model's root has now: 16 floats, column-major. */
   readRoot(): ArrayLike<number>;

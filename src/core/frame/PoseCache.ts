@@ -24,22 +24,16 @@ export class PoseCache {
   readonly #sources: PoseSources;
   /** The IK switches that the last pose was evaluated with. */
   readonly #ikSolverStates: Uint8Array;
-  #isValid = false;
+  /** Whether the last pose was made while the rig world slept, and nothing that it was made from has changed. */
+  isValid = false;
   /** Whether this frame's pose depends on nothing that the app wrote to the matrices, so it may be kept. */
   #isCacheable = false;
+  /** The post-swap hooks that the last pose was made with. */
+  #hooks: HookList["entries"] = [];
 
   constructor(sources: PoseSources) {
     this.#sources = sources;
     this.#ikSolverStates = sources.ikSolverStates.slice();
-  }
-
-  /** Whether the last pose was made while the rig world slept, and nothing that it was made from has changed. */
-  get isValid(): boolean {
-    return this.#isValid;
-  }
-
-  invalidate(): void {
-    this.#isValid = false;
   }
 
   /**
@@ -47,34 +41,52 @@ export class PoseCache {
    * one.
    */
   checkSources(): void {
-    const { input, morphs, poseHooks, postSwapHooks, ikSolverStates } = this.#sources;
-    const hasHooks = !poseHooks.isEmpty || !postSwapHooks.isEmpty;
-    if (input.isDirty || morphs.areBonesDirty || hasHooks) this.#isValid = false;
-    this.#isValid &&= areEqual(ikSolverStates, this.#ikSolverStates);
-    if (!this.#isValid) this.#ikSolverStates.set(ikSolverStates);
+    if (!this.isValid) return;
+    const { input, morphs, postSwapHooks, ikSolverStates } = this.#sources;
+    const hasChanged = input.isDirty || morphs.areBonesDirty || postSwapHooks.entries !== this.#hooks;
+    this.isValid = !hasChanged && this.#doHooksKeepPose && areEqual(ikSolverStates, this.#ikSolverStates);
   }
 
   /** Invalidates the pose if the app has written to its matrices, and then returns the writes: places and values. */
   checkMatrices(): (readonly [index: number, value: number])[] | undefined {
     const { evaluator, skeleton } = this.#sources;
-    if (!this.#isValid || areEqual(evaluator.matrices, skeleton.matrices("shown"))) return undefined;
-    this.#isValid = false;
+    if (!this.isValid || !evaluator.isShared || areEqual(evaluator.matrices, skeleton.matrices("shown")))
+      return undefined;
+    this.isValid = false;
     const kept = skeleton.matrices("shown");
     return [...evaluator.matrices.entries()].filter(([index, value]) => value !== kept[index]);
   }
 
   /** Before composing: finds out whether the pose of this frame may be kept. */
   prepare(isAsleep: boolean): void {
-    const { evaluator, skeleton, poseHooks, postSwapHooks } = this.#sources;
-    // An override must go with its hook.
-    const hasHooks = !poseHooks.isEmpty || !postSwapHooks.isEmpty;
-    this.#isCacheable = isAsleep && !hasHooks && areEqual(evaluator.matrices, skeleton.matrices("animated"));
+    const { evaluator, skeleton, postSwapHooks } = this.#sources;
+    this.#hooks = postSwapHooks.entries;
+    this.#isCacheable =
+      isAsleep &&
+      this.#doHooksKeepPose &&
+      (!evaluator.isShared || areEqual(evaluator.matrices, skeleton.matrices("animated")));
   }
 
   /** After composing: keeps the pose that has just been composed, if the rig world still sleeps. */
   store(isAsleep: boolean): void {
-    this.#isValid = isAsleep && this.#isCacheable;
+    this.isValid = isAsleep && this.#isCacheable;
     this.#sources.input.isDirty = false;
+  }
+
+  /** Notes the IK switches that a pose begins with. */
+  noteBegun(): void {
+    this.#ikSolverStates.set(this.#sources.ikSolverStates);
+  }
+
+  /**
+   * An override must go with its hook, unless that is the only one and sees to its own, as a gaze does. But whoever holds
+   * the matrices must find them without it until its turn.
+   */
+  get #doHooksKeepPose(): boolean {
+    const { evaluator, poseHooks, postSwapHooks } = this.#sources;
+    const { entries } = postSwapHooks;
+    const isKeptByHook = entries.length === 1 && entries[0].keepsOverrides && !evaluator.isShared;
+    return poseHooks.isEmpty && (postSwapHooks.isEmpty || isKeptByHook);
   }
 }
 

@@ -7,23 +7,23 @@ import { NO_BONE } from "../skeleton/SkeletonDef.js";
  * stands for model space itself. A scaled bone keeps a vector's direction, but not its length.
  */
 export class BoneFrames {
-  readonly #matrices: Float32Array;
+  matrices: Float32Array;
 
-  constructor(matrices: Float32Array) {
-    this.#matrices = matrices;
+  constructor(matrices: Float32Array = new Float32Array(0)) {
+    this.matrices = matrices;
   }
 
   /** Finds a bone's position in model space. */
   positionOf(bone: number, result: vec3): vec3 {
     const start = bone * MATRIX_WORDS + TRANSLATION;
-    for (let axis = 0; axis < 3; axis++) result[axis] = this.#matrices[start + axis];
+    for (let axis = 0; axis < 3; axis++) result[axis] = this.matrices[start + axis];
     return result;
   }
 
   /** Takes a direction from model space into a bone's frame. */
   toBone(bone: number, direction: ReadonlyVec3, result: vec3): vec3 {
     if (bone === NO_BONE) return vec3.copy(result, direction);
-    const m = this.#matrices;
+    const m = this.matrices;
     const x = direction[0];
     const y = direction[1];
     const z = direction[2];
@@ -35,7 +35,7 @@ export class BoneFrames {
   /** Takes a direction from a bone's frame into model space. */
   toModel(bone: number, direction: ReadonlyVec3, result: vec3): vec3 {
     if (bone === NO_BONE) return vec3.copy(result, direction);
-    const m = this.#matrices;
+    const m = this.matrices;
     const x = direction[0];
     const y = direction[1];
     const z = direction[2];

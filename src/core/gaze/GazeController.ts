@@ -1,6 +1,6 @@
 import * as is from "../../support/checks.js";
 import type { Model } from "../frame/Model.js";
-import { type HookState, type StatefulHook, assignState, copyOf } from "../hooks/StatefulHook.js";
+import { type HookState, type StatefulHook, copyOf } from "../hooks/StatefulHook.js";
 import type { MorphShapes } from "./eyeClosure.js";
 import { eyeRatioOf } from "./Eyes.js";
 import { findBones } from "./findBones.js";
@@ -52,6 +52,8 @@ export class GazeController<Target> implements StatefulHook {
     const remove = model.postSwapHooks.add(
       (editor) => this.#setup.solver.run(editor, this.#locate, this.#weight),
       model.editor,
+      {},
+      true,
     );
     model.gazes.push(this);
     this.#removeHook = () => {
@@ -113,7 +115,7 @@ export class GazeController<Target> implements StatefulHook {
   }
 
   restore(saved: HookState): void {
-    assignState(this.#setup.solver.state, saved);
+    this.#setup.solver.restore(saved);
     if (typeof saved.weight === "number") this.#weight = Math.max(0, Math.min(saved.weight, 1));
   }
 

@@ -1,6 +1,8 @@
+import { vec3 } from "gl-matrix";
 import type { Model } from "../frame/Model.js";
 import type { PoseEditor } from "../hooks/PoseEditor.js";
 import { type HookState, assignState, copyOf } from "../hooks/StatefulHook.js";
+import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import type { Angles } from "./Angles.js";
 import { Blinks } from "./Blinks.js";
 import { BoneFrames } from "./BoneFrames.js";
@@ -30,7 +32,9 @@ export class GazeSolver {
   readonly settings: GazeSettings;
   /** All that is carried from frame to frame, as the live objects of the parts. */
   readonly state: object;
-  readonly #head: number;
+  readonly #frames = new BoneFrames();
+  /** The bones that are read, apart from those above them. */
+  readonly #bones: readonly number[];
   readonly #sight = new Sight();
   readonly #tracker: TargetTracker;
   readonly #fade: DampedSpring;
@@ -44,12 +48,17 @@ export class GazeSolver {
   readonly #keptState: HookState;
   /** Whether the next frame starts at full strength, since nothing has been shown to fade from. */
   readonly #start = { isAtOnce: true };
+  /**
+   * What the last turn of the bones was worked out from. If nothing was under way then, and none of it has changed, a
+   * model that sleeps keeps that turn.
+   */
+  readonly #last = { isAtRest: false, isLocated: false, target: new Float64Array(3), weight: 0, yaw: 0, pitch: 0 };
 
   constructor(model: Model, bones: GazeBones, settings: GazeSettings, shapesOf: MorphShapes) {
     const { skeleton } = model;
-    const frames = new BoneFrames(model.evaluator.matrices);
+    const frames = this.#frames;
     this.settings = settings;
-    this.#head = bones.head;
+    this.#bones = Object.values(bones).filter((bone) => bone !== NO_BONE);
     this.#tracker = new TargetTracker(frames, bones, chestOf(skeleton, bones), settings);
     this.#fade = new DampedSpring(settings.fadeTime / FADE_TIME_CONSTANTS);
     this.#keepMotion = new DampedSpring(settings.fadeTime / FADE_TIME_CONSTANTS);
@@ -74,7 +83,12 @@ export class GazeSolver {
   }
 
   restart(): void {
-    assignState(this.state, this.#firstState);
+    this.restore(this.#firstState);
+  }
+
+  restore(saved: object): void {
+    assignState(this.state, saved);
+    this.#last.isAtRest = false;
   }
 
   /** Goes on from where a solver with other options has come. Saccades and blinks start over if their seed is new. */
@@ -87,7 +101,7 @@ export class GazeSolver {
     if (editor.deltaTime > 0) return this.#update(editor, locate, weight);
     assignState(this.#keptState, this.state);
     this.#update(editor, locate, weight);
-    assignState(this.state, this.#keptState);
+    this.restore(this.#keptState);
   }
 
   #update(editor: PoseEditor, locate: Locator, weight: number): void {
@@ -95,7 +109,33 @@ export class GazeSolver {
     sight.deltaTime = editor.deltaTime > 0 ? Math.min(editor.deltaTime, MAX_DELTA_TIME) : 0;
     sight.wasIdle = this.#fade.value <= 0;
     this.#saccades?.advance(sight);
-    this.#trackTarget(editor, (weight > 0 || !sight.wasIdle) && locate(sight.target, editor));
+    const isLocated = (weight > 0 || !sight.wasIdle) && locate(sight.target, editor);
+    if (isLocated) editor.worldToModel(sight.target, sight.target);
+    if (!editor.beginPose || !this.#isUnchanged(isLocated, weight)) this.#look(editor, isLocated, weight);
+    this.#blinks?.update(editor, sight, weight > 0);
+  }
+
+  #isUnchanged(isLocated: boolean, weight: number): boolean {
+    const last = this.#last;
+    const { yaw, pitch } = this.#saccades ?? NO_SACCADE;
+    if (!last.isAtRest || isLocated !== last.isLocated || weight !== last.weight) return false;
+    return (
+      !isLocated || (yaw === last.yaw && pitch === last.pitch && vec3.exactEquals(this.#sight.target, last.target))
+    );
+  }
+
+  #look(editor: PoseEditor, isLocated: boolean, weight: number): void {
+    const sight = this.#sight;
+    const last = this.#last;
+    const saccade = this.#saccades ?? NO_SACCADE;
+    last.isLocated = isLocated;
+    last.weight = weight;
+    last.yaw = saccade.yaw;
+    last.pitch = saccade.pitch;
+    vec3.copy(last.target, sight.target);
+    editor.beginPose?.();
+    if (isLocated || !sight.wasIdle) this.#frames.matrices = editor.matricesUpToAll(this.#bones);
+    this.#tracker.update(sight, isLocated);
     this.#fade.goal = sight.hasTarget ? weight : 0;
     this.#keepMotion.goal = this.settings.keepMotion;
     this.#advanceFade(this.#fade);
@@ -104,15 +144,8 @@ export class GazeSolver {
     sight.strength = Math.max(0, Math.min(this.#fade.value, 1));
     sight.keepMotion = this.#keepMotion.value;
     if (sight.strength > 0) this.#turn(editor);
-    this.#blinks?.update(editor, sight, weight > 0);
-  }
-
-  #trackTarget(editor: PoseEditor, isLocated: boolean): void {
-    const sight = this.#sight;
-    if (isLocated) editor.worldToModel(sight.target, sight.target);
-    // Any read in model space brings the model's matrices up to date with the hooks that ran before this one.
-    if (isLocated || !sight.wasIdle) editor.getModelPosition(this.#head, sight.origin);
-    this.#tracker.update(sight, isLocated);
+    const isFollowing = sight.hasTarget && !(this.#tracker.isAtRest && this.#groups.every(isAtRest));
+    last.isAtRest = !isFollowing && this.#fade.isAtRest && this.#keepMotion.isAtRest;
   }
 
   #advanceFade(fade: DampedSpring): void {
@@ -129,4 +162,8 @@ export class GazeSolver {
     for (let i = 0; i < groups.length; i++) groups[i].write(editor);
     this.#eyes.write(editor, sight);
   }
+}
+
+function isAtRest(group: TurnGroup): boolean {
+  return group.isAtRest;
 }

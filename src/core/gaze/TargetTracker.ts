@@ -1,6 +1,7 @@
 import { vec3 } from "gl-matrix";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
 import type { BoneFrames } from "./BoneFrames.js";
+import { REST_TOLERANCE } from "./DampedSpring.js";
 import type { GazeBones } from "./findBones.js";
 import type { GazeSettings } from "./settings.js";
 import type { Sight } from "./Sight.js";
@@ -29,6 +30,8 @@ export class TargetTracker {
   readonly #releaseCosine: number;
   readonly #recaptureCosine: number;
   readonly #timeConstant: number;
+  /** Whether the focus was on the target, at the last update that had one. */
+  isAtRest = false;
   readonly state = {
     lastTarget: { x: 0, y: 0, z: 0 },
     /** The focus as a direction and one over a distance: smoothed as a point, it would be slow to leave a far target. */
@@ -66,12 +69,19 @@ export class TargetTracker {
 
   // This and the methods below do their own arithmetic, since a number that passes between functions may be boxed.
   #moveFocus({ origin, target, focus, isTargetNew, deltaTime }: Sight): void {
-    const kept = isTargetNew || this.#timeConstant === 0 ? 0 : Math.exp(-deltaTime / this.#timeConstant);
     const x = target[0] - origin[0];
     const y = target[1] - origin[1];
     const z = target[2] - origin[2];
-    const taken = (1 - kept) / Math.sqrt(x * x + y * y + z * z);
+    const nearness = 1 / Math.sqrt(x * x + y * y + z * z);
     const { line } = this.state;
+    const lag =
+      Math.abs(line.x - x * nearness) +
+      Math.abs(line.y - y * nearness) +
+      Math.abs(line.z - z * nearness) +
+      Math.abs(line.nearness / nearness - 1);
+    this.isAtRest = isTargetNew || this.#timeConstant === 0 || lag < REST_TOLERANCE;
+    const kept = this.isAtRest ? 0 : Math.exp(-deltaTime / this.#timeConstant);
+    const taken = (1 - kept) * nearness;
     line.x = line.x * kept + x * taken;
     line.y = line.y * kept + y * taken;
     line.z = line.z * kept + z * taken;

@@ -49,6 +49,10 @@ export class TurnGroup {
     return this.#def.tip === NO_BONE ? "upperBody" : "head";
   }
 
+  get isAtRest(): boolean {
+    return this.state.yaw.isAtRest && this.state.pitch.isAtRest;
+  }
+
   /** Works out this frame's turn, and takes it out of the sight's points. */
   plan(sight: Sight): void {
     const { base, tip, bones } = this.#def;

@@ -11,6 +11,8 @@ export interface HookEntry {
   /** Calls the hook with its pose. */
   readonly call: () => unknown;
   readonly order: number;
+  /** Whether the hook's overrides stay for as long as it uses no bone: see `PoseEditor.beginPose`. */
+  readonly keepsOverrides: boolean;
   isRemoved: boolean;
   hasThrown: boolean;
 }
@@ -21,6 +23,7 @@ export class HookList {
   readonly #log: Log;
   /** The hooks, in a list that is replaced and never changed, so that a run is not disturbed. */
   entries: readonly HookEntry[] = [];
+  isEmpty = true;
 
   /** @param description Begins the report of a hook that throws. */
   constructor(description: string, log: Log) {
@@ -28,24 +31,26 @@ export class HookList {
     this.#log = log;
   }
 
-  get isEmpty(): boolean {
-    return this.entries.length === 0;
-  }
-
   /**
    * Adds a hook, and returns the function that removes it.
    *
    * @param pose What the hook is called with: the model's `PoseEditor`, or a renderer's wrapper of it.
+   * @param keepsOverrides See `HookEntry`.
    */
-  add<Pose>(hook: (pose: Pose) => void, pose: Pose, { order = 0 }: HookOptions = {}): () => void {
+  add<Pose>(
+    hook: (pose: Pose) => void,
+    pose: Pose,
+    { order = 0 }: HookOptions = {},
+    keepsOverrides = false,
+  ): () => void {
     if (typeof hook !== "function") throw new TypeError(`A hook must be a function, not ${typeof hook}.`);
     if (typeof order !== "number" || Number.isNaN(order))
       throw new TypeError(`A hook's order must be a number, not ${order}.`);
-    const entry: HookEntry = { call: () => hook(pose), order, isRemoved: false, hasThrown: false };
-    this.entries = [...this.entries, entry].sort((a, b) => a.order - b.order);
+    const entry: HookEntry = { call: () => hook(pose), order, keepsOverrides, isRemoved: false, hasThrown: false };
+    this.#setEntries([...this.entries, entry].sort((a, b) => a.order - b.order));
     return () => {
       entry.isRemoved = true;
-      this.entries = this.entries.filter((other) => other !== entry);
+      this.#setEntries(this.entries.filter((other) => other !== entry));
     };
   }
 
@@ -62,7 +67,12 @@ export class HookList {
 
   clear(): void {
     for (const entry of this.entries) entry.isRemoved = true;
-    this.entries = [];
+    this.#setEntries([]);
+  }
+
+  #setEntries(entries: readonly HookEntry[]): void {
+    this.entries = entries;
+    this.isEmpty = entries.length === 0;
   }
 
   #reportRejection(entry: HookEntry, result: Promise<unknown>): void {

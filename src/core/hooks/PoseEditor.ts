@@ -31,6 +31,11 @@ const aiming = {
 export class PoseEditor {
   /** The length of this frame (ms). */
   deltaTime = 0;
+  /**
+   * Set while the skeleton still holds the last frame's pose, overrides included, for a hook that may keep them. It begins
+   * this frame's pose after all, and any use of a bone calls it.
+   */
+  beginPose: (() => void) | undefined;
   readonly #skeleton: KernelSkeleton;
   readonly #root: Root;
   readonly #morphs: MorphWeights;
@@ -58,7 +63,7 @@ export class PoseEditor {
   }
 
   getLocalRotation(bone: number, result: quat): quat {
-    this.#checkOpen();
+    this.#useBones();
     const { kernel, posedRotations } = this.#skeleton;
     return read(kernel.floats, posedRotations + bone * VECTOR_WORDS, 4, result);
   }
@@ -71,7 +76,7 @@ export class PoseEditor {
   }
 
   getLocalPosition(bone: number, result: vec3): vec3 {
-    this.#checkOpen();
+    this.#useBones();
     const { kernel, posedPositions } = this.#skeleton;
     return read(kernel.floats, posedPositions + bone * VECTOR_WORDS, 3, result);
   }
@@ -84,24 +89,24 @@ export class PoseEditor {
   }
 
   getModelRotation(bone: number, result: quat): quat {
-    return rotationOf(this.#modelMatrices(), bone * MATRIX_WORDS, result);
+    return rotationOf(this.#matricesUpTo(bone), bone * MATRIX_WORDS, result);
   }
 
   setModelRotation(bone: number, rotation: ReadonlyQuat, weight = 1): void {
     const { kernel, pointer } = this.#skeleton;
     const q = blendRotation(this.getModelRotation(bone, present.rotation), rotation, weight);
-    kernel.exports.overrideModelRotation(pointer, this.#evaluator.layer === "shown", bone, q[0], q[1], q[2], q[3]);
+    kernel.exports.overrideModelRotation(pointer, this.#isShown(bone), bone, q[0], q[1], q[2], q[3]);
     this.#evaluator.invalidate();
   }
 
   getModelPosition(bone: number, result: vec3): vec3 {
-    return read(this.#modelMatrices(), bone * MATRIX_WORDS + TRANSLATION, 3, result);
+    return read(this.#matricesUpTo(bone), bone * MATRIX_WORDS + TRANSLATION, 3, result);
   }
 
   setModelPosition(bone: number, position: ReadonlyVec3, weight = 1): void {
     const { kernel, pointer } = this.#skeleton;
     const p = blendPosition(this.getModelPosition(bone, present.position), position, weight);
-    kernel.exports.overrideModelPosition(pointer, this.#evaluator.layer === "shown", bone, p[0], p[1], p[2]);
+    kernel.exports.overrideModelPosition(pointer, this.#isShown(bone), bone, p[0], p[1], p[2]);
     this.#evaluator.invalidate();
   }
 
@@ -155,15 +160,30 @@ export class PoseEditor {
     this.#morphs.override(name, weight);
   }
 
+  /** Returns model-space matrices that are right for these bones and those above them, until the next override. */
+  matricesUpToAll(bones: readonly number[]): Float32Array {
+    let chosen = 0;
+    while (chosen < bones.length - 1 && !this.#skeleton.hangsOnPhysics(bones[chosen])) chosen++;
+    return this.#matricesUpTo(bones[chosen]);
+  }
+
+  #matricesUpTo(bone: number): Float32Array {
+    this.#useBones();
+    return this.#skeleton.matrices(this.#evaluator.evaluateUpTo(bone));
+  }
+
   #checkOpen(): void {
     if (!this.#isOpen)
       throw new Error("A pose can be used only during the hook that it was given to, and while its model exists.");
   }
 
-  #modelMatrices(): Float32Array {
+  #useBones(): void {
     this.#checkOpen();
-    this.#evaluator.evaluate();
-    return this.#skeleton.matrices(this.#evaluator.layer);
+    this.beginPose?.();
+  }
+
+  #isShown(bone: number): boolean {
+    return this.#evaluator.evaluateUpTo(bone) === "shown";
   }
 
   /** Takes a rotation between the scene and the scene mirrored along X, in which a mirrored root's pose is given. */

@@ -55,6 +55,8 @@ export class ModelPhysics {
   readonly #dynamicBodies: Int32Array;
   /** `rigidBodyStates` as they were last passed on to the rig. */
   readonly appliedBodyStates: Uint8Array;
+  /** Is called before the picture of any of the rigs is read. */
+  onPictureRead: (() => void) | undefined;
 
   constructor(def: PhysicsDef, skeleton: KernelSkeleton, root: Root, rigWorlds: RigWorlds, filter: BodyStateFilter) {
     const worldId = def.worldId ?? rigWorlds.physics.nextWorldId;
@@ -83,6 +85,7 @@ export class ModelPhysics {
       throw error;
     }
     if (def.worldId === undefined) rigWorlds.physics.nextWorldId++;
+    for (const { rig } of entered) rig.onPictureRead = () => this.onPictureRead?.();
     this.#copies = entered.slice(1).map(({ rig }) => rig);
     this.rigWorlds = entered.map(({ rigWorld }) => rigWorld);
     this.#rigWorlds = rigWorlds;
@@ -119,6 +122,7 @@ export class ModelPhysics {
       ({ world }) => new Rig(def, skeleton, root, world, this.rig),
     );
     rig.isPaused = isPaused;
+    rig.onPictureRead = this.rig.onPictureRead;
     this.ownRigs = [...this.ownRigs, rig];
     return rig;
   }

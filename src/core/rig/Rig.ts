@@ -43,6 +43,8 @@ export class Rig {
   isPaused = false;
   /** Whether post-swap hooks have yet to give this frame's pose its last changes. */
   awaitsHooks = false;
+  /** Is called before the picture is read, which a frame may have put off composing. */
+  onPictureRead: (() => void) | undefined;
   readonly #world: World;
   readonly #kernel: KernelExports;
   readonly #kernelRig: KernelRig;
@@ -237,6 +239,7 @@ export class Rig {
 
   /** The address of the `Transform` at which a body is on screen, in the world; or 0 before the first frame. */
   shownPose(body: number): number {
+    this.onPictureRead?.();
     return this.#isComposed ? this.#display.shownPose(body) : 0;
   }
 

@@ -2,6 +2,7 @@ import type { IkChainPointer, SkeletonPointer } from "../../wasm/exports.generat
 import { type Kernel, WORD_BYTES } from "../../wasm/Kernel.js";
 import { Span } from "../../wasm/Span.js";
 import { Hierarchy } from "./Hierarchy.js";
+import { findPhysicsReach } from "./findPhysicsReach.js";
 import type { IkDef, SkeletonDef } from "./SkeletonDef.js";
 
 /** The number of floats in a 4 × 4 matrix. */
@@ -28,6 +29,9 @@ export class KernelSkeleton {
   readonly posedRotations: number;
   readonly posedPositions: number;
   readonly #riggings = new Map<object, Uint8Array>();
+  /** What all the rigs together do to each bone, and the bones that this reaches once those have been asked for. */
+  #rigging: Uint8Array = new Uint8Array(0);
+  #physicsReach: ReadonlySet<number> | undefined;
   readonly #layers: Record<PoseLayer, { start: number; readonly span: Span<Float32Array> }>;
 
   /** @param simulatedBones The bones that carry a dynamic body. */
@@ -86,7 +90,14 @@ export class KernelSkeleton {
     const [first = new Uint8Array(0), ...others] = this.#riggings.values();
     const all = others.reduce((sum, other) => sum.map((bits, bone) => bits | other[bone]), first);
     const followers = this.hierarchy.followers(all);
+    this.#rigging = all;
+    this.#physicsReach = undefined;
     this.kernel.writeList(followers, (count) => this.kernel.exports.reserveFollowers(this.pointer, count));
+  }
+
+  /** Whether a bone, or one above it, may differ between the two layers. */
+  hangsOnPhysics(bone: number): boolean {
+    return (this.#physicsReach ??= findPhysicsReach(this.def.bones, this.hierarchy, this.#rigging)).has(bone);
   }
 
   /** Makes room for this many outside parents, whose indices follow the bones'. */

@@ -17,7 +17,10 @@ export class MorphWeights {
   /** For each morph, the weight that an override has replaced, or NaN if it has none. */
   readonly #overridden: Float32Array;
   #hasOverrides = false;
-  #areBonesDirty = false;
+  /** Whether the weight of a bone morph has changed since `applyToBones`. */
+  areBonesDirty = false;
+  /** Whether any weight has changed since the host, which lowers this, last showed them. */
+  hasChanges = false;
 
   constructor(skeleton: KernelSkeleton, names: readonly string[]) {
     this.values = new Float32Array(names.length);
@@ -29,11 +32,6 @@ export class MorphWeights {
     names.forEach((name, morph) => {
       if (!this.#indicesByName.get(name)?.push(morph)) this.#indicesByName.set(name, [morph]);
     });
-  }
-
-  /** Whether the weight of a bone morph has changed since `applyToBones`. */
-  get areBonesDirty(): boolean {
-    return this.#areBonesDirty;
   }
 
   has(name: string): boolean {
@@ -57,10 +55,11 @@ export class MorphWeights {
     this.#overridden[morph] = NaN;
     if (this.values[morph] === value || this.#movesBones[morph] === undefined) return;
     this.values[morph] = value;
+    this.hasChanges = true;
     this.onChange?.(morph);
     if (!this.#movesBones[morph]) return;
     this.#skeleton.kernel.exports.setMorphWeight(this.#skeleton.pointer, morph, value);
-    this.#areBonesDirty = true;
+    this.areBonesDirty = true;
   }
 
   reset(): void {
@@ -93,12 +92,10 @@ export class MorphWeights {
       if (!Number.isNaN(overridden[morph])) this.set(morph, overridden[morph]);
   }
 
-  /** Passes the bone morphs that have changed on to the skeleton, and says whether there were any. */
-  applyToBones(): boolean {
-    if (!this.#areBonesDirty) return false;
-    this.#areBonesDirty = false;
+  /** Passes the bone morphs on to the skeleton. */
+  applyToBones(): void {
+    this.areBonesDirty = false;
     this.#skeleton.kernel.exports.applyBoneMorphs(this.#skeleton.pointer);
-    return true;
   }
 
   /** Returns the weights as they are without overrides. */

@@ -9,7 +9,6 @@ import { Bounds } from "../../../math/Bounds";
 import { Mask, splat, zero } from "../../../math/floats";
 import { Mat4 } from "../../../math/Mat4";
 import { Vec3x4 } from "../../../math/Vec3x4";
-import { Vec4x4 } from "../../../math/Vec4x4";
 import { Shape } from "../../../geometry/Solid";
 import { PairList } from "./PairList";
 
@@ -34,12 +33,7 @@ class BroadPhaseNode {
   isDynamic: Mask;
 
   get bounds(): Bounds {
-    const lowers = Vec4x4.scatter(this.lower);
-    const uppers = Vec4x4.scatter(this.upper);
-    return Bounds.of(
-      lowers.x.min(lowers.y).min(lowers.z.min(lowers.w)),
-      uppers.x.max(uppers.y).max(uppers.z.max(uppers.w)),
-    );
+    return Bounds.around(this.lower, this.upper);
   }
 
   setBounds(a: Bounds, b: Bounds, c: Bounds, d: Bounds): void {
@@ -55,21 +49,28 @@ class BroadPhaseNode {
     if (collider.body.isDynamic) this.isDynamic |= isLane;
   }
 
-  /** A bit for each lane of `other` that overlaps this node's `lane`, and that the filters let collide with it. */
-  @inline overlapsOf(lane: i32, other: BroadPhaseNode): i32 {
-    const lower = this.lower;
-    const upper = this.upper;
-    const overlaps =
-      (other.lower.x <= upper.x.spread(lane)) &
-      (other.upper.x >= lower.x.spread(lane)) &
-      (other.lower.y <= upper.y.spread(lane)) &
-      (other.upper.y >= lower.y.spread(lane)) &
-      (other.lower.z <= upper.z.spread(lane)) &
-      (other.upper.z >= lower.z.spread(lane));
-    const isFiltered =
-      i32x4.eq(other.groups & this.masks.spread(lane), zero()) |
-      i32x4.eq(other.masks & this.groups.spread(lane), zero());
-    return (overlaps & (other.isDynamic | this.isDynamic.spread(lane))).unless(isFiltered).bits();
+  /** Bit 4i + j is set if this node's lane i overlaps lane j of `other`, and the filters let the two collide. */
+  @inline overlapsOf(other: BroadPhaseNode): i32 {
+    const lower = Vec3x4.of(other.lower.x, other.lower.y, other.lower.z);
+    const upper = Vec3x4.of(other.upper.x, other.upper.y, other.upper.z);
+    const groups = other.groups;
+    const masks = other.masks;
+    const isDynamic = other.isDynamic;
+    let pairs = 0;
+    for (let lane = 0; lane < 4; lane++) {
+      const overlaps = lower.allAtMost(this.upper.spread(lane)) & this.lower.spread(lane).allAtMost(upper);
+      const isFiltered =
+        i32x4.eq(groups & this.spread(offsetof<BroadPhaseNode>("masks"), lane), zero()) |
+        i32x4.eq(masks & this.spread(offsetof<BroadPhaseNode>("groups"), lane), zero());
+      const canMove = isDynamic | this.spread(offsetof<BroadPhaseNode>("isDynamic"), lane);
+      pairs |= (overlaps & canMove).unless(isFiltered).bits() << (4 * lane);
+    }
+    return pairs;
+  }
+
+  /** One lane of the field at an offset, in all four lanes. */
+  @inline private spread(field: usize, lane: i32): v128 {
+    return v128.load32_splat(changetype<usize>(this) + <usize>lane * sizeof<u32>() + field);
   }
 }
 
@@ -186,9 +187,7 @@ export class BulletBroadPhase {
 
   /** Finds the pairs between two branches of one level, or within one. */
   private walk(level: i32, indexA: i32, indexB: i32): void {
-    const a = this.node(level, indexA);
-    const b = this.node(level, indexB);
-    let pairs = a.overlapsOf(0, b) | (a.overlapsOf(1, b) << 4) | (a.overlapsOf(2, b) << 8) | (a.overlapsOf(3, b) << 12);
+    let pairs = this.node(level, indexA).overlapsOf(this.node(level, indexB));
     if (indexA == indexB) pairs &= level ? RISING_OR_EQUAL_PAIRS : RISING_PAIRS;
     for (; pairs && this.pairsLeft > 0; pairs &= pairs - 1) {
       const childA = 4 * indexA + (ctz(pairs) >> 2);
