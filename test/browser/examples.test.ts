@@ -140,7 +140,7 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
         expect(side * (await page.evaluate(() => app.facing("頭")[0]))).toBeGreaterThan(0.2);
       }
       // With its bodies switched off, the skirt can be blown aside only as cloth.
-      const beside = () => page.evaluate(() => app.pixels(0.73, 0.36, 0.1, 0.12));
+      const beside = () => page.evaluate(() => app.pixels(0.68, 0.38, 0.14, 0.18));
       await page.evaluate(() => ((app.model.mixer.timeScale = 0), app.model.rigidBodyStates.fill(0)));
       await run(30);
       expect(await beside()).toBe(0);
