@@ -1,13 +1,19 @@
 import { SolverHost } from "../src/solver/SolverHost.js";
 import { Envelope } from "../src/solver/transport/Envelope.js";
+import { type Parcel, commandsOf, packResults } from "../src/solver/transport/parcel.js";
 import type { SolverService } from "../src/solver/transport/SolverService.js";
 import { KERNEL_VERSION } from "../src/wasm/exports.generated.js";
 import { versionOf } from "../src/wasm/versionOf.js";
 
-export function createService(): SolverService {
+/** @param takeEarlyMessages Returns what has come on the worker's own port before the solver could start. */
+export function createService(takeEarlyMessages: () => readonly MessageEvent<Parcel>[]): SolverService {
   let host: SolverHost;
   let port: MessagePort;
   const notify = (): void => port.postMessage(null);
+  const answer = ({ data }: MessageEvent<Parcel>): void => {
+    const parcel = packResults(data, host.execute(commandsOf(data), notify));
+    port.postMessage(parcel, [parcel.buffer]);
+  };
 
   return {
     start(module, frames) {
@@ -17,14 +23,10 @@ export function createService(): SolverService {
           `its script is from yuremono ${KERNEL_VERSION}. Serve the worker.js of this version, ${version}.`,
         );
       host = SolverHost.startAtOnce(module);
-      port = frames;
-      port.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
-        const envelope = new Envelope(data);
-        const results = host.execute(envelope.read(), notify);
-        if (results.length > envelope.capacity) envelope.adopt(new ArrayBuffer(Envelope.bytesFor(results.length)));
-        envelope.write(results);
-        port.postMessage(envelope.buffer, [envelope.buffer]);
-      };
+      port = frames ?? (globalThis as unknown as MessagePort);
+      if (frames) frames.onmessage = answer;
+      else port.addEventListener("message", answer);
+      for (const event of takeEarlyMessages()) answer(event);
     },
 
     serve(buffers) {

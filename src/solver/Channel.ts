@@ -246,7 +246,7 @@ export class Channel {
     let bytes = 0;
     for (let id = 0; id < this.#worlds.length; id++)
       bytes += this.#worlds[id]?.resultBytes ?? this.kernel.exports.resultBytes(0, 0, 0);
-    return bytes / WORD_BYTES;
+    return (bytes / WORD_BYTES) | 0;
   }
 
   #send(): void {

@@ -1,15 +1,25 @@
-/** Remembers a subarray, so that asking for the same one frame after frame allocates nothing. */
+/** Enough for the few lengths that a steady frame's commands come in, as with one step, two or none. */
+const KEPT_PARTS = 8;
+
+/** Remembers subarrays that start at one place, so that asking for the same ones frame after frame allocates nothing. */
 export class Span<Array extends Int32Array | Float32Array> {
   #whole: Array | undefined;
   #start = 0;
-  #part: Array | undefined;
+  readonly #parts: Array[] = [];
+  /** The index of the part that is replaced next. */
+  #oldest = 0;
 
   of(whole: Array, start: number, length: number): Array {
-    if (whole !== this.#whole || start !== this.#start || length !== this.#part?.length) {
+    const parts = this.#parts;
+    if (whole !== this.#whole || start !== this.#start) {
       this.#whole = whole;
       this.#start = start;
-      this.#part = whole.subarray(start, start + length) as Array;
+      this.#oldest = parts.length = 0;
     }
-    return this.#part;
+    for (let i = 0; i < parts.length; i++) if (parts[i].length === length) return parts[i];
+    const part = whole.subarray(start, start + length) as Array;
+    parts[this.#oldest] = part;
+    this.#oldest = (this.#oldest + 1) % KEPT_PARTS;
+    return part;
   }
 }

@@ -33,7 +33,8 @@ function killWorkersOnRequest() {
   globalThis.setInterval = (tick, delay) => (ticks.push(tick), setInterval(tick, delay));
   globalThis.Worker = function (...given) {
     const worker = new Worker(...given);
-    worker.onmessage = () => (worker.terminate(), ticks.forEach((tick) => setInterval(tick, 10)));
+    worker.onmessage = ({ data }) =>
+      data === "kill me" && (worker.terminate(), ticks.forEach((tick) => setInterval(tick, 10)));
     return worker;
   };
 }
@@ -98,6 +99,11 @@ describe.skipIf(!chromiumPath)("the installed package in Chromium", () => {
 
     it("shares memory with its worker where the page is isolated", async () => {
       expectPlayed(await play(await host("vite", { headers: ISOLATED })), "shared");
+    });
+
+    it("plays on a second worker, whose first frame is posted before it has started", async () => {
+      const crowd = { ...scene, copies: 2, options: { maxWorkers: 2 } };
+      expectPlayed(await call(await host("vite"), "play", crowd), "transfer");
     });
 
     describe("under a content security policy", () => {

@@ -7,23 +7,17 @@ const TURN = 1;
 const WANTS_NOTICE = 2;
 const HEADER_WORDS = 4;
 
-/** Whose turn it is to touch a shared envelope. */
+/** Whose turn it is to touch an envelope. */
 export const Turn = { main: 0, worker: 1, closed: 2 } as const;
 export type Turn = (typeof Turn)[keyof typeof Turn];
 
-/** The buffer that takes commands to the worker and comes back as the back buffer. One side holds it at a time. */
-export class Envelope<Memory extends ArrayBufferLike> {
-  buffer: Memory;
-  #words: Int32Array;
+/** A shared buffer that takes commands to the worker and comes back as the back buffer. One side holds it at a time. */
+export class Envelope {
+  readonly buffer: SharedArrayBuffer;
+  readonly #words: Int32Array;
   readonly #span = new Span<Int32Array>();
 
-  constructor(buffer: Memory) {
-    this.buffer = buffer;
-    this.#words = new Int32Array(buffer);
-  }
-
-  /** Goes on with another buffer, such as the one that a message has brought back. */
-  adopt(buffer: Memory): void {
+  constructor(buffer: SharedArrayBuffer) {
     this.buffer = buffer;
     this.#words = new Int32Array(buffer);
   }
@@ -55,8 +49,6 @@ export class Envelope<Memory extends ArrayBufferLike> {
     this.#words[LENGTH] = words.length;
     if (words.length <= this.capacity) this.#words.set(words, HEADER_WORDS);
   }
-
-  // The rest is for shared memory, where no message says that the envelope has changed hands.
 
   get turn(): Turn {
     return Atomics.load(this.#words, TURN) as Turn;

@@ -9,7 +9,7 @@ export class SharedTransport implements Transport {
   readonly threading = "shared";
   onFailure: ((error: Error) => void) | undefined;
   readonly #worker: SolverWorker;
-  #envelopes: readonly Envelope<SharedArrayBuffer>[] = [];
+  #envelopes: readonly Envelope[] = [];
   /** The index of the envelope whose results are due next. */
   #oldest = 0;
   /** The batches that have been sent and not received. */

@@ -1,5 +1,6 @@
 import { type Remote, transfer, wrap } from "comlink";
 import { messageOf } from "../../support/text.js";
+import type { Parcel } from "./parcel.js";
 import type { SolverService } from "./SolverService.js";
 import { type Thread, spawnWorker } from "./spawnWorker.js";
 
@@ -18,8 +19,8 @@ interface Waiter {
 
 /** A running solver worker: comlink for control, and a raw port for frames. */
 export class SolverWorker {
-  /** Called with each envelope that comes back by message. */
-  onFrame: ((envelope: ArrayBuffer) => void) | undefined;
+  /** Called with each parcel that comes back by message. */
+  onFrame: ((parcel: Parcel) => void) | undefined;
   /** Called once if the worker cannot start, dies or hangs. */
   onFailure: ((error: Error) => void) | undefined;
   /** Whether the worker has been given a batch and has not finished it. */
@@ -45,11 +46,7 @@ export class SolverWorker {
    */
   constructor(module: WebAssembly.Module | Promise<WebAssembly.Module>, url: URL | undefined) {
     this.#service = wrap<SolverService>(this.#control.port1);
-    this.#frames.port1.onmessage = ({ data }: MessageEvent<ArrayBuffer | null>) => {
-      this.noteLife();
-      if (data) this.onFrame?.(data);
-      this.#wake();
-    };
+    this.#frames.port1.onmessage = this.#onMessage;
     // In Node a port that is listened to keeps the process alive. Only the thread may, and only while it is awaited.
     for (const { port1 } of [this.#control, this.#frames]) (port1 as { unref?(): void }).unref?.();
     // Nor may the timer, which in a browser is only a number.
@@ -65,9 +62,9 @@ export class SolverWorker {
     this.#silentTicks = 0;
   }
 
-  post(envelope: ArrayBuffer): void {
-    this.#transferList[0] = envelope;
-    this.#frames.port1.postMessage(envelope, this.#transferList);
+  post(parcel: Parcel): void {
+    this.#transferList[0] = parcel.buffer;
+    (this.#thread?.ownPort ?? this.#frames.port1).postMessage(parcel, this.#transferList);
   }
 
   serve(envelopes: readonly SharedArrayBuffer[]): void {
@@ -89,13 +86,24 @@ export class SolverWorker {
     const frames = this.#frames.port2;
     this.#thread = spawnWorker(url, this.#control.port2, (reason) => this.#fail(reason));
     this.#thread.hold(false);
+    const { ownPort } = this.#thread;
+    ownPort?.addEventListener("message", this.#onMessage);
     // A module that is there goes at once, so that it comes before any batch.
     const kernel = module instanceof Promise ? await module : module;
     this.#isStarting = true;
-    await this.#service?.start(kernel, transfer(frames, [frames]));
+    await this.#service?.start(kernel, ownPort ? null : transfer(frames, [frames]));
     this.#isStarting = false;
     this.noteLife();
   }
+
+  /** A `workerUrl` may be an app's script around ours, with messages of its own. */
+  readonly #onMessage = ({ data }: MessageEvent<unknown>): void => {
+    const isParcel = ArrayBuffer.isView(data);
+    if (this.#end || (data !== null && !isParcel)) return;
+    this.noteLife();
+    if (isParcel) this.onFrame?.(data as Parcel);
+    this.#wake();
+  };
 
   #tick(): void {
     if (!this.#isStarting && !this.hasBatch()) this.noteLife();

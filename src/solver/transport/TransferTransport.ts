@@ -1,14 +1,15 @@
-import { Envelope } from "./Envelope.js";
+import { packCommands } from "./parcel.js";
 import type { SolverWorker } from "./SolverWorker.js";
 import type { Transport } from "./Transport.js";
 
-/** Hands two envelopes, which take turns, back and forth by message. Results arrive between tasks, so never within a frame. */
+/** Hands two buffers, which take turns, back and forth by message. Results arrive between tasks, so never within a frame. */
 export class TransferTransport implements Transport {
   readonly threading = "transfer";
   onFailure: ((error: Error) => void) | undefined;
   readonly #worker: SolverWorker;
-  readonly #envelopes = [0, 1].map(() => new Envelope(new ArrayBuffer(Envelope.bytesFor(0))));
-  /** The index of the envelope whose results are due next. */
+  /** The results that each buffer last came back with. One that is away is empty. */
+  readonly #parcels = [new Int32Array(0), new Int32Array(0)];
+  /** The index of the parcel whose results are due next. */
   #oldest = 0;
   /** The batches that have been sent and not received, and how many of those have come back. */
   #inFlight = 0;
@@ -16,30 +17,26 @@ export class TransferTransport implements Transport {
 
   constructor(worker: SolverWorker) {
     this.#worker = worker;
-    worker.onFrame = (buffer) => this.#envelopes[(this.#oldest + this.#arrived++) & 1].adopt(buffer);
+    worker.onFrame = (parcel) => (this.#parcels[(this.#oldest + this.#arrived++) & 1] = parcel);
     worker.onFailure = (error) => this.onFailure?.(error);
     worker.hasBatch = () => this.#arrived < this.#inFlight;
   }
 
   hasRoomFor(): boolean {
-    return this.#inFlight < this.#envelopes.length;
+    return this.#inFlight < this.#parcels.length;
   }
 
-  send(commands: Int32Array, resultWords: number): void {
-    const words = Math.max(commands.length, resultWords);
-    const envelope = this.#envelopes[(this.#oldest + this.#inFlight++) & 1];
-    if (envelope.capacity < words) envelope.adopt(new ArrayBuffer(Envelope.bytesFor(words)));
-    envelope.write(commands);
-    this.#worker.post(envelope.buffer);
+  send(commands: Int32Array): void {
+    this.#worker.post(packCommands(this.#parcels[(this.#oldest + this.#inFlight++) & 1], commands));
   }
 
   receive(): Int32Array | undefined {
     if (this.#arrived === 0) return undefined;
-    const envelope = this.#envelopes[this.#oldest];
+    const results = this.#parcels[this.#oldest];
     this.#oldest ^= 1;
     this.#inFlight--;
     this.#arrived--;
-    return envelope.read();
+    return results;
   }
 
   async finished(): Promise<void> {

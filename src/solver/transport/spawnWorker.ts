@@ -3,6 +3,8 @@ import { packagedFiles } from "../../wasm/packagedFiles.js";
 
 /** A worker thread, in a browser or in Node. */
 export interface Thread {
+  /** A browser's worker itself. In Chromium, posting to it takes half the time of posting to a `MessagePort`. */
+  readonly ownPort?: Worker;
   /** Sets whether Node should stay alive for the thread. */
   hold(held: boolean): void;
   terminate(): void;
@@ -46,6 +48,7 @@ export function spawnWorker(url: URL | undefined, control: MessagePort, onFailur
   );
   worker.postMessage(control, [control]);
   return {
+    ownPort: worker,
     hold: () => undefined,
     terminate() {
       worker.terminate();

@@ -5,13 +5,14 @@ import { MmdWorkerRuntime } from "yuremono";
 import { loadPmx } from "./load.js";
 
 /** Plays a motion on a model, both given as lists of bytes, and tells how high each bone ends. */
-export async function play({ pmx, vmd, frames, options }) {
+export async function play({ pmx, vmd, frames, options, copies = 1 }) {
   const scene = new Scene(new NullEngine());
   const runtime = await MmdWorkerRuntime.create(scene, options);
-  const { meshes } = await loadPmx(pmx, scene);
+  const meshes = [];
+  while (meshes.length < copies) meshes.push((await loadPmx(pmx, scene)).meshes[0]);
   const motion = await new VmdLoader(scene).loadFromBufferAsync("motion", Uint8Array.from(vmd).buffer);
 
-  const model = runtime.createMmdModel(meshes[0]);
+  const model = meshes.map((mesh) => runtime.createMmdModel(mesh)).at(-1);
   model.setRuntimeAnimation(model.createRuntimeAnimation(motion));
   await runtime.playAnimation();
   for (let frame = 0; frame < frames; frame++) await runtime.stepAsync(1000 / 60);
