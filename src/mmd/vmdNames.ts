@@ -11,6 +11,7 @@ const SINGLE_BYTE = /[\0-\x7f\uff61-\uff9f]/;
 
 /** Returns a name as it reads after being written to a field of this many bytes. */
 export function cutName(name: string, width: number): string {
+  if (2 * name.length <= width) return name;
   let kept = "";
   let free = width;
   for (const character of name) {
@@ -31,10 +32,13 @@ export type NameFinder = (name: string) => readonly number[];
  * @param names Undefined for what cannot be meant.
  */
 export function createNameFinder(names: readonly (string | undefined)[], width: number): NameFinder {
-  const meanings = new Map<string, Set<number>>();
-  const learn = (name: string, index: number): void =>
-    void meanings.set(name, (meanings.get(name) ?? new Set<number>()).add(index));
+  const meanings = new Map<string, number[]>();
+  const learn = (name: string, index: number): unknown =>
+    meanings.get(name)?.push(index) ?? meanings.set(name, [index]);
   names.forEach((name, index) => name !== undefined && learn(name, index));
-  names.forEach((name, index) => name !== undefined && learn(cutName(name, width), index));
-  return (name) => [...(meanings.get(name) ?? [])];
+  names.forEach((name, index) => {
+    const cut = name && cutName(name, width);
+    if (cut !== name) learn(cut as string, index);
+  });
+  return (name) => meanings.get(name) ?? [];
 }

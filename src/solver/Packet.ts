@@ -45,6 +45,13 @@ export class Packet {
     this.#kernel.words.set(words, address / WORD_BYTES);
   }
 
+  /** Makes room for this many more bytes at once, which saves growing by steps. */
+  reserve(more: number): void {
+    const { bytes } = this;
+    this.#kernel.exports.resizePacket(this.pointer, bytes + more);
+    this.#kernel.exports.resizePacket(this.pointer, bytes);
+  }
+
   clear(): void {
     this.#trim();
     this.#kernel.exports.resizePacket(this.pointer, 0);

@@ -3,7 +3,17 @@ import type { BulletBodyDef, BulletColliderDef } from "../../solver/bulletDefs.j
 import type { World } from "../../solver/World.js";
 import { ZERO } from "../../support/algebra.js";
 import type { Transform } from "../../support/tuples.js";
-import { BodyDef, BodyRow, ColliderDef, CommandKind, Doubles, JointRow } from "../../wasm/records.generated.js";
+import {
+  BodyDef,
+  BodyRow,
+  ColliderDef,
+  Command,
+  CommandKind,
+  Doubles,
+  JointRow,
+  SpringJointDef,
+  Transform as TransformRecord,
+} from "../../wasm/records.generated.js";
 import { Workspace } from "../../wasm/Workspace.js";
 import type { RigTable } from "./RigTable.js";
 
@@ -37,6 +47,12 @@ export function populate(world: World, table: RigTable, space: Workspace): Bulle
     table.joints.map(({ a, b, joint }) => springJointOf(bodies[a], bodies[b], joint)),
   );
 
+  // Each body is placed next, which takes a second command.
+  channel.queue.reserve(
+    bodies.length * (Command.bytes + BodyDef.bytes + Command.bytes + TransformRecord.bytes) +
+      colliders.length * (Command.bytes + ColliderDef.bytes) +
+      joints.length * (Command.bytes + SpringJointDef.bytes),
+  );
   const bodyIds = space.lend(new Int32Array(bodies));
   space.exports.queueRigBodies(
     channel.queue.pointer,
