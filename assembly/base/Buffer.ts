@@ -1,5 +1,8 @@
 import { Memory, allocateBytes, reallocateBytes, releaseBytes } from "./memory";
 
+/** Storage doubles up to this size, and then grows by this or a quarter: a kernel's memory never shrinks from its peak. */
+const MAX_DOUBLED_BYTES: usize = 64 * 1024;
+
 /** Growable storage that counts its elements. Growth moves the data, so hold indices into it, not addresses. */
 @unmanaged
 export class Buffer {
@@ -8,13 +11,6 @@ export class Buffer {
   private capacityBytes: usize;
 
   clear(): void {
-    this.length = 0;
-  }
-
-  /** Empties the list, and gives its memory back. */
-  shrink(): void {
-    releaseBytes(this.data);
-    this.data = this.capacityBytes = 0;
     this.length = 0;
   }
 
@@ -36,8 +32,16 @@ export class Buffer {
     this.length = length;
   }
 
+  /** Gives back the memory beyond this many bytes, which must hold all the elements. */
+  protected shrinkTo(bytes: usize): void {
+    if (!this.data) return;
+    this.capacityBytes = bytes;
+    this.data = reallocateBytes(this.data, bytes);
+  }
+
   private grow(bytes: usize): void {
-    this.capacityBytes = max(bytes, this.capacityBytes * 2);
+    const step = max(min(this.capacityBytes, MAX_DOUBLED_BYTES), this.capacityBytes >> 2);
+    this.capacityBytes = max(bytes, this.capacityBytes + step);
     this.data = this.data ? reallocateBytes(this.data, this.capacityBytes) : allocateBytes(this.capacityBytes);
   }
 }

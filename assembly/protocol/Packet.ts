@@ -16,6 +16,10 @@ export class Packet extends List<v128> {
     return this.addressOf(start);
   }
 
+  shrink(): void {
+    this.shrinkTo(<usize>this.length * sizeof<v128>());
+  }
+
   /** The record that starts at this vector. */
   @inline at<T>(vector: i32): T {
     assert(this.holds(vector, vectorsIn<T>()), "The record is outside the packet.");
@@ -46,6 +50,7 @@ export function packetBytes(packet: Packet): i32 {
   return packet.length * <i32>sizeof<v128>();
 }
 
+/** Gives back the room that the packet's words do not take. */
 export function shrinkPacket(packet: Packet): void {
   packet.shrink();
 }

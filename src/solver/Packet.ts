@@ -40,7 +40,7 @@ export class Packet {
   }
 
   write(words: Int32Array): void {
-    this.#trim();
+    this.clear();
     const address = this.#kernel.exports.resizePacket(this.pointer, words.length * WORD_BYTES);
     this.#kernel.words.set(words, address / WORD_BYTES);
   }
@@ -52,22 +52,21 @@ export class Packet {
     this.#kernel.exports.resizePacket(this.pointer, bytes);
   }
 
-  clear(): void {
-    this.#trim();
-    this.#kernel.exports.resizePacket(this.pointer, 0);
+  /**
+   * Gives back the room that the words do not take. A kernel's memory never shrinks, so whatever else needed that room
+   * would take new pages.
+   */
+  shrink(): void {
+    this.#kernel.exports.shrinkPacket(this.pointer);
+    this.#peak = 0;
   }
 
-  /**
-   * Once the words are done with, gives back the room that an unusually long batch has taken, such as that of a frame of
-   * seconds or of a snapshot. A kernel's memory never shrinks, so whatever came next would need new pages.
-   */
-  #trim(): void {
+  /** Empties the packet, and shrinks it after an unusually long batch, such as that of a frame of seconds or a snapshot. */
+  clear(): void {
     const { bytes } = this;
+    this.#kernel.exports.resizePacket(this.pointer, 0);
     this.#peak = Math.max(this.#peak, bytes);
-    if (this.#peak > KEPT_BYTES && this.#peak > KEPT_FACTOR * this.#recent) {
-      this.#kernel.exports.shrinkPacket(this.pointer);
-      this.#peak = 0;
-    }
+    if (this.#peak > KEPT_BYTES && this.#peak > KEPT_FACTOR * this.#recent) this.shrink();
     this.#recent = Math.max(bytes, this.#recent - (this.#recent >> 3));
   }
 }

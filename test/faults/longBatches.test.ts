@@ -16,6 +16,19 @@ describe("a packet", () => {
     expect(kernel.words.length).toBe(size);
   });
 
+  it("takes little more room than its words while it grows, and keeps them when it shrinks", async () => {
+    const kernel = await Kernel.instantiate(await compileKernel());
+    const packet = new Packet(kernel);
+    packet.write(SHORT.map((_, i) => i));
+    // Just past a power of two times the first size, where doubling would waste most.
+    const bytes = 1025 * SHORT.byteLength;
+    while (packet.bytes < bytes) kernel.exports.resizePacket(packet.pointer, packet.bytes + SHORT.byteLength);
+    expect(kernel.words.byteLength).toBeLessThan(2 * bytes);
+    kernel.exports.resizePacket(packet.pointer, SHORT.byteLength);
+    packet.shrink();
+    expect(packet.read()).toEqual(SHORT.map((_, i) => i));
+  });
+
   it("keeps its room while long batches come in every few frames", async () => {
     const kernel = await Kernel.instantiate(await compileKernel());
     const shrinkPacket = vi.fn(kernel.exports.shrinkPacket);

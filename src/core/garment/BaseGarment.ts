@@ -77,6 +77,8 @@ export class BaseGarment {
     this.groundHeight = options.groundHeight ?? null;
     this.pushesBodies = is.flag("pushesBodies", options.pushesBodies ?? false);
     const partBones = options.part === undefined ? undefined : parts.bonesSwungBy(options.part);
+    // A plan's scratch memory is the kernel's peak, to which the room of earlier batches would add.
+    rigWorld.world.channel.queue.shrink();
     const plan = Workspace.use(rigWorld.world.channel.kernel, (space) =>
       planGarment(space, meshes, rig.skeleton.def.bones, rig.def, { ...options, partBones }),
     );
