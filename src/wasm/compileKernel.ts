@@ -33,7 +33,7 @@ async function compileFrom(url: URL): Promise<WebAssembly.Module> {
     throw new Error("yuremono needs WebAssembly SIMD, which this browser or engine does not have.");
 
   let streamed: Promise<WebAssembly.Module | undefined> | undefined;
-  const bytes = await read(url, (response) => (streamed = compileAsItComes(response))).catch((cause: unknown) => {
+  const bytes = await read(url, (response) => void (streamed = compileAsItComes(response))).catch((cause: unknown) => {
     throw new Error(`yuremono could not load ${url.href}: ${messageOf(cause)}. ${ADVICE}`, { cause });
   });
   if (!MAGIC.every((byte, i) => bytes[i] === byte)) {

@@ -42,8 +42,11 @@ export class LinkedBones {
     const defs = input.skeleton.def.bones;
     this.#input = input;
     this.#bones = bones.slice(0, defs.length);
-    this.#shiftSources = [...new Set(defs.flatMap(({ append }) => (append?.position ? [append.source] : [])))];
-    this.#restOffsets = defs.flatMap(({ offset }) => offset);
+    this.#shiftSources = [
+      ...new Set(defs.filter(({ append }) => append?.position).map(({ append }) => append!.source)),
+    ];
+    const offsets: number[] = (this.#restOffsets = []);
+    defs.forEach(({ offset }) => offsets.push(offset[0], offset[1], offset[2]));
     this.#isWatched = new Uint8Array(defs.length);
     this.#ownsFlags = bones.every((bone) => (bone as { getClassName?(): string }).getClassName?.() === "Bone");
     this.#stopWaiting = onFirstTransformAccess(

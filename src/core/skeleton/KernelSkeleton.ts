@@ -43,9 +43,8 @@ export class KernelSkeleton {
     this.hierarchy = new Hierarchy(def.bones);
     this.pointer = pointer;
 
-    const { defineBone } = exports;
     def.bones.forEach(({ parent, offset, position, fixedAxis, append }, bone) => {
-      defineBone(pointer, bone, parent, offset[0], offset[1], offset[2], position[0], position[1], position[2]);
+      exports.defineBone(pointer, bone, parent, offset[0], offset[1], offset[2], position[0], position[1], position[2]);
       if (fixedAxis) exports.defineFixedAxis(pointer, bone, ...fixedAxis);
       if (append)
         exports.defineAppend(
