@@ -135,7 +135,13 @@ async function each(
   return rows;
 }
 
-async function runSuites(names: readonly string[], real: Subject | undefined, run: Run): Promise<Row[]> {
+/** @param onSuite Is given each suite's rows as it ends. */
+async function runSuites(
+  names: readonly string[],
+  real: Subject | undefined,
+  run: Run,
+  onSuite: (rows: Row[]) => void,
+): Promise<Row[]> {
   const motions = names.filter(hasMotionExtension);
   if (motions.length > 1) throw new Error("Give one motion at most.");
   const motion = motions.length ? readMotion(motions[0]) : undefined;
@@ -151,7 +157,9 @@ async function runSuites(names: readonly string[], real: Subject | undefined, ru
     if (!named.length && !(real && suite.real === "instead"))
       for (const model of suite.models ?? []) subjects.push(await subjectNamed(model, motion));
     if (real && suite.real) subjects.push(real);
-    rows.push(...(await suite.run(subjects, run, rows)));
+    const added = await suite.run(subjects, run, rows);
+    onSuite(added);
+    rows.push(...added);
   }
   return rows;
 }
@@ -171,8 +179,11 @@ try {
   else {
     const run: Run = { effort: values.quick ? QUICK_EFFORT : 1, report: (task, share) => progress.report(task, share) };
     const real = values.real === undefined ? undefined : await realSubject(values.real);
-    const rows = await runSuites(positionals, real, run).finally(() => progress.end());
-    console.log(values.json ? JSON.stringify(rows, null, 2) : formatTable(rows));
+    const rows = await runSuites(positionals, real, run, (added) => {
+      progress.end();
+      if (!values.json) console.log(`${formatTable(added)}\n`);
+    }).finally(() => progress.end());
+    if (values.json) console.log(JSON.stringify(rows, null, 2));
   }
 } catch (error) {
   console.error(messageOf(error));
