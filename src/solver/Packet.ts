@@ -53,10 +53,11 @@ export class Packet {
   }
 
   /**
-   * Gives back the room that the words do not take. A kernel's memory never shrinks, so whatever else needed that room
+   * Gives back the room that earlier batches have taken. A kernel's memory never shrinks, so whatever else needed that room
    * would take new pages.
    */
   shrink(): void {
+    if (this.#peak <= KEPT_BYTES) return;
     this.#kernel.exports.shrinkPacket(this.pointer);
     this.#peak = 0;
   }
@@ -66,7 +67,7 @@ export class Packet {
     const { bytes } = this;
     this.#kernel.exports.resizePacket(this.pointer, 0);
     this.#peak = Math.max(this.#peak, bytes);
-    if (this.#peak > KEPT_BYTES && this.#peak > KEPT_FACTOR * this.#recent) this.shrink();
+    if (this.#peak > KEPT_FACTOR * this.#recent) this.shrink();
     this.#recent = Math.max(bytes, this.#recent - (this.#recent >> 3));
   }
 }

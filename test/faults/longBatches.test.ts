@@ -25,7 +25,7 @@ describe("a packet", () => {
     while (packet.bytes < bytes) kernel.exports.resizePacket(packet.pointer, packet.bytes + SHORT.byteLength);
     expect(kernel.words.byteLength).toBeLessThan(2 * bytes);
     kernel.exports.resizePacket(packet.pointer, SHORT.byteLength);
-    packet.shrink();
+    kernel.exports.shrinkPacket(packet.pointer);
     expect(packet.read()).toEqual(SHORT.map((_, i) => i));
   });
 
