@@ -93,22 +93,18 @@ export function solveEdges(batches: Records<EdgeBatch>, x: PointsView, substep: 
  */
 export function smoothVelocities(batches: Records<EdgeBatch>, v: PointsView, share: f32): void {
   for (let batch = batches.first, end = batches.end; batch != end; batch = Memory.after(batch, 1)) {
-    const a0 = v.at(batch.a.a);
-    const b0 = v.at(batch.b.a);
-    const a1 = v.at(batch.a.b);
-    const b1 = v.at(batch.b.b);
-    const a2 = v.at(batch.a.c);
-    const b2 = v.at(batch.b.c);
-    const a3 = v.at(batch.a.d);
-    const b3 = v.at(batch.b.d);
     const impulse = splat(share) / (batch.inverseMassA + batch.inverseMassB).max(splat(TINY));
     const onA = impulse * batch.inverseMassA;
     const onB = impulse * batch.inverseMassB;
-    drawTogether(a0, b0, b0.value - a0.value, onA.xxxx(), onB.xxxx());
-    drawTogether(a1, b1, b1.value - a1.value, onA.yyyy(), onB.yyyy());
-    drawTogether(a2, b2, b2.value - a2.value, onA.zzzz(), onB.zzzz());
-    drawTogether(a3, b3, b3.value - a3.value, onA.wwww(), onB.wwww());
+    smooth(v.at(batch.a.a), v.at(batch.b.a), onA.xxxx(), onB.xxxx());
+    smooth(v.at(batch.a.b), v.at(batch.b.b), onA.yyyy(), onB.yyyy());
+    smooth(v.at(batch.a.c), v.at(batch.b.c), onA.zzzz(), onB.zzzz());
+    smooth(v.at(batch.a.d), v.at(batch.b.d), onA.wwww(), onB.wwww());
   }
+}
+
+function smooth(a: Point, b: Point, onA: Floats, onB: Floats): void {
+  drawTogether(a, b, b.value - a.value, onA, onB);
 }
 
 /** Moves the two ends of an edge towards each other, by these shares of their difference. */
