@@ -5,9 +5,14 @@ import { Kernel } from "../../src/wasm/Kernel.js";
 
 const [SHORT, LONG] = [new Int32Array(400), new Int32Array(500_000)];
 
+/** Always the release build: the checked one's heap moves every block that is resized. */
+async function startKernel() {
+  return Kernel.instantiate(await compileKernel(new URL("../../dist/yuremono.wasm", import.meta.url)));
+}
+
 describe("a packet", () => {
   it.each([1, 3])("leaves the room of %i long batches to whatever needs memory next", async (count) => {
-    const kernel = await Kernel.instantiate(await compileKernel());
+    const kernel = await startKernel();
     const packet = new Packet(kernel);
     for (let i = 0; i < count; i++) packet.write(LONG);
     for (let i = 0; i < (count === 1 ? 1 : 20); i++) packet.write(SHORT);
@@ -17,7 +22,7 @@ describe("a packet", () => {
   });
 
   it("takes little more room than its words while it grows, and keeps them when it shrinks", async () => {
-    const kernel = await Kernel.instantiate(await compileKernel());
+    const kernel = await startKernel();
     const packet = new Packet(kernel);
     packet.write(SHORT.map((_, i) => i));
     // Just past a power of two times the first size, where doubling would waste most.
@@ -30,7 +35,7 @@ describe("a packet", () => {
   });
 
   it("keeps its room while long batches come in every few frames", async () => {
-    const kernel = await Kernel.instantiate(await compileKernel());
+    const kernel = await startKernel();
     const shrinkPacket = vi.fn(kernel.exports.shrinkPacket);
     const packet = new Packet(Object.assign(kernel, { exports: { ...kernel.exports, shrinkPacket } }));
     for (let frame = 0; frame < 60; frame++) packet.write(frame % 4 ? SHORT : LONG);
