@@ -3,7 +3,7 @@ export { archiveAddress, archiveLength, closeArchive, openArchive } from "./prot
 export * from "./protocol/clothClient";
 export { queueCommand, queueFinishStep } from "./protocol/enqueue";
 export { execute } from "./world/host";
-export { createPacket, packetAddress, packetBytes, resizePacket, shrinkPacket } from "./protocol/Packet";
+export { createPacket, packetAddress, packetBytes, resizePacket, renewPacket, shrinkPacket } from "./protocol/Packet";
 export {
   reportsAddress,
   resultAddress,

@@ -49,9 +49,10 @@ export class ClothResult {
   planes: i32;
 }
 
-/** The address of the first report. They run to the end of the packet. */
+/** The address of the first report, or 0 if there is none. They run to the end of the packet. */
 export function reportsAddress(results: Packet): usize {
-  return results.addressOf(results.at<ResultsHead>(0).reports);
+  const place = results.at<ResultsHead>(0).reports;
+  return place < results.length ? results.addressOf(place) : 0;
 }
 
 export function solverTime(results: Packet): f32 {

@@ -1,8 +1,8 @@
 import { List, Records, newList, newRecords } from "../base/Buffer";
 import { Memory } from "../base/memory";
-import { PI, splat } from "../math/floats";
+import { Floats, PI, splat } from "../math/floats";
 import { cos, sin } from "../math/trig";
-import { Vec3 } from "../math/vec3";
+import { Vec3, vec3 } from "../math/vec3";
 
 /** The order of Euler angles, from the outermost rotation in. MMD picks the one whose middle angle stays under 90°. */
 export enum EulerOrder {
@@ -26,6 +26,9 @@ export class IkLink {
   /** The limits (rad) on the link's Euler angles, if `isLimited` is set. */
   lower: Vec3;
   upper: Vec3;
+  /** The sines and the cosines of half the lower limit about X, taken as −π at least, and of half the upper. */
+  limitSines: Floats;
+  limitCosines: Floats;
   bone: i32;
   /** The index in the chain's `spine` from which on the bones move with this link. */
   spineStart: i32;
@@ -54,6 +57,9 @@ export class IkLink {
     const freeAxes = (widest > splat(0)).bits() & 0b111;
     this.lower = lower;
     this.upper = upper;
+    const halves = vec3(max(lower.x(), -PI), upper.x(), 0) * splat(0.5);
+    this.limitSines = sin(halves);
+    this.limitCosines = cos(halves);
     this.isLimited = true;
     this.isFixed = freeAxes == 0;
     this.hinge = popcnt(freeAxes) == 1 ? ctz(freeAxes) : NO_HINGE;

@@ -101,8 +101,9 @@ export function noteMatricesWritten(skeleton: Skeleton): void {
   skeleton.version++;
 }
 
-/** Starts the shown layer from the animated one. Rigs then place their simulated bones in it. */
+/** Starts the shown layer from the animated one, once that is up to date. Rigs then place their simulated bones in it. */
 export function showPose(skeleton: Skeleton): void {
+  solvePose(skeleton);
   skeleton.shown.locals.copyFrom(skeleton.animated.locals);
   skeleton.shown.matrices.copyFrom(skeleton.animated.matrices);
 }

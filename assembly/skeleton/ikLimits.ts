@@ -1,5 +1,5 @@
 // An IK link's limits apply to the Euler angles of its whole local rotation.
-import { Floats, PI, splat } from "../math/floats";
+import { PI, splat } from "../math/floats";
 import { Mat4 } from "../math/Mat4";
 import { Quat, multiply } from "../math/quat";
 import { atan2, complement, cos, sin } from "../math/trig";
@@ -9,22 +9,18 @@ import { EulerOrder, IkLink } from "./IkChain";
 /** The limit (rad) on the middle Euler angle, which keeps clear of gimbal lock at 90°. */
 const MAX_MIDDLE_ANGLE: f32 = (88 * PI) / 180;
 
-/** Clamps the Euler angles of a rotation to a link's limits. See `limitAngles` for `reflects`. */
-export function limitRotation(rotation: Quat, link: IkLink, reflects: bool): Quat {
-  return fromEuler(limitAngles(toEuler(rotation, link.order), link.lower, link.upper, reflects), link.order);
-}
-
 /**
- * Brings angles within their limits.
+ * Clamps the Euler angles of a rotation to a link's limits.
  *
  * @param reflects Whether an angle past a limit is mirrored back inside, if it fits. That is what bends a straight
  * knee.
  */
-export function limitAngles(angles: Floats, lower: Floats, upper: Floats, reflects: bool): Floats {
-  const clamped = angles.clamp(lower, upper);
+export function limitRotation(rotation: Quat, link: IkLink, reflects: bool): Quat {
+  const angles = toEuler(rotation, link.order);
+  const clamped = angles.clamp(link.lower, link.upper);
   const mirrored = clamped + (clamped - angles);
-  const fits = (mirrored >= lower) & (mirrored <= upper);
-  return reflects ? fits.choose(mirrored, clamped) : clamped;
+  const fits = (mirrored >= link.lower) & (mirrored <= link.upper);
+  return fromEuler(reflects ? fits.choose(mirrored, clamped) : clamped, link.order);
 }
 
 function toEuler(rotation: Quat, order: EulerOrder): Vec3 {

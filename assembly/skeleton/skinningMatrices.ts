@@ -15,12 +15,14 @@ export function reserveSkinningMatrices(skeleton: Skeleton): usize {
 }
 
 /**
- * Fills that room from a layer.
+ * Fills that room from a layer, and returns its address.
  *
  * @param isInPlace Whether the room has been given model-space matrices, which then stand in for the layer's.
  */
-export function writeSkinningMatrices(skeleton: Skeleton, fromShownLayer: bool, isInPlace: bool): void {
+export function writeSkinningMatrices(skeleton: Skeleton, fromShownLayer: bool, isInPlace: bool): usize {
+  const address = reserveSkinningMatrices(skeleton);
   findSkinningMatrices(skeleton, isInPlace ? shared : skeleton.layer(fromShownLayer).matrices, shared);
+  return address;
 }
 
 /** Fills a list with the skinning matrices that go with these model-space ones. */

@@ -4,14 +4,13 @@
 // Such a chain needs no matrix while it turns. The goal is taken down from the top link into each link's parent's frame,
 // and the effector is taken up from the bottom one as the links turn.
 import { Memory } from "../base/memory";
-import { Floats, Mask, TINY, one, splat, zero } from "../math/floats";
+import { Floats, Mask, PI, TINY, one, splat, zero } from "../math/floats";
 import { conjugate, dotQuat, multiply } from "../math/quat";
 import { Quatx4 } from "../math/Quatx4";
-import { atan2, cos, sin } from "../math/trig";
 import { lengthsSquared } from "../math/vec3";
 import { Vec3x4 } from "../math/Vec3x4";
+import { HalfAngles } from "./HalfAngles";
 import { EulerOrder, IkChain, IkLink } from "./IkChain";
-import { limitAngles } from "./ikLimits";
 import { BoneTrait, NO_BONE, Skeleton } from "./Skeleton";
 import { TOLERANCE_SQUARED, beginChain, evaluateAll, finishChain, isSwitchedOn, iterate, solveIkOf } from "./solveIk";
 
@@ -19,6 +18,9 @@ const MAX_LINKS = 4;
 
 /** How far a squared length may be from 1 for a rotation, or an axis, to count as unscaled. A leg then errs by 1e-4 units. */
 const UNIT_TOLERANCE = <f32>1e-5;
+
+/** Half a turn (rad), as files round it. */
+const MAX_KNEE_LIMIT = <f32>3.142;
 
 /** One link of each of four limbs. Vectors are in the frame of the link's parent. */
 @unmanaged
@@ -28,11 +30,12 @@ class Linkx4 {
   offset: Vec3x4;
   /** From the link to the goal. */
   toGoal: Vec3x4;
-  /** Each limb's `stepSine` and `stepCosine`, and the limits about X of a knee. */
-  stepSine: Floats;
-  stepCosine: Floats;
-  lower: Floats;
-  upper: Floats;
+  /** The largest turn of one iteration, and a knee's limits. */
+  step: HalfAngles;
+  lower: HalfAngles;
+  upper: HalfAngles;
+  /** 1 or 0. */
+  isOpenBelow: Floats;
   hasTurned: Mask;
 }
 
@@ -89,9 +92,15 @@ function isLimb(skeleton: Skeleton, chain: IkChain): bool {
   return areNearOne(lengthsSquared(base.x, base.y, base.z, base.z));
 }
 
-/** Whether a link is a hinge about X, with that for its innermost Euler angle. */
+/** Whether a link is a hinge about X, with that for its innermost Euler angle, and with limits that `HalfAngles` can take. */
 function isKnee(link: IkLink): bool {
-  return link.hinge == 0 && link.order == EulerOrder.ZYX;
+  const isInRange = abs(link.upper.x()) < MAX_KNEE_LIMIT && (link.lower.x() > -MAX_KNEE_LIMIT || isOpenBelow(link));
+  return link.hinge == 0 && link.order == EulerOrder.ZYX && isInRange;
+}
+
+/** Whether no angle, even one mirrored at the upper limit, can pass the lower. So it is with a PMD's −180, read as radians. */
+function isOpenBelow(link: IkLink): bool {
+  return link.lower.x() <= min(-PI, 2 * link.upper.x() - PI);
 }
 
 function areNearOne(values: Floats): bool {
@@ -122,10 +131,10 @@ function loadLimb(skeleton: Skeleton, chain: IkChain, lane: i32): void {
     lanes.rotation.vector.setLane(lane, local.rotation);
     lanes.rotation.w = lanes.rotation.w.withLane(lane, local.rotation.w());
     lanes.offset.setLane(lane, skeleton.bones[link.bone].restOffset + local.shift);
-    lanes.stepSine = lanes.stepSine.withLane(lane, link.stepSine);
-    lanes.stepCosine = lanes.stepCosine.withLane(lane, link.stepCosine);
-    lanes.lower = lanes.lower.withLane(lane, link.lower.x());
-    lanes.upper = lanes.upper.withLane(lane, link.upper.x());
+    lanes.step.setLane(lane, link.stepSine, link.stepCosine);
+    lanes.lower.setLane(lane, link.limitSines.x(), link.limitCosines.x());
+    lanes.upper.setLane(lane, link.limitSines.y(), link.limitCosines.y());
+    lanes.isOpenBelow = lanes.isOpenBelow.withLane(lane, f32(isOpenBelow(link)));
     lanes.hasTurned = zero();
   }
 }
@@ -188,17 +197,17 @@ function turnLink(link: Linkx4, effector: Vec3x4, isActive: Mask, isKnee: bool, 
   const along = lengthsSquared.sqrt() + from.dot(link.toGoal);
   const acrossLength = acrossSquared.max(splat(TINY)).sqrt();
   const scale = one() / (acrossSquared + along * along).max(splat(TINY)).sqrt();
-  const sine = (acrossLength * scale).min(link.stepSine);
-  const cosine = (acrossLength * scale > link.stepSine).choose(link.stepCosine, along * scale);
+  const sine = (acrossLength * scale).min(link.step.sine);
+  const cosine = (acrossLength * scale > link.step.sine).choose(link.step.cosine, along * scale);
   const turn = Quatx4.of(across * (one() / acrossLength) * sine, cosine);
   if (isKnee && isEarly) turn.vector = Vec3x4.of((across.x < zero()).choose(-sine, sine), zero(), zero());
 
   const turned = turn * link.rotation;
   if (isKnee) {
     const v = turned.vector;
-    const angle = atan2(v.y * v.z + v.x * turned.w, splat(0.5) - v.x * v.x - v.y * v.y);
-    const half = limitAngles(angle, link.lower, link.upper, isEarly) * splat(0.5);
-    turned.set(Quatx4.of(Vec3x4.of(sin(half), zero(), zero()), cos(half)));
+    const angle = HalfAngles.of(v.y * v.z + v.x * turned.w, splat(0.5) - v.x * v.x - v.y * v.y);
+    const limited = angle.limitedTo(link.lower, link.upper, link.isOpenBelow > zero(), isEarly);
+    turned.set(Quatx4.of(Vec3x4.of(limited.sine, zero(), zero()), limited.cosine));
   }
   link.rotation = Quatx4.choose(turns, turned, link.rotation);
   link.hasTurned |= turns;

@@ -136,6 +136,17 @@ export function markSkeletonDirty(skeleton: Skeleton): void {
 
 // Babylon's meshes
 
+/**
+ * Returns the function that gives these meshes a visibility. A motion does so in every frame, and it is seldom new, so that
+ * is tested where a mesh keeps it: in `_internalAbstractMeshDataInfo`.
+ */
+export function visibilitySetterOf(meshes: readonly Mesh[]): (visibility: number) => void {
+  const stores = meshes.map((mesh) => mesh._internalAbstractMeshDataInfo);
+  return (visibility) => {
+    for (let i = 0; i < stores.length; i++) if (stores[i]._visibility !== visibility) meshes[i].visibility = visibility;
+  };
+}
+
 /** Makes a mesh bind or unbind its morph targets' vertex buffers, which changing `enablePositionMorphing` does not. */
 export function rebindMorphTargets(mesh: Mesh): void {
   mesh._syncGeometryWithMorphTargetManager();

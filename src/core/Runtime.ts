@@ -59,7 +59,7 @@ export class Runtime {
   #lastTask: Promise<unknown> = Promise.resolve();
   /** The call of `simulateTo` that a newer one would overtake. */
   #lastRequest: ReplayRequest | undefined;
-  #isDisposed = false;
+  isDisposed = false;
 
   private constructor(pool: Pool, { log, physics }: RuntimeHost) {
     this.log = log;
@@ -80,10 +80,6 @@ export class Runtime {
     const maxWorkers = checkWorkerCount("maxWorkers", options.maxWorkers ?? suitableWorkerCount());
     const onFault = (error: Error): void => host.log.fault(error);
     return new Runtime(await openPool(options, maxWorkers, onFault, () => host.load?.()), host);
-  }
-
-  get isDisposed(): boolean {
-    return this.#isDisposed;
   }
 
   /** Builds a model and adds it to the frame. If it throws, the runtime is as it was. */
@@ -170,18 +166,18 @@ export class Runtime {
 
   /** Destroys the models, lets go of the audio, and ends the workers. Calling it again does nothing. */
   dispose(): void {
-    if (this.#isDisposed) return;
+    if (this.isDisposed) return;
     for (const model of this.modelList.models) this.destroyModel(model);
     for (const scenery of this.rigWorlds.scenery.all) scenery.remove();
     void this.playback.setAudio(null);
-    this.#isDisposed = true;
+    this.isDisposed = true;
     this.replay.cancelAll();
     this.replay.checkpoints.clear();
     this.pool.dispose();
   }
 
   checkAlive(): void {
-    if (this.#isDisposed) throw new Error("This MmdWorkerRuntime has been disposed.");
+    if (this.isDisposed) throw new Error("This MmdWorkerRuntime has been disposed.");
   }
 
   checkOwns(model: Model): void {

@@ -48,6 +48,10 @@ export class Channel {
   fallbackReason: string | null;
   readonly queue: Packet;
   readonly front: Packet;
+  /** The batch that commands queued now will leave in. Only the channel sets it, and the next. */
+  openBatch = 1;
+  /** The last batch whose effect the front buffer shows. */
+  frontBatch = 0;
   readonly #onFault: ((error: Error) => void) | undefined;
   readonly #worlds: (Client | undefined)[] = [];
   readonly #queries = new Map<number, PendingQuery>();
@@ -55,8 +59,6 @@ export class Channel {
   readonly #undelivered: (readonly Report[])[] = [];
   #transport: Transport;
   #lastTag = 0;
-  #sentBatch = 0;
-  #frontBatch = 0;
   #deliveredBatch = 0;
   /** The batches whose results the transport owes. Those that a lost solver had are not among them. */
   #inFlight = 0;
@@ -92,16 +94,6 @@ export class Channel {
     return this.#transport;
   }
 
-  /** The batch that commands queued now will leave in. */
-  get openBatch(): number {
-    return this.#sentBatch + 1;
-  }
-
-  /** The last batch whose effect the front buffer shows. */
-  get frontBatch(): number {
-    return this.#frontBatch;
-  }
-
   /** The last batch whose reports have all been passed on. */
   get deliveredBatch(): number {
     return this.#deliveredBatch;
@@ -109,12 +101,12 @@ export class Channel {
 
   /** The milliseconds that the solver spent on the batch in the front buffer. */
   get solverTime(): number {
-    return this.#frontBatch > 0 ? this.kernel.exports.solverTime(this.front.pointer) : 0;
+    return this.frontBatch > 0 ? this.kernel.exports.solverTime(this.front.pointer) : 0;
   }
 
   /** Whether a batch has left and has yet to be swapped in. */
   get isBusy(): boolean {
-    return this.#frontBatch < this.#sentBatch;
+    return this.frontBatch < this.openBatch - 1;
   }
 
   /** The load of all the channel's worlds: a measure of what their steps cost. */
@@ -157,16 +149,16 @@ export class Channel {
    * @returns False if results were owed and none had come.
    */
   swap(): boolean {
-    const first = this.#frontBatch;
+    const first = this.frontBatch;
     // A listener may send a batch, which is for the next swap.
-    const last = this.#sentBatch;
-    while (this.#frontBatch < last && !this.#end) {
+    const last = this.openBatch - 1;
+    while (this.frontBatch < last && !this.#end) {
       const back = this.#transport.receive();
       if (!back) break;
       this.#takeResults(back);
     }
-    this.#isBehind = this.#frontBatch < last;
-    return first === last || this.#frontBatch > first;
+    this.#isBehind = this.frontBatch < last;
+    return first === last || this.frontBatch > first;
   }
 
   /** Withdraws the things that came and went unused, seldom enough for each to cost a constant time. */
@@ -228,11 +220,11 @@ export class Channel {
 
   #takeResults(back: Int32Array): void {
     this.front.write(back);
-    this.#frontBatch = this.#sentBatch - --this.#inFlight;
+    this.frontBatch = this.openBatch - 1 - --this.#inFlight;
     const reports = readReports(this.kernel, this.front);
     if (reports.length > 0 && this.#undelivered.push(reports) === 1) this.#deliverReports();
     if (this.#undelivered.length > 0) return;
-    this.#deliveredBatch = this.#frontBatch;
+    this.#deliveredBatch = this.frontBatch;
     for (let id = 0; id < this.#worlds.length; id++) this.#worlds[id]?.onDelivered?.();
   }
 
@@ -250,11 +242,12 @@ export class Channel {
   }
 
   #send(): void {
-    this.#transport.send(this.queue.read(), this.#resultWords());
+    const transport = this.#transport;
+    transport.send(this.queue.read(), transport.threading === "inline" ? 0 : this.#resultWords());
     this.#inFlight++;
     this.queue.clear();
     this.#sweptBytes = 0;
-    this.#sentBatch++;
+    this.openBatch++;
   }
 
   #watched(transport: Transport): Transport {

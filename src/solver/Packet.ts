@@ -2,19 +2,11 @@ import type { PacketPointer } from "../wasm/exports.generated.js";
 import { type Kernel, WORD_BYTES } from "../wasm/Kernel.js";
 import { Span } from "../wasm/Span.js";
 
-/** A packet keeps this much room whatever it holds (bytes), or else this many times its recent size. */
-const KEPT_BYTES = 64 * 1024;
-const KEPT_FACTOR = 4;
-
 /** Commands or results in a kernel's memory. Only kernels know what the words mean. */
 export class Packet {
   readonly pointer: PacketPointer;
   readonly #kernel: Kernel;
   readonly #span = new Span<Int32Array>();
-  /** The most that the packet has held since it last gave its room back (bytes). */
-  #peak = 0;
-  /** The most that it has held lately (bytes). It falls by an eighth with each use. */
-  #recent = 0;
 
   constructor(kernel: Kernel) {
     this.#kernel = kernel;
@@ -36,12 +28,13 @@ export class Packet {
 
   /** A view of the words, which holds until the next call into the kernel. */
   read(): Int32Array {
-    return this.#span.of(this.#kernel.words, this.address / WORD_BYTES, this.bytes / WORD_BYTES);
+    const { exports, words } = this.#kernel;
+    const start = exports.packetAddress(this.pointer) / WORD_BYTES;
+    return this.#span.of(words, start, exports.packetBytes(this.pointer) / WORD_BYTES);
   }
 
   write(words: Int32Array): void {
-    this.clear();
-    const address = this.#kernel.exports.resizePacket(this.pointer, words.length * WORD_BYTES);
+    const address = this.#kernel.exports.renewPacket(this.pointer, words.length * WORD_BYTES);
     this.#kernel.words.set(words, address / WORD_BYTES);
   }
 
@@ -57,17 +50,10 @@ export class Packet {
    * would take new pages.
    */
   shrink(): void {
-    if (this.#peak <= KEPT_BYTES) return;
     this.#kernel.exports.shrinkPacket(this.pointer);
-    this.#peak = 0;
   }
 
-  /** Empties the packet, and shrinks it after an unusually long batch, such as that of a frame of seconds or a snapshot. */
   clear(): void {
-    const { bytes } = this;
-    this.#kernel.exports.resizePacket(this.pointer, 0);
-    this.#peak = Math.max(this.#peak, bytes);
-    if (this.#peak > KEPT_FACTOR * this.#recent) this.shrink();
-    this.#recent = Math.max(bytes, this.#recent - (this.#recent >> 3));
+    this.#kernel.exports.renewPacket(this.pointer, 0);
   }
 }

@@ -211,10 +211,7 @@ export class World {
   noteQueued(kind: number): void {
     if (isStructural(kind)) this.#loaded = undefined;
     if (isEdit(kind)) this.editCount++;
-    if (isUse(kind)) {
-      this.keepQueued();
-      this.#usedTag = this.channel.lastTag;
-    }
+    if (isUse(kind)) this.#noteUse();
     this.#hasWritten = true;
   }
 
@@ -240,7 +237,9 @@ export class World {
    * @param stepsLeft Kinematic actors reach their targets in this many steps.
    */
   beginStep(stepsLeft = 1): void {
-    this.send(CommandKind.BeginStep, stepsLeft);
+    const { kernel, queue } = this.channel;
+    this.#noteUse();
+    kernel.exports.queueCommand(queue.pointer, CommandKind.BeginStep, this.id, stepsLeft, 0);
   }
 
   /** Moves a kinematic Bullet body in the open step, with the velocity that this takes. */
@@ -299,5 +298,11 @@ export class World {
     for (let i = 0; i < vertexCount; i++)
       floats.set(vertices.subarray(3 * i, 3 * i + 3), (address + i * VECTOR_BYTES) / WORD_BYTES);
     words.set(indices, (address + vertexBytes) / WORD_BYTES);
+  }
+
+  #noteUse(): void {
+    this.#keepCount++;
+    this.#usedTag = this.channel.lastTag;
+    this.#hasWritten = true;
   }
 }

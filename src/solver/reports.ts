@@ -16,11 +16,11 @@ const NO_WORDS = new Int32Array(0);
 
 /** Copies the reports out of a packet of results. */
 export function readReports(kernel: Kernel, results: Packet): readonly Report[] {
-  const { exports, view } = kernel;
-  const end = results.address + results.bytes;
-  let address = exports.reportsAddress(results.pointer);
-  if (address === end) return NONE;
+  let address = kernel.exports.reportsAddress(results.pointer);
+  if (address === 0) return NONE;
 
+  const { view } = kernel;
+  const end = results.address + results.bytes;
   const reports: Report[] = [];
   while (address < end) {
     const { kind, vectors, subject, other } = ReportHead.read(view, address);

@@ -31,7 +31,7 @@ describe("in Node", () => {
   it("the chaotic scenes end on their pinned hashes", () => {
     expect(hashes).toMatchInlineSnapshot(`
       {
-        "dance": "bad0cb26",
+        "dance": "3c7a1b76",
         "tumble": "7324361b",
       }
     `);

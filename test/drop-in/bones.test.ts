@@ -121,6 +121,9 @@ describe("bones are posed as under MmdRuntime", () => {
       Object.entries({
         "more than fill the lanes": [0, 1, 2, 3, 4].flatMap((n) => leg(n)),
         "differ in their limits": [...leg(0), ...leg(1, { knee: { limit: { min: [-1.6, 0, 0], max: [-1.4, 0, 0] } } })],
+        "have limits beyond a half turn": [-180, -3.5].flatMap((lower, n) =>
+          leg(n, { knee: { limit: { min: [lower, 0, 0], max: [-0.5 - n, 0, 0] } } }),
+        ),
         "differ in their iterations": [...leg(0), ...leg(1, { iterations: 1 })],
         "differ in their joints": [...leg(0), ...leg(1, { knee: {} })],
         "reach for an earlier leg": [...leg(0), ...leg(1, { goalOn: "toe0" })],

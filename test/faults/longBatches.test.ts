@@ -1,4 +1,4 @@
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { Packet } from "../../src/solver/Packet.js";
 import { compileKernel } from "../../src/wasm/compileKernel.js";
 import { Kernel } from "../../src/wasm/Kernel.js";
@@ -36,9 +36,13 @@ describe("a packet", () => {
 
   it("keeps its room while long batches come in every few frames", async () => {
     const kernel = await startKernel();
-    const shrinkPacket = vi.fn(kernel.exports.shrinkPacket);
-    const packet = new Packet(Object.assign(kernel, { exports: { ...kernel.exports, shrinkPacket } }));
-    for (let frame = 0; frame < 60; frame++) packet.write(frame % 4 ? SHORT : LONG);
-    expect(shrinkPacket).toHaveBeenCalledOnce();
+    const packet = new Packet(kernel);
+    const addresses = Array.from({ length: 60 }, (_, frame) => {
+      packet.write(frame % 4 ? SHORT : LONG);
+      // This would take any room that the packet gave back, and so move it.
+      kernel.exports.zeroedBytes(LONG.byteLength / 20);
+      return packet.address;
+    });
+    expect(new Set(addresses.slice(4)).size).toBe(1);
   });
 });

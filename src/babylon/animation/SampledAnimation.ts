@@ -1,4 +1,3 @@
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { MmdAnimationBase } from "babylon-mmd/esm/Loader/Animation/mmdAnimationBase.js";
 import type { ILogger } from "babylon-mmd/esm/Loader/Parser/ILogger.js";
 import type { IMmdRuntimeModelAnimationWithBindingInfo } from "babylon-mmd/esm/Runtime/Animation/IMmdRuntimeAnimation.js";
@@ -6,6 +5,7 @@ import type { MmdRuntimeModelAnimation } from "babylon-mmd/esm/Runtime/Animation
 import { KeyframeMotion } from "../../core/animation/KeyframeMotion.js";
 import { neverProxy } from "../../support/reactivity.js";
 import type { LinkedBones } from "../model/LinkedBones.js";
+import { visibilitySetterOf } from "../privates.js";
 import type { BindingTarget } from "./BindingTarget.js";
 import { trackBindingOf } from "./trackBindingOf.js";
 
@@ -25,7 +25,7 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
   readonly boneToBodyBindIndexMap: MmdRuntimeModelAnimation["boneToBodyBindIndexMap"];
 
   readonly #binding: MmdRuntimeModelAnimation;
-  readonly #meshes: readonly Mesh[];
+  readonly #setVisibility: (visibility: number) => void;
   readonly #linkedBones: LinkedBones;
   readonly #motion: KeyframeMotion;
 
@@ -37,7 +37,7 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
     this.ikSolverBindIndexMap = binding.ikSolverBindIndexMap;
     this.boneToBodyBindIndexMap = binding.boneToBodyBindIndexMap;
     this.#binding = binding;
-    this.#meshes = model.mesh.metadata.meshes;
+    this.#setVisibility = visibilitySetterOf(model.mesh.metadata.meshes);
     this.#linkedBones = linkedBones;
     this.#motion = new KeyframeMotion(core, binding.animation, trackBindingOf(binding, model), keys);
   }
@@ -48,9 +48,7 @@ export class SampledAnimation implements IMmdRuntimeModelAnimationWithBindingInf
     this.#linkedBones.readRestPositions(motion.movedBones);
     motion.sample(frameTime);
     this.#linkedBones.writeSampled(motion.turnedBones, motion.movedBones);
-    const { visibility } = motion;
-    const meshes = this.#meshes;
-    if (visibility !== undefined) for (let i = 0; i < meshes.length; i++) meshes[i].visibility = visibility;
+    if (motion.visibility !== undefined) this.#setVisibility(motion.visibility);
   }
 
   induceMaterialRecompile(updateMorphTarget: boolean, logger?: ILogger): void {

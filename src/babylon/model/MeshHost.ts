@@ -74,8 +74,9 @@ export class MeshHost implements ModelHost {
     return bodiesOfLegacyGroups(playing, states, isDynamic);
   }
 
-  writeMorphs(): void {
-    this.morph.update();
+  writeMorphs(isFinal: boolean): void {
+    if (isFinal) this.morph.update();
+    else this.morph.applyChanges();
   }
 
   /** Makes Babylon ask for the skinning matrices as it next draws, unless it has them: see `takeOverSkinning`. */

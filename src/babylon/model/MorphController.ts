@@ -90,12 +90,30 @@ export class MorphController extends MmdMorphControllerBase {
   /** Shows the present weights on the meshes and materials. */
   override update(): void {
     const meshes = this.#meshes;
-    if (this.#weights.hasChanges) {
-      for (let i = 0; i < meshes.length; i++) completeTargets(meshes[i]);
-      this.#applyChanges();
-    }
+    if (this.#weights.hasChanges) this.applyChanges();
     // An app may also set a target's influence itself.
     for (let i = 0; i < meshes.length; i++) fitShaderToTargets(meshes[i]);
+  }
+
+  /** @internal Gives the targets and materials the weights that have changed. */
+  applyChanges(): void {
+    this.#weights.hasChanges = false;
+    const weights = this.#weights.values;
+    let hasMaterialChanges = false;
+    while (this.#changeCount > 0) {
+      const morph = this.#changes[--this.#changeCount];
+      this.#isListed[morph] = 0;
+      if (weights[morph] === this.#applied[morph]) continue;
+      if (this.#applied[morph] === 0) this.#meshes.forEach(completeTargets);
+      this.#applied[morph] = weights[morph];
+      const { meshMorphs, drivesMaterials } = this.#wiring[morph];
+      for (let i = 0; i < meshMorphs.length; i++) this.#applyToMesh(meshMorphs[i]);
+      hasMaterialChanges ||= drivesMaterials;
+    }
+    if (!hasMaterialChanges) return;
+    super.update();
+    // The base class has set the targets of any group that it handled, from that group's weight alone.
+    for (let morph = 0; morph < weights.length; morph++) this.#applyToMesh(morph);
   }
 
   /** @internal Returns what a morph does to the meshes' positions, as far as Babylon still has them. */
@@ -136,25 +154,6 @@ export class MorphController extends MmdMorphControllerBase {
     this.#isListed[morph] = 1;
     // Material morphs apply in the order in which they became active, which shows where one adds and one multiplies.
     if (this.#wiring[morph].drivesMaterials) activeMorphsOf(this).add(this.morphs[morph].name);
-  }
-
-  #applyChanges(): void {
-    this.#weights.hasChanges = false;
-    const weights = this.#weights.values;
-    let hasMaterialChanges = false;
-    while (this.#changeCount > 0) {
-      const morph = this.#changes[--this.#changeCount];
-      this.#isListed[morph] = 0;
-      if (weights[morph] === this.#applied[morph]) continue;
-      this.#applied[morph] = weights[morph];
-      const { meshMorphs, drivesMaterials } = this.#wiring[morph];
-      for (let i = 0; i < meshMorphs.length; i++) this.#applyToMesh(meshMorphs[i]);
-      hasMaterialChanges ||= drivesMaterials;
-    }
-    if (!hasMaterialChanges) return;
-    super.update();
-    // The base class has set the targets of any group that it handled, from that group's weight alone.
-    for (let morph = 0; morph < weights.length; morph++) this.#applyToMesh(morph);
   }
 
   #applyToMesh(morph: number): void {

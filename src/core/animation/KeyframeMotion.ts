@@ -26,11 +26,13 @@ export class KeyframeMotion implements Motion {
   visibility: number | undefined;
   readonly #model: Model;
   readonly #keyframes: Keyframes;
-  readonly #binding: TrackBinding;
   readonly #sampler: TrackSampler;
   readonly #switches: BodySwitch[] = [];
-  /** For each of the sampler's weight tracks, its morphs. */
-  readonly #morphs: (readonly number[])[] = [];
+  /** The morphs that are keyed, and the sampler's weight track for each. */
+  readonly #morphs: number[] = [];
+  readonly #weightTracks: number[] = [];
+  /** The IK switches that are keyed, and the keys of each. */
+  readonly #ikSwitches: readonly { readonly chain: number; readonly states: ArrayLike<number> }[];
   #isDisposed = false;
 
   constructor(model: Model, keyframes: Keyframes, binding: TrackBinding, store: KeyStore) {
@@ -53,14 +55,17 @@ export class KeyframeMotion implements Motion {
     morphTracks.forEach((track, index) => {
       const morphs = binding.morphs[index];
       if (!morphs) return;
-      sampler.addWeights(morphs[0], track);
-      this.#morphs.push(morphs);
+      const weightTrack = sampler.addWeights(morphs[0], track);
+      this.#morphs.push(...morphs);
+      this.#weightTracks.push(...morphs.map(() => weightTrack));
     });
+    this.#ikSwitches = Array.from(binding.ikSwitches).flatMap((chain, i) =>
+      chain < 0 ? [] : [{ chain, states: keyframes.propertyTrack.getIkState(i) }],
+    );
     this.turnedBones = Int32Array.from(turned);
     this.movedBones = Int32Array.from(moved);
     this.#model = model;
     this.#keyframes = keyframes;
-    this.#binding = binding;
     this.#sampler = sampler;
   }
 
@@ -71,7 +76,7 @@ export class KeyframeMotion implements Motion {
   sample(frameTime: number): void {
     if (this.#isDisposed) throw new Error("This runtime animation has been destroyed.");
     this.#sampler.sample(frameTime);
-    this.#applyMorphWeights();
+    this.#model.morphs.setEach(this.#morphs, this.#weightTracks, this.#sampler.weights);
     this.#applyBodySwitches();
     this.#applyProperties(frameTime);
   }
@@ -80,15 +85,6 @@ export class KeyframeMotion implements Motion {
   dispose(): void {
     if (!this.#isDisposed) this.#sampler.dispose();
     this.#isDisposed = true;
-  }
-
-  #applyMorphWeights(): void {
-    const sampled = this.#sampler.weights;
-    const weights = this.#model.morphs;
-    for (let track = 0; track < this.#morphs.length; track++) {
-      const morphs = this.#morphs[track];
-      for (let i = 0; i < morphs.length; i++) weights.set(morphs[i], sampled[track]);
-    }
   }
 
   #applyBodySwitches(): void {
@@ -106,8 +102,8 @@ export class KeyframeMotion implements Motion {
     if (track.frameNumbers.length === 0) return;
     const key = lastKeyAt(track.frameNumbers, frameTime);
     this.visibility = track.visibles[key];
-    const { ikSwitches } = this.#binding;
-    for (let i = 0; i < ikSwitches.length; i++)
-      if (ikSwitches[i] >= 0) this.#model.ikSolverStates[ikSwitches[i]] = track.getIkState(i)[key];
+    const { ikSolverStates } = this.#model;
+    const switches = this.#ikSwitches;
+    for (let i = 0; i < switches.length; i++) ikSolverStates[switches[i].chain] = switches[i].states[key];
   }
 }

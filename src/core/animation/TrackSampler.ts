@@ -52,12 +52,13 @@ export class TrackSampler {
     this.#skeleton.kernel.exports.addPositionTrack(this.pointer, bone, frameNumbers.length, ...addresses);
   }
 
-  addWeights(morph: number, track: WeightTrack): void {
+  /** Returns the track's number. */
+  addWeights(morph: number, track: WeightTrack): number {
     const { frameNumbers, weights } = track.frameNumbers.length ? track : REST;
     const { exports } = this.#skeleton.kernel;
     exports.addWeightTrack(this.pointer, morph, frameNumbers.length, this.#hold(frameNumbers), this.#hold(weights));
-    this.#weightCount++;
     this.#weightsStart = exports.sampledWeightsAddress(this.pointer) / WORD_BYTES;
+    return this.#weightCount++;
   }
 
   /** Writes the bones' values at a frame into the input pose, and keeps the weights for `weights`. */

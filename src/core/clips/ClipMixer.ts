@@ -71,9 +71,9 @@ export class ClipMixer {
 
   /** Gives the mix to a pose that has just been begun. */
   pose(): void {
-    const { kernel, ikChains } = this.#model.skeleton;
-    kernel.exports.poseMix(this.#pointer);
-    for (let i = 0; i < ikChains.length; i++) kernel.exports.setIkWeight(ikChains[i], this.#ik.weights[i]);
+    const { skeleton } = this.#model;
+    skeleton.kernel.exports.poseMix(this.#pointer);
+    for (let i = 0; i < skeleton.ikWeights.length; i++) skeleton.setIkWeight(i, this.#ik.weights[i]);
   }
 
   dispose(): void {

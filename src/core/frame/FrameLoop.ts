@@ -103,7 +103,8 @@ export class FrameLoop {
     this.#compose(modelFrames, isStepped);
     this.#runPostSwapHooks(modelFrames);
     if (this.#runtime.isDisposed) return;
-    this.#submit();
+    // The workers get the steps that are due, with the anchors at the final pose.
+    this.#runtime.rigWorlds.submit();
     if (isDrawn) this.#finish(modelFrames);
   }
 
@@ -126,7 +127,8 @@ export class FrameLoop {
       speedMonitor.update(timeline.frameTime, seconds);
       if (speedMonitor.change > 0) modelList.reportPlaybackSpeedChange(speedMonitor.change);
     }
-    modelList.reportLeap(isStepped && seconds <= MAX_STEPPED_FRAME ? PLAYING_SLACK * seconds * FRAME_RATE : 0);
+    if (modelList.leaps.sampled > 0)
+      modelList.reportLeap(isStepped && seconds <= MAX_STEPPED_FRAME ? PLAYING_SLACK * seconds * FRAME_RATE : 0);
     this.hooks.animate(frameTime, milliseconds);
     if (frameTime !== null) modelList.sampleAnimatables(frameTime);
   }
@@ -155,11 +157,6 @@ export class FrameLoop {
     if (this.#runtime.rigWorlds.judgeSleepAfterHooks())
       for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].composeIfWoken();
     this.#runtime.rigWorlds.announceFrame();
-  }
-
-  /** Sends the workers the steps that are due, with the anchors at the final pose. */
-  #submit(): void {
-    this.#runtime.rigWorlds.submit();
   }
 
   /** Hands the poses, the morphs and the garments to the renderer, while the workers solve. */

@@ -159,7 +159,7 @@ export class ModelFrame {
   /** Finish phase: hands the final morphs and pose to the renderer. */
   finish(): void {
     this.hasBeenDrawn = true;
-    this.#model.host.writeMorphs();
+    this.#model.host.writeMorphs(true);
     this.#model.host.writePose();
   }
 
@@ -258,6 +258,6 @@ export class ModelFrame {
   }
 
   #writeMorphs(): void {
-    if (!this.isHidden) this.#model.host.writeMorphs();
+    if (!this.isHidden) this.#model.host.writeMorphs(false);
   }
 }

@@ -25,9 +25,11 @@ export interface ModelHost extends BodyStateFilter {
   /** Before composing: copies the after-physics bones again, each followed by `InputPose.applyNow`. */
   readAfterPhysicsBones?(): void;
   /**
-   * Shows the model's `MorphWeights` on its meshes and materials. The finish phase calls it, and the animate phase may.
+   * Shows the model's `MorphWeights` on its meshes and materials.
+   *
+   * @param isFinal Whether this is the finish phase, which a draw follows. The animate phase may call it too.
    */
-  writeMorphs(): void;
+  writeMorphs(isFinal: boolean): void;
   /** Finish phase: `matrices` hold the frame's final pose, which the renderer is to draw. */
   writePose(): void;
 

@@ -18,6 +18,7 @@ export interface SavedResets {
 export class ResetSchedule {
   /** The batch that holds the last reset, or Infinity while one is due. */
   batch = Infinity;
+  isDue = true;
   /** The leap that no frame has judged yet. */
   leap: Leap | null = null;
   /** Whether the reset that is due, or provisional, is to forget everything. */
@@ -32,10 +33,6 @@ export class ResetSchedule {
   #wait = 0;
   #cooldown = 0;
 
-  get isDue(): boolean {
-    return this.batch === Infinity;
-  }
-
   reportLeap(leap: Leap): void {
     if (this.leap !== "far") this.leap = leap;
   }
@@ -44,6 +41,7 @@ export class ResetSchedule {
     this.#isAutomatic = isAutomatic && (this.#isAutomatic || !this.isDue);
     this.#wait = this.#isAutomatic ? Math.max(this.#wait, this.#cooldown) : 0;
     this.batch = Infinity;
+    this.isDue = true;
     this.isProvisional = false;
   }
 
@@ -59,6 +57,7 @@ export class ResetSchedule {
     // An app that resets in every frame must not pile up pre-rolls for a busy worker.
     if (this.#wait > 0 || this.#preRollBatch === batch) return false;
     this.batch = this.#preRollBatch = batch;
+    this.isDue = false;
     this.isProvisional = isInstant;
     this.isRestart &&= isInstant;
     if (this.#isAutomatic) this.#cooldown = PRE_ROLL_SPACING;
@@ -77,6 +76,7 @@ export class ResetSchedule {
   /** @param batch The one that gives the solver the saved state. */
   restore({ awaitsReset, awaitsRestart = false, hasLeapt, hasLeaptFar }: SavedResets, batch: number): void {
     this.batch = awaitsReset ? Infinity : batch;
+    this.isDue = awaitsReset;
     this.isRestart = awaitsReset && awaitsRestart;
     this.leap = hasLeaptFar ? "far" : hasLeapt ? "near" : null;
     this.isProvisional = this.#isAutomatic = false;

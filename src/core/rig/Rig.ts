@@ -35,6 +35,9 @@ import type { WorldFrame } from "./WorldFrame.js";
 export class Rig {
   readonly root: Root;
   readonly tuning: RigTuning;
+  readonly skeleton: KernelSkeleton;
+  readonly pointer: RigSimPointer;
+  readonly divergenceGuard: DivergenceGuard;
   /** The batch that brings the rig's bodies to the solver. */
   readonly firstBatch: number;
   /** Replaced and never changed, since an app may add or remove one in the middle of a frame. */
@@ -70,20 +73,15 @@ export class Rig {
     this.tuning = new RigTuning(this.#kernelRig, () => this.wake());
     this.#input = new RigInput(this.#kernelRig, this.tuning);
     this.#display = new RigDisplay(this.#kernelRig, this.tuning);
+    this.skeleton = skeleton;
+    this.pointer = this.#kernelRig.pointer;
+    this.divergenceGuard = this.#input.divergenceGuard;
     this.#chooseIk();
   }
 
   /** The rig as the solver has it, after the corrections of its definition. */
   get def(): RigTable {
     return this.#kernelRig.def;
-  }
-
-  get skeleton(): KernelSkeleton {
-    return this.#kernelRig.skeleton;
-  }
-
-  get pointer(): RigSimPointer {
-    return this.#kernelRig.pointer;
   }
 
   /** The ids of the rig's bodies, colliders and joints in the world. Bodies are in the order of `def`. */
@@ -93,10 +91,6 @@ export class Rig {
 
   get corrections(): Corrections {
     return this.#kernelRig.corrections;
-  }
-
-  get divergenceGuard(): DivergenceGuard {
-    return this.#input.divergenceGuard;
   }
 
   /** Whether the rig is made of anchors alone, as is a model's copy in another's world. */
@@ -213,7 +207,7 @@ export class Rig {
 
   /** Whether the rig can do without this frame's steps. Cloth never stops, so a rig with a garment never can. */
   canSleep(): boolean {
-    const isBusy = this.awaitsReset || this.attachments.length > 0 || this.#nextRoles !== undefined;
+    const isBusy = this.#resets.isDue || this.attachments.length > 0 || this.#nextRoles !== undefined;
     return !isBusy && this.#input.canSleep(!this.awaitsHooks);
   }
 
@@ -233,7 +227,7 @@ export class Rig {
   compose(frame: WorldFrame): void {
     this.#isComposed = true;
     if (!this.#hasResults || (frame.isInstant && this.isPictureCurrent)) return this.#display.carry();
-    this.#classify(frame);
+    this.#classify(frame, true);
     this.#display.compose();
   }
 
@@ -255,13 +249,14 @@ export class Rig {
     this.#resets.advance(frame);
     if (frame.isInstant && !this.awaitsReset) return this.resetAttachments(frame);
     // Placing the bodies now lets this frame's steps start soundly. `reset` places them again after those steps.
-    if (this.awaitsReset) this.#placeBodies();
+    if (this.#resets.isDue) this.#placeBodies();
     if (this.#nextRoles) this.#changeRoles(this.#nextRoles, frame.elapsed);
     this.#isSubmitted = true;
-    this.#classify(frame);
-    this.#input.submit(this.#hasResults);
+    const hasResults = this.#hasResults;
+    this.#classify(frame, hasResults);
+    this.#input.submit(hasResults);
     this.#display.finishFrame();
-    this.resetAttachments(frame);
+    if (this.attachments.length > 0) this.resetAttachments(frame);
     for (let i = 0; i < this.attachments.length; i++) this.attachments[i].sample();
   }
 
@@ -357,10 +352,17 @@ export class Rig {
     this.#kernelRig.dispose();
   }
 
-  #classify({ now, elapsed, floorHeight, windSpeed }: WorldFrame): void {
+  #classify({ now, elapsed, floorHeight, windSpeed }: WorldFrame, hasResults: boolean): void {
     const front = this.#world.channel.front.pointer;
-    const load = windSpeed * this.tuning.load.windScale + this.tuning.load.extraLoad;
-    this.#kernel.classifyFrame(this.pointer, front, this.#hasResults, now, elapsed, floorHeight, load);
+    this.#kernel.classifyFrame(
+      this.pointer,
+      front,
+      hasResults,
+      now,
+      elapsed,
+      floorHeight,
+      this.tuning.loadOf(windSpeed),
+    );
   }
 
   #isDisplaced(leap: Leap, elapsed: number): boolean {

@@ -137,7 +137,9 @@ export class RigWorld {
     }
     frame.isInstant = seconds <= NO_TIME;
     frame.isStepped = isStepped;
-    if (rigs.some(awaitsRestart)) this.#restart();
+    let restarts = false;
+    for (let i = 0; i < rigs.length; i++) restarts ||= rigs[i].awaitsRestart && !rigs[i].isPaused;
+    if (restarts) this.#restart();
     const wasMirrored = this.origin.isMirrored;
     this.origin.follow(rigs, this.#clock.now === 0);
     if (this.origin.isMirrored !== wasMirrored) this.world.configure(this.#solverSettings());
@@ -347,10 +349,6 @@ export class RigWorld {
 
 function isPaused(rig: Rig): boolean {
   return rig.isPaused;
-}
-
-function awaitsRestart(rig: Rig): boolean {
-  return rig.awaitsRestart && !rig.isPaused;
 }
 
 function chainOf(bodyName: string): string {

@@ -95,12 +95,12 @@ export class StepClock {
   /** Notes a frame's length, and returns the next one's: the second longest of late, so that one stall is no trend. */
   #expectAfter(seconds: number): number {
     const { lengths } = this;
-    lengths.copyWithin(1, 0)[0] = seconds;
     let longest = 0;
     let second = 0;
-    for (let i = 0; i < lengths.length; i++) {
-      second = Math.max(second, Math.min(longest, lengths[i]));
-      longest = Math.max(longest, lengths[i]);
+    for (let i = lengths.length - 1; i >= 0; i--) {
+      const length = (lengths[i] = i > 0 ? lengths[i - 1] : seconds);
+      if (length > second) second = length < longest ? length : longest;
+      if (length > longest) longest = length;
     }
     return second;
   }

@@ -20,14 +20,15 @@ export class KernelSkeleton {
   readonly def: SkeletonDef;
   readonly hierarchy: Hierarchy;
   readonly pointer: SkeletonPointer;
-  /** The IK chains, in the order of their goal bones. */
-  readonly ikChains: readonly IkChainPointer[];
+  /** The share of each IK chain's solution that its links take, in the order of the goal bones. See `setIkWeight`. */
+  readonly ikWeights: number[];
   /** Where in `kernel.floats` the rotations of the `InputPose` start: a vector for each bone. They never move. */
   readonly inputRotations: number;
   readonly inputPositions: number;
   /** Where in `kernel.floats` this frame's local rotations start: the input's, with the overrides of hooks. */
   readonly posedRotations: number;
   readonly posedPositions: number;
+  readonly #ikChains: readonly IkChainPointer[];
   readonly #riggings = new Map<object, Uint8Array>();
   /** What all the rigs together do to each bone, and the bones that this reaches once those have been asked for. */
   #rigging: Uint8Array = new Uint8Array(0);
@@ -59,7 +60,8 @@ export class KernelSkeleton {
     });
     const ikChains: IkChainPointer[] = [];
     def.bones.forEach(({ ik }, goal) => ik && ikChains.push(this.#defineChain(goal, ik, simulatedBones)));
-    this.ikChains = ikChains;
+    this.#ikChains = ikChains;
+    this.ikWeights = ikChains.map(() => 1);
     def.boneMorphs.forEach(({ morph, ratio, bone, position: p, rotation: q }) =>
       exports.defineBoneMorph(pointer, morph, ratio, bone, p[0], p[1], p[2], q[0], q[1], q[2], q[3]),
     );
@@ -92,6 +94,10 @@ export class KernelSkeleton {
     this.#rigging = all;
     this.#physicsReach = undefined;
     this.kernel.writeList(followers, (count) => this.kernel.exports.reserveFollowers(this.pointer, count));
+  }
+
+  setIkWeight(chain: number, weight: number): void {
+    this.kernel.exports.setIkWeight(this.#ikChains[chain], (this.ikWeights[chain] = weight));
   }
 
   /** Whether a bone, or one above it, may differ between the two layers. */

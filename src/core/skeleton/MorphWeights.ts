@@ -62,6 +62,14 @@ export class MorphWeights {
     this.areBonesDirty = true;
   }
 
+  /** Sets `morphs[i]` to `weights[sources[i]]` for each i. Few of a motion's weights change in any one frame. */
+  setEach(morphs: readonly number[], sources: readonly number[], weights: Float32Array): void {
+    const { values } = this;
+    const hasOverrides = this.#hasOverrides;
+    for (let i = 0; i < morphs.length; i++)
+      if (values[morphs[i]] !== weights[sources[i]] || hasOverrides) this.set(morphs[i], weights[sources[i]]);
+  }
+
   reset(): void {
     for (let morph = 0; morph < this.values.length; morph++) this.set(morph, 0);
   }

@@ -54,14 +54,17 @@ export class PoseEvaluator {
 
   /** Returns what `matrices` would hold, to be read before the next call into the kernel. */
   peek(): Float32Array {
-    this.catchUp();
+    if (this.#isDeferred) this.evaluate();
     return this.isShared ? this.#copy : this.#skeleton.matrices(this.#evaluatedLayer);
   }
 
   /** Starts a frame's pose from the input pose, which drops the last frame's overrides. */
   begin(ikSolverStates: Uint8Array): void {
-    const { kernel, pointer, ikChains } = this.#skeleton;
-    for (let i = 0; i < ikChains.length; i++) kernel.exports.setIkWeight(ikChains[i], ikSolverStates[i] ? 1 : 0);
+    const { kernel, pointer, ikWeights } = this.#skeleton;
+    for (let i = 0; i < ikWeights.length; i++) {
+      const weight = ikSolverStates[i] ? 1 : 0;
+      if (ikWeights[i] !== weight) this.#skeleton.setIkWeight(i, weight);
+    }
     kernel.exports.beginPose(pointer);
     this.layer = "animated";
     this.#isDirty = true;
@@ -106,11 +109,12 @@ export class PoseEvaluator {
     this.#isDirty = this.#isDeferred = false;
     this.#evaluatedLayer = this.layer;
     this.version++;
-    exports.solvePose(skeleton.pointer);
     if (this.layer === "shown") {
       exports.showPose(skeleton.pointer);
       this.#physics?.compose();
       exports.finishPose(skeleton.pointer);
+    } else {
+      exports.solvePose(skeleton.pointer);
     }
     if (this.isShared) this.#copy.set(skeleton.matrices(this.layer));
   }
@@ -137,12 +141,12 @@ export class PoseEvaluator {
 
   /** Returns each bone's matrix times the inverse of its rest pose, to be read before the next call into the kernel. */
   skinningMatrices(): Float32Array {
-    this.catchUp();
+    if (this.#isDeferred) this.evaluate();
     const { kernel, pointer, def } = this.#skeleton;
-    const start = kernel.exports.reserveSkinningMatrices(pointer) / WORD_BYTES;
-    const skinning = this.#skinning.of(kernel.floats, start, def.bones.length * MATRIX_WORDS);
-    if (this.isShared) skinning.set(this.#copy);
-    kernel.exports.writeSkinningMatrices(pointer, this.#evaluatedLayer === "shown", this.isShared);
-    return skinning;
+    const { exports } = kernel;
+    const source = this.isShared ? exports.reserveSkinningMatrices(pointer) : 0;
+    if (source) kernel.floats.set(this.#copy, source / WORD_BYTES);
+    const start = exports.writeSkinningMatrices(pointer, this.#evaluatedLayer === "shown", this.isShared) / WORD_BYTES;
+    return this.#skinning.of(kernel.floats, start, def.bones.length * MATRIX_WORDS);
   }
 }

@@ -26,8 +26,11 @@ export class Root {
 
   /** Takes the root's world matrix, as 16 floats. One that is flat or not finite is ignored, and the last one stays. */
   update(matrix: ArrayLike<number>): void {
+    const known = this.matrix;
+    let same = 0;
+    while (same < 16 && matrix[same] === known[same]) same++;
+    if (same === 16) return;
     candidate.set(matrix);
-    if (mat4.exactEquals(candidate, this.matrix)) return;
     const determinant = mat4.determinant(candidate);
     if (determinant === 0 || !Number.isFinite(determinant + mat4.frob(candidate))) return;
     mat4.invert(this.inverse, mat4.copy(this.matrix, candidate));

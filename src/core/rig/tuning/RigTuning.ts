@@ -26,9 +26,10 @@ export class RigTuning {
     this.#wake = wake;
   }
 
-  /** The factor on the wind's speed, and what to add to it, for the worst load on any of the rig's joints. */
-  get load(): { readonly windScale: number; readonly extraLoad: number } {
-    return this.#sim ?? UNTUNED_LOAD;
+  /** Returns the speed of a wind that would load the rig's joints as much, at worst, as this one does with the tuning. */
+  loadOf(windSpeed: number): number {
+    const sim = this.#sim;
+    return sim ? windSpeed * sim.windScale + sim.extraLoad : windSpeed;
   }
 
   /** All that the app has set, as one value to compare. */
@@ -138,5 +139,3 @@ export class RigTuning {
     return bodies.filter((body) => !this.#rig.def.bodies[body].isAnchor);
   }
 }
-
-const UNTUNED_LOAD = { windScale: 1, extraLoad: 0 };
