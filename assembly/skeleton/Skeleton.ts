@@ -37,6 +37,8 @@ export class Bone {
   isStale: bool;
   /** Whether something uses the bone before its own turn has come, and so finds it as `resetBone` leaves it. */
   isUsedEarly: bool;
+  /** Whether the bone may differ between the two layers. Scripts set it before they call `amendPose`. */
+  hangsOnPhysics: bool;
 }
 
 /** The part of a bone that is read only if it has traits. */

@@ -151,6 +151,10 @@ export function setScaling(skeleton: Skeleton, bone: i32, x: f32, y: f32, z: f32
   skeleton.setTrait(bone, BoneTrait.Scaled, scaling.equals(one()).bits() != 0b1111);
 }
 
+export function setHangsOnPhysics(skeleton: Skeleton, bone: i32, hangs: bool): void {
+  skeleton.bones[bone].hangsOnPhysics = hangs;
+}
+
 export function setIkWeight(chain: IkChain, weight: f32): void {
   chain.weight = weight;
 }

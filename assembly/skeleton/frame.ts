@@ -1,4 +1,5 @@
 // A skeleton's frame: `beginPose`, any overrides, `solvePose`, `showPose` and `finishPose`, in that order.
+import { Memory } from "../base/memory";
 import { splat, zero } from "../math/floats";
 import { conjugate, identityQuat, multiply, normalizeQuat, slerp } from "../math/quat";
 import { vec3, vec4 } from "../math/vec3";
@@ -77,10 +78,27 @@ export function markStale(skeleton: Skeleton, bone: i32): void {
 
 /** Brings the animated layer up to date: all of it the first time in a frame, then only what overrides affect. */
 export function solvePose(skeleton: Skeleton): void {
-  const schedule = skeleton.schedule;
+  if (!skeleton.isUnsolved && skeleton.staleBones.length == 0) return;
+  runSchedule(skeleton);
+  clearStale(skeleton);
+}
+
+/** Takes new overrides into both layers of a finished pose, unless they move a bone that hangs on physics. */
+export function amendPose(skeleton: Skeleton): bool {
   const stale = skeleton.staleBones;
+  for (let i = 0; i < stale.length; i++) if (skeleton.bones[stale[i]].hangsOnPhysics) return false;
+  runSchedule(skeleton);
+  for (let i = 0; i < stale.length; i++) {
+    Memory.copy(skeleton.shown.locals[stale[i]], skeleton.animated.locals[stale[i]]);
+    skeleton.shown.matrices[stale[i]].set(skeleton.animated.matrices[stale[i]]);
+  }
+  clearStale(skeleton);
+  return true;
+}
+
+function runSchedule(skeleton: Skeleton): void {
+  const schedule = skeleton.schedule;
   const onlyStale = !skeleton.isUnsolved;
-  if (onlyStale && stale.length == 0) return;
   skeleton.version++;
   if (schedule.stageEnds.length == 0) schedulePose(skeleton);
   for (let i = 0; i < schedule.earlyBones.length; i++) {
@@ -91,6 +109,10 @@ export function solvePose(skeleton: Skeleton): void {
     if (stage & 1) solveChains(skeleton, start, schedule.stageEnds[stage], onlyStale);
     else evaluateBones(skeleton, start, schedule.stageEnds[stage], onlyStale);
   }
+}
+
+function clearStale(skeleton: Skeleton): void {
+  const stale = skeleton.staleBones;
   for (let i = 0; i < stale.length; i++) skeleton.bones[stale[i]].isStale = false;
   stale.clear();
   skeleton.isUnsolved = false;

@@ -61,9 +61,11 @@ export async function benchIdle({ name, fixture }: Subject, { effort, report }: 
     onProgress: (share) => report("Timing idle crowds", share),
   });
   for (const { scene } of crowds) scene.dispose();
-  return Object.keys(STATES).map((state, i) =>
-    compare(`${MODELS} × ${name}, ${state}`, idle[i], "the same crowd, dancing", dancing),
-  );
+  return Object.keys(STATES).map((state, i) => ({
+    ...compare(`${MODELS} × ${name}, ${state}`, idle[i], "the same crowd, dancing", dancing),
+    // A median would leave out the few frames in which eyes dart.
+    ratioOfMeans: dancing.mean / idle[i].mean,
+  }));
 }
 
 function rest({ runtime, drawnFrame }: Crowd): () => void {

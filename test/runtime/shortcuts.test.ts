@@ -1,7 +1,7 @@
 // A frame skips what nobody can see. An app that holds the matrices could see all of it, so it gets the long way round,
 // and both must draw the same bits.
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { characterPmx, danceVmd } from "../../scenes/index.js";
 import { Gaze } from "../../src/entries/index.js";
 import { play, skinningOf } from "../support/rigs.js";
@@ -64,10 +64,10 @@ describe("a post-swap hook finds this frame's physics", () => {
 });
 
 describe("a model at rest with a gaze", () => {
-  async function resting() {
+  async function resting(options = {}) {
     const dancers = await pair();
     const gazes = dancers.map(
-      ({ model }) => new Gaze(model, { target: new Vector3(10, 18, -20), blinks: true, seed: 3 }),
+      ({ model }) => new Gaze(model, { target: new Vector3(10, 18, -20), blinks: true, seed: 3, ...options }),
     );
     for (const dancer of dancers) dancer.run(13 * 60);
     return { dancers, gazes };
@@ -80,6 +80,19 @@ describe("a model at rest with a gaze", () => {
     expectSameSkin(dancers, 300);
     expect(evaluator.version - before).toBeGreaterThan(0);
     expect(evaluator.version - before).toBeLessThan(30);
+  });
+
+  it("is not composed again while only its eyes follow a target", async () => {
+    const { dancers, gazes } = await resting({ shares: { neck: 0, head: 0 } });
+    const compose = vi.spyOn(dancers[0].model.core.physics, "compose");
+    const skins = new Set();
+    for (let frame = 0; frame < 30; frame++) {
+      for (const { target } of gazes) target.x -= 0.5;
+      expectSameSkin(dancers, 1);
+      skins.add(skinningOf(dancers[0].model).join());
+    }
+    expect(skins.size).toBeGreaterThan(15);
+    expect(compose).not.toHaveBeenCalled();
   });
 
   it("answers each change in its own frame", async () => {

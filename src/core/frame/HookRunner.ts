@@ -28,7 +28,11 @@ class HookOrder {
   turnsOf(frames: readonly ModelFrame[], followers: readonly Model[]): readonly Turn[] {
     let isSame = frames === this.#frames && followers === this.#followers;
     for (let i = 0; i < frames.length && isSame; i++) isSame = frames[i][this.#kind].entries === this.#entries[i];
-    if (isSame) return this.#turns;
+    return isSame ? this.#turns : this.#sort(frames, followers);
+  }
+
+  /** This stands apart, since a function with closures allocates their scope in every call. */
+  #sort(frames: readonly ModelFrame[], followers: readonly Model[]): readonly Turn[] {
     this.#frames = frames;
     this.#followers = followers;
     this.#entries = frames.map((frame) => frame[this.#kind].entries);

@@ -103,6 +103,7 @@ export class ModelFrame {
     if (!this.isActive) return;
     const { editor } = this.#model;
     if (entry.isRemoved) editor.beginPose?.();
+    editor.mayKeepPose = this.#cache.isValid;
     editor.open();
     hooks.run(entry);
     editor.close();

@@ -8,10 +8,13 @@ export const DEGREE = Math.PI / 180;
  */
 const MIN_DEPTH = 0.3;
 
-/** A turn from −Z, the way a model faces, in radians: pitch upwards about X, then yaw about Y. */
-export interface Angles {
-  yaw: number;
-  pitch: number;
+/**
+ * A turn from −Z, the way a model faces, in radians: pitch upwards about X, then yaw about Y. It is a class, since V8 boxes
+ * the numbers of every literal with these two names once any such literal has held something else.
+ */
+export class Angles {
+  yaw = 0;
+  pitch = 0;
 }
 
 /** Finds the angles that look along a direction of any length. Yaw stops at a right angle. */

@@ -1,8 +1,8 @@
 import { type ReadonlyVec3, vec3 } from "gl-matrix";
-import type { PoseEditor } from "../hooks/PoseEditor.js";
+import type { RotationEditor } from "../hooks/PoseEditor.js";
 import type { KernelSkeleton } from "../skeleton/KernelSkeleton.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
-import { type Angles, anglesTowards, clampAngles, quaternionOf } from "./Angles.js";
+import { Angles, anglesTowards, clampAngles, quaternionOf } from "./Angles.js";
 import type { BoneFrames } from "./BoneFrames.js";
 import type { GazeBones } from "./findBones.js";
 import { influence, localInfluence } from "./influence.js";
@@ -38,7 +38,7 @@ export class Eyes {
   readonly #bothEyes: number;
   readonly #eyes: readonly Eye[];
   readonly #limit: Readonly<Angles>;
-  readonly #common: Angles = { yaw: 0, pitch: 0 };
+  readonly #common = new Angles();
 
   constructor(skeleton: KernelSkeleton, frames: BoneFrames, bones: GazeBones, limit: Readonly<Angles>) {
     const { hierarchy } = skeleton;
@@ -50,8 +50,8 @@ export class Eyes {
       socket: hierarchy.parentOf(hierarchy.lineage(bone).findLast(isDriven) ?? bone),
       ratio: ratioOf(skeleton, bones.bothEyes, bone),
       crosstalk: influence(skeleton, pair.find((other) => other !== bone) ?? NO_BONE, bone),
-      goal: { yaw: 0, pitch: 0 },
-      own: { yaw: 0, pitch: 0 },
+      goal: new Angles(),
+      own: new Angles(),
     }));
     this.#bothEyes = pair.length === 0 || this.#eyes.some(({ ratio }) => ratio !== 0) ? bones.bothEyes : NO_BONE;
     this.#frames = frames;
@@ -94,7 +94,7 @@ export class Eyes {
   }
 
   /** Blends the eye bones from the motion's keys to the planned angles, by the sight's strength. */
-  write(editor: PoseEditor, { strength }: Sight): void {
+  write(editor: RotationEditor, { strength }: Sight): void {
     const eyes = this.#eyes;
     if (this.#bothEyes !== NO_BONE)
       editor.setLocalRotation(this.#bothEyes, quaternionOf(this.#common, rotation), strength);

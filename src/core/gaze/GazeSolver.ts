@@ -1,9 +1,10 @@
 import { vec3 } from "gl-matrix";
 import type { Model } from "../frame/Model.js";
-import type { PoseEditor } from "../hooks/PoseEditor.js";
+import { PoseAmender } from "../hooks/PoseAmender.js";
+import type { PoseEditor, RotationEditor } from "../hooks/PoseEditor.js";
 import { type HookState, assignState, copyOf } from "../hooks/StatefulHook.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
-import type { Angles } from "./Angles.js";
+import { Angles } from "./Angles.js";
 import { Blinks } from "./Blinks.js";
 import { BoneFrames } from "./BoneFrames.js";
 import { chestOf, createTurnGroups } from "./createTurnGroups.js";
@@ -25,7 +26,7 @@ const FADE_TOLERANCE = 1e-4;
 /** A longer frame counts as this long (ms). Every spring is at rest by then, and timers need not catch up for ever. */
 const MAX_DELTA_TIME = 10_000;
 
-const NO_SACCADE: Readonly<Angles> = { yaw: 0, pitch: 0 };
+const NO_SACCADE: Readonly<Angles> = new Angles();
 
 /** A gaze's work in each frame, for one set of options. */
 export class GazeSolver {
@@ -53,11 +54,17 @@ export class GazeSolver {
    * model that sleeps keeps that turn.
    */
   readonly #last = { isAtRest: false, isLocated: false, target: new Float64Array(3), weight: 0, yaw: 0, pitch: 0 };
+  /** It is made when the model first sleeps. */
+  #amender: PoseAmender | undefined;
+  readonly #createAmender: () => PoseAmender;
+  /** Whether the amender has the pose that the last turn was added to. */
+  #canAmend = false;
 
   constructor(model: Model, bones: GazeBones, settings: GazeSettings, shapesOf: MorphShapes) {
     const { skeleton } = model;
     const frames = this.#frames;
     this.settings = settings;
+    this.#createAmender = () => new PoseAmender(skeleton, model.evaluator);
     this.#bones = Object.values(bones).filter((bone) => bone !== NO_BONE);
     this.#tracker = new TargetTracker(frames, bones, chestOf(skeleton, bones), settings);
     this.#fade = new DampedSpring(settings.fadeTime / FADE_TIME_CONSTANTS);
@@ -133,8 +140,9 @@ export class GazeSolver {
     last.yaw = saccade.yaw;
     last.pitch = saccade.pitch;
     vec3.copy(last.target, sight.target);
-    editor.beginPose?.();
-    if (isLocated || !sight.wasIdle) this.#frames.matrices = editor.matricesUpToAll(this.#bones);
+    const amender = editor.beginPose && editor.mayKeepPose && this.#canAmend ? this.#amender : undefined;
+    if (amender) this.#frames.matrices = amender.matrices;
+    else this.#readPose(editor, isLocated || !sight.wasIdle);
     this.#tracker.update(sight, isLocated);
     this.#fade.goal = sight.hasTarget ? weight : 0;
     this.#keepMotion.goal = this.settings.keepMotion;
@@ -143,9 +151,20 @@ export class GazeSolver {
     this.#start.isAtOnce = false;
     sight.strength = Math.max(0, Math.min(this.#fade.value, 1));
     sight.keepMotion = this.#keepMotion.value;
-    if (sight.strength > 0) this.#turn(editor);
+    if (sight.strength > 0) this.#turn(amender ?? editor);
+    // With no turn to put in their place, the last overrides must go.
+    else if (amender) this.#readPose(editor, false);
+    amender?.commit();
     const isFollowing = sight.hasTarget && !(this.#tracker.isAtRest && this.#groups.every(isAtRest));
     last.isAtRest = !isFollowing && this.#fade.isAtRest && this.#keepMotion.isAtRest;
+  }
+
+  /** Starts from the pose without the gaze, and remembers that if the model may keep it. */
+  #readPose(editor: PoseEditor, needsMatrices: boolean): void {
+    editor.beginPose?.();
+    if (needsMatrices) this.#frames.matrices = editor.matricesUpToAll(this.#bones);
+    this.#canAmend = needsMatrices && editor.mayKeepPose;
+    if (this.#canAmend) (this.#amender ??= this.#createAmender()).capture(this.#frames.matrices);
   }
 
   #advanceFade(fade: DampedSpring): void {
@@ -154,7 +173,7 @@ export class GazeSolver {
   }
 
   /** Turns the bones. All reads come before the first write, so the pose is evaluated only once more. */
-  #turn(editor: PoseEditor): void {
+  #turn(editor: RotationEditor): void {
     const sight = this.#sight;
     const groups = this.#groups;
     for (let i = 0; i < groups.length; i++) groups[i].plan(sight);

@@ -1,5 +1,5 @@
 import { Random } from "../../support/Random.js";
-import { type Angles, DEGREE } from "./Angles.js";
+import { Angles, DEGREE } from "./Angles.js";
 import type { Sight } from "./Sight.js";
 
 /** The time from the start of one saccade to the next (ms). */
@@ -29,7 +29,7 @@ export class Saccades implements Angles {
   constructor(seed: number) {
     const random = new Random(seed);
     const interval = random.between(MIN_INTERVAL, MAX_INTERVAL);
-    this.state = { random, from: { yaw: 0, pitch: 0 }, to: { yaw: 0, pitch: 0 }, elapsed: 0, interval };
+    this.state = { random, from: new Angles(), to: new Angles(), elapsed: 0, interval };
   }
 
   advance({ deltaTime }: Sight): void {

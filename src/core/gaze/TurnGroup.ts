@@ -1,7 +1,7 @@
 import { type ReadonlyVec3, quat, vec3 } from "gl-matrix";
-import type { PoseEditor } from "../hooks/PoseEditor.js";
+import type { RotationEditor } from "../hooks/PoseEditor.js";
 import { NO_BONE } from "../skeleton/SkeletonDef.js";
-import { type Angles, anglesTowards, clampAngles, quaternionOf } from "./Angles.js";
+import { Angles, anglesTowards, clampAngles, quaternionOf } from "./Angles.js";
 import type { BoneFrames } from "./BoneFrames.js";
 import { DampedSpring } from "./DampedSpring.js";
 import type { Sight } from "./Sight.js";
@@ -13,8 +13,8 @@ const direction = new Float64Array(3);
 const fromMotion = new Float64Array(4);
 const turn = new Float64Array(4);
 const axisAngle = new Float64Array(4);
-const motion: Angles = { yaw: 0, pitch: 0 };
-const wanted: Angles = { yaw: 0, pitch: 0 };
+const motion = new Angles();
+const wanted = new Angles();
 
 export interface TurnGroupDef {
   /** The bone from which the group's angles are measured, or `NO_BONE` for model space. */
@@ -71,7 +71,7 @@ export class TurnGroup {
   }
 
   /** Adds the planned turn to the pose. */
-  write(editor: PoseEditor): void {
+  write(editor: RotationEditor): void {
     const { bones } = this.#def;
     for (let i = 0; i < bones.length; i++) bones[i].write(editor);
   }

@@ -1,5 +1,5 @@
 import { quat, vec3 } from "gl-matrix";
-import type { PoseEditor } from "../hooks/PoseEditor.js";
+import type { RotationEditor } from "../hooks/PoseEditor.js";
 import type { BoneDef } from "../skeleton/SkeletonDef.js";
 import type { BoneFrames } from "./BoneFrames.js";
 
@@ -53,7 +53,7 @@ export class TurningBone {
   }
 
   /** Adds the planned turn to the pose. */
-  write(editor: PoseEditor): void {
+  write(editor: RotationEditor): void {
     editor.getLocalRotation(this.#bone, rotation);
     if (this.#turnsInParent) quat.multiply(rotation, this.#localTurn, rotation);
     else quat.multiply(rotation, rotation, this.#localTurn);

@@ -21,6 +21,9 @@ const aiming = {
   turn: new Float64Array(4),
 };
 
+/** The part of a `PoseEditor` by which bones are turned. */
+export type RotationEditor = Pick<PoseEditor, "getLocalRotation" | "setLocalRotation">;
+
 /**
  * Reads and overrides one model's pose while its hooks run. Bones are indices, and values are gl-matrix's arrays.
  *
@@ -36,6 +39,8 @@ export class PoseEditor {
    * this frame's pose after all, and any use of a bone calls it.
    */
   beginPose: (() => void) | undefined;
+  /** Whether the model sleeps, so that the next frame may keep this one's pose. */
+  mayKeepPose = false;
   readonly #skeleton: KernelSkeleton;
   readonly #root: Root;
   readonly #morphs: MorphWeights;
@@ -195,12 +200,19 @@ export class PoseEditor {
   }
 }
 
-function read<Result extends vec3 | quat>(floats: Float32Array, start: number, count: number, result: Result): Result {
+/** Copies a vector or a quaternion out of an array. */
+export function read<Result extends vec3 | quat>(
+  floats: Float32Array,
+  start: number,
+  count: number,
+  result: Result,
+): Result {
   for (let i = 0; i < count; i++) result[i] = floats[start + i];
   return result;
 }
 
-function blendRotation(from: ReadonlyQuat, to: ReadonlyQuat, weight: number): quat {
+/** Checks an override, and blends a rotation towards it. The result holds until the next call. */
+export function blendRotation(from: ReadonlyQuat, to: ReadonlyQuat, weight: number): quat {
   const size = quat.squaredLength(to);
   if (!(size > 0 && Number.isFinite(size + weight)))
     throw new RangeError(

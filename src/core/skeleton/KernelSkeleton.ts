@@ -102,7 +102,13 @@ export class KernelSkeleton {
 
   /** Whether a bone, or one above it, may differ between the two layers. */
   hangsOnPhysics(bone: number): boolean {
-    return (this.#physicsReach ??= findPhysicsReach(this.def.bones, this.hierarchy, this.#rigging)).has(bone);
+    return (this.#physicsReach ?? this.#findPhysicsReach()).has(bone);
+  }
+
+  /** Takes new overrides into both layers, unless they move a bone that hangs on physics. Returns whether it has. */
+  amendPose(): boolean {
+    if (!this.#physicsReach) this.#findPhysicsReach();
+    return !!this.kernel.exports.amendPose(this.pointer);
   }
 
   /** Makes room for this many outside parents, whose indices follow the bones'. */
@@ -115,6 +121,13 @@ export class KernelSkeleton {
 
   dispose(): void {
     this.kernel.exports.releaseSkeleton(this.pointer);
+  }
+
+  #findPhysicsReach(): ReadonlySet<number> {
+    const reach = findPhysicsReach(this.def.bones, this.hierarchy, this.#rigging);
+    for (const bone of this.def.bones.keys())
+      this.kernel.exports.setHangsOnPhysics(this.pointer, bone, reach.has(bone));
+    return (this.#physicsReach = reach);
   }
 
   #defineChain(goal: number, ik: IkDef, simulatedBones: ReadonlySet<number>): IkChainPointer {

@@ -30,6 +30,7 @@ export class PoseEvaluator {
   /** The layer that was last evaluated. */
   #evaluatedLayer: PoseLayer = "animated";
   #isDirty = false;
+  #isAmended = false;
   /** Whether the `shown` layer is due, and has been put off until something reads it. */
   #isDeferred = false;
 
@@ -100,21 +101,27 @@ export class PoseEvaluator {
     this.#isDirty = true;
   }
 
+  /** Like `invalidate`, for a `shown` layer whose physics still holds. If the override reaches none of that, it stays. */
+  amend(): void {
+    this.#isAmended = true;
+  }
+
   /** Brings the matrices up to date: bone morphs, hierarchy, append and IK, and physics in the `shown` layer. */
   evaluate(): void {
-    if (this.#morphs.areBonesDirty) this.#morphs.applyToBones();
-    else if (!this.#isDirty) return;
+    const isDirty = this.#isDirty || this.#morphs.areBonesDirty;
+    if (!isDirty && !this.#isAmended) return;
     const skeleton = this.#skeleton;
     const { exports } = skeleton.kernel;
-    this.#isDirty = this.#isDeferred = false;
+    if (this.#morphs.areBonesDirty) this.#morphs.applyToBones();
+    this.#isDirty = this.#isAmended = this.#isDeferred = false;
     this.#evaluatedLayer = this.layer;
     this.version++;
-    if (this.layer === "shown") {
+    if (this.layer === "animated") {
+      exports.solvePose(skeleton.pointer);
+    } else if (isDirty || !skeleton.amendPose()) {
       exports.showPose(skeleton.pointer);
       this.#physics?.compose();
       exports.finishPose(skeleton.pointer);
-    } else {
-      exports.solvePose(skeleton.pointer);
     }
     if (this.isShared) this.#copy.set(skeleton.matrices(this.layer));
   }
