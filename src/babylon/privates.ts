@@ -147,6 +147,11 @@ export function visibilitySetterOf(meshes: readonly Mesh[]): (visibility: number
   };
 }
 
+/** Whether nothing has moved a mesh without a parent since its world matrix was computed. Its setters raise `_isDirty`. */
+export function isWorldMatrixCurrent(mesh: Mesh): boolean {
+  return !mesh._isDirty && !mesh.parent && mesh._isSynchronized();
+}
+
 /** Makes a mesh bind or unbind its morph targets' vertex buffers, which changing `enablePositionMorphing` does not. */
 export function rebindMorphTargets(mesh: Mesh): void {
   mesh._syncGeometryWithMorphTargetManager();
@@ -176,6 +181,8 @@ export function forgetPickingPoints(mesh: Mesh): void {
 interface LazyManager {
   readonly _needUpdateInfluences?: boolean;
   readonly _activeTargets: { readonly length: number };
+  readonly _numMaxInfluencers: number;
+  readonly _useTextureToStoreTargets: boolean;
 }
 
 /**
@@ -186,6 +193,33 @@ interface LazyManager {
 export function syncActiveTargets(manager: MorphTargetManager): number {
   const lazy = manager as unknown as LazyManager;
   return lazy._needUpdateInfluences ? manager.numInfluencers : lazy._activeTargets.length;
+}
+
+/**
+ * Returns a test of whether a manager may need its shader fitted again. It is true for another manager than last time,
+ * and if `_needUpdateInfluences` is raised, or `_activeTargets`, `_numMaxInfluencers` or `_useTextureToStoreTargets` is new.
+ */
+export function watchShaderNeeds(): (manager: MorphTargetManager | null) => boolean {
+  let last: LazyManager | null = null;
+  let active = NaN;
+  let places = NaN;
+  let usesTexture = false;
+  return (manager) => {
+    const lazy = manager as unknown as LazyManager | null;
+    if (!lazy) return false;
+    const isSame =
+      lazy === last &&
+      !lazy._needUpdateInfluences &&
+      lazy._activeTargets.length === active &&
+      lazy._numMaxInfluencers === places &&
+      lazy._useTextureToStoreTargets === usesTexture;
+    if (isSame) return false;
+    last = lazy;
+    active = lazy._activeTargets.length;
+    places = lazy._numMaxInfluencers;
+    usesTexture = lazy._useTextureToStoreTargets;
+    return true;
+  };
 }
 
 // Babylon's engines

@@ -171,10 +171,11 @@ export class Channel {
   /** Sends the queue, unless the solver has no room for it: then it keeps for the next call. */
   submit(): void {
     this.#isHeldBack = false;
-    if (this.queue.isEmpty) return;
+    const commands = this.queue.read();
+    if (commands.length === 0) return;
     if (this.#end) return this.queue.clear();
     this.#isHeldBack = this.#recovery !== undefined || (this.isBusy && !this.#hasRoom());
-    if (!this.#isHeldBack) this.#send();
+    if (!this.#isHeldBack) this.#send(commands);
   }
 
   /** Resolves once the front buffer shows every command for which `submit` has been called. Rejects if it never will. */
@@ -241,9 +242,9 @@ export class Channel {
     return (bytes / WORD_BYTES) | 0;
   }
 
-  #send(): void {
+  #send(commands = this.queue.read()): void {
     const transport = this.#transport;
-    transport.send(this.queue.read(), transport.threading === "inline" ? 0 : this.#resultWords());
+    transport.send(commands, transport.threading === "inline" ? 0 : this.#resultWords());
     this.#inFlight++;
     this.queue.clear();
     this.#sweptBytes = 0;

@@ -22,10 +22,6 @@ export class Packet {
     return this.#kernel.exports.packetBytes(this.pointer);
   }
 
-  get isEmpty(): boolean {
-    return this.bytes === 0;
-  }
-
   /** A view of the words, which holds until the next call into the kernel. */
   read(): Int32Array {
     const { exports, words } = this.#kernel;

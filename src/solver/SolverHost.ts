@@ -4,6 +4,9 @@ import { Packet } from "./Packet.js";
 /** A long batch gives a sign of life after each step that ends this long (ms) after the last sign. */
 const HEARTBEAT_INTERVAL = 500;
 
+/** In Node the global is a getter. */
+const clock = performance;
+
 /** The kernel instance that owns the worlds. Every threading mode runs this, which is why they agree bit for bit. */
 export class SolverHost {
   readonly #kernel: Kernel;
@@ -28,16 +31,16 @@ export class SolverHost {
   /** Executes a batch. The results are a view that holds until the next call. After a throw, the host is of no more use. */
   execute(commands: Int32Array, onHeartbeat?: () => void): Int32Array {
     const { exports } = this.#kernel;
-    const start = performance.now();
+    const start = clock.now();
     this.#commands.write(commands);
     let lastHeartbeat = start;
     for (let at = 0; (at = exports.execute(this.#commands.pointer, this.#results.pointer, at)) > 0;) {
-      if (!onHeartbeat || performance.now() - lastHeartbeat < HEARTBEAT_INTERVAL) continue;
-      lastHeartbeat = performance.now();
+      if (!onHeartbeat || clock.now() - lastHeartbeat < HEARTBEAT_INTERVAL) continue;
+      lastHeartbeat = clock.now();
       onHeartbeat();
     }
-    exports.setSolverTime(this.#results.pointer, performance.now() - start);
-    return this.results;
+    exports.setSolverTime(this.#results.pointer, clock.now() - start);
+    return this.#results.read();
   }
 
   /** The results of the last batch. */

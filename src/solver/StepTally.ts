@@ -4,8 +4,8 @@ const LIVE_BATCHES = 3;
 /** Counts the steps in a world's last batches. */
 export class StepTally {
   /** The latest comes first. */
-  readonly #batches = new Float64Array(LIVE_BATCHES);
-  readonly #steps = new Float64Array(LIVE_BATCHES);
+  readonly #batches = new Array<number>(LIVE_BATCHES).fill(0);
+  readonly #steps = new Array<number>(LIVE_BATCHES).fill(0);
 
   add(batch: number): void {
     const batches = this.#batches;

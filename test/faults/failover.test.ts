@@ -261,7 +261,7 @@ describe("when an inline solver traps", () => {
     run(50, (frame) => (mesh.position.x = frame));
     expectNear(positionOf(bone("hair1")), [0, 10, 1], 0.05);
     expect(execute).toHaveBeenCalledTimes(4);
-    expect(model.core.requirePhysics().rigWorld.world.channel.queue.isEmpty).toBe(true);
+    expect(model.core.requirePhysics().rigWorld.world.channel.queue.bytes).toBe(0);
     expect(errors).toEqual([expect.stringMatching(/starts again/), expect.stringMatching(/has stopped/)]);
   });
 });

@@ -40,7 +40,7 @@ const FOLD_OFFSETS = [
 ];
 
 /** The largest function with one caller that is inlined, in expressions. With no limit, a build takes over ten minutes. */
-const ONE_CALLER_INLINE_SIZE = 80;
+const ONE_CALLER_INLINE_SIZE = 250;
 
 /** Turns the compiler's output into a module that runs. */
 export function optimize(code: Uint8Array, flavor: Flavor): Uint8Array {

@@ -32,6 +32,8 @@ export class LinkedBones {
   readonly #shiftSources: readonly number[];
   /** Three numbers for each bone: the rest position that the input pose knows. */
   readonly #restOffsets: number[];
+  /** The elements of the rest matrices that have been read. One of Babylon's bones keeps its own for good. */
+  readonly #restMatrices: (ArrayLike<number> | undefined)[];
   /** The watched bones; those among them that come after physics; and for each bone, 1 if it is watched. */
   readonly #watched: number[] = [];
   readonly #watchedAfterPhysics: number[] = [];
@@ -47,6 +49,7 @@ export class LinkedBones {
     ];
     const offsets: number[] = (this.#restOffsets = []);
     defs.forEach(({ offset }) => offsets.push(offset[0], offset[1], offset[2]));
+    this.#restMatrices = new Array<undefined>(defs.length).fill(undefined);
     this.#isWatched = new Uint8Array(defs.length);
     this.#ownsFlags = bones.every((bone) => (bone as { getClassName?(): string }).getClassName?.() === "Bone");
     this.#stopWaiting = onFirstTransformAccess(
@@ -79,12 +82,11 @@ export class LinkedBones {
     const known = this.#restOffsets;
     for (let i = 0; i < indices.length; i++) {
       const index = indices[i];
-      const rest = this.#bones[index].getRestMatrix();
-      const { m } = rest;
+      const m = this.#restMatrices[index] ?? this.#restMatrixOf(index);
       const at = 3 * index;
       if (m[TRANSLATION] === known[at] && m[TRANSLATION + 1] === known[at + 1] && m[TRANSLATION + 2] === known[at + 2])
         continue;
-      const { x, y, z } = rest.getTranslationToRef(position);
+      const { x, y, z } = Vector3.FromArrayToRef(m, TRANSLATION, position);
       if (!Number.isFinite(x + y + z)) continue;
       // This access has the bone take its transform over, before the input pose loses it.
       this.read(index);
@@ -192,6 +194,12 @@ export class LinkedBones {
     bone.position = newPosition;
     bone.rotationQuaternion = newRotation;
     if (newScaling) bone.scaling = newScaling;
+  }
+
+  #restMatrixOf(index: number): ArrayLike<number> {
+    const { m } = this.#bones[index].getRestMatrix();
+    if (this.#ownsFlags) this.#restMatrices[index] = m;
+    return m;
   }
 
   #writeRotation(index: number): void {

@@ -8,7 +8,7 @@ import type { PoseEvaluator } from "../../core/skeleton/PoseEvaluator.js";
 import { MATRIX_WORDS } from "../../core/skeleton/KernelSkeleton.js";
 import type { SavedBone } from "../../core/frame/savedModel.js";
 import { bodiesOfLegacyGroups } from "../animation/physicsSwitches.js";
-import { markSkeletonDirty } from "../privates.js";
+import { isWorldMatrixCurrent, markSkeletonDirty } from "../privates.js";
 import type { ModelPlan } from "./creationOptions.js";
 import { LinkedBones } from "./LinkedBones.js";
 import { MorphController } from "./MorphController.js";
@@ -54,7 +54,7 @@ export class MeshHost implements ModelHost {
   readRoot(): ArrayLike<number> {
     // Babylon computes world matrices only as it draws, so this one is asked for afresh if anything may have moved it.
     const mesh = this.#mesh;
-    return mesh.computeWorldMatrix(!!mesh.parent || !mesh.isSynchronized()).m;
+    return (isWorldMatrixCurrent(mesh) ? mesh.worldMatrixFromCache : mesh.computeWorldMatrix(true)).m;
   }
 
   readBones(): void {

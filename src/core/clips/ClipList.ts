@@ -26,6 +26,8 @@ export interface ClipModel extends MixedModel {
 export class ClipList implements ClipOwner {
   /** Whether frames leave the clips' clocks as they are, as those of a replay do. */
   isHeld = false;
+  /** Whether any clip has been played. Until then, `mix` and `pose` have nothing to do. */
+  isInUse = false;
   readonly #model: ClipModel;
   readonly #library: ClipLibrary;
   /** In the order of their layers, and within one the oldest first. */
@@ -178,6 +180,7 @@ export class ClipList implements ClipOwner {
 
   #create(motion: ClipMotion, mask: Mask, options: Omit<ClipOptions, "mask">): PlayingClip {
     const { layer = 0, additive = false } = options;
+    this.isInUse = true;
     const clock = new ClipClock(durationOf(motion.keyframes), options);
     const clip = new PlayingClip(this.#library.acquire(motion, mask), clock, layer, additive, this.#model.skeleton);
     this.#handles.set(clip, new Clip(clip, this));

@@ -100,8 +100,9 @@ export class FrameLoop {
     const { modelFrames } = this.#runtime.modelList;
     this.#swap();
     if (this.#runtime.isDisposed) return;
-    this.#compose(modelFrames, isStepped);
-    this.#runPostSwapHooks(modelFrames);
+    if (this.#compose(modelFrames, isStepped)) this.#runPostSwapHooks(modelFrames);
+    // The worlds' listeners see the composed poses too.
+    this.#runtime.rigWorlds.announceFrame();
     if (this.#runtime.isDisposed) return;
     // The workers get the steps that are due, with the anchors at the final pose.
     this.#runtime.rigWorlds.submit();
@@ -130,7 +131,7 @@ export class FrameLoop {
     if (modelList.leaps.sampled > 0)
       modelList.reportLeap(isStepped && seconds <= MAX_STEPPED_FRAME ? PLAYING_SLACK * seconds * FRAME_RATE : 0);
     this.hooks.animate(frameTime, milliseconds);
-    if (frameTime !== null) modelList.sampleAnimatables(frameTime);
+    if (frameTime !== null && modelList.animatables.length > 0) modelList.sampleAnimatables(frameTime);
   }
 
   /** Makes the back buffer of each worker that has finished its front buffer. */
@@ -140,23 +141,28 @@ export class FrameLoop {
     if (!pool.swap()) statistics.lateFrames++;
   }
 
-  /** Adds the front buffers' physics to each model's pose. The rig worlds' clocks advance once all roots are known. */
-  #compose(modelFrames: readonly ModelFrame[], isStepped: boolean): void {
+  /**
+   * Adds the front buffers' physics to each model's pose. The rig worlds' clocks advance once all roots are known. Returns
+   * whether post-swap hooks are to follow.
+   */
+  #compose(modelFrames: readonly ModelFrame[], isStepped: boolean): boolean {
+    const { modelList, rigWorlds } = this.#runtime;
     for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].readLateWrites();
-    const { followers } = this.#runtime.modelList;
+    const { followers } = modelList;
     // Outside parents are followed among the post-swap hooks, so those decide whether a follower sleeps.
     for (let i = 0; i < followers.length; i++) followers[i].physics?.expectHooks();
-    this.#runtime.rigWorlds.advance(this.#elapsed, isStepped);
+    rigWorlds.advance(this.#elapsed, isStepped);
     this.#elapsed = 0;
-    for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].compose();
+    let hasHooks = followers.length > 0;
+    for (let i = 0; i < modelFrames.length; i++)
+      if (modelFrames[i].isActive && modelFrames[i].compose()) hasHooks = true;
+    return hasHooks;
   }
 
-  /** Runs the app's code that sees the composed poses: the models' hooks, and then the worlds' listeners. */
   #runPostSwapHooks(modelFrames: readonly ModelFrame[]): void {
     this.hooks.runPostSwapHooks(modelFrames);
     if (this.#runtime.rigWorlds.judgeSleepAfterHooks())
       for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].composeIfWoken();
-    this.#runtime.rigWorlds.announceFrame();
   }
 
   /** Hands the poses, the morphs and the garments to the renderer, while the workers solve. */

@@ -75,6 +75,15 @@ export class HookRunner {
   animate(frameTime: number | null, deltaTime: number): void {
     const frames = (this.#frames = this.#modelList.modelFrames);
     const turns = this.#poseOrder.turnsOf(frames, this.#modelList.followers);
+    if (turns.length === 0) {
+      // Each model is then done at one go, while its data is in the cache.
+      this.#begun = frames.length;
+      for (let i = 0; i < frames.length; i++) {
+        frames[i].beginAnimate(frameTime, deltaTime);
+        frames[i].finishAnimate();
+      }
+      return;
+    }
     this.#begun = 0;
     this.#frameTime = frameTime;
     this.#deltaTime = deltaTime;

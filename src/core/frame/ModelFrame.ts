@@ -44,6 +44,8 @@ export class ModelFrame {
   #isPaused = false;
   /** Whether this frame has had its animate phase, which an app may leave out. */
   #isAnimated = false;
+  /** Whether the rigs have been told to expect post-swap hooks in this frame. */
+  #awaitsHooks = false;
   /** Whether a replay is running frames that are not to be drawn. */
   isHidden = false;
   /** Whether any frame has been finished. */
@@ -139,17 +141,23 @@ export class ModelFrame {
     this.#isAnimated = false;
     if (writes) for (const [index, value] of writes) evaluator.matrices[index] = value;
     if (physics || !postSwapHooks.isEmpty) root.update(host.readRoot());
-    if (!postSwapHooks.isEmpty) physics?.expectHooks();
+    this.#awaitsHooks = !postSwapHooks.isEmpty;
+    if (this.#awaitsHooks) physics?.expectHooks();
     editor.beginPose = this.#cache.isValid && !postSwapHooks.isEmpty ? this.#dropKeptPose : undefined;
     if (this.#cache.isValid) return;
     host.readAfterPhysicsBones?.();
-    this.#cache.prepare(this.#isAsleep);
+    this.#cache.prepare(!!physics?.rigWorld.isAsleep);
     if (evaluator.isShared) evaluator.readBackMatrices();
   }
 
-  /** Compose phase: places the simulated bones from the front buffer, and the bones that hang on them. */
-  compose(): void {
-    this.#compose(!this.postSwapHooks.isEmpty);
+  /**
+   * Compose phase: places the simulated bones from the front buffer, and the bones that hang on them. Returns whether
+   * post-swap hooks are to follow.
+   */
+  compose(): boolean {
+    const awaitsHooks = this.#awaitsHooks || !this.postSwapHooks.isEmpty;
+    this.#compose(awaitsHooks);
+    return awaitsHooks;
   }
 
   /** Composes the model again if its hooks, or another's, have woken its world. */
@@ -212,7 +220,7 @@ export class ModelFrame {
   }
 
   #compose(awaitsHooks: boolean): void {
-    const isAsleep = this.#isAsleep;
+    const isAsleep = !!this.#model.physics?.rigWorld.isAsleep;
     if (isAsleep && this.#cache.isValid) return;
     this.#model.evaluator.includePhysics(awaitsHooks);
     this.#cache.store(isAsleep);
@@ -227,10 +235,6 @@ export class ModelFrame {
     evaluator.includePhysics(true);
   };
 
-  get #isAsleep(): boolean {
-    return !!this.#model.physics?.rigWorld.isAsleep;
-  }
-
   #setPaused(isPaused: boolean): void {
     if (this.#isPaused !== isPaused) this.#model.physics?.setPaused(isPaused);
     this.#isPaused = isPaused;
@@ -240,16 +244,15 @@ export class ModelFrame {
   /** Reads the app's bones and switches, and starts a pose from them unless the last one still holds. */
   #beginPose(): void {
     const { host, root, morphs, evaluator, physics, poseHooks, clips } = this.#model;
-    morphs.clearOverrides();
+    const cache = this.#cache;
+    if (morphs.hasOverrides) morphs.clearOverrides();
     host.readBones();
-    clips.mix();
-    if (physics?.applyBodyStates(clips.bodyStates)) this.#cache.isValid = false;
-    this.#cache.checkSources();
-    if (this.#cache.isValid) return;
+    if (clips.isInUse) clips.mix();
+    if (physics?.applyBodyStates(clips.bodyStates)) cache.isValid = false;
+    if (cache.isValid && cache.checkSources()) return;
 
-    this.#cache.noteBegun();
     evaluator.begin(this.#model.ikSolverStates);
-    clips.pose();
+    if (clips.isInUse) clips.pose();
     if (!poseHooks.isEmpty) root.update(host.readRoot());
   }
 

@@ -22,8 +22,6 @@ export interface PoseSources {
  */
 export class PoseCache {
   readonly #sources: PoseSources;
-  /** The IK switches that the last pose was evaluated with. */
-  readonly #ikSolverStates: Uint8Array;
   /** Whether the last pose was made while the rig world slept, and nothing that it was made from has changed. */
   isValid = false;
   /** Whether this frame's pose depends on nothing that the app wrote to the matrices, so it may be kept. */
@@ -33,18 +31,16 @@ export class PoseCache {
 
   constructor(sources: PoseSources) {
     this.#sources = sources;
-    this.#ikSolverStates = sources.ikSolverStates.slice();
   }
 
   /**
-   * Animate phase: invalidates the pose if a bone, a bone morph or an IK switch has changed, or if a hook may change
-   * one.
+   * Animate phase: invalidates a valid pose if a bone, a bone morph or an IK switch has changed, or if a hook may change
+   * one. Returns whether it is still valid.
    */
-  checkSources(): void {
-    if (!this.isValid) return;
-    const { input, morphs, postSwapHooks, ikSolverStates } = this.#sources;
+  checkSources(): boolean {
+    const { input, morphs, evaluator, postSwapHooks, ikSolverStates } = this.#sources;
     const hasChanged = input.isDirty || morphs.areBonesDirty || postSwapHooks.entries !== this.#hooks;
-    this.isValid = !hasChanged && this.#doHooksKeepPose && areEqual(ikSolverStates, this.#ikSolverStates);
+    return (this.isValid = !hasChanged && this.#doHooksKeepPose && areEqual(evaluator.ikSolverStates, ikSolverStates));
   }
 
   /** Invalidates the pose if the app has written to its matrices, and then returns the writes: places and values. */
@@ -73,11 +69,6 @@ export class PoseCache {
     this.#sources.input.isDirty = false;
   }
 
-  /** Notes the IK switches that a pose begins with. */
-  noteBegun(): void {
-    this.#ikSolverStates.set(this.#sources.ikSolverStates);
-  }
-
   /**
    * An override must go with its hook, unless that is the only one and sees to its own, as a gaze does. But whoever holds
    * the matrices must find them without it until its turn.
@@ -90,7 +81,7 @@ export class PoseCache {
   }
 }
 
-function areEqual(a: Float32Array | Uint8Array, b: Float32Array | Uint8Array): boolean {
+function areEqual(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;
 }

@@ -1,7 +1,5 @@
-import { vec3 } from "gl-matrix";
 import type { ActorWorld } from "../../rigid/ActorWorld.js";
 import { removeGripHands } from "../../rigid/BodyGrip.js";
-import type { ForceAccumulator } from "../../rigid/ForceAccumulator.js";
 import { HostedWorld, type RigsRestore } from "../../rigid/HostedWorld.js";
 import type { RigBody } from "../../rigid/RigBody.js";
 import { SolverSpace } from "../../rigid/SolverSpace.js";
@@ -28,13 +26,14 @@ export class Environment {
   /** The wind's speed in the world, at the height of a gust. */
   windSpeed = 0;
   readonly scenery: WorldScenery;
+  /** The actors' side of the world. It is undefined until the app, the ground or scenery needs it, and a frame then skips it. */
+  hosted: HostedWorld | undefined;
   readonly #world: World;
   readonly #origin: WorldOrigin;
   readonly #physics: PhysicsSettings;
   readonly #log: Log;
   /** A rig has no handles until the app, or the ground, first needs `actors`. */
   readonly #bodies = new Map<Rig, readonly RigBody[]>();
-  #hosted: HostedWorld | undefined;
   #space: SolverSpace;
   /** The settings that the world has been given. */
   #wind: Wind | null | undefined = null;
@@ -66,11 +65,6 @@ export class Environment {
     return this.#host().actors;
   }
 
-  /** Undefined until the app has a handle by which it could push anything. */
-  get forces(): ForceAccumulator | undefined {
-    return this.#hosted?.forces;
-  }
-
   bodiesOf(rig: Rig): readonly RigBody[] {
     this.#host();
     return this.#bodies.get(rig) ?? [];
@@ -93,7 +87,7 @@ export class Environment {
   }
 
   removeRig(rig: Rig): void {
-    this.#hosted?.removeRig(this.#bodies.get(rig) ?? []);
+    this.hosted?.removeRig(this.#bodies.get(rig) ?? []);
     this.#bodies.delete(rig);
   }
 
@@ -101,16 +95,17 @@ export class Environment {
   update(): void {
     const { position, scale, isMirrored } = this.#origin;
     const { origin, mirror } = this.#space;
-    const hasMoved = !vec3.exactEquals(position, origin) || scale !== this.#space.scale || isMirrored !== mirror < 0;
+    const hasShifted = position[0] !== origin[0] || position[1] !== origin[1] || position[2] !== origin[2];
+    const hasMoved = hasShifted || scale !== this.#space.scale || isMirrored !== mirror < 0;
     if (hasMoved) {
       this.#space = spaceOf(this.#origin);
-      this.#hosted?.changeSpace(this.#space);
+      this.hosted?.changeSpace(this.#space);
       this.scenery.followSpace();
     }
     const { wind, groundHeight } = this.#physics;
     const hasNewGround = groundHeight !== this.#groundHeight;
     const hasGroundMoved = hasNewGround || hasMoved;
-    if (wind || wind !== this.#wind || hasGroundMoved || this.#hosted?.isInUse) this.wakeRigs();
+    if (wind || wind !== this.#wind || hasGroundMoved || this.hosted?.isInUse) this.wakeRigs();
     if (hasNewGround) this.#bodies.forEach(reportPush);
     if (wind !== this.#wind || (hasMoved && wind)) this.#applyWind();
     if (hasGroundMoved) this.#layGround(groundHeight);
@@ -120,7 +115,7 @@ export class Environment {
   restart(): void {
     this.windEpoch = 0;
     if (this.#wind) this.#wind = undefined;
-    this.#hosted?.restartGround();
+    this.hosted?.restartGround();
     this.scenery.restart();
   }
 
@@ -128,30 +123,16 @@ export class Environment {
     this.#bodies.forEach(wake);
   }
 
-  /** @param now The time of display, on the clock of the world's steps. */
-  announceFrame(now: number): void {
-    this.#hosted?.announceFrame(now);
-  }
-
-  /** Has what follows the bodies follow them again, since the frame is drawn anew from later results. */
-  announceRedraw(now: number): void {
-    this.#hosted?.announceRedraw(now);
-  }
-
-  beforeStep(): void {
-    this.#hosted?.announceStep();
-  }
-
   /** After the world was built anew. */
   recover(): void {
-    this.#hosted?.resume();
+    this.hosted?.resume();
     this.scenery.placeAll();
     this.#layGround(this.#groundHeight);
   }
 
   dispose(): void {
     this.scenery.dispose();
-    this.#hosted?.dispose();
+    this.hosted?.dispose();
   }
 
   /** Describes the wind, the ground, the props and the motion of all bodies. The durable part waits for the solver's state. */
@@ -214,11 +195,11 @@ export class Environment {
 
   /** Returns the actors' side of the world, which is made at the first call. */
   #host(): HostedWorld {
-    if (this.#hosted) return this.#hosted;
+    if (this.hosted) return this.hosted;
     const onForce = (): void => this.#bodies.forEach(reportPush);
-    this.#hosted = new HostedWorld(this.#world, this.#space, (error) => this.#log.fault(error), onForce);
+    this.hosted = new HostedWorld(this.#world, this.#space, (error) => this.#log.fault(error), onForce);
     for (const rig of this.#bodies.keys()) this.#bodies.set(rig, this.#handlesFor(rig));
-    return this.#hosted;
+    return this.hosted;
   }
 
   #applyWind(): void {
@@ -229,7 +210,7 @@ export class Environment {
 
   #layGround(height: number | null): void {
     this.#groundHeight = height;
-    (height === null ? this.#hosted : this.#host())?.layGround(height);
+    (height === null ? this.hosted : this.#host())?.layGround(height);
   }
 
   /** In the world's coordinates. */
@@ -239,7 +220,7 @@ export class Environment {
   }
 
   #handlesFor(rig: Rig): RigBody[] {
-    if (!this.#hosted) return [];
+    if (!this.hosted) return [];
     const colliders = collidersOf(rig);
     const root = this.#rootPose(rig);
     const places = rig.def.bodies.map(({ name, bone: boneIndex, pose: inModel }, i) => {
@@ -258,7 +239,7 @@ export class Environment {
       anchorA: joint.frameA.position,
       anchorB: joint.frameB.position,
     }));
-    return this.#hosted.addRig(places, joints);
+    return this.hosted.addRig(places, joints);
   }
 }
 

@@ -59,6 +59,8 @@ export class Rig {
   /** Whether any frame has composed the rig, and whether any has submitted it. A listener may add a rig after either. */
   #isComposed = false;
   #isSubmitted = false;
+  /** The front batch by which this frame has been classified, or NaN if anything has been reported since. */
+  #classifiedBatch = NaN;
 
   /** @param host The model's own rig, if this one is added to it. */
   constructor(def: RigTable, skeleton: KernelSkeleton, root: Root, world: World, host?: Rig) {
@@ -137,11 +139,13 @@ export class Rig {
 
   /** Restarts the wait for sleep. */
   wake(): void {
+    this.#classifiedBatch = NaN;
     this.#input.wake();
   }
 
   /** @param isAutomatic Whether a leap is the cause, in which case the pre-roll may wait for the end of a drag. */
   requestReset(isAutomatic = false): void {
+    this.#classifiedBatch = NaN;
     this.#resets.request(isAutomatic);
     this.#display.outdate();
     for (const attachment of this.attachments) attachment.requestReset();
@@ -180,11 +184,13 @@ export class Rig {
 
   /** Reports that the animation's speed has changed by this share. */
   reportPlaybackSpeedChange(share: number): void {
+    this.#classifiedBatch = NaN;
     this.#kernel.reportPlaybackSpeedChange(this.pointer, share);
   }
 
   /** Reports that the next pose has another source than the last, such as a new motion. */
   reportPoseReplaced(): void {
+    this.#classifiedBatch = NaN;
     this.#kernel.reportPoseReplaced(this.pointer);
   }
 
@@ -213,9 +219,10 @@ export class Rig {
 
   /** Opens a frame of this length (s), once the root is placed and before the world's clock moves. */
   beginFrame({ isInstant, isStepped }: WorldFrame, seconds: number): void {
+    this.#classifiedBatch = NaN;
     this.#kernel.filterRigRoot(this.pointer, isInstant ? 0 : seconds);
     if (this.#kernelRig.def.hasMotors) this.wake();
-    if (!isInstant && !this.isPaused) this.tuning.advance(seconds);
+    if (this.tuning.isInUse && !isInstant && !this.isPaused) this.tuning.advance(seconds);
     if (!isInstant && this.#resets.isProvisional) this.requestReset();
     if (!isStepped || !this.awaitsRestart || !this.awaitsReset) return;
     // Nobody will see this picture but the hooks, which would pass the past on to what follows.
@@ -228,6 +235,7 @@ export class Rig {
     this.#isComposed = true;
     if (!this.#hasResults || (frame.isInstant && this.isPictureCurrent)) return this.#display.carry();
     this.#classify(frame, true);
+    this.#classifiedBatch = this.#world.channel.frontBatch;
     this.#display.compose();
   }
 
@@ -253,7 +261,7 @@ export class Rig {
     if (this.#nextRoles) this.#changeRoles(this.#nextRoles, frame.elapsed);
     this.#isSubmitted = true;
     const hasResults = this.#hasResults;
-    this.#classify(frame, hasResults);
+    if (this.#classifiedBatch !== this.#world.channel.frontBatch) this.#classify(frame, hasResults);
     this.#input.submit(hasResults);
     this.#display.finishFrame();
     if (this.attachments.length > 0) this.resetAttachments(frame);
@@ -377,6 +385,7 @@ export class Rig {
   }
 
   #changeRoles(roles: readonly Role[], elapsed: number): void {
+    this.#classifiedBatch = NaN;
     this.#nextRoles = undefined;
     this.#display.rebase();
     this.#input.changeRoles(roles, elapsed);

@@ -126,7 +126,7 @@ export class RigWorld {
     const { world: settings } = this.physics;
     const { rigs } = this;
     const frame = this.#frame;
-    this.#appEdits = this.appEdits;
+    this.#appEdits += this.world.editCount - this.#editsSeen;
     if (settings !== this.#settings) {
       if (!areAlike(settings, this.#settings)) this.environment.wakeRigs();
       this.#settings = settings;
@@ -195,7 +195,7 @@ export class RigWorld {
       const runaways = this.rigs[i].findRunaways(this.#frame);
       if (runaways) for (const name of runaways) this.#onRescue(chainOf(name));
     }
-    this.environment.announceFrame(this.#frame.now);
+    this.environment.hosted?.announceFrame(this.#frame.now);
   }
 
   /** Queues the steps that are due, with the anchors resampled to each one's own time. */
@@ -228,13 +228,13 @@ export class RigWorld {
       if (!isDrawn) attachment.dropPicture();
       else if (attachment.isSettling) attachment.show(now, this.#settings.timeStep, false);
     }
-    this.environment.announceRedraw(now);
+    this.environment.hosted?.announceRedraw(now);
   }
 
   #queueFrame(): void {
-    const { rigs, world } = this;
+    const { rigs, world, environment } = this;
     const frame = this.#frame;
-    const { forces } = this.environment;
+    const forces = environment.hosted?.forces;
     const clock = this.#clock;
     const hasTimePassed = clock.now > clock.before;
     // While time stands still the frame's forces are dropped, unless a rig is merely asleep: a force wakes it.
@@ -252,14 +252,14 @@ export class RigWorld {
     for (let i = 0; i < rigs.length; i++) rigs[i].submit(frame);
     while (clock.isStepDue) {
       if (forces?.isHolding) forces.spend(1 - clock.coveredAt(clock.before, timeStep));
-      this.environment.beforeStep();
+      environment.hosted?.announceStep();
       // A listener may have destroyed the last model, and the world with it.
       if (rigs.length === 0) return;
       world.beginStep(clock.stepsDue(timeStep));
       for (let i = 0; i < rigs.length; i++) rigs[i].moveAnchors(clock.stepFraction);
       clock.nextStep += timeStep;
       world.finishStep(clock.nextStep);
-      this.environment.scenery.afterStep();
+      if (environment.hosted) environment.scenery.afterStep();
       this.#waitingSteps++;
       this.#steppedBatch = world.channel.openBatch;
     }

@@ -70,7 +70,7 @@ export class StepClock {
     const steps = Math.round((wanted - this.nextStep) / timeStep);
     // Landing exactly on a step's start lets a steady 60 Hz run without any interpolation.
     let onStep = this.nextStep;
-    for (let step = 0; step < Math.min(steps, mostSteps); step++) onStep += timeStep;
+    for (let step = 0; step < steps && step < mostSteps; step++) onStep += timeStep;
     const isOnStep = steps >= 0 && Math.abs(wanted - onStep) < SLACK;
     const limit = this.nextStep + mostSteps * timeStep - SLACK;
     const reached = Math.min(isOnStep ? onStep : wanted, limit);

@@ -16,7 +16,8 @@ export class MorphWeights {
   readonly #movesBones: Uint8Array;
   /** For each morph, the weight that an override has replaced, or NaN if it has none. */
   readonly #overridden: Float32Array;
-  #hasOverrides = false;
+  /** Whether `clearOverrides` has anything to do. */
+  hasOverrides = false;
   /** Whether the weight of a bone morph has changed since `applyToBones`. */
   areBonesDirty = false;
   /** Whether any weight has changed since the host, which lowers this, last showed them. */
@@ -64,8 +65,7 @@ export class MorphWeights {
 
   /** Sets `morphs[i]` to `weights[sources[i]]` for each i. Few of a motion's weights change in any one frame. */
   setEach(morphs: readonly number[], sources: readonly number[], weights: Float32Array): void {
-    const { values } = this;
-    const hasOverrides = this.#hasOverrides;
+    const { values, hasOverrides } = this;
     for (let i = 0; i < morphs.length; i++)
       if (values[morphs[i]] !== weights[sources[i]] || hasOverrides) this.set(morphs[i], weights[sources[i]]);
   }
@@ -85,7 +85,7 @@ export class MorphWeights {
     const original = Number.isNaN(this.#overridden[morph]) ? this.values[morph] : this.#overridden[morph];
     this.set(morph, weight);
     this.#overridden[morph] = original;
-    this.#hasOverrides = true;
+    this.hasOverrides = true;
   }
 
   isOverridden(morph: number): boolean {
@@ -93,8 +93,8 @@ export class MorphWeights {
   }
 
   clearOverrides(): void {
-    if (!this.#hasOverrides) return;
-    this.#hasOverrides = false;
+    if (!this.hasOverrides) return;
+    this.hasOverrides = false;
     const overridden = this.#overridden;
     for (let morph = 0; morph < overridden.length; morph++)
       if (!Number.isNaN(overridden[morph])) this.set(morph, overridden[morph]);

@@ -22,6 +22,8 @@ export class PoseEvaluator {
   isShared = false;
   /** A count that rises with each evaluation. */
   version = 0;
+  /** The IK switches that the pose began with. */
+  readonly ikSolverStates: Uint8Array;
   readonly #copy: Float32Array;
   readonly #skeleton: KernelSkeleton;
   readonly #morphs: MorphWeights;
@@ -35,6 +37,7 @@ export class PoseEvaluator {
   #isDeferred = false;
 
   constructor(skeleton: KernelSkeleton, morphs: MorphWeights, physics: PoseComposer | undefined, copy: Float32Array) {
+    this.ikSolverStates = new Uint8Array(skeleton.ikWeights.length);
     this.#copy = copy;
     this.#skeleton = skeleton;
     this.#morphs = morphs;
@@ -63,7 +66,7 @@ export class PoseEvaluator {
   begin(ikSolverStates: Uint8Array): void {
     const { kernel, pointer, ikWeights } = this.#skeleton;
     for (let i = 0; i < ikWeights.length; i++) {
-      const weight = ikSolverStates[i] ? 1 : 0;
+      const weight = (this.ikSolverStates[i] = ikSolverStates[i]) ? 1 : 0;
       if (ikWeights[i] !== weight) this.#skeleton.setIkWeight(i, weight);
     }
     kernel.exports.beginPose(pointer);

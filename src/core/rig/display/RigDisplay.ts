@@ -24,13 +24,13 @@ export class RigDisplay {
   /** Places the simulated bones in the skeleton's shown layer. The frame must be classified, and have results. */
   compose(): void {
     this.#kernel.composeRig(this.#pointer, this.#rig.world.channel.front.pointer);
-    this.#tuning.blend();
+    if (this.#tuning.isInUse) this.#tuning.blend();
   }
 
   /** Places the simulated bones as they were last composed, each chain carried along by its anchor. */
   carry(): void {
     this.#kernel.carryRig(this.#pointer);
-    this.#tuning.blend();
+    if (this.#tuning.isInUse) this.#tuning.blend();
   }
 
   /** Whether the results that were last composed are not outdated. */

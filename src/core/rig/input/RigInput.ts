@@ -71,7 +71,7 @@ export class RigInput {
   submit(hasResults: boolean): void {
     const { pointer } = this.#rig;
     this.#kernel.submitRig(this.#pointer, this.#queue, this.#front, hasResults);
-    this.#tuning.followFrame();
+    if (this.#tuning.isInUse) this.#tuning.followFrame();
     if (this.divergenceGuard.hasDueBodies)
       for (const body of this.divergenceGuard.takeDueBodies()) this.#kernel.placeRigBody(pointer, this.#queue, body);
     if (this.#hasSteeredBodies && hasResults) this.#kernel.steerBodies(pointer, this.#queue, this.#front);
@@ -80,7 +80,7 @@ export class RigInput {
   /** Within a step: moves the anchors to where they were this far between the last frame and this one. */
   moveAnchors(fraction: number): void {
     this.#kernel.moveAnchors(this.#pointer, this.#queue, fraction);
-    this.#tuning.drive(fraction);
+    if (this.#tuning.isInUse) this.#tuning.drive(fraction);
   }
 
   /** Puts every body at its animated pose, at rest. */

@@ -10,6 +10,8 @@ import { TuningState } from "./TuningState.js";
  * definitions never change, and a setting at its default leaves no trace there.
  */
 export class RigTuning {
+  /** Whether any setting has been given. If not, a frame need call nothing here. */
+  isInUse = false;
   readonly #rig: KernelRig;
   readonly #kernel: KernelExports;
   readonly #queue: PacketPointer;
@@ -131,6 +133,7 @@ export class RigTuning {
   }
 
   #open(): [TuningState, KernelTuning] {
+    this.isInUse = true;
     this.#state ??= new TuningState(this.#rig.def.bodies.length);
     return [this.#state, (this.#sim ??= new KernelTuning(this.#rig))];
   }
