@@ -149,7 +149,7 @@ export function visibilitySetterOf(meshes: readonly Mesh[]): (visibility: number
 
 /** Whether nothing has moved a mesh without a parent since its world matrix was computed. Its setters raise `_isDirty`. */
 export function isWorldMatrixCurrent(mesh: Mesh): boolean {
-  return !mesh._isDirty && !mesh.parent && mesh._isSynchronized();
+  return !(mesh as unknown as Flagged)._isDirty && !mesh.parent && mesh._isSynchronized();
 }
 
 /** Makes a mesh bind or unbind its morph targets' vertex buffers, which changing `enablePositionMorphing` does not. */

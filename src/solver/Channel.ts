@@ -52,29 +52,29 @@ export class Channel {
   openBatch = 1;
   /** The last batch whose effect the front buffer shows. */
   frontBatch = 0;
-  readonly #onFault: ((error: Error) => void) | undefined;
-  readonly #worlds: (Client | undefined)[] = [];
-  readonly #queries = new Map<number, PendingQuery>();
+  private readonly onFault: ((error: Error) => void) | undefined;
+  private readonly worlds: (Client | undefined)[] = [];
+  private readonly queries = new Map<number, PendingQuery>();
   /** Reports that have been swapped in and not yet passed on. A listener may itself cause a swap. */
-  readonly #undelivered: (readonly Report[])[] = [];
+  private readonly undelivered: (readonly Report[])[] = [];
   #transport: Transport;
   #lastTag = 0;
   #deliveredBatch = 0;
   /** The batches whose results the transport owes. Those that a lost solver had are not among them. */
-  #inFlight = 0;
+  private inFlight = 0;
   /** Whether the last `swap` left a batch in flight. */
-  #isBehind = false;
+  private isBehind = false;
   /** The calls of `catchUp` under way. They wait for an idle solver, so meanwhile no batch goes behind another. */
-  #waiting = 0;
+  private waiting = 0;
   /** Whether the last `submit` found the solver busy. */
-  #isHeldBack = false;
+  private isHeldBack = false;
   /** The replacing of a lost solver, while that goes on. It never rejects. */
-  #recovery: Promise<void> | undefined;
-  #restarts = 0;
+  private recovery: Promise<void> | undefined;
+  private restarts = 0;
   /** The bytes that were left in the queue when it was last swept. */
-  #sweptBytes = 0;
+  private sweptBytes = 0;
   /** Why there will be no more results. */
-  #end: Error | undefined;
+  private end: Error | undefined;
 
   constructor(
     kernel: Kernel,
@@ -83,8 +83,8 @@ export class Channel {
     onFault?: (error: Error) => void,
   ) {
     this.kernel = kernel;
-    this.#transport = this.#watched(transport);
-    this.#onFault = onFault;
+    this.#transport = this.watched(transport);
+    this.onFault = onFault;
     this.fallbackReason = fallbackReason;
     this.queue = new Packet(kernel);
     this.front = new Packet(kernel);
@@ -112,7 +112,7 @@ export class Channel {
   /** The load of all the channel's worlds: a measure of what their steps cost. */
   get load(): number {
     let load = 0;
-    for (const world of this.#worlds) load += world?.load ?? 0;
+    for (const world of this.worlds) load += world?.load ?? 0;
     return load;
   }
 
@@ -133,14 +133,14 @@ export class Channel {
   }
 
   openWorld(world: Client): number {
-    const free = this.#worlds.indexOf(undefined);
-    const id = free < 0 ? this.#worlds.length : free;
-    this.#worlds[id] = world;
+    const free = this.worlds.indexOf(undefined);
+    const id = free < 0 ? this.worlds.length : free;
+    this.worlds[id] = world;
     return id;
   }
 
   closeWorld(id: number): void {
-    this.#worlds[id] = undefined;
+    this.worlds[id] = undefined;
   }
 
   /**
@@ -152,46 +152,46 @@ export class Channel {
     const first = this.frontBatch;
     // A listener may send a batch, which is for the next swap.
     const last = this.openBatch - 1;
-    while (this.frontBatch < last && !this.#end) {
+    while (this.frontBatch < last && !this.end) {
       const back = this.#transport.receive();
       if (!back) break;
-      this.#takeResults(back);
+      this.takeResults(back);
     }
-    this.#isBehind = this.frontBatch < last;
+    this.isBehind = this.frontBatch < last;
     return first === last || this.frontBatch > first;
   }
 
   /** Withdraws the things that came and went unused, seldom enough for each to cost a constant time. */
   sweepQueue(): void {
-    if (this.queue.bytes < 2 * this.#sweptBytes + UNSWEPT_BYTES) return;
+    if (this.queue.bytes < 2 * this.sweptBytes + UNSWEPT_BYTES) return;
     withdrawUnused(this.kernel, this.queue);
-    this.#sweptBytes = this.queue.bytes;
+    this.sweptBytes = this.queue.bytes;
   }
 
   /** Sends the queue, unless the solver has no room for it: then it keeps for the next call. */
   submit(): void {
-    this.#isHeldBack = false;
+    this.isHeldBack = false;
     const commands = this.queue.read();
     if (commands.length === 0) return;
-    if (this.#end) return this.queue.clear();
-    this.#isHeldBack = this.#recovery !== undefined || (this.isBusy && !this.#hasRoom());
-    if (!this.#isHeldBack) this.#send(commands);
+    if (this.end) return this.queue.clear();
+    this.isHeldBack = this.recovery !== undefined || (this.isBusy && !this.hasRoom());
+    if (!this.isHeldBack) this.send(commands);
   }
 
   /** Resolves once the front buffer shows every command for which `submit` has been called. Rejects if it never will. */
   async catchUp(): Promise<void> {
-    this.#waiting++;
+    this.waiting++;
     try {
-      while (!this.#end && (this.isBusy || this.#isHeldBack || this.#recovery)) {
-        if (this.#isHeldBack) this.submit();
+      while (!this.end && (this.isBusy || this.isHeldBack || this.recovery)) {
+        if (this.isHeldBack) this.submit();
         // A transport that rejects has been disposed or has reported its failure, and the next turn sees to either.
-        await (this.#recovery ?? this.#transport.finished().catch(() => undefined));
+        await (this.recovery ?? this.#transport.finished().catch(() => undefined));
         this.swap();
       }
     } finally {
-      this.#waiting--;
+      this.waiting--;
     }
-    if (this.#end) throw this.#end;
+    if (this.end) throw this.end;
   }
 
   /**
@@ -208,51 +208,51 @@ export class Channel {
     enqueue(tag);
     return new Promise((resolve, reject) => {
       const hits: Report[] = [];
-      this.#queries.set(tag, { hits, answer: (words) => resolve(interpret(hits, words)), reject });
-      if (this.#queries.size === 1) queueMicrotask(() => void this.#fetchAnswers());
+      this.queries.set(tag, { hits, answer: (words) => resolve(interpret(hits, words)), reject });
+      if (this.queries.size === 1) queueMicrotask(() => void this.fetchAnswers());
     });
   }
 
   /** Ends the solver. Queries that it has not answered reject. */
   dispose(): void {
     this.#transport.dispose();
-    this.#stop(new Error("The physics world was disposed before it could answer."));
+    this.stop(new Error("The physics world was disposed before it could answer."));
   }
 
-  #takeResults(back: Int32Array): void {
+  private takeResults(back: Int32Array): void {
     this.front.write(back);
-    this.frontBatch = this.openBatch - 1 - --this.#inFlight;
+    this.frontBatch = this.openBatch - 1 - --this.inFlight;
     const reports = readReports(this.kernel, this.front);
-    if (reports.length > 0 && this.#undelivered.push(reports) === 1) this.#deliverReports();
-    if (this.#undelivered.length > 0) return;
+    if (reports.length > 0 && this.undelivered.push(reports) === 1) this.deliverReports();
+    if (this.undelivered.length > 0) return;
     this.#deliveredBatch = this.frontBatch;
-    for (let id = 0; id < this.#worlds.length; id++) this.#worlds[id]?.onDelivered?.();
+    for (let id = 0; id < this.worlds.length; id++) this.worlds[id]?.onDelivered?.();
   }
 
   /** Whether the queue may go behind the batch in flight. */
-  #hasRoom(): boolean {
-    if (!this.#isBehind || this.#waiting > 0) return false;
-    return this.#transport.hasRoomFor(Math.max(this.queue.bytes / WORD_BYTES, this.#resultWords()));
+  private hasRoom(): boolean {
+    if (!this.isBehind || this.waiting > 0) return false;
+    return this.#transport.hasRoomFor(Math.max(this.queue.bytes / WORD_BYTES, this.resultWords()));
   }
 
-  #resultWords(): number {
+  private resultWords(): number {
     let bytes = 0;
-    for (let id = 0; id < this.#worlds.length; id++)
-      bytes += this.#worlds[id]?.resultBytes ?? this.kernel.exports.resultBytes(0, 0, 0);
+    for (let id = 0; id < this.worlds.length; id++)
+      bytes += this.worlds[id]?.resultBytes ?? this.kernel.exports.resultBytes(0, 0, 0);
     return (bytes / WORD_BYTES) | 0;
   }
 
-  #send(commands = this.queue.read()): void {
+  private send(commands = this.queue.read()): void {
     const transport = this.#transport;
-    transport.send(commands, transport.threading === "inline" ? 0 : this.#resultWords());
-    this.#inFlight++;
+    transport.send(commands, transport.threading === "inline" ? 0 : this.resultWords());
+    this.inFlight++;
     this.queue.clear();
-    this.#sweptBytes = 0;
+    this.sweptBytes = 0;
     this.openBatch++;
   }
 
-  #watched(transport: Transport): Transport {
-    transport.onFailure = (cause) => void (this.#recovery = this.#recover(cause));
+  private watched(transport: Transport): Transport {
+    transport.onFailure = (cause) => void (this.recovery = this.#recover(cause));
     return transport;
   }
 
@@ -264,60 +264,60 @@ export class Channel {
     try {
       const host = await SolverHost.start(this.kernel.module);
       this.swap();
-      if (this.#end) return;
-      if (!wasInWorker && ++this.#restarts > MAX_RESTARTS) throw new Error(`it has failed ${this.#restarts} times`);
+      if (this.end) return;
+      if (!wasInWorker && ++this.restarts > MAX_RESTARTS) throw new Error(`it has failed ${this.restarts} times`);
       if (wasInWorker) this.fallbackReason = cause.message;
-      this.#transport = this.#watched(new InlineTransport(host));
-      this.#rejectQueries(faultNow());
+      this.#transport = this.watched(new InlineTransport(host));
+      this.rejectQueries(faultNow());
       this.queue.clear();
-      for (const world of this.#worlds) if (world?.isLender) world.recover(wasInWorker);
-      for (const world of this.#worlds) if (!world?.isLender) world?.recover(wasInWorker);
-      this.#recovery = undefined;
-      this.#isHeldBack = false;
-      this.#inFlight = 0;
-      this.#send();
+      for (const world of this.worlds) if (world?.isLender) world.recover(wasInWorker);
+      for (const world of this.worlds) if (!world?.isLender) world?.recover(wasInWorker);
+      this.recovery = undefined;
+      this.isHeldBack = false;
+      this.inFlight = 0;
+      this.send();
     } catch (error) {
-      if (this.#end) return;
+      if (this.end) return;
       outcome = `Physics has stopped: ${messageOf(error)}.`;
-      this.#stop(faultNow());
+      this.stop(faultNow());
     }
-    this.#onFault?.(faultNow());
+    this.onFault?.(faultNow());
   }
 
-  #stop(reason: Error): void {
-    this.#end = reason;
-    this.#rejectQueries(reason);
+  private stop(reason: Error): void {
+    this.end = reason;
+    this.rejectQueries(reason);
   }
 
-  async #fetchAnswers(): Promise<void> {
+  private async fetchAnswers(): Promise<void> {
     try {
-      while (this.#queries.size > 0) {
+      while (this.queries.size > 0) {
         this.submit();
         await this.catchUp();
       }
     } catch (error) {
-      this.#rejectQueries(error);
+      this.rejectQueries(error);
     }
   }
 
-  #rejectQueries(error: unknown): void {
-    for (const query of this.#queries.values()) query.reject(error);
-    this.#queries.clear();
+  private rejectQueries(error: unknown): void {
+    for (const query of this.queries.values()) query.reject(error);
+    this.queries.clear();
   }
 
-  #deliverReports(): void {
-    for (; this.#undelivered.length > 0; this.#undelivered.shift()) {
-      for (const report of this.#undelivered[0]) {
-        if (report.kind === ReportKind.Hit || report.kind === ReportKind.Answer) this.#noteAnswer(report);
-        else for (const world of this.#worlds) world?.handleReport(report);
+  private deliverReports(): void {
+    for (; this.undelivered.length > 0; this.undelivered.shift()) {
+      for (const report of this.undelivered[0]) {
+        if (report.kind === ReportKind.Hit || report.kind === ReportKind.Answer) this.noteAnswer(report);
+        else for (const world of this.worlds) world?.handleReport(report);
       }
     }
   }
 
-  #noteAnswer(report: Report): void {
-    const query = this.#queries.get(report.subject);
+  private noteAnswer(report: Report): void {
+    const query = this.queries.get(report.subject);
     if (report.kind === ReportKind.Hit) return void query?.hits.push(report);
-    this.#queries.delete(report.subject);
+    this.queries.delete(report.subject);
     query?.answer(report.words);
   }
 }

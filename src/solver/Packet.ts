@@ -5,40 +5,40 @@ import { Span } from "../wasm/Span.js";
 /** Commands or results in a kernel's memory. Only kernels know what the words mean. */
 export class Packet {
   readonly pointer: PacketPointer;
-  readonly #kernel: Kernel;
-  readonly #span = new Span<Int32Array>();
+  private readonly kernel: Kernel;
+  private readonly span = new Span<Int32Array>();
 
   constructor(kernel: Kernel) {
-    this.#kernel = kernel;
+    this.kernel = kernel;
     this.pointer = kernel.exports.createPacket();
   }
 
   /** The address of the first word, which holds until the packet grows. */
   get address(): number {
-    return this.#kernel.exports.packetAddress(this.pointer);
+    return this.kernel.exports.packetAddress(this.pointer);
   }
 
   get bytes(): number {
-    return this.#kernel.exports.packetBytes(this.pointer);
+    return this.kernel.exports.packetBytes(this.pointer);
   }
 
   /** A view of the words, which holds until the next call into the kernel. */
   read(): Int32Array {
-    const { exports, words } = this.#kernel;
+    const { exports, words } = this.kernel;
     const start = exports.packetAddress(this.pointer) / WORD_BYTES;
-    return this.#span.of(words, start, exports.packetBytes(this.pointer) / WORD_BYTES);
+    return this.span.of(words, start, exports.packetBytes(this.pointer) / WORD_BYTES);
   }
 
   write(words: Int32Array): void {
-    const address = this.#kernel.exports.renewPacket(this.pointer, words.length * WORD_BYTES);
-    this.#kernel.words.set(words, address / WORD_BYTES);
+    const address = this.kernel.exports.renewPacket(this.pointer, words.length * WORD_BYTES);
+    this.kernel.words.set(words, address / WORD_BYTES);
   }
 
   /** Makes room for this many more bytes at once, which saves growing by steps. */
   reserve(more: number): void {
     const { bytes } = this;
-    this.#kernel.exports.resizePacket(this.pointer, bytes + more);
-    this.#kernel.exports.resizePacket(this.pointer, bytes);
+    this.kernel.exports.resizePacket(this.pointer, bytes + more);
+    this.kernel.exports.resizePacket(this.pointer, bytes);
   }
 
   /**
@@ -46,10 +46,10 @@ export class Packet {
    * would take new pages.
    */
   shrink(): void {
-    this.#kernel.exports.shrinkPacket(this.pointer);
+    this.kernel.exports.shrinkPacket(this.pointer);
   }
 
   clear(): void {
-    this.#kernel.exports.renewPacket(this.pointer, 0);
+    this.kernel.exports.renewPacket(this.pointer, 0);
   }
 }

@@ -9,13 +9,13 @@ const clock = performance;
 
 /** The kernel instance that owns the worlds. Every threading mode runs this, which is why they agree bit for bit. */
 export class SolverHost {
-  readonly #kernel: Kernel;
-  readonly #commands: Packet;
+  private readonly kernel: Kernel;
+  private readonly commands: Packet;
   readonly #results: Packet;
 
   private constructor(kernel: Kernel) {
-    this.#kernel = kernel;
-    this.#commands = new Packet(kernel);
+    this.kernel = kernel;
+    this.commands = new Packet(kernel);
     this.#results = new Packet(kernel);
   }
 
@@ -30,11 +30,11 @@ export class SolverHost {
 
   /** Executes a batch. The results are a view that holds until the next call. After a throw, the host is of no more use. */
   execute(commands: Int32Array, onHeartbeat?: () => void): Int32Array {
-    const { exports } = this.#kernel;
+    const { exports } = this.kernel;
     const start = clock.now();
-    this.#commands.write(commands);
+    this.commands.write(commands);
     let lastHeartbeat = start;
-    for (let at = 0; (at = exports.execute(this.#commands.pointer, this.#results.pointer, at)) > 0;) {
+    for (let at = 0; (at = exports.execute(this.commands.pointer, this.#results.pointer, at)) > 0;) {
       if (!onHeartbeat || clock.now() - lastHeartbeat < HEARTBEAT_INTERVAL) continue;
       lastHeartbeat = clock.now();
       onHeartbeat();

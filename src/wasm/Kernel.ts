@@ -35,17 +35,17 @@ export class Kernel {
   }
 
   get floats(): Float32Array {
-    if (this.#words.length === 0) this.#renewViews();
+    if (this.#words.length === 0) this.renewViews();
     return this.#floats;
   }
 
   get words(): Int32Array {
-    if (this.#words.length === 0) this.#renewViews();
+    if (this.#words.length === 0) this.renewViews();
     return this.#words;
   }
 
   get view(): DataView {
-    if (this.#words.length === 0) this.#renewViews();
+    if (this.#words.length === 0) this.renewViews();
     return this.#view;
   }
 
@@ -56,7 +56,7 @@ export class Kernel {
   }
 
   /** Growth detaches the old buffer, which empties its views. */
-  #renewViews(): void {
+  private renewViews(): void {
     const { buffer } = this.exports.memory;
     this.#floats = new Float32Array(buffer);
     this.#words = new Int32Array(buffer);

@@ -24,36 +24,36 @@ export class MeshHost implements ModelHost {
   readonly meshes: readonly Mesh[];
   /** Hears that the model is about to be destroyed. */
   onDispose: (() => void) | undefined;
-  readonly #mesh: Mesh;
+  private readonly mesh: Mesh;
   /** The skeleton that the model has taken over, unless that is a stand-in, and the one in its metadata. */
-  readonly #skeletons: readonly Skeleton[];
-  #restoreSkinning: (() => void) | undefined;
-  #evaluator: PoseEvaluator | undefined;
+  private readonly skeletons: readonly Skeleton[];
+  private restoreSkinning: (() => void) | undefined;
+  private evaluator: PoseEvaluator | undefined;
   /** The evaluator's `version` when the skeleton was last marked dirty. */
-  #drawnVersion = NaN;
+  private drawnVersion = NaN;
 
   constructor(mesh: Mesh, { metadata, container, materialProxy }: ModelPlan, input: InputPose, morphs: MorphWeights) {
     this.matrices = new Float32Array(container.bones.length * MATRIX_WORDS);
     this.morph = new MorphController(metadata, materialProxy, morphs);
     this.linkedBones = new LinkedBones(input, container.bones);
     this.meshes = metadata.meshes;
-    this.#mesh = mesh;
-    this.#skeletons = [...new Set([container, metadata.skeleton])].filter(isSkeleton);
+    this.mesh = mesh;
+    this.skeletons = [...new Set([container, metadata.skeleton])].filter(isSkeleton);
   }
 
   /**
    * Makes the mesh skin from the model's pose, and trims its metadata. Call it once nothing in the model's making can fail.
    */
   takeOverMesh({ metadata, container, trimsMetadata }: ModelPlan, model: Model): void {
-    this.#restoreSkinning = takeOverSkinning(container, model);
-    this.#evaluator = model.evaluator;
+    this.restoreSkinning = takeOverSkinning(container, model);
+    this.evaluator = model.evaluator;
     const { header, meshes, materials, skeleton } = metadata;
-    if (trimsMetadata) this.#mesh.metadata = { isTrimmedMmdSkinedModel: true, header, meshes, materials, skeleton };
+    if (trimsMetadata) this.mesh.metadata = { isTrimmedMmdSkinedModel: true, header, meshes, materials, skeleton };
   }
 
   readRoot(): ArrayLike<number> {
     // Babylon computes world matrices only as it draws, so this one is asked for afresh if anything may have moved it.
-    const mesh = this.#mesh;
+    const mesh = this.mesh;
     return (isWorldMatrixCurrent(mesh) ? mesh.worldMatrixFromCache : mesh.computeWorldMatrix(true)).m;
   }
 
@@ -70,7 +70,7 @@ export class MeshHost implements ModelHost {
   }
 
   findBodiesKeptOn(states: Uint8Array, isDynamic: (body: number) => boolean): number[] {
-    const playing = this.#mesh.getScene().animationGroups.filter(({ isStarted }) => isStarted);
+    const playing = this.mesh.getScene().animationGroups.filter(({ isStarted }) => isStarted);
     return bodiesOfLegacyGroups(playing, states, isDynamic);
   }
 
@@ -81,10 +81,10 @@ export class MeshHost implements ModelHost {
 
   /** Makes Babylon ask for the skinning matrices as it next draws, unless it has them: see `takeOverSkinning`. */
   writePose(): void {
-    const evaluator = this.#evaluator;
-    if (!evaluator || (!evaluator.isShared && evaluator.version === this.#drawnVersion)) return;
-    for (let i = 0; i < this.#skeletons.length; i++) markSkeletonDirty(this.#skeletons[i]);
-    this.#drawnVersion = evaluator.version;
+    const evaluator = this.evaluator;
+    if (!evaluator || (!evaluator.isShared && evaluator.version === this.drawnVersion)) return;
+    for (let i = 0; i < this.skeletons.length; i++) markSkeletonDirty(this.skeletons[i]);
+    this.drawnVersion = evaluator.version;
   }
 
   saveBones(): SavedBone[] {
@@ -98,9 +98,9 @@ export class MeshHost implements ModelHost {
   dispose(): void {
     this.onDispose?.();
     this.linkedBones.dispose();
-    this.#restoreSkinning?.();
-    this.#skeletons.forEach(markSkeletonDirty);
-    const mesh = this.#mesh;
+    this.restoreSkinning?.();
+    this.skeletons.forEach(markSkeletonDirty);
+    const mesh = this.mesh;
     if (mesh.metadata && "isTrimmedMmdSkinedModel" in mesh.metadata) mesh.metadata = null;
   }
 }

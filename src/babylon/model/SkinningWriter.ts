@@ -13,52 +13,52 @@ const IDENTITY = Matrix.Identity();
  * kinds are copied in bulk. Only a bone that is bound otherwise, or whose matrices have been asked for, is visited.
  */
 export class SkinningWriter {
-  readonly #bones: readonly Bone[];
-  readonly #evaluator: PoseEvaluator;
+  private readonly bones: readonly Bone[];
+  private readonly evaluator: PoseEvaluator;
   /** The elements of every bone's final matrix. */
-  readonly #finals: Float32Array;
+  private readonly finals: Float32Array;
   /** The bones that are visited. */
-  readonly #watched: number[] = [];
-  readonly #moveBack: () => void;
-  readonly #stopWaiting: () => void;
-  #lastTarget: Float32Array | undefined;
+  private readonly watched: number[] = [];
+  private readonly moveBack: () => void;
+  private readonly stopWaiting: () => void;
+  private lastTarget: Float32Array | undefined;
 
   constructor(bones: readonly Bone[], defs: readonly BoneDef[], evaluator: PoseEvaluator) {
-    this.#bones = [...bones];
-    this.#evaluator = evaluator;
-    this.#finals = new Float32Array(bones.length * MATRIX_WORDS);
-    this.#moveBack = moveMatricesInto(
+    this.bones = [...bones];
+    this.evaluator = evaluator;
+    this.finals = new Float32Array(bones.length * MATRIX_WORDS);
+    this.moveBack = moveMatricesInto(
       bones.map((bone) => bone.getFinalMatrix()),
-      this.#finals,
+      this.finals,
     );
     // A node that is attached already then asks for its bone's matrix again, and so has that bone visited.
     bones.forEach(markAttachedNodesDirty);
-    this.#stopWaiting = onFirstMatrixAccess(
-      this.#bones,
+    this.stopWaiting = onFirstMatrixAccess(
+      this.bones,
       (bone, i) => i < defs.length && skinningSlotOf(bone, i) === i && isBoundAt(bone, defs[i].position),
-      (i) => this.#watched.push(i),
+      (i) => this.watched.push(i),
     );
   }
 
   write(target: Float32Array): void {
-    this.#finals.set(this.#evaluator.peek());
-    target.set(this.#evaluator.skinningMatrices());
-    for (let k = 0; k < this.#watched.length; k++) {
-      const bone = this.#bones[this.#watched[k]];
+    this.finals.set(this.evaluator.peek());
+    target.set(this.evaluator.skinningMatrices());
+    for (let k = 0; k < this.watched.length; k++) {
+      const bone = this.bones[this.watched[k]];
       const final = bone.getFinalMatrix();
-      const slot = skinningSlotOf(bone, this.#watched[k]);
+      const slot = skinningSlotOf(bone, this.watched[k]);
       markAttachedNodesDirty(bone);
       final.markAsUpdated();
       if (slot >= 0) bone.getAbsoluteInverseBindMatrix().multiplyToArray(final, target, slot * MATRIX_WORDS);
     }
     // Vertices with no bone use the slot after the last.
-    if (target !== this.#lastTarget) IDENTITY.copyToArray((this.#lastTarget = target), this.#finals.length);
+    if (target !== this.lastTarget) IDENTITY.copyToArray((this.lastTarget = target), this.finals.length);
   }
 
   /** Gives each final matrix its own elements back. */
   dispose(): void {
-    this.#stopWaiting();
-    this.#moveBack();
+    this.stopWaiting();
+    this.moveBack();
   }
 }
 

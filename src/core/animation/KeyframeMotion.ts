@@ -24,16 +24,16 @@ export class KeyframeMotion implements Motion {
    * The model's visibility at the frame last sampled, which is for the renderer to show; undefined if it has no keys.
    */
   visibility: number | undefined;
-  readonly #model: Model;
-  readonly #keyframes: Keyframes;
-  readonly #sampler: TrackSampler;
-  readonly #switches: BodySwitch[] = [];
+  private readonly model: Model;
+  private readonly keyframes: Keyframes;
+  private readonly sampler: TrackSampler;
+  private readonly switches: BodySwitch[] = [];
   /** The morphs that are keyed, and the sampler's weight track for each. */
-  readonly #morphs: number[] = [];
-  readonly #weightTracks: number[] = [];
+  private readonly morphs: number[] = [];
+  private readonly weightTracks: number[] = [];
   /** The IK switches that are keyed, and the keys of each. */
-  readonly #ikSwitches: readonly { readonly chain: number; readonly states: ArrayLike<number> }[];
-  #isDisposed = false;
+  private readonly ikSwitches: readonly { readonly chain: number; readonly states: ArrayLike<number> }[];
+  private isDisposed = false;
 
   constructor(model: Model, keyframes: Keyframes, binding: TrackBinding, store: KeyStore) {
     const { boneTracks, movableBoneTracks, morphTracks } = keyframes;
@@ -46,7 +46,7 @@ export class KeyframeMotion implements Motion {
       sampler.addRotations(bone, track);
       const [states, bodies] = [track.physicsToggles, binding.bodies[index]];
       if (bodies?.length && states.length > 0)
-        this.#switches.push({ track: states.includes(1 - states[0]) ? turned.length : -1, states, bodies });
+        this.switches.push({ track: states.includes(1 - states[0]) ? turned.length : -1, states, bodies });
       turned.push(bone);
       if (index < boneTracks.length) return;
       sampler.addPositions(bone, movableBoneTracks[index - boneTracks.length]);
@@ -56,54 +56,54 @@ export class KeyframeMotion implements Motion {
       const morphs = binding.morphs[index];
       if (!morphs) return;
       const weightTrack = sampler.addWeights(morphs[0], track);
-      this.#morphs.push(...morphs);
-      this.#weightTracks.push(...morphs.map(() => weightTrack));
+      this.morphs.push(...morphs);
+      this.weightTracks.push(...morphs.map(() => weightTrack));
     });
-    this.#ikSwitches = Array.from(binding.ikSwitches).flatMap((chain, i) =>
+    this.ikSwitches = Array.from(binding.ikSwitches).flatMap((chain, i) =>
       chain < 0 ? [] : [{ chain, states: keyframes.propertyTrack.getIkState(i) }],
     );
     this.turnedBones = Int32Array.from(turned);
     this.movedBones = Int32Array.from(moved);
-    this.#model = model;
-    this.#keyframes = keyframes;
-    this.#sampler = sampler;
+    this.model = model;
+    this.keyframes = keyframes;
+    this.sampler = sampler;
   }
 
   duration(): number {
-    return this.#keyframes.endFrame;
+    return this.keyframes.endFrame;
   }
 
   sample(frameTime: number): void {
-    if (this.#isDisposed) throw new Error("This runtime animation has been destroyed.");
-    this.#sampler.sample(frameTime);
-    this.#model.morphs.setEach(this.#morphs, this.#weightTracks, this.#sampler.weights);
-    this.#applyBodySwitches();
-    this.#applyProperties(frameTime);
+    if (this.isDisposed) throw new Error("This runtime animation has been destroyed.");
+    this.sampler.sample(frameTime);
+    this.model.morphs.setEach(this.morphs, this.weightTracks, this.sampler.weights);
+    this.applyBodySwitches();
+    this.applyProperties(frameTime);
   }
 
   /** Frees the kernel's copy of the keys. Calling it again does nothing. */
   dispose(): void {
-    if (!this.#isDisposed) this.#sampler.dispose();
-    this.#isDisposed = true;
+    if (!this.isDisposed) this.sampler.dispose();
+    this.isDisposed = true;
   }
 
-  #applyBodySwitches(): void {
-    const { rigidBodyStates } = this.#model;
-    const switches = this.#switches;
+  private applyBodySwitches(): void {
+    const { rigidBodyStates } = this.model;
+    const switches = this.switches;
     for (let k = 0; k < switches.length; k++) {
       const { track, states, bodies } = switches[k];
-      const state = states[track < 0 ? 0 : this.#sampler.currentKey(track)];
+      const state = states[track < 0 ? 0 : this.sampler.currentKey(track)];
       for (let i = 0; i < bodies.length; i++) rigidBodyStates[bodies[i]] = state;
     }
   }
 
-  #applyProperties(frameTime: number): void {
-    const track = this.#keyframes.propertyTrack;
+  private applyProperties(frameTime: number): void {
+    const track = this.keyframes.propertyTrack;
     if (track.frameNumbers.length === 0) return;
     const key = lastKeyAt(track.frameNumbers, frameTime);
     this.visibility = track.visibles[key];
-    const { ikSolverStates } = this.#model;
-    const switches = this.#ikSwitches;
+    const { ikSolverStates } = this.model;
+    const switches = this.ikSwitches;
     for (let i = 0; i < switches.length; i++) ikSolverStates[switches[i].chain] = switches[i].states[key];
   }
 }

@@ -19,71 +19,67 @@ const REST = {
 /** Tracks that the kernel samples into one model's input pose. Each kind is numbered in the order it was added. */
 export class TrackSampler {
   readonly pointer: PlayerPointer;
-  readonly #input: InputPose;
-  readonly #skeleton: KernelSkeleton;
-  readonly #store: KeyStore;
-  readonly #held: Keys[] = [];
+  private readonly input: InputPose;
+  private readonly skeleton: KernelSkeleton;
+  private readonly store: KeyStore;
+  private readonly held: Keys[] = [];
   /** Where in `kernel.floats` the sampled weights start. */
-  #weightsStart = 0;
-  #weightCount = 0;
+  private weightsStart = 0;
+  private weightCount = 0;
   readonly #weights = new Span<Float32Array>();
 
   constructor(input: InputPose, store: KeyStore) {
     const { skeleton } = input;
-    this.#input = input;
-    this.#skeleton = skeleton;
-    this.#store = store;
+    this.input = input;
+    this.skeleton = skeleton;
+    this.store = store;
     this.pointer = skeleton.kernel.exports.createPlayer(skeleton.pointer);
   }
 
   addRotations(bone: number, track: RotationTrack): void {
     const { frameNumbers, rotations, rotationInterpolations } = track.frameNumbers.length ? track : REST;
-    const addresses = [
-      this.#hold(frameNumbers),
-      this.#hold(rotations, true),
-      this.#hold(rotationInterpolations),
-    ] as const;
-    this.#skeleton.kernel.exports.addRotationTrack(this.pointer, bone, frameNumbers.length, ...addresses);
+    const addresses = [this.hold(frameNumbers), this.hold(rotations, true), this.hold(rotationInterpolations)] as const;
+    this.skeleton.kernel.exports.addRotationTrack(this.pointer, bone, frameNumbers.length, ...addresses);
   }
 
   addPositions(bone: number, track: PositionTrack): void {
     const { frameNumbers, positions, positionInterpolations } = track.frameNumbers.length ? track : REST;
-    const addresses = [this.#hold(frameNumbers), this.#hold(positions), this.#hold(positionInterpolations)] as const;
-    this.#skeleton.kernel.exports.addPositionTrack(this.pointer, bone, frameNumbers.length, ...addresses);
+    const addresses = [this.hold(frameNumbers), this.hold(positions), this.hold(positionInterpolations)] as const;
+    this.skeleton.kernel.exports.addPositionTrack(this.pointer, bone, frameNumbers.length, ...addresses);
   }
 
   /** Returns the track's number. */
   addWeights(morph: number, track: WeightTrack): number {
     const { frameNumbers, weights } = track.frameNumbers.length ? track : REST;
-    const { exports } = this.#skeleton.kernel;
-    exports.addWeightTrack(this.pointer, morph, frameNumbers.length, this.#hold(frameNumbers), this.#hold(weights));
-    this.#weightsStart = exports.sampledWeightsAddress(this.pointer) / WORD_BYTES;
-    return this.#weightCount++;
+    const { exports } = this.skeleton.kernel;
+    exports.addWeightTrack(this.pointer, morph, frameNumbers.length, this.hold(frameNumbers), this.hold(weights));
+    this.weightsStart = exports.sampledWeightsAddress(this.pointer) / WORD_BYTES;
+    return this.weightCount++;
   }
 
   /** Writes the bones' values at a frame into the input pose, and keeps the weights for `weights`. */
   sample(frameTime: number): void {
-    this.#skeleton.kernel.exports.sampleMotion(this.pointer, frameTime);
-    this.#input.isDirty = true;
+    this.skeleton.kernel.exports.sampleMotion(this.pointer, frameTime);
+    this.input.isDirty = true;
   }
 
   /** The weight tracks' values at the time that was sampled, as a view that holds until the kernel's memory grows. */
   get weights(): Float32Array {
-    return this.#weights.of(this.#skeleton.kernel.floats, this.#weightsStart, this.#weightCount);
+    return this.#weights.of(this.skeleton.kernel.floats, this.weightsStart, this.weightCount);
   }
 
   /** Returns the last key of a rotation track at or before the time that was sampled. */
   currentKey(track: number): number {
-    return this.#skeleton.kernel.exports.currentKey(this.pointer, track);
+    return this.skeleton.kernel.exports.currentKey(this.pointer, track);
   }
 
   dispose(): void {
-    for (const keys of this.#held) this.#store.release(keys);
-    this.#skeleton.kernel.exports.releasePlayer(this.pointer);
+    for (const keys of this.held) this.store.release(keys);
+    this.skeleton.kernel.exports.releasePlayer(this.pointer);
   }
 
-  #hold(keys: Keys, holdsQuaternions = false): number {
-    this.#held.push(keys);
-    return this.#store.acquire(keys, holdsQuaternions);
+  private hold(keys: Keys, holdsQuaternions = false): number {
+    this.held.push(keys);
+    return this.store.acquire(keys, holdsQuaternions);
   }
 }

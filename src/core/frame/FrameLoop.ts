@@ -36,12 +36,12 @@ export interface LoopedRuntime {
  */
 export class FrameLoop {
   readonly hooks: HookRunner;
-  readonly #runtime: LoopedRuntime;
+  private readonly runtime: LoopedRuntime;
   /** The time that has passed since physics was last told of it (s). */
-  #elapsed = 0;
+  private elapsed = 0;
 
   constructor(runtime: LoopedRuntime) {
-    this.#runtime = runtime;
+    this.runtime = runtime;
     this.hooks = new HookRunner(runtime.modelList);
   }
 
@@ -51,20 +51,20 @@ export class FrameLoop {
    * @param physicsTime The time that physics is to take the frame for (ms), if not its length.
    */
   beforePhysics(deltaTime: number, physicsTime?: number): void {
-    this.#runtime.checkAlive();
-    this.#play(deltaTime > 0 && deltaTime < Infinity ? deltaTime : 0, false, physicsTime);
+    this.runtime.checkAlive();
+    this.play(deltaTime > 0 && deltaTime < Infinity ? deltaTime : 0, false, physicsTime);
   }
 
   /** Runs the other five phases. It never waits for a worker. */
   afterPhysics(): void {
-    this.#runtime.checkAlive();
+    this.runtime.checkAlive();
     this.#afterPhysics(false, true);
   }
 
   /** Runs a whole frame (ms) for a caller that has waited for the workers, and that will `redraw` while `isSettling`. */
   step(milliseconds: number): void {
-    this.#play(milliseconds, true);
-    if (!this.#runtime.isDisposed) this.#afterPhysics(true, true);
+    this.play(milliseconds, true);
+    if (!this.runtime.isDisposed) this.#afterPhysics(true, true);
   }
 
   /**
@@ -72,58 +72,63 @@ export class FrameLoop {
    * clips hold still.
    */
   replay(frameTime: number, milliseconds: number, isDrawn: boolean): void {
-    this.#elapsed = 0;
-    const { models } = this.#runtime.modelList;
+    this.elapsed = 0;
+    const { models } = this.runtime.modelList;
     for (const { clips } of models) clips.isHeld = true;
     try {
-      this.#animate(frameTime, milliseconds, true);
+      this.animate(frameTime, milliseconds, true);
     } finally {
       for (const { clips } of models) clips.isHeld = false;
     }
-    if (!this.#runtime.isDisposed) this.#afterPhysics(true, isDrawn);
+    if (!this.runtime.isDisposed) this.#afterPhysics(true, isDrawn);
   }
 
   /** Whether the last frame lacks results that it has asked for, such as hair that has settled after a reset. */
   get isSettling(): boolean {
-    return this.#runtime.modelList.modelFrames.some(({ isSettling }) => isSettling);
+    return this.runtime.modelList.modelFrames.some(({ isSettling }) => isSettling);
   }
 
   /** Draws those models anew, and those that follow them, once the workers have caught up. */
   redraw(): void {
-    const { models, followers } = this.#runtime.modelList;
+    const { models, followers } = this.runtime.modelList;
     const leaders = models.filter((model) => !followers.includes(model));
     for (const { frame, outsideParents } of [...leaders, ...followers])
       if (outsideParents.follow() || frame.isSettling) frame.redraw();
   }
 
   #afterPhysics(isStepped: boolean, isDrawn: boolean): void {
-    const { modelFrames } = this.#runtime.modelList;
-    this.#swap();
-    if (this.#runtime.isDisposed) return;
-    if (this.#compose(modelFrames, isStepped)) this.#runPostSwapHooks(modelFrames);
+    const { modelFrames } = this.runtime.modelList;
+    this.swap();
+    if (this.runtime.isDisposed) return;
+    if (this.compose(modelFrames, isStepped)) this.runPostSwapHooks(modelFrames);
     // The worlds' listeners see the composed poses too.
-    this.#runtime.rigWorlds.announceFrame();
-    if (this.#runtime.isDisposed) return;
+    this.runtime.rigWorlds.announceFrame();
+    if (this.runtime.isDisposed) return;
     // The workers get the steps that are due, with the anchors at the final pose.
-    this.#runtime.rigWorlds.submit();
-    if (isDrawn) this.#finish(modelFrames);
+    this.runtime.rigWorlds.submit();
+    if (isDrawn) this.finish(modelFrames);
   }
 
   /** Advances the timeline, and animates. */
-  #play(milliseconds: number, isStepped: boolean, physicsTime = milliseconds): void {
-    const { modelList, timeline, playback } = this.#runtime;
+  private play(milliseconds: number, isStepped: boolean, physicsTime = milliseconds): void {
+    const { modelList, timeline, playback } = this.runtime;
     const frameTime = timeline.isPlaying ? playback.advance(milliseconds) : null;
     // An observer that loops may have sought elsewhere, which shows only in the next frame.
     if (frameTime !== null && timeline.frameTime === Math.min(frameTime, timeline.duration)) modelList.noteSampled();
-    this.#animate(frameTime, milliseconds, isStepped, physicsTime);
+    this.animate(frameTime, milliseconds, isStepped, physicsTime);
     if (frameTime !== null) timeline.onEvent("tick");
   }
 
   /** Poses each model without physics, and then moves the animatables. */
-  #animate(frameTime: number | null, milliseconds: number, isStepped: boolean, physicsTime = milliseconds): void {
-    const { modelList, timeline, physics, speedMonitor } = this.#runtime;
+  private animate(
+    frameTime: number | null,
+    milliseconds: number,
+    isStepped: boolean,
+    physicsTime = milliseconds,
+  ): void {
+    const { modelList, timeline, physics, speedMonitor } = this.runtime;
     const seconds = (physicsTime / 1000) * (physics.followsTimeScale ? Math.abs(timeline.timeScale) : 1);
-    this.#elapsed += seconds;
+    this.elapsed += seconds;
     if (seconds > NO_TIME) {
       speedMonitor.update(timeline.frameTime, seconds);
       if (speedMonitor.change > 0) modelList.reportPlaybackSpeedChange(speedMonitor.change);
@@ -135,8 +140,8 @@ export class FrameLoop {
   }
 
   /** Makes the back buffer of each worker that has finished its front buffer. */
-  #swap(): void {
-    const { pool, statistics } = this.#runtime;
+  private swap(): void {
+    const { pool, statistics } = this.runtime;
     statistics.frames++;
     if (!pool.swap()) statistics.lateFrames++;
   }
@@ -145,29 +150,29 @@ export class FrameLoop {
    * Adds the front buffers' physics to each model's pose. The rig worlds' clocks advance once all roots are known. Returns
    * whether post-swap hooks are to follow.
    */
-  #compose(modelFrames: readonly ModelFrame[], isStepped: boolean): boolean {
-    const { modelList, rigWorlds } = this.#runtime;
+  private compose(modelFrames: readonly ModelFrame[], isStepped: boolean): boolean {
+    const { modelList, rigWorlds } = this.runtime;
     for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].readLateWrites();
     const { followers } = modelList;
     // Outside parents are followed among the post-swap hooks, so those decide whether a follower sleeps.
     for (let i = 0; i < followers.length; i++) followers[i].physics?.expectHooks();
-    rigWorlds.advance(this.#elapsed, isStepped);
-    this.#elapsed = 0;
+    rigWorlds.advance(this.elapsed, isStepped);
+    this.elapsed = 0;
     let hasHooks = followers.length > 0;
     for (let i = 0; i < modelFrames.length; i++)
       if (modelFrames[i].isActive && modelFrames[i].compose()) hasHooks = true;
     return hasHooks;
   }
 
-  #runPostSwapHooks(modelFrames: readonly ModelFrame[]): void {
+  private runPostSwapHooks(modelFrames: readonly ModelFrame[]): void {
     this.hooks.runPostSwapHooks(modelFrames);
-    if (this.#runtime.rigWorlds.judgeSleepAfterHooks())
+    if (this.runtime.rigWorlds.judgeSleepAfterHooks())
       for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].composeIfWoken();
   }
 
   /** Hands the poses, the morphs and the garments to the renderer, while the workers solve. */
-  #finish(modelFrames: readonly ModelFrame[]): void {
+  private finish(modelFrames: readonly ModelFrame[]): void {
     for (let i = 0; i < modelFrames.length; i++) if (modelFrames[i].isActive) modelFrames[i].finish();
-    this.#runtime.rigWorlds.show();
+    this.runtime.rigWorlds.show();
   }
 }

@@ -15,31 +15,31 @@ interface Turn {
 
 /** One kind of hooks of all models, in the order in which they run. It is sorted again only when any have changed. */
 class HookOrder {
-  readonly #kind: "poseHooks" | "postSwapHooks";
-  #frames: readonly ModelFrame[] = [];
-  #followers: readonly Model[] = [];
-  #entries: readonly HookList["entries"][] = [];
-  #turns: readonly Turn[] = [];
+  private readonly kind: "poseHooks" | "postSwapHooks";
+  private frames: readonly ModelFrame[] = [];
+  private followers: readonly Model[] = [];
+  private entries: readonly HookList["entries"][] = [];
+  private turns: readonly Turn[] = [];
 
   constructor(kind: "poseHooks" | "postSwapHooks") {
-    this.#kind = kind;
+    this.kind = kind;
   }
 
   turnsOf(frames: readonly ModelFrame[], followers: readonly Model[]): readonly Turn[] {
-    let isSame = frames === this.#frames && followers === this.#followers;
-    for (let i = 0; i < frames.length && isSame; i++) isSame = frames[i][this.#kind].entries === this.#entries[i];
-    return isSame ? this.#turns : this.#sort(frames, followers);
+    let isSame = frames === this.frames && followers === this.followers;
+    for (let i = 0; i < frames.length && isSame; i++) isSame = frames[i][this.kind].entries === this.entries[i];
+    return isSame ? this.turns : this.sort(frames, followers);
   }
 
   /** This stands apart, since a function with closures allocates their scope in every call. */
-  #sort(frames: readonly ModelFrame[], followers: readonly Model[]): readonly Turn[] {
-    this.#frames = frames;
-    this.#followers = followers;
-    this.#entries = frames.map((frame) => frame[this.#kind].entries);
-    return (this.#turns = frames
+  private sort(frames: readonly ModelFrame[], followers: readonly Model[]): readonly Turn[] {
+    this.frames = frames;
+    this.followers = followers;
+    this.entries = frames.map((frame) => frame[this.kind].entries);
+    return (this.turns = frames
       .flatMap((frame, model) => {
         const follower = followers.find((other) => other.frame === frame);
-        return this.#entries[model].map((entry): Turn => ({ frame, model, follower, entry }));
+        return this.entries[model].map((entry): Turn => ({ frame, model, follower, entry }));
       })
       .sort((a, b) => (a.entry.order === b.entry.order ? depthOf(a) - depthOf(b) : a.entry.order - b.entry.order)));
   }
@@ -55,17 +55,17 @@ function depthOf({ follower }: Turn): number {
  * and each bone with an outside parent on that parent.
  */
 export class HookRunner {
-  readonly #modelList: ModelList;
-  readonly #poseOrder = new HookOrder("poseHooks");
-  readonly #postSwapOrder = new HookOrder("postSwapHooks");
+  private readonly modelList: ModelList;
+  private readonly poseOrder = new HookOrder("poseHooks");
+  private readonly postSwapOrder = new HookOrder("postSwapHooks");
   /** The animate phase: its models, how many of them have begun it, and what it samples. */
-  #frames: readonly ModelFrame[] = [];
-  #begun = 0;
-  #frameTime: number | null = null;
-  #deltaTime = 0;
+  private frames: readonly ModelFrame[] = [];
+  private begun = 0;
+  private frameTime: number | null = null;
+  private deltaTime = 0;
 
   constructor(modelList: ModelList) {
-    this.#modelList = modelList;
+    this.modelList = modelList;
   }
 
   /**
@@ -73,60 +73,60 @@ export class HookRunner {
    * of a later one.
    */
   animate(frameTime: number | null, deltaTime: number): void {
-    const frames = (this.#frames = this.#modelList.modelFrames);
-    const turns = this.#poseOrder.turnsOf(frames, this.#modelList.followers);
+    const frames = (this.frames = this.modelList.modelFrames);
+    const turns = this.poseOrder.turnsOf(frames, this.modelList.followers);
     if (turns.length === 0) {
       // Each model is then done at one go, while its data is in the cache.
-      this.#begun = frames.length;
+      this.begun = frames.length;
       for (let i = 0; i < frames.length; i++) {
         frames[i].beginAnimate(frameTime, deltaTime);
         frames[i].finishAnimate();
       }
       return;
     }
-    this.#begun = 0;
-    this.#frameTime = frameTime;
-    this.#deltaTime = deltaTime;
+    this.begun = 0;
+    this.frameTime = frameTime;
+    this.deltaTime = deltaTime;
     for (let i = 0; i < turns.length; i++) {
       const { frame, model, follower, entry } = turns[i];
-      this.#beginUpTo(model, frame);
-      if (follower) this.#followAncestors(follower);
+      this.beginUpTo(model, frame);
+      if (follower) this.followAncestors(follower);
       frame.runHook(frame.poseHooks, entry);
       if (turns[i + 1]?.frame !== frame) frame.evaluate();
     }
-    this.#beginUpTo(frames.length - 1, undefined);
+    this.beginUpTo(frames.length - 1, undefined);
     for (let i = 0; i < frames.length; i++) frames[i].finishAnimate();
   }
 
   runPostSwapHooks(frames: readonly ModelFrame[]): void {
-    const turns = this.#postSwapOrder.turnsOf(frames, this.#modelList.followers);
+    const turns = this.postSwapOrder.turnsOf(frames, this.modelList.followers);
     for (let i = 0; i < turns.length; i++) {
       const { frame, follower, entry } = turns[i];
-      if (follower) this.#followAncestors(follower);
+      if (follower) this.followAncestors(follower);
       frame.runHook(frame.postSwapHooks, entry);
       if (turns[i + 1]?.frame !== frame) frame.evaluate();
     }
     // A hook may have set another model's bone morph.
     if (turns.length > 0) for (let i = 0; i < frames.length; i++) frames[i].evaluate();
-    const { followers } = this.#modelList;
+    const { followers } = this.modelList;
     for (let i = 0; i < followers.length; i++) if (followers[i].outsideParents.follow()) followers[i].frame.evaluate();
   }
 
   /** Brings a model up to this frame, for a hook of another that is about to read its bones. */
   prepareToRead(model: Model): void {
     model.checkAlive();
-    const index = this.#modelList.models.indexOf(model);
+    const index = this.modelList.models.indexOf(model);
     if (index < 0) throw new TypeError(`The model ${model.name} belongs to another runtime.`);
-    this.#beginUpTo(this.#frames.indexOf(model.frame), undefined);
+    this.beginUpTo(this.frames.indexOf(model.frame), undefined);
     model.root.update(model.host.readRoot());
-    this.#followAncestors(model);
+    this.followAncestors(model);
   }
 
   /** Brings the models that one follows up to this frame, and puts its bones on theirs. */
-  #followAncestors({ outsideParents }: Model): void {
+  private followAncestors({ outsideParents }: Model): void {
     const { ancestors } = outsideParents;
     for (let i = 0; i < ancestors.length; i++) {
-      this.#beginUpTo(this.#frames.indexOf(ancestors[i].frame), undefined);
+      this.beginUpTo(this.frames.indexOf(ancestors[i].frame), undefined);
       ancestors[i].outsideParents.follow();
       ancestors[i].frame.evaluate();
     }
@@ -134,10 +134,10 @@ export class HookRunner {
   }
 
   /** @param hooked The model whose hook runs next, which need not be evaluated before that. */
-  #beginUpTo(last: number, hooked: ModelFrame | undefined): void {
-    while (this.#begun <= last) {
-      const frame = this.#frames[this.#begun++];
-      frame.beginAnimate(this.#frameTime, this.#deltaTime);
+  private beginUpTo(last: number, hooked: ModelFrame | undefined): void {
+    while (this.begun <= last) {
+      const frame = this.frames[this.begun++];
+      frame.beginAnimate(this.frameTime, this.deltaTime);
       if (frame !== hooked) frame.evaluate();
     }
   }

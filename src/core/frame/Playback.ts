@@ -14,16 +14,16 @@ const CATCH_UP_RATE = 0.1;
  * the soundtrack, and the soundtrack's events move the timeline.
  */
 export class Playback {
-  readonly #timeline: Timeline;
-  readonly #log: Remarks;
+  private readonly timeline: Timeline;
+  private readonly log: Remarks;
   #audio: Soundtrack | null = null;
   /** The soundtrack last asked for, which `#audio` may still be waiting to become. */
-  #wantedAudio: Soundtrack | null = null;
-  #unsubscribers: (() => void)[] = [];
+  private wantedAudio: Soundtrack | null = null;
+  private unsubscribers: (() => void)[] = [];
 
   constructor(timeline: Timeline, log: Remarks) {
-    this.#timeline = timeline;
-    this.#log = log;
+    this.timeline = timeline;
+    this.log = log;
   }
 
   get audio(): Soundtrack | null {
@@ -35,14 +35,14 @@ export class Playback {
     return (this.#audio?.duration || 0) * FRAME_RATE;
   }
 
-  get #playingAudio(): Soundtrack | null {
+  private get playingAudio(): Soundtrack | null {
     return this.#audio && !this.#audio.paused ? this.#audio : null;
   }
 
   /** Moves a playing timeline on, and returns the frame to sample, which may lie past the end. */
   advance(milliseconds: number): number {
-    const timeline = this.#timeline;
-    const audio = this.#playingAudio;
+    const timeline = this.timeline;
+    const audio = this.playingAudio;
     const frames = (milliseconds / 1000) * FRAME_RATE * timeline.timeScale;
     const lag = audio ? audio.currentTime - timeline.frameTime / FRAME_RATE : 0;
     if (audio && Math.abs(lag) >= MAX_LAG) timeline.jumpTo(audio.currentTime * FRAME_RATE);
@@ -63,24 +63,24 @@ export class Playback {
 
   async play(): Promise<void> {
     const audio = this.#audio;
-    const timeline = this.#timeline;
+    const timeline = this.timeline;
     if (!audio || timeline.frameTime >= this.audioDuration) return timeline.play();
     const seconds = timeline.frameTime / FRAME_RATE;
     if (Math.abs(audio.currentTime - seconds) > SYNC_TOLERANCE) audio.seekSilently(seconds);
-    if (!(await this.#start(audio))) timeline.play();
+    if (!(await this.start(audio))) timeline.play();
   }
 
   pause(): void {
-    const audio = this.#playingAudio;
-    if (!audio) return this.#timeline.pause();
+    const audio = this.playingAudio;
+    if (!audio) return this.timeline.pause();
     audio.pause();
-    this.#timeline.isPlaying = false;
+    this.timeline.isPlaying = false;
   }
 
   async seek(wanted: number, samplesNow: boolean): Promise<void> {
     if (Number.isNaN(wanted + 0)) throw new RangeError(`seekAnimation takes a frame number, not ${wanted}.`);
     const audio = this.#audio;
-    const timeline = this.#timeline;
+    const timeline = this.timeline;
     const frameTime = Math.max(0, Math.min(wanted, timeline.duration));
     const seconds = frameTime / FRAME_RATE;
     if (audio && !audio.paused) {
@@ -93,7 +93,7 @@ export class Playback {
     ) {
       // The audio had ended before the animation, and the seek leads back into it.
       audio.seekSilently(seconds);
-      if (!(await this.#start(audio))) timeline.seek(frameTime, samplesNow);
+      if (!(await this.start(audio))) timeline.seek(frameTime, samplesNow);
     } else {
       timeline.seek(frameTime, samplesNow);
       audio?.seekSilently(seconds);
@@ -106,7 +106,7 @@ export class Playback {
     timeScale,
     isPlaying,
   }: Pick<Timeline, "frameTime" | "timeScale" | "isPlaying">): Promise<void> {
-    const timeline = this.#timeline;
+    const timeline = this.timeline;
     const wasPlaying = timeline.isPlaying;
     this.setTimeScale(timeScale);
     timeline.frameTime = frameTime;
@@ -114,29 +114,29 @@ export class Playback {
     if (wasPlaying && !isPlaying) this.pause();
     if (isPlaying && !wasPlaying) timeline.playWithoutRestart();
     timeline.onEvent("seek");
-    await this.#resumeAudio();
+    await this.resumeAudio();
   }
 
   /** Puts the playhead where a replay has arrived, and tells the observers as a seek does. */
   arrive(frameTime: number): void {
-    this.#timeline.frameTime = frameTime;
+    this.timeline.frameTime = frameTime;
     this.#audio?.seekSilently(frameTime / FRAME_RATE);
-    this.#timeline.onEvent("tick");
-    this.#timeline.onEvent("seek");
-    void this.#resumeAudio();
+    this.timeline.onEvent("tick");
+    this.timeline.onEvent("seek");
+    void this.resumeAudio();
   }
 
   setTimeScale(timeScale: number): void {
     if (!Number.isFinite(timeScale)) throw new RangeError(`timeScale must be finite, not ${timeScale}.`);
-    this.#timeline.timeScale = timeScale;
+    this.timeline.timeScale = timeScale;
     this.#audio?.setRateSilently(timeScale);
   }
 
   async setAudio(audio: Soundtrack | null): Promise<void> {
-    this.#wantedAudio = audio;
+    this.wantedAudio = audio;
     if (audio === this.#audio) return;
-    const timeline = this.#timeline;
-    for (const unsubscribe of this.#unsubscribers.splice(0)) unsubscribe();
+    const timeline = this.timeline;
+    for (const unsubscribe of this.unsubscribers.splice(0)) unsubscribe();
     this.#audio?.pause();
     this.#audio = null;
     if (!audio) return timeline.updateDuration();
@@ -146,18 +146,18 @@ export class Playback {
     if (!timeline.isPlaying && !audio.paused) audio.pause();
     if (timeline.isPlaying && audio.paused && !isWithinAudio) {
       await audio.play();
-      if (this.#wantedAudio !== audio) return audio.pause();
+      if (this.wantedAudio !== audio) return audio.pause();
     }
     this.#audio = audio;
-    this.#onAudioDuration(audio);
-    this.#subscribe(audio);
+    this.onAudioDuration(audio);
+    this.subscribe(audio);
     audio.setRateSilently(timeline.timeScale);
   }
 
-  #subscribe(audio: Soundtrack): void {
-    const timeline = this.#timeline;
-    this.#unsubscribers = [
-      audio.on("durationChanged", () => this.#onAudioDuration(audio)),
+  private subscribe(audio: Soundtrack): void {
+    const timeline = this.timeline;
+    this.unsubscribers = [
+      audio.on("durationChanged", () => this.onAudioDuration(audio)),
       audio.on("playbackRateChanged", () => (timeline.timeScale = audio.playbackRate)),
       audio.on("play", () => timeline.play()),
       // Audio that merely ends leaves a longer animation running.
@@ -167,29 +167,29 @@ export class Playback {
   }
 
   /** Takes the audio's new length. Audio that turns out to reach the present time joins in. */
-  #onAudioDuration(audio: Soundtrack): void {
-    const seconds = this.#timeline.frameTime / FRAME_RATE;
-    if (this.#timeline.isPlaying && seconds < audio.duration) {
+  private onAudioDuration(audio: Soundtrack): void {
+    const seconds = this.timeline.frameTime / FRAME_RATE;
+    if (this.timeline.isPlaying && seconds < audio.duration) {
       audio.seekSilently(seconds);
-      void audio.play().then(() => this.#wantedAudio !== audio && audio.pause());
+      void audio.play().then(() => this.wantedAudio !== audio && audio.pause());
     }
-    this.#timeline.updateDuration();
+    this.timeline.updateDuration();
   }
 
   /** Has audio that stands still, as after its end, join a timeline that plays. */
-  async #resumeAudio(): Promise<void> {
-    if (this.#timeline.isPlaying && this.#audio?.paused)
-      await this.play().catch(() => this.#log.error("The audio cannot be played."));
+  private async resumeAudio(): Promise<void> {
+    if (this.timeline.isPlaying && this.#audio?.paused)
+      await this.play().catch(() => this.log.error("The audio cannot be played."));
   }
 
   /** Starts the audio. Returns false if the browser cannot play this audio; the animation then goes on without it. */
-  async #start(audio: Soundtrack): Promise<boolean> {
+  private async start(audio: Soundtrack): Promise<boolean> {
     try {
       await audio.play();
       return true;
     } catch (error) {
       if (!(error instanceof DOMException && error.name === "NotSupportedError")) throw error;
-      this.#log.error("The audio cannot be played.");
+      this.log.error("The audio cannot be played.");
       return false;
     }
   }

@@ -21,16 +21,16 @@ export interface PoseSources {
  * host's matrices; this only decides whether evaluating it again would give the same.
  */
 export class PoseCache {
-  readonly #sources: PoseSources;
+  private readonly sources: PoseSources;
   /** Whether the last pose was made while the rig world slept, and nothing that it was made from has changed. */
   isValid = false;
   /** Whether this frame's pose depends on nothing that the app wrote to the matrices, so it may be kept. */
-  #isCacheable = false;
+  private isCacheable = false;
   /** The post-swap hooks that the last pose was made with. */
-  #hooks: HookList["entries"] = [];
+  private hooks: HookList["entries"] = [];
 
   constructor(sources: PoseSources) {
-    this.#sources = sources;
+    this.sources = sources;
   }
 
   /**
@@ -38,14 +38,14 @@ export class PoseCache {
    * one. Returns whether it is still valid.
    */
   checkSources(): boolean {
-    const { input, morphs, evaluator, postSwapHooks, ikSolverStates } = this.#sources;
-    const hasChanged = input.isDirty || morphs.areBonesDirty || postSwapHooks.entries !== this.#hooks;
-    return (this.isValid = !hasChanged && this.#doHooksKeepPose && areEqual(evaluator.ikSolverStates, ikSolverStates));
+    const { input, morphs, evaluator, postSwapHooks, ikSolverStates } = this.sources;
+    const hasChanged = input.isDirty || morphs.areBonesDirty || postSwapHooks.entries !== this.hooks;
+    return (this.isValid = !hasChanged && this.doHooksKeepPose && areEqual(evaluator.ikSolverStates, ikSolverStates));
   }
 
   /** Invalidates the pose if the app has written to its matrices, and then returns the writes: places and values. */
   checkMatrices(): (readonly [index: number, value: number])[] | undefined {
-    const { evaluator, skeleton } = this.#sources;
+    const { evaluator, skeleton } = this.sources;
     if (!this.isValid || !evaluator.isShared || areEqual(evaluator.matrices, skeleton.matrices("shown")))
       return undefined;
     this.isValid = false;
@@ -55,26 +55,26 @@ export class PoseCache {
 
   /** Before composing: finds out whether the pose of this frame may be kept. */
   prepare(isAsleep: boolean): void {
-    const { evaluator, skeleton, postSwapHooks } = this.#sources;
-    this.#hooks = postSwapHooks.entries;
-    this.#isCacheable =
+    const { evaluator, skeleton, postSwapHooks } = this.sources;
+    this.hooks = postSwapHooks.entries;
+    this.isCacheable =
       isAsleep &&
-      this.#doHooksKeepPose &&
+      this.doHooksKeepPose &&
       (!evaluator.isShared || areEqual(evaluator.matrices, skeleton.matrices("animated")));
   }
 
   /** After composing: keeps the pose that has just been composed, if the rig world still sleeps. */
   store(isAsleep: boolean): void {
-    this.isValid = isAsleep && this.#isCacheable;
-    this.#sources.input.isDirty = false;
+    this.isValid = isAsleep && this.isCacheable;
+    this.sources.input.isDirty = false;
   }
 
   /**
    * An override must go with its hook, unless that is the only one and sees to its own, as a gaze does. But whoever holds
    * the matrices must find them without it until its turn.
    */
-  get #doHooksKeepPose(): boolean {
-    const { evaluator, poseHooks, postSwapHooks } = this.#sources;
+  private get doHooksKeepPose(): boolean {
+    const { evaluator, poseHooks, postSwapHooks } = this.sources;
     const { entries } = postSwapHooks;
     const isKeptByHook = entries.length === 1 && entries[0].keepsOverrides && !evaluator.isShared;
     return poseHooks.isEmpty && (postSwapHooks.isEmpty || isKeptByHook);

@@ -28,16 +28,16 @@ export class Environment {
   readonly scenery: WorldScenery;
   /** The actors' side of the world. It is undefined until the app, the ground or scenery needs it, and a frame then skips it. */
   hosted: HostedWorld | undefined;
-  readonly #world: World;
-  readonly #origin: WorldOrigin;
-  readonly #physics: PhysicsSettings;
-  readonly #log: Log;
+  private readonly world: World;
+  private readonly origin: WorldOrigin;
+  private readonly physics: PhysicsSettings;
+  private readonly log: Log;
   /** A rig has no handles until the app, or the ground, first needs `actors`. */
-  readonly #bodies = new Map<Rig, readonly RigBody[]>();
-  #space: SolverSpace;
+  private readonly bodies = new Map<Rig, readonly RigBody[]>();
+  private space: SolverSpace;
   /** The settings that the world has been given. */
-  #wind: Wind | null | undefined = null;
-  #groundHeight: number | null = null;
+  private wind: Wind | null | undefined = null;
+  private groundHeight: number | null = null;
 
   constructor(
     world: World,
@@ -50,24 +50,24 @@ export class Environment {
     this.scenery = new WorldScenery(
       scenery,
       world,
-      () => this.#host(),
+      () => this.host(),
       () => this.wakeRigs(),
     );
     this.windEpoch = windEpoch;
-    this.#world = world;
-    this.#origin = origin;
-    this.#physics = physics;
-    this.#log = log;
-    this.#space = spaceOf(origin);
+    this.world = world;
+    this.origin = origin;
+    this.physics = physics;
+    this.log = log;
+    this.space = spaceOf(origin);
   }
 
   get actors(): ActorWorld {
-    return this.#host().actors;
+    return this.host().actors;
   }
 
   bodiesOf(rig: Rig): readonly RigBody[] {
-    this.#host();
-    return this.#bodies.get(rig) ?? [];
+    this.host();
+    return this.bodies.get(rig) ?? [];
   }
 
   /**
@@ -76,58 +76,58 @@ export class Environment {
    * @param later The rigs that come after it in the world, whose order a snapshot keeps.
    */
   addRig(rig: Rig, later: readonly Rig[]): void {
-    placeAtRest(this.#world, rig.def, rig.parts.bodies, this.#rootPose(rig));
-    this.#bodies.set(rig, this.#handlesFor(rig));
+    placeAtRest(this.world, rig.def, rig.parts.bodies, this.rootPose(rig));
+    this.bodies.set(rig, this.handlesFor(rig));
     for (const other of later) {
-      const bodies = this.#bodies.get(other) ?? [];
-      this.#bodies.delete(other);
-      this.#bodies.set(other, bodies);
+      const bodies = this.bodies.get(other) ?? [];
+      this.bodies.delete(other);
+      this.bodies.set(other, bodies);
     }
     this.scenery.open();
   }
 
   removeRig(rig: Rig): void {
-    this.hosted?.removeRig(this.#bodies.get(rig) ?? []);
-    this.#bodies.delete(rig);
+    this.hosted?.removeRig(this.bodies.get(rig) ?? []);
+    this.bodies.delete(rig);
   }
 
   /** Follows the origin and the runtime's settings. */
   update(): void {
-    const { position, scale, isMirrored } = this.#origin;
-    const { origin, mirror } = this.#space;
+    const { position, scale, isMirrored } = this.origin;
+    const { origin, mirror } = this.space;
     const hasShifted = position[0] !== origin[0] || position[1] !== origin[1] || position[2] !== origin[2];
-    const hasMoved = hasShifted || scale !== this.#space.scale || isMirrored !== mirror < 0;
+    const hasMoved = hasShifted || scale !== this.space.scale || isMirrored !== mirror < 0;
     if (hasMoved) {
-      this.#space = spaceOf(this.#origin);
-      this.hosted?.changeSpace(this.#space);
+      this.space = spaceOf(this.origin);
+      this.hosted?.changeSpace(this.space);
       this.scenery.followSpace();
     }
-    const { wind, groundHeight } = this.#physics;
-    const hasNewGround = groundHeight !== this.#groundHeight;
+    const { wind, groundHeight } = this.physics;
+    const hasNewGround = groundHeight !== this.groundHeight;
     const hasGroundMoved = hasNewGround || hasMoved;
-    if (wind || wind !== this.#wind || hasGroundMoved || this.hosted?.isInUse) this.wakeRigs();
-    if (hasNewGround) this.#bodies.forEach(reportPush);
-    if (wind !== this.#wind || (hasMoved && wind)) this.#applyWind();
-    if (hasGroundMoved) this.#layGround(groundHeight);
+    if (wind || wind !== this.wind || hasGroundMoved || this.hosted?.isInUse) this.wakeRigs();
+    if (hasNewGround) this.bodies.forEach(reportPush);
+    if (wind !== this.wind || (hasMoved && wind)) this.applyWind();
+    if (hasGroundMoved) this.layGround(groundHeight);
   }
 
   /** With the world's clock: starts the gusts over, and forgets what has touched the ground and the scenery. */
   restart(): void {
     this.windEpoch = 0;
-    if (this.#wind) this.#wind = undefined;
+    if (this.wind) this.wind = undefined;
     this.hosted?.restartGround();
     this.scenery.restart();
   }
 
   wakeRigs(): void {
-    this.#bodies.forEach(wake);
+    this.bodies.forEach(wake);
   }
 
   /** After the world was built anew. */
   recover(): void {
     this.hosted?.resume();
     this.scenery.placeAll();
-    this.#layGround(this.#groundHeight);
+    this.layGround(this.groundHeight);
   }
 
   dispose(): void {
@@ -137,15 +137,15 @@ export class Environment {
 
   /** Describes the wind, the ground, the props and the motion of all bodies. The durable part waits for the solver's state. */
   save(): Parts<(state: DurableState) => SavedEnvironment, Omit<RigWorldIds, "rigs">> {
-    const hosted = this.#host();
+    const hosted = this.host();
     const scenery = this.scenery.save();
     const known = {
       scenery: scenery.durable,
       windEpoch: this.windEpoch,
-      isWindDue: this.#wind !== this.#physics.wind,
-      groundHeight: this.#groundHeight,
+      isWindDue: this.wind !== this.physics.wind,
+      groundHeight: this.groundHeight,
     };
-    const { durable, exact } = hosted.save([...this.#bodies.values()].flat(), this.scenery.bodies);
+    const { durable, exact } = hosted.save([...this.bodies.values()].flat(), this.scenery.bodies);
     return {
       durable: (state) => ({ ...known, actorWorld: durable(state) }),
       exact: { ground: hosted.groundIds, scenery: scenery.exact, actorIds: exact },
@@ -162,9 +162,9 @@ export class Environment {
     ids: RigWorldIds | undefined,
     restoreRigs: () => void,
   ): () => () => DurableState {
-    const hosted = this.#host();
+    const hosted = this.host();
     const { actorWorld, groundHeight } = environment;
-    const rigs = ids?.rigs ?? [...this.#bodies.keys()];
+    const rigs = ids?.rigs ?? [...this.bodies.keys()];
     const saved = { durable: actorWorld, exact: ids?.actorIds };
     const scenery = this.scenery.planRestore(environment.scenery ?? [], ids && (ids.scenery ?? []));
     const others: RigsRestore = {
@@ -174,17 +174,17 @@ export class Environment {
       restore: () => {
         this.scenery.withdraw();
         restoreRigs();
-        for (const [rig, bodies] of this.#bodies)
+        for (const [rig, bodies] of this.bodies)
           collidersOf(rig).forEach((collider, i) => hosted.renumber(bodies[i], rig.parts.bodies[i], collider));
-        this.#space = spaceOf(this.#origin);
-        this.#groundHeight = groundHeight;
+        this.space = spaceOf(this.origin);
+        this.groundHeight = groundHeight;
         this.windEpoch = environment.windEpoch;
-        this.#applyWind();
-        if (environment.isWindDue) this.#wind = undefined;
-        return { bodies: [...this.#bodies.values()].flat(), space: this.#space };
+        this.applyWind();
+        if (environment.isWindDue) this.wind = undefined;
+        return { bodies: [...this.bodies.values()].flat(), space: this.space };
       },
     };
-    return hosted.planRestore(saved, this.#world.settings.meter * origin.scale, others, scenery);
+    return hosted.planRestore(saved, this.world.settings.meter * origin.scale, others, scenery);
   }
 
   /** Call it once the solver has been given a saved state. */
@@ -194,35 +194,35 @@ export class Environment {
   }
 
   /** Returns the actors' side of the world, which is made at the first call. */
-  #host(): HostedWorld {
+  private host(): HostedWorld {
     if (this.hosted) return this.hosted;
-    const onForce = (): void => this.#bodies.forEach(reportPush);
-    this.hosted = new HostedWorld(this.#world, this.#space, (error) => this.#log.fault(error), onForce);
-    for (const rig of this.#bodies.keys()) this.#bodies.set(rig, this.#handlesFor(rig));
+    const onForce = (): void => this.bodies.forEach(reportPush);
+    this.hosted = new HostedWorld(this.world, this.space, (error) => this.log.fault(error), onForce);
+    for (const rig of this.bodies.keys()) this.bodies.set(rig, this.handlesFor(rig));
     return this.hosted;
   }
 
-  #applyWind(): void {
-    const wind = describeWind((this.#wind = this.#physics.wind), this.#space, this.windEpoch);
+  private applyWind(): void {
+    const wind = describeWind((this.wind = this.physics.wind), this.space, this.windEpoch);
     this.windSpeed = wind ? Math.hypot(...wind.velocity) * (1 + wind.gust) : 0;
-    this.#world.setWind(wind);
+    this.world.setWind(wind);
   }
 
-  #layGround(height: number | null): void {
-    this.#groundHeight = height;
-    (height === null ? this.hosted : this.#host())?.layGround(height);
+  private layGround(height: number | null): void {
+    this.groundHeight = height;
+    (height === null ? this.hosted : this.host())?.layGround(height);
   }
 
   /** In the world's coordinates. */
-  #rootPose({ root }: Rig): Transform {
-    const position = this.#origin.toWorld(root.position, [0, 0, 0]);
+  private rootPose({ root }: Rig): Transform {
+    const position = this.origin.toWorld(root.position, [0, 0, 0]);
     return { position: copyVec3(position), rotation: copyQuat(root.rotation) };
   }
 
-  #handlesFor(rig: Rig): RigBody[] {
+  private handlesFor(rig: Rig): RigBody[] {
     if (!this.hosted) return [];
     const colliders = collidersOf(rig);
-    const root = this.#rootPose(rig);
+    const root = this.rootPose(rig);
     const places = rig.def.bodies.map(({ name, bone: boneIndex, pose: inModel }, i) => {
       const pose = compose(root, inModel);
       const place = { name, boneIndex, id: rig.parts.bodies[i], collider: colliders[i], pose };
