@@ -181,8 +181,6 @@ export function forgetPickingPoints(mesh: Mesh): void {
 interface LazyManager {
   readonly _needUpdateInfluences?: boolean;
   readonly _activeTargets: { readonly length: number };
-  readonly _numMaxInfluencers: number;
-  readonly _useTextureToStoreTargets: boolean;
 }
 
 /**
@@ -193,33 +191,6 @@ interface LazyManager {
 export function syncActiveTargets(manager: MorphTargetManager): number {
   const lazy = manager as unknown as LazyManager;
   return lazy._needUpdateInfluences ? manager.numInfluencers : lazy._activeTargets.length;
-}
-
-/**
- * Returns a test of whether a manager may need its shader fitted again. It is true for another manager than last time,
- * and if `_needUpdateInfluences` is raised, or `_activeTargets`, `_numMaxInfluencers` or `_useTextureToStoreTargets` is new.
- */
-export function watchShaderNeeds(): (manager: MorphTargetManager | null) => boolean {
-  let last: LazyManager | null = null;
-  let active = NaN;
-  let places = NaN;
-  let usesTexture = false;
-  return (manager) => {
-    const lazy = manager as unknown as LazyManager | null;
-    if (!lazy) return false;
-    const isSame =
-      lazy === last &&
-      !lazy._needUpdateInfluences &&
-      lazy._activeTargets.length === active &&
-      lazy._numMaxInfluencers === places &&
-      lazy._useTextureToStoreTargets === usesTexture;
-    if (isSame) return false;
-    last = lazy;
-    active = lazy._activeTargets.length;
-    places = lazy._numMaxInfluencers;
-    usesTexture = lazy._useTextureToStoreTargets;
-    return true;
-  };
 }
 
 // Babylon's engines

@@ -51,7 +51,7 @@ export class BulletSolver {
     solver.dummyBody = BodySim.create();
     solver.broadPhase = BulletBroadPhase.create();
     solver.batcher = batcher;
-    solver.jointSolver = SpringJointSolver.create(ground);
+    solver.jointSolver = SpringJointSolver.create();
     solver.contactSolver = ContactSolver.create(ground);
     return solver;
   }

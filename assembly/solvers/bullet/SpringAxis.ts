@@ -67,8 +67,6 @@ export class SpringRows {
   x: SpringAxis;
   y: SpringAxis;
   z: SpringAxis;
-  /** What one phase leaves for the next: the axes' coordinates in the set-up, and in a pass their speeds and then their impulses. */
-  values: Vec3x4;
   /** The impulse that a later row need not give, for each unit that an earlier one has given. */
   private yByX: Floats;
   private zByX: Floats;
@@ -170,12 +168,12 @@ export class SpringLimits {
     this.isLocked = (lower.x.equals(upper.x) & lower.y.equals(upper.y) & lower.z.equals(upper.z)).bits() == 0b1111;
   }
 
-  /** Sets up three rows, whose `values` are their coordinates. */
-  prepare(rows: SpringRows, rates: SpringRates): void {
+  /** Sets up the rows of three axes with these coordinates, which must lie in memory. */
+  prepare(rows: SpringRows, coordinates: Vec3x4, rates: SpringRates): void {
     for (let axis = 0; axis < 3; axis++) {
       const limits = Memory.after(this.x, axis);
-      if (this.isLocked) limits.prepareLocked(Memory.after(rows.x, axis), rows.values.component(axis), rates);
-      else limits.prepare(Memory.after(rows.x, axis), rows.values.component(axis), rates);
+      if (this.isLocked) limits.prepareLocked(Memory.after(rows.x, axis), coordinates.component(axis), rates);
+      else limits.prepare(Memory.after(rows.x, axis), coordinates.component(axis), rates);
     }
   }
 }

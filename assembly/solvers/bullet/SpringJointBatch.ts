@@ -15,11 +15,17 @@ import { SpringRows } from "./SpringAxis";
 @value
 export class JointEnd {
   bodies: BodyQuad;
-  outputs: BodyQuad;
   /** From each body's centre of mass to the joint, in world axes. */
   offset: Vec3x4;
   inverseMass: Floats;
   inverseInertia: Symmetricx4;
+}
+
+/** A number for each of a batch's six rows. A pass has their speeds here, and then their impulses. */
+@unmanaged
+export class RowValues {
+  angular: Vec3x4;
+  linear: Vec3x4;
 }
 
 /** The rows of four spring joints of one kind that share no dynamic body, a joint to a lane. */
@@ -50,45 +56,44 @@ export class SpringJointBatch {
     return this.usesFrameOffset ? this.second : this.first;
   }
 
-  @inline measure(): void {
-    const angularRows = this.angularRows;
-    const linearRows = this.linearRows;
+  @inline measure(speeds: RowValues): void {
     const a = this.a;
     const b = this.b;
     const spinB = b.bodies.angularVelocity;
     if (this.isAnchored) {
-      angularRows.values = this.angularAxes.transposedTimes(spinB);
-      linearRows.values = this.arms.transposedTimes(spinB);
-      linearRows.values += this.linearAxes.transposedTimes(b.bodies.linearVelocity);
+      speeds.angular = this.angularAxes.transposedTimes(spinB);
+      speeds.linear = this.arms.transposedTimes(spinB);
+      speeds.linear += this.linearAxes.transposedTimes(b.bodies.linearVelocity);
       return;
     }
     const spinA = a.bodies.angularVelocity;
-    angularRows.values = this.angularAxes.transposedTimes(spinB - spinA);
-    linearRows.values = spinB.cross(b.offset) - spinA.cross(a.offset);
-    linearRows.values = this.linearAxes.transposedTimes(b.bodies.linearVelocityFrom(a.bodies) + linearRows.values);
+    speeds.angular = this.angularAxes.transposedTimes(spinB - spinA);
+    speeds.linear = spinB.cross(b.offset) - spinA.cross(a.offset);
+    speeds.linear = this.linearAxes.transposedTimes(b.bodies.linearVelocityFrom(a.bodies) + speeds.linear);
   }
 
-  @inline solveRows(): void {
-    const impulses = this.first.solve(this.first.values);
-    this.first.values = impulses;
-    this.second.values = this.second.solve(this.second.values + this.secondByFirst * impulses);
+  /** Replaces the rows' speeds by their impulses. */
+  @inline solveRows(values: RowValues): void {
+    const first = this.usesFrameOffset ? values.angular : values.linear;
+    const second = this.usesFrameOffset ? values.linear : values.angular;
+    const impulses = this.first.solve(first);
+    first.set(impulses);
+    second.set(this.second.solve(second + this.secondByFirst * impulses));
   }
 
-  @inline apply(): void {
-    const angularRows = this.angularRows;
-    const linearRows = this.linearRows;
+  @inline apply(impulses: RowValues): void {
     const a = this.a;
     const b = this.b;
-    angularRows.values = this.angularAxes * angularRows.values;
-    const impulse = this.linearAxes * linearRows.values;
-    b.outputs.addLinearVelocity(impulse * b.inverseMass);
+    impulses.angular = this.angularAxes * impulses.angular;
+    const impulse = this.linearAxes * impulses.linear;
+    b.bodies.addLinearVelocity(impulse * b.inverseMass);
     if (this.isAnchored) {
-      angularRows.values += this.arms * linearRows.values;
+      impulses.angular += this.arms * impulses.linear;
     } else {
-      a.outputs.addLinearVelocity(impulse * -a.inverseMass);
-      a.outputs.addAngularVelocity(a.inverseInertia * (impulse.cross(a.offset) - angularRows.values));
-      angularRows.values += b.offset.cross(impulse);
+      a.bodies.addLinearVelocity(impulse * -a.inverseMass);
+      a.bodies.addAngularVelocity(a.inverseInertia * (impulse.cross(a.offset) - impulses.angular));
+      impulses.angular += b.offset.cross(impulse);
     }
-    b.outputs.addAngularVelocity(b.inverseInertia * angularRows.values);
+    b.bodies.addAngularVelocity(b.inverseInertia * impulses.angular);
   }
 }

@@ -36,6 +36,9 @@ export class JointSetup {
   /** Sums over the dynamic ends: the response among the linear rows, and the inverse inertias. */
   linearResponse: Symmetricx4;
   inverseInertia: Symmetricx4;
+  /** The rows' coordinates. */
+  shifts: Vec3x4;
+  angles: Vec3x4;
   sharesJointOrigin: bool;
 
   begin(settings: StepSettings): void {
@@ -74,8 +77,6 @@ export class SpringJointLanes {
     batch.usesFrameOffset = a.usesFrameOffset;
     this.endA(batch).bodies.setLanes(joints.a.bodyA, joints.b.bodyA, joints.c.bodyA, joints.d.bodyA);
     this.endB(batch).bodies.setLanes(joints.a.bodyB, joints.b.bodyB, joints.c.bodyB, joints.d.bodyB);
-    batch.a.outputs.setOutputsOf(batch.a.bodies);
-    batch.b.outputs.setOutputsOf(batch.b.bodies);
   }
 
   /** Sets up a batch's six rows at the bodies' present poses. */
@@ -84,8 +85,8 @@ export class SpringJointLanes {
     placeEnd(this.endB(batch), this.frameB, setup.b);
     this.measureShifts(batch, setup);
     this.measureAngles(batch, setup);
-    this.linear.prepare(batch.linearRows, setup.rates);
-    this.angular.prepare(batch.angularRows, setup.rates);
+    this.linear.prepare(batch.linearRows, setup.shifts, setup.rates);
+    this.angular.prepare(batch.angularRows, setup.angles, setup.rates);
     if (this.isSwapped) {
       batch.angularAxes = -batch.angularAxes;
       batch.linearAxes = -batch.linearAxes;
@@ -109,7 +110,7 @@ export class SpringJointLanes {
     const endA = this.endA(batch);
     const gap = setup.b.center - setup.a.center + (this.endB(batch).offset - endA.offset);
     if (setup.sharesJointOrigin) endA.offset += gap;
-    batch.linearRows.values = setup.a.axes.transposedTimes(gap);
+    setup.shifts = setup.a.axes.transposedTimes(gap);
     batch.linearAxes = setup.a.axes;
   }
 
@@ -118,7 +119,7 @@ export class SpringJointLanes {
     const axesA = setup.a.axes;
     const axesB = setup.b.axes;
     const limits = this.angular;
-    const angles = batch.angularRows.values;
+    const angles = setup.angles;
     const across = axesA.z.cross(axesB.x);
     const cosineY = across.lengthSquared().sqrt();
     angles.y = atan2(axesA.z.dot(axesB.x), cosineY);

@@ -2,13 +2,16 @@ import { BodySim } from "../../body/BodySim";
 import { List, Records, newList, newRecords } from "../../base/Buffer";
 import { Memory } from "../../base/memory";
 import { StepSettings } from "../../body/StepSettings";
-import { scheduleJoints } from "./scheduleJoints";
+import { STAGE_BATCHES, scheduleJoints } from "./scheduleJoints";
 import { SpringJoint, SpringJointQuad } from "./SpringJoint";
-import { SpringJointBatch } from "./SpringJointBatch";
+import { RowValues, SpringJointBatch } from "./SpringJointBatch";
 import { JointSetup, SpringJointLanes } from "./SpringJointLanes";
 
 /** Worlds are set up one at a time, so all share one scratch, which then stays in the cache. */
 const SETUP = memory.data(offsetof<JointSetup>(), 16);
+
+/** One `RowValues` for each batch of a stage. */
+const VALUES = memory.data(STAGE_BATCHES * offsetof<RowValues>(), 16);
 
 /**
  * A world's spring joints in batches, which are formed again only when the solver's lists are rebuilt. A pass gives the
@@ -20,14 +23,15 @@ export class SpringJointSolver {
   private lanes: Records<SpringJointLanes>;
   /** The number of batches in each stage. Those of one stage share no dynamic body. */
   private stageLengths: List<i32>;
+  /** The joint that fills unused lanes. It has a body of its own, to which a pass adds zero. */
   private dummy: SpringJoint;
 
-  static create(ground: BodySim): SpringJointSolver {
+  static create(): SpringJointSolver {
     const solver = Memory.allocate<SpringJointSolver>();
     solver.batches = newRecords<SpringJointBatch>();
     solver.lanes = newRecords<SpringJointLanes>();
     solver.stageLengths = newList<i32>();
-    solver.dummy = SpringJoint.dummy(ground);
+    solver.dummy = SpringJoint.dummy(BodySim.create());
     return solver;
   }
 
@@ -35,6 +39,7 @@ export class SpringJointSolver {
     this.batches.release();
     this.lanes.release();
     this.stageLengths.release();
+    Memory.release(this.dummy.bodyA);
     Memory.release(this.dummy);
     Memory.release(this);
   }
@@ -69,13 +74,14 @@ export class SpringJointSolver {
 
   /** One pass. Each phase runs for a whole stage, so the processor has other batches to work on while one waits. */
   solve(): void {
+    const values = changetype<RowValues>(VALUES);
     let start = this.batches.first;
     for (let stage = 0; stage < this.stageLengths.length; stage++) {
-      const end = Memory.after(start, this.stageLengths[stage]);
-      for (let batch = start; batch != end; batch = Memory.after(batch, 1)) batch.measure();
-      for (let batch = start; batch != end; batch = Memory.after(batch, 1)) batch.solveRows();
-      for (let batch = start; batch != end; batch = Memory.after(batch, 1)) batch.apply();
-      start = end;
+      const length = this.stageLengths[stage];
+      for (let i = 0; i < length; i++) Memory.after(start, i).measure(Memory.after(values, i));
+      for (let i = 0; i < length; i++) Memory.after(start, i).solveRows(Memory.after(values, i));
+      for (let i = 0; i < length; i++) Memory.after(start, i).apply(Memory.after(values, i));
+      start = Memory.after(start, length);
     }
   }
 }

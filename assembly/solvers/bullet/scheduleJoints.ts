@@ -9,7 +9,7 @@ import { BodySim } from "../../body/BodySim";
 import { JOINT_KINDS, SpringJoint } from "./SpringJoint";
 
 /** The most batches in a stage. With three, a row's wait for the one before it is hidden, and the stage fits in the L1 cache. */
-const STAGE_BATCHES = 3;
+export const STAGE_BATCHES = 3;
 
 /** A joint's node in the graph of what must follow what. */
 @unmanaged

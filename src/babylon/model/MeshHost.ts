@@ -25,9 +25,11 @@ export class MeshHost implements ModelHost {
   /** Hears that the model is about to be destroyed. */
   onDispose: (() => void) | undefined;
   private readonly mesh: Mesh;
+  private readonly weights: MorphWeights;
   /** The skeleton that the model has taken over, unless that is a stand-in, and the one in its metadata. */
   private readonly skeletons: readonly Skeleton[];
   private restoreSkinning: (() => void) | undefined;
+  private stopFitting: (() => void) | undefined;
   private evaluator: PoseEvaluator | undefined;
   /** The evaluator's `version` when the skeleton was last marked dirty. */
   private drawnVersion = NaN;
@@ -38,6 +40,7 @@ export class MeshHost implements ModelHost {
     this.linkedBones = new LinkedBones(input, container.bones);
     this.meshes = metadata.meshes;
     this.mesh = mesh;
+    this.weights = morphs;
     this.skeletons = [...new Set([container, metadata.skeleton])].filter(isSkeleton);
   }
 
@@ -47,6 +50,11 @@ export class MeshHost implements ModelHost {
   takeOverMesh({ metadata, container, trimsMetadata }: ModelPlan, model: Model): void {
     this.restoreSkinning = takeOverSkinning(container, model);
     this.evaluator = model.evaluator;
+    // Babylon would find the active morph targets only in the midst of a draw, after it has chosen the shader. This is
+    // its last event before any draw.
+    const beforeDraws = this.mesh.getScene().onBeforeRenderTargetsRenderObservable;
+    const observer = beforeDraws.add(() => this.morph.fitShaders());
+    this.stopFitting = () => beforeDraws.remove(observer);
     const { header, meshes, materials, skeleton } = metadata;
     if (trimsMetadata) this.mesh.metadata = { isTrimmedMmdSkinedModel: true, header, meshes, materials, skeleton };
   }
@@ -74,9 +82,8 @@ export class MeshHost implements ModelHost {
     return bodiesOfLegacyGroups(playing, states, isDynamic);
   }
 
-  writeMorphs(isFinal: boolean): void {
-    if (isFinal) this.morph.update();
-    else this.morph.applyChanges();
+  writeMorphs(): void {
+    if (this.weights.hasChanges) this.morph.applyChanges();
   }
 
   /** Makes Babylon ask for the skinning matrices as it next draws, unless it has them: see `takeOverSkinning`. */
@@ -98,6 +105,7 @@ export class MeshHost implements ModelHost {
   dispose(): void {
     this.onDispose?.();
     this.linkedBones.dispose();
+    this.stopFitting?.();
     this.restoreSkinning?.();
     this.skeletons.forEach(markSkeletonDirty);
     const mesh = this.mesh;

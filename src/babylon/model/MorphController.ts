@@ -9,7 +9,7 @@ import { membersOf } from "../../mmd/describeSkeleton.js";
 import type { MorphShape } from "../../core/gaze/eyeClosure.js";
 import type { MorphWeights } from "../../core/skeleton/MorphWeights.js";
 import { neverProxy } from "../../support/reactivity.js";
-import { activeMorphsOf, shareMorphWeights, watchShaderNeeds } from "../privates.js";
+import { activeMorphsOf, shareMorphWeights } from "../privates.js";
 import { completeTargets, fitShaderToTargets } from "./morphManagers.js";
 
 /** What one morph's weight reaches, and what reaches it. */
@@ -35,7 +35,6 @@ export class MorphController extends MmdMorphControllerBase {
   readonly #weights: MorphWeights;
   /** The meshes that have morph targets. */
   readonly #meshes: readonly Mesh[];
-  readonly #needsFit: readonly ReturnType<typeof watchShaderNeeds>[];
   readonly #wiring: readonly Wiring[];
   /** The weights that the meshes and materials show. */
   readonly #applied: Float32Array;
@@ -61,7 +60,6 @@ export class MorphController extends MmdMorphControllerBase {
     );
     this.#weights = weights;
     this.#meshes = meshes.filter((mesh) => mesh.morphTargetManager);
-    this.#needsFit = this.#meshes.map(watchShaderNeeds);
     this.#wiring = wire(morphs, materialProxy !== null);
     this.#applied = new Float32Array(morphs.length);
     this.#changes = new Int32Array(morphs.length);
@@ -91,11 +89,13 @@ export class MorphController extends MmdMorphControllerBase {
 
   /** Shows the present weights on the meshes and materials. */
   override update(): void {
-    const meshes = this.#meshes;
     if (this.#weights.hasChanges) this.applyChanges();
-    // An app may also set a target's influence itself.
-    for (let i = 0; i < meshes.length; i++)
-      if (this.#needsFit[i](meshes[i].morphTargetManager)) fitShaderToTargets(meshes[i]);
+    this.fitShaders();
+  }
+
+  /** @internal Makes the next draw show all targets that have an influence, even those that an app has set itself. */
+  fitShaders(): void {
+    for (let i = 0; i < this.#meshes.length; i++) fitShaderToTargets(this.#meshes[i]);
   }
 
   /** @internal Gives the targets and materials the weights that have changed. */

@@ -168,7 +168,7 @@ export class ModelFrame {
   /** Finish phase: hands the final morphs and pose to the renderer. */
   finish(): void {
     this.hasBeenDrawn = true;
-    this.model.host.writeMorphs(true);
+    this.model.host.writeMorphs();
     this.model.host.writePose();
   }
 
@@ -262,6 +262,6 @@ export class ModelFrame {
   }
 
   private writeMorphs(): void {
-    if (!this.isHidden) this.model.host.writeMorphs(false);
+    if (!this.isHidden) this.model.host.writeMorphs();
   }
 }

@@ -25,11 +25,9 @@ export interface ModelHost extends BodyStateFilter {
   /** Before composing: copies the after-physics bones again, each followed by `InputPose.applyNow`. */
   readAfterPhysicsBones?(): void;
   /**
-   * Shows the model's `MorphWeights` on its meshes and materials.
-   *
-   * @param isFinal Whether this is the finish phase, which a draw follows. The animate phase may call it too.
+   * Shows the model's `MorphWeights` on its meshes and materials. The finish phase calls it, and the animate phase may.
    */
-  writeMorphs(isFinal: boolean): void;
+  writeMorphs(): void;
   /** Finish phase: `matrices` hold the frame's final pose, which the renderer is to draw. */
   writePose(): void;
 
