@@ -26,9 +26,9 @@ export async function start(name: RuntimeName, fixture: ModelFixture): Promise<B
     blocking[part] = active - busy;
     busy = active;
   };
-  const { frame, runtime } = await startLoadedDancer(createRuntime, loaded, charge);
+  const { drawnFrame, runtime } = await startLoadedDancer(createRuntime, loaded, charge);
   for (let i = 0; i < FIRST_FRAMES; i++) {
-    frame();
+    drawnFrame();
     await sleep(FRAME);
   }
   charge("frames");
