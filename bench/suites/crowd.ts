@@ -1,7 +1,7 @@
 // Many dancers in one runtime, who share a motion and have a world each.
 //
 // Frames come at a true 60 Hz, and the ratio is the frame rate over that. The worker's time is that of the slowest one,
-// and a frame is late if any of them owed it results and had none. The modes run one after another, since they would
+// and a frame is late if it lacks any of its own results. The modes run one after another, since they would
 // compete for the cores.
 import { type MmdWorkerModel, type MmdWorkerRuntime, type Threading } from "../../src/entries/index.js";
 import { yuremono } from "../../scenes/harness/runtimes.js";

@@ -57,9 +57,9 @@ export class Channel {
   private readonly queries = new Map<number, PendingQuery>();
   /** Reports that have been swapped in and not yet passed on. A listener may itself cause a swap. */
   private readonly undelivered: (readonly Report[])[] = [];
-  #transport: Transport;
-  #lastTag = 0;
-  #deliveredBatch = 0;
+  private currentTransport: Transport;
+  private tagCount = 0;
+  private lastDelivered = 0;
   /** The batches whose results the transport owes. Those that a lost solver had are not among them. */
   private inFlight = 0;
   /** Whether the last `swap` left a batch in flight. */
@@ -83,7 +83,7 @@ export class Channel {
     onFault?: (error: Error) => void,
   ) {
     this.kernel = kernel;
-    this.#transport = this.watched(transport);
+    this.currentTransport = this.watched(transport);
     this.onFault = onFault;
     this.fallbackReason = fallbackReason;
     this.queue = new Packet(kernel);
@@ -91,12 +91,12 @@ export class Channel {
   }
 
   get transport(): Transport {
-    return this.#transport;
+    return this.currentTransport;
   }
 
   /** The last batch whose reports have all been passed on. */
   get deliveredBatch(): number {
-    return this.#deliveredBatch;
+    return this.lastDelivered;
   }
 
   /** The milliseconds that the solver spent on the batch in the front buffer. */
@@ -117,7 +117,7 @@ export class Channel {
   }
 
   get lastTag(): number {
-    return this.#lastTag;
+    return this.tagCount;
   }
 
   /** A number by which reports can name a thing. No other thing on this channel has it. */
@@ -127,8 +127,8 @@ export class Channel {
 
   /** Takes this many tags in a row, and returns the first. */
   takeTags(count: number): number {
-    const first = (this.#lastTag + 1) | 0;
-    this.#lastTag = (this.#lastTag + count) | 0;
+    const first = (this.tagCount + 1) | 0;
+    this.tagCount = (this.tagCount + count) | 0;
     return first;
   }
 
@@ -146,19 +146,18 @@ export class Channel {
   /**
    * Makes each back buffer that the solver has finished with the front, and passes on its reports. Never waits.
    *
-   * @returns False if results were owed and none had come.
+   * @returns False if any results that were owed had not come.
    */
   swap(): boolean {
-    const first = this.frontBatch;
     // A listener may send a batch, which is for the next swap.
     const last = this.openBatch - 1;
     while (this.frontBatch < last && !this.end) {
-      const back = this.#transport.receive();
+      const back = this.currentTransport.receive();
       if (!back) break;
       this.takeResults(back);
     }
     this.isBehind = this.frontBatch < last;
-    return first === last || this.frontBatch > first;
+    return !this.isBehind;
   }
 
   /** Withdraws the things that came and went unused, seldom enough for each to cost a constant time. */
@@ -185,7 +184,7 @@ export class Channel {
       while (!this.end && (this.isBusy || this.isHeldBack || this.recovery)) {
         if (this.isHeldBack) this.submit();
         // A transport that rejects has been disposed or has reported its failure, and the next turn sees to either.
-        await (this.recovery ?? this.#transport.finished().catch(() => undefined));
+        await (this.recovery ?? this.currentTransport.finished().catch(() => undefined));
         this.swap();
       }
     } finally {
@@ -215,7 +214,7 @@ export class Channel {
 
   /** Ends the solver. Queries that it has not answered reject. */
   dispose(): void {
-    this.#transport.dispose();
+    this.currentTransport.dispose();
     this.stop(new Error("The physics world was disposed before it could answer."));
   }
 
@@ -225,14 +224,14 @@ export class Channel {
     const reports = readReports(this.kernel, this.front);
     if (reports.length > 0 && this.undelivered.push(reports) === 1) this.deliverReports();
     if (this.undelivered.length > 0) return;
-    this.#deliveredBatch = this.frontBatch;
+    this.lastDelivered = this.frontBatch;
     for (let id = 0; id < this.worlds.length; id++) this.worlds[id]?.onDelivered?.();
   }
 
   /** Whether the queue may go behind the batch in flight. */
   private hasRoom(): boolean {
     if (!this.isBehind || this.waiting > 0) return false;
-    return this.#transport.hasRoomFor(Math.max(this.queue.bytes / WORD_BYTES, this.resultWords()));
+    return this.currentTransport.hasRoomFor(Math.max(this.queue.bytes / WORD_BYTES, this.resultWords()));
   }
 
   private resultWords(): number {
@@ -243,7 +242,7 @@ export class Channel {
   }
 
   private send(commands = this.queue.read()): void {
-    const transport = this.#transport;
+    const transport = this.currentTransport;
     transport.send(commands, transport.threading === "inline" ? 0 : this.resultWords());
     this.inFlight++;
     this.queue.clear();
@@ -252,13 +251,13 @@ export class Channel {
   }
 
   private watched(transport: Transport): Transport {
-    transport.onFailure = (cause) => void (this.recovery = this.#recover(cause));
+    transport.onFailure = (cause) => void (this.recovery = this.recover(cause));
     return transport;
   }
 
   /** Replaces a lost solver by an inline one. All that follows the wait happens between frames. */
-  async #recover(cause: Error): Promise<void> {
-    const wasInWorker = this.#transport.threading !== "inline";
+  private async recover(cause: Error): Promise<void> {
+    const wasInWorker = this.currentTransport.threading !== "inline";
     let outcome = `Physics ${wasInWorker ? "goes on inline" : "starts again"} from its last results.`;
     const faultNow = (): Error => new Error(`${cause.message.replace(/\.$/, "")}. ${outcome}`, { cause });
     try {
@@ -267,7 +266,7 @@ export class Channel {
       if (this.end) return;
       if (!wasInWorker && ++this.restarts > MAX_RESTARTS) throw new Error(`it has failed ${this.restarts} times`);
       if (wasInWorker) this.fallbackReason = cause.message;
-      this.#transport = this.watched(new InlineTransport(host));
+      this.currentTransport = this.watched(new InlineTransport(host));
       this.rejectQueries(faultNow());
       this.queue.clear();
       for (const world of this.worlds) if (world?.isLender) world.recover(wasInWorker);

@@ -11,12 +11,12 @@ const clock = performance;
 export class SolverHost {
   private readonly kernel: Kernel;
   private readonly commands: Packet;
-  readonly #results: Packet;
+  private readonly resultPacket: Packet;
 
   private constructor(kernel: Kernel) {
     this.kernel = kernel;
     this.commands = new Packet(kernel);
-    this.#results = new Packet(kernel);
+    this.resultPacket = new Packet(kernel);
   }
 
   static async start(module: WebAssembly.Module): Promise<SolverHost> {
@@ -34,17 +34,17 @@ export class SolverHost {
     const start = clock.now();
     this.commands.write(commands);
     let lastHeartbeat = start;
-    for (let at = 0; (at = exports.execute(this.commands.pointer, this.#results.pointer, at)) > 0;) {
+    for (let at = 0; (at = exports.execute(this.commands.pointer, this.resultPacket.pointer, at)) > 0;) {
       if (!onHeartbeat || clock.now() - lastHeartbeat < HEARTBEAT_INTERVAL) continue;
       lastHeartbeat = clock.now();
       onHeartbeat();
     }
-    exports.setSolverTime(this.#results.pointer, clock.now() - start);
-    return this.#results.read();
+    exports.setSolverTime(this.resultPacket.pointer, clock.now() - start);
+    return this.resultPacket.read();
   }
 
   /** The results of the last batch. */
   get results(): Int32Array {
-    return this.#results.read();
+    return this.resultPacket.read();
   }
 }

@@ -12,9 +12,9 @@ export const VECTOR_BYTES = VECTOR_WORDS * WORD_BYTES;
 export class Kernel {
   readonly module: WebAssembly.Module;
   readonly exports: KernelExports;
-  #floats = new Float32Array(0);
-  #words = new Int32Array(0);
-  #view = new DataView(new ArrayBuffer(0));
+  private floatView = new Float32Array(0);
+  private wordView = new Int32Array(0);
+  private dataView = new DataView(new ArrayBuffer(0));
 
   private constructor(module: WebAssembly.Module, instance: WebAssembly.Instance) {
     this.module = module;
@@ -35,18 +35,18 @@ export class Kernel {
   }
 
   get floats(): Float32Array {
-    if (this.#words.length === 0) this.renewViews();
-    return this.#floats;
+    if (this.wordView.length === 0) this.renewViews();
+    return this.floatView;
   }
 
   get words(): Int32Array {
-    if (this.#words.length === 0) this.renewViews();
-    return this.#words;
+    if (this.wordView.length === 0) this.renewViews();
+    return this.wordView;
   }
 
   get view(): DataView {
-    if (this.#words.length === 0) this.renewViews();
-    return this.#view;
+    if (this.wordView.length === 0) this.renewViews();
+    return this.dataView;
   }
 
   /** Fills a list of integers that `reserve` makes room for. */
@@ -58,8 +58,8 @@ export class Kernel {
   /** Growth detaches the old buffer, which empties its views. */
   private renewViews(): void {
     const { buffer } = this.exports.memory;
-    this.#floats = new Float32Array(buffer);
-    this.#words = new Int32Array(buffer);
-    this.#view = new DataView(buffer);
+    this.floatView = new Float32Array(buffer);
+    this.wordView = new Int32Array(buffer);
+    this.dataView = new DataView(buffer);
   }
 }

@@ -26,7 +26,7 @@ export class TrackSampler {
   /** Where in `kernel.floats` the sampled weights start. */
   private weightsStart = 0;
   private weightCount = 0;
-  readonly #weights = new Span<Float32Array>();
+  private readonly weightSpan = new Span<Float32Array>();
 
   constructor(input: InputPose, store: KeyStore) {
     const { skeleton } = input;
@@ -65,7 +65,7 @@ export class TrackSampler {
 
   /** The weight tracks' values at the time that was sampled, as a view that holds until the kernel's memory grows. */
   get weights(): Float32Array {
-    return this.#weights.of(this.skeleton.kernel.floats, this.weightsStart, this.weightCount);
+    return this.weightSpan.of(this.skeleton.kernel.floats, this.weightsStart, this.weightCount);
   }
 
   /** Returns the last key of a rotation track at or before the time that was sampled. */

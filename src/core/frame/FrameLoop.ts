@@ -58,13 +58,13 @@ export class FrameLoop {
   /** Runs the other five phases. It never waits for a worker. */
   afterPhysics(): void {
     this.runtime.checkAlive();
-    this.#afterPhysics(false, true);
+    this.runLaterPhases(false, true);
   }
 
   /** Runs a whole frame (ms) for a caller that has waited for the workers, and that will `redraw` while `isSettling`. */
   step(milliseconds: number): void {
     this.play(milliseconds, true);
-    if (!this.runtime.isDisposed) this.#afterPhysics(true, true);
+    if (!this.runtime.isDisposed) this.runLaterPhases(true, true);
   }
 
   /**
@@ -80,7 +80,7 @@ export class FrameLoop {
     } finally {
       for (const { clips } of models) clips.isHeld = false;
     }
-    if (!this.runtime.isDisposed) this.#afterPhysics(true, isDrawn);
+    if (!this.runtime.isDisposed) this.runLaterPhases(true, isDrawn);
   }
 
   /** Whether the last frame lacks results that it has asked for, such as hair that has settled after a reset. */
@@ -96,7 +96,7 @@ export class FrameLoop {
       if (outsideParents.follow() || frame.isSettling) frame.redraw();
   }
 
-  #afterPhysics(isStepped: boolean, isDrawn: boolean): void {
+  private runLaterPhases(isStepped: boolean, isDrawn: boolean): void {
     const { modelFrames } = this.runtime.modelList;
     this.swap();
     if (this.runtime.isDisposed) return;

@@ -41,7 +41,7 @@ export class ModelFrame {
   private readonly model: ModelParts;
   private readonly cache: PoseCache;
   /** Whether the model was paused as this frame began. A pause that began later would leave the frame half done. */
-  #isPaused = false;
+  private isPaused = false;
   /** Whether this frame has had its animate phase, which an app may leave out. */
   private isAnimated = false;
   /** Whether the rigs have been told to expect post-swap hooks in this frame. */
@@ -81,8 +81,8 @@ export class ModelFrame {
   beginAnimate(frameTime: number | null, deltaTime: number): void {
     const model = this.model;
     if (model.isDisposed) return;
-    if (model.isPaused !== this.#isPaused) this.setPaused(model.isPaused);
-    if (this.#isPaused) return;
+    if (model.isPaused !== this.isPaused) this.setPaused(model.isPaused);
+    if (this.isPaused) return;
     if (frameTime !== null) model.sampleMotion(frameTime);
     model.clips.advance(deltaTime);
     model.editor.deltaTime = deltaTime;
@@ -156,13 +156,13 @@ export class ModelFrame {
    */
   compose(): boolean {
     const awaitsHooks = this.awaitsHooks || !this.postSwapHooks.isEmpty;
-    this.#compose(awaitsHooks);
+    this.includePhysics(awaitsHooks);
     return awaitsHooks;
   }
 
   /** Composes the model again if its hooks, or another's, have woken its world. */
   composeIfWoken(): void {
-    if (this.model.physics?.rigWorld.isWokenByHooks) this.#compose(false);
+    if (this.model.physics?.rigWorld.isWokenByHooks) this.includePhysics(false);
   }
 
   /** Finish phase: hands the final morphs and pose to the renderer. */
@@ -198,7 +198,7 @@ export class ModelFrame {
       ikSolverStates: [...ikSolverStates],
       rigidBodyStates: [...rigidBodyStates],
       appliedBodyStates: [...(physics?.appliedBodyStates ?? [])],
-      wasPaused: this.#isPaused,
+      wasPaused: this.isPaused,
       swayingParts: physics ? physics.ownRigs.length - 1 : 0,
       gazes: this.model.gazes.map((gaze) => gaze.save()),
       clips: this.model.clips.save(),
@@ -207,7 +207,7 @@ export class ModelFrame {
 
   restore(saved: SavedModel): void {
     const { host, morphs, physics, ikSolverStates, rigidBodyStates } = this.model;
-    this.setPaused(saved.wasPaused ?? this.#isPaused);
+    this.setPaused(saved.wasPaused ?? this.isPaused);
     host.restoreBones(saved.bones);
     morphs.restore(saved.morphWeights);
     this.writeMorphs();
@@ -219,7 +219,7 @@ export class ModelFrame {
     this.model.clips.restore(saved.clips ?? []);
   }
 
-  #compose(awaitsHooks: boolean): void {
+  private includePhysics(awaitsHooks: boolean): void {
     const isAsleep = !!this.model.physics?.rigWorld.isAsleep;
     if (isAsleep && this.cache.isValid) return;
     this.model.evaluator.includePhysics(awaitsHooks);
@@ -236,8 +236,8 @@ export class ModelFrame {
   };
 
   private setPaused(isPaused: boolean): void {
-    if (this.#isPaused !== isPaused) this.model.physics?.setPaused(isPaused);
-    this.#isPaused = isPaused;
+    if (this.isPaused !== isPaused) this.model.physics?.setPaused(isPaused);
+    this.isPaused = isPaused;
     this.isActive = !isPaused;
   }
 

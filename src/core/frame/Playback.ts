@@ -16,8 +16,8 @@ const CATCH_UP_RATE = 0.1;
 export class Playback {
   private readonly timeline: Timeline;
   private readonly log: Remarks;
-  #audio: Soundtrack | null = null;
-  /** The soundtrack last asked for, which `#audio` may still be waiting to become. */
+  private soundtrack: Soundtrack | null = null;
+  /** The soundtrack last asked for, which `soundtrack` may still be waiting to become. */
   private wantedAudio: Soundtrack | null = null;
   private unsubscribers: (() => void)[] = [];
 
@@ -27,16 +27,16 @@ export class Playback {
   }
 
   get audio(): Soundtrack | null {
-    return this.#audio;
+    return this.soundtrack;
   }
 
   /** The audio's length in frames, or 0 while a media element still says NaN. */
   get audioDuration(): number {
-    return (this.#audio?.duration || 0) * FRAME_RATE;
+    return (this.soundtrack?.duration || 0) * FRAME_RATE;
   }
 
   private get playingAudio(): Soundtrack | null {
-    return this.#audio && !this.#audio.paused ? this.#audio : null;
+    return this.soundtrack && !this.soundtrack.paused ? this.soundtrack : null;
   }
 
   /** Moves a playing timeline on, and returns the frame to sample, which may lie past the end. */
@@ -62,7 +62,7 @@ export class Playback {
   }
 
   async play(): Promise<void> {
-    const audio = this.#audio;
+    const audio = this.soundtrack;
     const timeline = this.timeline;
     if (!audio || timeline.frameTime >= this.audioDuration) return timeline.play();
     const seconds = timeline.frameTime / FRAME_RATE;
@@ -79,7 +79,7 @@ export class Playback {
 
   async seek(wanted: number, samplesNow: boolean): Promise<void> {
     if (Number.isNaN(wanted + 0)) throw new RangeError(`seekAnimation takes a frame number, not ${wanted}.`);
-    const audio = this.#audio;
+    const audio = this.soundtrack;
     const timeline = this.timeline;
     const frameTime = Math.max(0, Math.min(wanted, timeline.duration));
     const seconds = frameTime / FRAME_RATE;
@@ -110,7 +110,7 @@ export class Playback {
     const wasPlaying = timeline.isPlaying;
     this.setTimeScale(timeScale);
     timeline.frameTime = frameTime;
-    this.#audio?.seekSilently(frameTime / FRAME_RATE);
+    this.soundtrack?.seekSilently(frameTime / FRAME_RATE);
     if (wasPlaying && !isPlaying) this.pause();
     if (isPlaying && !wasPlaying) timeline.playWithoutRestart();
     timeline.onEvent("seek");
@@ -120,7 +120,7 @@ export class Playback {
   /** Puts the playhead where a replay has arrived, and tells the observers as a seek does. */
   arrive(frameTime: number): void {
     this.timeline.frameTime = frameTime;
-    this.#audio?.seekSilently(frameTime / FRAME_RATE);
+    this.soundtrack?.seekSilently(frameTime / FRAME_RATE);
     this.timeline.onEvent("tick");
     this.timeline.onEvent("seek");
     void this.resumeAudio();
@@ -129,16 +129,16 @@ export class Playback {
   setTimeScale(timeScale: number): void {
     if (!Number.isFinite(timeScale)) throw new RangeError(`timeScale must be finite, not ${timeScale}.`);
     this.timeline.timeScale = timeScale;
-    this.#audio?.setRateSilently(timeScale);
+    this.soundtrack?.setRateSilently(timeScale);
   }
 
   async setAudio(audio: Soundtrack | null): Promise<void> {
     this.wantedAudio = audio;
-    if (audio === this.#audio) return;
+    if (audio === this.soundtrack) return;
     const timeline = this.timeline;
     for (const unsubscribe of this.unsubscribers.splice(0)) unsubscribe();
-    this.#audio?.pause();
-    this.#audio = null;
+    this.soundtrack?.pause();
+    this.soundtrack = null;
     if (!audio) return timeline.updateDuration();
 
     const isWithinAudio = timeline.frameTime < audio.duration * FRAME_RATE;
@@ -148,7 +148,7 @@ export class Playback {
       await audio.play();
       if (this.wantedAudio !== audio) return audio.pause();
     }
-    this.#audio = audio;
+    this.soundtrack = audio;
     this.onAudioDuration(audio);
     this.subscribe(audio);
     audio.setRateSilently(timeline.timeScale);
@@ -178,7 +178,7 @@ export class Playback {
 
   /** Has audio that stands still, as after its end, join a timeline that plays. */
   private async resumeAudio(): Promise<void> {
-    if (this.timeline.isPlaying && this.#audio?.paused)
+    if (this.timeline.isPlaying && this.soundtrack?.paused)
       await this.play().catch(() => this.log.error("The audio cannot be played."));
   }
 

@@ -56,7 +56,7 @@ export class RigWorld {
   private isBehind = false;
   /** The world's `editCount` as the last frame ended, and the number of edits between frames before that. */
   private editsSeen = 0;
-  #appEdits = 0;
+  private earlierAppEdits = 0;
 
   /**
    * @param elder Another world of the runtime, whose gusts this one will share.
@@ -95,7 +95,7 @@ export class RigWorld {
 
   /** Counts what the app has done to the world's props between frames. */
   get appEdits(): number {
-    return this.#appEdits + this.world.editCount - this.editsSeen;
+    return this.earlierAppEdits + this.world.editCount - this.editsSeen;
   }
 
   /**
@@ -126,7 +126,7 @@ export class RigWorld {
     const { world: settings } = this.physics;
     const { rigs } = this;
     const frame = this.frame;
-    this.#appEdits += this.world.editCount - this.editsSeen;
+    this.earlierAppEdits += this.world.editCount - this.editsSeen;
     if (settings !== this.settings) {
       if (!areAlike(settings, this.settings)) this.environment.wakeRigs();
       this.settings = settings;
