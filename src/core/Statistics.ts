@@ -4,7 +4,7 @@ import { neverProxy } from "../support/reactivity.js";
 /** How a runtime's physics is faring. The counts run from its start, and the object is live. */
 export interface RuntimeStatistics {
   readonly frames: number;
-  /** Frames in which a worker was still busy and had no new results, so that its last ones were shown again. */
+  /** Frames that found a worker still busy, and so showed older results. */
   readonly lateFrames: number;
   /** How often a chain of bodies or a garment has run away and been put back. */
   readonly rescues: number;

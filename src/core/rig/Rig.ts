@@ -362,15 +362,8 @@ export class Rig {
 
   private classify({ now, elapsed, floorHeight, windSpeed }: WorldFrame, hasResults: boolean): void {
     const front = this.world.channel.front.pointer;
-    this.kernel.classifyFrame(
-      this.pointer,
-      front,
-      hasResults,
-      now,
-      elapsed,
-      floorHeight,
-      this.tuning.loadOf(windSpeed),
-    );
+    const load = this.tuning.loadOf(windSpeed);
+    this.kernel.classifyFrame(this.pointer, front, hasResults, now, elapsed, floorHeight, load);
   }
 
   private isDisplaced(leap: Leap, elapsed: number): boolean {
