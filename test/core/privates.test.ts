@@ -6,6 +6,7 @@ import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { ThinEngine } from "@babylonjs/core/Engines/thinEngine.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { MmdAnimationSpan, MmdCompositeAnimation } from "babylon-mmd/esm/Runtime/Animation/mmdCompositeAnimation.js";
 import "babylon-mmd/esm/Runtime/Animation/mmdCompositeRuntimeModelAnimation.js";
@@ -122,6 +123,31 @@ describe("in the installed Babylon", () => {
     restore();
     privates.markSkeletonDirty(skeleton);
     expect(firstValue()).toBe(1);
+  });
+
+  it("a mesh's visibility is set only if it is new, whoever has changed it", () => {
+    const mesh = new Mesh("mesh", createBone().scene);
+    const setVisibility = privates.visibilitySetterOf([mesh]);
+    mesh.visibility = 0.5;
+    setVisibility(1);
+    expect(mesh.visibility).toBe(1);
+    const write = vi.spyOn(mesh, "visibility", "set");
+    setVisibility(1);
+    expect(write).not.toHaveBeenCalled();
+  });
+
+  it.each([
+    ["a write in place", (mesh) => (mesh.position.x = 1)],
+    ["a new vector", (mesh) => (mesh.scaling = new Vector3(2, 2, 2))],
+    ["a quaternion", (mesh) => (mesh.rotationQuaternion = new Quaternion(0, 1, 0, 0))],
+    ["a pivot", (mesh) => mesh.setPivotPoint(Vector3.Up())],
+    ["a parent", (mesh) => (mesh.parent = new TransformNode("parent", mesh.getScene()))],
+  ])("a mesh's world matrix is current until %s", (_, move) => {
+    const mesh = new Mesh("mesh", createBone().scene);
+    mesh.computeWorldMatrix(true);
+    expect(privates.isWorldMatrixCurrent(mesh)).toBe(true);
+    move(mesh);
+    expect(privates.isWorldMatrixCurrent(mesh)).toBe(false);
   });
 
   it("a mesh binds its morph targets' vertex buffers when told to", async () => {

@@ -66,7 +66,8 @@ export class PoseEvaluator {
   begin(ikSolverStates: Uint8Array): void {
     const { kernel, pointer, ikWeights } = this.skeleton;
     for (let i = 0; i < ikWeights.length; i++) {
-      const weight = (this.ikSolverStates[i] = ikSolverStates[i]) ? 1 : 0;
+      this.ikSolverStates[i] = ikSolverStates[i];
+      const weight = ikSolverStates[i] ? 1 : 0;
       if (ikWeights[i] !== weight) this.skeleton.setIkWeight(i, weight);
     }
     kernel.exports.beginPose(pointer);
