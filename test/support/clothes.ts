@@ -62,7 +62,7 @@ function stitchOf(rest, trimming, sheetVertices) {
 
 /**
  * Takes a figure through "dance" or "kick and crouch", and measures its clothes. Lengths are in model units, and each
- * measure but the stretch is a mean over the samples.
+ * measure but the stretch is a mean.
  * @param wear Called with the model and the choice of vertices before the first frame.
  */
 export async function watchClothes(bytes, motion, wear = (_model, _vertices) => undefined) {
@@ -74,18 +74,19 @@ export async function watchClothes(bytes, motion, wear = (_model, _vertices) => 
   const move = isDance ? undefined : kickAndCrouch(model);
   wear(model, figure.choice);
 
-  // Each sample is four frames in a row, of which the last has the legs too.
-  const samples = [];
+  // The shake is taken in every frame: a few frames of contact hold much of it, which samples would hit or miss by luck.
+  const [poses, shakes] = [[], []];
   let recent = [];
   for (let frame = 1; frame <= (isDance ? DANCE_LENGTH : 2 * KICK_AND_CROUCH_FRAMES); frame++) {
     move?.(frame);
     figure.frame();
-    const framesLeft = Math.max(SAMPLING.first, Math.ceil(frame / SAMPLING.interval) * SAMPLING.interval) - frame;
-    if (framesLeft < 4) recent = [...recent.slice(-3), surface.pose(framesLeft ? vertices : allVertices)];
-    if (framesLeft === 0) samples.push(recent);
+    if (frame <= SAMPLING.first - 4) continue;
+    const isSampled = frame % SAMPLING.interval === 0;
+    recent = [...recent.slice(-3), surface.pose(isSampled ? allVertices : vertices)];
+    if (recent.length === 4) shakes.push(shake(recent, vertices));
+    if (isSampled) poses.push(recent[3]);
   }
 
-  const poses = samples.map((frames) => frames[3]);
   const pieces = surface.piecesOf(cloth);
   const stitches = trimmings.map((trimming) => stitchOf(rest, trimming, verticesOf(figure.sheets.flat())));
   const ofWorst = (things, measure) => mean(poses.map((pose) => Math.max(0, ...things.map((it) => measure(pose, it)))));
@@ -94,7 +95,7 @@ export async function watchClothes(bytes, motion, wear = (_model, _vertices) => 
     vertices,
     legCut: mean(poses.map((pose) => cutLength(pose, cloth, legs))),
     pieceCut: mean(poses.filter((_, i) => i % SAMPLING.perPieceCut === 0).map((pose) => mutualCutLength(pose, pieces))),
-    shake: mean(samples.map((frames) => shake(frames, vertices))),
+    shake: mean(shakes),
     /** The 99th percentile over all edges and samples. */
     stretch: quantile(
       poses.flatMap((pose) => stretches(rest, pose, cloth)),
