@@ -24,7 +24,7 @@ export class Packet extends List<v128> {
 
   giveRoomBack(): void {
     if (this.peak <= KEPT_VECTORS) return;
-    this.shrink();
+    this.shrinkTo(<usize>this.length * sizeof<v128>());
     this.peak = 0;
   }
 
@@ -38,10 +38,6 @@ export class Packet extends List<v128> {
     const start = this.length;
     this.resize(start + vectors);
     return this.addressOf(start);
-  }
-
-  shrink(): void {
-    this.shrinkTo(<usize>this.length * sizeof<v128>());
   }
 
   /** The record that starts at this vector. */

@@ -62,7 +62,10 @@ export function solveChains(skeleton: Skeleton, start: i32, end: i32, onlyStale:
     else if (!beginChain(skeleton, layer, chain, 0)) finishChain(skeleton, layer, chain, false);
     else if (!isLimb(skeleton, chain)) finishChain(skeleton, layer, chain, iterate(skeleton, layer, chain));
     else {
-      if (count == 4 || (count > 0 && !areAlike(chainAt(0), chain))) count = solveLimbs(skeleton, count);
+      if (count == 4 || (count > 0 && !areAlike(chainAt(0), chain))) {
+        solveLimbs(skeleton, count);
+        count = 0;
+      }
       loadLimb(skeleton, chain, count++);
     }
   }
@@ -139,8 +142,8 @@ function loadLimb(skeleton: Skeleton, chain: IkChain, lane: i32): void {
   }
 }
 
-/** Solves and finishes the limbs in the first `count` lanes. Returns the number that are then loaded, which is none. */
-function solveLimbs(skeleton: Skeleton, count: i32): i32 {
+/** Solves and finishes the limbs in the first `count` lanes. */
+function solveLimbs(skeleton: Skeleton, count: i32): void {
   const layer = skeleton.animated;
   iterateLimbs(chainAt(0), i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count)));
   for (let lane = 0; lane < count; lane++) {
@@ -157,7 +160,6 @@ function solveLimbs(skeleton: Skeleton, count: i32): i32 {
     if (hasTurned) evaluateAll(skeleton, layer, chain.spine, 0);
     finishChain(skeleton, layer, chain, hasTurned);
   }
-  return 0;
 }
 
 /** @param shape Any of the limbs. */

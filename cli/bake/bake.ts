@@ -1,4 +1,4 @@
-import type { PhysicsProfile } from "../../src/solver/profiles.js";
+import { DEFAULT_PROFILE, type PhysicsProfile } from "../../src/solver/profiles.js";
 import { quote } from "../../src/support/text.js";
 import { FileError } from "../files/FileError.js";
 import type { ModelFile, MotionFile } from "../files/inputs.js";
@@ -38,7 +38,7 @@ export async function bake(
   motion: MotionFile,
   output: Output,
   progress: Progress,
-  profile: PhysicsProfile = "babylon-mmd",
+  profile: PhysicsProfile = DEFAULT_PROFILE,
 ): Promise<Outcome<BakeReport>> {
   const simulated = await startModel(model, { motion: joinVmd(motion.parts), profile });
   const frames = lastFrameOf(simulated, motion) + 1;

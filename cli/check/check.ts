@@ -1,7 +1,7 @@
 import { findBones, findUsualBone } from "../../src/core/gaze/findBones.js";
 import { NO_BONE } from "../../src/core/skeleton/SkeletonDef.js";
 import { FRAME_RATE } from "../../src/core/frame/Timeline.js";
-import type { PhysicsProfile } from "../../src/solver/profiles.js";
+import { DEFAULT_PROFILE, type PhysicsProfile } from "../../src/solver/profiles.js";
 import { quote } from "../../src/support/text.js";
 import { danceVmd } from "../../scenes/index.js";
 import type { ModelFile, MotionFile } from "../files/inputs.js";
@@ -44,7 +44,7 @@ export async function check(
   model: ModelFile,
   motion: MotionFile | undefined,
   progress: Progress,
-  profile: PhysicsProfile = "babylon-mmd",
+  profile: PhysicsProfile = DEFAULT_PROFILE,
 ): Promise<Outcome<CheckReport>> {
   const running = await startModel(model, { motion: motion ? joinVmd(motion.parts) : danceVmd(), profile });
   const frames = Math.max(lastFrameOf(running, motion), MIN_FRAMES);

@@ -57,7 +57,7 @@ export class Pool {
     return channels[channels.length - 1];
   }
 
-  /** Swaps in each channel's results. Returns false if one owed some and had none. */
+  /** Swaps in each channel's results. Returns false if any that were owed had not come. */
   swap(): boolean {
     let isOnTime = true;
     for (let i = 0; i < this.channels.length; i++) if (!this.channels[i].swap()) isOnTime = false;

@@ -143,7 +143,7 @@ export class ModelFrame {
     if (physics || !postSwapHooks.isEmpty) root.update(host.readRoot());
     this.awaitsHooks = !postSwapHooks.isEmpty;
     if (this.awaitsHooks) physics?.expectHooks();
-    editor.beginPose = this.cache.isValid && !postSwapHooks.isEmpty ? this.dropKeptPose : undefined;
+    editor.beginPose = this.cache.isValid && this.awaitsHooks ? this.dropKeptPose : undefined;
     if (this.cache.isValid) return;
     host.readAfterPhysicsBones?.();
     this.cache.prepare(!!physics?.rigWorld.isAsleep);

@@ -58,7 +58,7 @@ export class PoseEvaluator {
 
   /** Returns what `matrices` would hold, to be read before the next call into the kernel. */
   peek(): Float32Array {
-    if (this.isDeferred) this.evaluate();
+    this.catchUp();
     return this.isShared ? this.copy : this.skeleton.matrices(this.evaluatedLayer);
   }
 
@@ -152,7 +152,7 @@ export class PoseEvaluator {
 
   /** Returns each bone's matrix times the inverse of its rest pose, to be read before the next call into the kernel. */
   skinningMatrices(): Float32Array {
-    if (this.isDeferred) this.evaluate();
+    this.catchUp();
     const { kernel, pointer, def } = this.skeleton;
     const { exports } = kernel;
     const source = this.isShared ? exports.reserveSkinningMatrices(pointer) : 0;

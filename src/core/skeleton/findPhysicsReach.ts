@@ -7,6 +7,6 @@ export function findPhysicsReach(bones: readonly BoneDef[], hierarchy: Hierarchy
     if (afterPhysics) return [bone, ...(ik ? [ik.effector, ...ik.links.map((link) => link.bone)] : [])];
     return rigging[bone] & Rigging.simulated ? [bone] : [];
   });
-  const followers = [...hierarchy.followers(rigging)].filter((bone) => bone >= 0);
+  const followers = hierarchy.followers(rigging).filter((bone) => bone >= 0);
   return new Set(hierarchy.subtrees([...solvedLate, ...followers]));
 }
